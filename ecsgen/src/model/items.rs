@@ -1,0 +1,132 @@
+//! What a world is made of: components, resources, events, partitions, archetypes, tables and relations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{ArchetypeId, ComponentId, Data, Header, List, PartitionId, StateId, TableId, Value};
+
+pub type TableSet = BTreeSet<TableId>;
+
+/// Whether a value is part of the simulation's state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Persistence {
+    Saved,
+    Transient,
+    Derived,
+}
+
+#[derive(Debug)]
+pub struct Component {
+    pub header: Header,
+    pub data: Data,
+    pub is_tag: bool,
+    /// `Split` only on plain data.
+    pub layout: LayoutChoice,
+    /// Only on plain data that holds a float.
+    pub interpolate: bool,
+    pub persistence: Persistence,
+    /// The tables whose archetype requires it.
+    pub required_in: TableSet,
+    /// The tables whose archetype has it as optional. None of these is in `required_in`.
+    pub optional_in: TableSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayoutChoice {
+    Auto,
+    Split,
+    Whole,
+}
+
+#[derive(Debug)]
+pub struct Resource {
+    pub header: Header,
+    pub data: Data,
+    pub input: bool,
+    pub persistence: Persistence,
+}
+
+#[derive(Debug)]
+pub struct Event {
+    pub header: Header,
+    pub data: Data,
+}
+
+#[derive(Debug)]
+pub struct Partition {
+    pub header: Header,
+    /// From 1 to 255; the first is the default.
+    pub states: List<StateId, Header>,
+    pub storage: PartitionStorage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartitionStorage {
+    Tables,
+    Flag,
+}
+
+/// An archetype with all that it inherits.
+#[derive(Debug)]
+pub struct Archetype {
+    pub header: Header,
+    pub is_abstract: bool,
+    /// All that it extends, directly or not.
+    pub ancestors: BTreeSet<ArchetypeId>,
+    /// Required components and tags: inherited ones first, then in written order.
+    pub components: Vec<ComponentId>,
+    /// With `"*"` expanded, and without the required ones.
+    pub optional: BTreeSet<ComponentId>,
+    pub partitions: BTreeSet<PartitionId>,
+    /// For required components only. The value has the shape of the component's fields, or of its one type.
+    pub defaults: BTreeMap<ComponentId, Value>,
+    pub capacity: usize,
+    /// Its own tables; none if it is abstract.
+    pub own_tables: TableSet,
+    /// Its own tables, and those of all that extend it.
+    pub tables: TableSet,
+}
+
+/// An archetype in one combination of the states that are stored as tables. The last partition varies fastest.
+#[derive(Debug)]
+pub struct Table {
+    pub archetype: ArchetypeId,
+    pub states: BTreeMap<PartitionId, StateId>,
+}
+
+#[derive(Debug)]
+pub struct Relation {
+    pub header: Header,
+    pub data: Data,
+    pub source: End,
+    pub target: End,
+    pub cardinality: Cardinality,
+    pub on_target_despawn: OnDespawn,
+    /// Never `Keep`.
+    pub on_source_despawn: OnDespawn,
+    pub acyclic: bool,
+    /// Only on a to-one relation, and no table is the source of two grouped relations.
+    pub grouped: bool,
+    /// Never `Derived`.
+    pub persistence: Persistence,
+}
+
+#[derive(Debug)]
+pub struct End {
+    /// As listed; empty for any entity.
+    pub archetypes: Vec<ArchetypeId>,
+    pub tables: TableSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cardinality {
+    ManyToOne,
+    OneToOne,
+    ManyToMany,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnDespawn {
+    Release,
+    Cascade,
+    Keep,
+}

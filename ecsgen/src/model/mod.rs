@@ -1,0 +1,52 @@
+//! The checked schema. Every index is in range and every rule holds, so later stages cannot fail.
+//!
+//! Items are sorted by name, so that moving a table within a file changes nothing. Stages and systems keep the order
+//! in which they run.
+
+mod data;
+mod index;
+mod items;
+mod name;
+mod systems;
+
+pub use data::*;
+pub use index::*;
+pub use items::*;
+pub use name::*;
+pub use systems::*;
+
+#[derive(Debug)]
+pub struct Model {
+    pub world: WorldSettings,
+    pub enums: List<EnumId, Enum>,
+    pub types: List<TypeId, NamedType>,
+    /// Components and tags together: a tag is a component with no data.
+    pub components: List<ComponentId, Component>,
+    pub resources: List<ResourceId, Resource>,
+    pub events: List<EventId, Event>,
+    pub partitions: List<PartitionId, Partition>,
+    pub archetypes: List<ArchetypeId, Archetype>,
+    /// Every table, by archetype name and then state. An archetype's tables are adjacent.
+    pub tables: List<TableId, Table>,
+    pub relations: List<RelationId, Relation>,
+    pub queries: List<QueryId, NamedQuery>,
+    pub stages: List<StageId, Stage>,
+    /// By stage and then in running order; observers come last, in declared order as amended by `after` and `before`.
+    pub systems: List<SystemId, System>,
+}
+
+#[derive(Debug)]
+pub struct WorldSettings {
+    pub name: Name,
+    pub doc: Option<String>,
+    pub tick_rate: f64,
+    pub features: Features,
+    pub deterministic: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Features {
+    pub snapshot: bool,
+    pub save: bool,
+    pub parallel: bool,
+}

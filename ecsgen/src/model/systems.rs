@@ -1,0 +1,186 @@
+//! What runs: queries, stages and systems.
+
+use proc_macro2::TokenStream;
+
+use super::{
+    ArchetypeId, ComponentId, EnumId, EventId, Header, PartitionId, QueryId, RelationId, ResourceId, StageId, StateId,
+    TableSet,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// The query keys.
+#[derive(Debug, Default)]
+pub struct Query {
+    /// Reads and then writes, in written order. A component appears once, and a tag never.
+    pub terms: Vec<Term>,
+    pub with: Vec<Filter>,
+    pub without: Vec<Filter>,
+    pub any: Vec<Filter>,
+    /// The tables in which a row can match: by the terms, the filters, the relation's end (for a pair), and the
+    /// system's `changed` and `added`.
+    pub tables: TableSet,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub component: ComponentId,
+    pub access: Access,
+    /// Written with a trailing `?`.
+    pub maybe: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    Component(ComponentId),
+    Archetype(ArchetypeId),
+    State(PartitionId, StateId),
+    Source(RelationId),
+    Target(RelationId),
+}
+
+/// Which rows of a table pass a filter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    None,
+    Some,
+    All,
+}
+
+#[derive(Debug)]
+pub struct NamedQuery {
+    pub header: Header,
+    pub query: Query,
+}
+
+#[derive(Debug)]
+pub struct Stage {
+    pub header: Header,
+    pub run: Run,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Run {
+    Fixed,
+    Frame,
+    Startup,
+    Load,
+    Manual,
+}
+
+#[derive(Debug)]
+pub struct System {
+    pub header: Header,
+    /// The path of the user's function.
+    pub function: TokenStream,
+    /// `None` for an observer.
+    pub stage: Option<StageId>,
+    pub kind: SystemKind,
+    /// The systems of its stage that `after` and `before` put ahead of it, directly.
+    pub after: Vec<super::SystemId>,
+    pub resources: Vec<(ResourceId, Access)>,
+    pub receives: Vec<EventId>,
+    pub sends: Vec<EventId>,
+    /// A pair system lists its own relation only to navigate it (`Read`) or to edit the pair's payload (`Write`).
+    pub relations: Vec<(RelationId, Access)>,
+    /// No two of them share a table in which one writes a component that the other names.
+    pub queries: Vec<QueryId>,
+    /// `changed` and `added`. For a pair system: either its own relation alone, or components of the source.
+    pub watches: Vec<Watch>,
+    pub removed: Vec<Removable>,
+    /// None is abstract.
+    pub spawn: Vec<ArchetypeId>,
+    /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.
+    pub parallel: bool,
+    pub vectorize: Option<bool>,
+    pub run_if: Option<Condition>,
+    /// At least 1, and 1 for an observer.
+    pub every: u32,
+}
+
+#[derive(Debug)]
+pub enum SystemKind {
+    Once,
+    Each(Query),
+    /// Its terms are required in all its tables, and none is `maybe`. No granted query shares a table with it in
+    /// which either writes a component that the other names.
+    Chunk(Query),
+    /// It has no grants and no watches.
+    Exclusive,
+    Pair { relation: RelationId, source: Query, target: Query, order: PairOrder },
+    /// It has no watches.
+    Observer(Trigger, Query),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PairOrder {
+    Sources,
+    TargetsFirst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Spawn,
+    Despawn,
+    Move,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Watch {
+    pub subject: Watched,
+    pub kind: WatchKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Watched {
+    Component(ComponentId),
+    Relation(RelationId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WatchKind {
+    Changed,
+    Added,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Removable {
+    Component(ComponentId),
+    Relation(RelationId),
+    Archetype(ArchetypeId),
+}
+
+/// `run_if`.
+#[derive(Debug)]
+pub struct Condition {
+    pub resource: ResourceId,
+    /// The position of the field; `None` for the value of a newtype resource.
+    pub field: Option<usize>,
+    /// The enum variant that the value must be; `None` for a `bool`, which must be true.
+    pub variant: Option<(EnumId, usize)>,
+    pub negated: bool,
+}
+
+impl super::Model {
+    pub fn coverage(&self, filter: Filter, table: super::TableId) -> Coverage {
+        let when = |holds: bool, coverage| if holds { coverage } else { Coverage::None };
+        match filter {
+            Filter::Component(id) if self.components[id].required_in.contains(&table) => Coverage::All,
+            Filter::Component(id) => when(self.components[id].optional_in.contains(&table), Coverage::Some),
+            Filter::Archetype(id) => when(self.archetypes[id].tables.contains(&table), Coverage::All),
+            Filter::State(partition, state) => match self.tables[table].states.get(&partition) {
+                Some(stored) => when(*stored == state, Coverage::All),
+                None => {
+                    let archetype = &self.archetypes[self.tables[table].archetype];
+                    when(archetype.partitions.contains(&partition), Coverage::Some)
+                }
+            },
+            Filter::Source(id) => when(self.relations[id].source.tables.contains(&table), Coverage::Some),
+            Filter::Target(id) => when(self.relations[id].target.tables.contains(&table), Coverage::Some),
+        }
+    }
+}
