@@ -1,0 +1,108 @@
+//! No two things that a system holds at once may reach the same value if one of them writes it.
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::systems::Draft;
+use crate::model::{Access, Cardinality, ComponentId, PairOrder, Query, SystemKind, TableId};
+use crate::parse::Word;
+use crate::source::Span;
+
+fn writes(query: &Query) -> bool {
+    query.terms.iter().any(|term| term.access == Access::Write)
+}
+
+impl Resolver<'_> {
+    pub(super) fn check_aliasing(&mut self, draft: &Draft) {
+        let granted: Vec<_> = draft.system.queries.iter().copied().zip(draft.table.words("queries")).collect();
+        for (index, &(id, word)) in granted.iter().enumerate() {
+            let query = &self.model.queries[id].query;
+            let rivals = granted[..index].iter().map(|&(other, word)| (&self.model.queries[other].query, word));
+            // Other systems keep the current entity out of their queries, but a chunk is many entities.
+            let own = if let SystemKind::Chunk(own) = &draft.system.kind { Some((own, draft.word)) } else { None };
+            if let Some((rival, overlap)) =
+                rivals.chain(own).find_map(|(other, word)| Some((word, self.overlap(query, other)?)))
+            {
+                let (component, archetype) = self.describe_overlap(overlap);
+                self.error(
+                    word.span,
+                    format!("`{word}` and `{rival}` both reach `{component}` of `{archetype}`, and one writes it"),
+                )
+                .related(rival.span, "the other access")
+                .help("use one query for both, or filter them to different archetypes or table states");
+            }
+        }
+        if let Some(span) = draft.table.enabled("parallel") {
+            self.check_parallel(draft, span);
+        }
+    }
+
+    /// A component that both name and one writes, and a table in which both can reach it.
+    fn overlap(&self, first: &Query, second: &Query) -> Option<(ComponentId, TableId)> {
+        first.terms.iter().find_map(|term| {
+            let other = second.terms.iter().find(|other| other.component == term.component)?;
+            (term.access.max(other.access) == Access::Write).then_some(())?;
+            Some((term.component, *first.tables.intersection(&second.tables).next()?))
+        })
+    }
+
+    fn describe_overlap(&self, (component, table): (ComponentId, TableId)) -> (String, String) {
+        (self.declared.components[component].word.to_string(), self.archetype_of(table).to_string())
+    }
+
+    fn check_parallel(&mut self, draft: &Draft, span: Span) {
+        if !self.model.world.features.parallel {
+            self.error(span, "`parallel` needs the world's \"parallel\" feature")
+                .help("add it to `features` under `[world]`");
+        }
+        for (place, obstacle) in self.obstacles_to_threads(draft) {
+            self.error(place, format!("a parallel system cannot {obstacle}")).related(span, "it is parallel here");
+        }
+    }
+
+    fn obstacles_to_threads(&self, draft: &Draft) -> Vec<(Span, String)> {
+        let (table, system) = (draft.table, &draft.system);
+        let mut obstacles = Vec::new();
+        let mut note = |word: Option<Word>, obstacle: String| obstacles.extend(word.map(|word| (word.span, obstacle)));
+        note(table.words("spawn").next(), "spawn".to_owned());
+        let (own, own_relation) = match &system.kind {
+            SystemKind::Each(query) | SystemKind::Chunk(query) => (query, None),
+            SystemKind::Pair { relation, source, target, order } => {
+                if self.model.relations[*relation].cardinality == Cardinality::ManyToMany {
+                    note(table.word("pair"), "visit a many-to-many relation".to_owned());
+                }
+                if *order == PairOrder::TargetsFirst {
+                    note(table.word("order"), "visit pairs in order".to_owned());
+                }
+                if writes(target) {
+                    note(table.table("target").words("write").next(), "write to targets".to_owned());
+                } else if let Some(overlap) = self.overlap(source, target) {
+                    let (component, archetype) = self.describe_overlap(overlap);
+                    let obstacle =
+                        format!("write `{component}` of sources and read it of targets, as `{archetype}` can be both");
+                    note(table.key("target"), obstacle);
+                }
+                (source, Some(*relation))
+            }
+            _ => return Vec::new(),
+        };
+        for used in draft.uses.iter().filter(|used| used.access == Access::Write) {
+            match used.symbol {
+                Symbol::Resource(_) => note(Some(used.word), format!("write the resource `{}`", used.word)),
+                Symbol::Relation(id) if Some(id) != own_relation => {
+                    note(Some(used.word), format!("write the payloads of `{}`", used.word));
+                }
+                _ => {}
+            }
+        }
+        for (&id, word) in system.queries.iter().zip(table.words("queries")) {
+            let query = &self.model.queries[id].query;
+            if writes(query) {
+                note(Some(word), format!("write through the query `{word}`"));
+            } else if let Some(overlap) = self.overlap(own, query) {
+                let (component, archetype) = self.describe_overlap(overlap);
+                note(Some(word), format!("write `{component}` of `{archetype}` while `{word}` reads it"));
+            }
+        }
+        obstacles
+    }
+}

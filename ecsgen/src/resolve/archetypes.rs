@@ -1,0 +1,233 @@
+//! Archetypes: inheritance, and the tables that they give rise to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::names::Item;
+use super::order::{self, Edge};
+use crate::limits;
+use crate::model::{Archetype, ArchetypeId, ComponentId, Idx, List, PartitionStorage, Table, TableId, TableSet};
+use crate::parse::Word;
+use crate::source::Span;
+
+/// What descendants need to know of an archetype beyond the model.
+#[derive(Default)]
+struct Lineage {
+    depth: usize,
+    /// For each default, the archetype that wrote it and the place.
+    default_origins: BTreeMap<ComponentId, (ArchetypeId, Span)>,
+}
+
+impl<'a> Resolver<'a> {
+    /// Gives up if there can be no sound list of tables, which all that follows relies on.
+    pub(super) fn archetypes(&mut self) -> Option<()> {
+        let declared = &self.declared.archetypes;
+        self.model.archetypes = declared.values().map(blank).collect();
+        let parents: Vec<Vec<Edge>> = declared.values().map(|item| self.parents(item)).collect();
+        let order = order::sort(&parents)
+            .inspect_err(|cycle| {
+                self.report_cycle("`extends`", "extends", cycle, |index| declared[Idx::new(index)].word)
+            })
+            .ok()?;
+
+        let mut lineages: List<ArchetypeId, Lineage> = declared.ids().map(|_| Lineage::default()).collect();
+        let (mut tables, mut members) = (0, 0);
+        for id in order.into_iter().map(ArchetypeId::new) {
+            let item = &declared[id];
+            let parents: Vec<ArchetypeId> = parents[id.index()].iter().map(|edge| Idx::new(edge.earlier)).collect();
+            lineages[id].depth = parents.iter().map(|&parent| lineages[parent].depth + 1).max().unwrap_or(0);
+            if lineages[id].depth > limits::EXTENDS_DEPTH {
+                self.error(item.word.span, format!("`extends` may chain {} deep", limits::EXTENDS_DEPTH));
+                return None;
+            }
+            let mut archetype = self.inherit(item, &parents);
+            self.add_own_members(item, &mut archetype);
+            lineages[id].default_origins = self.defaults(id, &parents, &lineages, &mut archetype);
+
+            let count = self.count_tables(item, &archetype)?;
+            tables += count;
+            members +=
+                count.max(1) * (archetype.components.len() + archetype.optional.len() + archetype.partitions.len());
+            if tables > limits::TABLES {
+                self.error(item.word.span, format!("a world may have {} tables", limits::TABLES)).help(FEWER_TABLES);
+                return None;
+            } else if members > limits::TABLE_MEMBERS {
+                let message = format!("a world's tables may have {} components in all", limits::TABLE_MEMBERS);
+                self.error(item.word.span, message).help(FEWER_TABLES);
+                return None;
+            }
+            self.model.archetypes[id] = archetype;
+        }
+        for id in declared.ids() {
+            self.add_tables(id);
+        }
+        for (id, item) in self.declared.components.iter() {
+            let component = &self.model.components[id];
+            if !component.required_in.is_empty() {
+                self.require_default_if_unsaved(item, self.body_has_default(&component.data.body));
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn archetype_of(&self, table: TableId) -> Word<'a> {
+        self.declared.archetypes[self.model.tables[table].archetype].word
+    }
+
+    fn parents(&mut self, item: &Item) -> Vec<Edge> {
+        let edge =
+            |word| Some(Edge { earlier: self.find(word, "an archetype", Symbol::archetype)?.index(), span: word.span });
+        item.table.words("extends").filter_map(edge).collect()
+    }
+
+    fn inherit(&self, item: &Item, parents: &[ArchetypeId]) -> Archetype {
+        let mut archetype = blank(item);
+        let mut required = BTreeSet::new();
+        for &id in parents {
+            let parent = &self.model.archetypes[id];
+            archetype.ancestors.extend(parent.ancestors.iter().chain([&id]));
+            archetype.components.extend(parent.components.iter().filter(|&&component| required.insert(component)));
+            archetype.optional.extend(&parent.optional);
+            archetype.partitions.extend(&parent.partitions);
+        }
+        archetype
+    }
+
+    fn add_own_members(&mut self, item: &Item, archetype: &mut Archetype) {
+        let table = item.table;
+        let mut required: BTreeSet<ComponentId> = archetype.components.iter().copied().collect();
+        for word in table.words("components") {
+            let id = self.find(word, "a component", Symbol::component_or_tag);
+            archetype.components.extend(id.filter(|&id| required.insert(id)));
+        }
+        for word in table.words("tags") {
+            let id = self.find(word, "a tag", |symbol| if let Symbol::Tag(id) = symbol { Some(id) } else { None });
+            archetype.components.extend(id.filter(|&id| required.insert(id)));
+        }
+        for word in table.words("partitions") {
+            let partition = |symbol| if let Symbol::Partition(id) = symbol { Some(id) } else { None };
+            archetype.partitions.extend(self.find(word, "a partition", partition));
+        }
+        for word in table.words("optional") {
+            if word.text == "*" {
+                archetype.optional.extend(self.model.components.ids());
+            } else if let Some(id) = self.find(word, "a component or tag", Symbol::component_or_tag) {
+                if required.contains(&id) {
+                    self.error(word.span, format!("`{word}` cannot be optional, as `{}` requires it", item.word));
+                }
+                archetype.optional.insert(id);
+            }
+        }
+        archetype.optional.retain(|id| !required.contains(id));
+        if archetype.is_abstract {
+            self.refuse_keys(table, &["capacity"], "an abstract archetype", "set it on those that extend this one");
+        }
+    }
+
+    /// An archetype's own default wins, and then that of the most derived ancestor.
+    fn defaults(
+        &mut self,
+        id: ArchetypeId,
+        parents: &[ArchetypeId],
+        lineages: &List<ArchetypeId, Lineage>,
+        archetype: &mut Archetype,
+    ) -> BTreeMap<ComponentId, (ArchetypeId, Span)> {
+        let item = &self.declared.archetypes[id];
+        let mut origins = BTreeMap::new();
+        for entry in &item.table.table("defaults").entries {
+            let word = entry.key();
+            let Some(component) = self.find(word, "a component", Symbol::component_or_tag) else { continue };
+            if !archetype.components.contains(&component) {
+                self.error(word.span, format!("`{}` has a default for `{word}`, but does not require it", item.word));
+            }
+            archetype.defaults.insert(component, self.component_value(word, &entry.node, component));
+            origins.insert(component, (id, word.span));
+        }
+        let mut inherited = BTreeMap::<ComponentId, BTreeMap<ArchetypeId, Span>>::new();
+        for (component, &(origin, span)) in parents.iter().flat_map(|&parent| &lineages[parent].default_origins) {
+            if !origins.contains_key(component) {
+                inherited.entry(*component).or_default().insert(origin, span);
+            }
+        }
+        for (component, candidates) in inherited {
+            let archetypes = &self.model.archetypes;
+            let is_overridden = |origin| candidates.keys().any(|&other| archetypes[other].ancestors.contains(origin));
+            let mut winners = candidates.iter().filter(|(origin, _)| !is_overridden(*origin));
+            let Some((&origin, &span)) = winners.next() else { continue };
+            archetype.defaults.insert(component, archetypes[origin].defaults[&component].clone());
+            origins.insert(component, (origin, span));
+            if let Some((_, &rival)) = winners.next() {
+                let name = self.declared.components[component].word;
+                self.error(item.word.span, format!("`{}` inherits two defaults for `{name}`", item.word))
+                    .related(span, "one")
+                    .related(rival, "the other")
+                    .help("choose in its own `defaults`");
+            }
+        }
+        origins
+    }
+
+    fn count_tables(&mut self, item: &Item, archetype: &Archetype) -> Option<usize> {
+        let partitions = archetype.partitions.iter().map(|&id| &self.model.partitions[id]);
+        let stored = partitions.filter(|partition| partition.storage == PartitionStorage::Tables);
+        // An empty partition has been reported, and must not hide the size of the others.
+        let count = stored.map(|partition| partition.states.len().max(1)).fold(1, usize::saturating_mul);
+        if archetype.is_abstract {
+            return Some(0);
+        } else if count > limits::TABLES_PER_ARCHETYPE {
+            let message =
+                format!("the states of `{}` make more than {} tables", item.word, limits::TABLES_PER_ARCHETYPE);
+            self.error(item.word.span, message).help(FEWER_TABLES);
+            return None;
+        }
+        Some(count)
+    }
+
+    fn add_tables(&mut self, id: ArchetypeId) {
+        let model = &mut self.model;
+        let archetype = &model.archetypes[id];
+        if archetype.is_abstract {
+            return;
+        }
+        let mut combinations = vec![BTreeMap::new()];
+        for &partition in &archetype.partitions {
+            if model.partitions[partition].storage == PartitionStorage::Tables {
+                let states = model.partitions[partition].states.ids();
+                let with_each_state = |earlier: BTreeMap<_, _>| {
+                    states.clone().map(move |state| earlier.clone().into_iter().chain([(partition, state)]).collect())
+                };
+                combinations = combinations.into_iter().flat_map(with_each_state).collect();
+            }
+        }
+        let tables: TableSet =
+            combinations.into_iter().map(|states| model.tables.push(Table { archetype: id, states })).collect();
+        for &component in &archetype.components {
+            model.components[component].required_in.extend(&tables);
+        }
+        for &component in &archetype.optional {
+            model.components[component].optional_in.extend(&tables);
+        }
+        for holder in archetype.ancestors.clone().into_iter().chain([id]) {
+            model.archetypes[holder].tables.extend(&tables);
+        }
+        model.archetypes[id].own_tables = tables;
+    }
+}
+
+const FEWER_TABLES: &str = "a partition with `storage = \"flag\"` makes no tables";
+
+fn blank(item: &Item) -> Archetype {
+    Archetype {
+        header: item.header.clone(),
+        is_abstract: item.table.enabled("abstract").is_some(),
+        ancestors: BTreeSet::new(),
+        components: Vec::new(),
+        optional: BTreeSet::new(),
+        partitions: BTreeSet::new(),
+        defaults: BTreeMap::new(),
+        capacity: item.table.count("capacity").unwrap_or(0),
+        own_tables: TableSet::new(),
+        tables: TableSet::new(),
+    }
+}

@@ -1,0 +1,74 @@
+//! `run_if`.
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::queries::Use;
+use super::types::{is_unknown, unaliased};
+use crate::diagnostic::one_of;
+use crate::model::{Access, Body, Condition, ResourceId, Scalar, Ty};
+use crate::parse::Word;
+
+const FORMS: &str = "write \"Game.running\", \"!Game.paused\", \"Game.screen == Shop\" or \"Game.screen != Shop\"";
+
+impl<'a> Resolver<'a> {
+    pub(super) fn condition(&mut self, word: Word<'a>, uses: &mut Vec<Use<'a>>) -> Option<Condition> {
+        let part = |text: &'a str| Word { text: text.trim(), ..word };
+        let (subject, variant, negated) = if let Some((subject, variant)) = word.text.split_once("==") {
+            (part(subject), Some(part(variant)), false)
+        } else if let Some((subject, variant)) = word.text.split_once("!=") {
+            (part(subject), Some(part(variant)), true)
+        } else if let Some(subject) = word.text.trim().strip_prefix('!') {
+            (part(subject), None, true)
+        } else {
+            (part(word.text), None, false)
+        };
+        if subject.text.is_empty() || !subject.text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)) {
+            self.error(word.span, format!("`{word}` is not a condition")).help(FORMS);
+            return None;
+        }
+        let (name, field) =
+            subject.text.split_once('.').map_or((subject, None), |(name, field)| (part(name), Some(part(field))));
+        let pick = |symbol| if let Symbol::Resource(id) = symbol { Some(id) } else { None };
+        let resource = self.find(name, "a resource", pick)?;
+        uses.push(Use { symbol: Symbol::Resource(resource), access: Access::Read, word: name });
+
+        let (field, ty) = self.tested_value(resource, name, field)?;
+        let variant = match (unaliased(&self.model, &ty), variant) {
+            (Ty::Scalar(Scalar::Bool), None) => None,
+            (&Ty::Enum(id), Some(variant)) => Some((id, self.variant(id, variant)?)),
+            (actual, _) if is_unknown(actual) => return None,
+            _ => {
+                let needed = if variant.is_some() { "a declared enum" } else { "a `bool`" };
+                let message = format!("`run_if` needs {needed} here, but `{subject}` is `{}`", self.spelling(&ty));
+                self.error(word.span, message).help(FORMS);
+                return None;
+            }
+        };
+        Some(Condition { resource, field, variant, negated })
+    }
+
+    /// The position and type of the field, or the type of a newtype.
+    fn tested_value(&mut self, id: ResourceId, name: Word, field: Option<Word>) -> Option<(Option<usize>, Ty)> {
+        match (&self.model.resources[id].data.body, field) {
+            (Body::Newtype { ty, .. }, None) => return Some((None, ty.clone())),
+            (Body::Fields(fields), _) => {
+                let names = || fields.iter().map(|field| field.header.name.as_str());
+                let wanted = field.map_or("", |field| field.text);
+                if let Some(position) = names().position(|name| name == wanted) {
+                    return Some((Some(position), fields[position].ty.clone()));
+                }
+                let message = match field {
+                    Some(field) => format!("`{name}` has no field `{field}`"),
+                    None => format!("`run_if` must name a field of `{name}`"),
+                };
+                let help = format!("expected {}", one_of(names()));
+                self.diagnostics.error(name.span, message).suggest(wanted, names()).help(help);
+            }
+            _ => {
+                self.error(name.span, format!("`{name}` declares no field for `run_if` to test"))
+                    .help("test one of a resource's `fields`, or name a resource with a `type` alone");
+            }
+        }
+        None
+    }
+}

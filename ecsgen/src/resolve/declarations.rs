@@ -1,0 +1,178 @@
+//! The shared namespace: every item gets its index before any is resolved, so order never matters.
+
+use std::collections::BTreeMap;
+
+use super::Resolver;
+use super::names::{self, Item, Scope};
+use crate::diagnostic::Diagnostics;
+use crate::limits;
+use crate::model::{
+    ArchetypeId, ComponentId, EnumId, EventId, Idx, List, Name, PartitionId, QueryId, RelationId, ResourceId, TypeId,
+};
+use crate::parse::{Entry, Schema, Word};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Symbol {
+    Enum(EnumId),
+    Type(TypeId),
+    Component(ComponentId),
+    Tag(ComponentId),
+    Resource(ResourceId),
+    Event(EventId),
+    Partition(PartitionId),
+    Archetype(ArchetypeId),
+    Relation(RelationId),
+    Query(QueryId),
+}
+
+impl Symbol {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Enum(_) => "an enum",
+            Self::Type(_) => "a type",
+            Self::Component(_) => "a component",
+            Self::Tag(_) => "a tag",
+            Self::Resource(_) => "a resource",
+            Self::Event(_) => "an event",
+            Self::Partition(_) => "a partition",
+            Self::Archetype(_) => "an archetype",
+            Self::Relation(_) => "a relation",
+            Self::Query(_) => "a query",
+        }
+    }
+
+    pub fn archetype(self) -> Option<ArchetypeId> {
+        if let Self::Archetype(id) = self { Some(id) } else { None }
+    }
+
+    pub fn relation(self) -> Option<RelationId> {
+        if let Self::Relation(id) = self { Some(id) } else { None }
+    }
+
+    pub fn component_or_tag(self) -> Option<ComponentId> {
+        if let Self::Component(id) | Self::Tag(id) = self { Some(id) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub struct Declarations<'a> {
+    pub symbols: BTreeMap<&'a str, (Symbol, Span)>,
+    pub enums: List<EnumId, Item<'a>>,
+    pub types: List<TypeId, Item<'a>>,
+    /// With the tags.
+    pub components: List<ComponentId, Item<'a>>,
+    pub resources: List<ResourceId, Item<'a>>,
+    pub events: List<EventId, Item<'a>>,
+    pub partitions: List<PartitionId, Item<'a>>,
+    pub archetypes: List<ArchetypeId, Item<'a>>,
+    pub relations: List<RelationId, Item<'a>>,
+    pub queries: List<QueryId, Item<'a>>,
+}
+
+const SECTIONS: [&str; 10] =
+    ["enums", "types", "components", "tags", "resources", "events", "partitions", "archetypes", "relations", "queries"];
+
+impl<'a> Declarations<'a> {
+    /// Gives up where a name has two meanings, since any use of it could then be reported wrongly.
+    pub fn gather(schema: &'a Schema, world: &Name, diagnostics: &mut Diagnostics) -> Option<Self> {
+        check_counts(schema, diagnostics)?;
+        let mut entries: Vec<(&str, &Entry)> =
+            SECTIONS.iter().flat_map(|&section| schema.named(section).map(move |entry| (section, entry))).collect();
+        entries.sort_by_key(|(_, entry)| entry.key().span);
+        let mut scope = Scope::default();
+        let mut items: Vec<(&str, Item)> = entries
+            .into_iter()
+            .map(|(section, entry)| (section, scope.declare(entry.key(), entry.node.table(), diagnostics)))
+            .collect();
+        items.sort_by_key(|(_, item)| item.word.text);
+
+        let mut declared = Self::default();
+        let mut unambiguous = true;
+        for (section, item) in items {
+            let (word, name) = (item.word, item.header.name.clone());
+            let symbol = declared.add(section, item);
+            unambiguous &= declared.symbols.insert(word.text, (symbol, word.span)).is_none();
+            if let Some(reason) = why_reserved(&name, symbol, world) {
+                diagnostics.error(word.span, format!("the name `{word}` is reserved")).help(reason);
+            }
+        }
+        check_former_names(&declared.enums, diagnostics);
+        check_former_names(&declared.types, diagnostics);
+        check_former_names(&declared.components, diagnostics);
+        check_former_names(&declared.resources, diagnostics);
+        check_former_names(&declared.events, diagnostics);
+        check_former_names(&declared.partitions, diagnostics);
+        check_former_names(&declared.archetypes, diagnostics);
+        check_former_names(&declared.relations, diagnostics);
+        unambiguous.then_some(declared)
+    }
+
+    fn add(&mut self, section: &str, item: Item<'a>) -> Symbol {
+        match section {
+            "enums" => Symbol::Enum(self.enums.push(item)),
+            "types" => Symbol::Type(self.types.push(item)),
+            "components" => Symbol::Component(self.components.push(item)),
+            "tags" => Symbol::Tag(self.components.push(item)),
+            "resources" => Symbol::Resource(self.resources.push(item)),
+            "events" => Symbol::Event(self.events.push(item)),
+            "partitions" => Symbol::Partition(self.partitions.push(item)),
+            "archetypes" => Symbol::Archetype(self.archetypes.push(item)),
+            "relations" => Symbol::Relation(self.relations.push(item)),
+            _ => Symbol::Query(self.queries.push(item)),
+        }
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<Symbol> {
+        self.symbols.get(name).map(|&(symbol, _)| symbol)
+    }
+
+    pub fn names_where(&self, test: impl Fn(Symbol) -> bool) -> impl Iterator<Item = &'a str> {
+        self.symbols.iter().filter(move |(_, (symbol, _))| test(*symbol)).map(|(name, _)| *name)
+    }
+}
+
+fn check_former_names<I: Idx>(items: &List<I, Item>, diagnostics: &mut Diagnostics) {
+    names::check_former_names(items.values().as_slice(), diagnostics);
+}
+
+fn check_counts(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<()> {
+    let named = SECTIONS.map(|section| (section, schema.named(section).nth(limits::ITEMS).map(|item| item.key().span)));
+    let listed = ["stages", "systems"].map(|section| (section, schema.listed(section).nth(limits::ITEMS)));
+    let listed = listed.map(|(section, excess)| (section, excess.map(|node| node.span)));
+    let excess = named.into_iter().chain(listed).find_map(|(section, span)| Some((section, span?)));
+    let Some((section, span)) = excess else { return Some(()) };
+    diagnostics.error(span, format!("a schema may have {} {section}", limits::ITEMS));
+    None
+}
+
+fn why_reserved(name: &Name, symbol: Symbol, world: &Name) -> Option<String> {
+    let is_grant = matches!(symbol, Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_) | Symbol::Query(_));
+    let snake = name.snake_text();
+    if names::is_built_in(name) {
+        Some("it is the name of a built-in type".to_owned())
+    } else if name.camel() == world.camel() {
+        Some("it is the name of the world, which `name` under `[world]` can change".to_owned())
+    } else if is_grant && names::CONTEXT_FIELDS.contains(&snake.as_str()) {
+        Some(format!("{} becomes a field of a system's context, and `cx.{snake}` is built in", symbol.noun()))
+    } else {
+        None
+    }
+}
+
+impl Resolver<'_> {
+    /// Finds the item that `word` names, if it is of a kind that `pick` takes. `expected` describes those kinds.
+    pub(super) fn find<T>(&mut self, word: Word, expected: &str, pick: impl Fn(Symbol) -> Option<T>) -> Option<T> {
+        let declared = self.declared;
+        let Some(&(symbol, declaration)) = declared.symbols.get(word.text) else {
+            self.error(word.span, format!("cannot find {expected} named `{word}`"))
+                .suggest(word.text, declared.names_where(|symbol| pick(symbol).is_some()));
+            return None;
+        };
+        pick(symbol).or_else(|| {
+            self.error(word.span, format!("expected {expected}, but `{word}` is {}", symbol.noun()))
+                .related(declaration, "declared here");
+            None
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! `deterministic = true`: nothing that depends on the frame rate may flow into the simulation.
+
+use std::collections::BTreeMap;
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::queries::Use;
+use super::systems::Draft;
+use crate::model::{Access, EventId, Persistence, Run, SystemKind};
+use crate::parse::Word;
+use crate::source::Span;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn check_determinism(&mut self, drafts: &[Draft<'a>]) {
+        let Some(setting) = self.schema.world().enabled("deterministic") else { return };
+        // A system whose stage is unknown has been reported, and could be on either side.
+        let placed = drafts.iter().filter(|draft| draft.system.stage.is_some() || draft.table.get("on").is_some());
+        let (frame, simulation): (Vec<&Draft>, Vec<&Draft>) =
+            placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame));
+        let receivers = simulation.iter().flat_map(|draft| draft.system.receives.iter().map(|&id| (id, draft.word)));
+        let receivers: BTreeMap<EventId, Word> = receivers.collect();
+        for draft in frame {
+            self.check_frame_system(draft, &receivers, setting);
+        }
+        for draft in simulation {
+            let Some(used) = self.all_uses(draft).into_iter().find(|used| self.is_transient(used.symbol)) else {
+                continue;
+            };
+            let message =
+                format!("`{}` is part of the simulation, so it cannot use the transient `{}`", draft.word, used.word);
+            self.error(used.word.span, message)
+                .related(setting, "the world is deterministic")
+                .help("move the system to a frame stage, or make the state `derived` if the simulation can rebuild it");
+        }
+    }
+
+    fn check_frame_system(&mut self, draft: &Draft<'a>, receivers: &BTreeMap<EventId, Word>, setting: Span) {
+        let mut offences = Vec::new();
+        if matches!(draft.system.kind, SystemKind::Exclusive) {
+            offences.extend(draft.table.word("kind").map(|kind| (kind.span, "be exclusive".to_owned())));
+        }
+        offences.extend(draft.table.words("spawn").next().map(|word| (word.span, "spawn".to_owned())));
+        for Use { symbol, word, .. } in self.all_uses(draft).into_iter().filter(|used| used.access == Access::Write) {
+            match symbol {
+                Symbol::Event(id) => offences.extend(
+                    receivers
+                        .get(&id)
+                        .map(|receiver| (word.span, format!("send `{word}`, which `{receiver}` receives"))),
+                ),
+                Symbol::Resource(id) if self.model.resources[id].input => {}
+                _ if self.is_transient(symbol) => {}
+                _ => offences.push((word.span, format!("write `{word}`"))),
+            }
+        }
+        for (span, offence) in offences {
+            self.error(span, format!("`{}` runs every frame, so it cannot {offence}", draft.word))
+                .related(setting, "the world is deterministic")
+                .help("a frame system may change only `transient` state and `input` resources");
+        }
+    }
+
+    fn all_uses(&self, draft: &Draft<'a>) -> Vec<Use<'a>> {
+        let through_queries = draft.system.queries.iter().flat_map(|&id| &self.query_uses[id]);
+        draft.uses.iter().chain(through_queries).copied().collect()
+    }
+
+    fn is_transient(&self, symbol: Symbol) -> bool {
+        let persistence = match symbol {
+            Symbol::Component(id) | Symbol::Tag(id) => self.model.components[id].persistence,
+            Symbol::Resource(id) => self.model.resources[id].persistence,
+            Symbol::Relation(id) => self.model.relations[id].persistence,
+            _ => return false,
+        };
+        persistence == Persistence::Transient
+    }
+}

@@ -1,0 +1,129 @@
+//! What a system may reach beyond its own entity, and what it watches.
+
+use std::collections::BTreeSet;
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::queries::{Use, Written, accesses, split_maybe};
+use super::systems::Draft;
+use crate::limits;
+use crate::model::{Access, Body, Filter, Removable, Watch, WatchKind, Watched};
+use crate::parse::Word;
+
+impl<'a> Resolver<'a> {
+    /// Returns what is left of `read` and `write`, which should be components.
+    pub(super) fn grants(&mut self, draft: &mut Draft<'a>) -> Vec<(Word<'a>, Access)> {
+        let mut components = Vec::new();
+        for (written, access) in accesses(draft.table) {
+            let (word, maybe) = split_maybe(written);
+            let system = &mut draft.system;
+            let symbol = self.declared.symbol(word.text);
+            match symbol {
+                Some(Symbol::Resource(id)) => grant(&mut system.resources, id, access),
+                Some(Symbol::Event(id)) if access == Access::Read => system.receives.push(id),
+                Some(Symbol::Event(id)) => system.sends.push(id),
+                Some(Symbol::Relation(id)) => {
+                    if access == Access::Write && matches!(self.model.relations[id].data.body, Body::Unit) {
+                        self.error(word.span, format!("`{word}` has no payload to write"))
+                            .help("linking and unlinking are commands, which need no grant; `read` lets it navigate");
+                    }
+                    grant(&mut system.relations, id, access);
+                }
+                Some(_) => {
+                    components.push((written, access));
+                    continue;
+                }
+                None => {
+                    let pick = |symbol| {
+                        matches!(
+                            symbol,
+                            Symbol::Component(_) | Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_)
+                        )
+                        .then_some(())
+                    };
+                    self.find(word, "a component, resource, event or relation", pick);
+                    continue;
+                }
+            }
+            if maybe {
+                self.error(word.span, format!("only a component can take a `?`, and `{word}` is not one"));
+            }
+            draft.uses.extend(symbol.map(|symbol| Use { symbol, access, word }));
+        }
+        self.granted_queries(draft);
+        self.removals(draft);
+        self.spawns(draft);
+        components
+    }
+
+    fn granted_queries(&mut self, draft: &mut Draft<'a>) {
+        if let Some(excess) = draft.table.words("queries").nth(limits::QUERIES_PER_SYSTEM) {
+            self.error(excess.span, format!("a system may have {} queries", limits::QUERIES_PER_SYSTEM));
+            return;
+        }
+        for word in draft.table.words("queries") {
+            let pick = |symbol| if let Symbol::Query(id) = symbol { Some(id) } else { None };
+            draft.system.queries.extend(self.find(word, "a query", pick));
+        }
+    }
+
+    fn removals(&mut self, draft: &mut Draft<'a>) {
+        let pick = |symbol| match symbol {
+            Symbol::Component(id) | Symbol::Tag(id) => Some((symbol, Removable::Component(id))),
+            Symbol::Relation(id) => Some((symbol, Removable::Relation(id))),
+            Symbol::Archetype(id) => Some((symbol, Removable::Archetype(id))),
+            _ => None,
+        };
+        for word in draft.table.words("removed") {
+            if let Some((symbol, removable)) = self.find(word, "a component, tag, archetype or relation", pick) {
+                draft.system.removed.push(removable);
+                draft.uses.push(Use { symbol, access: Access::Read, word });
+            }
+        }
+    }
+
+    fn spawns(&mut self, draft: &mut Draft<'a>) {
+        let mut seen = BTreeSet::new();
+        for word in draft.table.words("spawn") {
+            let Some(id) = self.find(word, "an archetype", Symbol::archetype) else { continue };
+            let archetype = &self.model.archetypes[id];
+            let tables = if archetype.is_abstract { &archetype.tables } else { &archetype.own_tables };
+            let concrete = tables.iter().map(|&table| self.model.tables[table].archetype);
+            draft.system.spawn.extend(concrete.filter(|&id| seen.insert(id)));
+        }
+    }
+
+    /// Resolves `changed` and `added`. Returns the filters of which a visited entity passes at least one.
+    pub(super) fn watches(&mut self, draft: &mut Draft<'a>) -> Vec<Written<'a>> {
+        let pick = |symbol| match symbol {
+            Symbol::Component(id) | Symbol::Tag(id) => Some((symbol, Watched::Component(id))),
+            Symbol::Relation(id) => Some((symbol, Watched::Relation(id))),
+            _ => None,
+        };
+        let mut filters = Vec::new();
+        for (key, kind) in [("changed", WatchKind::Changed), ("added", WatchKind::Added)] {
+            for word in draft.table.words(key) {
+                let Some((symbol, subject)) = self.find(word, "a component, tag or relation", pick) else { continue };
+                // An addition counts as a change, so `added` says nothing more of what is under `changed`.
+                if draft.system.watches.iter().any(|watch| watch.subject == subject) {
+                    continue;
+                }
+                let (filter, data) = match subject {
+                    Watched::Component(id) => (Filter::Component(id), &self.model.components[id].data),
+                    Watched::Relation(id) => (Filter::Source(id), &self.model.relations[id].data),
+                };
+                let kind = if matches!(data.body, Body::Unit) { WatchKind::Added } else { kind };
+                draft.system.watches.push(Watch { subject, kind });
+                draft.uses.push(Use { symbol, access: Access::Read, word });
+                filters.push((filter, word));
+            }
+        }
+        filters
+    }
+}
+
+/// Writes come after reads, so they win.
+fn grant<I: PartialEq>(grants: &mut Vec<(I, Access)>, id: I, access: Access) {
+    grants.retain(|(granted, _)| *granted != id);
+    grants.push((id, access));
+}

@@ -1,0 +1,188 @@
+//! Components, resources, events, partitions and relations.
+
+use std::collections::BTreeMap;
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::names::{self, Item};
+use super::types::is_unknown;
+use crate::limits;
+use crate::model::{
+    Body, Cardinality, Component, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage, Persistence,
+    Relation, Resource, TableSet, Ty,
+};
+
+const PLAIN: &str = "plain data has no `String`, no `Vec`, and no type of yours unless `[types]` lists its fields";
+
+impl Resolver<'_> {
+    pub(super) fn components(&mut self) {
+        for item in self.declared.components.values() {
+            let data = self.data(item, "component");
+            if !data.body.types().any(|ty| self.model.any_within(ty, &is_unknown)) {
+                self.check_storage_keys(item, &data.body);
+            }
+            let component = Component {
+                header: item.header.clone(),
+                data,
+                is_tag: matches!(self.declared.symbol(item.word.text), Some(Symbol::Tag(_))),
+                layout: match item.table.text("layout") {
+                    Some("split") => LayoutChoice::Split,
+                    Some("whole") => LayoutChoice::Whole,
+                    _ => LayoutChoice::Auto,
+                },
+                interpolate: item.table.enabled("interpolate").is_some(),
+                persistence: self.persistence(item),
+                required_in: TableSet::new(),
+                optional_in: TableSet::new(),
+            };
+            self.model.components.push(component);
+        }
+    }
+
+    fn check_storage_keys(&mut self, item: &Item, body: &Body) {
+        let (name, is_plain) = (item.word, self.model.is_plain(body));
+        if let Some(layout) = item.table.word("layout").filter(|layout| layout.text == "split" && !is_plain) {
+            self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(PLAIN);
+        }
+        let Some(span) = item.table.enabled("interpolate") else { return };
+        let is_float = |ty: &Ty| match ty {
+            Ty::Scalar(scalar) => scalar.is_float(),
+            Ty::Glam(glam) => glam.scalar.is_float(),
+            _ => false,
+        };
+        if !is_plain {
+            self.error(span, format!("`{name}` cannot be interpolated, as it is not plain data")).help(PLAIN);
+        } else if !body.types().any(|ty| self.model.any_within(ty, &is_float)) {
+            self.error(span, format!("`{name}` has no float to interpolate"));
+        }
+    }
+
+    fn persistence(&mut self, item: &Item) -> Persistence {
+        self.refuse_together(item, "transient", "derived");
+        match (item.table.enabled("transient"), item.table.enabled("derived")) {
+            (Some(_), _) => Persistence::Transient,
+            (_, Some(_)) => Persistence::Derived,
+            _ => Persistence::Saved,
+        }
+    }
+
+    fn refuse_together(&mut self, item: &Item, first: &str, second: &str) {
+        if let (Some(first_span), Some(span)) = (item.table.enabled(first), item.table.enabled(second)) {
+            self.error(span, format!("`{}` cannot be both `{first}` and `{second}`", item.word))
+                .related(first_span, format!("it is `{first}` here"));
+        }
+    }
+
+    /// What a save or snapshot leaves out has to come from somewhere when that is read back.
+    pub(super) fn require_default_if_unsaved(&mut self, item: &Item, has_default: bool) {
+        let features = self.model.world.features;
+        if (features.save || features.snapshot)
+            && !has_default
+            && let Some(span) = item.table.enabled("transient").or(item.table.enabled("derived"))
+        {
+            self.error(span, format!("`{}` is left out of saves and snapshots, so it needs a default", item.word))
+                .help("a handle has no default, but an `Option` of one has");
+        }
+    }
+
+    pub(super) fn resources(&mut self) {
+        for item in self.declared.resources.values() {
+            let data = self.data(item, "resource");
+            self.require_default_if_unsaved(item, self.body_has_default(&data.body));
+            self.refuse_together(item, "input", "derived");
+            let (input, persistence) = (item.table.enabled("input").is_some(), self.persistence(item));
+            self.model.resources.push(Resource { header: item.header.clone(), data, input, persistence });
+        }
+    }
+
+    pub(super) fn events(&mut self) {
+        for item in self.declared.events.values() {
+            let data = self.data(item, "event");
+            self.model.events.push(Event { header: item.header.clone(), data });
+        }
+    }
+
+    pub(super) fn partitions(&mut self) {
+        for item in self.declared.partitions.values() {
+            let nodes = item.table.list("states");
+            if !(1..=limits::STATES).contains(&nodes.len()) {
+                self.error(item.word.span, format!("a partition must have from 1 to {} states", limits::STATES));
+            }
+            let states = names::listed(nodes.iter().take(limits::STATES), self.diagnostics);
+            let storage = match item.table.text("storage") {
+                Some("flag") => PartitionStorage::Flag,
+                _ => PartitionStorage::Tables,
+            };
+            let states = states.into_iter().map(|state| state.header).collect();
+            self.model.partitions.push(Partition { header: item.header.clone(), states, storage });
+        }
+    }
+
+    pub(super) fn relations(&mut self) {
+        let mut grouped_by = BTreeMap::new();
+        for item in self.declared.relations.values() {
+            let relation = self.relation(item);
+            if let Some(span) = item.table.enabled("grouped") {
+                let sources = &relation.source.tables;
+                if relation.cardinality == Cardinality::ManyToMany {
+                    self.error(span, "a many-to-many relation cannot be `grouped`")
+                        .help("a source can only be stored with one target");
+                } else if let Some((table, &other)) = sources.iter().find_map(|table| grouped_by.get_key_value(table)) {
+                    let archetype = self.archetype_of(*table);
+                    self.error(span, format!("`{archetype}` is the source of two grouped relations"))
+                        .related(other, "the other one")
+                        .help("rows can only be ordered one way");
+                } else {
+                    grouped_by.extend(sources.iter().map(|&table| (table, span)));
+                }
+            }
+            self.model.relations.push(relation);
+        }
+    }
+
+    fn relation(&mut self, item: &Item) -> Relation {
+        let table = item.table;
+        let cardinality = match table.text("cardinality") {
+            Some("one-to-one") => Cardinality::OneToOne,
+            Some("many-to-many") => Cardinality::ManyToMany,
+            _ => Cardinality::ManyToOne,
+        };
+        let policy = |key| match table.text(key) {
+            Some("cascade") => OnDespawn::Cascade,
+            Some("keep") => OnDespawn::Keep,
+            _ => OnDespawn::Release,
+        };
+        if let (Some(keep), Some(many)) = (table.word("on_target_despawn"), table.word("cardinality"))
+            && (policy("on_target_despawn"), cardinality) == (OnDespawn::Keep, Cardinality::ManyToMany)
+        {
+            self.error(keep.span, "a many-to-many relation cannot \"keep\" a pair whose target is gone")
+                .related(many.span, "it is many-to-many here")
+                .help("use \"release\", and read the lost pairs with `removed`");
+        }
+        Relation {
+            header: item.header.clone(),
+            data: self.data(item, "relation"),
+            source: self.end(item, "source"),
+            target: self.end(item, "target"),
+            cardinality,
+            on_target_despawn: policy("on_target_despawn"),
+            on_source_despawn: policy("on_source_despawn"),
+            acyclic: table.enabled("acyclic").is_some(),
+            grouped: table.enabled("grouped").is_some(),
+            persistence: self.persistence(item),
+        }
+    }
+
+    fn end(&mut self, item: &Item, key: &str) -> End {
+        let table = item.table;
+        if let Some(node) = table.get(key).filter(|_| table.list(key).is_empty()) {
+            self.error(node.span, format!("`{key}` lists no archetype")).help("leave it out to allow any entity");
+        }
+        let archetypes: Vec<_> =
+            table.words(key).filter_map(|word| self.find(word, "an archetype", Symbol::archetype)).collect();
+        let tables = self.select_tables(item.word.span, |model, table| {
+            archetypes.is_empty() || archetypes.iter().any(|&id| model.archetypes[id].tables.contains(&table))
+        });
+        End { archetypes, tables }
+    }
+}

@@ -1,0 +1,132 @@
+//! From parsed trees to the model: names become indices, and every rule is checked.
+//!
+//! After an error the resolver carries on with a harmless stand-in, to find the other errors in the same run. A model
+//! that holds a stand-in never leaves this module.
+
+mod aliasing;
+mod archetypes;
+mod condition;
+mod data;
+mod declarations;
+mod derives;
+mod determinism;
+mod grants;
+mod items;
+mod names;
+mod order;
+mod queries;
+mod rust;
+mod systems;
+mod types;
+mod unused;
+mod values;
+
+use std::collections::BTreeMap;
+
+use declarations::{Declarations, Symbol};
+
+use crate::diagnostic::{Diagnostics, Draft};
+use crate::limits;
+use crate::model::{Features, List, Model, QueryId, WorldSettings};
+use crate::parse::{Node, Schema, Table, Toml};
+use crate::source::Span;
+
+pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> {
+    let world = world_settings(schema.world(), diagnostics);
+    let declared = Declarations::gather(schema, &world.name, diagnostics)?;
+    let mut resolver = Resolver {
+        schema,
+        declared: &declared,
+        diagnostics,
+        model: empty_model(world),
+        type_progress: BTreeMap::new(),
+        foreign_types: BTreeMap::new(),
+        query_uses: List::default(),
+        table_matches: 0,
+    };
+    resolver.declared_types();
+    resolver.components();
+    resolver.resources();
+    resolver.events();
+    resolver.partitions();
+    resolver.archetypes()?;
+    resolver.relations();
+    resolver.named_queries();
+    resolver.stages();
+    resolver.systems();
+    resolver.warn_of_unused_items();
+    (resolver.diagnostics.error_count() == 0).then_some(resolver.model)
+}
+
+struct Resolver<'a> {
+    schema: &'a Schema,
+    declared: &'a Declarations<'a>,
+    diagnostics: &'a mut Diagnostics,
+    model: Model,
+    type_progress: BTreeMap<Symbol, types::Progress>,
+    /// Which of the user's types are taken, by the role that they play and their spelling.
+    foreign_types: BTreeMap<(&'static str, String), Span>,
+    query_uses: List<QueryId, Vec<queries::Use<'a>>>,
+    table_matches: usize,
+}
+
+impl Resolver<'_> {
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Draft<'_> {
+        self.diagnostics.error(span, message)
+    }
+
+    /// Reports each of `keys` that is written, though it means nothing for `subject`.
+    fn refuse_keys(&mut self, table: &Table, keys: &[&str], subject: &str, help: &str) {
+        for key in keys.iter().filter_map(|key| table.key(key)) {
+            self.error(key.span, format!("{subject} cannot have `{key}`")).help(help);
+        }
+    }
+}
+
+fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings {
+    let name = match table.word("name") {
+        Some(word) => {
+            let name = names::name(word, diagnostics);
+            if names::is_built_in(&name) {
+                diagnostics.error(word.span, format!("the name `{word}` is reserved"));
+            }
+            name
+        }
+        None => names::built_in("World"),
+    };
+    let tick_rate = match table.get("tick_rate") {
+        Some(Node { value: Toml::Integer(rate), .. }) => *rate as f64,
+        Some(Node { value: Toml::Float(rate), .. }) => *rate,
+        _ => 60.0,
+    };
+    if let Some(node) = table.get("tick_rate").filter(|_| !limits::TICK_RATES.contains(&tick_rate)) {
+        let (min, max) = limits::TICK_RATES.into_inner();
+        diagnostics.error(node.span, format!("`tick_rate` must be from {min} to {max}, but is {tick_rate}"));
+    }
+    let has = |feature| table.words("features").any(|word| word.text == feature);
+    WorldSettings {
+        name,
+        doc: names::doc(table),
+        tick_rate,
+        features: Features { snapshot: has("snapshot"), save: has("save"), parallel: has("parallel") },
+        deterministic: table.enabled("deterministic").is_some(),
+    }
+}
+
+fn empty_model(world: WorldSettings) -> Model {
+    Model {
+        world,
+        enums: List::default(),
+        types: List::default(),
+        components: List::default(),
+        resources: List::default(),
+        events: List::default(),
+        partitions: List::default(),
+        archetypes: List::default(),
+        tables: List::default(),
+        relations: List::default(),
+        queries: List::default(),
+        stages: List::default(),
+        systems: List::default(),
+    }
+}

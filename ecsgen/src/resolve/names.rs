@@ -1,0 +1,115 @@
+//! What makes a name valid, and when two names collide.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Diagnostics;
+use crate::limits;
+use crate::model::{Header, Name, Scalar};
+use crate::parse::{Node, Table, Word};
+
+pub const BUILT_IN_TYPES: [&str; 5] = ["Entity", "Id", "String", "Vec", "Option"];
+
+/// The fields that a system's context has beside those named after its grants.
+pub const CONTEXT_FIELDS: [&str; 4] = ["time", "rng", "commands", "removed"];
+
+pub fn built_in(text: &'static str) -> Name {
+    Name::new(text).expect("built-in names are valid")
+}
+
+pub fn is_built_in(name: &Name) -> bool {
+    let camel = name.camel();
+    BUILT_IN_TYPES.iter().chain(&["Self_"]).any(|reserved| camel == reserved)
+        || Scalar::ALL.iter().any(|scalar| scalar.name() == name.as_str())
+        || name.as_str() == "str"
+}
+
+fn checked(word: Word, diagnostics: &mut Diagnostics) -> Option<Name> {
+    if word.text.len() > limits::NAME_LENGTH {
+        diagnostics.error(word.span, format!("a name may have {} characters", limits::NAME_LENGTH));
+        return None;
+    }
+    Name::new(word.text).or_else(|| {
+        diagnostics
+            .error(word.span, format!("`{word}` is not a valid name"))
+            .help("a name is an ASCII letter followed by letters, digits and underscores");
+        None
+    })
+}
+
+pub fn name(word: Word, diagnostics: &mut Diagnostics) -> Name {
+    checked(word, diagnostics).unwrap_or_else(|| built_in("Invalid"))
+}
+
+pub fn doc(table: &Table) -> Option<String> {
+    table.text("doc").filter(|doc| !doc.trim().is_empty()).map(str::to_owned)
+}
+
+/// Something that the schema declares.
+pub struct Item<'a> {
+    pub word: Word<'a>,
+    pub table: &'a Table,
+    pub header: Header,
+}
+
+/// Names that meet in one Rust scope.
+#[derive(Default)]
+pub struct Scope<'a> {
+    by_spelling: BTreeMap<String, Word<'a>>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn declare(&mut self, word: Word<'a>, table: &'a Table, diagnostics: &mut Diagnostics) -> Item<'a> {
+        let name = checked(word, diagnostics).inspect(|name| self.claim(name, word, diagnostics));
+        let was = table.words("was").map(|former| former.text.to_owned()).collect();
+        Item { word, table, header: Header { name: name.unwrap_or_else(|| built_in("Invalid")), doc: doc(table), was } }
+    }
+
+    fn claim(&mut self, name: &Name, word: Word<'a>, diagnostics: &mut Diagnostics) {
+        // One map serves both cases, as only one of them starts with a capital.
+        let spellings = [name.camel().to_string(), name.snake_text()];
+        match spellings.iter().find_map(|spelling| Some((spelling, self.by_spelling.get(spelling)?))) {
+            Some((_, first)) if first.text == word.text => {
+                diagnostics
+                    .error(word.span, format!("the name `{word}` is declared twice"))
+                    .related(first.span, "also declared here");
+            }
+            Some((spelling, first)) => {
+                diagnostics
+                    .error(word.span, format!("`{word}` and `{first}` are both `{spelling}` in Rust"))
+                    .related(first.span, "the other name")
+                    .help("rename one of them");
+            }
+            None => self.by_spelling.extend(spellings.map(|spelling| (spelling, word))),
+        }
+    }
+}
+
+/// Declares names that have a scope to themselves.
+pub fn scoped<'a>(
+    members: impl Iterator<Item = (Word<'a>, &'a Table)>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Item<'a>> {
+    let mut scope = Scope::default();
+    let items: Vec<Item> = members.map(|(word, table)| scope.declare(word, table, diagnostics)).collect();
+    check_former_names(&items, diagnostics);
+    items
+}
+
+/// Declares the members of a list, each a name or a table with a `name`.
+pub fn listed<'a>(nodes: impl IntoIterator<Item = &'a Node>, diagnostics: &mut Diagnostics) -> Vec<Item<'a>> {
+    scoped(nodes.into_iter().filter_map(|node| Some((node.word_or("name")?, node.table()))), diagnostics)
+}
+
+/// A name in a save must lead to one item only.
+pub fn check_former_names<'a>(items: impl IntoIterator<Item = &'a Item<'a>> + Copy, diagnostics: &mut Diagnostics) {
+    let mut taken: BTreeMap<_, _> = items.into_iter().map(|item| (item.word.text, item.word.span)).collect();
+    for former in items.into_iter().flat_map(|item| item.table.words("was")) {
+        if checked(former, diagnostics).is_some()
+            && let Some(other) = taken.insert(former.text, former.span)
+        {
+            diagnostics
+                .error(former.span, format!("the former name `{former}` is in use, so a save would be ambiguous"))
+                .related(other, "used here");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Stages, and the order that `after`, `before` and `extends` ask for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Resolver;
+use super::names::{self, Item};
+use crate::model::{Header, Idx, Run, Stage, StageId, System, SystemId};
+use crate::parse::Word;
+use crate::source::Span;
+
+/// Something that has to come before the owner of the edge, and the place that says so.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub earlier: usize,
+    pub span: Span,
+}
+
+/// Always takes the first index that waits for nothing. On failure it gives a cycle, as owners with their edges.
+pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
+    let mut waiting: Vec<usize> = edges.iter().map(Vec::len).collect();
+    let mut followers = vec![Vec::new(); edges.len()];
+    for (owner, edges) in edges.iter().enumerate() {
+        for edge in edges {
+            followers[edge.earlier].push(owner);
+        }
+    }
+    let mut ready: BTreeSet<usize> = (0..edges.len()).filter(|&index| waiting[index] == 0).collect();
+    let mut order = Vec::new();
+    while let Some(next) = ready.pop_first() {
+        order.push(next);
+        for &follower in &followers[next] {
+            waiting[follower] -= 1;
+            if waiting[follower] == 0 {
+                ready.insert(follower);
+            }
+        }
+    }
+    let Some(mut current) = waiting.iter().position(|&count| count > 0) else { return Ok(order) };
+    // All that still waits does so for something else that waits, so this walk must meet itself.
+    let mut path = Vec::new();
+    let mut visited = BTreeMap::new();
+    while let Some(edge) = edges[current].iter().find(|edge| waiting[edge.earlier] > 0) {
+        if let Some(start) = visited.insert(current, path.len()) {
+            return Err(path.split_off(start));
+        }
+        path.push((current, *edge));
+        current = edge.earlier;
+    }
+    Err(path)
+}
+
+const DEFAULT_STAGES: [(&str, Run); 5] = [
+    ("Startup", Run::Startup),
+    ("PreUpdate", Run::Fixed),
+    ("Update", Run::Fixed),
+    ("PostUpdate", Run::Fixed),
+    ("Frame", Run::Frame),
+];
+
+impl Resolver<'_> {
+    pub(super) fn report_cycle<'w>(
+        &mut self,
+        subject: &str,
+        verb: &str,
+        cycle: &[(usize, Edge)],
+        name: impl Fn(usize) -> Word<'w>,
+    ) {
+        const SHOWN: usize = 8;
+        let step = |(owner, edge): &(usize, Edge)| format!("`{}` {verb} `{}`", name(*owner), name(edge.earlier));
+        let Some((first, rest)) = cycle.split_first() else { return };
+        let mut error = self.error(first.1.span, format!("there is a cycle in {subject}: {}", step(first)));
+        for link in rest.iter().take(SHOWN) {
+            error = error.related(link.1.span, step(link));
+        }
+    }
+
+    pub(super) fn stages(&mut self) {
+        for item in names::listed(self.schema.listed("stages"), self.diagnostics) {
+            let run = match item.table.text("run") {
+                Some("frame") => Run::Frame,
+                Some("startup") => Run::Startup,
+                Some("load") => Run::Load,
+                Some("manual") => Run::Manual,
+                _ => Run::Fixed,
+            };
+            self.model.stages.push(Stage { header: item.header, run });
+        }
+        if self.model.stages.is_empty() {
+            for (name, run) in DEFAULT_STAGES {
+                let header = Header { name: names::built_in(name), doc: None, was: Vec::new() };
+                self.model.stages.push(Stage { header, run });
+            }
+        }
+    }
+
+    /// Moves the systems, given in declared order, into the model in running order.
+    pub(super) fn schedule(&mut self, items: &[Item], systems: Vec<System>) {
+        let edges = self.ordering_edges(items, &systems);
+        let mut order = match sort(&edges) {
+            Ok(order) => order,
+            Err(cycle) => return self.report_cycle("the order of systems", "runs after", &cycle, |i| items[i].word),
+        };
+        order.sort_by_key(|&index| systems[index].stage.map_or(usize::MAX, Idx::index));
+        let mut ids = vec![SystemId::new(0); order.len()];
+        for (position, &index) in order.iter().enumerate() {
+            ids[index] = SystemId::new(position);
+        }
+        let mut placed: Vec<(SystemId, System)> = ids.iter().copied().zip(systems).collect();
+        for ((_, system), edges) in placed.iter_mut().zip(&edges) {
+            system.after = edges.iter().map(|edge| ids[edge.earlier]).collect::<BTreeSet<_>>().into_iter().collect();
+        }
+        placed.sort_by_key(|(id, _)| *id);
+        self.model.systems = placed.into_iter().map(|(_, system)| system).collect();
+    }
+
+    /// The edges within each stage. Those between stages only have to agree with the order of the stages.
+    fn ordering_edges(&mut self, items: &[Item], systems: &[System]) -> Vec<Vec<Edge>> {
+        let by_name: BTreeMap<&str, usize> = items.iter().enumerate().map(|(i, item)| (item.word.text, i)).collect();
+        let mut edges = vec![Vec::new(); items.len()];
+        for (index, item) in items.iter().enumerate() {
+            for (key, word) in ["after", "before"].iter().flat_map(|&key| item.table.words(key).map(move |w| (key, w)))
+            {
+                let Some(&other) = by_name.get(word.text) else {
+                    self.error(word.span, format!("cannot find a system named `{word}`"))
+                        .suggest(word.text, by_name.keys());
+                    continue;
+                };
+                let (earlier, later) = if key == "after" { (other, index) } else { (index, other) };
+                let is_observer = |index: usize| items[index].table.get("on").is_some();
+                let obstacle = match (systems[earlier].stage, systems[later].stage) {
+                    _ if is_observer(earlier) != is_observer(later) => {
+                        "an observer is in no stage, so it can only be ordered among observers".to_owned()
+                    }
+                    (first, second) if first == second => {
+                        edges[later].push(Edge { earlier, span: word.span });
+                        continue;
+                    }
+                    (Some(first), Some(second)) if !self.runs_before(first, second) => {
+                        let name = |stage: StageId| &self.model.stages[stage].header.name;
+                        format!("the stage `{}` runs before `{}`", name(second), name(first))
+                    }
+                    _ => continue,
+                };
+                self.error(word.span, format!("`{}` cannot run {key} `{word}`: {obstacle}", item.word))
+                    .related(items[other].word.span, "declared here");
+            }
+        }
+        edges
+    }
+
+    fn runs_before(&self, first: StageId, second: StageId) -> bool {
+        let stages = &self.model.stages;
+        let first_fixed = stages.iter().find(|(_, stage)| stage.run == Run::Fixed).map(|(id, _)| id);
+        let phase = |id: StageId| match stages[id].run {
+            Run::Startup | Run::Load => Some(0),
+            Run::Frame if first_fixed.is_some_and(|fixed| id < fixed) => Some(1),
+            Run::Fixed => Some(2),
+            Run::Frame => Some(3),
+            Run::Manual => None,
+        };
+        match (phase(first), phase(second)) {
+            (Some(first_phase), Some(second_phase)) => (first_phase, first) < (second_phase, second),
+            _ => first < second,
+        }
+    }
+}

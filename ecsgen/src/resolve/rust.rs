@@ -1,0 +1,126 @@
+//! The Rust that a schema quotes: paths, attributes and expressions.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::Parse;
+use syn::visit::{self, Visit};
+
+use super::Resolver;
+use crate::limits;
+use crate::parse::{Table, Word};
+
+const ABSOLUTE: &str = "start it with `crate::` or the name of a crate, as generated code uses it in several modules";
+
+impl Resolver<'_> {
+    pub(super) fn rust<T: Parse>(&mut self, word: Word, noun: &str) -> Option<T> {
+        if word.text.len() > limits::RUST_BYTES {
+            self.error(word.span, format!("a Rust {noun} may be {} bytes long", limits::RUST_BYTES));
+            return None;
+        }
+        syn::parse_str(word.text)
+            .inspect_err(|_| {
+                self.error(word.span, format!("`{word}` is not a Rust {noun}"));
+            })
+            .ok()
+    }
+
+    /// A path without generic arguments. With `bare`, a single name is enough.
+    pub(super) fn path(&mut self, word: Word, bare: bool) -> Option<TokenStream> {
+        let path: syn::Path = self.rust(word, "path")?;
+        if path.segments.iter().any(|segment| !segment.arguments.is_none()) {
+            self.error(word.span, format!("the path `{word}` cannot have generic arguments"));
+            return None;
+        }
+        self.check_absolute(&path, word, bare).then(|| path.to_token_stream())
+    }
+
+    pub(super) fn check_absolute(&mut self, path: &syn::Path, word: Word, bare: bool) -> bool {
+        let is_relative = |(index, segment): (usize, &syn::PathSegment)| {
+            ["self", "super", "Self"].iter().any(|keyword| segment.ident == keyword)
+                || (segment.ident == "crate" && (index > 0 || path.leading_colon.is_some()))
+        };
+        let absolute = (bare || path.segments.len() > 1) && !path.segments.iter().enumerate().any(is_relative);
+        if !absolute {
+            self.error(word.span, format!("`{word}` is not a full path")).help(ABSOLUTE);
+        }
+        absolute
+    }
+
+    pub(super) fn expression(&mut self, word: Word) -> Option<TokenStream> {
+        let expression: syn::Expr = self.rust(word, "expression")?;
+        let mut survey = Survey::default();
+        survey.visit_expr(&expression);
+        if survey.relative_path {
+            self.error(word.span, format!("`{word}` has a relative path")).help(ABSOLUTE);
+        } else if survey.unusual_syntax {
+            self.error(word.span, format!("`{word}` is too elaborate for a default"))
+                .help("move it to a function of yours, and call that");
+        }
+        Some(expression.to_token_stream())
+    }
+
+    pub(super) fn attributes(&mut self, table: &Table) -> Vec<TokenStream> {
+        table.words("attributes").filter_map(|word| self.attribute(word)).collect()
+    }
+
+    fn attribute(&mut self, word: Word) -> Option<TokenStream> {
+        let inside = word.text.trim().strip_prefix("#[").and_then(|rest| rest.strip_suffix(']'));
+        let meta: syn::Meta = self.rust(Word { text: inside.unwrap_or(word.text), ..word }, "attribute")?;
+        let is_packed = |list: &syn::MetaList| {
+            list.tokens.clone().into_iter().any(|token| matches!(token, TokenTree::Ident(name) if name == "packed"))
+        };
+        let mut survey = Survey::default();
+        survey.visit_meta(&meta);
+        let objection = match &meta {
+            _ if meta.path().is_ident("derive") => "list the macros under `derive`",
+            _ if meta.path().is_ident("cfg") => "the rest of the generated code needs the item to exist",
+            syn::Meta::List(list) if list.path.is_ident("repr") && is_packed(list) => {
+                "generated code borrows fields, so they must be aligned"
+            }
+            _ if survey.relative_path => ABSOLUTE,
+            _ if survey.unusual_syntax => "give it a literal value",
+            _ => return Some(meta.to_token_stream()),
+        };
+        self.error(word.span, format!("the attribute `{word}` cannot be used here")).help(objection);
+        None
+    }
+}
+
+/// Looks for what parses but cannot be emitted.
+#[derive(Default)]
+struct Survey {
+    relative_path: bool,
+    /// Items, and unstable syntax that `syn` keeps as bare tokens and the printer may not know.
+    unusual_syntax: bool,
+}
+
+impl Visit<'_> for Survey {
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.relative_path |= path.segments.iter().any(|segment| segment.ident == "self" || segment.ident == "super");
+        visit::visit_path(self, path);
+    }
+
+    fn visit_expr(&mut self, expression: &syn::Expr) {
+        self.unusual_syntax |= matches!(expression, syn::Expr::Verbatim(_));
+        visit::visit_expr(self, expression);
+    }
+
+    fn visit_type(&mut self, ty: &syn::Type) {
+        self.unusual_syntax |= matches!(ty, syn::Type::Verbatim(_) | syn::Type::ImplTrait(_));
+        visit::visit_type(self, ty);
+    }
+
+    fn visit_type_param_bound(&mut self, bound: &syn::TypeParamBound) {
+        self.unusual_syntax |= matches!(bound, syn::TypeParamBound::Verbatim(_));
+        visit::visit_type_param_bound(self, bound);
+    }
+
+    fn visit_pat(&mut self, pattern: &syn::Pat) {
+        self.unusual_syntax |= matches!(pattern, syn::Pat::Verbatim(_));
+        visit::visit_pat(self, pattern);
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {
+        self.unusual_syntax = true;
+    }
+}

@@ -1,0 +1,220 @@
+//! Systems: their kinds, and which keys go with each.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::names::{self, Item};
+use super::queries::{Implied, Use, Written, accesses, split_maybe};
+use crate::diagnostic::one_of;
+use crate::model::{Access, Filter, PairOrder, Query, RelationId, Run, StageId, System, SystemKind, Trigger, Watched};
+use crate::parse::{Table, Word};
+
+const FILTER_KEYS: [&str; 3] = ["with", "without", "any"];
+const WATCH_KEYS: [&str; 2] = ["changed", "added"];
+const LOOP_KEYS: [&str; 2] = ["parallel", "vectorize"];
+
+/// A system in the making, with all that it has been seen to touch.
+pub struct Draft<'a> {
+    pub word: Word<'a>,
+    pub table: &'a Table,
+    pub system: System,
+    pub uses: Vec<Use<'a>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn systems(&mut self) {
+        let module = self.schema.world().word("systems").and_then(|word| self.path(word, true));
+        let module = module.unwrap_or_else(|| quote!(crate::systems));
+        let items = names::listed(self.schema.listed("systems"), self.diagnostics);
+        let drafts: Vec<Draft> = items.iter().map(|item| self.system(item, &module)).collect();
+        self.check_determinism(&drafts);
+        self.schedule(&items, drafts.into_iter().map(|draft| draft.system).collect());
+    }
+
+    fn system(&mut self, item: &Item<'a>, module: &TokenStream) -> Draft<'a> {
+        let (table, errors_before) = (item.table, self.diagnostics.error_count());
+        let name = item.header.name.snake();
+        let function = table.word("function").and_then(|word| self.path(word, false));
+        let system = System {
+            header: item.header.clone(),
+            function: function.unwrap_or_else(|| quote!(#module::#name)),
+            stage: if table.get("on").is_some() { None } else { self.stage(item) },
+            kind: SystemKind::Once,
+            after: Vec::new(),
+            resources: Vec::new(),
+            receives: Vec::new(),
+            sends: Vec::new(),
+            relations: Vec::new(),
+            queries: Vec::new(),
+            watches: Vec::new(),
+            removed: Vec::new(),
+            spawn: Vec::new(),
+            parallel: table.enabled("parallel").is_some(),
+            vectorize: table.flag("vectorize"),
+            run_if: None,
+            every: table.count("every").unwrap_or(1),
+        };
+        let mut draft = Draft { word: item.word, table, system, uses: Vec::new() };
+        draft.system.run_if = table.word("run_if").and_then(|word| self.condition(word, &mut draft.uses));
+        if let Some(Run::Startup | Run::Load) = draft.system.stage.map(|stage| self.model.stages[stage].run) {
+            self.refuse_keys(table, &["every"], "a startup or load system", "its stage does not repeat");
+        }
+        draft.system.kind = self.kind(&mut draft);
+        // With a name missing, the system would seem to match more than it does.
+        if self.diagnostics.error_count() == errors_before {
+            self.check_aliasing(&draft);
+        }
+        draft
+    }
+
+    fn stage(&mut self, item: &Item) -> Option<StageId> {
+        let written = item.table.word("stage");
+        let wanted = written.map_or("Update", |word| word.text);
+        let names = || self.model.stages.values().map(|stage| stage.header.name.as_str());
+        let found = self.model.stages.iter().find(|(_, stage)| stage.header.name.as_str() == wanted);
+        found.map(|(id, _)| id).or_else(|| {
+            let error = match written {
+                Some(word) => self
+                    .diagnostics
+                    .error(word.span, format!("cannot find a stage named `{word}`"))
+                    .suggest(wanted, names()),
+                None => {
+                    let message = format!("`{}` needs a `stage`, as none is named `Update`", item.word);
+                    self.diagnostics.error(item.word.span, message)
+                }
+            };
+            error.help(format!("expected {}", one_of(names())));
+            None
+        })
+    }
+
+    fn kind(&mut self, draft: &mut Draft<'a>) -> SystemKind {
+        let table = draft.table;
+        let mut selectors = ["kind", "pair", "on"].into_iter().filter_map(|key| table.key(key));
+        if let (Some(first), Some(second)) = (selectors.next(), selectors.next()) {
+            self.error(second.span, format!("a system cannot have both `{first}` and `{second}`"))
+                .related(first.span, "this already says how it is called");
+            return SystemKind::Once;
+        }
+        if table.get("pair").is_none() {
+            let help = "name the relation with `pair`";
+            self.refuse_keys(table, &["source", "target", "order"], "a system that visits no pairs", help);
+        }
+        if table.text("kind") == Some("exclusive") {
+            let access = ["read", "write", "queries", "removed", "spawn"];
+            let keys = [&access[..], &FILTER_KEYS, &WATCH_KEYS, &LOOP_KEYS].concat();
+            self.refuse_keys(table, &keys, "an exclusive system", "it is called once, with the whole world");
+            return SystemKind::Exclusive;
+        }
+        let components = self.grants(draft);
+        let watched = self.watches(draft);
+        if let Some(relation) = table.word("pair") {
+            return self.pair(draft, relation, &components, watched).unwrap_or(SystemKind::Once);
+        }
+        let mut narrowing = FILTER_KEYS.iter().chain(&WATCH_KEYS);
+        let selects_entities = !components.is_empty() || narrowing.any(|key| !table.list(key).is_empty());
+        if !selects_entities && table.get("on").is_none() {
+            if accesses(table).any(|(word, _)| self.declared.symbol(split_maybe(word).0.text).is_none()) {
+                // The unknown name, already reported, may have been meant as a component.
+                return SystemKind::Once;
+            }
+            if let Some(kind) = table.word("kind") {
+                self.error(kind.span, "a chunk system needs a component or a filter");
+            } else {
+                self.refuse_keys(table, &LOOP_KEYS, "a system that is called once", "it has no component or filter");
+            }
+            return SystemKind::Once;
+        }
+        let implied = Implied { with: None, any: watched };
+        let query = self.query(draft.word, table, components.into_iter(), &implied, &mut draft.uses);
+        self.warn_if_empty(draft.word, &query);
+        if let Some(trigger) = table.text("on") {
+            SystemKind::Observer(self.observer(draft, trigger), query)
+        } else if table.get("kind").is_some() {
+            self.check_chunk_terms(draft, &query);
+            SystemKind::Chunk(query)
+        } else {
+            SystemKind::Each(query)
+        }
+    }
+
+    fn observer(&mut self, draft: &Draft, trigger: &str) -> Trigger {
+        const HELP: &str = "it is called for one entity at a time, as things happen to them";
+        let keys = [&["stage", "every", "removed"][..], &WATCH_KEYS, &LOOP_KEYS].concat();
+        self.refuse_keys(draft.table, &keys, "an observer", HELP);
+        for used in
+            draft.uses.iter().filter(|used| matches!((used.symbol, used.access), (Symbol::Event(_), Access::Read)))
+        {
+            self.error(used.word.span, format!("an observer cannot receive the event `{}`", used.word)).help(HELP);
+        }
+        match trigger {
+            "spawn" => Trigger::Spawn,
+            "despawn" => Trigger::Despawn,
+            _ => Trigger::Move,
+        }
+    }
+
+    fn check_chunk_terms(&mut self, draft: &Draft, query: &Query) {
+        for (word, maybe) in accesses(draft.table).map(|(word, _)| split_maybe(word)) {
+            let Some(Symbol::Component(id)) = self.declared.symbol(word.text) else { continue };
+            if maybe {
+                self.error(word.span, format!("a chunk system cannot take `{word}?`")).help("a column has no gaps");
+            } else if let Some(&table) = query.tables.intersection(&self.model.components[id].optional_in).next() {
+                let archetype = self.archetype_of(table);
+                self.error(
+                    word.span,
+                    format!("a chunk system cannot take `{word}`, which is optional in `{archetype}`"),
+                )
+                .related(archetype.span, "it has no column here")
+                .help("use `with` or `without` to match only archetypes that require it");
+            }
+        }
+    }
+
+    fn pair(
+        &mut self,
+        draft: &mut Draft<'a>,
+        word: Word<'a>,
+        components: &[(Word, Access)],
+        mut watched: Vec<Written<'a>>,
+    ) -> Option<SystemKind> {
+        const HELP: &str = "put it under `source` or `target`";
+        let table = draft.table;
+        self.refuse_keys(table, &FILTER_KEYS, "a pair system", HELP);
+        for (component, _) in components {
+            self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
+        }
+        let relation = self.find(word, "a relation", Symbol::relation)?;
+        draft.uses.push(Use { symbol: Symbol::Relation(relation), access: Access::Read, word });
+        self.check_pair_watches(draft, relation, &watched);
+        watched.retain(|(filter, _)| matches!(filter, Filter::Component(_)));
+
+        let ends = [("source", Filter::Source(relation), watched), ("target", Filter::Target(relation), Vec::new())];
+        let [source, target] = ends.map(|(key, end, any)| {
+            let (keys, implied) = (table.table(key), Implied { with: Some((end, word)), any });
+            self.query(draft.word, keys, accesses(keys), &implied, &mut draft.uses)
+        });
+        self.warn_if_empty(draft.word, if source.tables.is_empty() { &source } else { &target });
+        if let Some(order) = table.word("order").filter(|_| !self.model.relations[relation].acyclic) {
+            let declaration = self.declared.relations[relation].word.span;
+            self.error(order.span, format!("`order` needs an acyclic relation, and `{word}` is not one"))
+                .related(declaration, "declared here")
+                .help("give the relation `acyclic = true`");
+        }
+        let order = if table.get("order").is_some() { PairOrder::TargetsFirst } else { PairOrder::Sources };
+        Some(SystemKind::Pair { relation, source, target, order })
+    }
+
+    fn check_pair_watches(&mut self, draft: &Draft, relation: RelationId, watched: &[Written]) {
+        let watches = &draft.system.watches;
+        if watches.len() == 1 && watches[0].subject == Watched::Relation(relation) {
+            return;
+        }
+        if let Some((_, word)) = watched.iter().find(|(filter, _)| matches!(filter, Filter::Source(_))) {
+            self.error(word.span, format!("this pair system cannot watch `{word}`"))
+                .help("it can watch either its own relation alone, or components of the source");
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! Field types: from Rust syntax to `Ty`, within the limits on nesting and size.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::names::BUILT_IN_TYPES;
+use crate::limits;
+use crate::model::{Glam, GlamForm, Model, Scalar, Ty, TypeArgument, TypeShape};
+use crate::parse::Word;
+use crate::source::Span;
+
+/// Declared types are resolved on first use, which is also how a cycle shows.
+#[derive(Clone, Copy)]
+pub enum Progress {
+    Started,
+    Finished(Extent),
+    /// It is too large to be walked, and has been reported.
+    Refused,
+}
+
+/// How large a type is once the declared types in it are written out.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    pub parts: usize,
+    pub depth: usize,
+    /// Without padding, and with a guess of nothing for the user's types.
+    pub bytes: usize,
+}
+
+/// Stands in for a type that has been reported.
+pub fn unknown() -> Ty {
+    Ty::Opaque { path: TokenStream::new(), arguments: Vec::new() }
+}
+
+pub fn is_unknown(ty: &Ty) -> bool {
+    matches!(ty, Ty::Opaque { path, .. } if path.is_empty())
+}
+
+/// The type that `ty` is another name for, or `ty` itself.
+pub fn unaliased<'a>(model: &'a Model, ty: &'a Ty) -> &'a Ty {
+    match ty {
+        Ty::Named(id) => match &model.types[*id].shape {
+            TypeShape::Alias(inner) => unaliased(model, inner),
+            _ => ty,
+        },
+        _ => ty,
+    }
+}
+
+pub fn path_spelling(path: &TokenStream) -> String {
+    path.to_string().replace(' ', "").trim_start_matches("::").to_owned()
+}
+
+impl Resolver<'_> {
+    /// `depth` is the number of types that enclose this one.
+    pub(super) fn ty(&mut self, word: Word, depth: usize) -> Ty {
+        self.rust(word, "type").and_then(|syntax| self.convert(&syntax, word, depth)).unwrap_or_else(unknown)
+    }
+
+    /// The type as a schema would write it, without aliases. Equal spellings mean one Rust type.
+    pub(super) fn spelling(&self, ty: &Ty) -> String {
+        let model = &self.model;
+        let list = |types: Vec<String>| types.join(", ");
+        match unaliased(model, ty) {
+            Ty::Scalar(scalar) => scalar.name(),
+            Ty::String => "String".to_owned(),
+            Ty::Entity => "Entity".to_owned(),
+            Ty::Id(id) => format!("Id<{}>", self.declared.archetypes[*id].word),
+            Ty::Array(inner, len) => format!("[{}; {len}]", self.spelling(inner)),
+            Ty::Tuple(members) => format!("({})", list(members.iter().map(|member| self.spelling(member)).collect())),
+            Ty::Vec(inner) => format!("Vec<{}>", self.spelling(inner)),
+            Ty::Option(inner) => format!("Option<{}>", self.spelling(inner)),
+            Ty::Enum(id) => model.enums[*id].header.name.to_string(),
+            Ty::Named(id) => match &model.types[*id].shape {
+                TypeShape::Described { path, .. } => path_spelling(path),
+                _ => model.types[*id].header.name.to_string(),
+            },
+            Ty::Glam(glam) => format!("glam::{}", glam.name),
+            Ty::Opaque { path, arguments } if arguments.is_empty() => path_spelling(path),
+            Ty::Opaque { path, arguments } => {
+                let arguments = arguments.iter().map(|argument| match argument {
+                    TypeArgument::Type(ty) => self.spelling(ty),
+                    TypeArgument::Other(tokens) => tokens.to_string(),
+                });
+                format!("{}<{}>", path_spelling(path), list(arguments.collect()))
+            }
+        }
+    }
+
+    fn convert(&mut self, syntax: &syn::Type, word: Word, depth: usize) -> Option<Ty> {
+        if depth >= limits::TYPE_DEPTH {
+            return self.too_deep(word.span);
+        }
+        match syntax {
+            syn::Type::Paren(inner) => self.convert(&inner.elem, word, depth + 1),
+            syn::Type::Array(array) => {
+                let len = match &array.len {
+                    syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(len), .. }) => len.base10_parse().ok(),
+                    _ => None,
+                };
+                let Some(len) = len.filter(|len| (1..=limits::ARRAY_LENGTH).contains(len)) else {
+                    let message = format!("an array's length must be a number from 1 to {}", limits::ARRAY_LENGTH);
+                    self.error(word.span, message);
+                    return None;
+                };
+                Some(Ty::Array(Box::new(self.convert(&array.elem, word, depth + 1)?), len))
+            }
+            syn::Type::Tuple(tuple) if (1..=limits::TUPLE_MEMBERS).contains(&tuple.elems.len()) => {
+                let members = tuple.elems.iter().map(|member| self.convert(member, word, depth + 1));
+                members.collect::<Option<_>>().map(Ty::Tuple)
+            }
+            syn::Type::Tuple(_) => {
+                self.error(word.span, format!("a tuple must have from 1 to {} members", limits::TUPLE_MEMBERS));
+                None
+            }
+            syn::Type::Path(syn::TypePath { qself: None, path }) => match path.segments.first() {
+                Some(only) if path.segments.len() == 1 && path.leading_colon.is_none() => self.bare(only, word, depth),
+                _ => self.foreign(path, word, depth),
+            },
+            _ => self.unsupported(word),
+        }
+    }
+
+    fn bare(&mut self, segment: &syn::PathSegment, word: Word, depth: usize) -> Option<Ty> {
+        let name = segment.ident.to_string();
+        let arguments = self.arguments(segment, word)?;
+        match (name.as_str(), &arguments[..]) {
+            ("Vec", [syn::GenericArgument::Type(inner)]) => Some(Ty::Vec(self.convert(inner, word, depth + 1)?.into())),
+            ("Option", [syn::GenericArgument::Type(inner)]) => {
+                Some(Ty::Option(self.convert(inner, word, depth + 1)?.into()))
+            }
+            ("Id", [syn::GenericArgument::Type(inner)]) => {
+                let archetype = Word { text: &inner.to_token_stream().to_string(), span: word.span };
+                self.find(archetype, "an archetype", Symbol::archetype).map(Ty::Id)
+            }
+            ("Vec" | "Option" | "Id", _) => {
+                self.error(word.span, format!("`{name}` takes one type argument"));
+                None
+            }
+            (_, arguments) => {
+                let ty = self.named(Word { text: &name, span: word.span }, depth)?;
+                if !arguments.is_empty() {
+                    self.error(word.span, format!("`{name}` takes no type arguments"));
+                }
+                Some(ty)
+            }
+        }
+    }
+
+    fn named(&mut self, name: Word, depth: usize) -> Option<Ty> {
+        if let Some(scalar) = Scalar::ALL.into_iter().find(|scalar| scalar.name() == name.text) {
+            return Some(Ty::Scalar(scalar));
+        }
+        let declared = self.declared;
+        let (symbol, declaration, ty) = match (name.text, declared.symbols.get(name.text)) {
+            ("String", _) => return Some(Ty::String),
+            ("Entity", _) => return Some(Ty::Entity),
+            (_, Some(&(symbol @ Symbol::Enum(id), span))) => (symbol, span, Ty::Enum(id)),
+            (_, Some(&(symbol @ Symbol::Type(id), span))) => (symbol, span, Ty::Named(id)),
+            (_, Some(&(symbol, span))) => {
+                let help = match symbol {
+                    Symbol::Archetype(_) => format!("a handle to one is `Id<{name}>`"),
+                    _ => "declare what both need under `[types]` or `[enums]`".to_owned(),
+                };
+                self.error(name.span, format!("`{name}` is {}, not a field type", symbol.noun()))
+                    .related(span, "declared here")
+                    .help(help);
+                return None;
+            }
+            (_, None) => {
+                let types = declared.names_where(|symbol| matches!(symbol, Symbol::Enum(_) | Symbol::Type(_)));
+                let known = types.chain(BUILT_IN_TYPES).map(str::to_owned).chain(Scalar::ALL.map(Scalar::name));
+                let mut error = self.error(name.span, format!("cannot find a type named `{name}`"));
+                if glam(name.text).is_some() {
+                    error = error.help(format!("glam's type is `glam::{name}`"));
+                }
+                error.suggest(name.text, known).help(format!("a type of yours needs a path, like `crate::{name}`"));
+                return None;
+            }
+        };
+        match self.declared_type(symbol, depth + 1) {
+            Progress::Finished(extent) if depth + extent.depth >= limits::TYPE_DEPTH => self.too_deep(name.span),
+            Progress::Finished(_) => Some(ty),
+            Progress::Refused => None,
+            Progress::Started => {
+                self.error(name.span, format!("`{name}` contains itself"))
+                    .related(declaration, "declared here")
+                    .help("link entities with a relation, or define the recursive type in Rust and give its path");
+                None
+            }
+        }
+    }
+
+    fn foreign(&mut self, path: &syn::Path, word: Word, depth: usize) -> Option<Ty> {
+        self.check_absolute(path, word, false).then_some(())?;
+        let last = path.segments.last()?;
+        let mut stem = path.clone();
+        stem.segments.last_mut()?.arguments = syn::PathArguments::None;
+        if stem.segments.iter().any(|segment| !segment.arguments.is_none()) {
+            return self.unsupported(word);
+        }
+        if let Some(glam) =
+            glam(&last.ident.to_string()).filter(|_| path.segments[0].ident == "glam" && last.arguments.is_none())
+        {
+            return Some(Ty::Glam(glam));
+        }
+        let arguments = self.arguments(last, word)?.into_iter().map(|argument| match argument {
+            syn::GenericArgument::Type(ty) => self.convert(ty, word, depth + 1).map(TypeArgument::Type),
+            syn::GenericArgument::Lifetime(lifetime) if lifetime.ident == "static" => {
+                Some(TypeArgument::Other(lifetime.to_token_stream()))
+            }
+            syn::GenericArgument::Const(constant) => {
+                let text = &constant.to_token_stream().to_string();
+                self.expression(Word { text, span: word.span }).map(TypeArgument::Other)
+            }
+            _ => self.unsupported(word),
+        });
+        Some(Ty::Opaque { arguments: arguments.collect::<Option<_>>()?, path: stem.to_token_stream() })
+    }
+
+    fn arguments<'s>(&mut self, segment: &'s syn::PathSegment, word: Word) -> Option<Vec<&'s syn::GenericArgument>> {
+        match &segment.arguments {
+            syn::PathArguments::None => Some(Vec::new()),
+            syn::PathArguments::AngleBracketed(list) => Some(list.args.iter().collect()),
+            syn::PathArguments::Parenthesized(_) => self.unsupported(word),
+        }
+    }
+
+    fn unsupported<T>(&mut self, word: Word) -> Option<T> {
+        self.error(word.span, format!("a schema cannot spell out the type `{word}`"))
+            .help("give it an alias in Rust, and use the path of that");
+        None
+    }
+
+    fn too_deep(&mut self, span: Span) -> Option<Ty> {
+        self.error(span, format!("types may nest {} deep", limits::TYPE_DEPTH));
+        None
+    }
+
+    /// The extent of a struct made of `types`, if that is within the limits. `owner` is its name.
+    pub(super) fn measure<'t>(&mut self, owner: Word, types: impl Iterator<Item = &'t Ty>) -> Option<Extent> {
+        let extent = self.extent_of_all(types);
+        if extent.parts > limits::TYPE_PARTS {
+            self.error(owner.span, format!("`{owner}` is made of more than {} types", limits::TYPE_PARTS))
+                .help("a declared type counts in full each time it is used; an array counts its element once");
+        } else if extent.bytes > limits::TYPE_BYTES {
+            self.error(owner.span, format!("a value of `{owner}` is larger than {} MiB", limits::TYPE_BYTES >> 20))
+                .help("keep large data in a `Vec`");
+        } else {
+            return Some(extent);
+        }
+        None
+    }
+
+    fn extent_of_all<'t>(&self, types: impl IntoIterator<Item = &'t Ty>) -> Extent {
+        types.into_iter().map(|ty| self.extent(ty)).fold(Extent::default(), |sum, extent| Extent {
+            parts: sum.parts.saturating_add(extent.parts),
+            depth: sum.depth.max(extent.depth),
+            bytes: sum.bytes.saturating_add(extent.bytes),
+        })
+    }
+
+    fn extent(&self, ty: &Ty) -> Extent {
+        let leaf = |bytes| Extent { bytes, ..Extent::default() };
+        let declared = |symbol| match self.type_progress.get(&symbol) {
+            Some(Progress::Finished(extent)) => *extent,
+            _ => Extent::default(),
+        };
+        let inside = match ty {
+            Ty::Scalar(scalar) => leaf(scalar.bytes()),
+            Ty::String => leaf(size_of::<String>()),
+            Ty::Entity | Ty::Id(_) => leaf(8),
+            Ty::Glam(glam) => leaf(glam.scalar.bytes() * glam.len),
+            Ty::Array(inner, len) => {
+                let element = self.extent(inner);
+                Extent { bytes: element.bytes.max(1).saturating_mul(*len), ..element }
+            }
+            Ty::Tuple(members) => self.extent_of_all(members),
+            Ty::Vec(inner) | Ty::Option(inner) => self.extent(inner),
+            Ty::Enum(id) => declared(Symbol::Enum(*id)),
+            Ty::Named(id) => declared(Symbol::Type(*id)),
+            Ty::Opaque { arguments, .. } => self.extent_of_all(type_arguments(arguments)),
+        };
+        Extent { parts: inside.parts.saturating_add(1), depth: inside.depth + 1, ..inside }
+    }
+}
+
+pub fn type_arguments(arguments: &[TypeArgument]) -> impl Iterator<Item = &Ty> {
+    arguments.iter().filter_map(|argument| if let TypeArgument::Type(ty) = argument { Some(ty) } else { None })
+}
+
+fn glam(name: &str) -> Option<Glam> {
+    use GlamForm::{Matrix, Quaternion, ScalarVector, SimdVector};
+    use Scalar::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64, Usize};
+    #[rustfmt::skip]
+    const VECTORS: [(&str, Scalar); 11] = [
+        ("", F32), ("D", F64), ("I8", I8), ("U8", U8), ("I16", I16), ("U16", U16), ("I", I32), ("U", U32),
+        ("I64", I64), ("U64", U64), ("USize", Usize),
+    ];
+    let (scalar, len, form) = match name {
+        "Vec3A" => (F32, 3, SimdVector),
+        "Vec4" => (F32, 4, SimdVector),
+        "Quat" => (F32, 4, Quaternion),
+        "DQuat" => (F64, 4, Quaternion),
+        "Mat2" => (F32, 4, Matrix),
+        "Mat3" | "Mat3A" => (F32, 9, Matrix),
+        "Mat4" => (F32, 16, Matrix),
+        "Affine2" => (F32, 6, Matrix),
+        "Affine3A" => (F32, 12, Matrix),
+        "DMat2" => (F64, 4, Matrix),
+        "DMat3" => (F64, 9, Matrix),
+        "DMat4" => (F64, 16, Matrix),
+        "DAffine2" => (F64, 6, Matrix),
+        "DAffine3" => (F64, 12, Matrix),
+        _ => {
+            let (prefix, len @ ("2" | "3" | "4")) = name.split_once("Vec")? else { return None };
+            (VECTORS.iter().find(|(known, _)| *known == prefix)?.1, len.parse().ok()?, ScalarVector)
+        }
+    };
+    Some(Glam { name: name.to_owned(), scalar, len, form })
+}

@@ -1,0 +1,67 @@
+//! Warnings for items that can have no effect.
+//!
+//! Resources, events, relations and queries are never among them, since code outside systems can use those.
+
+use std::collections::BTreeSet;
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::types::type_arguments;
+use crate::model::{Model, Ty, TypeShape};
+
+impl Resolver<'_> {
+    pub(super) fn warn_of_unused_items(&mut self) {
+        let model = &self.model;
+        let field_types = types_in_fields(model);
+        let partitions: BTreeSet<_> = model.archetypes.values().flat_map(|archetype| &archetype.partitions).collect();
+        for (name, &(symbol, span)) in &self.declared.symbols {
+            let reason = match symbol {
+                Symbol::Enum(_) | Symbol::Type(_) if !field_types.contains(&symbol) => "no field has this type",
+                Symbol::Component(id) | Symbol::Tag(id)
+                    if model.components[id].required_in.is_empty() && model.components[id].optional_in.is_empty() =>
+                {
+                    "no entity can have it"
+                }
+                Symbol::Partition(id) if !partitions.contains(&id) => "no archetype lists it",
+                Symbol::Archetype(id) if model.archetypes[id].tables.is_empty() => "no concrete archetype extends it",
+                _ => continue,
+            };
+            self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
+        }
+        let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
+        for (node, id) in self.schema.listed("stages").zip(model.stages.ids()) {
+            if let Some(name) = node.word_or("name").filter(|_| !occupied.contains(&id)) {
+                self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
+            }
+        }
+    }
+}
+
+fn types_in_fields(model: &Model) -> BTreeSet<Symbol> {
+    let data = (model.components.values().map(|component| &component.data))
+        .chain(model.resources.values().map(|resource| &resource.data))
+        .chain(model.events.values().map(|event| &event.data))
+        .chain(model.relations.values().map(|relation| &relation.data));
+    let mut pending: Vec<&Ty> = data.flat_map(|data| data.body.types()).collect();
+    let mut used = BTreeSet::new();
+    while let Some(ty) = pending.pop() {
+        match ty {
+            Ty::Array(inner, _) | Ty::Vec(inner) | Ty::Option(inner) => pending.push(inner),
+            Ty::Tuple(members) => pending.extend(members),
+            Ty::Opaque { arguments, .. } => pending.extend(type_arguments(arguments)),
+            Ty::Enum(id) if used.insert(Symbol::Enum(*id)) => {
+                pending.extend(
+                    model.enums[*id].variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty),
+                );
+            }
+            Ty::Named(id) if used.insert(Symbol::Type(*id)) => match &model.types[*id].shape {
+                TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => {
+                    pending.extend(fields.iter().map(|field| &field.ty));
+                }
+                TypeShape::Alias(inner) => pending.push(inner),
+            },
+            _ => {}
+        }
+    }
+    used
+}
