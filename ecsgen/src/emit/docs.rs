@@ -24,10 +24,7 @@ fn escape_line(line: &str) -> String {
     let mut rest = line;
     while let Some((before, code, after)) = next_code_span(rest) {
         escape_prose(before, &mut escaped);
-        if escaped.ends_with('`') {
-            escaped.push(' ');
-        }
-        escaped += code;
+        push_code_span(code, &mut escaped);
         rest = after;
     }
     escape_prose(rest, &mut escaped);
@@ -45,36 +42,47 @@ fn escape_line(line: &str) -> String {
     escaped
 }
 
-/// Splits around the first span between two lone backticks, which the span includes.
+/// Splits around the first span between two lone backticks, and drops those.
 fn next_code_span(text: &str) -> Option<(&str, &str, &str)> {
     let is_lone = |&index: &usize| !text[..index].ends_with('`') && !text[index + 1..].starts_with('`');
     let mut ticks = text.match_indices('`').map(|(index, _)| index);
     let (open, close) = (ticks.next().filter(is_lone)?, ticks.next().filter(is_lone)?);
-    Some((&text[..open], &text[open..=close], &text[close + 1..]))
+    Some((&text[..open], &text[open + 1..close], &text[close + 1..]))
+}
+
+/// Two spans that touched would merge their backticks.
+fn push_code_span(code: &str, escaped: &mut String) {
+    if escaped.ends_with('`') {
+        escaped.push(' ');
+    }
+    escaped.extend(["`", code, "`"]);
 }
 
 fn escape_prose(prose: &str, escaped: &mut String) {
-    for piece in prose.split_inclusive(' ') {
-        let word = piece
-            .trim_start_matches(['(', '"', '\''])
-            .trim_end_matches([' ', '.', ',', ';', ':', '!', '?', ')', '"', '\'']);
-        match piece.split_once(word) {
-            // A span that touched another backtick would merge with it.
-            Some((before, after)) if looks_like_code(word) && !word.contains('`') && !escaped.ends_with('`') => {
-                escaped.extend([before, "`", word, "`", after]);
-            }
-            _ => escape_characters(piece, escaped),
+    for piece in prose.split_inclusive([' ', '`']) {
+        let start = piece.trim_start_matches(['(', '"', '\'']);
+        let mut word = start.trim_end_matches([' ', '`', '.', ',', ';', ':', '!', '?', '"', '\'']);
+        if !word.contains('(') {
+            word = word.trim_end_matches(')');
+        }
+        if looks_like_code(word) {
+            escape_characters(&piece[..piece.len() - start.len()], escaped);
+            push_code_span(word, escaped);
+            escape_characters(&start[word.len()..], escaped);
+        } else if piece == "* " && escaped.ends_with(' ') {
+            // Between spaces, a star is only a multiplication sign.
+            escaped.push_str(piece);
+        } else {
+            escape_characters(piece, escaped);
         }
     }
 }
 
-fn escape_characters(piece: &str, escaped: &mut String) {
-    let is_operator = piece.trim_end() == "*";
-    for c in piece.chars() {
+fn escape_characters(text: &str, escaped: &mut String) {
+    for c in text.chars() {
         match c {
-            '`' => *escaped += "&#96;",
-            '\\' | '[' | ']' | '<' | '_' | '~' | '|' | '&' => escaped.extend(['\\', c]),
-            '*' if !is_operator => *escaped += "\\*",
+            '`' => escaped.push_str("&#96;"),
+            '\\' | '[' | ']' | '<' | '*' | '_' | '~' | '|' | '&' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }
     }
@@ -82,8 +90,43 @@ fn escape_characters(piece: &str, escaped: &mut String) {
 
 /// The words that rustdoc and clippy want in backticks: addresses, paths, calls and identifiers.
 fn looks_like_code(word: &str) -> bool {
-    let has_inner_capital =
+    let is_camel_case =
         word.chars().skip(1).any(char::is_uppercase) && word.trim_end_matches('s').chars().any(char::is_lowercase);
-    word.chars().any(char::is_alphanumeric)
-        && (has_inner_capital || ["://", "::", "_"].iter().any(|mark| word.contains(mark)))
+    is_camel_case || [":/", "::", "_", "()"].iter().any(|mark| word.contains(mark))
+}
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    use super::{doc, escape_line};
+
+    #[test]
+    fn prose_and_code_spans_are_unchanged() {
+        for line in ["Hit points, 0.5 * level (or so).", "One `Vec<[u8; 2]>` per `a_b`.", "世界 🌍", "2.5 is enough"]
+        {
+            assert_eq!(escape_line(line), line);
+        }
+    }
+
+    #[test]
+    fn markup_is_escaped() {
+        for (line, escaped) in [
+            ("```rust", "&#96;&#96;&#96;rust"),
+            ("~~~", r"\~\~\~"),
+            ("[link](nowhere) <b>", r"\[link\](nowhere) \<b>"),
+            ("- item", r"\- item"),
+            ("1. item", r"1\. item"),
+            ("# Heading", r"\# Heading"),
+            ("See https://example.com/a_b, BaseStats.", "See `https://example.com/a_b`, `BaseStats`."),
+        ] {
+            assert_eq!(escape_line(line), escaped);
+        }
+    }
+
+    #[test]
+    fn indentation_and_hidden_characters_are_dropped() {
+        let expected = quote!(#[doc = " one"] #[doc = ""] #[doc = " two words"]);
+        assert_eq!(doc("\n\n    one\u{202e}\r\n\n\n\ttwo\twords  \n").to_string(), expected.to_string());
+    }
 }

@@ -126,3 +126,57 @@ impl VisitMut for Layout {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    use super::print;
+
+    #[test]
+    fn items_are_spaced_and_comments_appear() {
+        let tokens = quote! {
+            use a::A;
+            use b::B;
+            mod c;
+            mod d;
+            impl A {
+                const TEXT: &str = "comment!(\"no\");\n__line!();";
+                fn f() {
+                    comment!("Why.");
+                    g();
+                }
+            }
+        };
+        let expected = r#"use a::A;
+use b::B;
+
+mod c;
+mod d;
+
+impl A {
+    const TEXT: &str = "comment!(\"no\");\n__line!();";
+
+    fn f() {
+        // Why.
+        g();
+    }
+}
+"#;
+        assert_eq!(print(tokens), expected);
+    }
+
+    #[test]
+    fn a_comment_can_be_all_that_a_block_holds() {
+        let text = print(quote!(
+            fn f() {
+                match x {
+                    A => {
+                        comment!("Nothing.");
+                    }
+                }
+            }
+        ));
+        assert!(text.contains("A => {\n            // Nothing.\n        }"), "{text}");
+    }
+}
