@@ -52,11 +52,14 @@ impl Source {
 #[derive(Debug, Default)]
 pub struct Sources {
     pub files: Vec<Source>,
+    /// With those that could not be read, since mending one changes the outcome too.
+    pub requested: Vec<PathBuf>,
 }
 
 impl Sources {
     /// Adds a file, or says why it cannot be read.
     pub fn read(&mut self, path: &Path) -> Result<usize, String> {
+        self.requested.push(path.to_owned());
         let room = limits::SCHEMA_BYTES - self.files.iter().map(|file| file.text.len()).sum::<usize>();
         let bytes = read_at_most(path, room + 1).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => "there is no such file".to_owned(),

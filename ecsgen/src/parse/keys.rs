@@ -23,7 +23,7 @@ const NAME_OR_NAMES: Shape = Either(&[Text, NAMES]);
 
 const DOC: Key = key("doc", Text, "Plain text that documents this in the generated code.");
 const HEADER: [Key; 2] = [DOC, key("was", NAMES, "Former names, so that older saves still load.")];
-const NAME: Key = required("name", Text, "Its name: an ASCII letter, then letters, digits and underscores.");
+const NAME: Key = required("name", Text, "What to call it: an ASCII letter, then letters, digits and underscores.");
 const DERIVE: Key = key("derive", NAMES, "Further derive macros, such as \"Hash\" or \"serde::Serialize\".");
 const ATTRIBUTES: Key = key("attributes", NAMES, "Rust attributes, each without its `#[` and `]`.");
 const DEFAULT: Key = key("default", Any, "A value in the shape of the type, or `{ rust = \"expression\" }`.");

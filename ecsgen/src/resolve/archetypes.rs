@@ -160,8 +160,8 @@ impl<'a> Resolver<'a> {
             if let Some((_, &rival)) = winners.next() {
                 let name = self.declared.components[component].word;
                 self.error(item.word.span, format!("`{}` inherits two defaults for `{name}`", item.word))
-                    .related(span, "one")
-                    .related(rival, "the other")
+                    .related(span, "inherited from here")
+                    .related(rival, "inherited from here")
                     .help("choose in its own `defaults`");
             }
         }

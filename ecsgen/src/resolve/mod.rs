@@ -17,6 +17,8 @@ mod order;
 mod queries;
 mod rust;
 mod systems;
+#[cfg(test)]
+mod tests;
 mod types;
 mod unused;
 mod values;

@@ -182,8 +182,8 @@ impl<'a> Resolver<'a> {
             [(first, _), (second, _), ..] => {
                 let spellings = matches.iter().map(|(id, _)| format!("{}.{word}", declared.partitions[*id].word));
                 self.error(word.span, format!("`{word}` is a state of more than one partition"))
-                    .related(declared.partitions[first].word.span, "one")
-                    .related(declared.partitions[second].word.span, "another")
+                    .related(declared.partitions[first].word.span, "it is a state of this")
+                    .related(declared.partitions[second].word.span, "it is a state of this")
                     .help(format!("write {}", one_of(spellings)));
             }
         }

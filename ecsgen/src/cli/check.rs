@@ -1,0 +1,70 @@
+//! `ecsgen check`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+use serde_json::{Value, json};
+
+use super::{Reported, terminal};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::{Sources, Span};
+
+const EXAMPLES: &str = "\
+Examples:
+  ecsgen check ecs.toml
+  ecsgen check ecs.toml --format json";
+
+/// Report a schema's errors and warnings
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The root schema file
+    #[arg(value_hint = ValueHint::FilePath)]
+    schema: PathBuf,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// With the source shown, on stderr
+    Text,
+    /// As one JSON object on stdout, with lines and columns counted from 1
+    Json,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<(), Reported> {
+        let (valid, report) = crate::with_model(&self.schema, |_| ());
+        match self.format {
+            Format::Text => terminal::show((valid, report)),
+            Format::Json => {
+                let diagnostics = report.diagnostics.iter().map(|diagnostic| to_json(diagnostic, &report.sources));
+                terminal::print(format!("{:#}\n", json!({ "diagnostics": diagnostics.collect::<Value>() })))?;
+                valid.ok_or(Reported)
+            }
+        }
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let related = |(span, label): &(Span, String)| json!({ "message": label, "location": location(*span, sources) });
+    json!({
+        "severity": match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        },
+        "message": diagnostic.message,
+        "location": diagnostic.span.map(|span| location(span, sources)),
+        "related": diagnostic.related.iter().map(related).collect::<Value>(),
+        "help": diagnostic.help,
+    })
+}
+
+fn location(span: Span, sources: &Sources) -> Value {
+    let source = &sources.files[span.file];
+    let ((line, column), (end_line, end_column)) = (source.position(span.start), source.position(span.end));
+    let file = source.path.to_string_lossy();
+    json!({ "file": file, "line": line, "column": column, "end_line": end_line, "end_column": end_column })
+}

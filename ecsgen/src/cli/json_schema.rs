@@ -1,0 +1,58 @@
+//! `ecsgen json-schema`.
+
+use clap::Args;
+use serde_json::{Map, Value, json};
+
+use super::{Reported, terminal};
+use crate::parse::keys;
+use crate::parse::shape::{Key, Shape};
+
+const EXAMPLES: &str = "\
+Examples:
+  ecsgen json-schema > ecsgen.schema.json
+
+Editors that use Taplo pick it up from this first line in a schema:
+  #:schema ./ecsgen.schema.json";
+
+/// Print a JSON Schema of the schema language, for completion and hover text in editors
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments;
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<(), Reported> {
+        let mut root = translate(&keys::SCHEMA);
+        root["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+        root["title"] = json!("ecsgen schema");
+        terminal::print(format!("{root:#}\n"))
+    }
+}
+
+fn translate(shape: &Shape) -> Value {
+    match shape {
+        Shape::Text => json!({ "type": "string" }),
+        Shape::Flag => json!({ "type": "boolean" }),
+        Shape::Number => json!({ "type": "number" }),
+        Shape::Count(min, max) => json!({ "type": "integer", "minimum": min, "maximum": max }),
+        Shape::Choice(choices) => json!({ "type": "string", "enum": choices }),
+        Shape::List(member) => json!({ "type": "array", "items": translate(member), "uniqueItems": true }),
+        Shape::Map(member) => json!({ "type": "object", "additionalProperties": translate(member) }),
+        Shape::Record(record) => {
+            let properties: Map<String, Value> = record.keys().map(property).collect();
+            let mut object = json!({ "type": "object", "properties": properties, "additionalProperties": false });
+            let required: Vec<_> = record.keys().filter(|key| key.required).map(|key| key.name).collect();
+            if !required.is_empty() {
+                object["required"] = json!(required);
+            }
+            object
+        }
+        Shape::Either(shapes) => json!({ "anyOf": shapes.iter().map(translate).collect::<Value>() }),
+        Shape::Any => json!({}),
+    }
+}
+
+fn property(key: &Key) -> (String, Value) {
+    let mut schema = translate(&key.shape);
+    schema["description"] = json!(key.doc);
+    (key.name.to_owned(), schema)
+}

@@ -1,0 +1,52 @@
+//! The command line. Each command has a module with its arguments and a `run`.
+
+mod check;
+mod completions;
+mod generate;
+mod json_schema;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  ecsgen check ecs.toml
+  ecsgen generate ecs.toml --out src/ecs
+  ecsgen json-schema > ecsgen.schema.json
+
+Exit status: 0 on success, 1 for an invalid schema or stale output, 2 for wrong usage.";
+
+/// Generates an entity component system for one game from a TOML schema
+#[derive(Parser)]
+#[command(name = "ecsgen", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Arguments),
+    Check(check::Arguments),
+    JsonSchema(json_schema::Arguments),
+    Completions(completions::Arguments),
+}
+
+/// A failure that the user has been told about.
+struct Reported;
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Generate(arguments) => arguments.run(),
+        Command::Check(arguments) => arguments.run(),
+        Command::JsonSchema(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Reported) => ExitCode::FAILURE,
+    }
+}

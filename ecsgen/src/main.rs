@@ -1,0 +1,5 @@
+//! The `ecsgen` command.
+
+fn main() -> std::process::ExitCode {
+    ecsgen::cli::run()
+}

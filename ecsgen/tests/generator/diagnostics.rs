@@ -1,0 +1,73 @@
+//! What the author of a schema is told.
+
+use std::{env, fs};
+
+use crate::sandbox::{Sandbox, fixture, fixtures};
+
+/// Each schema in `invalid/` has its exact output beside it, and marks with `# <-` where its error may point.
+#[test]
+fn invalid_schemas_give_their_pinned_output() {
+    for path in fixtures("invalid") {
+        let schema = fs::read_to_string(&path).unwrap();
+        let sandbox = Sandbox::with(&schema);
+        let mentioned = schema.lines().next().unwrap().strip_prefix("# error: ").unwrap();
+        let output = sandbox.check().fails_with(mentioned).stderr;
+        let pinned = path.with_extension("stderr");
+        if env::var_os("ECSGEN_BLESS").is_some() {
+            fs::write(&pinned, &output).unwrap();
+        }
+        assert_eq!(output, fs::read_to_string(&pinned).unwrap(), "if intended, run again with ECSGEN_BLESS=1");
+        for diagnostic in sandbox.diagnostics() {
+            let line = diagnostic["location"]["line"].as_u64().unwrap() as usize;
+            assert!(schema.lines().nth(line - 1).unwrap().ends_with("# <-"), "{output}");
+        }
+    }
+}
+
+/// A file in `errors/` holds several schemas, divided by `# ---`. Each diagnostic is announced by a comment that ends
+/// its line and quotes part of the message or help.
+#[test]
+fn each_rule_is_reported_where_it_is_broken() {
+    let mut mismatches = Vec::new();
+    for path in fixtures("errors") {
+        for schema in fs::read_to_string(&path).unwrap().split("# ---") {
+            let schema = format!("#{schema}");
+            let mut expected: Vec<(usize, &str, &str)> = Vec::new();
+            for (index, line) in schema.lines().enumerate() {
+                let notes = line.split(" # ").skip(1).filter_map(|note| note.split_once(": "));
+                expected.extend(notes.map(|(severity, text)| (index + 1, severity, text)));
+            }
+            for found in Sandbox::with(&schema).diagnostics() {
+                let said = format!("{} {}", found["message"].as_str().unwrap(), found["help"].as_str().unwrap_or(""));
+                let is_match = |&(line, severity, text): &(usize, &str, &str)| {
+                    found["location"]["line"] == line && found["severity"] == severity && said.contains(text)
+                };
+                match expected.iter().position(is_match) {
+                    Some(position) => drop(expected.remove(position)),
+                    None => mismatches.push(format!("{}: unexpected {said}", path.display())),
+                }
+            }
+            mismatches.extend(expected.iter().map(|missing| format!("{}: missing {missing:?}", path.display())));
+        }
+    }
+    assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
+}
+
+#[test]
+fn awkward_schemas_are_accepted_unless_their_names_collide() {
+    for path in fixtures("awkward") {
+        let sandbox = Sandbox::with(fs::read(&path).unwrap());
+        if path.ends_with("case_collisions.toml") {
+            sandbox.check().fails_with("`HpBar` and `HPBar` are both `hp_bar` in Rust");
+        } else {
+            sandbox.generate().succeeds();
+        }
+    }
+}
+
+#[test]
+fn whole_games_are_accepted_without_warnings() {
+    for name in ["roguelike.toml", "every_key.toml"] {
+        assert_eq!(Sandbox::with(fs::read(fixture(name)).unwrap()).generate().succeeds().stderr, "");
+    }
+}

@@ -1,0 +1,9 @@
+//! Tests of the generator from the outside, through its command and its build script function.
+
+mod build_script;
+mod commands;
+mod diagnostics;
+mod files;
+mod limits;
+mod output;
+mod sandbox;
