@@ -1,0 +1,170 @@
+//! A bit set with a summary level, so that finding its bits costs what they number.
+
+use alloc::vec::Vec;
+
+/// A summary bit is set for every word that is not zero, and may be set for one that is.
+#[derive(Default)]
+pub(crate) struct Bits {
+    pub words: Vec<u64>,
+    pub summary: Vec<u64>,
+}
+
+impl Bits {
+    #[inline(always)]
+    pub fn get(&self, bit: usize) -> bool {
+        self.words.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, bit: usize) {
+        self.set_word(bit / 64, 1 << (bit % 64));
+    }
+
+    #[inline(always)]
+    fn set_word(&mut self, word: usize, bits: u64) {
+        if word >= self.words.len() {
+            self.grow(word + 1);
+        }
+        self.words[word] |= bits;
+        self.summary[word / 64] |= 1 << (word % 64);
+    }
+
+    #[cold]
+    fn grow(&mut self, words: usize) {
+        self.words.resize(words.next_multiple_of(8), 0);
+        self.summary.resize(self.words.len().div_ceil(64), 0);
+    }
+
+    /// Clears the bit and returns what it was.
+    #[inline(always)]
+    pub fn take(&mut self, bit: usize) -> bool {
+        let was = self.get(bit);
+        if was {
+            self.words[bit / 64] &= !(1 << (bit % 64));
+        }
+        was
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, bit: usize, value: bool) {
+        if value {
+            self.set(bit);
+        } else {
+            self.take(bit);
+        }
+    }
+
+    /// Sets the bits of `bits`, counting from `first`.
+    #[inline(always)]
+    pub fn set_from(&mut self, first: usize, bits: u64) {
+        let (word, shift) = (first / 64, first % 64);
+        self.set_word(word, bits << shift);
+        if shift != 0 && bits >> (64 - shift) != 0 {
+            self.set_word(word + 1, bits >> (64 - shift));
+        }
+    }
+
+    pub fn set_range(&mut self, start: usize, len: usize) {
+        for offset in (0..len).step_by(64) {
+            self.set_from(start + offset, u64::MAX >> (64 - (len - offset).min(64)));
+        }
+    }
+
+    /// Clears every word, passing on each that had a bit, with its position.
+    #[inline(always)]
+    fn drain_words(&mut self, mut each: impl FnMut(usize, u64)) {
+        for (group, summary) in self.summary.iter_mut().enumerate() {
+            if *summary != 0 {
+                for word in ones(core::mem::take(summary)).map(|bit| group * 64 + bit) {
+                    each(word, core::mem::take(&mut self.words[word]));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn drain(&mut self, mut each: impl FnMut(usize)) {
+        self.drain_words(|word, bits| ones(bits).for_each(|bit| each(word * 64 + bit)));
+    }
+
+    pub fn drain_into(&mut self, other: &mut Self) {
+        if other.words.len() < self.words.len() {
+            other.grow(self.words.len());
+        }
+        self.drain_words(|word, bits| other.set_word(word, bits));
+    }
+
+    pub fn clear(&mut self) {
+        self.drain_words(|_, _| ());
+    }
+
+    /// Clears the first run of set bits and returns its start and length. The search starts at bit `from`, below which
+    /// none may be set. A run ends at the first word boundary past `limit` bits.
+    #[inline]
+    pub fn take_run(&mut self, from: usize, limit: usize) -> Option<(usize, usize)> {
+        let mut group = from / 4096;
+        let mut word = loop {
+            let summary = self.summary.get_mut(group)?;
+            if *summary == 0 {
+                group += 1;
+                continue;
+            }
+            let word = group * 64 + summary.trailing_zeros() as usize;
+            if self.words[word] != 0 {
+                break word;
+            }
+            *summary &= *summary - 1;
+        };
+        let mut offset = self.words[word].trailing_zeros();
+        let (start, mut len) = (word * 64 + offset as usize, 0);
+        while let Some(bits) = self.words.get_mut(word) {
+            let ones = (*bits >> offset).trailing_ones();
+            *bits &= u64::MAX.checked_shl(offset + ones).unwrap_or(0);
+            len += ones as usize;
+            if offset + ones < 64 || len >= limit {
+                break;
+            }
+            (word, offset) = (word + 1, 0);
+        }
+        Some((start, len))
+    }
+}
+
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::BTreeSet;
+
+    use super::*;
+    use crate::Rng;
+
+    #[test]
+    fn runs_cover_the_set_bits_once_and_in_order() {
+        let mut rng = Rng::new(2);
+        let mut bits = Bits::default();
+        for _ in 0..100 {
+            let mut expected = BTreeSet::new();
+            for _ in 0..rng.below(12) {
+                let (start, len) = (rng.below(10_000), rng.below(300));
+                bits.set_range(start, len);
+                expected.extend(start..start + len);
+                let cleared = start + rng.below(100);
+                assert_eq!(bits.take(cleared), expected.remove(&cleared));
+            }
+            let mut found: Vec<usize> = Vec::new();
+            while let Some((start, len)) = bits.take_run(found.last().map_or(0, |last| last + 1), 128) {
+                assert!(len > 0 && len < 128 + 64);
+                found.extend(start..start + len);
+            }
+            assert_eq!(found, Vec::from_iter(expected));
+        }
+    }
+}

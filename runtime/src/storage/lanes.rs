@@ -1,0 +1,225 @@
+//! How a plain component maps onto columns of scalars.
+//!
+//! One allocation holds all the lanes of a column, one after another: a lane starts `capacity` times the row size of
+//! the lanes before it into the allocation.
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+
+/// The columns that a component is stored in, and how to take it apart and put it together.
+pub trait Layout: 'static {
+    type Item: Copy + 'static;
+    type Lanes: Lanes;
+
+    fn split(item: Self::Item) -> <Self::Lanes as Lanes>::Row;
+    fn join(row: <Self::Lanes as Lanes>::Row) -> Self::Item;
+}
+
+/// The layout with one lane, of whole values.
+pub struct Whole<T>(PhantomData<T>);
+
+impl<T: Copy + 'static> Layout for Whole<T> {
+    type Item = T;
+    type Lanes = Lane<T>;
+
+    #[inline(always)]
+    fn split(item: T) -> T {
+        item
+    }
+
+    #[inline(always)]
+    fn join(row: T) -> T {
+        row
+    }
+}
+
+pub struct Lane<T>(PhantomData<T>);
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// A [`Lane`], or a tuple of lanes.
+///
+/// In every unsafe method, `base` must point to an allocation of `capacity * ROW_BYTES` bytes in which each lane is
+/// aligned, and the rows named must lie below `capacity`. Rows that are read must have been written.
+#[allow(clippy::missing_safety_doc, reason = "the contract above holds for all of them")]
+pub trait Lanes: sealed::Sealed + 'static {
+    type Row: Copy;
+    type Slices<'a>: Copy;
+    type SlicesMut<'a>;
+
+    const COUNT: usize;
+    const ROW_BYTES: usize;
+    const ALIGN: usize;
+
+    unsafe fn read(base: *const u8, capacity: usize, row: usize) -> Self::Row;
+    unsafe fn write(base: *mut u8, capacity: usize, row: usize, value: Self::Row);
+    unsafe fn slices<'a>(base: *const u8, capacity: usize, start: usize, len: usize) -> Self::Slices<'a>;
+    unsafe fn slices_mut<'a>(base: *mut u8, capacity: usize, start: usize, len: usize) -> Self::SlicesMut<'a>;
+    /// Copies the first `len` rows between two separate allocations.
+    unsafe fn copy(from: *const u8, from_capacity: usize, to: *mut u8, to_capacity: usize, len: usize);
+}
+
+impl<T> sealed::Sealed for Lane<T> {}
+
+impl<T: Copy + 'static> Lanes for Lane<T> {
+    type Row = T;
+    type Slices<'a> = &'a [T];
+    type SlicesMut<'a> = &'a mut [T];
+
+    const COUNT: usize = 1;
+    const ROW_BYTES: usize = size_of::<T>();
+    const ALIGN: usize = align_of::<T>();
+
+    #[inline(always)]
+    unsafe fn read(base: *const u8, _: usize, row: usize) -> T {
+        // SAFETY: the caller keeps the trait's contract.
+        unsafe { *(base as *const T).add(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn write(base: *mut u8, _: usize, row: usize, value: T) {
+        // SAFETY: the caller keeps the trait's contract, and a `Copy` type has no old value to drop.
+        unsafe { *(base as *mut T).add(row) = value }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(base: *const u8, _: usize, start: usize, len: usize) -> &'a [T] {
+        // SAFETY: the caller keeps the trait's contract.
+        unsafe { &*core::ptr::slice_from_raw_parts((base as *const T).add(start), len) }
+    }
+
+    #[inline(always)]
+    unsafe fn slices_mut<'a>(base: *mut u8, _: usize, start: usize, len: usize) -> &'a mut [T] {
+        // SAFETY: the caller keeps the trait's contract.
+        unsafe { &mut *core::ptr::slice_from_raw_parts_mut((base as *mut T).add(start), len) }
+    }
+
+    #[inline(always)]
+    unsafe fn copy(from: *const u8, _: usize, to: *mut u8, _: usize, len: usize) {
+        // SAFETY: the caller keeps the trait's contract.
+        unsafe { core::ptr::copy_nonoverlapping(from, to, len * size_of::<T>()) }
+    }
+}
+
+/// Each member works on its own part of the allocation, so the contract passes down to it.
+macro_rules! tuples {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        tuples!(@impl $first $($rest)+);
+        tuples!($($rest)+);
+    };
+    (@impl $($lane:ident)+) => {
+        impl<$($lane),+> sealed::Sealed for ($($lane,)+) {}
+
+        #[allow(non_snake_case, unused_assignments)]
+        impl<$($lane: Lanes),+> Lanes for ($($lane,)+) {
+            type Row = ($($lane::Row,)+);
+            type Slices<'a> = ($($lane::Slices<'a>,)+);
+            type SlicesMut<'a> = ($($lane::SlicesMut<'a>,)+);
+
+            const COUNT: usize = 0 $(+ $lane::COUNT)+;
+            const ROW_BYTES: usize = 0 $(+ $lane::ROW_BYTES)+;
+            const ALIGN: usize = (0 $(| ($lane::ALIGN - 1))+) + 1;
+
+            #[inline(always)]
+            unsafe fn read(mut base: *const u8, capacity: usize, row: usize) -> Self::Row {
+                // SAFETY: see the macro.
+                unsafe { ($({
+                    let value = $lane::read(base, capacity, row);
+                    base = base.add(capacity * $lane::ROW_BYTES);
+                    value
+                },)+) }
+            }
+
+            #[inline(always)]
+            unsafe fn write(mut base: *mut u8, capacity: usize, row: usize, ($($lane,)+): Self::Row) {
+                // SAFETY: see the macro.
+                unsafe { $(
+                    $lane::write(base, capacity, row, $lane);
+                    base = base.add(capacity * $lane::ROW_BYTES);
+                )+ }
+            }
+
+            #[inline(always)]
+            unsafe fn slices<'a>(mut base: *const u8, capacity: usize, start: usize, len: usize) -> Self::Slices<'a> {
+                // SAFETY: see the macro.
+                unsafe { ($({
+                    let slices = $lane::slices(base, capacity, start, len);
+                    base = base.add(capacity * $lane::ROW_BYTES);
+                    slices
+                },)+) }
+            }
+
+            #[inline(always)]
+            unsafe fn slices_mut<'a>(mut base: *mut u8, capacity: usize, start: usize, len: usize) -> Self::SlicesMut<'a> {
+                // SAFETY: see the macro.
+                unsafe { ($({
+                    let slices = $lane::slices_mut(base, capacity, start, len);
+                    base = base.add(capacity * $lane::ROW_BYTES);
+                    slices
+                },)+) }
+            }
+
+            #[inline(always)]
+            unsafe fn copy(mut from: *const u8, from_capacity: usize, mut to: *mut u8, to_capacity: usize, len: usize) {
+                // SAFETY: see the macro.
+                unsafe { $(
+                    $lane::copy(from, from_capacity, to, to_capacity, len);
+                    from = from.add(from_capacity * $lane::ROW_BYTES);
+                    to = to.add(to_capacity * $lane::ROW_BYTES);
+                )+ }
+            }
+        }
+    };
+}
+
+tuples!(A B C D E F G H);
+
+/// Up to `N` values on the stack.
+pub struct Staged<T, const N: usize> {
+    values: [MaybeUninit<T>; N],
+    len: usize,
+}
+
+impl<T: Copy, const N: usize> Staged<T, N> {
+    #[inline(always)]
+    #[allow(clippy::new_without_default)]
+    pub const fn new() -> Self {
+        Self { values: [const { MaybeUninit::uninit() }; N], len: 0 }
+    }
+
+    /// Replaces the contents with `value(0..len)`.
+    #[inline(always)]
+    pub fn fill(&mut self, len: usize, mut value: impl FnMut(usize) -> T) {
+        self.len = 0;
+        let values = &mut self.values[..len];
+        let mut i = 0;
+        while i < len {
+            values[i] = MaybeUninit::new(value(i));
+            i += 1;
+        }
+        self.len = len;
+    }
+}
+
+impl<T, const N: usize> Deref for Staged<T, N> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `fill` wrote the first `len` values.
+        unsafe { core::slice::from_raw_parts(self.values.as_ptr().cast(), self.len) }
+    }
+}
+
+impl<T, const N: usize> DerefMut for Staged<T, N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: `fill` wrote the first `len` values.
+        unsafe { core::slice::from_raw_parts_mut(self.values.as_mut_ptr().cast(), self.len) }
+    }
+}

@@ -1,0 +1,22 @@
+//! A world's values: columns, payloads, change marks and logs.
+
+mod bits;
+mod column;
+mod lanes;
+mod log;
+mod marks;
+mod packed;
+mod payloads;
+mod store;
+mod view;
+
+pub(crate) use bits::Bits;
+pub use column::{Column, Tracked};
+pub use lanes::{Lane, Lanes, Layout, Staged, Whole};
+pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
+pub use marks::Marks;
+pub use packed::Packed;
+pub use payloads::{PayloadMut, Payloads};
+pub(crate) use store::Place;
+pub use store::Store;
+pub use view::{Division, Mut, View, ViewMut};

@@ -1,0 +1,252 @@
+//! The column of a plain component: all its lanes in one allocation, each on a 64-byte boundary.
+#![allow(unsafe_code)]
+
+use alloc::alloc::{Layout as Request, alloc, dealloc, handle_alloc_error, realloc};
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use super::column::{Column, sealed};
+use super::{Lanes, Layout};
+
+const CACHE_LINE: usize = 64;
+
+/// The first `len` rows of every lane are initialised. `base` is aligned for all lanes, even with no allocation.
+pub struct Packed<L: Layout> {
+    base: NonNull<u8>,
+    len: usize,
+    capacity: usize,
+    /// How far `base` lies into the allocation. Aligning by hand keeps `realloc` able to grow in place.
+    padding: usize,
+    rows: PhantomData<<L::Lanes as Lanes>::Row>,
+}
+
+// SAFETY: it owns its rows, as a `Vec` does.
+unsafe impl<L: Layout> Send for Packed<L> where <L::Lanes as Lanes>::Row: Send {}
+// SAFETY: a shared reference only reads.
+unsafe impl<L: Layout> Sync for Packed<L> where <L::Lanes as Lanes>::Row: Sync {}
+
+impl<L: Layout> Packed<L> {
+    const ALIGN: usize = if L::Lanes::ALIGN > CACHE_LINE { L::Lanes::ALIGN } else { CACHE_LINE };
+
+    fn request(capacity: usize) -> Option<Request> {
+        Request::from_size_align(capacity.checked_mul(L::Lanes::ROW_BYTES)?.checked_add(Self::ALIGN)?, 1).ok()
+    }
+
+    fn allocation(&self) -> Option<(*mut u8, Request)> {
+        let request = Self::request(self.capacity).filter(|_| self.capacity > 0 && L::Lanes::ROW_BYTES > 0)?;
+        Some((self.base.as_ptr().wrapping_sub(self.padding), request))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_by_one(&mut self) {
+        if !self.grow(self.len + 1) {
+            handle_alloc_error(Self::request(self.capacity.saturating_mul(2)).unwrap_or(Request::new::<u8>()));
+        }
+    }
+
+    /// Returns false, with the column unchanged, if there is no memory for `wanted` rows.
+    fn grow(&mut self, wanted: usize) -> bool {
+        let mut capacity = wanted.max(self.capacity.saturating_mul(2)).clamp(4, usize::MAX / 2);
+        if L::Lanes::COUNT > 1 {
+            // A multiple of the alignment aligns every lane, and an odd one keeps them out of the same cache sets.
+            capacity = (capacity.div_ceil(Self::ALIGN) | 1) * Self::ALIGN;
+        }
+        let Some(request) = Self::request(capacity).filter(|_| capacity >= wanted) else { return false };
+        let old = self.allocation();
+        let in_place = old.filter(|_| L::Lanes::COUNT == 1);
+        // SAFETY: the request is not empty, and `allocation` gives back what was allocated.
+        let start = unsafe {
+            match in_place {
+                Some((start, old)) => realloc(start, old, request.size()),
+                None => alloc(request),
+            }
+        };
+        if start.is_null() {
+            return false;
+        }
+        let padding = start.addr().wrapping_neg() % Self::ALIGN;
+        // SAFETY: the request left room for the padding, and both the old and the new place hold `len` rows.
+        unsafe {
+            let base = start.add(padding);
+            if in_place.is_some() {
+                if padding != self.padding {
+                    core::ptr::copy(start.add(self.padding), base, self.len * L::Lanes::ROW_BYTES);
+                }
+            } else if let Some((start, old)) = old {
+                L::Lanes::copy(self.base.as_ptr(), self.capacity, base, capacity, self.len);
+                dealloc(start, old);
+            }
+            self.base = NonNull::new_unchecked(base);
+        }
+        (self.capacity, self.padding) = (capacity, padding);
+        true
+    }
+
+    #[inline(always)]
+    fn check(&self, start: usize, len: usize) {
+        assert!(len <= self.len && start <= self.len - len, "rows out of range");
+    }
+
+    #[inline(always)]
+    fn read(&self, row: usize) -> L::Item {
+        assert!(row < self.len, "row out of range");
+        // SAFETY: the row is initialised.
+        L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) })
+    }
+
+    #[inline(always)]
+    fn write(&mut self, row: usize, item: L::Item) {
+        assert!(row < self.len, "row out of range");
+        // SAFETY: the row is within the capacity.
+        unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
+    }
+}
+
+impl<L: Layout> Default for Packed<L> {
+    fn default() -> Self {
+        let base = NonNull::new(core::ptr::without_provenance_mut(Self::ALIGN)).unwrap_or(NonNull::dangling());
+        let capacity = if L::Lanes::ROW_BYTES == 0 { usize::MAX } else { 0 };
+        Self { base, len: 0, capacity, padding: 0, rows: PhantomData }
+    }
+}
+
+impl<L: Layout> Drop for Packed<L> {
+    fn drop(&mut self) {
+        if let Some((start, request)) = self.allocation() {
+            // SAFETY: `allocation` gives back what was allocated.
+            unsafe { dealloc(start, request) }
+        }
+    }
+}
+
+impl<L: Layout> Clone for Packed<L> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.len = 0;
+        assert!(self.try_reserve(source.len), "out of memory");
+        // SAFETY: both have room for `source.len` rows, and they are two allocations.
+        unsafe { L::Lanes::copy(source.base.as_ptr(), source.capacity, self.base.as_ptr(), self.capacity, source.len) }
+        self.len = source.len;
+    }
+}
+
+impl<L: Layout> sealed::Sealed for Packed<L> {}
+
+impl<L: Layout> Column for Packed<L> {
+    type Item = L::Item;
+    type Ref<'a> = L::Item;
+    type Held = L::Item;
+    type Slices<'a> = <L::Lanes as Lanes>::Slices<'a>;
+    type SlicesMut<'a> = <L::Lanes as Lanes>::SlicesMut<'a>;
+
+    const PLAIN: bool = true;
+    const ROW_BYTES: usize = L::Lanes::ROW_BYTES;
+
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        self.len
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.allocation().map_or(0, |(_, request)| request.size())
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> bool {
+        additional <= self.capacity - self.len || self.len.checked_add(additional).is_some_and(|rows| self.grow(rows))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, item: L::Item) {
+        if self.len == self.capacity {
+            self.grow_by_one();
+        }
+        let row = self.len;
+        // SAFETY: the row is within the capacity.
+        unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
+        self.len = row + 1;
+    }
+
+    #[inline(always)]
+    fn swap_remove(&mut self, row: usize) -> L::Item {
+        let item = self.read(row);
+        let (base, capacity, last) = (self.base.as_ptr(), self.capacity, self.len - 1);
+        // SAFETY: `read` checked the row, so the last one exists too.
+        unsafe { L::Lanes::write(base, capacity, row, L::Lanes::read(base, capacity, last)) }
+        self.len = last;
+        item
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, row: usize, item: L::Item) -> L::Item {
+        let old = self.read(row);
+        self.write(row, item);
+        old
+    }
+
+    #[inline]
+    fn swap(&mut self, a: usize, b: usize) {
+        let item = self.replace(a, self.read(b));
+        self.write(b, item);
+    }
+
+    #[inline(always)]
+    fn slices(&self, start: usize, len: usize) -> Self::Slices<'_> {
+        self.check(start, len);
+        // SAFETY: the rows are initialised, and borrowed with `self`.
+        unsafe { L::Lanes::slices(self.base.as_ptr(), self.capacity, start, len) }
+    }
+
+    #[inline(always)]
+    fn slices_mut(&mut self, start: usize, len: usize) -> Self::SlicesMut<'_> {
+        self.check(start, len);
+        // SAFETY: the rows are initialised, and borrowed with `self`; lanes do not overlap.
+        unsafe { L::Lanes::slices_mut(self.base.as_ptr(), self.capacity, start, len) }
+    }
+
+    #[inline(always)]
+    fn range(&self, start: usize, len: usize) -> impl Iterator<Item = L::Item> {
+        self.check(start, len);
+        // SAFETY: the rows are initialised, and borrowed with `self`.
+        (start..start + len).map(|row| L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) }))
+    }
+
+    #[inline(always)]
+    fn copy_of(item: &L::Item) -> Option<L::Item> {
+        Some(*item)
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        self.clone_from(source);
+    }
+
+    #[inline(always)]
+    unsafe fn get_unbound<'a>(&self, row: usize) -> Option<Self::Ref<'a>> {
+        if row < self.len { Some(self.read(row)) } else { None }
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, row: usize) -> Option<L::Item> {
+        if row < self.len { Some(self.read(row)) } else { None }
+    }
+
+    #[inline(always)]
+    fn pointer(held: &L::Item) -> *const L::Item {
+        held
+    }
+
+    #[inline(always)]
+    fn pointer_mut(held: &mut L::Item) -> *mut L::Item {
+        held
+    }
+
+    #[inline(always)]
+    fn put_back(&mut self, row: usize, held: &L::Item) -> Option<L::Item> {
+        Some(self.replace(row, *held))
+    }
+}

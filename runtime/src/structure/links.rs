@@ -1,0 +1,213 @@
+//! The pairs of one relation, without their payloads.
+
+use alloc::vec::Vec;
+
+use super::grown;
+use super::lists::{Items, Lists};
+use crate::Entity;
+
+const UNLINKED: u32 = u32::MAX;
+const ORPHANED: u32 = u32::MAX - 1;
+
+/// Names a pair, and its payload. In a to-one relation it is the source's index.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PairKey(pub(crate) u32);
+
+/// One end of a pair, and the pair's position in that end's list.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    index: u32,
+    position: u32,
+}
+
+const NO_END: End = End { index: UNLINKED, position: 0 };
+
+/// Rows of one table that share a target.
+#[derive(Clone, Copy)]
+pub(crate) struct Group {
+    pub target: u32,
+    pub rows: super::Run,
+}
+
+#[derive(Default)]
+pub(crate) struct Links {
+    pub many_to_many: bool,
+    /// Pairs, not counting orphans.
+    pub len: usize,
+    /// By key.
+    pub targets: Vec<End>,
+    pub by_target: Lists,
+    /// By key; many-to-many only, as are `by_source` and `free_keys`.
+    pub sources: Vec<End>,
+    pub by_source: Lists,
+    pub free_keys: Vec<u32>,
+    /// By key: the dead target of an orphan.
+    pub lost: Vec<Option<Entity>>,
+    /// For a grouped relation, sorted by target. They hold only while `tidy`.
+    pub groups: Vec<Group>,
+    pub tidy: bool,
+}
+
+impl Links {
+    /// The index of the pair's target; `None` for an orphan or an unused key.
+    #[inline(always)]
+    pub fn target(&self, key: PairKey) -> Option<u32> {
+        let targets = self.targets.as_slice();
+        if (key.0 as usize) < targets.len() && targets[key.0 as usize].index < ORPHANED {
+            Some(targets[key.0 as usize].index)
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub fn source(&self, key: PairKey) -> u32 {
+        if self.many_to_many { self.sources[key.0 as usize].index } else { key.0 }
+    }
+
+    /// Whether the key names a pair or an orphan.
+    #[inline(always)]
+    pub fn is_used(&self, key: PairKey) -> bool {
+        let targets = self.targets.as_slice();
+        (key.0 as usize) < targets.len() && targets[key.0 as usize].index != UNLINKED
+    }
+
+    #[inline(always)]
+    pub fn is_source(&self, index: u32) -> bool {
+        if self.many_to_many { !self.by_source.is_empty(index) } else { self.is_used(PairKey(index)) }
+    }
+
+    /// The source's pairs in link order, or its orphan.
+    #[inline(always)]
+    pub fn leaving(&self, source: u32) -> Keys<'_> {
+        self.leaving_as(source, self.many_to_many)
+    }
+
+    /// For a caller that knows `many_to_many` as a constant.
+    #[inline(always)]
+    pub fn leaving_as(&self, source: u32, many_to_many: bool) -> Keys<'_> {
+        if many_to_many {
+            Keys { only: None, list: self.by_source.iter(source) }
+        } else {
+            Keys { only: self.is_used(PairKey(source)).then_some(source), list: Items(&[]) }
+        }
+    }
+
+    /// The target's pairs in link order.
+    #[inline(always)]
+    pub fn arriving(&self, target: u32) -> impl Iterator<Item = PairKey> + Clone + '_ {
+        self.by_target.iter(target).map(PairKey)
+    }
+
+    /// The caller passes `many_to_many` as a constant, which takes a branch out of its loop.
+    #[inline(always)]
+    pub fn sources_of(&self, target: Option<u32>, many_to_many: bool) -> Sources<'_> {
+        let keys = target.map_or(Items(&[]), |target| self.by_target.iter(target));
+        Sources { keys, ends: many_to_many.then_some(&self.sources) }
+    }
+
+    #[inline]
+    pub fn find(&self, source: u32, target: u32) -> Option<PairKey> {
+        if self.many_to_many && self.by_target.raw(target).len() < self.by_source.raw(source).len() {
+            self.arriving(target).find(|&key| self.source(key) == source)
+        } else {
+            self.leaving(source).find(|&key| self.target(key) == Some(target))
+        }
+    }
+
+    /// The pair must not exist, and a to-one source must have no pair or orphan.
+    #[inline(always)]
+    pub fn insert(&mut self, source: u32, target: u32) -> PairKey {
+        let key = if self.many_to_many { self.new_key(source) } else { source };
+        let position = self.by_target.push(target, key);
+        *grown(&mut self.targets, key, NO_END) = End { index: target, position };
+        self.len += 1;
+        self.tidy = false;
+        PairKey(key)
+    }
+
+    fn new_key(&mut self, source: u32) -> u32 {
+        let key = self.free_keys.pop().unwrap_or(self.sources.len() as u32);
+        *grown(&mut self.sources, key, NO_END) = End { index: source, position: self.by_source.push(source, key) };
+        key
+    }
+
+    /// Removes a pair or an orphan.
+    #[inline]
+    pub fn remove(&mut self, key: PairKey) {
+        let End { index, position } = core::mem::replace(&mut self.targets[key.0 as usize], NO_END);
+        if index < ORPHANED {
+            self.by_target.remove(index, position, |key, position| self.targets[key as usize].position = position);
+            self.len -= 1;
+        }
+        self.tidy = false;
+        if self.many_to_many {
+            Self::free_key(&mut self.sources, &mut self.by_source, &mut self.free_keys, key.0);
+        }
+    }
+
+    fn free_key(sources: &mut [End], by_source: &mut Lists, free_keys: &mut Vec<u32>, key: u32) {
+        let End { index, position } = sources[key as usize];
+        by_source.remove(index, position, |key, position| sources[key as usize].position = position);
+        free_keys.push(key);
+    }
+
+    /// Removes all of a target's pairs, and tells `each` their keys and sources in link order.
+    #[inline(always)]
+    pub fn remove_arriving(&mut self, target: u32, mut each: impl FnMut(PairKey, u32)) {
+        self.by_target.drain(target, |key| {
+            let mut source = key;
+            if self.many_to_many {
+                source = self.sources[key as usize].index;
+                Self::free_key(&mut self.sources, &mut self.by_source, &mut self.free_keys, key);
+            }
+            self.targets[key as usize] = NO_END;
+            self.len -= 1;
+            self.tidy = false;
+            each(PairKey(key), source);
+        });
+    }
+
+    /// Makes an orphan of a to-one source that has no pair.
+    pub fn orphan(&mut self, source: u32, lost: Entity) {
+        *grown(&mut self.targets, source, NO_END) = End { index: ORPHANED, position: 0 };
+        *grown(&mut self.lost, source, None) = Some(lost);
+    }
+
+    /// The dead target, if the key names an orphan.
+    pub fn lost_target(&self, key: PairKey) -> Option<Entity> {
+        let orphaned = self.targets.get(key.0 as usize)?.index == ORPHANED;
+        if orphaned { self.lost[key.0 as usize] } else { None }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Keys<'a> {
+    only: Option<u32>,
+    list: Items<'a>,
+}
+
+impl Iterator for Keys<'_> {
+    type Item = PairKey;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<PairKey> {
+        self.only.take().or_else(|| self.list.next()).map(PairKey)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Sources<'a> {
+    keys: Items<'a>,
+    ends: Option<&'a Vec<End>>,
+}
+
+impl Iterator for Sources<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let key = self.keys.next()?;
+        Some(self.ends.map_or(key, |ends| ends[key as usize].index))
+    }
+}

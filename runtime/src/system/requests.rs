@@ -1,0 +1,112 @@
+//! `e.despawn()` and `e.move_to()`.
+//!
+//! A row records them as bytes in a few words rather than pushing to a queue, so that its loop still vectorises. Byte 0
+//! asks for a despawn; byte `1 + n` holds one more than the state asked for in the system's `n`th partition. When the
+//! user's function makes no requests, the compiler sees that the words stay zero and removes them.
+
+use alloc::collections::VecDeque;
+
+use crate::Entity;
+use crate::schema::{Schema, State};
+use crate::structure::{Run, Structure};
+
+/// The entity that a row stands for.
+pub struct Visit<'a, const W: usize> {
+    structure: &'a Structure,
+    index: u32,
+    asked: &'a mut [u32; W],
+}
+
+impl<'a, const W: usize> Visit<'a, W> {
+    #[inline(always)]
+    pub fn new(structure: &'a Structure, index: u32, asked: &'a mut [u32; W]) -> Self {
+        Self { structure, index, asked }
+    }
+
+    #[inline(always)]
+    pub fn entity(&self) -> Entity {
+        self.structure.slots.entity(self.index)
+    }
+
+    #[inline(always)]
+    pub fn despawn(&mut self) {
+        self.asked[0] |= 1;
+    }
+
+    #[inline(always)]
+    pub fn move_to<P: State>(&mut self, partitions: &[<P::Schema as Schema>::Partition], state: P) {
+        if let Some(position) = partitions.iter().position(|&partition| partition == P::PARTITION) {
+            let (word, shift) = ((position + 1) / 4, (position + 1) % 4 * 8);
+            self.asked[word] = self.asked[word] & !(0xFF << shift) | (state.index() as u32 + 1) << shift;
+        }
+    }
+
+    /// Adds one row's requests to its place in a buffer, and returns non-zero if it made any.
+    #[inline(always)]
+    pub fn record(asked: [u32; W], place: &mut [u32; W]) -> u32 {
+        let (mut any, mut word) = (0, 0);
+        while word < W {
+            place[word] |= asked[word];
+            any |= asked[word];
+            word += 1;
+        }
+        any
+    }
+}
+
+pub(crate) enum Request<S: Schema> {
+    Despawn(Entity),
+    Move(Entity, S::Partition, u8),
+}
+
+pub struct Requests<S: Schema>(pub(crate) VecDeque<Request<S>>);
+
+impl<S: Schema> Default for Requests<S> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<S: Schema> Requests<S> {
+    #[inline(always)]
+    pub fn push<const W: usize>(
+        &mut self,
+        structure: &Structure,
+        partitions: &[S::Partition],
+        index: u32,
+        asked: [u32; W],
+    ) {
+        if Visit::record(asked, &mut [0; W]) != 0 {
+            self.decode(structure.slots.entity(index), partitions, asked);
+        }
+    }
+
+    fn decode<const W: usize>(&mut self, entity: Entity, partitions: &[S::Partition], asked: [u32; W]) {
+        let mut bytes = asked.iter().flat_map(|word| word.to_le_bytes());
+        let despawn = bytes.next() == Some(1);
+        let moves = partitions.iter().zip(bytes).filter(|(_, byte)| *byte != 0);
+        self.0.extend(moves.map(|(&partition, byte)| Request::Move(entity, partition, byte - 1)));
+        if despawn {
+            self.0.push_back(Request::Despawn(entity));
+        }
+    }
+
+    /// Queues what a run's rows recorded, and leaves the buffer zeroed.
+    #[inline(never)]
+    pub fn collect<const W: usize>(
+        &mut self,
+        structure: &Structure,
+        partitions: &[S::Partition],
+        run: Run,
+        buffer: &mut [[u32; W]],
+    ) {
+        const STRIDE: usize = 32;
+        for (asked, indices) in buffer.chunks_mut(STRIDE).zip(structure.indices(run).chunks(STRIDE)) {
+            if asked.as_flattened().iter().fold(0, |any, word| any | word) != 0 {
+                for (asked, &index) in asked.iter_mut().zip(indices) {
+                    self.push(structure, partitions, index, core::mem::replace(asked, [0; W]));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The rows that a system visits, as runs in table order.
+
+use alloc::vec::Vec;
+
+use crate::schema::{Component, Kind, Schema, Subject};
+use crate::storage::{Bits, Marks};
+use crate::structure::{Location, PairKey, Run, Structure, TableId, TableSet, Tables};
+
+/// Every row of some tables.
+pub struct Runs<'a> {
+    structure: &'a Structure,
+    tables: Tables,
+    rest: Run,
+    limit: usize,
+}
+
+impl<'a> Runs<'a> {
+    /// The longest run for a loop with per-row scratch space, which then stays in the cache.
+    pub const BLOCK: usize = 4096;
+    pub const WHOLE_TABLES: usize = usize::MAX;
+
+    #[inline(always)]
+    pub fn new(structure: &'a Structure, tables: &TableSet, limit: usize) -> Self {
+        Self { structure, tables: tables.iter(), rest: Run { table: TableId(0), start: 0, len: 0 }, limit }
+    }
+}
+
+impl Iterator for Runs<'_> {
+    type Item = Run;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Run> {
+        while self.rest.len == 0 {
+            let table = self.tables.next()?;
+            self.rest = Run { table, start: 0, len: self.structure.rows(table).len() };
+        }
+        let run = Run { len: if self.rest.len < self.limit { self.rest.len } else { self.limit }, ..self.rest };
+        self.rest.start += run.len;
+        self.rest.len -= run.len;
+        Some(run)
+    }
+}
+
+/// Some rows of a system's tables: those that changed, or that hold an optional component.
+#[derive(Default)]
+pub struct Selection {
+    /// By table.
+    rows: Vec<Bits>,
+}
+
+/// The pairs that changed, for a system that watches its own many-to-many relation.
+#[derive(Default)]
+pub struct ChangedPairs(pub(crate) Bits);
+
+impl ChangedPairs {
+    #[inline(always)]
+    pub fn contains(&self, key: PairKey) -> bool {
+        self.0.get(key.0 as usize)
+    }
+}
+
+impl Selection {
+    #[inline(always)]
+    fn cover(&mut self, tables: &TableSet) {
+        if self.rows.len() < tables.end() {
+            self.rows.resize_with(tables.end(), Bits::default);
+        }
+    }
+
+    /// Takes over one reader's marks. Those outside `tables` are dropped.
+    #[inline]
+    pub(crate) fn take_marks<S: Schema>(
+        &mut self,
+        pairs: &mut ChangedPairs,
+        structure: &Structure,
+        tables: &TableSet,
+        marks: &mut Marks,
+        (subject, reader): (Subject<S>, usize),
+    ) {
+        self.cover(tables);
+        let reader = &mut marks.readers[reader];
+        for (table, marked) in reader.rows.iter_mut().enumerate() {
+            if tables.contains(TableId(table as u16)) {
+                marked.drain_into(&mut self.rows[table]);
+            } else {
+                marked.clear();
+            }
+        }
+        reader.beside.drain(|key| {
+            let index = match subject {
+                Subject::Relation(relation) if structure.links[relation.index()].many_to_many => {
+                    pairs.0.set(key);
+                    structure.links[relation.index()].source(PairKey(key as u32))
+                }
+                _ => key as u32,
+            };
+            self.add(tables, structure.slots.at(index));
+        });
+    }
+
+    #[inline(always)]
+    fn add(&mut self, tables: &TableSet, at: Location) {
+        if tables.contains(at.table) {
+            self.rows[at.table.index()].set(at.row as usize);
+        }
+    }
+
+    /// Adds at least the rows that have `C`. When many do, it adds them all, which is quicker than finding them.
+    #[inline]
+    pub fn add_holders<S: Schema, C: Component<S>>(&mut self, structure: &Structure, tables: &TableSet) {
+        self.cover(tables);
+        let holders = &structure.holders[C::KIND.index()].entities;
+        let common = holders.len() * 2 > structure.count(tables);
+        for table in tables.iter().filter(|&table| common || C::REQUIRED_IN.contains(table)) {
+            self.rows[table.index()].set_range(0, structure.rows(table).len());
+        }
+        if !common {
+            holders.iter().for_each(|&index| self.add(tables, structure.slots.at(index)));
+        }
+    }
+
+    /// [`add_holders`](Self::add_holders) for whichever of several required components has the fewest.
+    #[inline]
+    pub fn rarest<const N: usize>(counts: [usize; N]) -> usize {
+        (0..N).min_by_key(|&position| counts[position]).unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, at: Location) -> bool {
+        self.rows.get(at.table.index()).is_some_and(|rows| rows.get(at.row as usize))
+    }
+
+    pub fn clear(&mut self) {
+        self.rows.iter_mut().for_each(Bits::clear);
+    }
+
+    /// Empties the selection, run by run. A run passes `limit` by less than 64 rows.
+    #[inline(always)]
+    pub fn drain(&mut self, tables: &TableSet, limit: usize) -> impl Iterator<Item = Run> {
+        self.cover(tables);
+        let mut tables = tables.iter();
+        let (mut table, mut from) = (tables.next(), 0);
+        core::iter::from_fn(move || {
+            loop {
+                if let Some((start, len)) = self.rows[table?.index()].take_run(from, limit) {
+                    from = start + len;
+                    return Some(Run { table: table?, start, len });
+                }
+                (table, from) = (tables.next(), 0);
+            }
+        })
+    }
+}
+
+impl Structure {
+    /// How many entities have the component.
+    #[inline]
+    pub fn holder_count<S: Schema, C: Component<S>>(&self) -> usize {
+        self.count(C::REQUIRED_IN) + self.holders[C::KIND.index()].entities.len()
+    }
+}
+
+/// Per-row space for one run.
+#[derive(Default)]
+pub struct Scratch {
+    /// All zero between runs.
+    requests: Vec<u32>,
+    changes: Vec<u8>,
+}
+
+impl Scratch {
+    /// A request buffer of `W` words per row, and `N` buffers of a change flag per row.
+    #[inline(always)]
+    pub fn for_run<const W: usize, const N: usize>(&mut self, run: Run) -> (&mut [[u32; W]], [&mut [u8]; N]) {
+        if self.requests.len() < run.len * W || N > 0 && self.changes.len() < run.len * N {
+            self.grow(run.len.max(Runs::BLOCK + 64), W, N);
+        }
+        let mut rest = self.changes.as_mut_slice();
+        let changes = core::array::from_fn(|_| rest.split_off_mut(..run.len).unwrap_or_default());
+        (self.requests[..run.len * W].as_chunks_mut().0, changes)
+    }
+
+    #[cold]
+    fn grow(&mut self, rows: usize, words: usize, flags: usize) {
+        // Zeroed memory that no request is ever written to takes up no pages.
+        self.requests = alloc::vec![0; rows.next_power_of_two() * words];
+        self.changes = alloc::vec![0; rows.next_power_of_two() * flags];
+    }
+}

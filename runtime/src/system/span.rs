@@ -1,0 +1,22 @@
+//! Spans for the `tracing` feature. Without it they are nothing.
+
+pub struct Span {
+    #[cfg(feature = "tracing")]
+    _entered: tracing::span::EnteredSpan,
+}
+
+#[inline(always)]
+pub fn system_span(_system: impl crate::Kind) -> Span {
+    Span {
+        #[cfg(feature = "tracing")]
+        _entered: tracing::info_span!("system", name = _system.name()).entered(),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn stage_span(_stage: impl crate::Kind) -> Span {
+    Span {
+        #[cfg(feature = "tracing")]
+        _entered: tracing::info_span!("stage", name = _stage.name()).entered(),
+    }
+}

@@ -1,0 +1,70 @@
+//! Time, counted in whole steps.
+
+use core::time::Duration;
+
+/// The time as a system sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Time {
+    /// Seconds since the last run: the frame's length in a frame stage, and one step elsewhere.
+    pub delta: f32,
+    /// How many fixed steps are complete.
+    pub step: u64,
+    /// Simulated seconds. In a frame stage they include the part of a step that `alpha` gives.
+    pub elapsed: f64,
+    /// In a frame stage, how far the present lies between the last step and the next, from 0 to 1. Elsewhere 1.
+    pub alpha: f32,
+}
+
+const DEFAULT_CATCH_UP: u32 = 8;
+
+#[derive(Clone)]
+pub(crate) struct Clock {
+    pub step: u64,
+    /// Real time that has not been simulated yet.
+    pub backlog: Duration,
+    pub paused: bool,
+    pub catch_up_limit: u32,
+    step_seconds: f64,
+    /// Rounded down, so that a frame of one step's length always brings a step.
+    step_length: Duration,
+}
+
+impl Clock {
+    pub fn new(tick_rate: f64) -> Self {
+        Self {
+            step: 0,
+            backlog: Duration::ZERO,
+            paused: false,
+            catch_up_limit: DEFAULT_CATCH_UP,
+            step_seconds: 1.0 / tick_rate,
+            step_length: Duration::from_nanos(((1e9 / tick_rate) as u64).max(1)),
+        }
+    }
+
+    /// Takes in a frame and returns the number of steps to run for it.
+    pub fn advance(&mut self, elapsed: Duration) -> u32 {
+        if self.paused {
+            return 0;
+        }
+        let (backlog, step) = (self.backlog.saturating_add(elapsed).as_nanos(), self.step_length.as_nanos());
+        self.backlog = Duration::from_nanos((backlog % step) as u64);
+        (backlog / step).min(self.catch_up_limit.into()) as u32
+    }
+
+    pub fn alpha(&self) -> f32 {
+        self.backlog.div_duration_f32(self.step_length)
+    }
+
+    #[inline(always)]
+    pub fn in_step(&self) -> Time {
+        let elapsed = self.step as i64 as f64 * self.step_seconds;
+        Time { delta: self.step_seconds as f32, step: self.step, elapsed, alpha: 1.0 }
+    }
+
+    pub fn in_frame(&self, length: Duration) -> Time {
+        let alpha = self.alpha();
+        let elapsed = (self.step as f64 + f64::from(alpha)) * self.step_seconds;
+        Time { delta: length.as_secs_f32(), step: self.step, elapsed, alpha }
+    }
+}

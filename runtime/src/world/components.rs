@@ -1,0 +1,206 @@
+//! Reading, writing, inserting and removing components.
+
+use super::World;
+use crate::schema::{Component, Interpolated, Kind, Ref, Schema, TypeOp, ValueOp};
+use crate::storage::{Mut, Store, ViewMut};
+use crate::structure::{Location, Structure};
+use crate::{Entity, Error};
+
+impl<S: Schema> World<S> {
+    /// The component, if the entity is alive and has it: by value if it is plain data, by reference otherwise.
+    #[inline(always)]
+    pub fn get<C: Component<S>>(&self, entity: impl Into<Entity>) -> Option<Ref<'_, S, C>> {
+        C::store(&self.stores).get(&self.structure, self.structure.locate(entity.into())?)
+    }
+
+    /// [`get`](Self::get), with the reason if there is no value.
+    ///
+    /// # Errors
+    /// If the entity is dead or lacks the component.
+    pub fn try_get<C: Component<S>>(&self, entity: impl Into<Entity>) -> Result<Ref<'_, S, C>, Error> {
+        let entity = entity.into();
+        let at = self.structure.check_alive(entity)?;
+        C::store(&self.stores).get(&self.structure, at).ok_or(Error::Missing { entity, component: C::KIND.name() })
+    }
+
+    /// A guard through which to change the component.
+    #[inline(always)]
+    pub fn get_mut<C: Component<S>>(&mut self, entity: impl Into<Entity>) -> Option<Mut<'_, S, C>> {
+        let at = self.structure.locate(entity.into())?;
+        ViewMut::new(C::store_mut(&mut self.stores), &self.structure).claim(at)
+    }
+
+    /// Calls `change` on the component and returns its result.
+    ///
+    /// # Errors
+    /// If the entity is dead or lacks the component.
+    #[inline(always)]
+    pub fn modify<C: Component<S>, T>(
+        &mut self,
+        entity: impl Into<Entity>,
+        change: impl FnOnce(&mut C) -> T,
+    ) -> Result<T, Error> {
+        let entity = entity.into();
+        let at = self.structure.check_alive(entity)?;
+        match ViewMut::new(C::store_mut(&mut self.stores), &self.structure).claim(at) {
+            Some(mut guard) => Ok(change(&mut guard)),
+            None => Err(Error::Missing { entity, component: C::KIND.name() }),
+        }
+    }
+
+    /// Replaces the value of a component that the entity has.
+    ///
+    /// # Errors
+    /// If the entity is dead or lacks the component.
+    #[inline(always)]
+    pub fn set<C: Component<S>>(&mut self, entity: impl Into<Entity>, component: C) -> Result<(), Error> {
+        self.modify(entity, |old: &mut C| *old = component)
+    }
+
+    /// Whether the entity is alive and has the component or tag.
+    #[inline]
+    pub fn has<C: Component<S>>(&self, entity: impl Into<Entity>) -> bool {
+        self.structure.locate(entity.into()).is_some_and(|at| self.structure.has::<S, C>(at))
+    }
+
+    /// The component blended between the last two steps, for drawing after [`update`](Self::update).
+    pub fn blended<C: Interpolated<S>>(&self, entity: impl Into<Entity>) -> Option<C> {
+        C::store(&self.stores).blended(&self.structure, self.structure.locate(entity.into())?, self.clock.alpha())
+    }
+
+    /// How many entities have the component or tag.
+    pub fn count_with<C: Component<S>>(&self) -> usize {
+        self.structure.holder_count::<S, C>()
+    }
+
+    /// Every entity that has the component, with its value, in table order.
+    pub fn each<C: Component<S>>(&self) -> impl Iterator<Item = (Entity, Ref<'_, S, C>)> {
+        let (structure, store) = (&self.structure, C::store(&self.stores));
+        structure.scan_for::<S, C>().filter_map(|at| Some((structure.entity(at), store.get(structure, at)?)))
+    }
+
+    /// Every entity that has the component, with a guard on its value, in table order.
+    pub fn each_mut<C: Component<S>>(&mut self) -> impl Iterator<Item = (Entity, Mut<'_, S, C>)> {
+        let structure = &self.structure;
+        let mut view = ViewMut::new(C::store_mut(&mut self.stores), structure);
+        structure.scan_for::<S, C>().filter_map(move |at| Some((structure.entity(at), view.claim(at)?)))
+    }
+
+    /// Gives an entity an optional component or tag, or replaces the value of one that it has. No row moves.
+    ///
+    /// # Errors
+    /// If the entity is dead, or its archetype has no place for the component.
+    #[inline(always)]
+    pub fn insert<C: Component<S>>(&mut self, entity: impl Into<Entity>, component: C) -> Result<(), Error> {
+        let at = self.structure.check_alive(entity.into())?;
+        Structure::check_fits::<S, C>(at)?;
+        self.put(at, component);
+        Ok(())
+    }
+
+    /// Takes an optional component or tag away, and returns whether the entity had it. No row moves.
+    ///
+    /// # Errors
+    /// If the entity is dead, or its archetype requires the component.
+    #[inline(always)]
+    pub fn remove<C: Component<S>>(&mut self, entity: impl Into<Entity>) -> Result<bool, Error> {
+        let entity = entity.into();
+        Structure::check_removable::<S, C>(self.structure.check_alive(entity)?)?;
+        if C::OPTIONAL_IN.is_empty() {
+            return Ok(false);
+        }
+        let Some(row) = self.structure.holders[C::KIND.index()].swap_remove(entity.index) else { return Ok(false) };
+        let store = C::store_mut(&mut self.stores);
+        let value = store.take_optional(entity.index, row);
+        store.log_removal(entity, value);
+        Ok(true)
+    }
+
+    /// Removes `Old`, if the entity has it, and inserts `new`.
+    ///
+    /// # Errors
+    /// If either step would fail.
+    pub fn exchange<Old: Component<S>>(
+        &mut self,
+        entity: impl Into<Entity>,
+        new: impl Component<S>,
+    ) -> Result<(), Error> {
+        ValueOp::<S>::apply(Exchange { world: self, entity: entity.into(), old: Old::KIND }, new)
+    }
+
+    /// [`insert`](Self::insert), for a component that is known only at run time.
+    ///
+    /// # Errors
+    /// As for `insert`.
+    pub fn insert_value(&mut self, entity: impl Into<Entity>, value: S::Value) -> Result<(), Error> {
+        struct Insert<'a, S: Schema>(&'a mut World<S>, Entity);
+
+        impl<S: Schema> ValueOp<S> for Insert<'_, S> {
+            type Output = Result<(), Error>;
+
+            fn apply<C: Component<S>>(self, component: C) -> Self::Output {
+                self.0.insert(self.1, component)
+            }
+        }
+
+        S::with_value(value, Insert(self, entity.into()))
+    }
+
+    /// [`remove`](Self::remove), for a component that is known only at run time.
+    ///
+    /// # Errors
+    /// As for `remove`.
+    pub fn remove_value(&mut self, entity: impl Into<Entity>, component: S::Component) -> Result<bool, Error> {
+        struct Remove<'a, S: Schema>(&'a mut World<S>, Entity);
+
+        impl<S: Schema> TypeOp<S> for Remove<'_, S> {
+            type Output = Result<bool, Error>;
+
+            fn apply<C: Component<S>>(self) -> Self::Output {
+                self.0.remove::<C>(self.1)
+            }
+        }
+
+        S::with_type(component, Remove(self, entity.into()))
+    }
+
+    /// The component must fit the entity's archetype.
+    #[inline(always)]
+    pub(super) fn put<C: Component<S>>(&mut self, at: Location, component: C) {
+        let store = C::store_mut(&mut self.stores);
+        if let Some(place) = Store::<S, C>::place(&self.structure, at) {
+            store.replace(place, at.index, component);
+        } else {
+            self.structure.holders[C::KIND.index()].push(at.index);
+            store.push_optional(at.index, component);
+        }
+    }
+}
+
+pub(super) struct Exchange<'a, S: Schema> {
+    pub world: &'a mut World<S>,
+    pub entity: Entity,
+    pub old: S::Component,
+}
+
+impl<S: Schema> ValueOp<S> for Exchange<'_, S> {
+    type Output = Result<(), Error>;
+
+    fn apply<C: Component<S>>(self, new: C) -> Self::Output {
+        Structure::check_fits::<S, C>(self.world.structure.check_alive(self.entity)?)?;
+        self.world.remove_value(self.entity, self.old)?;
+        self.world.insert(self.entity, new)
+    }
+}
+
+impl Structure {
+    /// The rows of every table in which an entity has `C` or could have it.
+    fn scan_for<S: Schema, C: Component<S>>(&self) -> impl Iterator<Item = Location> {
+        let any_holders = !self.holders[C::KIND.index()].entities.is_empty();
+        let tables =
+            (0..C::REQUIRED_IN.end().max(C::OPTIONAL_IN.end())).map(|table| crate::structure::TableId(table as u16));
+        let tables = tables
+            .filter(move |&table| C::REQUIRED_IN.contains(table) || any_holders && C::OPTIONAL_IN.contains(table));
+        tables.flat_map(|table| (0..).zip(self.rows(table)).map(move |(row, &index)| Location { table, row, index }))
+    }
+}

@@ -1,0 +1,129 @@
+//! Running stages: fixed steps, frames and the rest.
+
+use core::time::Duration;
+
+use super::World;
+use crate::Time;
+use crate::schema::{Component, Kind, Schema, StageRun, StoreOp};
+use crate::storage::Store;
+use crate::system::stage_span;
+
+impl<S: Schema> World<S> {
+    /// Runs one fixed step, even while paused. The first runs the startup stages before it.
+    #[inline]
+    pub fn tick(&mut self) {
+        struct RememberStep;
+
+        impl<S: Schema> StoreOp<S> for RememberStep {
+            type Output = ();
+
+            fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
+                store.remember_step();
+            }
+        }
+
+        if !S::INFO.logs.is_empty() {
+            self.release_idle_readers();
+        }
+        self.start();
+        for &component in S::INFO.interpolated {
+            S::with_store(component, &mut self.stores, &mut RememberStep);
+        }
+        self.run_stages(StageRun::Fixed);
+        self.clock.step += 1;
+        self.time = self.clock.in_step();
+    }
+
+    /// Runs one frame that took `elapsed`, and returns how many fixed steps it had.
+    ///
+    /// The frame stages declared before the fixed ones run first, then the steps that are due, then the other frame
+    /// stages. Steps beyond the [catch-up limit](Self::set_catch_up_limit) are dropped.
+    pub fn update(&mut self, elapsed: Duration) -> u32 {
+        self.expect_frame_readers();
+        self.start();
+        self.run_frame_stages(StageRun::EarlyFrame, elapsed);
+        let steps = self.clock.advance(elapsed);
+        for _ in 0..steps {
+            self.tick();
+        }
+        self.run_frame_stages(StageRun::Frame, elapsed);
+        steps
+    }
+
+    /// Runs the frame stages and no fixed step, for a game that calls [`tick`](Self::tick) by a clock of its own.
+    pub fn frame(&mut self, elapsed: Duration) {
+        let paused = core::mem::replace(&mut self.clock.paused, true);
+        self.update(elapsed);
+        self.clock.paused = paused;
+    }
+
+    /// Runs the startup stages now, unless they have run. Otherwise the first step, frame or stage does.
+    #[inline(always)]
+    pub fn start(&mut self) {
+        if !self.started {
+            self.started = true;
+            self.run_startup_stages();
+        }
+    }
+
+    #[cold]
+    fn run_startup_stages(&mut self) {
+        self.run_stages(StageRun::Startup);
+    }
+
+    /// Runs one stage now, and flushes its commands. This is how a manual stage runs.
+    pub fn run_stage(&mut self, stage: S::Stage) {
+        self.start();
+        let outer = core::mem::replace(&mut self.time, self.clock.in_step());
+        self.run_one(stage);
+        self.time = outer;
+    }
+
+    /// The time as the running stage sees it, or as the next step will.
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    /// Stops or resumes the fixed steps of [`update`](Self::update). Frame stages go on, and [`tick`](Self::tick)
+    /// takes a single step.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.clock.paused = paused;
+    }
+
+    /// Whether [`update`](Self::update) runs no fixed steps.
+    pub fn is_paused(&self) -> bool {
+        self.clock.paused
+    }
+
+    /// Sets the most steps that one [`update`](Self::update) runs. It starts at 8.
+    pub fn set_catch_up_limit(&mut self, steps: u32) {
+        self.clock.catch_up_limit = steps;
+    }
+
+    fn run_frame_stages(&mut self, run: StageRun, elapsed: Duration) {
+        self.time = self.clock.in_frame(elapsed);
+        self.run_stages(run);
+        self.time = self.clock.in_step();
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_stages(&mut self, run: StageRun) {
+        let mut position = 0;
+        while position < S::INFO.stages.len() {
+            if S::INFO.stages[position].run == run {
+                self.run_one(S::Stage::ALL[position]);
+            }
+            position += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn run_one(&mut self, stage: S::Stage) {
+        let _span = stage_span(stage);
+        S::run_stage(self, stage);
+        self.flush(stage);
+        if !S::INFO.logs.is_empty() {
+            self.trim_logs();
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Creating entities.
+
+use alloc::vec::Vec;
+
+use super::World;
+use crate::blueprint::Builder;
+use crate::schema::{Bundle, Component, Kind, Relation, Schema, StoreOp};
+use crate::storage::Store;
+use crate::structure::{Location, MAX_ENTITIES, TableId};
+use crate::{Blueprint, Entity, Error, Handle, Id, Reason};
+
+impl<S: Schema> World<S> {
+    /// Spawns an entity and returns its handle.
+    ///
+    /// A blueprint with links gives a `Result`, and is refused if a target is dead or of the wrong archetype.
+    ///
+    /// # Panics
+    /// If the world already holds [`MAX_ENTITIES`]. [`reserve`](Self::reserve) tells of that beforehand.
+    #[inline(always)]
+    pub fn spawn<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> B::Outcome<Id<B::Archetype>> {
+        if let Err(error) = blueprint.check(&self.structure) {
+            return B::outcome(Err(error));
+        }
+        let id = self.build(blueprint);
+        self.settle();
+        B::outcome(Ok(id))
+    }
+
+    /// Spawns an entity for each blueprint and returns their handles. If one is refused, none is spawned.
+    #[inline]
+    pub fn spawn_batch<B: Blueprint<Schema = S>>(
+        &mut self,
+        blueprints: impl IntoIterator<Item = B>,
+    ) -> B::Outcome<Vec<Id<B::Archetype>>> {
+        if !B::CAN_FAIL {
+            return B::outcome(Ok(self.build_all(blueprints.into_iter())));
+        }
+        let blueprints = Vec::from_iter(blueprints);
+        let checked = blueprints.iter().try_for_each(|blueprint| blueprint.check(&self.structure));
+        B::outcome(checked.map(|()| self.build_all(blueprints.into_iter())))
+    }
+
+    /// Makes room for this many more entities of archetype `A`, shared evenly among its tables.
+    ///
+    /// # Errors
+    /// If they would be too many, or there is no memory for them.
+    pub fn reserve<A: Bundle<Schema = S>>(&mut self, additional: usize) -> Result<(), Error> {
+        self.reserve_rows(A::KIND, additional)
+    }
+
+    #[inline(always)]
+    fn build_all<B: Blueprint<Schema = S>>(&mut self, blueprints: impl Iterator<Item = B>) -> Vec<Id<B::Archetype>> {
+        let expected = blueprints.size_hint().0;
+        // Without the room, the tables grow as they go.
+        _ = self.reserve::<B::Archetype>(expected);
+        let ids = blueprints.map(|blueprint| self.build(blueprint)).collect();
+        self.settle();
+        ids
+    }
+
+    #[inline(always)]
+    fn build<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype> {
+        let entity = self.allocator.reserve(&self.structure.slots);
+        let at = self.place_row(entity, B::Archetype::KIND, blueprint.table());
+        blueprint.build(&mut Direct { world: self, at });
+        self.announce(entity, at, Reason::Spawned);
+        Id::assume(entity)
+    }
+
+    /// Brings a reserved handle to life. The caller pushes its components next.
+    #[inline(always)]
+    pub(crate) fn place_row(&mut self, entity: Entity, archetype: S::Archetype, table: TableId) -> Location {
+        let at = self.structure.push_row::<S>(archetype, table, entity.index);
+        self.structure.slots.place(entity, table, at.row);
+        at
+    }
+
+    pub(super) fn reserve_rows(&mut self, archetype: S::Archetype, wanted: usize) -> Result<(), Error> {
+        struct Reserve(TableId, usize, bool);
+
+        impl<S: Schema> StoreOp<S> for Reserve {
+            type Output = ();
+
+            fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
+                self.2 = self.2 && store.try_reserve(self.0, self.1);
+            }
+        }
+
+        if wanted == 0 {
+            return Ok(());
+        }
+        let alive = self.len();
+        if wanted > MAX_ENTITIES - alive {
+            return Err(Error::TooManyEntities { wanted });
+        }
+        let slots = &mut self.structure.slots.0;
+        let mut reserved = slots.try_reserve((alive + wanted).saturating_sub(slots.len())).is_ok();
+        let tables = S::INFO.archetype(archetype).tables.iter();
+        let rows = wanted.div_ceil(tables.len());
+        for table in tables {
+            let own = &mut self.structure.tables[table.index()];
+            reserved = reserved && own.entities.try_reserve(rows).is_ok();
+            reserved = reserved && own.flags.iter_mut().all(|flag| flag.states.try_reserve(rows).is_ok());
+            let mut reserve = Reserve(table, rows, reserved);
+            S::each_required(archetype, &mut self.stores, &mut reserve);
+            reserved = reserve.2;
+        }
+        if reserved { Ok(()) } else { Err(Error::OutOfMemory { wanted }) }
+    }
+}
+
+struct Direct<'a, S: Schema> {
+    world: &'a mut World<S>,
+    at: Location,
+}
+
+impl<S: Schema> Builder<S> for Direct<'_, S> {
+    #[inline(always)]
+    fn bundle<A: Bundle<Schema = S>>(&mut self, bundle: A) {
+        bundle.push(&mut self.world.stores, self.at.table);
+    }
+
+    #[inline(always)]
+    fn flag(&mut self, partition: S::Partition, state: u8) {
+        self.world.structure.set_flag(self.at, partition.index(), state);
+    }
+
+    #[inline(always)]
+    fn optional<C: Component<S>>(&mut self, component: C) {
+        self.world.put(self.at, component);
+    }
+
+    #[inline(always)]
+    fn link<R: Relation<S>>(&mut self, payload: R, target: Entity) {
+        self.world.put_link(self.at.index, payload, target.index);
+    }
+}
