@@ -11,15 +11,23 @@ extern crate alloc;
 extern crate std;
 
 mod blueprint;
+#[allow(missing_docs)]
+mod checksum;
+#[allow(missing_docs)]
+mod codec;
 mod entity;
 mod error;
 mod holder;
 mod query;
 mod related;
+#[allow(missing_docs)]
+mod resume;
 mod rng;
 #[allow(missing_docs)]
 mod schema;
 pub mod simd;
+#[allow(missing_docs)]
+mod snapshot;
 #[allow(missing_docs)]
 mod storage;
 #[allow(missing_docs)]
@@ -30,6 +38,7 @@ mod time;
 mod world;
 
 pub use blueprint::{Blueprint, InState, Linked, With};
+pub use checksum::{Checksummed, Checksums};
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
 pub use holder::{Holder, Refused};
@@ -37,6 +46,7 @@ pub use query::{LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
 pub use related::{Links, Related, RelatedMut};
 pub use rng::Rng;
 pub use schema::{Archetype, Bundle, Component, Event, Interpolated, Kind, Ref, Relation, Schema, State, ToOne};
+pub use snapshot::{Snapshot, Snapshots};
 pub use storage::{Departure, Mut, PayloadMut, Removed, RemovedPair, Tracked};
 pub use structure::MAX_ENTITIES;
 #[cfg(feature = "parallel")]
@@ -51,8 +61,12 @@ pub mod internal {
     pub use alloc::string::String;
     pub use alloc::vec::Vec;
 
+    pub use crate::checksum::{Checksummed, Hashing};
+    pub use crate::codec::*;
+    pub use crate::resume::{Resumable, needs_default, reset};
     pub use crate::schema::*;
     pub use crate::simd::vectorized;
+    pub use crate::snapshot::{Copying, Snapshots};
     pub use crate::storage::*;
     pub use crate::structure::{Allocator, Location, PairKey, Run, Structure, TableId, TableRange, TableSet};
     pub use crate::system::*;

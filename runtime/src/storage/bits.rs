@@ -94,6 +94,10 @@ impl Bits {
         self.drain_words(|word, bits| other.set_word(word, bits));
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit))
+    }
+
     pub fn clear(&mut self) {
         self.drain_words(|_, _| ());
     }

@@ -15,6 +15,7 @@ pub use column::{Column, Tracked};
 pub use lanes::{Lane, Lanes, Layout, Staged, Whole};
 pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
 pub use marks::Marks;
+pub(crate) use marks::Reader;
 pub use packed::Packed;
 pub use payloads::{PayloadMut, Payloads};
 pub(crate) use store::Place;

@@ -6,6 +6,7 @@ mod checks;
 mod holders;
 mod links;
 mod lists;
+mod order;
 mod slots;
 mod table_set;
 mod walk;

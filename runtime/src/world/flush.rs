@@ -6,7 +6,7 @@ use super::World;
 use super::components::Exchange;
 use super::relations::Retarget;
 use super::states::Mover;
-use crate::schema::{Bundle, BundleOp, Kind, PayloadOp, Relation, RelationOp, Schema};
+use crate::schema::{Bundle, BundleOp, Kind, PayloadOp, Relation, RelationOp, Schema, StageRun};
 use crate::structure::TableId;
 use crate::system::{Op, Queue, Request, Skipped};
 use crate::{Entity, Error, Reason, Site};
@@ -36,7 +36,8 @@ impl<S: Schema> World<S> {
             position += 1;
         }
         self.settle();
-        if !S::INFO.relations.is_empty() {
+        // A restored world must keep the row order that it was copied with.
+        if !S::INFO.relations.is_empty() && S::INFO.stages[stage.index()].run != StageRun::Load {
             self.regroup();
         }
     }

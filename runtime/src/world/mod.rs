@@ -84,6 +84,14 @@ impl<S: Schema> Default for Work<S> {
     }
 }
 
+impl<S: Schema> Work<S> {
+    /// Drops what a panic left unfinished.
+    pub(crate) fn forget(&mut self) {
+        self.doomed.clear();
+        self.pending.clear();
+    }
+}
+
 impl<S: Schema> World<S> {
     /// An empty world, with seed 0.
     pub fn new(resources: S::Resources) -> Self {

@@ -12,6 +12,19 @@ impl<S: Schema> World<S> {
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
+        if !S::INFO.logs.is_empty() {
+            self.release_idle_readers();
+        }
+        self.start();
+        self.remember_step();
+        self.run_stages(StageRun::Fixed);
+        self.clock.step += 1;
+        self.time = self.clock.in_step();
+    }
+
+    /// Makes the present values of interpolated components those of the step before.
+    #[inline(always)]
+    pub(crate) fn remember_step(&mut self) {
         struct RememberStep;
 
         impl<S: Schema> StoreOp<S> for RememberStep {
@@ -22,16 +35,9 @@ impl<S: Schema> World<S> {
             }
         }
 
-        if !S::INFO.logs.is_empty() {
-            self.release_idle_readers();
-        }
-        self.start();
         for &component in S::INFO.interpolated {
             S::with_store(component, &mut self.stores, &mut RememberStep);
         }
-        self.run_stages(StageRun::Fixed);
-        self.clock.step += 1;
-        self.time = self.clock.in_step();
     }
 
     /// Runs one frame that took `elapsed`, and returns how many fixed steps it had.

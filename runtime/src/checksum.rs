@@ -1,0 +1,200 @@
+//! Checksums of a world's saved state.
+//!
+//! Whatever has a name is hashed with it and then added up, so the order of declarations does not matter.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+use core::fmt;
+
+use crate::codec::{Encode, Hasher};
+use crate::schema::{Component, Kind, Relation, Schema, StateStorage};
+use crate::storage::{Column, Store};
+use crate::structure::TableId;
+use crate::{Entity, World};
+
+/// A schema whose worlds have a [`checksum`](World::checksum).
+#[diagnostic::on_unimplemented(
+    message = "this world has no checksum",
+    note = "each type of yours in its saved state needs `Hash`, or `Serialize` if the schema has \"save\" or \"prefabs\""
+)]
+pub trait Checksummed: Schema {
+    #[doc(hidden)]
+    fn hash(state: &mut Hashing<'_, Self>);
+}
+
+/// The checksum of each part of a world, to find where two worlds differ.
+///
+/// The parts are the tables (`Fish[Eating]`), the optional components, relations and resources, each under its name,
+/// then `(handles)` and `(clock)`. An empty part has checksum 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checksums(pub(crate) Vec<(String, u64)>);
+
+impl Checksums {
+    /// The name and checksum of each part.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.0.iter().map(|(name, checksum)| (name.as_str(), *checksum))
+    }
+
+    /// The checksum of the whole world.
+    pub fn total(&self) -> u64 {
+        self.iter().fold(0, |total, (_, checksum)| total.wrapping_add(checksum))
+    }
+
+    /// The name of the first part that differs.
+    pub fn first_difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        let missing_from = |parts: &'a Self, from: &Self| {
+            let filled = parts.0.iter().enumerate().filter(|(_, (_, checksum))| *checksum != 0);
+            let mut unmatched = filled.filter(|(at, part)| from.0.get(*at) != Some(part) && !from.0.contains(part));
+            unmatched.next().map(|(at, (name, _))| (at, name.as_str()))
+        };
+        [missing_from(self, other), missing_from(other, self)].into_iter().flatten().min().map(|(_, name)| name)
+    }
+}
+
+/// For checksums that came from elsewhere, such as another player's machine.
+impl FromIterator<(String, u64)> for Checksums {
+    fn from_iter<I: IntoIterator<Item = (String, u64)>>(parts: I) -> Self {
+        Self(parts.into_iter().collect())
+    }
+}
+
+impl<S: Checksummed> World<S> {
+    /// A hash of the simulation's state, which leaves out what is `transient` or `derived`.
+    ///
+    /// It is the same for every layout, vector level and thread count. All NaNs count as one value, and so do 0 and -0.
+    pub fn checksum(&self) -> u64 {
+        let mut total = 0_u64;
+        self.hash_parts(|_, checksum| total = total.wrapping_add(checksum));
+        total
+    }
+
+    /// The [`checksum`](Self::checksum), table by table.
+    pub fn checksums(&self) -> Checksums {
+        let mut parts = Vec::new();
+        self.hash_parts(|name, checksum| parts.push((name.to_string(), checksum)));
+        Checksums(parts)
+    }
+
+    fn hash_parts(&self, mut each: impl FnMut(&dyn fmt::Display, u64)) {
+        let tables = (0..S::INFO.tables.len()).map(|table| TableId(table as u16));
+        let rows = tables.clone().map(|table| self.hash_rows(table)).collect();
+        let mut state = Hashing { world: self, tables: rows, others: Vec::new() };
+        S::hash(&mut state);
+        state.others.extend([("(handles)", Some(self.hash_free_handles())), ("(clock)", Some(self.hash_clock()))]);
+
+        let mut part = |name: &dyn fmt::Display, hash: Option<u64>| {
+            each(name, hash.map_or(0, |hash| hash_words(Hasher::named(name), [hash])));
+        };
+        for (table, hash) in tables.zip(state.tables) {
+            part(&TableName::<S>(table, []), (!self.structure.rows(table).is_empty()).then_some(hash));
+        }
+        state.others.into_iter().for_each(|(name, hash)| part(&name, hash));
+    }
+
+    fn hash_rows(&self, table: TableId) -> u64 {
+        let table = &self.structure.tables[table.index()];
+        let handles = table.entities.iter().map(|&index| self.structure.slots.entity(index).to_bits());
+        table.flags.iter().fold(hash_words(Hasher::new(), handles), |sum, flag| {
+            let names: Vec<_> =
+                S::INFO.states[flag.partition].iter().map(|name| Hasher::named(name).finish()).collect();
+            let states = flag.states.iter().map(|&state| names[usize::from(state)]);
+            sum.wrapping_add(hash_words(Hasher::named(S::Partition::NAMES[flag.partition]), states))
+        })
+    }
+
+    fn hash_free_handles(&self) -> u64 {
+        let free = self.allocator.free(&self.structure.slots).map(Entity::to_bits);
+        hash_words(Hasher::new(), free.chain([self.allocator.fresh.into()]))
+    }
+
+    fn hash_clock(&self) -> u64 {
+        hash_words(Hasher::new(), [self.clock.step, self.seed, self.streams])
+    }
+}
+
+fn hash_words(mut hasher: Hasher, words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().for_each(|word| hasher.word(word));
+    hasher.finish()
+}
+
+struct TableName<S>(TableId, [S; 0]);
+
+impl<S: Schema> fmt::Display for TableName<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let archetype = S::INFO.archetype_at(self.0);
+        let (info, mut separator) = (S::INFO.archetype(archetype), "[");
+        f.write_str(archetype.name())?;
+        for &(partition, storage) in info.partitions {
+            if let StateStorage::Tables { stride } = storage {
+                let state = usize::from(info.state_in(self.0, partition, stride));
+                write!(f, "{separator}{}", S::INFO.states[partition.index()][state])?;
+                separator = ", ";
+            }
+        }
+        if separator == "[" { Ok(()) } else { f.write_str("]") }
+    }
+}
+
+/// A checksum in the making. Generated code calls a method for each saved item.
+pub struct Hashing<'a, S: Schema> {
+    world: &'a World<S>,
+    tables: Vec<u64>,
+    /// `None` for a part that is empty.
+    others: Vec<(&'static str, Option<u64>)>,
+}
+
+impl<'a, S: Schema> Hashing<'a, S> {
+    pub fn resources(&self) -> &'a S::Resources {
+        &self.world.resources
+    }
+
+    pub fn component<K: Encode<Value: Component<S>>>(&mut self) {
+        self.component_as::<K::Value, K>();
+    }
+
+    fn component_as<C: Component<S>, K: Encode<Value = C>>(&mut self) {
+        let (structure, columns) = (&self.world.structure, &C::store(&self.world.stores).columns);
+        let named = Hasher::named(C::KIND.name());
+        for table in C::REQUIRED_IN.iter() {
+            let (column, mut hasher) = (&columns[table.index()], named);
+            column.range(0, column.rows()).for_each(|value| K::encode(value.borrow(), &mut hasher));
+            self.tables[table.index()] = self.tables[table.index()].wrapping_add(hasher.finish());
+        }
+        if !C::OPTIONAL_IN.is_empty() {
+            // No system can see the order of the holders, so it must not count.
+            let holders = &structure.holders[C::KIND.index()].entities;
+            let values = columns[Store::<S, C>::HOLDERS].range(0, holders.len());
+            let hashes = holders.iter().zip(values).map(|(&index, value)| {
+                let mut hasher = named;
+                hasher.word(index.into());
+                K::encode(value.borrow(), &mut hasher);
+                hasher.finish()
+            });
+            self.others.push((C::KIND.name(), hashes.reduce(u64::wrapping_add)));
+        }
+    }
+
+    pub fn relation<K: Encode<Value: Relation<S>>>(&mut self) {
+        let (links, payloads) = (self.world.structure.links::<S, K::Value>(), K::Value::payloads(&self.world.stores));
+        let (mut hasher, mut is_empty) = (Hasher::new(), true);
+        for index in 0..self.world.structure.slots.0.len() as u32 {
+            for key in links.leaving(index) {
+                is_empty = false;
+                hasher.word(index.into());
+                hasher.word(
+                    links.target(key).map(u64::from).or(links.lost_target(key).map(Entity::to_bits)).unwrap_or(0),
+                );
+                payloads.get(key).into_iter().for_each(|payload| K::encode(payload, &mut hasher));
+            }
+            links.arriving(index).for_each(|key| hasher.word(!u64::from(links.source(key))));
+        }
+        self.others.push((<K::Value as Relation<S>>::KIND.name(), (!is_empty).then(|| hasher.finish())));
+    }
+
+    pub fn resource<K: Encode>(&mut self, name: &'static str, value: &K::Value) {
+        let mut hasher = Hasher::new();
+        K::encode(value, &mut hasher);
+        self.others.push((name, Some(hasher.finish())));
+    }
+}

@@ -1,0 +1,157 @@
+//! Taking values apart.
+//!
+//! The traits are implemented by a *codec* rather than by the value's type. Most types are their own codec; a foreign
+//! one has a marker, so that no two schemas, and no two spellings of one type, ever compete for an implementation.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::hash::Hash;
+use core::marker::PhantomData;
+
+use crate::{Entity, Id};
+
+/// Takes in the scalars of a value: a checksum, or the bytes of a save.
+pub trait Sink {
+    /// Whether it only hashes, so that what is equal must look the same to it.
+    const HASHES: bool;
+
+    fn bytes(&mut self, bytes: &[u8]);
+    /// A length, a variant or another number that tends to be small.
+    fn number(&mut self, number: u64);
+    fn f32(&mut self, value: f32);
+    fn f64(&mut self, value: f64);
+    /// Notes that a user's type would not be taken apart.
+    fn fail(&mut self, cause: &str);
+
+    #[inline]
+    fn text(&mut self, text: &str) {
+        self.number(text.len() as u64);
+        self.bytes(text.as_bytes());
+    }
+}
+
+/// A struct gives its fields in the order of their names, and an enum numbers its variants in the order of theirs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` holds a type of yours that cannot be checksummed or saved",
+    note = "it needs `Serialize` if the schema has the \"save\" or \"prefabs\" feature, and `Hash` otherwise"
+)]
+pub trait Encode: 'static {
+    type Value: 'static;
+
+    fn encode(value: &Self::Value, out: &mut impl Sink);
+}
+
+macro_rules! scalars {
+    ($($type:ty: |$value:ident, $out:ident| $write:expr;)*) => {$(
+        impl Encode for $type {
+            type Value = Self;
+
+            #[inline(always)]
+            fn encode($value: &Self, $out: &mut impl Sink) {
+                $write;
+            }
+        }
+    )*};
+    ($($integer:ty)*) => {
+        scalars!($($integer: |value, out| out.bytes(&value.to_le_bytes());)*);
+    };
+}
+
+scalars!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128);
+scalars! {
+    usize: |value, out| u64::encode(&(*value as u64), out);
+    isize: |value, out| i64::encode(&(*value as i64), out);
+    bool: |value, out| out.bytes(&[u8::from(*value)]);
+    char: |value, out| u32::encode(&u32::from(*value), out);
+    f32: |value, out| out.f32(*value);
+    f64: |value, out| out.f64(*value);
+    String: |value, out| out.text(value);
+    Entity: |value, out| u64::encode(&value.to_bits(), out);
+}
+
+impl<A: 'static> Encode for Id<A> {
+    type Value = Self;
+
+    #[inline(always)]
+    fn encode(value: &Self, out: &mut impl Sink) {
+        Entity::encode(&value.entity(), out);
+    }
+}
+
+impl<K: Encode> Encode for Option<K> {
+    type Value = Option<K::Value>;
+
+    #[inline]
+    fn encode(value: &Self::Value, out: &mut impl Sink) {
+        bool::encode(&value.is_some(), out);
+        if let Some(value) = value {
+            K::encode(value, out);
+        }
+    }
+}
+
+impl<K: Encode> Encode for Vec<K> {
+    type Value = Vec<K::Value>;
+
+    fn encode(values: &Self::Value, out: &mut impl Sink) {
+        out.number(values.len() as u64);
+        values.iter().for_each(|value| K::encode(value, out));
+    }
+}
+
+impl<K: Encode, const N: usize> Encode for [K; N] {
+    type Value = [K::Value; N];
+
+    #[inline]
+    fn encode(values: &Self::Value, out: &mut impl Sink) {
+        values.iter().for_each(|value| K::encode(value, out));
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        #[allow(non_snake_case)]
+        impl<$first: Encode, $($rest: Encode),*> Encode for ($first, $($rest,)*) {
+            type Value = ($first::Value, $($rest::Value,)*);
+
+            #[inline]
+            fn encode(($first, $($rest,)*): &Self::Value, out: &mut impl Sink) {
+                $first::encode($first, out);
+                $($rest::encode($rest, out);)*
+            }
+        }
+
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H I J K L);
+
+/// The codec of a user's type in a schema that only checksums it.
+pub struct Hashed<T>(PhantomData<T>);
+
+impl<T: Hash + 'static> Encode for Hashed<T> {
+    type Value = T;
+
+    fn encode(value: &T, out: &mut impl Sink) {
+        value.hash(&mut Forward(out));
+    }
+}
+
+struct Forward<'a, O>(&'a mut O);
+
+impl<O: Sink> core::hash::Hasher for Forward<'_, O> {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.bytes(bytes);
+    }
+
+    // Lengths and discriminants come this way, and must not depend on the size of a pointer.
+    fn write_usize(&mut self, number: usize) {
+        self.0.number(number as u64);
+    }
+
+    fn finish(&self) -> u64 {
+        0
+    }
+}
