@@ -50,6 +50,11 @@ pub trait Component<S: Schema>: Sized + 'static {
 /// What reading a component gives: its value if it is plain data, and a reference otherwise.
 pub type Ref<'a, S, C> = <<C as Component<S>>::Column as Column>::Ref<'a>;
 
+#[inline(always)]
+pub fn same_bits<S: Schema, C: Component<S>>(a: &C, b: &C) -> bool {
+    a.same_bits(b)
+}
+
 /// The traits that a type happens to have. A user's type need have none of them.
 pub struct Abilities<T> {
     pub clone: Option<fn(&T) -> T>,

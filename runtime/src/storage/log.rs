@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::{Entity, Reason};
+use crate::structure::TableId;
+use crate::{Archetype, Entity, Reason};
 
 /// The removal of a component or tag, by `remove` or with its entity.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,8 +85,37 @@ impl<T> Log<T> {
 }
 
 impl Log<Departure> {
-    pub fn depart(&mut self, entity: Entity, reason: Reason) {
-        self.push(Departure { entity, reason });
+    /// Logs an entity that was an `A` in table `from`, unless it still is in table `to`.
+    #[inline]
+    pub fn depart<A: Archetype>(&mut self, entity: Entity, from: TableId, to: Option<TableId>, reason: Reason) {
+        if A::TABLES.contains(from) && !to.is_some_and(|to| A::TABLES.contains(to)) {
+            self.push(Departure { entity, reason });
+        }
+    }
+}
+
+/// A log taken out of its owner for a while, so that a system can read the one while it writes the other.
+pub struct LogApart<'a, O, T> {
+    owner: &'a mut O,
+    home: fn(&mut O) -> &mut Log<T>,
+    log: Log<T>,
+}
+
+impl<'a, O, T> LogApart<'a, O, T> {
+    #[inline]
+    pub fn new(owner: &'a mut O, home: fn(&mut O) -> &mut Log<T>) -> Self {
+        Self { log: core::mem::take(home(owner)), owner, home }
+    }
+
+    #[inline]
+    pub fn unread(&mut self, cursor: u64) -> (&mut O, &[T]) {
+        (self.owner, self.log.unread(cursor))
+    }
+}
+
+impl<O, T> Drop for LogApart<'_, O, T> {
+    fn drop(&mut self) {
+        core::mem::swap((self.home)(self.owner), &mut self.log);
     }
 }
 

@@ -13,7 +13,7 @@ mod view;
 pub(crate) use bits::Bits;
 pub use column::{Column, Tracked};
 pub use lanes::{Lane, Lanes, Layout, Staged, Whole};
-pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
+pub use log::{Departure, Log, LogApart, LogControl, Removed, RemovedPair};
 pub use marks::Marks;
 pub(crate) use marks::Reader;
 pub use packed::Packed;

@@ -23,6 +23,8 @@ pub struct Store<S: Schema, C: Component<S>> {
     pub(crate) columns: Box<[C::Column]>,
     /// The same values one step earlier, if it is interpolated.
     pub(crate) previous: Box<[C::Column]>,
+    /// A run's values before a chunk system wrote them.
+    before: Vec<C>,
     pub marks: Marks,
     pub removed: Log<Removed<C>>,
 }
@@ -34,6 +36,7 @@ impl<S: Schema, C: Component<S>> Default for Store<S, C> {
         Self {
             columns: columns(count),
             previous: columns(if C::INTERPOLATED { count } else { 0 }),
+            before: Vec::new(),
             marks: Marks::new(C::WATCHERS, Self::HOLDERS),
             removed: Log::default(),
         }
@@ -84,6 +87,11 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
         self.columns[run.table.index()].slices_mut(run.start, run.len)
     }
 
+    /// Takes a run's column out for a while, so that a chunk can hold its slices while queries reach other tables.
+    pub fn column_apart(&mut self, run: Run) -> ColumnApart<'_, S, C> {
+        ColumnApart { column: core::mem::take(&mut self.columns[run.table.index()]), store: self, run }
+    }
+
     /// Marks the rows of the run whose flag is 1 as changed.
     #[inline(always)]
     pub fn mark_flagged(&mut self, run: Run, flags: &[u8]) {
@@ -95,14 +103,14 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     }
 
     /// Copies the plain values of a run, so that [`mark_differences`](Self::mark_differences) can find the changes.
-    pub fn remember(&self, run: Run, values: &mut Vec<C>) {
-        let column = &self.columns[run.table.index()];
+    pub fn remember(&mut self, run: Run) {
+        let (column, values) = (&self.columns[run.table.index()], &mut self.before);
         values.clear();
         values.extend((run.start..run.start + run.len).filter_map(|row| C::Column::copy_of(column.get(row)?.borrow())));
     }
 
-    pub fn mark_differences(&mut self, run: Run, before: &[C]) {
-        for (row, old) in (run.start..).zip(before) {
+    pub fn mark_differences(&mut self, run: Run) {
+        for (row, old) in (run.start..).zip(&self.before) {
             if self.columns[run.table.index()].get(row).is_some_and(|new| !old.same_bits(new.borrow())) {
                 self.marks.mark_row(Watch::Changed, run.table, row);
             }
@@ -255,6 +263,28 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
         if C::INTERPOLATED {
             self.previous.iter_mut().zip(&self.columns).for_each(|(past, present)| past.copy_from(present));
         }
+    }
+}
+
+pub struct ColumnApart<'a, S: Schema, C: Component<S>> {
+    store: &'a mut Store<S, C>,
+    column: C::Column,
+    run: Run,
+}
+
+impl<S: Schema, C: Component<S>> ColumnApart<'_, S, C> {
+    pub fn slices(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::Slices<'_>) {
+        (self.store, self.column.slices(self.run.start, self.run.len))
+    }
+
+    pub fn slices_mut(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::SlicesMut<'_>) {
+        (self.store, self.column.slices_mut(self.run.start, self.run.len))
+    }
+}
+
+impl<S: Schema, C: Component<S>> Drop for ColumnApart<'_, S, C> {
+    fn drop(&mut self) {
+        core::mem::swap(&mut self.store.columns[self.run.table.index()], &mut self.column);
     }
 }
 

@@ -42,6 +42,11 @@ pub struct Run {
 }
 
 impl Run {
+    #[inline(always)]
+    pub fn piece(self, offset: usize, len: usize) -> Self {
+        Self { start: self.start + offset, len, ..self }
+    }
+
     /// The entity `offset` rows into the run, whose index is known.
     #[inline(always)]
     pub fn at(self, offset: usize, index: u32) -> Location {

@@ -67,18 +67,19 @@ impl Pacer {
     }
 
     /// Calls `work` on pieces of `columns`, with each piece's offset, and merges what they send in row order. Returns
-    /// the union of their results.
+    /// the union of their results. Every cut is at a multiple of `granule`.
     #[inline(always)]
     pub fn split<K: Sinks, C: Cut>(
         &mut self,
         len: usize,
+        granule: usize,
         mut columns: C,
         mut sinks: K::Mut<'_>,
         work: impl Fn(usize, C, K::Mut<'_>) -> u32 + Sync,
     ) -> u32 {
         let (mut start, mut result) = (0, 0);
-        if len > 1 && self.is_time_to_measure() {
-            start = len.div_ceil(SAMPLE);
+        if len >= 2 * granule && self.is_time_to_measure() {
+            start = len.div_ceil(SAMPLE).next_multiple_of(granule);
             let (sample, rest) = columns.cut(start);
             let clock = Instant::now();
             result = work(0, sample, K::reborrow(&mut sinks));
@@ -89,7 +90,9 @@ impl Pacer {
         if !self.uses_threads(self.seconds * len as f32 / 2.0) {
             return result | work(start, columns, sinks);
         }
-        let piece = len.div_ceil(rayon::current_num_threads() * PIECES_PER_THREAD).max(1);
+        let piece = len.div_ceil(rayon::current_num_threads() * PIECES_PER_THREAD);
+        // A cut at a multiple of 64 rows keeps two threads out of one cache line.
+        let piece = piece.next_multiple_of(if piece > 64 { granule.max(64) } else { granule });
         result | halve::<K, C>(start, len, piece, columns, sinks, &work)
     }
 }
@@ -105,8 +108,7 @@ fn halve<K: Sinks, C: Cut>(
     if len <= piece {
         return work(start, columns, sinks);
     }
-    // A cut at a multiple of 64 rows keeps two threads out of one cache line.
-    let half = if len >= 256 { len / 128 * 64 } else { len / 2 };
+    let half = len.div_ceil(piece) / 2 * piece;
     let (first, second) = columns.cut(half);
     let (earlier, mut later) = (K::reborrow(&mut sinks), K::default());
     let (a, b) = rayon::join(

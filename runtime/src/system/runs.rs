@@ -153,6 +153,23 @@ impl Selection {
 }
 
 impl Structure {
+    #[inline]
+    pub fn handles<'a>(&'a self, indices: &'a [u32]) -> impl ExactSizeIterator<Item = crate::Entity> + use<'a> {
+        indices.iter().map(|&index| self.slots.entity(index))
+    }
+
+    /// The longest parts of a run in which every row passes the test.
+    #[inline]
+    pub fn passing(&self, run: Run, test: impl Fn(Location) -> bool) -> impl Iterator<Item = Run> {
+        let (indices, mut next) = (self.indices(run), 0);
+        core::iter::from_fn(move || {
+            let passes = |&row: &usize| test(run.at(row, indices[row]));
+            let start = (next..run.len).find(passes)?;
+            next = start + (start..run.len).take_while(passes).count();
+            Some(run.piece(start, next - start))
+        })
+    }
+
     /// How many entities have the component.
     #[inline]
     pub fn holder_count<S: Schema, C: Component<S>>(&self) -> usize {

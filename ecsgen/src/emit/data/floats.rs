@@ -1,0 +1,161 @@
+//! Expressions that reach every float of plain data: comparing bits, and blending.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::types::{Spelling, glam_from_array, glam_to_array, tuple};
+use super::{super::tokens::number, Types};
+use crate::model::{Body, Field, GlamForm, Scalar, Ty};
+
+/// Arrays up to this long are compared item by item, which vectorises across rows.
+const UNROLLED: usize = 4;
+
+impl<'a> Types<'a> {
+    fn has_floats(self, ty: &Ty) -> bool {
+        self.model.any_within(ty, &|ty| match ty {
+            Ty::Scalar(scalar) => scalar.is_float(),
+            Ty::Glam(glam) => glam.scalar.is_float(),
+            _ => false,
+        })
+    }
+
+    /// Whether the values behind references `a` and `b` have the same bits.
+    pub fn same_bits(self, body: &'a Body, a: &TokenStream, b: &TokenStream) -> TokenStream {
+        match body {
+            Body::Unit => quote!(true),
+            Body::Fields(fields) => self.same_fields(fields, Spelling::Snake, a, b),
+            Body::Newtype { ty, .. } => self.same(ty, &quote!(#a.0), &quote!(#b.0)),
+            Body::Extern { ty, .. } => self.same(ty, &quote!((*#a)), &quote!((*#b))),
+        }
+    }
+
+    fn same_fields(self, fields: &'a [Field], spelling: Spelling, a: &TokenStream, b: &TokenStream) -> TokenStream {
+        all(fields.iter().map(|field| {
+            let name = spelling.of(field);
+            self.same(&field.ty, &quote!(#a.#name), &quote!(#b.#name))
+        }))
+    }
+
+    fn same(self, ty: &'a Ty, a: &TokenStream, b: &TokenStream) -> TokenStream {
+        if !self.has_floats(ty) && !self.is_foreign(ty) {
+            return quote!(#a == #b);
+        }
+        if let Some((fields, spelling)) = self.fields_of(ty) {
+            return self.same_fields(fields, spelling, a, b);
+        }
+        let inner = |ty| self.same(ty, &quote!(a), &quote!(b));
+        match self.unaliased(ty) {
+            Ty::Array(item, len @ ..=UNROLLED) => {
+                all((0..*len).map(number).map(|i| self.same(item, &quote!(#a[#i]), &quote!(#b[#i]))))
+            }
+            Ty::Array(item, _) => {
+                let same = inner(item);
+                quote!(#a.into_iter().zip(#b).all(|(a, b)| #same))
+            }
+            Ty::Tuple(members) => all((0..)
+                .map(syn::Index::from)
+                .zip(members)
+                .map(|(i, ty)| self.same(ty, &quote!(#a.#i), &quote!(#b.#i)))),
+            Ty::Option(item) => {
+                let same = inner(item);
+                quote!((#a.is_some() == #b.is_some() && #a.zip(#b).is_none_or(|(a, b)| #same)))
+            }
+            Ty::Glam(glam) => {
+                let (a, b) = (glam_to_array(glam, a), glam_to_array(glam, b));
+                all((0..glam.len).map(number).map(|i| quote!(#a[#i].to_bits() == #b[#i].to_bits())))
+            }
+            Ty::Enum(id) => {
+                let (name, variants) = (self.ty(ty), &self.model.enums[*id].variants);
+                let arms = variants.iter().map(|variant| {
+                    let (variant, fields) = (variant.header.name.camel(), &variant.fields);
+                    let names: Vec<_> = fields.iter().map(|field| field.header.name.snake()).collect();
+                    let [left, right] =
+                        ["a", "b"].map(|side| Vec::from_iter((0..fields.len()).map(|i| format_ident!("{side}{i}"))));
+                    let same = all(fields
+                        .iter()
+                        .zip(&left)
+                        .zip(&right)
+                        .map(|((field, a), b)| self.same(&field.ty, &quote!(#a), &quote!(#b))));
+                    quote!((#name::#variant { #(#names: #left),* }, #name::#variant { #(#names: #right),* }) => #same)
+                });
+                let otherwise = (variants.len() > 1).then(|| quote!(_ => false,));
+                quote!((match (#a, #b) { #(#arms,)* #otherwise }))
+            }
+            _ => quote!(#a.to_bits() == #b.to_bits()),
+        }
+    }
+
+    /// The blend of `from` and `to`, which are references, by `alpha`. What is not a float is that of `to`.
+    pub fn blend_item(self, body: &'a Body) -> TokenStream {
+        match body {
+            Body::Unit => quote!(*to),
+            Body::Fields(fields) => {
+                self.blend_fields(&quote!(Self), fields, Spelling::Snake, &quote!(from), &quote!(to))
+            }
+            Body::Newtype { ty, .. } => {
+                let inner = self.blend(ty, &quote!(from.0), &quote!(to.0));
+                quote!(Self(#inner))
+            }
+            Body::Extern { ty, .. } => self.blend(ty, &quote!((*from)), &quote!((*to))),
+        }
+    }
+
+    fn blend_fields(
+        self,
+        path: &TokenStream,
+        fields: &'a [Field],
+        spelling: Spelling,
+        a: &TokenStream,
+        b: &TokenStream,
+    ) -> TokenStream {
+        let members = fields.iter().map(|field| {
+            let name = spelling.of(field);
+            let value = self.blend(&field.ty, &quote!(#a.#name), &quote!(#b.#name));
+            quote!(#name: #value)
+        });
+        quote!(#path { #(#members),* })
+    }
+
+    fn blend(self, ty: &'a Ty, a: &TokenStream, b: &TokenStream) -> TokenStream {
+        if !self.has_floats(ty) {
+            return b.clone();
+        }
+        if let Some((fields, spelling)) = self.fields_of(ty) {
+            return self.blend_fields(&self.ty(ty), fields, spelling, a, b);
+        }
+        let alpha = |scalar| if scalar == Scalar::F64 { quote!(f64::from(alpha)) } else { quote!(alpha) };
+        let lerp = |scalar, a: &TokenStream, b: &TokenStream| {
+            let alpha = alpha(scalar);
+            quote!(#a + (#b - #a) * #alpha)
+        };
+        let inner = |ty| self.blend(ty, &quote!(a), &quote!(b));
+        match self.unaliased(ty) {
+            Ty::Scalar(scalar) => lerp(*scalar, a, b),
+            Ty::Array(item, _) => {
+                let item = inner(item);
+                quote!(::core::array::from_fn(|i| { let (a, b) = (#a[i], #b[i]); #item }))
+            }
+            Ty::Tuple(members) => tuple(
+                (0..).map(syn::Index::from).zip(members).map(|(i, ty)| self.blend(ty, &quote!(#a.#i), &quote!(#b.#i))),
+            ),
+            Ty::Option(item) => {
+                let item = inner(item);
+                quote!(#a.zip(#b).map(|(a, b)| #item).or(#b))
+            }
+            Ty::Glam(glam) if glam.form == GlamForm::Matrix => {
+                let item = lerp(glam.scalar, &quote!(#a.to_cols_array()[i]), &quote!(#b.to_cols_array()[i]));
+                glam_from_array(glam, &quote!(::core::array::from_fn(|i| #item)))
+            }
+            Ty::Glam(glam) => {
+                let alpha = alpha(glam.scalar);
+                quote!(#a.lerp(#b, #alpha))
+            }
+            _ => b.clone(),
+        }
+    }
+}
+
+fn all(tests: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let tests: Vec<_> = tests.collect();
+    if tests.is_empty() { quote!(true) } else { quote!(#(#tests)&&*) }
+}

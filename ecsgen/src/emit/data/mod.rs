@@ -1,0 +1,228 @@
+//! `data.rs`: the types that the schema declares.
+
+mod floats;
+mod traits;
+mod types;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+pub use types::{Needs, Spelling, Types, tuple};
+
+use super::Emitter;
+use super::tokens::{docs, own_doc};
+use crate::model::{
+    Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, NamedType, Partition, TypeShape,
+};
+use traits::{Form, Traits, traits};
+
+impl<'a> Emitter<'a> {
+    /// For any file but `data`.
+    pub fn types(&self) -> Types<'a> {
+        Types { model: self.model, in_data: false }
+    }
+
+    pub fn data(&self) -> TokenStream {
+        let (model, types) = (self.model, Types { model: self.model, in_data: true });
+        let mut code = TokenStream::new();
+        let about = |component: &Component| if component.is_tag { "The {} tag." } else { "The {} component." };
+        code.extend(model.components.values().map(|it| item(types, &it.header, &it.data, about(it))));
+        code.extend(model.partitions.values().map(partition));
+        code.extend(model.archetypes.values().map(|it| archetype(types, it)));
+        code.extend(
+            model
+                .relations
+                .values()
+                .map(|it| item(types, &it.header, &it.data, "The {} relation, and the payload of one of its pairs.")),
+        );
+        code.extend(model.resources.values().map(|it| item(types, &it.header, &it.data, "The {} resource.")));
+        code.extend(model.events.values().map(|it| item(types, &it.header, &it.data, "The {} event.")));
+        code.extend(model.enums.values().map(|it| enumeration(types, it)));
+        code.extend(model.types.values().map(|it| named_type(types, it)));
+        code
+    }
+}
+
+/// The components that an archetype's struct has fields for: those with data.
+pub fn bundle_fields<'a>(
+    types: Types<'a>,
+    archetype: &'a Archetype,
+) -> impl Iterator<Item = (ComponentId, &'a Component)> {
+    let components = archetype.components.iter().map(move |&id| (id, &types.model.components[id]));
+    components.filter(|(_, component)| !matches!(component.data.body, Body::Unit))
+}
+
+fn item<'a>(types: Types<'a>, header: &Header, data: &'a Data, about: &str) -> TokenStream {
+    let (name, docs, attributes) = (header.name.camel(), docs(header, about), &data.attributes);
+    let mut needs = Needs::default();
+    let default = types.item_value(&quote!(Self), &data.body, None, &mut needs);
+    let default = default_impl(&name, default, &needs);
+    let form = |fields| [Form { path: quote!(Self), name: name.clone(), fields }];
+    match &data.body {
+        Body::Unit => {
+            let Traits { derive, .. } =
+                traits(types, &name, &form(Vec::new()), &["Eq", "Hash", "Default"], &data.derives);
+            quote!(#docs #derive #(#[#attributes])* pub struct #name;)
+        }
+        Body::Fields(fields) => structure(types, header, about, fields, &data.derives, attributes),
+        Body::Newtype { ty, .. } => {
+            let Traits { derive, impls } = traits(types, &name, &form(vec![(None, ty)]), &[], &data.derives);
+            let ty = types.ty(ty);
+            quote! {
+                #docs #derive #(#[#attributes])*
+                pub struct #name(pub #ty);
+                #default
+                #impls
+                impl ::core::ops::Deref for #name {
+                    type Target = #ty;
+                    #[inline]
+                    fn deref(&self) -> &#ty { &self.0 }
+                }
+                impl ::core::ops::DerefMut for #name {
+                    #[inline]
+                    fn deref_mut(&mut self) -> &mut #ty { &mut self.0 }
+                }
+            }
+        }
+        Body::Extern { ty, .. } => {
+            let ty = types.ty(ty);
+            quote!(#docs pub type #name = #ty;)
+        }
+    }
+}
+
+fn structure<'a>(
+    types: Types<'a>,
+    header: &Header,
+    about: &str,
+    fields: &'a [Field],
+    derives: &[TokenStream],
+    attributes: &[TokenStream],
+) -> TokenStream {
+    let (name, docs) = (header.name.camel(), docs(header, about));
+    let Traits { derive, impls } = traits(types, &name, &[form(quote!(Self), &name, fields)], &[], derives);
+    let mut needs = Needs::default();
+    let default = if fields.is_empty() {
+        Some(quote!(Self {}))
+    } else {
+        types.literal(&quote!(Self), fields, Spelling::Snake, &[], &mut needs)
+    };
+    let (default, fields) = (default_impl(&name, default, &needs), field_list(types, fields, &quote!(pub)));
+    quote! {
+        #docs #derive #(#[#attributes])*
+        pub struct #name { #fields }
+        #default
+        #impls
+    }
+}
+
+fn form<'a>(path: TokenStream, name: &Ident, fields: &'a [Field]) -> Form<'a> {
+    Form {
+        path,
+        name: name.clone(),
+        fields: fields.iter().map(|field| (Some(field.header.name.snake()), &field.ty)).collect(),
+    }
+}
+
+fn field_list(types: Types, fields: &[Field], visibility: &TokenStream) -> TokenStream {
+    let fields = fields.iter().map(|field| {
+        let (name, ty, docs, attributes) =
+            (field.header.name.snake(), types.ty(&field.ty), docs(&field.header, "Its {}."), &field.attributes);
+        quote!(#docs #(#[#attributes])* #visibility #name: #ty)
+    });
+    quote!(#(#fields,)*)
+}
+
+pub fn default_impl(name: &Ident, value: Option<TokenStream>, needs: &Needs) -> Option<TokenStream> {
+    let (value, bounds) = (value?, needs.where_clause(&quote!(::core::default::Default)));
+    Some(quote! {
+        impl ::core::default::Default for #name #bounds {
+            fn default() -> Self { #value }
+        }
+    })
+}
+
+fn named_type<'a>(types: Types<'a>, named: &'a NamedType) -> TokenStream {
+    let (name, docs) = (named.header.name.camel(), docs(&named.header, "The {} type."));
+    let target = match &named.shape {
+        TypeShape::Struct(fields) => {
+            return structure(types, &named.header, "The {} type.", fields, &named.derives, &named.attributes);
+        }
+        TypeShape::Alias(ty) => types.ty(ty),
+        TypeShape::Described { path, .. } => path.clone(),
+    };
+    quote!(#docs pub type #name = #target;)
+}
+
+fn enumeration<'a>(types: Types<'a>, declared: &'a Enum) -> TokenStream {
+    let (name, about, attributes) =
+        (declared.header.name.camel(), docs(&declared.header, "The {} enum."), &declared.attributes);
+    let forms = declared.variants.iter().map(|variant| {
+        let name = variant.header.name.camel();
+        form(quote!(Self::#name), &name, &variant.fields)
+    });
+    let forms: Vec<_> = forms.collect();
+    let extra: &[_] = if forms.iter().all(|form| form.fields.is_empty()) { &["Eq", "Hash"] } else { &[] };
+    let Traits { derive, impls } = traits(types, &name, &forms, extra, &declared.derives);
+    let variants = declared.variants.iter().map(|variant| {
+        let (name, docs, fields) =
+            (variant.header.name.camel(), docs(&variant.header, "{}."), field_list(types, &variant.fields, &quote!()));
+        if variant.fields.is_empty() { quote!(#docs #name) } else { quote!(#docs #name { #fields }) }
+    });
+    let mut needs = Needs::default();
+    let default = types.literal(&forms[0].path, &declared.variants[0].fields, Spelling::Snake, &[], &mut needs);
+    let default = default_impl(&name, default, &needs);
+    quote! {
+        #about #derive #(#[#attributes])*
+        pub enum #name { #(#variants,)* }
+        #default
+        #impls
+    }
+}
+
+fn partition(partition: &Partition) -> TokenStream {
+    let (name, about) = (partition.header.name.camel(), docs(&partition.header, "The states of the {} partition."));
+    let states = partition.states.values().enumerate().map(|(position, state)| {
+        let (name, docs, default) =
+            (state.name.camel(), docs(state, "{}."), (position == 0).then(|| quote!(#[default])));
+        quote!(#docs #default #name)
+    });
+    quote! {
+        #about
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum #name { #(#states,)* }
+    }
+}
+
+fn archetype<'a>(types: Types<'a>, archetype: &'a Archetype) -> TokenStream {
+    let name = archetype.header.name.camel();
+    if archetype.is_abstract {
+        let docs = docs(&archetype.header, "The abstract {} archetype, which stands for all that extend it.");
+        return quote!(#docs #[derive(Clone, Copy, Debug)] pub enum #name {});
+    }
+    let docs = docs(&archetype.header, "The {} archetype. A value holds the components of one new entity.");
+    let field_types = || bundle_fields(types, archetype).flat_map(|(_, component)| component.data.body.types());
+    let derive = match field_types().all(|ty| types.model.is_plain_type(ty)) {
+        _ if field_types().any(|ty| types.is_foreign(ty)) => quote!(),
+        true => quote!(#[derive(Clone, Copy, Debug, PartialEq)]),
+        false => quote!(#[derive(Clone, Debug, PartialEq)]),
+    };
+    let (mut fields, mut defaults, mut needs) = (Vec::new(), Vec::new(), Needs::default());
+    for (id, Component { header, data, .. }) in bundle_fields(types, archetype) {
+        let (field, ty, docs) =
+            (header.name.snake(), types.declared(header), own_doc(&format!("Its [`{}`].", header.name.camel())));
+        fields.push(quote!(#docs pub #field: #ty));
+        let value = match archetype.defaults.get(&id) {
+            Some(value) => types.item_value(&ty, &data.body, Some(value), &mut needs),
+            None => types.item_default(header, &data.body, &mut needs),
+        };
+        defaults.push(value.map(|value| quote!(#field: #value)));
+    }
+    let default = defaults.into_iter().collect::<Option<Vec<_>>>().map(|fields| quote!(Self { #(#fields),* }));
+    let default = default_impl(&name, default, &needs);
+    quote! {
+        #docs #derive
+        pub struct #name { #(#fields,)* }
+        #default
+    }
+}

@@ -1,0 +1,158 @@
+//! The constant description of the schema.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use super::tokens::number;
+use crate::model::{Access, ArchetypeId, PartitionStorage, Relation, Run, StageId, SystemId, SystemKind, Watched};
+use crate::plan::Tracking;
+
+/// A variant of a runtime enum that has the same name as the model's.
+fn variant(of: TokenStream, value: impl std::fmt::Debug) -> TokenStream {
+    let name = format_ident!("{}", format!("{value:?}"));
+    quote!(rt::#of::#name)
+}
+
+/// `name: &[items],`, or nothing if there are none.
+fn list(name: &str, items: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
+    let (name, items) = (format_ident!("{name}"), Vec::from_iter(items));
+    (!items.is_empty()).then(|| quote!(#name: &[#(#items),*],))
+}
+
+impl Emitter<'_> {
+    pub fn info(&self) -> TokenStream {
+        let model = self.model;
+        let tick_rate = Literal::f64_unsuffixed(model.world.tick_rate);
+        let archetypes = self.concrete_archetypes().map(|id| self.archetype_info(id));
+        let tables = model.tables.values().map(|table| self.archetype_kind(table.archetype));
+        let states = model.partitions.values().map(|partition| super::names::type_of(&partition.header));
+        let relations = model.relations.values().map(|relation| self.relation_info(relation));
+        let interpolated =
+            model.components.iter().filter(|(_, it)| it.interpolate).map(|(id, _)| self.component_kind(id));
+        let stages = model.stages.ids().map(|id| self.stage_info(id));
+        let systems = model.systems.ids().map(|id| self.system_info(id));
+        let observers = model.systems.iter().filter_map(|(id, system)| {
+            let SystemKind::Observer(trigger, _) = system.kind else { return None };
+            let (trigger, system) = (variant(quote!(Trigger), trigger), self.system_kind(id));
+            Some(quote!((#trigger, #system)))
+        });
+        let logs = self.plan.tracking.logs.iter().map(|(&log, readers)| {
+            let cursors = readers.iter().map(|&id| number(Tracking::cursor(&model.systems[id], log)));
+            let readers = readers.iter().map(|&id| self.system_kind(id));
+            quote!(&[#((#readers, #cursors)),*])
+        });
+        let parallel = model.world.features.parallel.then(|| quote!(rt::require_parallel!();));
+        quote! {
+            #parallel
+            const INFO: rt::Info<Schema> = rt::Info {
+                tick_rate: #tick_rate,
+                archetypes: &[#(#archetypes),*],
+                tables: &[#(#tables),*],
+                states: &[#(<#states as rt::Kind>::NAMES),*],
+                relations: &[#(#relations),*],
+                interpolated: &[#(#interpolated),*],
+                stages: &[#(#stages),*],
+                systems: &[#(#systems),*],
+                observers: &[#(#observers),*],
+                logs: &[#(#logs),*],
+            };
+        }
+    }
+
+    fn archetype_info(&self, id: ArchetypeId) -> TokenStream {
+        let (model, archetype, tables) = (self.model, &self.model.archetypes[id], &self.table_names.archetypes[id]);
+        let mut stride = archetype.own_tables.len();
+        let partitions = archetype.partitions.iter().map(|&id| {
+            let (partition, kind) = (&model.partitions[id], self.partition_kind(id));
+            if partition.storage == PartitionStorage::Flag {
+                return quote!((#kind, rt::StateStorage::Flag));
+            }
+            stride /= partition.states.len();
+            let stride = number(stride);
+            quote!((#kind, rt::StateStorage::Tables { stride: #stride }))
+        });
+        let is_end = |end: &crate::model::End| !end.tables.is_disjoint(&archetype.own_tables);
+        let relations = model.relations.iter().filter(|(_, it)| is_end(&it.source) || is_end(&it.target));
+        let grouped_by = model.relations.iter().find(|(_, it)| it.grouped && is_end(&it.source)).map(|(id, _)| {
+            let relation = self.relation_kind(id);
+            quote!(grouped_by: Some(#relation),)
+        });
+        let capacity =
+            Some(archetype.capacity).filter(|&rows| rows > 0).map(number).map(|rows| quote!(capacity: #rows,));
+        let fields = [
+            list("required", archetype.components.iter().map(|&id| self.component_kind(id))),
+            list("optional", archetype.optional.iter().map(|&id| self.component_kind(id))),
+            list("partitions", partitions),
+            list("relations", relations.map(|(id, _)| self.relation_kind(id))),
+            grouped_by,
+            capacity,
+        ];
+        quote!(rt::ArchetypeInfo { tables: tables::#tables, #(#fields)* ..rt::ArchetypeInfo::EMPTY })
+    }
+
+    fn relation_info(&self, relation: &Relation) -> TokenStream {
+        let (sources, targets) = (self.table_set(&relation.source.tables), self.table_set(&relation.target.tables));
+        let cardinality = variant(quote!(Cardinality), relation.cardinality);
+        let [on_source, on_target] =
+            [relation.on_source_despawn, relation.on_target_despawn].map(|it| variant(quote!(OnDespawn), it));
+        let Relation { acyclic, grouped, .. } = relation;
+        quote!(rt::RelationInfo {
+            sources: #sources,
+            targets: #targets,
+            cardinality: #cardinality,
+            on_source_despawn: #on_source,
+            on_target_despawn: #on_target,
+            acyclic: #acyclic,
+            grouped: #grouped,
+        })
+    }
+
+    fn stage_info(&self, id: StageId) -> TokenStream {
+        let first_fixed = self.model.stages.iter().find(|(_, stage)| stage.run == Run::Fixed);
+        let run = match self.model.stages[id].run {
+            Run::Frame if first_fixed.is_some_and(|(fixed, _)| id < fixed) => quote!(rt::StageRun::EarlyFrame),
+            run => variant(quote!(StageRun), run),
+        };
+        let before = |bound: &dyn Fn(StageId) -> bool| {
+            number(self.model.systems.values().filter(|it| it.stage.is_some_and(bound)).count())
+        };
+        let (start, end) = (before(&|stage| stage < id), before(&|stage| stage <= id));
+        quote!(rt::StageInfo { run: #run, systems: #start..#end })
+    }
+
+    fn system_info(&self, id: SystemId) -> TokenStream {
+        let (system, tracking) = (&self.model.systems[id], &self.plan.tracking);
+        let stage = system.stage.map(|stage| self.stage_kind(stage)).map(|stage| quote!(stage: Some(#stage),));
+        let every = (system.every > 1).then(|| number(system.every as usize)).map(|every| quote!(every: #every,));
+        let watches = system.watches.iter().map(|watch| {
+            let reader =
+                tracking.watchers[&watch.subject].iter().take_while(|&&reader| reader != (id, watch.kind)).count();
+            let (subject, reader) = (self.subject(watch.subject), number(reader));
+            quote!((#subject, #reader))
+        });
+        let borrows = system.borrows(self.model);
+        let writes_watched =
+            system.watches.iter().any(|watch| borrows.get(&watch.subject.into()) == Some(&Access::Write));
+        let hides = writes_watched.then(|| quote!(hides_own_writes: true,));
+        let tables = system.own_queries().next().filter(|_| !system.watches.is_empty()).map(|query| {
+            let tables = self.table_set(&query.tables);
+            quote!(tables: #tables,)
+        });
+        let logs =
+            Tracking::logs_of(system).map(|log| number(tracking.logs.range(..log).count())).map(|log| quote!(#log));
+        let fields = [stage, every, list("watches", watches), hides, tables, list("logs", logs)];
+        if fields.iter().all(Option::is_none) {
+            return quote!(rt::SystemInfo::EMPTY);
+        }
+        quote!(rt::SystemInfo { #(#fields)* ..rt::SystemInfo::EMPTY })
+    }
+
+    pub fn subject(&self, subject: Watched) -> TokenStream {
+        let (variant, kind) = match subject {
+            Watched::Component(id) => (quote!(Component), self.component_kind(id)),
+            Watched::Relation(id) => (quote!(Relation), self.relation_kind(id)),
+        };
+        quote!(rt::Subject::#variant(#kind))
+    }
+}

@@ -1,0 +1,115 @@
+//! `schema.rs`: the schema's marker, its resources, and an enum for each kind of item.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use super::data::{Needs, default_impl};
+use super::names::type_of;
+use super::tokens::{docs, own_doc};
+use crate::model::Header;
+
+impl Emitter<'_> {
+    pub fn kinds(&self) -> TokenStream {
+        let model = self.model;
+        let enums = [
+            kind("Component", "The components and tags.", model.components.values().map(|it| &it.header)),
+            kind(
+                "Archetype",
+                "The archetypes that are not abstract.",
+                self.concrete_archetypes().map(|id| &model.archetypes[id].header),
+            ),
+            kind("Partition", "The partitions.", model.partitions.values().map(|it| &it.header)),
+            kind("Relation", "The relations.", model.relations.values().map(|it| &it.header)),
+            kind("Stage", "The stages, in the order they run.", model.stages.values().map(|it| &it.header)),
+            kind(
+                "System",
+                "The systems in the order they run, and then the observers.",
+                model.systems.values().map(|it| &it.header),
+            ),
+        ];
+        let (resources, value) = (self.resources(), self.value());
+        quote! {
+            #[doc = " Stands for this schema in the runtime's types."]
+            #[derive(Clone, Copy, Debug)]
+            pub enum Schema {}
+            #[doc = " A bag of components that is not in any world."]
+            pub type Holder = rt::Holder<Schema>;
+            #resources
+            #(#enums)*
+            #value
+        }
+    }
+
+    fn resources(&self) -> TokenStream {
+        let (types, mut needs) = (self.types(), Needs::default());
+        let (mut fields, mut defaults) = (Vec::new(), Vec::new());
+        for resource in self.model.resources.values() {
+            let (name, ty, docs) =
+                (resource.header.name.snake(), type_of(&resource.header), docs(&resource.header, "The {} resource."));
+            fields.push(quote!(#docs pub #name: #ty));
+            defaults.push(
+                types
+                    .item_default(&resource.header, &resource.data.body, &mut needs)
+                    .map(|value| quote!(#name: #value)),
+            );
+        }
+        let default = defaults.into_iter().collect::<Option<Vec<_>>>().map(|fields| quote!(Self { #(#fields),* }));
+        let default = default_impl(&format_ident!("Resources"), default, &needs);
+        let derive = self.derive_if_known(self.model.resources.values().map(|resource| &resource.data));
+        quote! {
+            #[doc = " One value of each resource."]
+            #derive
+            pub struct Resources { #(#fields,)* }
+            #default
+        }
+    }
+
+    fn value(&self) -> TokenStream {
+        let variants = self.model.components.values().map(|component| {
+            let (name, ty) = (component.header.name.camel(), type_of(&component.header));
+            let docs = own_doc(&format!("A `{}`.", component.header.name));
+            quote!(#docs #name(#ty))
+        });
+        let derive = self.derive_if_known(self.model.components.values().map(|component| &component.data));
+        quote! {
+            #[doc = " A value of any component or tag."]
+            #derive
+            pub enum Value { #(#variants,)* }
+        }
+    }
+
+    fn derive_if_known<'d>(&self, items: impl Iterator<Item = &'d crate::model::Data>) -> Option<TokenStream> {
+        let mut types = items.flat_map(|data| data.body.types());
+        (!types.any(|ty| self.types().is_foreign(ty))).then(|| quote!(#[derive(Clone, Debug, PartialEq)]))
+    }
+}
+
+fn kind<'h>(name: &str, about: &str, headers: impl Iterator<Item = &'h Header>) -> TokenStream {
+    let (name, about, headers) = (format_ident!("{name}"), own_doc(about), Vec::from_iter(headers));
+    let variants = headers.iter().map(|header| {
+        let (name, docs) = (header.name.camel(), own_doc(&format!("`{}`.", header.name)));
+        quote!(#docs #name)
+    });
+    let kind = kind_impl(&quote!(#name), &headers);
+    quote! {
+        #about
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum #name { #(#variants,)* }
+        #kind
+    }
+}
+
+pub fn kind_impl(ty: &TokenStream, headers: &[&Header]) -> TokenStream {
+    let variants = headers.iter().map(|header| header.name.camel());
+    let names = headers.iter().map(|header| header.name.as_str());
+    let index = if headers.is_empty() { quote!(match self {}) } else { quote!(self as usize) };
+    quote! {
+        impl rt::Kind for #ty {
+            const ALL: &'static [Self] = &[#(Self::#variants),*];
+            const NAMES: &'static [&'static str] = &[#(#names),*];
+            #[inline(always)]
+            fn index(self) -> usize { #index }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! `mod.rs`: the modules, and the names that a game imports.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::print::print;
+use super::tokens::own_doc;
+use super::{Emitter, Module};
+
+/// The modules that a generated module has or may come to have. A system of the same name is only under `systems`.
+pub const MODULE_NAMES: &[&str] =
+    &["data", "persist", "queries", "schedule", "schema", "storage", "systems", "tables", "wiring"];
+
+/// A schema decides which parts of the output are used, and the names and sizes of what is in it.
+const RUSTC_LINTS: &str =
+    "dead_code private_bounds private_interfaces unreachable_patterns unused_imports unused_mut unused_variables";
+const CLIPPY_LINTS: &str = "
+    approx_constant derivable_impls doc_markdown enum_variant_names explicit_auto_deref ignored_unit_patterns
+    inline_always large_enum_variant large_stack_arrays large_types_passed_by_value many_single_char_names
+    match_same_arms module_inception module_name_repetitions needless_pass_by_value semicolon_if_nothing_returned
+    similar_names single_match struct_excessive_bools struct_field_names too_many_arguments too_many_lines
+    trivially_copy_pass_by_ref type_complexity unreadable_literal upper_case_acronyms
+";
+
+impl Emitter<'_> {
+    pub fn root(&self, modules: &[Module]) -> String {
+        let lints = RUSTC_LINTS.split_whitespace().map(str::to_owned);
+        let lints: Vec<_> =
+            lints.chain(CLIPPY_LINTS.split_whitespace().map(|lint| format!("clippy::{lint}"))).collect();
+        let mut text =
+            format!("::ecsgen_runtime::generated_by! {{\n    {:?};\n\n    #[allow(\n", env!("CARGO_PKG_VERSION"));
+        for line in lints.chunks(3) {
+            text += &format!("        {},\n", line.join(", "));
+        }
+        text += "    )]\n    #[path = \".\"]\n    mod generated {\n";
+        for Module { name, public, .. } in modules {
+            text += &format!("        {}mod {name};\n", if *public { "pub " } else { "" });
+        }
+        text += "    }\n\n";
+        for line in print(self.exports()).lines() {
+            text += format!("    {line}").trim_end();
+            text.push('\n');
+        }
+        text + "}\n"
+    }
+
+    /// A built-in name that the schema also uses is left under `schema`, so that no later built-in can break a game.
+    fn exports(&self) -> TokenStream {
+        let model = self.model;
+        let headers = (model.components.values().map(|it| &it.header))
+            .chain(model.partitions.values().map(|it| &it.header))
+            .chain(model.archetypes.values().map(|it| &it.header))
+            .chain(model.relations.values().map(|it| &it.header))
+            .chain(model.resources.values().map(|it| &it.header))
+            .chain(model.events.values().map(|it| &it.header))
+            .chain(model.enums.values().map(|it| &it.header))
+            .chain(model.types.values().map(|it| &it.header));
+        let data: BTreeSet<_> = headers.map(|header| header.name.camel()).collect();
+        let queries: BTreeSet<_> = model.queries.values().map(|query| query.header.name.camel()).collect();
+        let world = model.world.name.camel();
+        let free = |names: &str| -> BTreeSet<Ident> {
+            let names = names.split(' ').map(|name| format_ident!("{name}"));
+            names.filter(|name| !data.contains(name) && !queries.contains(name) && *name != world).collect()
+        };
+        let systems =
+            model.systems.values().filter(|system| !matches!(system.kind, crate::model::SystemKind::Exclusive));
+        let systems = systems.map(|system| system.header.name.snake());
+        let lists = [
+            (quote!(::ecsgen_runtime), free("Entity Id Reason")),
+            (
+                quote!(self::generated::schema),
+                free("Archetype Component Holder Partition Relation Resources Schema Stage System Value"),
+            ),
+            (quote!(self::generated::data), data.clone()),
+            (quote!(self::generated::queries), queries.clone()),
+            (
+                quote!(self::generated::systems),
+                systems.filter(|name| name != "generated" && !MODULE_NAMES.iter().any(|it| name == it)).collect(),
+            ),
+        ];
+        let lists = lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(path, names)| {
+            let names = names.iter();
+            quote!(#[allow(unused_imports)] pub use #path::{#(#names),*};)
+        });
+        let docs = match &model.world.doc {
+            Some(text) if !text.trim().is_empty() => super::docs::doc(text),
+            _ => own_doc("All the entities, resources and systems of this schema."),
+        };
+        quote! {
+            #[allow(unused_imports)]
+            pub use ::ecsgen_runtime::{Blueprint as _, Kind as _};
+            #[allow(unused_imports)]
+            pub use self::generated::{data, queries, schema, systems};
+            #(#lists)*
+            #docs
+            #[allow(dead_code, clippy::doc_markdown)]
+            pub type #world = ::ecsgen_runtime::World<schema::Schema>;
+        }
+    }
+}

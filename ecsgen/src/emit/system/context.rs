@@ -1,0 +1,276 @@
+//! A system's `Context`: its type, and the code that fills one in.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::super::data::tuple;
+use super::super::names::type_of;
+use super::super::tokens::{field_value, mutability, own_doc};
+use super::SystemEmitter;
+use crate::model::{Access, ComponentId, Header, QueryId, SystemKind, Term};
+use crate::plan::LogSubject;
+
+/// A vector loop works on its own copy of a plain resource up to this size, which it can then keep in registers.
+const COPIED_RESOURCE_BYTES: usize = 256;
+
+struct Field {
+    name: Ident,
+    about: String,
+    ty: TokenStream,
+    value: TokenStream,
+}
+
+impl Field {
+    fn built_in(name: &str, about: &str, ty: TokenStream, value: TokenStream) -> Self {
+        Self { name: format_ident!("{name}"), about: about.into(), ty, value }
+    }
+
+    fn granted(header: &Header, about: &str, ty: TokenStream, value: TokenStream) -> Self {
+        Self { name: header.name.snake(), about: about.replace("{}", &format!("`{}`", header.name)), ty, value }
+    }
+}
+
+impl SystemEmitter<'_> {
+    pub fn context_type(&self) -> TokenStream {
+        let fields = self.context_fields(&[]).into_iter().map(|Field { name, about, ty, .. }| {
+            let docs = own_doc(&about);
+            quote!(#docs pub #name: #ty)
+        });
+        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: ::core::marker::PhantomData<&'a ()>,));
+        let (removed, spawns) = (self.removed_type(), self.spawns_type());
+        quote! {
+            #[doc = " What the system has besides its entities."]
+            pub struct Context<'a> { #(#fields,)* #lifetime }
+            #removed
+            #spawns
+        }
+    }
+
+    /// `let mut cx = ...;`. Queries that name components leave out the entities at the locations in `own`.
+    pub fn context(&self, own: &[TokenStream]) -> TokenStream {
+        let fields = self.context_fields(own).into_iter().map(|field| field_value(&field.name, &field.value));
+        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: ::core::marker::PhantomData));
+        quote!(let mut cx = Context { #(#fields,)* #lifetime };)
+    }
+
+    /// Whether the context changes from row to row, because it leaves the row out or shares a store with it.
+    pub fn has_context_per_row(&self) -> bool {
+        let names_components = |&id: &QueryId| !self.model.queries[id].query.terms.is_empty();
+        self.system.queries.iter().any(names_components)
+    }
+
+    fn context_fields(&self, own: &[TokenStream]) -> Vec<Field> {
+        let (model, system) = (self.model, self.system);
+        let mut fields = vec![
+            Field::built_in("time", "The time.", quote!(rt::Time), quote!(*time)),
+            Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(rng.clone())),
+        ];
+        if self.plan.has_commands {
+            let (ty, value) = match system.spawn.is_empty() {
+                true => (quote!(rt::Commands<'a, Schema>), quote!(rt::Commands::new(queue))),
+                false => (
+                    quote!(rt::Commands<'a, Schema, Spawns>),
+                    quote!(rt::Commands::spawning(queue, allocator, structure)),
+                ),
+            };
+            fields.push(Field::built_in("commands", "Structural changes, which apply at the next flush.", ty, value));
+        }
+        for &(id, access) in &system.resources {
+            let (header, name, mutable) =
+                (&model.resources[id].header, &self.grants.resources[&id], mutability(access));
+            let (ty, value) = (
+                type_of(header),
+                if self.copies_resource(id) {
+                    let copy = self.resource_copy(name);
+                    quote!(&#mutable #copy)
+                } else {
+                    quote!(#name)
+                },
+            );
+            fields.push(Field::granted(header, "The {} resource.", quote!(&'a #mutable #ty), value));
+        }
+        fields.extend(system.queries.iter().map(|&id| self.query_field(id, own)));
+        fields.extend(self.relation_fields());
+        fields.extend(self.event_fields());
+        if !system.removed.is_empty() {
+            let logs = system.removed.iter().map(|&removable| LogSubject::Removals(removable));
+            let logs =
+                logs.map(|log| field_value(&self.emitter.log_owner(log).name.snake(), &self.grants.unread[&log].name));
+            let about = "What was removed since the system last ran.";
+            fields.push(Field::built_in("removed", about, quote!(Removed<'a>), quote!(Removed { #(#logs),* })));
+        }
+        fields
+    }
+
+    fn query_field(&self, id: QueryId, own: &[TokenStream]) -> Field {
+        let named = &self.model.queries[id];
+        let view = |term: &Term| {
+            let store = &self.grants.stores[&term.component];
+            match term.access {
+                _ if self.plan.shared.contains(&term.component) => {
+                    let share = self.share_name(id, term.component);
+                    quote!(#share)
+                }
+                Access::Read => quote!(rt::View::new(#store, structure)),
+                Access::Write => quote!(rt::ViewMut::new(#store, structure)),
+            }
+        };
+        let views = tuple(named.query.terms.iter().map(view));
+        let own = if named.query.terms.is_empty() { &[] } else { own };
+        let left_out = (0..2).map(|position| own.get(position).map_or(quote!(None), |at| quote!(Some(#at))));
+        let (query, kind) =
+            (self.emitter.query_type(id), if self.emitter.is_read_only(id) { quote!(Query) } else { quote!(QueryMut) });
+        let value = quote!(rt::#kind::new(structure, [#(#left_out),*], #views));
+        Field::granted(&named.header, "The {} query.", quote!(rt::#kind<'a, #query>), value)
+    }
+
+    fn relation_fields(&self) -> impl Iterator<Item = Field> {
+        self.system.relations.iter().map(|&(id, access)| {
+            let (ty, payloads) = (self.emitter.relation_type(id), &self.grants.payloads[&id]);
+            let is_own = matches!(self.system.kind, SystemKind::Pair { relation, .. } if relation == id);
+            let (kind, arguments) = match access {
+                Access::Read => (quote!(Related), quote!(structure, #payloads)),
+                Access::Write if is_own => (quote!(Links), quote!(structure)),
+                Access::Write => (quote!(RelatedMut), quote!(structure, #payloads)),
+            };
+            let header = &self.model.relations[id].header;
+            Field::granted(
+                header,
+                "The {} relation.",
+                quote!(rt::#kind<'a, Schema, #ty>),
+                quote!(rt::#kind::new(#arguments)),
+            )
+        })
+    }
+
+    fn event_fields(&self) -> impl Iterator<Item = Field> {
+        self.model.events.iter().filter_map(|(id, event)| {
+            let unread = self.grants.unread.get(&LogSubject::Event(id)).map(|it| &it.name);
+            let (header, ty) = (&event.header, type_of(&event.header));
+            Some(match (unread, self.grants.outboxes.get(&id).map(|it| &it.name)) {
+                (None, None) => return None,
+                (Some(unread), None) => Field::granted(
+                    header,
+                    "The {} events since the system last ran.",
+                    quote!(&'a [#ty]),
+                    quote!(#unread),
+                ),
+                (None, Some(outbox)) => Field::granted(
+                    header,
+                    "Sends {} events.",
+                    quote!(rt::Sender<'a, #ty>),
+                    quote!(rt::Sender::new(#outbox)),
+                ),
+                (Some(unread), Some(outbox)) => Field::granted(
+                    header,
+                    "Receives and sends {} events.",
+                    quote!(rt::Channel<'a, #ty>),
+                    quote!(rt::Channel::new(#unread, #outbox)),
+                ),
+            })
+        })
+    }
+
+    fn removed_type(&self) -> Option<TokenStream> {
+        let fields = self.system.removed.iter().map(|&removable| {
+            let (name, item) =
+                (&self.emitter.log_owner(LogSubject::Removals(removable)).name, self.emitter.removal_type(removable));
+            let (docs, name) = (own_doc(&format!("Each removal of `{name}`, oldest first.")), name.snake());
+            quote!(#docs pub #name: &'a [#item])
+        });
+        let about = own_doc("What was removed since the system last ran.");
+        (!self.system.removed.is_empty()).then(|| quote!(#about pub struct Removed<'a> { #(#fields,)* }))
+    }
+
+    fn spawns_type(&self) -> Option<TokenStream> {
+        let types = self.system.spawn.iter().map(|&id| self.emitter.archetype_type(id));
+        let kinds = self.system.spawn.iter().map(|&id| self.emitter.archetype_kind(id));
+        (!self.system.spawn.is_empty()).then(|| {
+            quote! {
+                #[doc = " Stands for the archetypes that the system may create."]
+                pub enum Spawns {}
+                impl rt::Spawns<Schema> for Spawns {
+                    const ARCHETYPES: &'static [Archetype] = &[#(#kinds),*];
+                }
+                #(impl rt::MaySpawn<#types> for Spawns {})*
+            }
+        })
+    }
+
+    fn copies_resource(&self, id: crate::model::ResourceId) -> bool {
+        let body = &self.model.resources[id].data.body;
+        let is_small = self.model.body_bytes(body).is_some_and(|bytes| bytes <= COPIED_RESOURCE_BYTES);
+        self.plan.is_vectorized()
+            && !matches!(self.system.kind, SystemKind::Chunk(_))
+            && self.model.is_plain(body)
+            && is_small
+    }
+
+    /// No name from the schema ends in an underscore, unless it is a keyword.
+    fn resource_copy(&self, name: &Ident) -> Ident {
+        format_ident!("{}_copy_", name.to_string().trim_start_matches("r#").trim_end_matches('_'))
+    }
+
+    /// The statements that copy small resources in before a vector loop, and those that copy them back after it.
+    pub fn resource_copies(&self) -> (TokenStream, TokenStream) {
+        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
+        for &(id, access) in self.system.resources.iter().filter(|(id, _)| self.copies_resource(*id)) {
+            let (name, mutable) = (&self.grants.resources[&id], mutability(access));
+            let copy = self.resource_copy(name);
+            before.extend(quote!(let #mutable #copy = *#name;));
+            after.extend(mutable.map(|_| quote!(*#name = #copy;)));
+        }
+        (before, after)
+    }
+
+    fn share_name(&self, query: QueryId, component: ComponentId) -> Ident {
+        let position = self.system.queries.iter().take_while(|&&other| other != query).count();
+        format_ident!("{}_for_{position}_", self.model.components[component].header.name.snake_text())
+    }
+
+    pub fn shared_view(&self, component: ComponentId) -> Ident {
+        format_ident!("{}_view_", self.model.components[component].header.name.snake_text())
+    }
+
+    /// Opens a view on each store that the row and its queries share, for the row to borrow from.
+    pub fn open_shared(&self) -> TokenStream {
+        let views = self.plan.shared.iter().map(|&id| {
+            let (view, store) = (self.shared_view(id), &self.grants.stores[&id]);
+            quote!(let mut #view = rt::ViewMut::new(#store, structure);)
+        });
+        views.collect()
+    }
+
+    /// Divides what the row has left of each shared store among the queries.
+    pub fn divide_shared(&self) -> TokenStream {
+        self.plan.shared.iter().filter_map(|&component| self.division(component)).collect()
+    }
+
+    fn division(&self, id: ComponentId) -> Option<TokenStream> {
+        let component = &self.model.components[id];
+        let shares = |access| -> (Vec<_>, Vec<_>) {
+            let uses = |query: &&QueryId| {
+                self.model.queries[**query].query.terms.iter().any(|term| (term.component, term.access) == (id, access))
+            };
+            let share = |&query: &QueryId| {
+                let (all, ty) = (&self.model.queries[query].query.tables, self.emitter.query_type(query));
+                let holding = all & &(&component.required_in | &component.optional_in);
+                let some = self.emitter.table_set(&holding);
+                let tables =
+                    if holding == *all { quote!(<#ty as rt::NamedQuery>::TABLES) } else { quote!(const { #some }) };
+                (self.share_name(query, id), tables)
+            };
+            self.system.queries.iter().filter(uses).map(share).unzip()
+        };
+        let ((writers, written), (readers, read), view) =
+            (shares(Access::Write), shares(Access::Read), self.shared_view(id));
+        (writers.len() + readers.len() > 0).then(|| {
+            quote!(let ([#(#writers),*], [#(#readers),*]) = #view.divide(const { rt::Division::new([#(#written),*], [#(#read),*]) });)
+        })
+    }
+
+    /// For a system with no row of its own in any store.
+    pub fn share_out(&self) -> TokenStream {
+        [self.open_shared(), self.divide_shared()].into_iter().collect()
+    }
+}

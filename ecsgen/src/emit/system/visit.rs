@@ -1,0 +1,122 @@
+//! One call of the user's function, for a row or a pair, with all that goes before and after it.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::super::tokens::{field_value, mutability};
+use super::SystemEmitter;
+use super::terms::Passage;
+use crate::model::{Access, SystemKind};
+use crate::plan::Route;
+
+/// Where one side of a visit is.
+pub struct Whereabouts {
+    /// Its `Location`. Only what is looked up, blended or left out of a query needs it.
+    pub at: TokenStream,
+    pub index: TokenStream,
+}
+
+impl SystemEmitter<'_> {
+    /// Whether a row's requests go to a buffer, which lets the loop vectorise, rather than to the queue.
+    pub fn buffers_requests(&self) -> bool {
+        self.takes_requests() && self.plan.is_vectorized() && matches!(self.system.kind, SystemKind::Each(_))
+    }
+
+    /// With a `mask`, values are loaded and stored regardless, and only the call depends on it.
+    pub fn visit(
+        &self,
+        sides: &[Whereabouts],
+        payload: Passage,
+        mask: Option<TokenStream>,
+        skip: &TokenStream,
+    ) -> TokenStream {
+        let (mut blends, mut before, mut after, mut rows) =
+            (TokenStream::new(), TokenStream::new(), TokenStream::new(), Vec::new());
+        for (side, Whereabouts { at, index }) in sides.iter().enumerate() {
+            let (mut fields, mut later) = (Vec::new(), TokenStream::new());
+            for binding in &self.bindings[side] {
+                let passage = self.passage(binding, at, skip);
+                // What reads the remains borrows them, so it comes after all that is taken out.
+                if binding.route == Route::Remains && !binding.writes() { &mut later } else { &mut before }
+                    .extend(passage.before);
+                after.extend(passage.after);
+                fields.push(field_value(&binding.field, &passage.value));
+                if let Some(field) = &binding.blended {
+                    let (local, store) = (
+                        self.fresh(&format!("blended_{}", field.to_string().trim_end_matches("_blended_"))),
+                        &self.grants.stores[&binding.term.component],
+                    );
+                    blends.extend(quote!(let #local = #store.blended(structure, #at, time.alpha);));
+                    fields.push(quote!(#field: #local));
+                }
+            }
+            before.extend(later);
+            let (asked, words, partitions) =
+                (Self::of_side(side, "asked"), self.request_words(side), Self::of_side(side, "PARTITIONS"));
+            if self.observes_despawns() {
+                fields.push(quote!(entity_: observed.entity, world_: ::core::marker::PhantomData));
+            } else {
+                before.extend(quote!(let mut #asked = [0; #words];));
+                fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #asked)));
+            }
+            if self.buffers_requests() {
+                after.extend(quote!(any_asked |= rt::Visit::record(#asked, &mut asks[i]);));
+            } else if self.takes_requests() {
+                after.extend(quote!(requests.push(structure, #partitions, #index, #asked);));
+            }
+            fields.extend(self.system.stage.is_none().then(|| quote!(reason_: observed.reason)));
+            rows.push(quote!({ #(#fields),* }));
+        }
+
+        let indices = sides.iter().map(|side| &side.index);
+        let (entities, seek) = match &rows[..] {
+            [source, target] => {
+                let value = self.payload_access().map(|_| field_value(&quote!(payload), &payload.value));
+                (quote!(Pair { source: Source #source, target: Target #target, #value }), quote!(visit_pair))
+            }
+            _ => (quote!(Row #(#rows)*), quote!(visit)),
+        };
+        let own: Vec<_> = sides.iter().filter(|_| !self.observes_despawns()).map(|side| side.at.clone()).collect();
+        let context = (self.has_context_per_row() || self.system.stage.is_none()).then(|| self.context(&own));
+        let (open, divide, function, fetch_payload) =
+            (self.open_shared(), self.divide_shared(), &self.system.function, payload.before);
+        let call = quote! {
+            #context
+            cx.rng.#seek(#(#indices),*);
+            let e = #entities;
+            #function(e, &mut cx);
+        };
+        let call = mask.map_or_else(|| call.clone(), |mask| quote!(if #mask { #call }));
+        quote!(#blends #fetch_payload #open #before #divide #call #after)
+    }
+
+    /// The payload of the pair `key`.
+    pub fn looked_up_payload(&self) -> Passage {
+        let (SystemKind::Pair { relation, .. }, Some(access)) = (&self.system.kind, self.payload_access()) else {
+            return Passage::default();
+        };
+        let (payloads, mutable) = (&self.grants.payloads[relation], mutability(access));
+        let (fetch, value) = match access {
+            Access::Read => (quote!(get), quote!(payload)),
+            Access::Write if self.model.is_plain(&self.model.relations[*relation].data.body) => {
+                (quote!(get_mut), quote!(&mut payload))
+            }
+            Access::Write => (quote!(get_mut), quote!(rt::PayloadMut::tracked(&mut payload))),
+        };
+        Passage {
+            before: quote!(let Some(#mutable payload) = #payloads.#fetch(key) else { continue };),
+            value,
+            after: quote!(),
+        }
+    }
+
+    /// The context, where one serves every row.
+    pub fn context_ahead(&self) -> Option<TokenStream> {
+        (!self.has_context_per_row()).then(|| self.context(&[]))
+    }
+
+    pub fn observation(&self) -> TokenStream {
+        let own = Whereabouts { at: quote!(observed.at), index: quote!(observed.entity.index()) };
+        self.visit(&[own], Passage::default(), None, &quote!(return))
+    }
+}

@@ -1,0 +1,49 @@
+//! Whether a component is stored whole or a column per field.
+
+use super::lanes::MOST_LANES;
+use super::{Loop, Route, Shape};
+use crate::model::{ComponentId, LayoutChoice, List, Model, SystemId, SystemKind};
+
+pub struct Layout {
+    pub plain: bool,
+    /// `None` for a whole layout.
+    pub split: Option<Shape>,
+    pub why: Why,
+}
+
+#[derive(Clone, Copy)]
+pub enum Why {
+    NotPlain,
+    /// It has no more than one lane, so the two layouts are the same.
+    OneLane,
+    Declared,
+    /// The chunk system sees its columns.
+    PinnedBy(SystemId),
+    TooManyFields,
+    VectorizedBy(SystemId),
+    /// Whole values are quicker to spawn, move and look up.
+    NotVectorized,
+}
+
+impl Layout {
+    pub fn new(model: &Model, loops: &List<SystemId, Loop>, id: ComponentId) -> Self {
+        let component = &model.components[id];
+        let plain = model.is_plain(&component.data.body);
+        let shape = Shape::of(model, &component.data.body).filter(|shape| plain && shape.lanes().len() > 1);
+        let slices_it = |system: SystemId| loops[system].route_of(id) == Some(Route::Sliced);
+        let chunk =
+            model.systems.ids().find(|&s| matches!(model.systems[s].kind, SystemKind::Chunk(_)) && slices_it(s));
+        let vectorized = model.systems.ids().find(|&s| loops[s].is_vectorized() && slices_it(s));
+        let why = match (&shape, chunk, vectorized) {
+            _ if !plain => Why::NotPlain,
+            (None, ..) => Why::OneLane,
+            _ if component.layout != LayoutChoice::Auto => Why::Declared,
+            (_, Some(system), _) => Why::PinnedBy(system),
+            (Some(shape), ..) if shape.lanes().len() > MOST_LANES => Why::TooManyFields,
+            (_, _, Some(system)) => Why::VectorizedBy(system),
+            _ => Why::NotVectorized,
+        };
+        let splits = matches!(why, Why::VectorizedBy(_)) || component.layout == LayoutChoice::Split;
+        Self { plain, split: shape.filter(|_| splits), why }
+    }
+}

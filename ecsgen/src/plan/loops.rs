@@ -1,0 +1,222 @@
+//! The loop that each system gets.
+
+use std::collections::BTreeSet;
+
+use super::{Shape, Tests, Tracking};
+use crate::model::{
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, Run, System, SystemKind, Term,
+    Trigger, Watched,
+};
+
+pub struct Loop<'m> {
+    /// Its rows; for a pair system, the source and then the target.
+    pub sides: Vec<Side<'m>>,
+    /// Components that more than one of its sides and queries name, and at least one writes.
+    pub shared: BTreeSet<ComponentId>,
+    pub rows: Rows,
+    pub style: Style,
+    /// Whether its rows are split among threads. `parallel = true` cannot do that for a write that is looked up.
+    pub threaded: bool,
+    /// False for a frame system in a deterministic world.
+    pub has_commands: bool,
+}
+
+pub struct Side<'m> {
+    pub query: &'m Query,
+    pub tests: Tests,
+    pub terms: Vec<(Term, Route)>,
+    /// The partitions that its entities can move in.
+    pub partitions: Vec<PartitionId>,
+}
+
+/// How a value gets to the user's function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    /// From the columns of a run of rows.
+    Sliced,
+    /// Found entity by entity.
+    LookedUp,
+    /// Looked up for a block of pairs at a time, ahead of a vector loop.
+    Gathered,
+    /// From what a despawned entity left.
+    Remains,
+}
+
+pub enum Rows {
+    All,
+    Changed,
+    /// The holders of whichever of these optional components has the fewest.
+    RarestOf(Vec<ComponentId>),
+    HoldersOfAny(Vec<ComponentId>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Compiled for each vector level.
+    Vectorized,
+    /// Compiled once.
+    Scalar(Obstacle),
+}
+
+/// Why a loop is not built to vectorise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    NoLoop,
+    Declared,
+    NoColumns,
+    NotPlain(ComponentId),
+    LookedUp(ComponentId),
+    RowFilter(Filter),
+    /// It has queries, relations, events to send, or `spawn`.
+    Grants,
+    /// Its pairs must run one after another, or what they read of their targets is not a few numbers.
+    PairsInTurn,
+}
+
+impl<'m> Loop<'m> {
+    pub fn new(model: &'m Model, tracking: &Tracking, system: &'m System) -> Self {
+        let shared = shared_components(model, system);
+        let side = |(position, query)| Side::new(model, system, &shared, position, query);
+        let mut sides: Vec<_> = system.own_queries().enumerate().map(side).collect();
+        let style = obstacle(model, system, &sides).map_or(Style::Vectorized, Style::Scalar);
+        if let (Style::Vectorized, [_, target]) = (style, &mut sides[..]) {
+            target.terms.iter_mut().for_each(|(_, route)| *route = Route::Gathered);
+        }
+        let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
+        Self {
+            rows: rows(system, &sides),
+            threaded: system.parallel && shared.is_empty() && can_split(model, tracking, system, &sides),
+            has_commands: !(in_frame && model.world.deterministic),
+            sides,
+            shared,
+            style,
+        }
+    }
+
+    pub fn is_vectorized(&self) -> bool {
+        self.style == Style::Vectorized
+    }
+
+    /// How the rows, or the sources, get the component.
+    pub fn route_of(&self, component: ComponentId) -> Option<Route> {
+        self.sides.first()?.terms.iter().find(|(term, _)| term.component == component).map(|(_, route)| *route)
+    }
+}
+
+impl<'m> Side<'m> {
+    fn new(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, position: usize, query: &'m Query) -> Self {
+        let route = |term: &Term| {
+            let in_every_table = query.tables.is_subset(&model.components[term.component].required_in);
+            match system.kind {
+                SystemKind::Observer(Trigger::Despawn, _) => Route::Remains,
+                SystemKind::Observer(..) | SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => Route::LookedUp,
+                SystemKind::Chunk(_) => Route::Sliced,
+                _ if position == 0 && in_every_table && !shared.contains(&term.component) => Route::Sliced,
+                _ => Route::LookedUp,
+            }
+        };
+        let archetypes = query.tables.iter().map(|&table| &model.archetypes[model.tables[table].archetype]);
+        let partitions: BTreeSet<_> = archetypes.flat_map(|archetype| archetype.partitions.iter().copied()).collect();
+        Self {
+            query,
+            tests: Tests::new(model, query),
+            terms: query.terms.iter().map(|term| (*term, route(term))).collect(),
+            partitions: partitions.into_iter().collect(),
+        }
+    }
+}
+
+fn shared_components(model: &Model, system: &System) -> BTreeSet<ComponentId> {
+    let reads_remains = matches!(system.kind, SystemKind::Observer(Trigger::Despawn, _));
+    let own = system.own_queries().filter(|_| !reads_remains);
+    let queries = own.chain(system.queries.iter().map(|&id| &model.queries[id].query));
+    let terms: Vec<_> = queries.flat_map(|query| &query.terms).collect();
+    let uses = |component| terms.iter().filter(|term| term.component == component).count();
+    let written = terms.iter().filter(|term| term.access == Access::Write).map(|term| term.component);
+    written.filter(|&component| uses(component) > 1).collect()
+}
+
+fn rows(system: &System, sides: &[Side]) -> Rows {
+    let components = |filters: &[Filter]| -> Vec<_> {
+        filters.iter().filter_map(|filter| if let Filter::Component(id) = filter { Some(*id) } else { None }).collect()
+    };
+    let Some(Side { tests, .. }) = sides.first() else { return Rows::All };
+    let (required, any) = (components(&tests.with), components(&tests.any));
+    match system.kind {
+        _ if !system.watches.is_empty() => Rows::Changed,
+        SystemKind::Observer(..) | SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => Rows::All,
+        _ if !required.is_empty() => Rows::RarestOf(required),
+        _ if !any.is_empty() && any.len() == tests.any.len() => Rows::HoldersOfAny(any),
+        _ => Rows::All,
+    }
+}
+
+fn obstacle(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> {
+    let (Some(own), false) = (sides.first(), matches!(system.kind, SystemKind::Observer(..))) else {
+        return Some(Obstacle::NoLoop);
+    };
+    if system.vectorize == Some(false) {
+        return Some(Obstacle::Declared);
+    }
+    if sides.len() == 2 && !can_gather(model, system, sides) {
+        return Some(Obstacle::PairsInTurn);
+    }
+    if system.vectorize == Some(true) {
+        return None;
+    }
+    for (term, route) in &own.terms {
+        if !model.is_plain(&model.components[term.component].data.body) {
+            return Some(Obstacle::NotPlain(term.component));
+        } else if *route != Route::Sliced {
+            return Some(Obstacle::LookedUp(term.component));
+        }
+    }
+    // A pair's tests are made while gathering, and a chunk's between its runs.
+    let tests_in_loop = matches!(system.kind, SystemKind::Each(_)) && !own.tests.are_flags(model, own.query);
+    let has_grants = !(system.queries.is_empty()
+        && system.relations.is_empty()
+        && system.sends.is_empty()
+        && system.spawn.is_empty());
+    if own.terms.is_empty() {
+        Some(Obstacle::NoColumns)
+    } else if tests_in_loop {
+        own.tests.filters().next().map(Obstacle::RowFilter)
+    } else {
+        (has_grants && !matches!(system.kind, SystemKind::Chunk(_))).then_some(Obstacle::Grants)
+    }
+}
+
+/// Whether no pair can see another's writes, so that the targets' values can be fetched ahead.
+fn can_gather(model: &Model, system: &System, sides: &[Side]) -> bool {
+    let (SystemKind::Pair { relation, order: PairOrder::Sources, .. }, [source, target]) = (&system.kind, sides) else {
+        return false;
+    };
+    let is_numbers = |body| model.is_plain(body) && Shape::of(model, body).is_none_or(|shape| shape.is_numbers());
+    let is_fetched = |(term, _): &(Term, Route)| {
+        term.access == Access::Read && !term.maybe && is_numbers(&model.components[term.component].data.body)
+    };
+    model.relations[*relation].cardinality != Cardinality::ManyToMany
+        && is_numbers(&model.relations[*relation].data.body)
+        && system.queries.is_empty()
+        && !system.relations.contains(&(*relation, Access::Write))
+        && source.terms.iter().all(|(_, route)| *route == Route::Sliced)
+        && source.terms.iter().any(|(term, _)| term.access == Access::Write)
+        && target.terms.iter().all(is_fetched)
+}
+
+fn can_split(model: &Model, tracking: &Tracking, system: &System, sides: &[Side]) -> bool {
+    let writes = || sides.iter().flat_map(|side| &side.terms).filter(|(term, _)| term.access == Access::Write);
+    let mut query_terms = system.queries.iter().flat_map(|&id| &model.queries[id].query.terms);
+    let fits_kind = match system.kind {
+        SystemKind::Pair { order, .. } => order == PairOrder::Sources,
+        SystemKind::Chunk(_) => writes().all(|(term, _)| {
+            let plain = model.is_plain(&model.components[term.component].data.body);
+            plain || !tracking.tracks_writes(Watched::Component(term.component))
+        }),
+        _ => true,
+    };
+    fits_kind
+        && writes().all(|(_, route)| *route == Route::Sliced)
+        && query_terms.all(|term| term.access == Access::Read)
+        && system.relations.iter().all(|(_, access)| *access == Access::Read)
+}
