@@ -20,9 +20,15 @@ pub enum Body {
     #[default]
     Unit,
     Fields(Vec<Field>),
-    Newtype { ty: Ty, default: Option<Value> },
+    Newtype {
+        ty: Ty,
+        default: Option<Value>,
+    },
     /// The user's own type. No two items of one kind name the same one.
-    Extern { ty: Ty, default: Option<Value> },
+    Extern {
+        ty: Ty,
+        default: Option<Value>,
+    },
 }
 
 #[derive(Debug)]
@@ -82,7 +88,10 @@ pub enum Ty {
     Named(TypeId),
     Glam(Glam),
     /// A type that the generator knows nothing about, such as `crate::Mood` or `std::collections::VecDeque<Entity>`.
-    Opaque { path: TokenStream, arguments: Vec<TypeArgument> },
+    Opaque {
+        path: TokenStream,
+        arguments: Vec<TypeArgument>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -159,7 +168,10 @@ pub enum Value {
     Some(Box<Value>),
     /// A value per field in declared order; `None` where the field keeps its own default, which it then has.
     Struct(Vec<Option<Value>>),
-    Variant { index: usize, fields: Vec<Option<Value>> },
+    Variant {
+        index: usize,
+        fields: Vec<Option<Value>>,
+    },
     /// `{ rust = "..." }`: an expression of the type.
     Rust(TokenStream),
 }

@@ -111,7 +111,12 @@ pub enum SystemKind {
     Chunk(Query),
     /// It has no grants and no watches.
     Exclusive,
-    Pair { relation: RelationId, source: Query, target: Query, order: PairOrder },
+    Pair {
+        relation: RelationId,
+        source: Query,
+        target: Query,
+        order: PairOrder,
+    },
     /// It has no watches.
     Observer(Trigger, Query),
 }
