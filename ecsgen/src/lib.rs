@@ -21,6 +21,8 @@ mod parse;
 mod plan;
 mod resolve;
 mod source;
+#[cfg(feature = "cli")]
+mod stubs;
 
 use std::path::Path;
 use std::thread;
@@ -42,11 +44,20 @@ fn generate(schema: &Path) -> (Option<Vec<emit::File>>, Report) {
 
 /// Loads the schema at `path` and, if it has no errors, hands its model to `consume`.
 fn with_model<T: Send>(path: &Path, consume: impl FnOnce(&Model) -> T + Send) -> (Option<T>, Report) {
+    with_schema(path, |model, _, _, _| consume(model))
+}
+
+/// The same, for work that also needs the schema as it is written, or has warnings of its own.
+fn with_schema<T: Send>(
+    path: &Path,
+    consume: impl FnOnce(&Model, &parse::Schema, &Sources, &mut Diagnostics) -> T + Send,
+) -> (Option<T>, Report) {
     let load = || {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let schema = parse::parse(path, &mut sources, &mut diagnostics);
-        let model = schema.and_then(|schema| resolve::resolve(&schema, &mut diagnostics));
-        (model.as_ref().map(consume), Report::new(sources, diagnostics))
+        let model = schema.as_ref().and_then(|schema| resolve::resolve(schema, &mut diagnostics));
+        let product = model.zip(schema).map(|(model, schema)| consume(&model, &schema, &sources, &mut diagnostics));
+        (product, Report::new(sources, diagnostics))
     };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, load);

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Reported, terminal};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::plan::Plan;
 use crate::source::{Sources, Span};
+use crate::stubs::{Game, warn_of_inlining};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,6 +26,9 @@ pub struct Arguments {
     /// How to report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// The package whose functions to check for `#[inline(always)]` [default: the one that holds the schema]
+    #[arg(long, value_name = "DIR", value_parser = super::package_directory, value_hint = ValueHint::DirPath)]
+    package: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -36,7 +41,10 @@ enum Format {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let (valid, report) = crate::with_model(&self.schema, |_| ());
+        let (valid, report) = crate::with_schema(&self.schema, |model, schema, _, diagnostics| {
+            let game = Game::around(self.package.as_ref().unwrap_or(&self.schema));
+            warn_of_inlining(&Plan::new(model), schema, &game, diagnostics);
+        });
         match self.format {
             Format::Text => terminal::show((valid, report)),
             Format::Json => {

@@ -21,11 +21,15 @@ pub struct Arguments;
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let mut root = translate(&keys::SCHEMA);
-        root["$schema"] = json!("http://json-schema.org/draft-07/schema#");
-        root["title"] = json!("ecsgen schema");
-        terminal::print(format!("{root:#}\n"))
+        terminal::print(text())
     }
+}
+
+pub fn text() -> String {
+    let mut root = translate(&keys::SCHEMA);
+    root["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    root["title"] = json!("ecsgen schema");
+    format!("{root:#}\n")
 }
 
 fn translate(shape: &Shape) -> Value {

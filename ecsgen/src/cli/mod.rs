@@ -4,15 +4,20 @@ mod check;
 mod completions;
 mod generate;
 mod json_schema;
+mod new;
+mod stubs;
 mod terminal;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
+  ecsgen new my-game --path ~/src/ecsgen
   ecsgen check ecs.toml
+  ecsgen stubs ecs.toml --append src/systems.rs
   ecsgen generate ecs.toml --out src/ecs
   ecsgen json-schema > ecsgen.schema.json
 
@@ -28,6 +33,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::Arguments),
+    Stubs(stubs::Arguments),
     Generate(generate::Arguments),
     Check(check::Arguments),
     JsonSchema(json_schema::Arguments),
@@ -37,9 +44,16 @@ enum Command {
 /// A failure that the user has been told about.
 struct Reported;
 
+fn package_directory(text: &str) -> Result<PathBuf, &'static str> {
+    let directory = PathBuf::from(text);
+    if directory.join("Cargo.toml").is_file() { Ok(directory) } else { Err("it holds no Cargo.toml") }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::New(arguments) => arguments.run(),
+        Command::Stubs(arguments) => arguments.run(),
         Command::Generate(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
         Command::JsonSchema(arguments) => arguments.run(),

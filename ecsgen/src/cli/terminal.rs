@@ -29,6 +29,11 @@ pub fn fail(message: impl Display) -> Reported {
     Reported
 }
 
+pub fn note(message: impl Display) {
+    let title = Level::NOTE.primary_title(message.to_string());
+    tell(&(Renderer::styled().render(&[Group::with_title(title)]) + "\n"));
+}
+
 /// `anstream` strips the colour for a pipe or under `NO_COLOR`. If stderr fails, there is nowhere left to say so.
 fn tell(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());

@@ -3,15 +3,15 @@
 mod components;
 mod data;
 mod dispatch;
-mod docs;
+pub mod docs;
 mod filters;
 mod info;
 mod kinds;
 mod names;
-mod print;
+pub mod print;
 mod queries;
 mod relations;
-mod root;
+pub mod root;
 mod schedule;
 mod storage;
 mod system;

@@ -3,12 +3,15 @@
 //! `prettyplease` prints neither blank lines nor comments. So both are put into the syntax tree as markers, which are
 //! swapped for the real thing in the printed text. The marker's name is one that appears nowhere in the input.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, ImplItem, Item, LitStr, Stmt, TraitItem, parse_quote};
 
 /// Prints a file, with blank lines between items and each `comment!("text");` as a line comment.
+/// `trailing_comment!("text");` goes at the end of the line before it.
 pub fn print(tokens: TokenStream) -> String {
     let input = tokens.to_string();
     let mut name = String::from("__line");
@@ -17,7 +20,7 @@ pub fn print(tokens: TokenStream) -> String {
     }
     let mut file: syn::File =
         syn::parse2(tokens).unwrap_or_else(|error| panic!("emitted invalid Rust ({error}): {input}"));
-    let mut layout = Layout { marker: format_ident!("{name}"), comments: Vec::new() };
+    let mut layout = Layout { marker: format_ident!("{name}"), comments: Vec::new(), trailing: BTreeSet::new() };
     layout.visit_file_mut(&mut file);
 
     let mut text = String::new();
@@ -27,6 +30,10 @@ pub fn print(tokens: TokenStream) -> String {
         match marked.map(str::parse::<usize>) {
             None => text.extend([line, "\n"]),
             Some(Err(_)) => text.push('\n'),
+            Some(Ok(index)) if layout.trailing.contains(&index) => {
+                text.pop();
+                text.extend([" // ", &layout.comments[index], "\n"]);
+            }
             Some(Ok(index)) => {
                 for comment in layout.comments[index].lines() {
                     let indent = &line[..line.len() - code.len()];
@@ -42,6 +49,7 @@ struct Layout {
     /// `marker!();` is a blank line, and `marker3!();` is the comment at index 3.
     marker: Ident,
     comments: Vec<String>,
+    trailing: BTreeSet<usize>,
 }
 
 impl Layout {
@@ -117,9 +125,11 @@ impl VisitMut for Layout {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        if call.path.is_ident("comment")
+        let is_trailing = call.path.is_ident("trailing_comment");
+        if (is_trailing || call.path.is_ident("comment"))
             && let Ok(text) = call.parse_body::<LitStr>()
         {
+            self.trailing.extend(is_trailing.then_some(self.comments.len()));
             call.path = format_ident!("{}{}", self.marker, self.comments.len()).into();
             call.tokens = TokenStream::new();
             self.comments.push(text.value());
@@ -145,6 +155,7 @@ mod tests {
                 fn f() {
                     comment!("Why.");
                     g();
+                    trailing_comment!("How.");
                 }
             }
         };
@@ -159,7 +170,7 @@ impl A {
 
     fn f() {
         // Why.
-        g();
+        g(); // How.
     }
 }
 "#;

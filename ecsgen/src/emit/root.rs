@@ -24,6 +24,11 @@ const CLIPPY_LINTS: &str = "
     trivially_copy_pass_by_ref type_complexity unreadable_literal upper_case_acronyms
 ";
 
+/// Whether a system's module is also at the top of the generated module.
+pub fn is_exported(system: &Ident) -> bool {
+    system != "generated" && !MODULE_NAMES.iter().any(|module| system == module)
+}
+
 impl Emitter<'_> {
     pub fn root(&self, modules: &[Module]) -> String {
         let lints = RUSTC_LINTS.split_whitespace().map(str::to_owned);
@@ -75,10 +80,7 @@ impl Emitter<'_> {
             ),
             (quote!(self::generated::data), data.clone()),
             (quote!(self::generated::queries), queries.clone()),
-            (
-                quote!(self::generated::systems),
-                systems.filter(|name| name != "generated" && !MODULE_NAMES.iter().any(|it| name == it)).collect(),
-            ),
+            (quote!(self::generated::systems), systems.filter(is_exported).collect()),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(path, names)| {
             let names = names.iter();

@@ -121,6 +121,18 @@ pub enum SystemKind {
     Observer(Trigger, Query),
 }
 
+impl SystemKind {
+    /// The type, in the system's module, that stands for the entities that its function is given.
+    pub fn row_type(&self) -> Option<&'static str> {
+        match self {
+            Self::Once | Self::Exclusive => None,
+            Self::Each(_) | Self::Observer(..) => Some("Row"),
+            Self::Chunk(_) => Some("Chunk"),
+            Self::Pair { .. } => Some("Pair"),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PairOrder {
     Sources,

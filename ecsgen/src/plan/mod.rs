@@ -2,9 +2,11 @@
 
 mod filters;
 mod lanes;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod layout;
 mod loops;
 mod tracking;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod waves;
 
 pub use filters::Tests;

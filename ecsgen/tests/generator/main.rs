@@ -7,3 +7,4 @@ mod files;
 mod limits;
 mod output;
 mod sandbox;
+mod stubs;

@@ -104,13 +104,13 @@ impl SystemEmitter<'_> {
             field_value(&binding.field, &value)
         });
         let fields: Vec<_> = fields.collect();
-        let (shares, context, function) = (self.share_out(), self.context(&[]), &self.system.function);
+        let (shares, context, user_call) = (self.share_out(), self.context(&[]), self.call());
         let (first, indices) =
             if range.is_some() { (quote!(start), quote!(&indices #range)) } else { (quote!(0), quote!(indices)) };
         let call = quote! {
             cx.rng.visit(indices[#first]);
             let e = Chunk { #(#fields,)* rows_: (structure, #indices) };
-            #function(e, &mut cx);
+            #user_call
         };
         if range.is_none() {
             return quote!(#flags #shares #context #call);

@@ -88,11 +88,11 @@ impl<'a> SystemEmitter<'a> {
     }
 
     fn exclusive(&self) -> TokenStream {
-        let (function, kind) = (&self.system.function, self.emitter.system_kind(self.id));
+        let (call, kind) = (self.call(), self.emitter.system_kind(self.id));
         quote! {
             pub(in super::super) fn run(world: &mut rt::World<Schema>) {
                 let _span = rt::system_span(#kind);
-                #function(world);
+                #call
             }
         }
     }
@@ -136,7 +136,21 @@ impl<'a> SystemEmitter<'a> {
     }
 
     fn once(&self) -> TokenStream {
-        let (shares, context, function) = (self.share_out(), self.context(&[]), &self.system.function);
-        quote!(#shares #context #function(&mut cx);)
+        let (shares, context, call) = (self.share_out(), self.context(&[]), self.call());
+        quote!(#shares #context #call)
+    }
+
+    /// The call of the user's function. The compiler shows this line if the function is missing or mistyped.
+    fn call(&self) -> TokenStream {
+        let name = self.system.header.name.snake();
+        let (arguments, parameters) = match (&self.system.kind, self.system.kind.row_type()) {
+            (SystemKind::Exclusive, _) => (quote!(world), format!("world: &mut {}", self.model.world.name.camel())),
+            (_, None) => (quote!(&mut cx), format!("cx: &mut {name}::Context")),
+            (_, Some(row)) => (quote!(e, &mut cx), format!("e: {name}::{row}, cx: &mut {name}::Context")),
+        };
+        let function = &self.system.function;
+        let own_name = function.clone().into_iter().last().map(|word| word.to_string()).unwrap_or_default();
+        let hint = format!("Write `pub fn {own_name}({parameters})`, or run `ecsgen stubs`.");
+        quote!(#function(#arguments); trailing_comment!(#hint);)
     }
 }

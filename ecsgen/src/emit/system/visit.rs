@@ -78,13 +78,13 @@ impl SystemEmitter<'_> {
         };
         let own: Vec<_> = sides.iter().filter(|_| !self.observes_despawns()).map(|side| side.at.clone()).collect();
         let context = (self.has_context_per_row() || self.system.stage.is_none()).then(|| self.context(&own));
-        let (open, divide, function, fetch_payload) =
-            (self.open_shared(), self.divide_shared(), &self.system.function, payload.before);
+        let (open, divide, user_call, fetch_payload) =
+            (self.open_shared(), self.divide_shared(), self.call(), payload.before);
         let call = quote! {
             #context
             cx.rng.#seek(#(#indices),*);
             let e = #entities;
-            #function(e, &mut cx);
+            #user_call
         };
         let call = mask.map_or_else(|| call.clone(), |mask| quote!(if #mask { #call }));
         quote!(#blends #fetch_payload #open #before #divide #call #after)

@@ -1,0 +1,112 @@
+//! `ecsgen new`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use clap::{Args, ValueHint};
+use heck::ToKebabCase;
+use tera::{Context, Tera};
+
+use super::{Reported, json_schema, terminal};
+use crate::model::Name;
+
+const EXAMPLES: &str = "\
+The game depends on ecsgen's two crates, so say where they are with --path or --git.
+
+Examples:
+  ecsgen new my-game --path ~/src/ecsgen
+  ecsgen new my-game --git file:///srv/git/ecsgen";
+
+const TEMPLATES: [(&str, &str); 6] = [
+    ("Cargo.toml", include_str!("../../templates/new/Cargo.toml.tera")),
+    (".gitignore", "/target\n"),
+    ("build.rs", include_str!("../../templates/new/build.rs.tera")),
+    ("ecs.toml", include_str!("../../templates/new/ecs.toml.tera")),
+    ("src/main.rs", include_str!("../../templates/new/main.rs.tera")),
+    ("src/systems.rs", include_str!("../../templates/new/systems.rs.tera")),
+];
+
+/// The names that Cargo refuses for a program, and those of the crates that the game uses.
+const TAKEN_NAMES: &str = "alloc build core deps ecsgen ecsgen-runtime examples incremental proc-macro std test";
+
+/// Create a small game that runs as it stands
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A new or empty directory, after which the package is named
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    directory: PathBuf,
+    #[command(flatten)]
+    origin: Origin,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct Origin {
+    /// Depend on the crates in this checkout of ecsgen
+    #[arg(long, value_name = "CHECKOUT", value_hint = ValueHint::DirPath)]
+    path: Option<PathBuf>,
+    /// Depend on the crates in this git repository of ecsgen
+    #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
+    git: Option<String>,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<(), Reported> {
+        let shown = self.directory.display();
+        if fs::read_dir(&self.directory).is_ok_and(|mut entries| entries.any(|entry| !is_git_data(entry))) {
+            return Err(terminal::fail(format!("`{shown}` is not empty; choose a new directory")));
+        }
+        let mut context = Context::new();
+        context.insert("runtime", &self.origin.dependency("runtime").map_err(terminal::fail)?);
+        context.insert("generator", &self.origin.dependency("ecsgen").map_err(terminal::fail)?);
+        self.write(context).map_err(|error| terminal::fail(format!("cannot create `{shown}`: {error}")))?;
+        terminal::note(format!("created `{shown}`; `cargo run` there plays it, and ecs.toml is its schema"));
+        Ok(())
+    }
+
+    fn write(&self, mut context: Context) -> io::Result<()> {
+        fs::create_dir_all(self.directory.join("src"))?;
+        context.insert("name", &package_name(&self.directory.canonicalize()?));
+        for (name, template) in TEMPLATES {
+            let text = Tera::one_off(template, &context, false).map_err(io::Error::other)?;
+            fs::write(self.directory.join(name), text)?;
+        }
+        fs::write(self.directory.join("ecsgen.schema.json"), json_schema::text())
+    }
+}
+
+fn is_git_data(entry: io::Result<fs::DirEntry>) -> bool {
+    entry.is_ok_and(|entry| entry.file_name() == ".git")
+}
+
+impl Origin {
+    /// The key that tells Cargo where to find the crate in this folder of the repository.
+    fn dependency(&self, folder: &str) -> Result<String, String> {
+        let (key, value) = match (&self.path, self.git.as_deref().unwrap_or_default()) {
+            (None, url) if url.contains("://") => ("git", url.to_owned()),
+            (None, url) => return Err(format!("Cargo needs a URL with a scheme such as `file://`, and not `{url}`")),
+            (Some(checkout), _) => {
+                let (shown, package) = (checkout.display(), checkout.join(folder));
+                if !package.join("Cargo.toml").is_file() {
+                    return Err(format!("`{shown}` is not a checkout of ecsgen: it has no {folder}/Cargo.toml"));
+                }
+                let package =
+                    std::path::absolute(package).map_err(|error| format!("cannot find `{shown}`: {error}"))?;
+                ("path", package.to_str().ok_or_else(|| format!("Cargo needs `{shown}` to be UTF-8"))?.to_owned())
+            }
+        };
+        // A JSON string is also a TOML one.
+        Ok(format!("{key} = {}", serde_json::Value::String(value)))
+    }
+}
+
+fn package_name(directory: &Path) -> String {
+    let folder = directory.file_name().unwrap_or_default().to_string_lossy();
+    let name = folder.replace(|c: char| !c.is_ascii(), "").to_kebab_case();
+    let is_identifier = Name::new(&name.replace('-', "_")).is_some_and(|it| it.snake() == it.snake_text());
+    match is_identifier && !TAKEN_NAMES.split(' ').any(|taken| taken == name) {
+        true => name,
+        false => format!("game-{name}").trim_end_matches('-').to_owned(),
+    }
+}

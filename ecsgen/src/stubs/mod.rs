@@ -1,0 +1,142 @@
+//! The game's system functions: writing those that are missing, and checking those that are there.
+
+mod game;
+
+use std::collections::BTreeSet;
+
+pub use game::{Game, ItemPath};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+
+use crate::diagnostic::Diagnostics;
+use crate::emit::docs::doc;
+use crate::emit::print::print;
+use crate::emit::root::is_exported;
+use crate::model::{Access, System, SystemId, SystemKind, identifier};
+use crate::parse::Schema;
+use crate::plan::Plan;
+
+pub struct Stubs {
+    /// Imports and functions; empty if the module lacks none.
+    pub code: String,
+    pub functions: Vec<String>,
+    /// The other modules that lack a function.
+    pub other_modules: BTreeSet<ItemPath>,
+}
+
+/// The functions that `module` lacks. `generated` is the module of the generated code.
+pub fn missing(plan: &Plan, game: &Game, module: &[String], generated: &[String]) -> Stubs {
+    let mut scope = Scope { module: game.modules.get(module), generated, imports: BTreeSet::new() };
+    let (mut code, mut functions, mut other_modules) = (TokenStream::new(), Vec::new(), BTreeSet::new());
+    for (id, system) in plan.model.systems.iter() {
+        let path = segments(system.function.clone());
+        let Some((name, parent)) = path.split_last().filter(|_| game.function(&path).is_none()) else { continue };
+        if parent != module {
+            other_modules.extend((path[0] == "crate").then(|| parent.to_vec()));
+        } else if !functions.contains(name) {
+            code.extend(stub(plan, id, &ident(name), &mut scope));
+            functions.push(name.clone());
+        }
+    }
+    let (root, names) = (scope.root(), Vec::from_iter(&scope.imports));
+    let imports = (!names.is_empty()).then(|| quote!(use #root::{#(#names),*};));
+    Stubs { code: print(quote!(#imports #code)), functions, other_modules }
+}
+
+/// Warns of each vectorised system whose function the compiler is free to leave out of line.
+pub fn warn_of_inlining(plan: &Plan, schema: &Schema, game: &Game, diagnostics: &mut Diagnostics) {
+    for (_, system) in plan.model.systems.iter().filter(|(id, _)| plan.loops[*id].is_vectorized()) {
+        let function = game.function(&segments(system.function.clone())).filter(|function| !function.always_inlined);
+        let mut names = schema.listed("systems").filter_map(|node| node.table().word("name"));
+        let Some(function) = function else { continue };
+        let Some(name) = names.find(|name| name.text == system.header.name.as_str()) else { continue };
+        let message = format!("the function of `{name}` lacks `#[inline(always)]`, so its vector loop may be slow");
+        let help = format!("add it in {}, or give the system `vectorize = false`", function.file.display());
+        diagnostics.warning(name.span, message).help(help);
+    }
+}
+
+pub fn segments(path: TokenStream) -> ItemPath {
+    path.into_iter().filter(|token| matches!(token, TokenTree::Ident(_))).map(|word| word.to_string()).collect()
+}
+
+fn ident(segment: &str) -> Ident {
+    if segment == "crate" { format_ident!("crate") } else { identifier(segment.trim_start_matches("r#")) }
+}
+
+/// The names in the module that the stubs go into.
+struct Scope<'a> {
+    module: Option<&'a game::Module>,
+    generated: &'a [String],
+    imports: BTreeSet<Ident>,
+}
+
+impl Scope<'_> {
+    fn root(&self) -> TokenStream {
+        let segments = self.generated.iter().map(|segment| ident(segment));
+        quote!(#(#segments)::*)
+    }
+
+    /// How to write an item of the generated module: by its bare name, unless that means something else here.
+    fn refer_to(&mut self, name: &Ident, full_path: TokenStream) -> TokenStream {
+        let text = name.to_string();
+        let import = self.module.and_then(|module| module.imports.get(&text));
+        if self.module.is_some_and(|module| module.types.contains(&text))
+            || import.is_some_and(|path| !path.starts_with(self.generated) || path.last() != Some(&text))
+            || !is_exported(name)
+        {
+            return full_path;
+        }
+        if import.is_none() && !self.module.is_some_and(|module| module.globs.iter().any(|it| it == self.generated)) {
+            self.imports.insert(name.clone());
+        }
+        quote!(#name)
+    }
+}
+
+fn stub(plan: &Plan, id: SystemId, function: &Ident, scope: &mut Scope) -> TokenStream {
+    let (system, root) = (&plan.model.systems[id], scope.root());
+    let parameters = if let SystemKind::Exclusive = system.kind {
+        let world = plan.model.world.name.camel();
+        let world = scope.refer_to(&world, quote!(#root::#world));
+        quote!(_world: &mut #world)
+    } else {
+        let name = system.header.name.snake();
+        let module = scope.refer_to(&name, quote!(#root::systems::#name));
+        let row = system.kind.row_type().map(|row| format_ident!("{row}")).map(|row| quote!(_e: #module::#row,));
+        quote!(#row _cx: &mut #module::Context)
+    };
+    let fallback = format!("The `{}` system.", system.header.name);
+    let docs = doc(system.header.doc.as_ref().unwrap_or(&fallback));
+    let inline = plan.loops[id].is_vectorized().then(|| quote!(#[inline(always)]));
+    let lines: Vec<_> = [(Access::Read, "Reads"), (Access::Write, "Writes")]
+        .into_iter()
+        .map(|(access, verb)| (verb, fields(plan, system, access)))
+        .filter(|(_, fields)| !fields.is_empty())
+        .map(|(verb, fields)| format!("{verb} {}.", fields.join(", ")))
+        .collect();
+    let body = (!lines.is_empty()).then(|| lines.join("\n")).map(|text| quote!(comment!(#text);));
+    quote!(#docs #inline pub fn #function(#parameters) { #body })
+}
+
+/// What the function can reach with this access, as it would write it.
+fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
+    let model = plan.model;
+    let sides: &[&str] = if let SystemKind::Pair { .. } = system.kind { &["e.source", "e.target"] } else { &["e"] };
+    let mut fields = Vec::new();
+    for (side, query) in sides.iter().zip(system.own_queries()) {
+        let terms = query.terms.iter().filter(|term| term.access == access);
+        fields.extend(terms.map(|term| format!("{side}.{}", model.components[term.component].header.name.snake())));
+    }
+    let resources = system.resources.iter().filter(|it| it.1 == access).map(|it| &model.resources[it.0].header);
+    let relations = system.relations.iter().filter(|it| it.1 == access).map(|it| &model.relations[it.0].header);
+    let events = if access == Access::Read { &system.receives } else { &system.sends };
+    let queries = system.queries.iter().map(|&id| &model.queries[id]);
+    let queries =
+        queries.filter(|it| it.query.terms.iter().map(|term| term.access).fold(Access::Read, Ord::max) == access);
+    let grants = (resources.chain(relations))
+        .chain(events.iter().map(|&id| &model.events[id].header))
+        .chain(queries.map(|named| &named.header));
+    fields.extend(grants.map(|header| format!("cx.{}", header.name.snake())));
+    fields
+}
