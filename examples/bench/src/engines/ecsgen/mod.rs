@@ -1,0 +1,32 @@
+//! ecsgen, written as a game would be: a file in `schemas/` and plain functions for each workload.
+
+mod add_remove;
+mod children;
+mod dense_tracked;
+mod fragmented;
+mod iterate;
+mod partition_move;
+mod predator_prey;
+mod random_access;
+mod realistic_tick;
+mod spawn;
+mod steer;
+
+use crate::harness::Suite;
+use crate::workloads;
+
+pub fn register(suite: &mut Suite) {
+    workloads::iterate::add::<iterate::Engine>(suite, "ecsgen");
+    workloads::steer::add::<steer::Engine>(suite, "ecsgen");
+    workloads::fragmented::add::<fragmented::Engine>(suite, "ecsgen");
+    workloads::spawn::add::<spawn::Engine>(suite, "ecsgen");
+    workloads::add_remove::add::<add_remove::Engine>(suite, "ecsgen");
+    workloads::random_access::add::<random_access::Engine>(suite, "ecsgen");
+    workloads::tracked::add_realistic::<realistic_tick::Engine>(suite, "ecsgen");
+    workloads::tracked::add_dense::<dense_tracked::Engine>(suite, "ecsgen");
+    workloads::predator_prey::add::<predator_prey::Engine>(suite, "ecsgen");
+    workloads::partition_move::add::<partition_move::tables::Engine>(suite, "ecsgen");
+    workloads::partition_move::add::<partition_move::flag::Engine>(suite, "ecsgen:flag");
+    workloads::children::add::<children::listed::Engine>(suite, "ecsgen");
+    workloads::children::add::<children::grouped::Engine>(suite, "ecsgen:grouped");
+}

@@ -1,0 +1,20 @@
+//! One module per workload: its trait, its inputs, and `add`, which enters an engine for it.
+
+pub mod add_remove;
+pub mod children;
+pub mod fragmented;
+pub mod iterate;
+pub mod partition_move;
+pub mod predator_prey;
+pub mod random_access;
+pub mod spawn;
+pub mod steer;
+pub mod tracked;
+
+fn short(n: usize) -> String {
+    match n {
+        1_000_000.. => format!("{}M", n / 1_000_000),
+        10_000.. => format!("{}k", n / 1000),
+        _ => n.to_string(),
+    }
+}
