@@ -219,6 +219,10 @@ pub(crate) fn clone_value<S: Schema>(value: &S::Value) -> Result<S::Value, Error
 }
 
 pub(crate) fn default_value<S: Schema>(archetype: S::Archetype, component: S::Component) -> Option<S::Value> {
+    S::default_in(archetype, component).or_else(|| own_default::<S>(component))
+}
+
+pub(crate) fn own_default<S: Schema>(component: S::Component) -> Option<S::Value> {
     struct OwnDefault;
 
     impl<S: Schema> TypeOp<S> for OwnDefault {
@@ -229,7 +233,7 @@ pub(crate) fn default_value<S: Schema>(archetype: S::Archetype, component: S::Co
         }
     }
 
-    S::default_in(archetype, component).or_else(|| S::with_type(component, OwnDefault))
+    S::with_type(component, OwnDefault)
 }
 
 /// A holder that could not become an entity.

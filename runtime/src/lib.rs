@@ -18,11 +18,19 @@ mod codec;
 mod entity;
 mod error;
 mod holder;
+#[cfg(feature = "serde")]
+#[allow(missing_docs)]
+mod prefab;
 mod query;
 mod related;
 #[allow(missing_docs)]
+mod renames;
+mod replay;
+#[allow(missing_docs)]
 mod resume;
 mod rng;
+#[allow(missing_docs)]
+mod save;
 #[allow(missing_docs)]
 mod schema;
 pub mod simd;
@@ -39,12 +47,19 @@ mod world;
 
 pub use blueprint::{Blueprint, InState, Linked, With};
 pub use checksum::{Checksummed, Checksums};
+pub use codec::Value;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
 pub use holder::{Holder, Refused};
+#[cfg(any(feature = "json", feature = "toml"))]
+pub use prefab::PrefabError;
+#[cfg(feature = "serde")]
+pub use prefab::Prefabs;
 pub use query::{LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
 pub use related::{Links, Related, RelatedMut};
+pub use replay::{Playback, Recording, ReplayError};
 pub use rng::Rng;
+pub use save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
 pub use schema::{Archetype, Bundle, Component, Event, Interpolated, Kind, Ref, Relation, Schema, State, ToOne};
 pub use snapshot::{Snapshot, Snapshots};
 pub use storage::{Departure, Mut, PayloadMut, Removed, RemovedPair, Tracked};
@@ -61,16 +76,25 @@ pub mod internal {
     pub use alloc::string::String;
     pub use alloc::vec::Vec;
 
+    pub use crate::__lens as lens;
     pub use crate::checksum::{Checksummed, Hashing};
-    pub use crate::codec::*;
+    pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
+    #[cfg(feature = "serde")]
+    pub use crate::codec::{Portable, Serde, Serialize};
+    #[cfg(feature = "serde")]
+    pub use crate::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
+    pub use crate::renames::{Namespace, Renames};
     pub use crate::resume::{Resumable, needs_default, reset};
+    pub use crate::save::{Items, Lens, PairRemoval, Removal, Saves};
     pub use crate::schema::*;
     pub use crate::simd::vectorized;
     pub use crate::snapshot::{Copying, Snapshots};
     pub use crate::storage::*;
     pub use crate::structure::{Allocator, Location, PairKey, Run, Structure, TableId, TableRange, TableSet};
     pub use crate::system::*;
-    pub use crate::{__abilities as abilities, __require_parallel as require_parallel};
+    pub use crate::{
+        __abilities as abilities, __require_parallel as require_parallel, __require_serde as require_serde,
+    };
     pub use crate::{
         Entity, Handle, Holder, Id, Links, NamedQuery, Query, QueryMut, ReadOnly, Reason, Related, RelatedMut, Rng,
         Time, World,
@@ -121,5 +145,21 @@ macro_rules! __require_parallel {
         ::core::compile_error!(
             "the schema has the \"parallel\" feature: give ecsgen-runtime `features = [\"parallel\"]` in Cargo.toml"
         );
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "serde")]
+macro_rules! __require_serde {
+    ($why:literal) => {};
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "serde"))]
+macro_rules! __require_serde {
+    ($why:literal) => {
+        ::core::compile_error!($why);
     };
 }

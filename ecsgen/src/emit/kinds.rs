@@ -29,12 +29,20 @@ impl Emitter<'_> {
             ),
         ];
         let (resources, value) = (self.resources(), self.value());
+        let snapshot = model.world.features.snapshot.then(|| {
+            quote! {
+                #[doc = " The simulation state of a world at one moment."]
+                pub type Snapshot = ::ecsgen_runtime::Snapshot<Schema>;
+            }
+        });
+
         quote! {
             #[doc = " Stands for this schema in the runtime's types."]
             #[derive(Clone, Copy, Debug)]
             pub enum Schema {}
             #[doc = " A bag of components that is not in any world."]
             pub type Holder = rt::Holder<Schema>;
+                        #snapshot
             #resources
             #(#enums)*
             #value

@@ -8,6 +8,7 @@ mod filters;
 mod info;
 mod kinds;
 mod names;
+mod persist;
 pub mod print;
 mod queries;
 mod relations;
@@ -76,6 +77,7 @@ impl<'a> Emitter<'a> {
         let (info, dispatch) = (self.info(), self.dispatch());
         vec![
             public("data", "The types that the schema declares.", self.data()),
+            private("persist", "The state that is checksummed, copied and saved.", self.persist()),
             public("queries", "The named queries.", self.queries()),
             private("schedule", "What each stage runs, and in which order.", self.schedule()),
             public("schema", "The schema itself: its resources, and enums of what it declares.", self.kinds()),

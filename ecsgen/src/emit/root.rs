@@ -78,6 +78,7 @@ impl Emitter<'_> {
                 quote!(self::generated::schema),
                 free("Archetype Component Holder Partition Relation Resources Schema Stage System Value"),
             ),
+            (quote!(self::generated::schema), if model.world.features.snapshot { free("Snapshot") } else { [].into() }),
             (quote!(self::generated::data), data.clone()),
             (quote!(self::generated::queries), queries.clone()),
             (quote!(self::generated::systems), systems.filter(is_exported).collect()),

@@ -48,5 +48,7 @@ pub struct WorldSettings {
 pub struct Features {
     pub snapshot: bool,
     pub save: bool,
+        pub prefabs: bool,
     pub parallel: bool,
+
 }

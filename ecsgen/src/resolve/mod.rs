@@ -110,7 +110,12 @@ fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings
         name,
         doc: names::doc(table),
         tick_rate,
-        features: Features { snapshot: has("snapshot"), save: has("save"), parallel: has("parallel") },
+        features: Features {
+            snapshot: has("snapshot"),
+            save: has("save"),
+            prefabs: has("prefabs"),
+            parallel: has("parallel"),
+        },
         deterministic: table.enabled("deterministic").is_some(),
     }
 }

@@ -23,6 +23,14 @@ pub trait Sink {
     /// Notes that a user's type would not be taken apart.
     fn fail(&mut self, cause: &str);
 
+    #[inline(always)]
+    fn put<K: Encode>(&mut self, value: &K::Value)
+    where
+        Self: Sized,
+    {
+        K::encode(value, self);
+    }
+
     #[inline]
     fn text(&mut self, text: &str) {
         self.number(text.len() as u64);
@@ -153,5 +161,18 @@ impl<O: Sink> core::hash::Hasher for Forward<'_, O> {
 
     fn finish(&self) -> u64 {
         0
+    }
+}
+
+/// The codec of a tag, or of any other struct without fields.
+pub struct Unit<T>(PhantomData<T>);
+
+impl<T: 'static> Encode for Unit<T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn encode(_: &T, out: &mut impl Sink) {
+        // With a byte each, a file cannot claim more of them than it has room for.
+        out.bytes(&[0]);
     }
 }

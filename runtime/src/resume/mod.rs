@@ -79,6 +79,7 @@ impl<S: Resumable> World<S> {
         (self.seed, self.streams, self.started) = (moment.seed, moment.streams, moment.started);
         self.time = self.clock.in_step();
         self.work.forget();
+        self.recorder.iter_mut().for_each(|recorder| recorder.is_listening = false);
         for &system in S::System::ALL {
             let state = &mut self.systems[system.index()];
             if !state.queue.ops.is_empty() {

@@ -118,6 +118,17 @@ impl Allocator {
         Entity::new(self.fresh - 1, FIRST_GENERATION)
     }
 
+    /// Makes the lowest fresh index a vacant slot that is not free, whose next entity would be `next`.
+    pub(crate) fn pass_over(&mut self, slots: &mut Slots, next: Entity) {
+        slots.0.push(Slot { stamp: next.stamp.get() | VACANT, row: NO_SLOT });
+        self.fresh += 1;
+    }
+
+    /// Makes such a slot the first free one.
+    pub(crate) fn offer(&mut self, slots: &mut Slots, index: u32) {
+        slots.set_row(index, core::mem::replace(&mut self.first_free, index));
+    }
+
     #[inline(always)]
     pub(crate) fn release(&mut self, slots: &mut Slots, entity: Entity) {
         let slot = &mut slots.0[entity.index as usize];

@@ -75,7 +75,7 @@ impl<S: Schema> World<S> {
     }
 
     #[inline(never)]
-    fn regroup_relation(&mut self, relation: usize) {
+    pub(crate) fn regroup_relation(&mut self, relation: usize) {
         struct SwapRows<'a>(TableId, &'a [(u32, u32)]);
 
         impl<S: Schema> StoreOp<S> for SwapRows<'_> {

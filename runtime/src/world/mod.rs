@@ -21,6 +21,7 @@ use alloc::vec::Vec;
 pub use groups::Group;
 pub use inspect::{Dump, TableStats};
 
+use crate::replay::Recorder;
 use crate::schema::{Archetype, Event, Kind, Schema};
 use crate::structure::{Allocator, PairKey, Structure};
 use crate::system::SystemState;
@@ -48,6 +49,7 @@ pub struct World<S: Schema> {
     /// The step at which frame stages last ran.
     pub(crate) last_frame: u64,
     pub(crate) work: Work<S>,
+    pub(crate) recorder: Option<Box<Recorder<S>>>,
     #[cfg(feature = "parallel")]
     waves: Box<[crate::system::Pacer]>,
 }
@@ -109,6 +111,7 @@ impl<S: Schema> World<S> {
             started: false,
             last_frame: 0,
             work: Work::default(),
+            recorder: None,
             #[cfg(feature = "parallel")]
             waves: S::System::ALL.iter().map(|_| Default::default()).collect(),
         };

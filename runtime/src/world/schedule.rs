@@ -12,6 +12,9 @@ impl<S: Schema> World<S> {
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
+        if self.is_recording() {
+            return self.run_recorded(None);
+        }
         if !S::INFO.logs.is_empty() {
             self.release_idle_readers();
         }
@@ -79,6 +82,9 @@ impl<S: Schema> World<S> {
 
     /// Runs one stage now, and flushes its commands. This is how a manual stage runs.
     pub fn run_stage(&mut self, stage: S::Stage) {
+        if self.is_recording() {
+            return self.run_recorded(Some(stage));
+        }
         self.start();
         let outer = core::mem::replace(&mut self.time, self.clock.in_step());
         self.run_one(stage);

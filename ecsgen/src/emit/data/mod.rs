@@ -7,7 +7,7 @@ mod types;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-pub use types::{Needs, Spelling, Types, tuple};
+pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
 use super::Emitter;
 use super::tokens::{docs, own_doc};

@@ -1,0 +1,253 @@
+//! How each type is taken apart, put together and described. Fields and variants go in the order of their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+
+use crate::emit::data::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
+use crate::emit::names::{Namer, type_of};
+use crate::emit::tokens::{field_value, number};
+use crate::model::{Body, Enum, Field, Glam, Header, Name, Ty, TypeShape};
+
+/// Names the codec of a type, and collects the implementations that this takes.
+pub struct Codecs<'a> {
+    types: Types<'a>,
+    /// Whether values are also read back, and so whether a user's type goes through serde or through `Hash`.
+    decodes: bool,
+    /// By the codec's path.
+    impls: BTreeMap<String, TokenStream>,
+    described: BTreeSet<&'a Name>,
+    glam: BTreeSet<&'a str>,
+    pub has_user_types: bool,
+}
+
+struct Functions {
+    encode: TokenStream,
+    shape: TokenStream,
+    decode: TokenStream,
+}
+
+impl<'a> Codecs<'a> {
+    pub fn new(types: Types<'a>, decodes: bool) -> Self {
+        let (impls, described, glam) = Default::default();
+        Self { types, decodes, impls, described, glam, has_user_types: false }
+    }
+
+    /// What a user's type needs in order to be checksummed.
+    pub fn encode_bound(&self) -> TokenStream {
+        if self.decodes { quote!(rt::Serialize) } else { quote!(::core::hash::Hash) }
+    }
+
+    pub fn user_types(&self, within: impl IntoIterator<Item = &'a Ty>) -> Needs {
+        let needs = std::cell::RefCell::new(Needs::default());
+        for ty in within {
+            self.types.model.any_within(ty, &|part| {
+                if matches!(part, Ty::Opaque { .. }) {
+                    needs.borrow_mut().add(&self.types.ty(part));
+                }
+                false
+            });
+        }
+        needs.into_inner()
+    }
+
+    /// The codec of a component, resource, event or relation.
+    pub fn item(&mut self, header: &Header, body: &'a Body) -> TokenStream {
+        let name = type_of(header);
+        match body {
+            Body::Unit => quote!(rt::Unit<#name>),
+            Body::Extern { ty, .. } => self.of(ty),
+            Body::Fields(fields) => self.define(name, quote!(Self), body.types(), |this| {
+                this.structure(&quote!(Self), fields, Spelling::Snake)
+            }),
+            Body::Newtype { ty, .. } => self.define(name, quote!(Self), [ty], |this| {
+                let inner = this.of(ty);
+                Functions {
+                    encode: quote!(out.put::<#inner>(&value.0);),
+                    shape: quote!(rt::Shape::of::<#inner>()),
+                    decode: quote!(input.take::<#inner>().map(Self)),
+                }
+            }),
+        }
+    }
+
+    fn of(&mut self, ty: &'a Ty) -> TokenStream {
+        let (types, name) = (self.types, self.types.ty(ty));
+        match ty {
+            Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) => name,
+            Ty::Array(inner, len) => {
+                let (inner, len) = (self.of(inner), number(*len));
+                quote!([#inner; #len])
+            }
+            Ty::Tuple(members) => tuple(members.iter().map(|member| self.of(member))),
+            Ty::Vec(inner) => {
+                let inner = self.of(inner);
+                quote!(Vec<#inner>)
+            }
+            Ty::Option(inner) => {
+                let inner = self.of(inner);
+                quote!(Option<#inner>)
+            }
+            Ty::Enum(id) => self.define(name, quote!(Self), [ty], |this| this.enumeration(&types.model.enums[*id])),
+            Ty::Named(id) => match &types.model.types[*id].shape {
+                TypeShape::Alias(inner) => self.of(inner),
+                TypeShape::Struct(fields) => {
+                    self.define(name, quote!(Self), [ty], |this| this.structure(&quote!(Self), fields, Spelling::Snake))
+                }
+                TypeShape::Described { fields, .. } => {
+                    let marker = &types.model.types[*id].header.name;
+                    self.described.insert(marker);
+                    let (marker, path) = (marker.camel(), name.clone());
+                    self.define(quote!(described::#marker), name, [ty], |this| {
+                        this.structure(&path, fields, Spelling::AsWritten)
+                    })
+                }
+            },
+            Ty::Glam(glam) => {
+                self.glam.insert(&glam.name);
+                let marker = format_ident!("{}", glam.name);
+                self.define(quote!(math::#marker), name, [], |_| as_array(glam))
+            }
+            Ty::Opaque { .. } => {
+                self.has_user_types = true;
+                if self.decodes { quote!(rt::Serde<#name>) } else { quote!(rt::Hashed<#name>) }
+            }
+        }
+    }
+
+    fn define(
+        &mut self,
+        codec: TokenStream,
+        value: TokenStream,
+        within: impl IntoIterator<Item = &'a Ty>,
+        functions: impl FnOnce(&mut Self) -> Functions,
+    ) -> TokenStream {
+        if self.impls.contains_key(&codec.to_string()) {
+            return codec;
+        }
+        let (needs, Functions { encode, shape, decode }) = (self.user_types(within), functions(self));
+        let (encodes, decodes) = (needs.where_clause(&self.encode_bound()), needs.where_clause(&quote!(rt::Portable)));
+        let decoding = self.decodes.then(|| {
+            quote! {
+                impl rt::Decode for #codec #decodes {
+                    fn shape() -> rt::Shape { #shape }
+                    #[inline]
+                    fn decode(input: &mut rt::Input<'_>) -> Result<#value, rt::Fault> { #decode }
+                }
+            }
+        });
+        let code = quote! {
+            impl rt::Encode for #codec #encodes {
+                type Value = #value;
+                #[inline]
+                fn encode(value: &#value, out: &mut impl rt::Sink) { #encode }
+            }
+            #decoding
+        };
+        self.impls.insert(codec.to_string(), code);
+        codec
+    }
+
+    fn structure(&mut self, path: &TokenStream, fields: &'a [Field], spelling: Spelling) -> Functions {
+        let (names, codecs, shapes) = self.fields(fields, spelling);
+        let shape = quote!(rt::Shape::of_struct([#(#shapes),*]));
+        if fields.is_empty() {
+            let decode = quote!(input.take::<rt::Unit<()>>().map(|()| #path {}));
+            return Functions { encode: quote!(out.put::<rt::Unit<()>>(&());), shape, decode };
+        }
+        Functions {
+            encode: quote!(#(out.put::<#codecs>(&value.#names);)*),
+            shape,
+            decode: quote!(Ok(#path { #(#names: input.take::<#codecs>()?),* })),
+        }
+    }
+
+    fn enumeration(&mut self, declared: &'a Enum) -> Functions {
+        let mut variants = Vec::from_iter(&declared.variants);
+        variants.sort_by_key(|variant| &variant.header.name);
+        let (mut writes, mut shapes, mut reads) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, variant) in variants.into_iter().enumerate() {
+            let (position, name, label) = (number(position), variant.header.name.camel(), variant.header.name.as_str());
+            let ((names, codecs, fields), was) = (self.fields(&variant.fields, Spelling::Snake), was(&variant.header));
+            shapes.push(quote!(rt::Field::variant(#label, [#(#fields),*]) #was));
+            if names.is_empty() {
+                writes.push(quote!(Self::#name => out.number(#position),));
+                reads.push(quote!(#position => Ok(Self::#name),));
+                continue;
+            }
+            let mut namer = Namer::new(&["out"]);
+            let locals: Vec<_> =
+                names.iter().map(|name| namer.fresh(name.to_string().trim_start_matches("r#"))).collect();
+            let bindings = names.iter().zip(&locals).map(|(name, local)| field_value(name, local));
+            writes.push(
+                quote!(Self::#name { #(#bindings),* } => { out.number(#position); #(out.put::<#codecs>(#locals);)* }),
+            );
+            reads.push(quote!(#position => Ok(Self::#name { #(#names: input.take::<#codecs>()?),* }),));
+        }
+        Functions {
+            encode: quote!(match value { #(#writes)* }),
+            shape: quote!(rt::Shape::of_enum([#(#shapes),*])),
+            decode: quote!(match input.number()? { #(#reads)* _ => Err(input.unknown_variant()), }),
+        }
+    }
+
+    /// The Rust name, codec and description of each field.
+    fn fields(
+        &mut self,
+        fields: &'a [Field],
+        spelling: Spelling,
+    ) -> (Vec<TokenStream>, Vec<TokenStream>, Vec<TokenStream>) {
+        let mut fields = Vec::from_iter(fields);
+        fields.sort_by_key(|field| &field.header.name);
+        let each = fields.into_iter().map(|field| {
+            let (codec, label, was) = (self.of(&field.ty), field.header.name.as_str(), was(&field.header));
+            let mut needs = Needs::default();
+            let value = self.types.value_or_default(&field.ty, field.default.as_ref(), &mut needs);
+            let default = default_function(value, &needs, &self.types.ty(&field.ty));
+            let shape = quote!(rt::Field::of::<#codec>(#label, #default) #was);
+            (spelling.of(field).into_token_stream(), codec, shape)
+        });
+        each.collect()
+    }
+
+    pub fn finish(self) -> TokenStream {
+        let markers = |module: TokenStream, about: &str, names: Vec<_>| {
+            (!names.is_empty()).then(|| quote!(#[doc = #about] mod #module { #(pub(super) struct #names;)* }))
+        };
+        let described = self.described.iter().map(|name| name.camel()).collect();
+        let described =
+            markers(quote!(described), " The codecs of the game's structs whose fields the schema lists.", described);
+        let glam = self.glam.iter().map(|name| format_ident!("{name}")).collect();
+        let (glam, impls) = (markers(quote!(math), " The codecs of glam's types.", glam), self.impls.into_values());
+        quote!(#described #glam #(#impls)*)
+    }
+}
+
+fn as_array(glam: &Glam) -> Functions {
+    let (scalar, len) = (format_ident!("{}", glam.scalar.name()), number(glam.len));
+    let (array, value) =
+        (glam_to_array(glam, &quote!(value)), glam_from_array(glam, &quote!(input.take::<[#scalar; #len]>()?)));
+    Functions {
+        encode: quote!(out.put::<[#scalar; #len]>(&#array);),
+        shape: quote!(rt::Shape::of::<[#scalar; #len]>()),
+        decode: quote!(Ok(#value)),
+    }
+}
+
+fn was(header: &Header) -> Option<TokenStream> {
+    let names = &header.was;
+    (!names.is_empty()).then(|| quote!(.was(&[#(#names),*])))
+}
+
+/// An `Option<fn() -> T>`. Where the value rests on a user's `Default`, the compiler finds out whether there is one.
+pub fn default_function(value: Option<TokenStream>, needs: &Needs, ty: &TokenStream) -> TokenStream {
+    let Some(value) = value else { return quote!(None) };
+    match syn::parse2(value.clone()) {
+        _ if !needs.is_empty() => quote!(rt::abilities!(#ty).default),
+        Ok(syn::ExprCall { func, args, .. }) if args.is_empty() && matches!(*func, syn::Expr::Path(_)) => {
+            quote!(Some(#func))
+        }
+        _ => quote!(Some(|| #value)),
+    }
+}

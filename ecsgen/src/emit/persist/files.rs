@@ -1,0 +1,109 @@
+//! What saves and prefabs hold, and the former names that they may hold it under.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::codecs::{Codecs, default_function};
+use crate::emit::Emitter;
+use crate::emit::data::Needs;
+use crate::emit::names::type_of;
+use crate::emit::tokens::number;
+use crate::model::{Header, Persistence, Removable, Resource};
+use crate::plan::LogSubject;
+
+impl<'a> Emitter<'a> {
+    pub(super) fn renames(&self) -> TokenStream {
+        let (model, mut renames) = (self.model, Vec::new());
+        let mut add = |namespace: TokenStream, headers: &mut dyn Iterator<Item = &Header>| {
+            for Header { name, was, .. } in headers {
+                let name = name.as_str();
+                renames.extend(was.iter().map(|former| quote!((rt::Namespace::#namespace, #former, #name))));
+            }
+        };
+        add(quote!(Archetype), &mut model.archetypes.values().map(|it| &it.header));
+        add(quote!(Component), &mut model.components.values().map(|it| &it.header));
+        add(quote!(Event), &mut model.events.values().map(|it| &it.header));
+        add(quote!(Partition), &mut model.partitions.values().map(|it| &it.header));
+        add(quote!(Relation), &mut model.relations.values().map(|it| &it.header));
+        add(quote!(Resource), &mut model.resources.values().map(|it| &it.header));
+        add(quote!(Stage), &mut model.stages.values().map(|it| &it.header));
+        add(quote!(System), &mut model.systems.values().map(|it| &it.header));
+        for partition in model.partitions.values() {
+            let name = partition.header.name.as_str();
+            add(quote!(State(#name)), &mut partition.states.values());
+        }
+        let constant =
+            quote!(const RENAMES: &'static [(rt::Namespace, &'static str, &'static str)] = &[#(#renames),*];);
+        let constant = (!renames.is_empty()).then_some(constant);
+        quote!(impl rt::Renames for Schema { #constant })
+    }
+
+    pub(super) fn saves(&self, codecs: &mut Codecs<'a>) -> TokenStream {
+        let components: Vec<_> = self.saved_components().map(|it| codecs.item(&it.header, &it.data.body)).collect();
+        let relations: Vec<_> = self.saved_relations().map(|it| codecs.item(&it.header, &it.data.body)).collect();
+        let resources = self.resources_that_are(Persistence::Saved).map(|Resource { header, data, .. }| {
+            let (codec, label, field) = (codecs.item(header, &data.body), header.name.as_str(), header.name.snake());
+            let mut needs = Needs::default();
+            let default = self.types().item_default(header, &data.body, &mut needs);
+            let default = default_function(default, &needs, &type_of(header));
+            quote! {
+                let default: Option<fn() -> _> = #default;
+                items.resource::<#codec>(#label, rt::lens!(#field), default);
+            }
+        });
+        let resources: Vec<_> = resources.collect();
+        let inputs = self.resources_that_are(Persistence::Saved).filter(|resource| resource.input);
+        let inputs: Vec<_> = inputs.map(|resource| resource.header.name.as_str()).collect();
+        let inputs = (!inputs.is_empty()).then(|| quote!(items.inputs(&[#(#inputs),*]);));
+        let logs = self.saved_logs().map(|(position, log, place)| {
+            let (codec, position, label) =
+                (self.log_codec(log, codecs), number(position), self.log_owner(log).name.as_str());
+            quote!(items.log::<#codec>(#position, #label, rt::lens!(#place));)
+        });
+        let reset = self.reset_resources(&quote!(reset_transient), Persistence::Transient);
+        quote! {
+            impl rt::Saves for Schema {
+                fn list(items: &mut rt::Items<Self>) {
+                    #(items.component::<#components>();)*
+                    #(items.relation::<#relations>();)*
+                    #(#resources)*
+                    #inputs
+                    #(#logs)*
+                }
+                #reset
+            }
+        }
+    }
+
+    fn log_codec(&self, log: LogSubject, codecs: &mut Codecs<'a>) -> TokenStream {
+        let (model, header) = (self.model, self.log_owner(log));
+        match log {
+            LogSubject::Event(id) => codecs.item(header, &model.events[id].data.body),
+            LogSubject::Removals(Removable::Archetype(_)) => quote!(rt::Departure),
+            LogSubject::Removals(Removable::Component(id)) => {
+                let value = codecs.item(header, &model.components[id].data.body);
+                quote!(rt::Removal<#value>)
+            }
+            LogSubject::Removals(Removable::Relation(id)) => {
+                let payload = codecs.item(header, &model.relations[id].data.body);
+                quote!(rt::PairRemoval<Self, #payload>)
+            }
+        }
+    }
+
+    pub(super) fn prefabs(&self, codecs: &mut Codecs<'a>) -> TokenStream {
+        let components: Vec<_> =
+            self.model.components.values().map(|it| codecs.item(&it.header, &it.data.body)).collect();
+        let fallback = codecs.has_user_types.then(|| {
+            quote!(
+                use rt::Unreadable as _;
+            )
+        });
+        quote! {
+            #fallback
+            impl rt::Prefabs for Schema {
+                const READERS: &'static [rt::PrefabReader<Self>] = &[#(rt::Prefab::<Self, #components>::READER),*];
+            }
+        }
+    }
+}

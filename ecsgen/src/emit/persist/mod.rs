@@ -1,0 +1,108 @@
+//! `persist.rs`: the saved items, listed for checksums, snapshots, saves and prefabs. The runtime does the rest.
+
+mod codecs;
+mod files;
+mod snapshots;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use super::data::Needs;
+use crate::model::{Component, Data, Header, Persistence, Relation, Removable, Resource, Run};
+use crate::plan::LogSubject;
+use codecs::Codecs;
+
+impl<'a> Emitter<'a> {
+    pub fn persist(&self) -> TokenStream {
+        let features = self.model.world.features;
+        let mut codecs = Codecs::new(self.types(), features.save || features.prefabs);
+        let checksummed = self.checksummed(&mut codecs);
+        let resumable = (features.snapshot || features.save).then(|| self.resumable());
+        let snapshots = features.snapshot.then(|| self.snapshots());
+        let renames = (features.save || features.prefabs).then(|| self.renames());
+        let saves = features.save.then(|| self.saves(&mut codecs));
+        let prefabs = features.prefabs.then(|| self.prefabs(&mut codecs));
+        let requirement = if features.prefabs {
+            Some(r#"the schema has "prefabs": give ecsgen-runtime `features = ["toml"]` or `["json"]` in Cargo.toml"#)
+        } else if features.save && codecs.has_user_types {
+            Some(r#"the schema saves types of yours: give ecsgen-runtime `features = ["serde"]` in Cargo.toml"#)
+        } else {
+            None
+        };
+        let (requirement, codecs) = (requirement.map(|why| quote!(rt::require_serde!(#why);)), codecs.finish());
+        quote!(#requirement #checksummed #resumable #snapshots #renames #saves #prefabs #codecs)
+    }
+
+    fn saved_components(&self) -> impl Iterator<Item = &'a Component> + use<'a> {
+        self.model.components.values().filter(|component| component.persistence == Persistence::Saved)
+    }
+
+    fn saved_relations(&self) -> impl Iterator<Item = &'a Relation> + use<'a> {
+        self.model.relations.values().filter(|relation| relation.persistence == Persistence::Saved)
+    }
+
+    fn resources_that_are(&self, persistence: Persistence) -> impl Iterator<Item = &'a Resource> + use<'a> {
+        self.model.resources.values().filter(move |resource| resource.persistence == persistence)
+    }
+
+    /// The logs of saved items that the simulation reads, each with its position and its place in `Stores`.
+    fn saved_logs(&self) -> impl Iterator<Item = (usize, LogSubject, TokenStream)> {
+        let model = self.model;
+        let is_simulated = |system: &_| {
+            model.systems[*system].stage.is_none_or(|stage| !matches!(model.stages[stage].run, Run::Frame | Run::Load))
+        };
+        self.plan.tracking.logs.iter().enumerate().filter_map(move |(position, (&log, readers))| {
+            let field = self.log_owner(log).name.snake();
+            let (persistence, place) = match log {
+                LogSubject::Removals(Removable::Component(id)) => {
+                    (model.components[id].persistence, quote!(#field.removed))
+                }
+                LogSubject::Removals(Removable::Relation(id)) => {
+                    (model.relations[id].persistence, quote!(#field.removed))
+                }
+                _ => (Persistence::Saved, quote!(#field)),
+            };
+            (persistence == Persistence::Saved && readers.iter().any(is_simulated)).then_some((position, log, place))
+        })
+    }
+
+    fn checksummed(&self, codecs: &mut Codecs<'a>) -> TokenStream {
+        let mut types = Vec::new();
+        let mut codec = |header: &Header, data: &'a Data| {
+            types.extend(data.body.types());
+            codecs.item(header, &data.body)
+        };
+        let components: Vec<_> = self.saved_components().map(|it| codec(&it.header, &it.data)).collect();
+        let relations: Vec<_> = self.saved_relations().map(|it| codec(&it.header, &it.data)).collect();
+        let resources = self.resources_that_are(Persistence::Saved).map(|Resource { header, data, .. }| {
+            let (codec, label, field) = (codec(header, data), header.name.as_str(), header.name.snake());
+            quote!(state.resource::<#codec>(#label, &state.resources().#field);)
+        });
+        let resources: Vec<_> = resources.collect();
+        let bounds = codecs.user_types(types).where_clause(&codecs.encode_bound());
+        quote! {
+            impl rt::Checksummed for Schema #bounds {
+                fn hash(state: &mut rt::Hashing<'_, Self>) {
+                    #(state.component::<#components>();)*
+                    #(state.relation::<#relations>();)*
+                    #(#resources)*
+                }
+            }
+        }
+    }
+
+    /// A function that gives the resources of one kind their defaults, if there are any.
+    fn reset_resources(&self, name: &TokenStream, persistence: Persistence) -> Option<TokenStream> {
+        let resets = self.resources_that_are(persistence).filter_map(|Resource { header, data, .. }| {
+            let (field, ty, mut needs) = (header.name.snake(), self.types().declared(header), Needs::default());
+            let value = self.types().item_default(header, &data.body, &mut needs)?;
+            Some(match needs.is_empty() {
+                true => quote!(resources.#field = #value;),
+                false => quote!(rt::reset(&mut resources.#field, rt::abilities!(#ty).default);),
+            })
+        });
+        let resets: Vec<_> = resets.collect();
+        (!resets.is_empty()).then(|| quote!(fn #name(resources: &mut Resources) { #(#resets)* }))
+    }
+}

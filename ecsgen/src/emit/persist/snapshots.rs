@@ -1,0 +1,80 @@
+//! What a snapshot copies, and what a restored or loaded world makes anew.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::Emitter;
+use crate::emit::data::Needs;
+use crate::emit::names::type_of;
+use crate::model::{ComponentId, Persistence};
+
+impl Emitter<'_> {
+    pub(super) fn resumable(&self) -> TokenStream {
+        let model = self.model;
+        let constant = |declaration: TokenStream, items: Vec<TokenStream>| {
+            (!items.is_empty()).then(|| quote!(const #declaration = &[#(#items),*];))
+        };
+        let components = |persistence| {
+            let ids = model.components.ids().filter(|&id| model.components[id].persistence == persistence);
+            ids.map(|id| self.component_kind(id)).collect()
+        };
+        let relations = model.relations.ids().filter(|&id| model.relations[id].persistence != Persistence::Saved);
+        let relations = relations.map(|id| self.relation_kind(id)).collect();
+        let constants = [
+            constant(quote!(TRANSIENT: &'static [Component]), components(Persistence::Transient)),
+            constant(quote!(DERIVED: &'static [Component]), components(Persistence::Derived)),
+            constant(quote!(TRANSIENT_RELATIONS: &'static [Relation]), relations),
+        ];
+        let reset = self.reset_resources(&quote!(reset_derived), Persistence::Derived);
+        let unproven = model.components.ids().filter(|&id| self.rests_on_a_users_default(id));
+        let unproven = unproven.map(|id| self.component_type(id));
+        quote! {
+            impl rt::Resumable for Schema { #(#constants)* #reset }
+            #(const _: () = rt::needs_default::<#unproven>();)*
+        }
+    }
+
+    /// Whether some entity that comes back could get the component only from a `Default` of the user's.
+    fn rests_on_a_users_default(&self, id: ComponentId) -> bool {
+        let (component, mut needs) = (&self.model.components[id], Needs::default());
+        self.types().item_default(&component.header, &component.data.body, &mut needs);
+        let mut archetypes = self.concrete_archetypes().map(|archetype| &self.model.archetypes[archetype]);
+        component.persistence != Persistence::Saved
+            && !needs.is_empty()
+            && archetypes.any(|archetype| archetype.components.contains(&id) && !archetype.defaults.contains_key(&id))
+    }
+
+    pub(super) fn snapshots(&self) -> TokenStream {
+        let components = self.saved_components().map(|component| type_of(&component.header));
+        let relations = self.saved_relations().map(|relation| type_of(&relation.header));
+        let logs =
+            self.saved_logs().map(|(_, _, log)| quote!(state.to_stores.#log.copy_from(&state.from_stores.#log);));
+        let (mut fields, mut copies, mut restores) = (Vec::new(), Vec::new(), Vec::new());
+        for resource in self.resources_that_are(Persistence::Saved) {
+            let (name, ty) = (resource.header.name.snake(), type_of(&resource.header));
+            fields.push(quote!(#name: #ty));
+            if self.model.is_plain(&resource.data.body) {
+                copies.push(quote!(#name: resources.#name));
+                restores.push(quote!(resources.#name = saved.#name;));
+            } else {
+                copies.push(quote!(#name: Clone::clone(&resources.#name)));
+                restores.push(quote!(Clone::clone_from(&mut resources.#name, &saved.#name);));
+            }
+        }
+        quote! {
+            #[doc = " The resources that a snapshot holds."]
+            #[derive(Clone)]
+            pub struct SavedResources { #(#fields,)* }
+            impl rt::Snapshots for Schema {
+                type SavedResources = SavedResources;
+                fn copy(state: &mut rt::Copying<'_, Self>) {
+                    #(state.component::<#components>();)*
+                    #(state.relation::<#relations>();)*
+                    #(#logs)*
+                }
+                fn saved_resources(resources: &Resources) -> SavedResources { SavedResources { #(#copies),* } }
+                fn restore_resources(resources: &mut Resources, saved: &SavedResources) { #(#restores)* }
+            }
+        }
+    }
+}

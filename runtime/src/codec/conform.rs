@@ -1,0 +1,244 @@
+//! From a [`Value`] to the bytes of a shape, matching by name. Migration, JSON saves and prefabs all come this way.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Write;
+
+use super::{Encode, Fault, Field, Input, Output, Scalar, Shape, Sink, Value, excerpt, inflate};
+use crate::Entity;
+
+/// Where a value comes from, which decides how far it may differ from its shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// An older save: a field that is gone is noted, and a number must fit exactly.
+    Saved,
+    /// A hook: the same, but floats are rounded.
+    Converted,
+    /// A person: an unknown field is a mistake, floats are rounded, and what is left out comes from the default.
+    Written,
+}
+
+/// Paths such as `Health.max`.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub defaulted: BTreeSet<String>,
+    pub dropped: BTreeSet<String>,
+}
+
+pub(crate) struct Conformer<'a> {
+    origin: Origin,
+    notes: &'a mut Notes,
+    path: String,
+    out: Output,
+}
+
+impl<'a> Conformer<'a> {
+    pub fn new(item: &str, origin: Origin, notes: &'a mut Notes) -> Self {
+        Self { origin, notes, path: item.into(), out: Output::default() }
+    }
+
+    /// Adds a value. What it leaves out comes from `base`, if there is one, and then from the shape's defaults.
+    pub fn push(&mut self, shape: &Shape, value: Value, base: Option<Value>) -> Result<(), Fault> {
+        self.value(shape, value, base).map_err(|fault| fault.at(&self.path))
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>, Fault> {
+        self.out.finish().map_err(|fault| fault.at(&self.path))
+    }
+
+    /// After a fault the path stays where it arose.
+    fn within(&mut self, name: &str, inner: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let outer = self.path.len();
+        self.path.extend([".", name]);
+        inner(self).map(|()| self.path.truncate(outer))
+    }
+
+    fn value(&mut self, shape: &Shape, value: Value, base: Option<Value>) -> Result<(), Fault> {
+        match (shape, value) {
+            (Shape::Scalar(Scalar::Serde), value) => {
+                overlay(value, base).write_tagged(&mut self.out, 0);
+                Ok(())
+            }
+            (Shape::Scalar(scalar), value) => self.scalar(*scalar, &value),
+            (Shape::Option(inner), value) => {
+                let value = value.into_option();
+                bool::encode(&value.is_some(), &mut self.out);
+                value.map_or(Ok(()), |value| self.value(inner, value, base.and_then(Value::into_option)))
+            }
+            (Shape::List(inner), Value::List(items)) => {
+                self.out.number(items.len() as u64);
+                self.items(core::iter::repeat(&**inner), items)
+            }
+            (Shape::Array(inner, len), Value::List(items)) if items.len() == *len => {
+                self.items(core::iter::repeat(&**inner), items)
+            }
+            (Shape::Tuple(members), Value::List(items)) if items.len() == members.len() => {
+                self.items(members.iter(), items)
+            }
+            (Shape::Struct(fields), Value::Map(entries)) => {
+                if fields.is_empty() {
+                    self.out.bytes(&[0]);
+                }
+                self.fields(fields, entries, base)
+            }
+            (Shape::Enum(variants), value) => self.variant(variants, value, base),
+            (Shape::List(_), value) => Err(value.mismatch("a list")),
+            (Shape::Array(_, len), value) => Err(value.mismatch(format_args!("a list of {len}"))),
+            (Shape::Tuple(members), value) => Err(value.mismatch(format_args!("a list of {}", members.len()))),
+            (Shape::Struct(_), value) => Err(value.mismatch("a table of fields")),
+        }
+    }
+
+    fn items<'s>(&mut self, shapes: impl Iterator<Item = &'s Shape>, items: Vec<Value>) -> Result<(), Fault> {
+        let outer = self.path.len();
+        for (position, (shape, item)) in shapes.zip(items).enumerate() {
+            // Notes on a save are about all items at once.
+            if self.origin == Origin::Written {
+                _ = write!(self.path, "[{position}]");
+            }
+            self.value(shape, item, None)?;
+            self.path.truncate(outer);
+        }
+        Ok(())
+    }
+
+    fn fields(&mut self, fields: &[Field], entries: Vec<(Value, Value)>, mut base: Option<Value>) -> Result<(), Fault> {
+        let mut given = Value::Map(entries);
+        let values: Vec<_> = fields
+            .iter()
+            .map(|field| given.remove(&field.name).or_else(|| field.was.iter().find_map(|former| given.remove(former))))
+            .collect();
+        if let Value::Map(strays) = given {
+            strays.iter().try_for_each(|(key, _)| self.stray(fields, key))?;
+        }
+        for (field, value) in fields.iter().zip(values) {
+            let base = base.as_mut().and_then(|base| base.remove(&field.name));
+            self.within(&field.name, |this| this.field(field, value, base))?;
+        }
+        Ok(())
+    }
+
+    fn stray(&mut self, fields: &[Field], key: &Value) -> Result<(), Fault> {
+        let name = key.as_str().ok_or_else(|| key.mismatch("the name of a field"))?;
+        if self.origin != Origin::Written {
+            self.notes.dropped.insert([&self.path, ".", &excerpt(name)].concat());
+            return Ok(());
+        }
+        Err(match find(fields, name) {
+            Some((_, field)) => Fault::new(format_args!("`{}` is given twice", field.name)),
+            None => Fault::unknown("field", name, fields.iter().map(|field| &*field.name)),
+        })
+    }
+
+    fn field(&mut self, field: &Field, value: Option<Value>, mut base: Option<Value>) -> Result<(), Fault> {
+        let is_partial = self.origin == Origin::Written && matches!(value, Some(Value::Map(_)));
+        if let Some(default) = field.default.as_ref().filter(|_| is_partial && base.is_none()) {
+            base = Some(inflate(&field.shape, &mut Input::new(&Output::of(default)?))?);
+        }
+        match (value, base, &field.default) {
+            (Some(value), base, _) => self.value(&field.shape, value, base),
+            (None, Some(base), _) => self.value(&field.shape, base, None),
+            (None, None, Some(default)) => {
+                default(&mut self.out);
+                if !self.notes.defaulted.contains(&self.path) {
+                    self.notes.defaulted.insert(self.path.clone());
+                }
+                Ok(())
+            }
+            (None, None, None) => Err(Fault::new("it is missing, and has no default")),
+        }
+    }
+
+    fn variant(&mut self, variants: &[Field], value: Value, base: Option<Value>) -> Result<(), Fault> {
+        let (name, fields) = match value {
+            Value::Map(mut entries) if entries.len() == 1 => entries.remove(0),
+            name => (name, Value::Map(Vec::new())),
+        };
+        let name = name.as_str().ok_or_else(|| name.mismatch("the name of a variant"))?;
+        let unknown = || Fault::unknown("variant", name, variants.iter().map(|variant| &*variant.name));
+        let (number, variant) = find(variants, name).ok_or_else(unknown)?;
+        self.out.number(number as u64);
+        let base = base.and_then(|mut base| base.remove(&variant.name));
+        self.within(&variant.name, |this| match fields {
+            Value::Map(entries) => this.fields(variant.shape.fields(), entries, base),
+            other => Err(other.mismatch("a table of fields")),
+        })
+    }
+
+    fn scalar(&mut self, scalar: Scalar, value: &Value) -> Result<(), Fault> {
+        let (out, exact) = (&mut self.out, self.origin == Origin::Saved);
+        let written = match (scalar, value) {
+            (Scalar::Bool, Value::Bool(value)) => put(Some(*value), out),
+            (Scalar::Char, Value::Text(text)) => put(text.parse::<char>().ok(), out),
+            (Scalar::String, Value::Text(text)) => put(Some(text.clone()), out),
+            (Scalar::Entity, _) => put::<Entity>(value.as_entity(), out),
+            (Scalar::U8, _) => put(integer::<u8>(value), out),
+            (Scalar::U16, _) => put(integer::<u16>(value), out),
+            (Scalar::U32, _) => put(integer::<u32>(value), out),
+            (Scalar::U64, _) => put(integer::<u64>(value), out),
+            (Scalar::U128, _) => put(integer::<u128>(value), out),
+            (Scalar::I8, _) => put(integer::<i8>(value), out),
+            (Scalar::I16, _) => put(integer::<i16>(value), out),
+            (Scalar::I32, _) => put(integer::<i32>(value), out),
+            (Scalar::I64, _) => put(integer::<i64>(value), out),
+            (Scalar::I128, _) => put(integer::<i128>(value), out),
+            (Scalar::F32, _) => {
+                let fits = |wide: &f64| !wide.is_finite() || f64::from(*wide as f32) == *wide;
+                let rounds = |wide: &f64| !exact && (*wide as f32).is_finite();
+                put(float(value, exact).filter(|wide| fits(wide) || rounds(wide)).map(|wide| wide as f32), out)
+            }
+            (Scalar::F64, _) => put(float(value, exact), out),
+            _ => false,
+        };
+        match scalar {
+            _ if written => Ok(()),
+            Scalar::Bool => Err(value.mismatch("true or false")),
+            Scalar::Char => Err(value.mismatch("one character")),
+            Scalar::String => Err(value.mismatch("text")),
+            Scalar::Entity => Err(value.mismatch("a handle")),
+            _ => Err(value.mismatch(format_args!("a number that fits `{}`", scalar.name()))),
+        }
+    }
+}
+
+fn find<'f>(fields: &'f [Field], name: &str) -> Option<(usize, &'f Field)> {
+    fields.iter().enumerate().find(|(_, field)| field.name == name || field.was.contains(&name))
+}
+
+fn put<T: Encode<Value = T>>(value: Option<T>, out: &mut Output) -> bool {
+    value.inspect(|value| T::encode(value, out)).is_some()
+}
+
+fn integer<T: TryFrom<i128> + core::str::FromStr>(value: &Value) -> Option<T> {
+    const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match *value {
+        Value::Integer(integer) => integer.try_into().ok(),
+        Value::Float(float) if float.abs() <= EXACT && float as i128 as f64 == float => (float as i128).try_into().ok(),
+        // JSON and TOML have no room for the largest integers, which are therefore written as text.
+        Value::Text(ref text) if text.parse::<i64>().is_err() => text.parse().ok(),
+        _ => None,
+    }
+}
+
+fn float(value: &Value, exact: bool) -> Option<f64> {
+    match *value {
+        Value::Integer(integer) if exact && integer as f64 as i128 != integer => None,
+        _ => value.as_f64().or_else(|| value.as_special_float()),
+    }
+}
+
+/// Fills in a user's struct from its default. One key that the default lacks may name another variant of an enum.
+fn overlay(mut value: Value, base: Option<Value>) -> Value {
+    let (Value::Map(entries), Some(Value::Map(defaults))) = (&mut value, base) else { return value };
+    if matches!((&entries[..], &defaults[..]), ([(given, _)], [(default, _)]) if given != default) {
+        return value;
+    }
+    for (key, default) in defaults {
+        match entries.iter_mut().find(|(given, _)| *given == key) {
+            Some((_, given)) => *given = overlay(core::mem::take(given), Some(default)),
+            None => entries.push((key, default)),
+        }
+    }
+    value
+}

@@ -1,0 +1,147 @@
+//! Descriptions of types. A save holds one for each item, so that it can be read without its schema.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Decode, Fault, Output, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Scalar { Bool, Char, U8, U16, U32, U64, U128, I8, I16, I32, I64, I128, F32, F64, String, Entity, Serde }
+
+impl Scalar {
+    #[rustfmt::skip]
+    const NAMES: [(Self, &str); 17] = [
+        (Self::Bool, "bool"), (Self::Char, "char"),
+        (Self::U8, "u8"), (Self::U16, "u16"), (Self::U32, "u32"), (Self::U64, "u64"), (Self::U128, "u128"),
+        (Self::I8, "i8"), (Self::I16, "i16"), (Self::I32, "i32"), (Self::I64, "i64"), (Self::I128, "i128"),
+        (Self::F32, "f32"), (Self::F64, "f64"), (Self::String, "string"), (Self::Entity, "entity"), (Self::Serde, "serde"),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+}
+
+/// Newtypes and aliases have the shape of what they wrap, and glam types that of an array.
+pub enum Shape {
+    Scalar(Scalar),
+    Option(Box<Shape>),
+    List(Box<Shape>),
+    /// Never empty, nor is a tuple.
+    Array(Box<Shape>, usize),
+    Tuple(Vec<Shape>),
+    Struct(Vec<Field>),
+    /// Each variant has the shape of a struct.
+    Enum(Vec<Field>),
+}
+
+type WriteDefault = Box<dyn Fn(&mut Output) + Send + Sync>;
+
+/// A field or a variant.
+pub struct Field {
+    pub(crate) name: String,
+    pub(crate) shape: Shape,
+    pub(crate) was: &'static [&'static str],
+    pub(crate) default: Option<WriteDefault>,
+}
+
+impl Field {
+    fn new(name: &str, shape: Shape) -> Self {
+        Self { name: name.into(), shape, was: &[], default: None }
+    }
+
+    pub fn of<K: Decode>(name: &str, default: Option<fn() -> K::Value>) -> Self {
+        let write = |default: fn() -> K::Value| -> WriteDefault { Box::new(move |out| K::encode(&default(), out)) };
+        Self { default: default.map(write), ..Self::new(name, K::shape()) }
+    }
+
+    pub fn variant<const N: usize>(name: &str, fields: [Self; N]) -> Self {
+        Self::new(name, Shape::of_struct(fields))
+    }
+
+    #[must_use]
+    pub fn was(self, was: &'static [&'static str]) -> Self {
+        Self { was, ..self }
+    }
+}
+
+impl Shape {
+    pub fn of<K: Decode>() -> Self {
+        K::shape()
+    }
+
+    pub fn of_struct<const N: usize>(fields: [Field; N]) -> Self {
+        Self::Struct(fields.into())
+    }
+
+    pub fn of_enum<const N: usize>(variants: [Field; N]) -> Self {
+        Self::Enum(variants.into())
+    }
+
+    /// The fields of a struct or a variant.
+    pub(crate) fn fields(&self) -> &[Field] {
+        if let Self::Struct(fields) = self { fields } else { &[] }
+    }
+
+    /// Whether a part of it is a user's type, which can change without the shape showing it.
+    pub(crate) fn has_user_type(&self) -> bool {
+        match self {
+            Self::Scalar(scalar) => *scalar == Scalar::Serde,
+            Self::Option(inner) | Self::List(inner) | Self::Array(inner, _) => inner.has_user_type(),
+            Self::Tuple(members) => members.iter().any(Self::has_user_type),
+            Self::Struct(fields) | Self::Enum(fields) => fields.iter().any(|field| field.shape.has_user_type()),
+        }
+    }
+
+    /// The form in which files hold it.
+    pub(crate) fn to_value(&self) -> Value {
+        let describe =
+            |fields: &[Field]| Value::record(fields.iter().map(|field| (&*field.name, field.shape.to_value())));
+        let (kind, parts) = match self {
+            Self::Scalar(scalar) => return scalar.name().into(),
+            Self::Option(inner) => ("option", inner.to_value()),
+            Self::List(inner) => ("list", inner.to_value()),
+            Self::Array(inner, len) => ("array", Value::List(vec![inner.to_value(), Value::Integer(*len as i128)])),
+            Self::Tuple(members) => ("tuple", Value::List(members.iter().map(Self::to_value).collect())),
+            Self::Struct(fields) => ("struct", describe(fields)),
+            Self::Enum(variants) => (
+                "enum",
+                Value::record(variants.iter().map(|variant| (&*variant.name, describe(variant.shape.fields())))),
+            ),
+        };
+        Value::record([(kind, parts)])
+    }
+
+    pub(crate) fn from_value(value: &Value) -> Result<Self, Fault> {
+        Self::parse(value).ok_or_else(|| Fault::new("the description of a type is not valid"))
+    }
+
+    fn parse(value: &Value) -> Option<Self> {
+        fn fields(value: &Value, shape: fn(&Value) -> Option<Shape>) -> Option<Vec<Field>> {
+            let Value::Map(entries) = value else { return None };
+            entries.iter().map(|(name, value)| Some(Field::new(name.as_str()?, shape(value)?))).collect()
+        }
+        let parse_struct = |value: &Value| fields(value, Self::parse).map(Self::Struct);
+
+        if let Some(name) = value.as_str() {
+            return Scalar::NAMES.iter().find(|(_, known)| *known == name).map(|(scalar, _)| Self::Scalar(*scalar));
+        }
+        Some(match value.only_entry()? {
+            ("option", inner) => Self::Option(Box::new(Self::parse(inner)?)),
+            ("list", inner) => Self::List(Box::new(Self::parse(inner)?)),
+            ("array", Value::List(parts)) => match &parts[..] {
+                [inner, Value::Integer(len @ 1..=65_536)] => Self::Array(Box::new(Self::parse(inner)?), *len as usize),
+                _ => return None,
+            },
+            ("tuple", Value::List(members)) if !members.is_empty() => {
+                Self::Tuple(members.iter().map(Self::parse).collect::<Option<_>>()?)
+            }
+            ("struct", described) => parse_struct(described)?,
+            ("enum", variants) => Self::Enum(fields(variants, parse_struct)?),
+            _ => return None,
+        })
+    }
+}

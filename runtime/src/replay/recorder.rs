@@ -1,0 +1,118 @@
+//! Making a recording.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::{Entry, InputType, InputValue, PartChecksum, Recording, Tape};
+use crate::codec::{Output, Shape};
+use crate::save::{Blob, Items, ResourceItem};
+use crate::schema::{Kind, Schema};
+use crate::{Checksums, SaveError, Saves, World};
+
+pub(crate) struct Recorder<S: Schema> {
+    /// Not during an entry, since a replay repeats the calls that systems make; nor once the recording has ended.
+    pub is_listening: bool,
+    tape: Tape,
+    inputs: Vec<ResourceItem<S>>,
+    /// As the last entry left them.
+    last_inputs: Vec<Blob>,
+    last_checksums: Vec<u64>,
+    checksums: fn(&World<S>) -> Checksums,
+}
+
+impl<S: Schema> Recorder<S> {
+    /// `None` if one of them would not be serialised.
+    fn read_inputs(&self, resources: &S::Resources) -> Option<Vec<Blob>> {
+        self.inputs.iter().map(|input| Output::of(|out| (input.write)(resources, out)).ok().map(Blob)).collect()
+    }
+
+    fn changed_checksums(&mut self, now: &Checksums) -> Vec<PartChecksum> {
+        let parts = (0..).zip(now.iter().zip(&mut self.last_checksums));
+        let changed = parts.filter_map(|(part, ((_, checksum), last))| {
+            (core::mem::replace(last, checksum) != checksum).then_some(PartChecksum { part, checksum })
+        });
+        changed.collect()
+    }
+}
+
+impl<S: Saves> World<S> {
+    /// Runs the startup stages if they have not run, and records from here on: a save, then the `input` resources of
+    /// every step and [`run_stage`](Self::run_stage), and the checksums that each ends on.
+    ///
+    /// It replaces a recording that is under way. A restore, a load or a panic in a system ends the recording there.
+    ///
+    /// # Errors
+    /// As for [`save`](Self::save).
+    pub fn start_recording(&mut self) -> Result<(), SaveError> {
+        self.start();
+        let (save, checksums) = (Blob(self.save()?), self.checksums());
+        let mut inputs = Items::<S>::new().resources;
+        inputs.retain(|resource| resource.is_input);
+        let types = inputs.iter_mut().map(|input| InputType {
+            name: input.name.into(),
+            shape: core::mem::replace(&mut input.shape, Shape::of_struct([])),
+        });
+        let parts = checksums.iter().map(|(name, _)| name.into()).collect();
+        let mut recorder = Recorder {
+            is_listening: true,
+            tape: Tape { save, inputs: types.collect(), parts, start: Vec::new(), entries: Vec::new() },
+            inputs,
+            last_inputs: Vec::new(),
+            last_checksums: checksums.iter().map(|_| 0).collect(),
+            checksums: Self::checksums,
+        };
+        recorder.tape.start = recorder.changed_checksums(&checksums);
+        recorder.last_inputs = recorder.read_inputs(&self.resources).unwrap_or_default();
+        self.recorder = Some(Box::new(recorder));
+        Ok(())
+    }
+
+    /// Stops recording and returns the result, or `None` if none was started.
+    pub fn finish_recording(&mut self) -> Option<Recording> {
+        Some(Recording(self.recorder.take()?.tape))
+    }
+}
+
+impl<S: Schema> World<S> {
+    #[inline(always)]
+    pub(crate) fn is_recording(&self) -> bool {
+        matches!(&self.recorder, Some(recorder) if recorder.is_listening)
+    }
+
+    /// Runs a stage, or else a step, as an entry of the recording.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn run_recorded(&mut self, stage: Option<S::Stage>) {
+        let is_open = self.open_entry(stage).is_some();
+        match stage {
+            Some(stage) => self.run_stage(stage),
+            None => self.tick(),
+        }
+        if is_open {
+            self.close_entry();
+        }
+    }
+
+    fn open_entry(&mut self, stage: Option<S::Stage>) -> Option<()> {
+        let recorder = self.recorder.as_mut()?;
+        recorder.is_listening = false;
+        let inputs = (0..).zip(recorder.read_inputs(&self.resources)?);
+        let changed = inputs.filter(|(input, bytes)| recorder.last_inputs.get(*input as usize) != Some(bytes));
+        let inputs = changed.map(|(input, bytes)| InputValue { input, bytes }).collect();
+        let stage = stage.map_or("", Kind::name).into();
+        recorder.tape.entries.push(Entry { stage, inputs, checksums: Vec::new(), finished: false });
+        Some(())
+    }
+
+    fn close_entry(&mut self) -> Option<()> {
+        // A system may have finished the recording, or started another.
+        let checksums = (self.recorder.as_ref().filter(|recorder| !recorder.is_listening)?.checksums)(self);
+        let recorder = self.recorder.as_mut()?;
+        let checksums = recorder.changed_checksums(&checksums);
+        let entry = recorder.tape.entries.last_mut()?;
+        (entry.checksums, entry.finished) = (checksums, true);
+        recorder.last_inputs = recorder.read_inputs(&self.resources)?;
+        recorder.is_listening = true;
+        Some(())
+    }
+}

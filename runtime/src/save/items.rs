@@ -1,0 +1,228 @@
+//! The saved items of a schema. Only reading and writing their values is compiled for each type.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+
+use crate::codec::{Decode, Fault, Input, Output, Shape};
+use crate::holder::default_value;
+use crate::schema::{Component, Kind, Relation, Schema, from_value};
+use crate::storage::{Column, Log, Store};
+use crate::structure::{PairKey, Structure};
+
+/// In place of an entity or a key, for a value that is read and dropped.
+pub(super) const NOWHERE: u32 = u32::MAX;
+
+/// The way to one field of a generated struct.
+pub struct Lens<Whole, Part>(pub fn(&Whole) -> &Part, pub fn(&mut Whole) -> &mut Part);
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __lens {
+    ($($field:ident).+) => {
+        $crate::internal::Lens(|whole| &whole.$($field).+, |whole| &mut whole.$($field).+)
+    };
+}
+
+/// Generated code calls a method for each saved item.
+pub struct Items<S: Schema> {
+    pub(super) components: Vec<ComponentItem<S>>,
+    pub(super) relations: Vec<RelationItem<S>>,
+    pub(crate) resources: Vec<ResourceItem<S>>,
+    pub(super) logs: Vec<LogItem<S>>,
+}
+
+pub(super) struct ComponentItem<S: Schema> {
+    pub kind: S::Component,
+    pub shape: Shape,
+    /// Writes the tables' columns in order, and then the holders'.
+    pub write: fn(&S::Stores, &mut Output),
+    pub read: fn(&mut S::Stores, &mut Structure, SavedColumn<'_>) -> Result<bool, Fault>,
+}
+
+/// The saved values of one component.
+pub(super) struct SavedColumn<'a> {
+    /// Each has a place for the component, and comes once.
+    pub owners: &'a [u32],
+    pub bytes: &'a [u8],
+    /// For the entities that need a value and have none, in place of the default.
+    pub supplied: Option<&'a [u8]>,
+}
+
+type ReadPayloads<S> = fn(&mut <S as Schema>::Stores, &[u32], &[u8]) -> Result<(), Fault>;
+
+pub(super) struct RelationItem<S: Schema> {
+    pub kind: S::Relation,
+    pub shape: Shape,
+    pub write: fn(&S::Stores, &[PairKey], &mut Output),
+    pub read: ReadPayloads<S>,
+}
+
+/// Puts a value that has been read into its place. It cannot fail, so it waits until nothing else can.
+pub(crate) type Assignment<T> = Box<dyn FnOnce(&mut T)>;
+
+type Write<T> = Box<dyn Fn(&T, &mut Output) + Send + Sync>;
+type ReadResource<T> = Box<dyn Fn(Option<&[u8]>) -> Result<Assignment<T>, Fault> + Send + Sync>;
+
+pub(crate) struct ResourceItem<S: Schema> {
+    pub name: &'static str,
+    pub is_input: bool,
+    pub shape: Shape,
+    pub write: Write<S::Resources>,
+    /// Without bytes it takes the default.
+    pub read: ReadResource<S::Resources>,
+}
+
+/// Writes the items from a cursor on, and returns the log's start and end.
+type WriteLog<T> = Box<dyn Fn(&T, u64, &mut Output) -> (u64, u64)>;
+type ReadLog<T> = Box<dyn Fn(&mut T, u64, &[u8]) -> Result<(), Fault>>;
+
+pub(super) struct LogItem<S: Schema> {
+    pub position: usize,
+    pub name: &'static str,
+    pub shape: Shape,
+    pub write: WriteLog<S::Stores>,
+    pub read: ReadLog<S::Stores>,
+}
+
+impl<S: super::Saves> Items<S> {
+    pub(crate) fn new() -> Self {
+        let mut items = Self { components: Vec::new(), relations: Vec::new(), resources: Vec::new(), logs: Vec::new() };
+        S::list(&mut items);
+        items
+    }
+}
+
+impl<S: Schema> Items<S> {
+    pub fn component<K: Decode<Value: Component<S>>>(&mut self) {
+        self.components.push(ComponentItem {
+            kind: <K::Value as Component<S>>::KIND,
+            shape: K::shape(),
+            write: |stores, out| {
+                for column in &K::Value::store(stores).columns {
+                    column.range(0, column.rows()).for_each(|value| K::encode(value.borrow(), out));
+                }
+            },
+            read: read_component::<S, K::Value, K>,
+        });
+    }
+
+    pub fn relation<K: Decode<Value: Relation<S>>>(&mut self) {
+        self.relations.push(RelationItem {
+            kind: <K::Value as Relation<S>>::KIND,
+            shape: K::shape(),
+            write: |stores, keys, out| {
+                let payloads = keys.iter().filter_map(|&key| K::Value::payloads(stores).get(key));
+                payloads.for_each(|payload| K::encode(payload, out));
+            },
+            read: |stores, keys, bytes| {
+                let mut input = Input::new(bytes);
+                for &key in keys {
+                    let payload = K::decode(&mut input)?;
+                    if key != NOWHERE {
+                        K::Value::payloads_mut(stores).insert(PairKey(key), payload);
+                    }
+                }
+                input.finish()
+            },
+        });
+    }
+
+    pub fn resource<K: Decode>(
+        &mut self,
+        name: &'static str,
+        Lens(get, get_mut): Lens<S::Resources, K::Value>,
+
+        default: Option<fn() -> K::Value>,
+    ) {
+        self.resources.push(ResourceItem {
+            name,
+            is_input: false,
+            shape: K::shape(),
+            write: Box::new(move |resources, out| K::encode(get(resources), out)),
+            read: Box::new(move |bytes| {
+                let value = match bytes {
+                    Some(bytes) => Input::whole(bytes, K::decode)?,
+                    None => default.ok_or_else(no_default)?(),
+                };
+                Ok(Box::new(move |resources| *get_mut(resources) = value))
+            }),
+        });
+    }
+
+    pub fn inputs(&mut self, names: &[&str]) {
+        self.resources.iter_mut().for_each(|resource| resource.is_input = names.contains(&resource.name));
+    }
+
+    pub fn log<K: Decode>(
+        &mut self,
+        position: usize,
+        name: &'static str,
+        Lens(get, get_mut): Lens<S::Stores, Log<K::Value>>,
+    ) {
+        self.logs.push(LogItem {
+            position,
+            name,
+            shape: K::shape(),
+            write: Box::new(move |stores, cursor, out| {
+                let log = get(stores);
+                log.unread(cursor).iter().for_each(|item| K::encode(item, out));
+                (log.dropped, log.dropped + log.items.len() as u64)
+            }),
+            read: Box::new(move |stores, count, bytes| {
+                let log = get_mut(stores);
+                Input::whole(bytes, |input| (0..count).try_for_each(|_| K::decode(input).map(|item| log.push(item))))
+            }),
+        });
+    }
+}
+
+fn no_default() -> Fault {
+    Fault::new("the save lacks it, and it has no default")
+}
+
+/// Returns whether some entity had to do without a saved value.
+fn read_component<S: Schema, C: Component<S>, K: Decode<Value = C>>(
+    stores: &mut S::Stores,
+    structure: &mut Structure,
+    saved: SavedColumn<'_>,
+) -> Result<bool, Fault> {
+    let store: &mut Store<S, C> = C::store_mut(stores);
+    let mut input = Input::new(saved.bytes);
+    // By entity index: values that come before their row's turn, because the schema has changed.
+    let mut early: Vec<Option<Box<C>>> = Vec::new();
+    for &index in saved.owners {
+        let value = K::decode(&mut input)?;
+        if index == NOWHERE {
+            continue;
+        }
+        let at = structure.slots.at(index);
+        if !C::REQUIRED_IN.contains(at.table) {
+            structure.holders[C::KIND.index()].push(index);
+            store.push_optional(index, value);
+        } else if store.columns[at.table.index()].rows() == at.row as usize {
+            store.push(at.table, value);
+        } else {
+            early.resize_with(structure.slots.0.len(), || None);
+            early[index as usize] = Some(Box::new(value));
+        }
+    }
+    input.finish()?;
+
+    let mut filled = false;
+    for table in C::REQUIRED_IN.iter() {
+        for &index in &structure.rows(table)[store.columns[table.index()].rows()..] {
+            let own = early.get_mut(index as usize).and_then(Option::take);
+            filled |= own.is_none();
+            let value = match (own, saved.supplied) {
+                (Some(value), _) => *value,
+                (None, Some(bytes)) => Input::whole(bytes, K::decode)?,
+                (None, None) => default_value::<S>(S::INFO.archetype_at(table), C::KIND)
+                    .and_then(from_value::<S, C>)
+                    .ok_or_else(no_default)?,
+            };
+            store.push(table, value);
+        }
+    }
+    Ok(filled)
+}

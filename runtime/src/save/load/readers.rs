@@ -1,0 +1,110 @@
+//! Loading how far each system has got, and what it has yet to read. A new system sees every entity as new.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::{Loader, check_counters, unreadable};
+use crate::Entity;
+use crate::renames::{Namespace, item_named, present_name};
+use crate::resume::{Progress, Watcher, watchers};
+use crate::save::document::{Marked, SystemRecord};
+use crate::save::items::{LogItem, NOWHERE};
+use crate::save::{LoadError, READINGS, Saves};
+use crate::schema::{Kind, StageRun, Subject, Watch};
+use crate::system::{Reading, SystemState};
+
+pub(super) struct Readers<S: Saves> {
+    /// With their cursors.
+    pub systems: Vec<(Progress, Box<[u64]>)>,
+    pub derived_marks: Vec<(Watcher<S>, Vec<Entity>)>,
+}
+
+impl<S: Saves> Loader<'_, '_, S> {
+    pub(super) fn read_systems(&mut self, logs: &[LogItem<S>]) -> Result<Readers<S>, LoadError> {
+        let mut records = alloc::vec![None; S::System::ALL.len()];
+        for record in &self.document.systems {
+            if let Some(system) = item_named::<S, S::System>(Namespace::System, &record.name) {
+                records[system.index()] = Some(record);
+            }
+        }
+        let systems = S::System::ALL.iter().zip(&records).map(|(&system, record)| {
+            let new = SystemState::<S>::new(system);
+            Ok((record.map_or(Ok(Progress::of(&new)), |record| progress::<S>(system, record))?, new.cursors))
+        });
+        let mut readers = Readers { systems: systems.collect::<Result<_, _>>()?, derived_marks: Vec::new() };
+
+        for item in logs {
+            let Some(saved) = self.document.logs.iter().find(|saved| is_log::<S>(&saved.name, item.name)) else {
+                continue;
+            };
+            // A hook converts the last value of what was removed.
+            let is_removal = S::Component::NAMES.contains(&item.name) || S::Relation::NAMES.contains(&item.name);
+            let values = (&saved.shape, saved.count, &saved.bytes.0[..]);
+            let bytes = self.migration.bytes(item.name, values, &item.shape, is_removal.then_some("value"))?;
+            (item.read)(&mut self.stores, saved.count, &bytes).map_err(unreadable(item.name))?;
+            for &(system, cursor) in S::INFO.logs[item.position] {
+                let unread = records[system.index()]
+                    .and_then(|record| record.unread.iter().find(|unread| unread.log == saved.name));
+                readers.systems[system.index()].1[cursor] =
+                    saved.count.saturating_sub(unread.map_or(0, |unread| unread.count));
+            }
+        }
+
+        for watcher in watchers::<S>() {
+            let is_added = watcher.reader(&self.stores).watch == Watch::Added;
+            let marks = records[watcher.system.index()]
+                .filter(|_| watcher.is_kept())
+                .into_iter()
+                .flat_map(|record| &record.marks);
+            let saved = marks
+                .filter(|saved| saved.is_added == is_added)
+                .find(|saved| is_subject(&saved.subject, watcher.subject));
+            match saved {
+                Some(saved) => self.mark(watcher, saved, &mut readers),
+                None => watcher.mark_all(&self.structure, &mut self.stores),
+            }
+        }
+        Ok(readers)
+    }
+
+    /// Marks on what has been dropped are passed over.
+    fn mark(&mut self, watcher: Watcher<S>, saved: &Marked, readers: &mut Readers<S>) {
+        if let Subject::Relation(relation) = watcher.subject {
+            let reader = watcher.reader_mut(&mut self.stores);
+            reader.clear();
+            let keys = saved.items.iter().filter_map(|&position| self.keys[relation.index()].get(position as usize));
+            return keys.filter(|&&key| key != NOWHERE).for_each(|&key| reader.beside.set(key as usize));
+        }
+        let entities = saved.items.iter().map(|&index| self.structure.slots.entity(index)).collect();
+        if watcher.watches_derived() {
+            readers.derived_marks.push((watcher, entities));
+        } else {
+            watcher.mark_only(&self.structure, &mut self.stores, entities);
+        }
+    }
+}
+
+fn progress<S: Saves>(system: S::System, record: &SystemRecord) -> Result<Progress, LoadError> {
+    let SystemRecord { enabled, runs, turns, reading, .. } = *record;
+    check_counters([runs, turns])?;
+    let reading =
+        match READINGS.get(reading as usize).ok_or_else(|| LoadError::corrupt("a system is in an unknown state"))?.0 {
+            _ if !enabled => Reading::Closed,
+            // It has moved to a fixed stage since.
+            Reading::Provisional if S::INFO.system(system).run() == Some(StageRun::Fixed) => Reading::Open,
+            reading => reading,
+        };
+    Ok(Progress { enabled, runs, turns, reading })
+}
+
+fn is_log<S: Saves>(saved: &str, name: &str) -> bool {
+    let namespaces = [Namespace::Archetype, Namespace::Component, Namespace::Event, Namespace::Relation];
+    namespaces.into_iter().any(|namespace| present_name::<S>(namespace, saved) == name)
+}
+
+fn is_subject<S: Saves>(saved: &str, subject: Subject<S>) -> bool {
+    match subject {
+        Subject::Component(component) => present_name::<S>(Namespace::Component, saved) == component.name(),
+        Subject::Relation(relation) => present_name::<S>(Namespace::Relation, saved) == relation.name(),
+    }
+}
