@@ -200,7 +200,6 @@ fn can_gather(model: &Model, system: &System, sides: &[Side]) -> bool {
         && system.queries.is_empty()
         && !system.relations.contains(&(*relation, Access::Write))
         && source.terms.iter().all(|(_, route)| *route == Route::Sliced)
-        && source.terms.iter().any(|(term, _)| term.access == Access::Write)
         && target.terms.iter().all(is_fetched)
 }
 

@@ -22,11 +22,18 @@ impl Bits {
 
     #[inline(always)]
     fn set_word(&mut self, word: usize, bits: u64) {
-        if word >= self.words.len() {
-            self.grow(word + 1);
+        let Some(old) = self.words.get_mut(word) else { return self.grow_and_set(word, bits) };
+        let was_empty = *old == 0;
+        *old |= bits;
+        if was_empty {
+            self.summary[word / 64] |= 1 << (word % 64);
         }
-        self.words[word] |= bits;
-        self.summary[word / 64] |= 1 << (word % 64);
+    }
+
+    #[cold]
+    fn grow_and_set(&mut self, word: usize, bits: u64) {
+        self.grow(word + 1);
+        self.set_word(word, bits);
     }
 
     #[cold]
@@ -65,8 +72,13 @@ impl Bits {
     }
 
     pub fn set_range(&mut self, start: usize, len: usize) {
-        for offset in (0..len).step_by(64) {
-            self.set_from(start + offset, u64::MAX >> (64 - (len - offset).min(64)));
+        let end = start + len;
+        if self.words.len() * 64 < end {
+            self.grow(end.div_ceil(64));
+        }
+        if len > 0 {
+            fill(&mut self.words, start, end);
+            fill(&mut self.summary, start / 64, end.div_ceil(64));
         }
     }
 
@@ -91,7 +103,15 @@ impl Bits {
         if other.words.len() < self.words.len() {
             other.grow(self.words.len());
         }
-        self.drain_words(|word, bits| other.set_word(word, bits));
+        for (group, summary) in self.summary.iter_mut().enumerate().filter(|(_, summary)| **summary != 0) {
+            other.summary[group] |= *summary;
+            let words =
+                group * 64 + summary.trailing_zeros() as usize..group * 64 + 64 - summary.leading_zeros() as usize;
+            for (to, from) in other.words[words.clone()].iter_mut().zip(&mut self.words[words]) {
+                *to |= core::mem::take(from);
+            }
+            *summary = 0;
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
@@ -114,23 +134,42 @@ impl Bits {
                 continue;
             }
             let word = group * 64 + summary.trailing_zeros() as usize;
-            if self.words[word] != 0 {
+            if word >= from / 64 && self.words[word] != 0 {
                 break word;
             }
-            *summary &= *summary - 1;
+            // All before `from` is clear, so its summary bits can go at once.
+            *summary &= (*summary - 1) & u64::MAX << (from / 64).saturating_sub(group * 64);
         };
         let mut offset = self.words[word].trailing_zeros();
         let (start, mut len) = (word * 64 + offset as usize, 0);
         while let Some(bits) = self.words.get_mut(word) {
-            let ones = (*bits >> offset).trailing_ones();
+            if *bits == u64::MAX && len < limit {
+                (*bits, len, word) = (0, len + 64, word + 1);
+                continue;
+            }
+            let ones = if len < limit { (*bits >> offset).trailing_ones() } else { 0 };
             *bits &= u64::MAX.checked_shl(offset + ones).unwrap_or(0);
             len += ones as usize;
-            if offset + ones < 64 || len >= limit {
+            if offset + ones < 64 {
                 break;
             }
             (word, offset) = (word + 1, 0);
         }
         Some((start, len))
+    }
+}
+
+/// Sets the bits from `start` up to `end`, of which there is at least one.
+fn fill(words: &mut [u64], start: usize, end: usize) {
+    let (from_start, to_end) = (u64::MAX << (start % 64), u64::MAX >> (end.wrapping_neg() % 64));
+    match &mut words[start / 64..end.div_ceil(64)] {
+        [] => {}
+        [only] => *only |= from_start & to_end,
+        [first, between @ .., last] => {
+            between.fill(u64::MAX);
+            *first |= from_start;
+            *last |= to_end;
+        }
     }
 }
 

@@ -36,20 +36,37 @@ impl Marks {
         }
     }
 
-    /// The readers that a change or an addition concerns.
+    /// Calls `mark` on the readers that a change or an addition concerns. The caller passes its constant list of
+    /// `watchers`, which unrolls the loop.
     #[inline(always)]
-    fn told_of(&mut self, event: Watch) -> impl Iterator<Item = &mut Reader> {
-        self.readers.iter_mut().filter(move |reader| event == Watch::Added || reader.watch == Watch::Changed)
+    fn tell(&mut self, watchers: &[Watch], event: Watch, mut mark: impl FnMut(&mut Reader)) {
+        let mut reader = 0;
+        while reader < watchers.len() {
+            if matches!((event, watchers[reader]), (Watch::Added, _) | (_, Watch::Changed)) {
+                mark(&mut self.readers[reader]);
+            }
+            reader += 1;
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn mark_row(&mut self, event: Watch, table: TableId, row: usize) {
-        self.told_of(event).for_each(|reader| reader.rows[table.index()].set(row));
+    pub(crate) fn mark_row(&mut self, watchers: &[Watch], event: Watch, table: TableId, row: usize) {
+        self.tell(
+            watchers,
+            event,
+            #[inline(always)]
+            |reader| reader.rows[table.index()].set(row),
+        );
     }
 
     #[inline(always)]
-    pub(crate) fn mark_beside(&mut self, event: Watch, key: u32) {
-        self.told_of(event).for_each(|reader| reader.beside.set(key as usize));
+    pub(crate) fn mark_beside(&mut self, watchers: &[Watch], event: Watch, key: u32) {
+        self.tell(
+            watchers,
+            event,
+            #[inline(always)]
+            |reader| reader.beside.set(key as usize),
+        );
     }
 
     #[inline]
@@ -57,23 +74,32 @@ impl Marks {
         self.readers.iter_mut().for_each(|reader| _ = reader.beside.take(key as usize));
     }
 
-    pub(crate) fn mark_run(&mut self, run: Run) {
-        self.told_of(Watch::Changed).for_each(|reader| reader.rows[run.table.index()].set_range(run.start, run.len));
+    pub(crate) fn mark_run(&mut self, watchers: &[Watch], run: Run) {
+        self.tell(watchers, Watch::Changed, |reader| reader.rows[run.table.index()].set_range(run.start, run.len));
     }
 
     /// Marks the rows of the run whose flag is 1.
-    #[inline]
-    pub(crate) fn mark_flagged(&mut self, run: Run, flags: &[u8]) {
-        let mut mark = |block: usize, bits: u64| {
-            if bits != 0 {
-                for reader in self.told_of(Watch::Changed) {
-                    reader.rows[run.table.index()].set_from(run.start + block * 64, bits);
-                }
-            }
-        };
+    #[inline(always)]
+    pub(crate) fn mark_flagged(&mut self, watchers: &[Watch], run: Run, flags: &[u8]) {
+        let (mut any, mut all) = (0, 1);
+        for flag in flags {
+            (any, all) = (any | flag, all & flag);
+        }
+        if all == 1 {
+            self.mark_run(watchers, run);
+        } else if any == 1 {
+            self.mark_some(watchers, run, flags);
+        }
+    }
+
+    fn mark_some(&mut self, watchers: &[Watch], run: Run, flags: &[u8]) {
         let (blocks, rest) = flags.as_chunks::<64>();
-        blocks.iter().enumerate().for_each(|(block, flags)| mark(block, pack(flags)));
-        mark(blocks.len(), rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag)));
+        let last = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+        for (block, bits) in blocks.iter().map(pack).chain([last]).enumerate().filter(|(_, bits)| *bits != 0) {
+            self.tell(watchers, Watch::Changed, |reader| {
+                reader.rows[run.table.index()].set_from(run.start + block * 64, bits)
+            });
+        }
     }
 
     /// Follows a table's last row into a gap, whose own marks go.

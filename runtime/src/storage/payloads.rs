@@ -52,7 +52,7 @@ impl<S: Schema, R: Relation<S>> Payloads<S, R> {
         }
         self.values[key.0 as usize] = Some(payload);
         if Self::WATCHED {
-            self.marks.mark_beside(Watch::Added, key.0);
+            self.marks.mark_beside(R::WATCHERS, Watch::Added, key.0);
         }
     }
 
@@ -119,7 +119,7 @@ impl<S: Schema, R: Relation<S>> Drop for PayloadMut<'_, S, R> {
         let unchanged =
             || R::SAME_BITS.zip(self.before.as_ref()).is_some_and(|(same, before)| same(before, self.value));
         if Payloads::<S, R>::WATCHED && self.touched && !unchanged() {
-            self.marks.mark_beside(Watch::Changed, self.key.0);
+            self.marks.mark_beside(R::WATCHERS, Watch::Changed, self.key.0);
         }
     }
 }

@@ -47,11 +47,15 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     /// The position of the holders' column.
     pub(crate) const HOLDERS: usize = C::REQUIRED_IN.end();
     const OPTIONAL: bool = !C::OPTIONAL_IN.is_empty();
+    const ONLY_TABLE: Option<TableId> = if Self::OPTIONAL { None } else { C::REQUIRED_IN.only() };
     pub(crate) const WATCHED: bool = !C::WATCHERS.is_empty();
 
     /// Where the entity's value would be. The column may not exist, or may not have that row.
     #[inline(always)]
     pub(crate) fn place(structure: &Structure, at: Location) -> Option<Place> {
+        if let Some(TableId(only)) = Self::ONLY_TABLE {
+            return if at.table.0 == only { Some(Place { column: only as usize, row: at.row as usize }) } else { None };
+        }
         if !Self::OPTIONAL || C::REQUIRED_IN.contains(at.table) {
             return Some(Place { column: at.table.0 as usize, row: at.row as usize });
         }
@@ -95,11 +99,11 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     /// Marks the rows of the run whose flag is 1 as changed.
     #[inline(always)]
     pub fn mark_flagged(&mut self, run: Run, flags: &[u8]) {
-        self.marks.mark_flagged(run, flags);
+        self.marks.mark_flagged(C::WATCHERS, run, flags);
     }
 
     pub fn mark_run(&mut self, run: Run) {
-        self.marks.mark_run(run);
+        self.marks.mark_run(C::WATCHERS, run);
     }
 
     /// Copies the plain values of a run, so that [`mark_differences`](Self::mark_differences) can find the changes.
@@ -112,7 +116,7 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     pub fn mark_differences(&mut self, run: Run) {
         for (row, old) in (run.start..).zip(&self.before) {
             if self.columns[run.table.index()].get(row).is_some_and(|new| !old.same_bits(new.borrow())) {
-                self.marks.mark_row(Watch::Changed, run.table, row);
+                self.marks.mark_row(C::WATCHERS, Watch::Changed, run.table, row);
             }
         }
     }
@@ -120,9 +124,9 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     #[inline(always)]
     pub(crate) fn mark(&mut self, event: Watch, place: Place, index: u32) {
         if Self::OPTIONAL && place.column == Self::HOLDERS {
-            self.marks.mark_beside(event, index);
+            self.marks.mark_beside(C::WATCHERS, event, index);
         } else {
-            self.marks.mark_row(event, TableId(place.column as u16), place.row);
+            self.marks.mark_row(C::WATCHERS, event, TableId(place.column as u16), place.row);
         }
     }
 
@@ -149,7 +153,7 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     pub fn push(&mut self, table: TableId, value: C) {
         self.push_to(table.index(), value);
         if Self::WATCHED {
-            self.marks.mark_row(Watch::Added, table, self.columns[table.index()].rows() - 1);
+            self.marks.mark_row(C::WATCHERS, Watch::Added, table, self.columns[table.index()].rows() - 1);
         }
     }
 
@@ -184,7 +188,7 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     pub(crate) fn push_optional(&mut self, index: u32, value: C) {
         self.push_to(Self::HOLDERS, value);
         if Self::WATCHED {
-            self.marks.mark_beside(Watch::Added, index);
+            self.marks.mark_beside(C::WATCHERS, Watch::Added, index);
         }
     }
 

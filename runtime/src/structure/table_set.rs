@@ -91,6 +91,12 @@ impl TableSet {
         false
     }
 
+    /// Its table, if it has just one. Code that knows the table as a constant finds its columns once per loop.
+    #[inline(always)]
+    pub(crate) const fn only(&self) -> Option<TableId> {
+        if self.span.start + 1 == self.span.end { Some(TableId(self.span.start)) } else { None }
+    }
+
     /// One past the last table.
     #[inline(always)]
     pub(crate) const fn end(&self) -> usize {

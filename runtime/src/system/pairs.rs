@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::schema::{Cardinality, Relation, Schema};
-use crate::structure::{Links, Location, PairKey, Slots, Structure};
+use crate::structure::{Links, Location, PairKey, Slots, Structure, TableId};
 
 impl Structure {
     /// The keys of the source's pairs in link order, or of its orphan.
@@ -17,7 +17,11 @@ impl Structure {
 
     #[inline(always)]
     pub fn pair_targets<S: Schema, R: Relation<S>>(&self) -> PairTargets<'_> {
-        PairTargets { links: self.links::<S, R>(), slots: &self.slots }
+        PairTargets {
+            links: self.links::<S, R>(),
+            slots: &self.slots,
+            only_table: S::INFO.relation(R::KIND).targets.only(),
+        }
     }
 }
 
@@ -25,21 +29,19 @@ impl Structure {
 pub struct PairTargets<'a> {
     links: &'a Links,
     slots: &'a Slots,
+    only_table: Option<TableId>,
 }
 
 impl PairTargets<'_> {
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.links.len == 0
-    }
-
     /// `None` for an orphan or an unused key.
     #[inline(always)]
     pub fn target(self, key: PairKey) -> Option<Location> {
-        match self.links.target(key) {
-            Some(index) => Some(self.slots.at(index)),
-            None => None,
+        let Some(index) = self.links.target(key) else { return None };
+        let mut at = self.slots.at(index);
+        if let Some(table) = self.only_table {
+            at.table = table;
         }
+        Some(at)
     }
 
     #[inline(always)]

@@ -86,7 +86,7 @@ impl<S: Schema> World<S> {
             return self.destroy_observed(entity, at, reason);
         }
         let archetype = S::INFO.archetype_at(at.table);
-        self.release_pairs(entity, archetype);
+        self.release_pairs(entity, at);
         for &component in S::INFO.archetype(archetype).optional {
             if let Some(row) = self.structure.holders[component.index()].swap_remove(at.index) {
                 S::with_store(component, &mut self.stores, &mut DiscardOptional { entity, row });
@@ -110,7 +110,7 @@ impl<S: Schema> World<S> {
     pub(super) fn extract(&mut self, entity: Entity, at: Location, reason: Reason, remains: &mut Holder<S>) {
         let observers = self.observers_of(Trigger::Despawn, at);
         let archetype = S::INFO.archetype_at(at.table);
-        self.release_pairs(entity, archetype);
+        self.release_pairs(entity, at);
         let mut take = Take::<S> { at, optional_row: None, into: remains };
         S::each_required(archetype, &mut self.stores, &mut take);
         for &component in S::INFO.archetype(archetype).optional {

@@ -266,32 +266,35 @@ impl<S: Schema> World<S> {
         if policy == OnDespawn::Keep {
             for key in self.work.keys.drain(..) {
                 links.orphan(key.0, target);
-                payloads.marks.mark_beside(Watch::Changed, key.0);
+                payloads.marks.mark_beside(R::WATCHERS, Watch::Changed, key.0);
             }
         }
     }
 
     /// Applies each relation's policies to the pairs of an entity that is about to die.
     #[inline(always)]
-    pub(super) fn release_pairs(&mut self, entity: Entity, archetype: S::Archetype) {
-        struct Release<'a, S: Schema>(&'a mut World<S>, Entity);
+    pub(super) fn release_pairs(&mut self, entity: Entity, at: Location) {
+        struct Release<'a, S: Schema>(&'a mut World<S>, Entity, Location);
 
         impl<S: Schema> RelationOp<S> for Release<'_, S> {
             type Output = ();
 
             #[inline(always)]
             fn apply<R: Relation<S>>(self) {
-                let (Self(world, entity), info) = (self, S::INFO.relation(R::KIND));
-                world.remove_leaving::<R>(entity.index, info.on_source_despawn);
-                if !world.structure.links::<S, R>().by_target.is_empty(entity.index) {
+                let (Self(world, entity, at), info) = (self, S::INFO.relation(R::KIND));
+                if info.sources.contains(at.table) {
+                    world.remove_leaving::<R>(entity.index, info.on_source_despawn);
+                }
+                if info.targets.contains(at.table) && !world.structure.links::<S, R>().by_target.is_empty(entity.index)
+                {
                     world.remove_arriving::<R>(entity, info.on_target_despawn);
                 }
             }
         }
 
         if !S::INFO.relations.is_empty() {
-            for &relation in S::INFO.archetype(archetype).relations {
-                S::with_relation(relation, Release(self, entity));
+            for &relation in S::INFO.archetype(S::INFO.archetype_at(at.table)).relations {
+                S::with_relation(relation, Release(self, entity, at));
             }
         }
     }
