@@ -5,7 +5,9 @@ use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::tokens::number;
-use crate::model::{Access, ArchetypeId, PartitionStorage, Relation, Run, StageId, SystemId, SystemKind, Watched};
+use crate::model::{
+    Access, ArchetypeId, PartitionStorage, Relation, RelationId, Run, StageId, SystemId, SystemKind, Watched,
+};
 use crate::plan::Tracking;
 
 /// A variant of a runtime enum that has the same name as the model's.
@@ -27,7 +29,7 @@ impl Emitter<'_> {
         let archetypes = self.concrete_archetypes().map(|id| self.archetype_info(id));
         let tables = model.tables.values().map(|table| self.archetype_kind(table.archetype));
         let states = model.partitions.values().map(|partition| super::names::type_of(&partition.header));
-        let relations = model.relations.values().map(|relation| self.relation_info(relation));
+        let relations = model.relations.ids().map(|id| self.relation_info(id));
         let interpolated =
             model.components.iter().filter(|(_, it)| it.interpolate).map(|(id, _)| self.component_kind(id));
         let stages = model.stages.ids().map(|id| self.stage_info(id));
@@ -91,7 +93,15 @@ impl Emitter<'_> {
         quote!(rt::ArchetypeInfo { tables: tables::#tables, #(#fields)* ..rt::ArchetypeInfo::EMPTY })
     }
 
-    fn relation_info(&self, relation: &Relation) -> TokenStream {
+    /// The relation whose target rows the system reads.
+    fn target_rows_of(&self, id: SystemId) -> Option<RelationId> {
+        let SystemKind::Pair { relation, .. } = self.model.systems[id].kind else { return None };
+        self.plan.loops[id].uses_target_rows.then_some(relation)
+    }
+
+    fn relation_info(&self, id: RelationId) -> TokenStream {
+        let relation = &self.model.relations[id];
+        let keeps_target_rows = self.model.systems.ids().any(|system| self.target_rows_of(system) == Some(id));
         let (sources, targets) = (self.table_set(&relation.source.tables), self.table_set(&relation.target.tables));
         let cardinality = variant(quote!(Cardinality), relation.cardinality);
         let [on_source, on_target] =
@@ -105,6 +115,7 @@ impl Emitter<'_> {
             on_target_despawn: #on_target,
             acyclic: #acyclic,
             grouped: #grouped,
+            keeps_target_rows: #keeps_target_rows,
         })
     }
 
@@ -141,7 +152,9 @@ impl Emitter<'_> {
         });
         let logs =
             Tracking::logs_of(system).map(|log| number(tracking.logs.range(..log).count())).map(|log| quote!(#log));
-        let fields = [stage, every, list("watches", watches), hides, tables, list("logs", logs)];
+        let target_rows =
+            self.target_rows_of(id).map(|id| self.relation_kind(id)).map(|kind| quote!(target_rows: Some(#kind),));
+        let fields = [stage, every, list("watches", watches), hides, tables, list("logs", logs), target_rows];
         if fields.iter().all(Option::is_none) {
             return quote!(rt::SystemInfo::EMPTY);
         }

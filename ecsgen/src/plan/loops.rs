@@ -17,6 +17,8 @@ pub struct Loop<'m> {
     pub style: Style,
     /// Whether its rows are split among threads. `parallel = true` cannot do that for a write that is looked up.
     pub threaded: bool,
+    /// Whether a pair loop finds its targets through the rows kept for its relation.
+    pub uses_target_rows: bool,
     /// False for a frame system in a deterministic world.
     pub has_commands: bool,
 }
@@ -86,6 +88,7 @@ impl<'m> Loop<'m> {
         Self {
             rows: rows(system, &sides),
             threaded: system.parallel && shared.is_empty() && can_split(model, tracking, system, &sides),
+            uses_target_rows: style == Style::Vectorized && has_one_target_table(model, system, &sides),
             has_commands: !(in_frame && model.world.deterministic),
             sides,
             shared,
@@ -201,6 +204,13 @@ fn can_gather(model: &Model, system: &System, sides: &[Side]) -> bool {
         && !system.relations.contains(&(*relation, Access::Write))
         && source.terms.iter().all(|(_, route)| *route == Route::Sliced)
         && target.terms.iter().all(is_fetched)
+}
+
+/// Whether every target lies in one table, whose columns have all that the system reads of it.
+fn has_one_target_table(model: &Model, system: &System, sides: &[Side]) -> bool {
+    let (SystemKind::Pair { relation, .. }, [source, target]) = (&system.kind, sides) else { return false };
+    let tables = &model.relations[*relation].target.tables;
+    tables.len() == 1 && *tables == target.query.tables && target.tests.is_empty() && source.tests.is_empty()
 }
 
 fn can_split(model: &Model, tracking: &Tracking, system: &System, sides: &[Side]) -> bool {

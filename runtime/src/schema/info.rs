@@ -107,6 +107,7 @@ pub struct RelationInfo {
     pub on_target_despawn: OnDespawn,
     pub acyclic: bool,
     pub grouped: bool,
+    pub keeps_target_rows: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,12 +153,21 @@ pub struct SystemInfo<S: Schema> {
     pub tables: &'static TableSet,
     /// The logs that it reads, as positions in [`Info::logs`]; it has a cursor for each.
     pub logs: &'static [usize],
+    /// The relation whose target rows it reads.
+    pub target_rows: Option<S::Relation>,
 }
 
 impl<S: Schema> SystemInfo<S> {
     /// A system with no stage that watches nothing, for struct update syntax.
-    pub const EMPTY: Self =
-        Self { stage: None, every: 1, watches: &[], hides_own_writes: false, tables: &TableSet::new(&[]), logs: &[] };
+    pub const EMPTY: Self = Self {
+        stage: None,
+        every: 1,
+        watches: &[],
+        hides_own_writes: false,
+        tables: &TableSet::new(&[]),
+        logs: &[],
+        target_rows: None,
+    };
 
     #[inline(always)]
     pub(crate) fn run(&self) -> Option<StageRun> {

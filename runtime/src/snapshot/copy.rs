@@ -19,6 +19,7 @@ pub(super) fn copy<S: Snapshots>(
     (to, to_stores): (&mut Structure, &mut S::Stores),
 ) {
     to.slots.0.clone_from(&from.slots.0);
+    to.links.iter_mut().for_each(|links| links.target_rows.invalidate());
     for (to, from) in to.tables.iter_mut().zip(&from.tables) {
         to.entities.clone_from(&from.entities);
         to.flags.iter_mut().zip(&from.flags).for_each(|(to, from)| to.states.clone_from(&from.states));
@@ -58,7 +59,19 @@ fn copy_bits(to: &mut Bits, from: &Bits) {
 }
 
 fn copy_links(to: &mut Links, from: &Links) {
-    let Links { many_to_many: _, len, targets, by_target, sources, by_source, free_keys, lost, groups, tidy } = from;
+    let Links {
+        many_to_many: _,
+        len,
+        targets,
+        by_target,
+        sources,
+        by_source,
+        free_keys,
+        lost,
+        groups,
+        tidy,
+        target_rows: _,
+    } = from;
     (to.len, to.tidy) = (*len, *tidy);
     to.targets.clone_from(targets);
     to.sources.clone_from(sources);

@@ -103,6 +103,31 @@ impl<L: Layout> Packed<L> {
     }
 }
 
+/// A column's first rows, by value, so that a loop holds its address and length in registers.
+pub struct Reader<'a, L: Layout> {
+    base: NonNull<u8>,
+    capacity: usize,
+    len: usize,
+    column: PhantomData<&'a Packed<L>>,
+}
+
+impl<L: Layout> Packed<L> {
+    #[inline(always)]
+    pub(super) fn reader(&self, len: usize) -> Reader<'_, L> {
+        self.check(0, len);
+        Reader { base: self.base, capacity: self.capacity, len, column: PhantomData }
+    }
+}
+
+impl<L: Layout> Reader<'_, L> {
+    #[inline(always)]
+    pub fn read(&self, row: usize) -> L::Item {
+        assert!(row < self.len, "row out of range");
+        // SAFETY: the row is initialised, and the column is borrowed.
+        L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) })
+    }
+}
+
 impl<L: Layout> Default for Packed<L> {
     fn default() -> Self {
         let base = NonNull::new(core::ptr::without_provenance_mut(Self::ALIGN)).unwrap_or(NonNull::dangling());

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use core::borrow::Borrow;
 
 use super::marks::Mark;
-use super::{Column, Log, Marks, Removed};
+use super::packed::Reader;
+use super::{Column, Layout, Log, Marks, Packed, Removed};
 use crate::Entity;
 use crate::schema::{Component, Interpolated, Kind, Ref, Schema, Watch};
 use crate::structure::{Location, Run, Structure, TableId};
@@ -83,6 +84,15 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     #[inline(always)]
     pub fn slices(&self, run: Run) -> <C::Column as Column>::Slices<'_> {
         self.columns[run.table.index()].slices(run.start, run.len)
+    }
+
+    /// The plain values of a whole table, for reading in any order.
+    #[inline(always)]
+    pub fn reader<L: Layout>(&self, table: Run) -> Reader<'_, L>
+    where
+        C: Component<S, Column = Packed<L>>,
+    {
+        self.columns[table.table.index()].reader(table.len)
     }
 
     /// The caller marks what it changes.

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::grown;
 use super::lists::{Items, Lists};
+use super::target_rows::TargetRows;
 use crate::Entity;
 
 const UNLINKED: u32 = u32::MAX;
@@ -46,6 +47,7 @@ pub(crate) struct Links {
     /// For a grouped relation, sorted by target. They hold only while `tidy`.
     pub groups: Vec<Group>,
     pub tidy: bool,
+    pub target_rows: TargetRows,
 }
 
 impl Links {
@@ -123,6 +125,7 @@ impl Links {
         *grown(&mut self.targets, key, NO_END) = End { index: target, position };
         self.len += 1;
         self.tidy = false;
+        self.target_rows.note(source);
         PairKey(key)
     }
 
@@ -141,6 +144,7 @@ impl Links {
             self.len -= 1;
         }
         self.tidy = false;
+        self.target_rows.note(key.0);
         if self.many_to_many {
             Self::free_key(&mut self.sources, &mut self.by_source, &mut self.free_keys, key.0);
         }
@@ -164,6 +168,7 @@ impl Links {
             self.targets[key as usize] = NO_END;
             self.len -= 1;
             self.tidy = false;
+            self.target_rows.note(source);
             each(PairKey(key), source);
         });
     }

@@ -9,6 +9,7 @@ mod lists;
 mod order;
 mod slots;
 mod table_set;
+mod target_rows;
 mod walk;
 
 use alloc::boxed::Box;
@@ -205,6 +206,7 @@ impl Structure {
         if let Some(relation) = info.grouped_by {
             self.links[relation.index()].tidy = false;
         }
+        self.note_new_row::<S>(archetype, index);
         Location { table, row, index }
     }
 
@@ -213,14 +215,15 @@ impl Structure {
     pub(crate) fn swap_remove_row<S: Schema>(&mut self, archetype: S::Archetype, at: Location) {
         let info = S::INFO.archetype(archetype);
         let (rows, row) = (&mut self.tables[at.table.index()], at.row as usize);
+        if !info.partitions.is_empty() {
+            rows.flags.iter_mut().for_each(|flag| _ = flag.states.swap_remove(row));
+        }
         if let Some(last) = rows.entities.pop()
             && let Some(gap) = rows.entities.get_mut(row)
         {
             *gap = last;
             self.slots.set_row(last, at.row);
-        }
-        if !info.partitions.is_empty() {
-            rows.flags.iter_mut().for_each(|flag| _ = flag.states.swap_remove(row));
+            self.note_new_row::<S>(archetype, last);
         }
         if let Some(relation) = info.grouped_by {
             self.links[relation.index()].tidy = false;

@@ -101,3 +101,9 @@ impl PairOrder {
         *listed == 0
     }
 }
+
+/// The index of the entity in a row that may not exist. It cannot panic, so it costs nothing when unused.
+#[inline(always)]
+pub fn index_at(indices: &[u32], row: u32) -> u32 {
+    if (row as usize) < indices.len() { indices[row as usize] } else { 0 }
+}

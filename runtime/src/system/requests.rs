@@ -7,8 +7,8 @@
 use alloc::collections::VecDeque;
 
 use crate::Entity;
-use crate::schema::{Schema, State};
-use crate::structure::{Run, Structure};
+use crate::schema::{Relation, Schema, State};
+use crate::structure::{PairKey, Run, Structure};
 
 /// The entity that a row stands for.
 pub struct Visit<'a, const W: usize> {
@@ -41,12 +41,12 @@ impl<'a, const W: usize> Visit<'a, W> {
         }
     }
 
-    /// Adds one row's requests to its place in a buffer, and returns non-zero if it made any.
+    /// Adds one row's requests to its place in a buffer, from word `first` on, and returns non-zero if it made any.
     #[inline(always)]
-    pub fn record(asked: [u32; W], place: &mut [u32; W]) -> u32 {
+    pub fn record<const N: usize>(asked: [u32; W], place: &mut [u32; N], first: usize) -> u32 {
         let (mut any, mut word) = (0, 0);
         while word < W {
-            place[word] |= asked[word];
+            place[first + word] |= asked[word];
             any |= asked[word];
             word += 1;
         }
@@ -76,12 +76,17 @@ impl<S: Schema> Requests<S> {
         index: u32,
         asked: [u32; W],
     ) {
-        if Visit::record(asked, &mut [0; W]) != 0 {
-            self.decode(structure.slots.entity(index), partitions, asked);
+        let (mut any, mut word) = (0, 0);
+        while word < W {
+            (any, word) = (any | asked[word], word + 1);
+        }
+        if any != 0 {
+            // A copy, so that the caller's words can stay in registers.
+            self.decode(structure.slots.entity(index), partitions, &{ asked });
         }
     }
 
-    fn decode<const W: usize>(&mut self, entity: Entity, partitions: &[S::Partition], asked: [u32; W]) {
+    fn decode(&mut self, entity: Entity, partitions: &[S::Partition], asked: &[u32]) {
         let mut bytes = asked.iter().flat_map(|word| word.to_le_bytes());
         let despawn = bytes.next() == Some(1);
         let moves = partitions.iter().zip(bytes).filter(|(_, byte)| *byte != 0);
@@ -91,8 +96,8 @@ impl<S: Schema> Requests<S> {
         }
     }
 
-    /// Queues what a run's rows recorded, and leaves the buffer zeroed.
-    #[inline(never)]
+    /// Queues what a run's rows recorded.
+    #[inline]
     pub fn collect<const W: usize>(
         &mut self,
         structure: &Structure,
@@ -100,13 +105,42 @@ impl<S: Schema> Requests<S> {
         run: Run,
         buffer: &mut [[u32; W]],
     ) {
-        const STRIDE: usize = 32;
-        for (asked, indices) in buffer.chunks_mut(STRIDE).zip(structure.indices(run).chunks(STRIDE)) {
-            if asked.as_flattened().iter().fold(0, |any, word| any | word) != 0 {
-                for (asked, &index) in asked.iter_mut().zip(indices) {
-                    self.push(structure, partitions, index, core::mem::replace(asked, [0; W]));
-                }
+        drain(buffer, |row, asked| self.decode(structure.slots.entity(structure.indices(run)[row]), partitions, asked));
+    }
+
+    /// Queues what the pairs of a run of to-one sources recorded: the source's words, and then the target's.
+    #[inline]
+    pub fn collect_pairs<R: Relation<S>, const W: usize>(
+        &mut self,
+        structure: &Structure,
+        [source_partitions, target_partitions]: [&[S::Partition]; 2],
+        run: Run,
+        buffer: &mut [[u32; W]],
+    ) {
+        drain(buffer, |row, asked| {
+            let source = structure.indices(run)[row];
+            let (of_source, of_target) = asked.split_at((source_partitions.len() + 1).div_ceil(4));
+            self.decode(structure.slots.entity(source), source_partitions, of_source);
+            if let Some(target) = structure.links::<S, R>().target(PairKey(source)) {
+                self.decode(structure.slots.entity(target), target_partitions, of_target);
+            }
+        });
+    }
+}
+
+/// Passes on each row that asked for anything, and leaves the buffer zeroed.
+#[inline(always)]
+fn drain<const W: usize>(buffer: &mut [[u32; W]], mut each: impl FnMut(usize, &[u32])) {
+    const STRIDE: usize = 16;
+    let asks = |rows: &[[u32; W]]| rows.as_flattened().iter().fold(0, |any, word| any | word) != 0;
+    let mut start = 0;
+    while start < buffer.len() {
+        start += STRIDE * buffer[start..].as_chunks::<STRIDE>().0.iter().take_while(|rows| !asks(*rows)).count();
+        for (row, asked) in buffer.iter_mut().enumerate().skip(start).take(STRIDE) {
+            if *asked != [0; W] {
+                each(row, &core::mem::replace(asked, [0; W]));
             }
         }
+        start += STRIDE;
     }
 }

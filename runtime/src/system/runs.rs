@@ -204,3 +204,16 @@ impl Scratch {
         self.changes = alloc::vec![0; rows.next_power_of_two() * flags];
     }
 }
+
+/// The first row from `start` up to `end` that passes the test.
+#[inline(always)]
+pub fn first_of(start: usize, end: usize, test: impl Fn(usize) -> bool) -> Option<usize> {
+    let mut row = start;
+    while row < end {
+        if test(row) {
+            return Some(row);
+        }
+        row += 1;
+    }
+    None
+}

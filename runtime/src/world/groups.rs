@@ -159,6 +159,9 @@ impl Regrouping {
         for row in swaps.iter().flat_map(|&(a, b)| [a, b]) {
             structure.slots.set_row(rows.entities[row as usize], row);
         }
+        if !swaps.is_empty() {
+            structure.links.iter_mut().for_each(|links| links.target_rows.invalidate());
+        }
         swaps
     }
 }

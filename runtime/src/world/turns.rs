@@ -54,6 +54,9 @@ impl<S: Schema> World<S> {
         if !info.watches.is_empty() {
             self.select_changes(system);
         }
+        if let Some(relation) = info.target_rows {
+            self.structure.update_target_rows(relation.index(), S::INFO.relation(relation));
+        }
         true
     }
 

@@ -31,7 +31,7 @@ const LOCALS: &[&str] = &[
     "allocator", "any_asked", "asked", "asks", "at", "changed_pairs", "columns", "cursors", "cx", "e", "end", "i",
     "indices", "j", "key", "len", "linked", "matches", "next", "observed", "observes", "offset", "pacer", "pair_order",
     "pairs", "payload", "queue", "requests", "rng", "rows", "run", "scratch", "selection", "start", "structure", "target",
-    "target_asked", "target_indices", "target_matches", "time", "turn", "whole_run",
+    "target_asked", "target_indices", "target_matches", "target_rows", "target_table", "row", "target_index", "time", "turn", "whole_run",
 ];
 
 impl Emitter<'_> {
@@ -50,6 +50,24 @@ impl Emitter<'_> {
 struct Parameter {
     name: Ident,
     ty: TokenStream,
+}
+
+impl Parameter {
+    fn mutability(&self) -> Option<TokenStream> {
+        self.ty.clone().into_iter().nth(1).filter(|word| word.to_string() == "mut").map(TokenStream::from)
+    }
+
+    /// Shadows a column with a part of itself.
+    fn cut(&self, range: &TokenStream) -> TokenStream {
+        let (name, mutable) = (&self.name, self.mutability());
+        quote!(let #name = &#mutable #name #range;)
+    }
+
+    /// Passes it on without giving it up.
+    fn reborrow(&self) -> TokenStream {
+        let name = &self.name;
+        if self.mutability().is_some() { quote!(&mut *#name) } else { quote!(#name) }
+    }
 }
 
 struct SystemEmitter<'a> {

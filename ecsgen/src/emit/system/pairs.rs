@@ -5,9 +5,9 @@ use quote::quote;
 
 use super::super::components::part;
 use super::super::tokens::number;
-use super::SystemEmitter;
 use super::terms::{Column, Passage};
 use super::visit::Whereabouts;
+use super::{Parameter, SystemEmitter};
 use crate::model::{Cardinality, RelationId, SystemKind, Watched};
 use crate::plan::{Rows, Shape};
 
@@ -15,7 +15,7 @@ use crate::plan::{Rows, Shape};
 const GATHERED_PAIRS: usize = 128;
 
 impl SystemEmitter<'_> {
-    fn relation(&self) -> RelationId {
+    pub fn relation(&self) -> RelationId {
         let SystemKind::Pair { relation, .. } = self.system.kind else {
             unreachable!("only a pair system has a relation")
         };
@@ -71,88 +71,138 @@ impl SystemEmitter<'_> {
         }
     }
 
-    pub fn pairs_body(&self) -> TokenStream {
-        let pairs = self.pairs();
-        let test = self.passes(0, &quote!(at)).map(|passes| quote!(if !#passes { continue; }));
-        let rows = if self.plan.is_vectorized() {
-            self.gathering_loop(test)
-        } else if self.is_many_to_many() {
-            let (relation, visit) = (self.emitter.relation_type(self.relation()), self.visit_pair());
-            self.row_loop(&quote!(#test for key in structure.leaving::<Schema, #relation>(at) { #visit }))
-        } else {
-            let visit = self.visit_pair();
-            self.row_loop(&quote!(#test let key = at.only_pair(); #visit))
-        };
+    pub fn pairs_body(&self, columns: &[Parameter]) -> TokenStream {
+        if self.plan.is_vectorized() {
+            return self.gathering_loop(columns);
+        }
+        let (pairs, relation, visit) = (self.pairs(), self.emitter.relation_type(self.relation()), self.visit_pair());
+        let rows = self.row_loop(&match self.is_many_to_many() {
+            true => quote!(for key in structure.leaving::<Schema, #relation>(at) { #visit }),
+            false => quote!(let key = at.only_pair(); #visit),
+        });
         quote!(#pairs #rows)
     }
 
     /// Look-ups and arithmetic in separate loops: the first overlaps its cache misses, and the second vectorises.
-    fn gathering_loop(&self, test: Option<TokenStream>) -> TokenStream {
-        let (size, relation) = (number(GATHERED_PAIRS), self.relation());
-        let (mut blocks, mut fetch, mut keep) = (quote!(), quote!(), quote!());
-        let mut gather = |local: TokenStream, source: TokenStream, columns: &[Column]| {
-            fetch.extend(quote!(let Some(#local) = #source else { continue };));
-            for Column { name, item, path } in columns {
-                let value = if path.is_empty() && local.to_string() == "payload" {
-                    quote!(*payload)
-                } else {
-                    part(&local, path)
-                };
-                blocks.extend(quote!(let mut #name = [#item::default(); #size];));
-                keep.extend(quote!(#name[j] = #value;));
-            }
-        };
-        for binding in &self.bindings[1] {
-            let (local, store) = (&binding.local, &self.grants.stores[&binding.term.component]);
-            gather(quote!(#local), quote!(#store.get(structure, target)), &binding.columns);
-        }
-        let mut payload = Passage::default();
-        if let Some(shape) = Shape::of(self.model, &self.model.relations[relation].data.body) {
-            let (columns, payloads) = (
-                Column::of_shape(self.emitter, &shape, "payload", &mut self.namer.borrow_mut()),
-                &self.grants.payloads[&relation],
-            );
-            gather(quote!(payload), quote!(#payloads.get(key)), &columns);
-            let mut lanes = columns.iter().map(|Column { name, .. }| quote!(#name[j]));
-            let value = self.emitter.assemble(&self.emitter.relation_type(relation), &shape, &mut lanes);
-            payload = Passage { before: quote!(let payload = #value;), value: quote!(&payload), after: quote!() };
-        }
+    fn gathering_loop(&self, columns: &[Parameter]) -> TokenStream {
+        let size = number(GATHERED_PAIRS);
+        let (payload_columns, fetch_payload, payload) = self.gathered_payload();
+        let blocks = self.bindings[1].iter().flat_map(|binding| &binding.columns).chain(&payload_columns);
+        let blocks = blocks.map(|Column { name, item, .. }| quote!(let mut #name = [#item::default(); #size];));
+        let Gathering { ahead, fetch, linked, index } =
+            if self.plan.uses_target_rows { self.by_target_rows() } else { self.by_slots() };
         let sides = [
             Whereabouts { at: quote!(run.at(i, indices[i])), index: quote!(indices[i]) },
-            Whereabouts { at: quote!(), index: quote!(target_indices[j]) },
+            Whereabouts { at: quote!(), index: quote!(target_index) },
         ];
-        let visit = self.visit(&sides, payload, Some(quote!(linked[j])), &quote!(continue));
-        let (context, find, clear) = (self.context_ahead(), self.find_target(), self.clear_changes());
+        let visit = self.visit(&sides, payload, Some(linked), &quote!(continue));
+        let (context, clear) = (self.context_ahead(), self.clear_changes());
+        let block = columns.iter().map(|column| column.cut(&quote!([start..][..len])));
         quote! {
+            #clear
+            #ahead
             #context
-            let (mut linked, mut target_indices) = ([false; #size], [0; #size]);
-            #blocks
+            #(#blocks)*
             let mut start = 0;
             while start < len {
-                let end = len.min(start + #size);
+                let len = (len - start).min(#size);
+                let run = run.piece(start, len);
+                #(#block)*
                 comment!("First fetch what a block of pairs reads of its targets.");
-                let mut next = start;
-                while next < end {
-                    let (j, at) = (next - start, run.at(next, indices[next]));
+                let mut next = 0;
+                while next < len {
+                    let i = next;
                     next += 1;
-                    linked[j] = false;
-                    #test
-                    let key = at.only_pair();
-                    #find
+                    #fetch_payload
                     #fetch
-                    (linked[j], target_indices[j]) = (true, target.index());
-                    #keep
                 }
                 comment!("Then run them, in a loop with no look-ups.");
-                let mut i = start;
-                while i < end {
-                    let j = i - start;
-                    #clear
+                let mut i = 0;
+                while i < len {
+                    let target_index = #index;
                     #visit
                     i += 1;
                 }
-                start = end;
+                start += len;
             }
         }
     }
+
+    /// Nothing depends on finding the payload, so the compiler drops all this for a function that does not use it.
+    fn gathered_payload(&self) -> (Vec<Column>, TokenStream, Passage) {
+        let relation = self.relation();
+        let Some(shape) = Shape::of(self.model, &self.model.relations[relation].data.body) else {
+            return Default::default();
+        };
+        let columns = Column::of_shape(self.emitter, &shape, "payload", &mut self.namer.borrow_mut());
+        let (payloads, keep) = (&self.grants.payloads[&relation], keep(&quote!(payload), &columns));
+        let fetch = quote!(if let Some(&payload) = #payloads.get(run.at(i, indices[i]).only_pair()) { #keep });
+        let mut lanes = columns.iter().map(|Column { name, .. }| quote!(#name[i]));
+        let value = self.emitter.assemble(&self.emitter.relation_type(relation), &shape, &mut lanes);
+        (columns, fetch, Passage { before: quote!(let payload = #value;), value: quote!(&payload), after: quote!() })
+    }
+
+    fn by_slots(&self) -> Gathering {
+        let (size, pairs, find) = (number(GATHERED_PAIRS), self.pairs(), self.find_target());
+        let test = self.passes(0, &quote!(at)).map(|passes| quote!(if !#passes { continue; }));
+        let values = self.bindings[1].iter().map(|binding| {
+            let (local, store) = (&binding.local, &self.grants.stores[&binding.term.component]);
+            let keep = keep(&quote!(#local), &binding.columns);
+            quote!(let Some(#local) = #store.get(structure, target) else { continue }; #keep)
+        });
+        Gathering {
+            ahead: quote!(#pairs let (mut linked, mut target_indices) = ([false; #size], [0; #size]);),
+            fetch: quote! {
+                linked[i] = false;
+                let at = run.at(i, indices[i]);
+                #test
+                let key = at.only_pair();
+                #find
+                #(#values)*
+                (linked[i], target_indices[i]) = (true, target.index());
+            },
+            linked: quote!(linked[i]),
+            index: quote!(target_indices[i]),
+        }
+    }
+
+    fn by_target_rows(&self) -> Gathering {
+        let relation = self.emitter.relation_type(self.relation());
+        let (mut ahead, mut fetch) = (TokenStream::new(), TokenStream::new());
+        for binding in &self.bindings[1] {
+            let (local, store) = (&binding.local, &self.grants.stores[&binding.term.component]);
+            let (column, keep) = (self.fresh(&format!("{local}_rows")), keep(&quote!(#local), &binding.columns));
+            ahead.extend(quote!(let #column = #store.reader(target_table);));
+            fetch.extend(quote!(let #local = #column.read(row as usize); #keep));
+        }
+        Gathering {
+            ahead: quote! {
+                let target_table = structure.target_table::<Schema, #relation>();
+                let target_indices = structure.indices(target_table);
+                #ahead
+            },
+            // The range check that `read` is left with keeps this loop scalar, which beats gather instructions.
+            fetch: quote!(let row = target_rows[i]; if row != u32::MAX { #fetch }),
+            linked: quote!(target_rows[i] != u32::MAX),
+            index: quote!(rt::index_at(target_indices, target_rows[i])),
+        }
+    }
+}
+
+/// One way for a vector loop over pairs to reach its targets.
+struct Gathering {
+    /// Before the loops.
+    ahead: TokenStream,
+    /// Fills place `i` of the blocks.
+    fetch: TokenStream,
+    /// Whether that row has a pair to run.
+    linked: TokenStream,
+    /// The index of its target.
+    index: TokenStream,
+}
+
+/// Puts each lane of `value` in place `i` of its block.
+fn keep(value: &TokenStream, columns: &[Column]) -> TokenStream {
+    let lanes = columns.iter().map(|Column { name, path, .. }| (name, part(value, path)));
+    lanes.map(|(name, lane)| quote!(#name[i] = #lane;)).collect()
 }

@@ -20,8 +20,8 @@ impl SystemEmitter<'_> {
     }
 
     /// How many words a side's requests take: a byte for a despawn, and one for each partition.
-    pub fn request_words(&self, side: usize) -> proc_macro2::Literal {
-        number((self.plan.sides[side].partitions.len() + 1).div_ceil(4))
+    pub fn request_words(&self, side: usize) -> usize {
+        (self.plan.sides[side].partitions.len() + 1).div_ceil(4)
     }
 
     pub fn observes_despawns(&self) -> bool {
@@ -125,7 +125,7 @@ impl SystemEmitter<'_> {
     }
 
     fn row_type(&self, side: usize, name: &str, about: &str, archetype: Option<ArchetypeId>) -> TokenStream {
-        let (name, about, words) = (format_ident!("{name}"), own_doc(about), self.request_words(side));
+        let (name, about, words) = (format_ident!("{name}"), own_doc(about), number(self.request_words(side)));
         let (mut fields, mut methods) = (Vec::new(), TokenStream::new());
         for binding in &self.bindings[side] {
             fields.push(self.emitter.term_field(

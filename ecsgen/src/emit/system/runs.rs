@@ -39,7 +39,7 @@ impl<'a> SystemEmitter<'a> {
     pub fn over_runs(&self) -> (TokenStream, TokenStream) {
         let parameter = |name: &Ident, ty| Parameter { name: name.clone(), ty };
         let changes: Vec<_> = self.sliced().filter_map(|binding| binding.changes.as_ref()).collect();
-        let words = self.request_words(0);
+        let words = number((0..self.plan.sides.len()).map(|side| self.request_words(side)).sum());
 
         let mut columns = vec![parameter(&format_ident!("indices"), quote!(&[u32]))];
         let mut cut = quote!(let indices = structure.indices(run););
@@ -47,6 +47,11 @@ impl<'a> SystemEmitter<'a> {
             let ty = type_of(&self.model.partitions[partition].header);
             cut.extend(quote!(let #name = structure.states::<#ty>(run);));
             columns.push(parameter(name, quote!(&[u8])));
+        }
+        if self.plan.uses_target_rows {
+            let relation = self.emitter.relation_type(self.relation());
+            cut.extend(quote!(let target_rows = structure.target_rows::<Schema, #relation>(run);));
+            columns.push(parameter(&format_ident!("target_rows"), quote!(&[u32])));
         }
         let (mut ahead, mut mark) = (TokenStream::new(), TokenStream::new());
         for binding in self.sliced() {
@@ -78,11 +83,17 @@ impl<'a> SystemEmitter<'a> {
         }
 
         let (function, call) = self.rows_function(&columns);
-        let call = match self.buffers_requests() {
-            true => {
+        let call = match &self.system.kind {
+            _ if !self.buffers_requests() => quote!(#call;),
+            SystemKind::Pair { relation, .. } => {
+                let relation = self.emitter.relation_type(*relation);
+                let collect =
+                    quote!(collect_pairs::<#relation, #words>(structure, [PARTITIONS, TARGET_PARTITIONS], run, asks));
+                quote!(let any_asked = #call; if any_asked != 0 { requests.#collect; })
+            }
+            _ => {
                 quote!(let any_asked = #call; if any_asked != 0 { requests.collect(structure, PARTITIONS, run, asks); })
             }
-            false => quote!(#call;),
         };
         let limit =
             if uses_scratch && !self.plan.threaded { quote!(rt::Runs::BLOCK) } else { quote!(rt::Runs::WHOLE_TABLES) };
@@ -134,13 +145,10 @@ impl<'a> SystemEmitter<'a> {
         let (copy_in, copy_out) = self.resource_copies();
         let body = match &self.system.kind {
             SystemKind::Chunk(_) => self.chunk_body(),
-            SystemKind::Pair { .. } => self.pairs_body(),
+            SystemKind::Pair { .. } => self.pairs_body(columns),
             _ => self.each_body(),
         };
-        let same_length = columns.iter().skip(1).map(|Parameter { name, ty }| {
-            let mutable = ty.to_string().starts_with("& mut").then(|| quote!(mut));
-            quote!(let #name = &#mutable #name[..len];)
-        });
+        let same_length = columns.iter().skip(1).map(|column| column.cut(&quote!([..len])));
         let (start, result, returns) = match self.buffers_requests() {
             true => (quote!(let mut any_asked = 0;), quote!(any_asked), quote!(-> u32)),
             false => Default::default(),
@@ -196,9 +204,7 @@ impl<'a> SystemEmitter<'a> {
             (nested(sinks.iter().map(|(_, ty)| ty)), nested(sinks.iter().map(|(name, _)| name)));
         let lent_sinks = nested(sinks.iter().map(|(name, _)| quote!(&mut *#name)));
         let names = nested(columns.iter().map(|column| &column.name));
-        let lent = nested(columns.iter().map(|Parameter { name, ty }| {
-            if ty.to_string().starts_with("& mut") { quote!(&mut *#name) } else { quote!(#name) }
-        }));
+        let lent = nested(columns.iter().map(Parameter::reborrow));
         let call = if self.plan.is_vectorized() { quote!(rt::vectorized(#[inline(always)] || #call)) } else { call };
         let result = if self.buffers_requests() { call } else { quote!(#call; 0) };
         let granule =
@@ -218,23 +224,27 @@ impl<'a> SystemEmitter<'a> {
                 if wanted { quote!(#column[i] == #state as u8) } else { quote!(#column[i] != #state as u8) }
             })
         });
-        let test =
-            self.passes(0, &quote!(at)).filter(|_| mask.is_none()).map(|passes| quote!(if !#passes { continue; }));
         let own = Whereabouts { at: quote!(at), index: quote!(indices[i]) };
         let visit = self.visit(&[own], Passage::default(), mask, &quote!(continue));
-        self.row_loop(&quote!(#test #visit))
+        self.row_loop(&visit)
     }
 
-    /// Runs `body` for each row `i`, at location `at`.
+    /// Runs `body` for each row `i` that passes the tests, at location `at`.
     pub fn row_loop(&self, body: &TokenStream) -> TokenStream {
         let at = free_words(body).contains("at").then(|| quote!(let at = run.at(i, indices[i]);));
         let (context, clear) = (self.context_ahead(), self.clear_changes());
         let staged: Vec<_> = self.sliced().filter_map(|binding| Some((binding, binding.stage.as_ref()?))).collect();
         let end = if staged.is_empty() { quote!(len) } else { quote!(end) };
         // A `for` loop would be several times slower in a debug build.
-        let rows = quote!(while next < #end { let i = next; next += 1; #clear #at #body });
+        let rows = match self.passes(0, &quote!(run.at(i, indices[i]))).filter(|_| !self.tests_by_flags()) {
+            // A loop that only tests keeps what it reads in registers.
+            Some(passes) => {
+                quote!(while let Some(i) = rt::first_of(next, #end, |i| #passes) { next = i + 1; #at #body })
+            }
+            None => quote!(while next < #end { let i = next; next += 1; #at #body }),
+        };
         if staged.is_empty() {
-            return quote!(#context let mut next = 0; #rows);
+            return quote!(#clear #context let mut next = 0; #rows);
         }
         let (mut blocks, mut fill, mut empty, size) = (quote!(), quote!(), quote!(), number(STAGED_ROWS));
         for (binding, stage) in staged {
@@ -247,6 +257,7 @@ impl<'a> SystemEmitter<'a> {
             }
         }
         quote! {
+            #clear
             #context
             comment!("Whole values are put together a block ahead of the calls, so that no call waits for its stores.");
             #blocks
@@ -256,11 +267,12 @@ impl<'a> SystemEmitter<'a> {
                 #fill
                 #rows
                 #empty
+                next = end;
             }
         }
     }
 
     pub fn clear_changes(&self) -> TokenStream {
-        self.sliced().filter_map(|binding| binding.changes.as_ref()).map(|changes| quote!(#changes[i] = 0;)).collect()
+        self.sliced().filter_map(|binding| binding.changes.as_ref()).map(|changes| quote!(#changes.fill(0);)).collect()
     }
 }

@@ -168,7 +168,7 @@ impl SystemEmitter<'_> {
         let in_registers =
             self.plan.is_vectorized() && binding.plain && bytes.is_some_and(|bytes| bytes <= COPIED_BYTES);
         if binding.shape.is_some() || in_registers || binding.route == Route::Gathered {
-            let load = binding.load(&if binding.route == Route::Gathered { quote!(j) } else { quote!(i) });
+            let load = binding.load(&quote!(i));
             let after = if binding.writes() { binding.store() } else { quote!() };
             return Passage { before: quote!(let #mutable #local = #load;), value: quote!(&#mutable #local), after };
         }

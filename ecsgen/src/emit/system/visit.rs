@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::super::tokens::{field_value, mutability};
+use super::super::tokens::{field_value, mutability, number};
 use super::SystemEmitter;
 use super::terms::Passage;
 use crate::model::{Access, SystemKind};
@@ -19,7 +19,7 @@ pub struct Whereabouts {
 impl SystemEmitter<'_> {
     /// Whether a row's requests go to a buffer, which lets the loop vectorise, rather than to the queue.
     pub fn buffers_requests(&self) -> bool {
-        self.takes_requests() && self.plan.is_vectorized() && matches!(self.system.kind, SystemKind::Each(_))
+        self.takes_requests() && self.plan.is_vectorized()
     }
 
     /// With a `mask`, values are loaded and stored regardless, and only the call depends on it.
@@ -52,7 +52,7 @@ impl SystemEmitter<'_> {
             }
             before.extend(later);
             let (asked, words, partitions) =
-                (Self::of_side(side, "asked"), self.request_words(side), Self::of_side(side, "PARTITIONS"));
+                (Self::of_side(side, "asked"), number(self.request_words(side)), Self::of_side(side, "PARTITIONS"));
             if self.observes_despawns() {
                 fields.push(quote!(entity_: observed.entity, world_: ::core::marker::PhantomData));
             } else {
@@ -60,7 +60,8 @@ impl SystemEmitter<'_> {
                 fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #asked)));
             }
             if self.buffers_requests() {
-                after.extend(quote!(any_asked |= rt::Visit::record(#asked, &mut asks[i]);));
+                let first = number(if side == 0 { 0 } else { self.request_words(0) });
+                after.extend(quote!(any_asked |= rt::Visit::record(#asked, &mut asks[i], #first);));
             } else if self.takes_requests() {
                 after.extend(quote!(requests.push(structure, #partitions, #index, #asked);));
             }
