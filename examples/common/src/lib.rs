@@ -1,0 +1,66 @@
+//! The options, summary and window that the examples share.
+
+#[cfg(feature = "window")]
+pub mod window;
+
+use std::fmt::{self, Display};
+use std::io::{self, ErrorKind, Write};
+
+const DEFAULT_TICKS: u64 = 600;
+
+/// The options that every example takes.
+#[derive(clap::Args, Clone, Copy, Debug)]
+#[command(about = None, long_about = None)]
+pub struct Run {
+    /// Run this many ticks, without a window [default: 600]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Shapes the starting state
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl Run {
+    /// How many ticks a run without a window takes.
+    pub fn ticks(self) -> u64 {
+        self.ticks.unwrap_or(DEFAULT_TICKS)
+    }
+
+    /// Whether a build that has a window should open it.
+    pub fn wants_window(self) -> bool {
+        self.ticks.is_none()
+    }
+}
+
+/// Labelled figures about a world, one to a line.
+#[derive(Default)]
+pub struct Summary(String);
+
+impl Summary {
+    /// Adds a line.
+    #[must_use]
+    pub fn line(mut self, label: &str, value: impl Display) -> Self {
+        self.0 += &format!("{label:<16} {value}\n");
+        self
+    }
+
+    /// Prints the lines, and then the world's checksum.
+    pub fn print(&self, checksum: u64) {
+        match writeln!(io::stdout(), "{self}checksum {checksum:016x}") {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => fail(format!("cannot print the summary: {error}")),
+            _ => {}
+        }
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Ends the program with a message and status 1.
+pub fn fail(message: impl Display) -> ! {
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}

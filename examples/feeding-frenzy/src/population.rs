@@ -1,0 +1,44 @@
+//! What new fish and meals are like, and how a fish sets out.
+
+use std::f32::consts::TAU;
+
+use ecsgen_runtime::Rng;
+use glam::{Quat, Vec3};
+
+use crate::ecs::*;
+
+const SPREAD: f32 = 200.0;
+const MEAL_COLOR: Color = Color { r: 0.55, g: 0.85, b: 0.3 };
+
+pub fn meals_for(fish: usize) -> usize {
+    fish * 3 / 4
+}
+
+/// The bigger a fish, the slower it swims.
+pub fn new_fish(rng: &mut Rng) -> Fish {
+    let (size, at) = (rng.f32(), somewhere(rng));
+    Fish {
+        sim_position: SimPosition(at),
+        position: Position(at),
+        scale: Scale(0.5 + size),
+        speed: Speed(8.0 - 5.0 * size),
+        ..Fish::default()
+    }
+}
+
+pub fn new_meal(rng: &mut Rng) -> Meal {
+    let (nutrition, at) = (Nutrition(0.5 + rng.f32()), somewhere(rng));
+    Meal { sim_position: SimPosition(at), position: Position(at), nutrition, color: MEAL_COLOR, ..Meal::default() }
+}
+
+/// It is level, so that the height at which bobbing left a fish never makes it miss its meal.
+pub fn course(from: SimPosition, speed: Speed, to: SimPosition) -> (Destination, Velocity, SimRotation) {
+    let heading = (to.0 - from.0).with_y(0.0).normalize_or_zero();
+    (Destination(to.0), Velocity(heading * speed.0), SimRotation(Quat::from_rotation_y(heading.x.atan2(heading.z))))
+}
+
+/// A point on the surface, normally distributed around the centre.
+fn somewhere(rng: &mut Rng) -> Vec3 {
+    let (sin, cos) = rng.range(0.0..TAU).sin_cos();
+    Vec3::new(cos, 0.0, sin) * SPREAD * (-(1.0 - rng.f32()).ln()).sqrt()
+}

@@ -1,0 +1,41 @@
+//! Draws the sea from above, and lets the arrow keys change the number of fish.
+
+use example_common::window::{open, scaled_by_keys};
+use feeding_frenzy::FISH_RANGE;
+use feeding_frenzy::ecs::{self, DrawnFish, DrawnMeals, World};
+use macroquad::prelude::*;
+
+/// How much of the sea fits across the window.
+const VIEW_WIDTH: f32 = 700.0;
+/// At their true size, fish would be single pixels.
+const PIXELS_PER_SCALE: f32 = 5.0;
+
+pub fn play(mut world: World) {
+    open("Feeding Frenzy", "up, down: double or halve the fish", move |elapsed| {
+        let wanted = &mut world.resources.controls.desired_fish;
+        *wanted = scaled_by_keys(*wanted, KeyCode::Up, KeyCode::Down).clamp(*FISH_RANGE.start(), *FISH_RANGE.end());
+        world.update(elapsed);
+        draw(&world);
+        crate::summary(&world)
+    });
+}
+
+fn draw(world: &World) {
+    let (centre, zoom) = (vec2(screen_width(), screen_height()) / 2.0, screen_width() / VIEW_WIDTH);
+    let on_screen = |at: &ecs::Position| centre + vec2(at.x, at.z) * zoom - Vec2::Y * at.y * PIXELS_PER_SCALE;
+    let paint = |color: &ecs::Color| Color::new(color.r, color.g, color.b, 1.0);
+
+    for meal in world.query::<DrawnMeals>() {
+        let (at, size) = (on_screen(&meal.position), meal.scale.0 * PIXELS_PER_SCALE);
+        draw_rectangle(at.x - size / 2.0, at.y - size / 2.0, size, size, paint(&meal.color));
+    }
+    for fish in world.query::<DrawnFish>() {
+        let (at, color) = (on_screen(&fish.position), paint(&fish.color));
+        let heading = fish.rotation.0 * ::glam::Vec3::Z;
+        let ahead = vec2(heading.x, heading.z) * fish.scale.0 * PIXELS_PER_SCALE;
+        let side = ahead.perp() * 0.45;
+        draw_triangle(at + ahead * 0.8, at + side, at - side, color);
+        draw_triangle(at - ahead, at + side, at - side, color);
+        draw_triangle(at - ahead * 0.7, at - ahead * 1.4 + side, at - ahead * 1.4 - side, color);
+    }
+}

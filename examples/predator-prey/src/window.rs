@@ -1,0 +1,42 @@
+//! Draws the arena, and lets the arrow keys change its population.
+
+use example_common::window::{open, scaled_by_keys};
+use macroquad::prelude::*;
+use predator_prey::ecs::{Entity, Hunting, Position, Predator, Prey, World};
+
+const MAX_ANIMALS: u32 = 128_000;
+
+pub fn play(mut world: World) {
+    open("Predator and prey", "up, down: prey   right, left: predators", move |elapsed| {
+        follow_keys(&mut world);
+        world.update(elapsed);
+        draw(&world);
+        crate::summary(&world)
+    });
+}
+
+fn follow_keys(world: &mut World) {
+    let present = (world.count::<Predator>() as u32, world.resources.config.prey_count);
+    let predators = scaled_by_keys(present.0, KeyCode::Right, KeyCode::Left).clamp(1, MAX_ANIMALS);
+    let prey = scaled_by_keys(present.1, KeyCode::Up, KeyCode::Down).clamp(1, MAX_ANIMALS);
+    if (predators, prey) != present {
+        predator_prey::set_population(world, predators, prey);
+    }
+}
+
+fn draw(world: &World) {
+    let side = screen_width().min(screen_height()) * 0.9;
+    let corner = (vec2(screen_width(), screen_height()) - side) / 2.0;
+    let on_screen = |animal: Entity| {
+        let Position { x, y } = world.get::<Position>(animal).unwrap_or_default();
+        corner + vec2(x, y) * side / world.resources.config.arena_size
+    };
+    let dot = |at: Vec2, size: f32, color| draw_rectangle(at.x - size / 2.0, at.y - size / 2.0, size, size, color);
+
+    for (predator, prey, _) in world.pairs::<Hunting>() {
+        let (from, to) = (on_screen(predator.into()), on_screen(prey.into()));
+        draw_line(from.x, from.y, to.x, to.y, 1.0, Color { a: 0.12, ..ORANGE });
+    }
+    world.ids::<Prey>().for_each(|prey| dot(on_screen(prey.into()), 2.0, GREEN));
+    world.ids::<Predator>().for_each(|predator| dot(on_screen(predator.into()), 4.0, RED));
+}

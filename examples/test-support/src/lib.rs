@@ -1,0 +1,7 @@
+//! What the tests of the examples share. Linking it installs an allocator that counts.
+
+mod allocations;
+mod program;
+
+pub use allocations::allocations_in;
+pub use program::Program;
