@@ -48,7 +48,6 @@ pub struct WorldSettings {
 pub struct Features {
     pub snapshot: bool,
     pub save: bool,
-        pub prefabs: bool,
+    pub prefabs: bool,
     pub parallel: bool,
-
 }

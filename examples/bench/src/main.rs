@@ -1,6 +1,7 @@
 //! Times ecsgen, other Rust ECS libraries and hand-written Rust on identical work. See README.md.
 
 mod components;
+mod costs;
 mod engines;
 mod harness;
 mod rng;
@@ -17,6 +18,7 @@ fn main() -> ExitCode {
 
     let mut suite = harness::Suite::default();
     engines::register(&mut suite);
+    costs::register(&mut suite);
     match suite.run(&case_filter, &engine_filter, format) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
