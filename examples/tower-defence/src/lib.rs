@@ -1,0 +1,10 @@
+//! Towers hold off waves of creeps. The world's code is committed in `src/ecs`, so there is no build script.
+#![forbid(unsafe_code)]
+
+pub mod building;
+/// The world that `ecs.toml` describes.
+#[rustfmt::skip]
+pub mod ecs;
+pub mod grid;
+pub mod map;
+mod systems;

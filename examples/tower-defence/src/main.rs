@@ -1,0 +1,56 @@
+//! Runs tower defence. Without a window, it plays by itself.
+
+#[cfg(feature = "window")]
+mod window;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use example_common::{Run, Summary, fail};
+use tower_defence::building::autoplay;
+use tower_defence::ecs::{Creep, Tower, World};
+
+#[derive(Parser)]
+#[command(about)]
+struct Options {
+    #[command(flatten)]
+    run: Run,
+    /// Go on from this save
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    load: Option<PathBuf>,
+    /// Save to this file after the last tick, or on the S key in a window
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+fn main() {
+    let Options { run, load, save } = Options::parse();
+    let mut world = World::default();
+    world.set_seed(run.seed);
+    if let Some(path) = load {
+        world.load_from(path).unwrap_or_else(|error| fail(error));
+    }
+    #[cfg(feature = "window")]
+    if run.wants_window() {
+        return window::play(world, save);
+    }
+    for _ in 0..run.ticks() {
+        autoplay(&mut world);
+    }
+    if let Some(path) = save {
+        world.save_to(path).unwrap_or_else(|error| fail(error));
+    }
+    summary(&world).print(world.checksum());
+}
+
+fn summary(world: &World) -> Summary {
+    let game = world.resources.game;
+    Summary::default()
+        .line("ticks", world.time().step)
+        .line("wave", world.resources.waves.number)
+        .line("lives", if game.running { game.lives.to_string() } else { "none: game over".to_owned() })
+        .line("gold", game.gold)
+        .line("towers", world.count::<Tower>())
+        .line("creeps", world.count::<Creep>())
+        .line("kills", game.kills)
+}

@@ -1,0 +1,141 @@
+//! One function for each system of the schema.
+
+use glam::Vec2;
+
+use crate::ecs::*;
+use crate::map;
+
+const TICKS_BETWEEN_CREEPS: u32 = 30;
+const TICKS_BETWEEN_WAVES: u32 = 420;
+const SLOWED_SPEED: f32 = 0.5;
+const RANGE: f32 = 3.0;
+const RELOAD_TICKS: u32 = 40;
+const PROJECTILE_SPEED: f32 = 8.0;
+const BURN_PER_SECOND: f32 = 4.0;
+const BOUNTY: u32 = 5;
+const BAR_OFFSET: Vec2 = Vec2::new(0.0, -0.45);
+
+pub fn send_waves(cx: &mut send_waves::Context) {
+    let waves = &mut *cx.waves;
+    if waves.countdown > 0 {
+        waves.countdown -= 1;
+        return;
+    }
+    if waves.waiting == 0 {
+        waves.number += 1;
+        waves.waiting = 4 + 2 * waves.number;
+    }
+    waves.waiting -= 1;
+    waves.sent += 1;
+    waves.countdown = if waves.waiting == 0 { TICKS_BETWEEN_WAVES } else { TICKS_BETWEEN_CREEPS };
+
+    let position = Position(map::along_road(0.0).unwrap_or_default());
+    let max = 23.0 + waves.number as f32 * waves.number as f32;
+    let (speed, health) = (Speed(cx.rng.range(1.5..2.5)), Health { current: max, max });
+    let creep = cx.commands.spawn(Creep { position, speed, health, ..Creep::default() });
+    let bar = HealthBar { position: Position(position.0 + BAR_OFFSET), ..HealthBar::default() };
+    cx.commands.spawn(bar.linked(ChildOf, creep));
+}
+
+pub fn march(mut e: march::Row, cx: &mut march::Context) {
+    e.progress.0 += e.speed.0 * e.slowed.map_or(1.0, |_| SLOWED_SPEED) * cx.time.delta;
+    if let Some(position) = map::along_road(e.progress.0) {
+        e.position.0 = position;
+    } else {
+        cx.game.escapes += 1;
+        cx.game.lives = cx.game.lives.saturating_sub(1);
+        cx.game.running = cx.game.lives > 0;
+        e.despawn();
+    }
+}
+
+pub fn forget_creeps(cx: &mut forget_creeps::Context) {
+    cx.removed.creep.iter().for_each(|departure| cx.grid.remove(departure.entity));
+}
+
+pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context) {
+    cx.grid.place(e.entity(), e.position.0);
+}
+
+pub fn rebuild_grid(cx: &mut rebuild_grid::Context) {
+    *cx.grid = crate::grid::Grid::default();
+    cx.creeps.iter().for_each(|creep| cx.grid.place(creep.entity(), creep.position.0));
+}
+
+/// Aims at the creep in range that has come the farthest.
+pub fn shoot(e: shoot::Row, cx: &mut shoot::Context) {
+    e.weapon.cooldown = e.weapon.cooldown.saturating_sub(1);
+    if e.weapon.cooldown > 0 {
+        return;
+    }
+    let nearby = cx.grid.near(e.position.0, RANGE).filter_map(|creep| cx.creeps.get(creep));
+    let in_range = nearby.filter(|creep| creep.position.distance(e.position.0) <= RANGE);
+    if let Some(creep) = in_range.max_by(|a, b| a.progress.total_cmp(&b.progress)) {
+        let projectile = Projectile { position: *e.position, warhead: Warhead(e.weapon.ammo) };
+        cx.commands.spawn(projectile.linked(Homing, creep.id()));
+        e.weapon.cooldown = RELOAD_TICKS;
+    }
+}
+
+#[inline(always)]
+pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context) {
+    let (mut projectile, creep, step) = (e.source, e.target, PROJECTILE_SPEED * cx.time.delta);
+    if projectile.position.distance(creep.position.0) > step {
+        projectile.position.0 = projectile.position.move_towards(creep.position.0, step);
+        return;
+    }
+    creep.health.current -= if projectile.warhead.0 == Ammo::Arrow { 8.0 } else { 2.0 };
+    match projectile.warhead.0 {
+        Ammo::Arrow => {}
+        Ammo::Frost => cx.commands.insert(creep.id(), Slowed::default()),
+        Ammo::Flame => cx.commands.insert(creep.id(), Burning::default()),
+    }
+    projectile.despawn();
+}
+
+pub fn burn(e: burn::Row, cx: &mut burn::Context) {
+    e.health.current -= BURN_PER_SECOND * cx.time.delta;
+    if runs_out(&mut e.burning.ticks_left) {
+        cx.commands.remove::<Burning>(e.entity());
+    }
+}
+
+pub fn thaw(e: thaw::Row, cx: &mut thaw::Context) {
+    if runs_out(&mut e.slowed.ticks_left) {
+        cx.commands.remove::<Slowed>(e.entity());
+    }
+}
+
+#[inline(always)]
+pub fn follow_creep(e: follow_creep::Pair, _: &mut follow_creep::Context) {
+    e.source.position.0 = e.target.position.0 + BAR_OFFSET;
+    e.source.fill.0 = (e.target.health.current / e.target.health.max).max(0.0);
+}
+
+pub fn die(e: die::Row, cx: &mut die::Context) {
+    if e.health.current <= 0.0 {
+        cx.game.kills += 1;
+        cx.game.gold += BOUNTY;
+        // A conversion is no despawn, so it does not cascade to the bar.
+        cx.child_of.sources(e.entity()).for_each(|bar| cx.commands.despawn(bar));
+        cx.commands.convert::<Corpse>(e.entity());
+    }
+}
+
+#[inline(always)]
+pub fn fizzle(mut e: fizzle::Row, _: &mut fizzle::Context) {
+    e.despawn();
+}
+
+#[inline(always)]
+pub fn rot(mut e: rot::Row, _: &mut rot::Context) {
+    if runs_out(&mut e.decay.ticks_left) {
+        e.despawn();
+    }
+}
+
+#[inline(always)]
+fn runs_out(ticks_left: &mut u32) -> bool {
+    *ticks_left = ticks_left.saturating_sub(1);
+    *ticks_left == 0
+}
