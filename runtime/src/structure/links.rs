@@ -130,8 +130,11 @@ impl Links {
     }
 
     fn new_key(&mut self, source: u32) -> u32 {
-        let key = self.free_keys.pop().unwrap_or(self.sources.len() as u32);
-        *grown(&mut self.sources, key, NO_END) = End { index: source, position: self.by_source.push(source, key) };
+        let key = self.free_keys.pop().unwrap_or_else(|| {
+            self.sources.push(NO_END);
+            self.sources.len() as u32 - 1
+        });
+        self.sources[key as usize] = End { index: source, position: self.by_source.push(source, key) };
         key
     }
 

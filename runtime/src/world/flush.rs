@@ -11,10 +11,11 @@ use crate::structure::TableId;
 use crate::system::{Op, Queue, Request, Skipped};
 use crate::{Entity, Error, Reason, Site};
 
-/// How often observers may respond with commands in one flush, beyond `CHAIN_PER_ENTITY` times for each entity that
-/// the world had when they began. Past that they are taken to be feeding each other for ever.
-const CHAIN_LIMIT: usize = 1 << 21;
-const CHAIN_PER_ENTITY: usize = 16;
+/// Observers are taken to be feeding each other for ever once they have responded this often in one flush, or made this
+/// many commands. Both limits rise by `CHAIN_PER_ITEM` for each entity and command that there was when they began.
+const CHAIN_RESPONSES: usize = 1 << 21;
+const CHAIN_COMMANDS: usize = 1 << 24;
+const CHAIN_PER_ITEM: usize = 16;
 
 impl<S: Schema> World<S> {
     /// The commands of one system that could not apply.
@@ -73,23 +74,36 @@ impl<S: Schema> World<S> {
 
     #[inline(never)]
     fn run_chain(&mut self) {
-        let limit = CHAIN_LIMIT.saturating_add(self.len().saturating_mul(CHAIN_PER_ENTITY));
-        let mut responses = 0;
-        while let Some((observer, count)) = self.work.pending.pop_front() {
-            responses += 1;
-            if responses > limit {
+        let allowance = (self.len() + self.observer_backlog()).saturating_mul(CHAIN_PER_ITEM);
+        let (mut responses, mut applied) = (0, 0);
+        while let Some((observer, count)) = self.work.pending.pop_front().or_else(|| self.left_by_a_panic()) {
+            if responses > CHAIN_RESPONSES.saturating_add(allowance)
+                || applied + self.observer_backlog() > CHAIN_COMMANDS.saturating_add(allowance)
+            {
                 self.work.pending.clear();
-                S::INFO
-                    .observers
-                    .iter()
-                    .for_each(|(_, observer)| self.systems[observer.index()].queue = Queue::default());
+                Self::observers().for_each(|observer| self.systems[observer.index()].queue = Queue::default());
                 panic!(
-                    "observer `{}` is in an endless chain: observers have set each other off {limit} times in one flush",
+                    "observer `{}` is in an endless chain: observers have set each other off {responses} times in one flush",
                     observer.name()
                 );
             }
             self.apply_commands(observer, count);
+            (responses, applied) = (responses + 1, applied + count);
         }
+    }
+
+    fn observers() -> impl Iterator<Item = S::System> {
+        S::INFO.observers.iter().map(|(_, observer)| *observer)
+    }
+
+    fn observer_backlog(&self) -> usize {
+        Self::observers().map(|observer| self.systems[observer.index()].queue.ops.len()).sum()
+    }
+
+    /// An observer's commands that are not listed as pending, which would hold up all its later ones.
+    fn left_by_a_panic(&self) -> Option<(S::System, usize)> {
+        let mut waiting = Self::observers().map(|observer| (observer, self.systems[observer.index()].queue.ops.len()));
+        waiting.find(|(_, count)| *count > 0)
     }
 
     fn apply_commands(&mut self, system: S::System, count: usize) {

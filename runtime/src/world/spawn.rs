@@ -27,6 +27,9 @@ impl<S: Schema> World<S> {
     }
 
     /// Spawns an entity for each blueprint and returns their handles. If one is refused, none is spawned.
+    ///
+    /// # Panics
+    /// If they would take the world past [`MAX_ENTITIES`].
     #[inline]
     pub fn spawn_batch<B: Blueprint<Schema = S>>(
         &mut self,
@@ -51,8 +54,10 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     fn build_all<B: Blueprint<Schema = S>>(&mut self, blueprints: impl Iterator<Item = B>) -> Vec<Id<B::Archetype>> {
         let expected = blueprints.size_hint().0;
-        // Without the room, the tables grow as they go.
-        _ = self.reserve::<B::Archetype>(expected);
+        // Without the memory now, the tables try again as they grow.
+        if let Err(error @ Error::TooManyEntities { .. }) = self.reserve::<B::Archetype>(expected) {
+            panic!("{error}");
+        }
         let ids = blueprints.map(|blueprint| self.build(blueprint)).collect();
         self.settle();
         ids
