@@ -18,6 +18,10 @@ impl<S: Schema> World<S> {
         if !S::INFO.logs.is_empty() {
             self.release_idle_readers();
         }
+        // A frame stage that is running, or that panicked, has left its own time here.
+        if S::INFO.stages.iter().any(|stage| matches!(stage.run, StageRun::EarlyFrame | StageRun::Frame)) {
+            self.time = self.clock.in_step();
+        }
         self.start();
         self.remember_step();
         self.run_stages(StageRun::Fixed);
@@ -48,9 +52,7 @@ impl<S: Schema> World<S> {
     /// The frame stages declared before the fixed ones run first, then the steps that are due, then the other frame
     /// stages. Steps beyond the [catch-up limit](Self::set_catch_up_limit) are dropped.
     pub fn update(&mut self, elapsed: Duration) -> u32 {
-        self.expect_frame_readers();
-        self.start();
-        self.run_frame_stages(StageRun::EarlyFrame, elapsed);
+        self.begin_frame(elapsed);
         let steps = self.clock.advance(elapsed);
         for _ in 0..steps {
             self.tick();
@@ -61,9 +63,14 @@ impl<S: Schema> World<S> {
 
     /// Runs the frame stages and no fixed step, for a game that calls [`tick`](Self::tick) by a clock of its own.
     pub fn frame(&mut self, elapsed: Duration) {
-        let paused = core::mem::replace(&mut self.clock.paused, true);
-        self.update(elapsed);
-        self.clock.paused = paused;
+        self.begin_frame(elapsed);
+        self.run_frame_stages(StageRun::Frame, elapsed);
+    }
+
+    fn begin_frame(&mut self, elapsed: Duration) {
+        self.expect_frame_readers();
+        self.start();
+        self.run_frame_stages(StageRun::EarlyFrame, elapsed);
     }
 
     /// Runs the startup stages now, unless they have run. Otherwise the first step, frame or stage does.
