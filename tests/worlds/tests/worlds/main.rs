@@ -1,5 +1,13 @@
-//! Tests that compile and run generated code. Each module has a schema of the same name.
+//! Tests that compile and run generated code. A schema is named after the module that has its systems.
 #![forbid(unsafe_code)]
 
+mod batches;
+mod commands;
+mod composition;
 mod gather;
 mod loops;
+mod observers;
+mod readers;
+mod relations;
+mod safety;
+mod time;
