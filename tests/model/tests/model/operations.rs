@@ -1,0 +1,156 @@
+//! What is done to a world, and what can be seen of it, in terms that every variant and the model share.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+/// An entity, by its place in the order of spawning.
+pub type Serial = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Unit,
+    Wall,
+    Ghost,
+}
+
+/// A component. Each holds one number, which for `Mark` is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Body,
+    Name,
+    Shield,
+    Mark,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Axis {
+    Work,
+    Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    Parent,
+    Post,
+    Mate,
+    Likes,
+    Owns,
+}
+
+pub const PARTS: [Part; 4] = [Part::Body, Part::Name, Part::Shield, Part::Mark];
+pub const TIES: [Tie; 5] = [Tie::Parent, Tie::Post, Tie::Mate, Tie::Likes, Tie::Owns];
+pub const BUSY: usize = 1;
+
+/// What can be done both directly and by command.
+#[derive(Clone, Copy, Debug)]
+pub enum Op {
+    /// With this number in each required component.
+    Spawn(Kind, u32),
+    Despawn(Serial),
+    Insert(Serial, Part, u32),
+    Remove(Serial, Part),
+    Move(Serial, Axis, usize),
+    Convert(Serial, Kind),
+    ConvertWith(Serial, Kind, u32),
+    Link(Tie, Serial, Serial, u32),
+    Unlink(Tie, Serial, Serial),
+    UnlinkAll(Tie, Serial),
+    /// Of `Post`.
+    Retarget(Serial, Serial),
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Direct(Op),
+    /// A tick in which a system gives these commands.
+    Tick(Vec<Op>),
+    SpawnUnits(u32),
+    MoveBatch(Vec<Serial>, usize),
+    DespawnBatch(Vec<Serial>),
+    Set(Serial, Part, u32),
+    Duplicate(Serial),
+    /// Takes an entity out into a holder and adds it again.
+    Reinsert(Serial),
+    Clear,
+    Snapshot,
+    Restore,
+    SaveAndLoad,
+}
+
+impl Step {
+    pub fn operations(&self) -> u64 {
+        if let Self::Tick(commands) = self { commands.len() as u64 + 1 } else { 1 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Thing {
+    pub kind: Kind,
+    pub parts: BTreeMap<Part, u32>,
+    pub states: BTreeMap<Axis, usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pair {
+    pub tie: Tie,
+    pub source: Serial,
+    pub target: Serial,
+    pub payload: u32,
+    pub orphan: bool,
+}
+
+/// What a reader or an observer was told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Note<E = Serial> {
+    ChangedEarly(E),
+    ChangedLate(E),
+    ChangedPair(E, E),
+    Heard(E),
+    Removed(E, Part, u32),
+    Unlinked(Tie, E, E, u32),
+    NoLongerUnit(E),
+    Mourned(E, u32),
+}
+
+impl<E> Note<E> {
+    pub fn by_serial(self, serial: impl Fn(E) -> Serial) -> Note {
+        match self {
+            Self::ChangedEarly(e) => Note::ChangedEarly(serial(e)),
+            Self::ChangedLate(e) => Note::ChangedLate(serial(e)),
+            Self::ChangedPair(a, b) => Note::ChangedPair(serial(a), serial(b)),
+            Self::Heard(e) => Note::Heard(serial(e)),
+            Self::Removed(e, part, value) => Note::Removed(serial(e), part, value),
+            Self::Unlinked(tie, a, b, payload) => Note::Unlinked(tie, serial(a), serial(b), payload),
+            Self::NoLongerUnit(e) => Note::NoLongerUnit(serial(e)),
+            Self::Mourned(e, value) => Note::Mourned(serial(e), value),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Picture {
+    pub things: Vec<(Serial, Thing)>,
+    /// By relation, then source, then in link order.
+    pub leaving: Vec<Pair>,
+    /// By relation, then target, then in link order: each target and source.
+    pub arriving: Vec<(Tie, Serial, Serial)>,
+    /// The matches of the two named queries, sorted.
+    pub matches: [Vec<Serial>; 2],
+    /// Since the last picture, sorted.
+    pub notes: Vec<Note>,
+}
+
+impl Picture {
+    pub fn difference(&self, model: &Self) -> Option<String> {
+        fn first<T: PartialEq + Debug>(what: &str, world: &[T], model: &[T]) -> Option<String> {
+            let at = (0..world.len().max(model.len())).find(|&at| world.get(at) != model.get(at))?;
+            Some(format!("{what} differ: the world has {:?} and the model {:?}", world.get(at), model.get(at)))
+        }
+
+        first("entities", &self.things, &model.things)
+            .or_else(|| first("targets", &self.leaving, &model.leaving))
+            .or_else(|| first("sources", &self.arriving, &model.arriving))
+            .or_else(|| first("matches", &self.matches, &model.matches))
+            .or_else(|| first("readers", &self.notes, &model.notes))
+    }
+}

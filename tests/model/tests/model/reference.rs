@@ -1,0 +1,287 @@
+//! The rules of `schema.toml`'s world, with maps and linear scans and no thought for speed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+
+use crate::operations::{Axis, BUSY, Kind, Note, Op, Pair, Part, Picture, Serial, Step, Thing, Tie};
+
+impl Kind {
+    fn required(self) -> &'static [Part] {
+        match self {
+            Self::Unit => &[Part::Body, Part::Name],
+            Self::Wall => &[Part::Body, Part::Shield],
+            Self::Ghost => &[],
+        }
+    }
+
+    fn allows(self, part: Part) -> bool {
+        (self, part) != (Self::Wall, Part::Mark)
+    }
+
+    fn axes(self) -> &'static [Axis] {
+        match self {
+            Self::Unit => &[Axis::Work, Axis::Side],
+            Self::Wall => &[Axis::Side],
+            Self::Ghost => &[Axis::Work],
+        }
+    }
+}
+
+impl Tie {
+    pub fn takes_source(self, kind: Kind) -> bool {
+        !matches!((self, kind), (Self::Post, Kind::Wall) | (Self::Mate, Kind::Wall | Kind::Ghost))
+    }
+
+    pub fn takes_target(self, kind: Kind) -> bool {
+        !matches!((self, kind), (Self::Post, Kind::Unit | Kind::Ghost) | (Self::Mate, Kind::Ghost))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Model {
+    pub things: BTreeMap<Serial, Thing>,
+    pub spawned: usize,
+    /// In link order.
+    pub pairs: Vec<Pair>,
+    changed_parts: BTreeSet<(Serial, Part)>,
+    changed_pairs: BTreeSet<(Tie, Serial, Serial)>,
+    /// Events and removals that their reader has yet to get.
+    unread: Vec<Note>,
+    notes: Vec<Note>,
+}
+
+impl Model {
+    /// Returns how many operations were refused.
+    pub fn take(&mut self, step: &Step, remembered: &mut Self) -> u64 {
+        let done = match *step {
+            Step::Tick(ref commands) => return self.tick(commands),
+            Step::Direct(op) => self.apply(op),
+            Step::SpawnUnits(count) => (0..count).try_for_each(|value| self.apply(Op::Spawn(Kind::Unit, value))),
+            Step::MoveBatch(ref batch, state) => self.move_batch(batch, state),
+            Step::DespawnBatch(ref batch) => self.despawn_batch(batch),
+            Step::Clear => self.despawn_batch(&Vec::from_iter(self.things.keys().copied())),
+            Step::Set(it, part, value) => self.part(it, part).and_then(|_| self.insert(it, part, value)),
+            Step::Duplicate(it) => self.things.get(&it).cloned().map(|copy| self.add(copy)),
+            Step::Reinsert(it) => self.things.get(&it).cloned().map(|copy| {
+                self.despawn(it);
+                self.add(copy);
+            }),
+            Step::Snapshot | Step::Restore | Step::SaveAndLoad => {
+                match step {
+                    Step::Snapshot => remembered.clone_from(self),
+                    Step::Restore => self.clone_from(remembered),
+                    _ => {}
+                }
+                Some(())
+            }
+        };
+        done.is_none().into()
+    }
+
+    pub fn picture(&mut self) -> Picture {
+        let mut leaving = self.pairs.clone();
+        leaving.sort_by_key(|pair| (pair.tie, pair.source));
+        let living = self.pairs.iter().filter(|pair| !pair.orphan);
+        let mut arriving = Vec::from_iter(living.map(|pair| (pair.tie, pair.target, pair.source)));
+        arriving.sort_by_key(|&(tie, target, _)| (tie, target));
+        let busy = self.things.iter().filter(|(_, thing)| thing.states.get(&Axis::Work) == Some(&BUSY));
+        let posted = leaving.iter().filter(|pair| pair.tie == Tie::Post).map(|pair| pair.source);
+        let unshielded = posted.filter(|&it| self.part(it, Part::Shield).is_none());
+        let matches = [busy.map(|(&it, _)| it).collect(), unshielded.collect()];
+        self.notes.sort();
+        Picture {
+            things: Vec::from_iter(self.things.clone()),
+            leaving,
+            arriving,
+            matches,
+            notes: take(&mut self.notes),
+        }
+    }
+
+    /// The systems in their order, and then the flush.
+    fn tick(&mut self, commands: &[Op]) -> u64 {
+        let bodies = self.changed_parts.iter().filter(|(_, part)| *part == Part::Body);
+        self.notes.extend(bodies.map(|&(it, _)| Note::ChangedEarly(it)));
+        self.changed_parts.retain(|(_, part)| *part != Part::Body);
+        self.notes.append(&mut self.unread);
+
+        let mut requests = Vec::new();
+        for (it, thing) in self.things.clone() {
+            let Some(&body) = thing.parts.get(&Part::Body) else { continue };
+            if thing.kind == Kind::Unit && thing.states[&Axis::Work] == BUSY {
+                self.insert(it, Part::Body, if body % 4 == 0 { body } else { body + 6 });
+                requests.extend((body % 23 == 1).then_some(Op::Despawn(it)));
+                requests.extend((body % 5 == 2).then_some(Op::Move(it, Axis::Work, 2)));
+            }
+            self.unread.extend(thing.parts.contains_key(&Part::Mark).then_some(Note::Heard(it)));
+        }
+        for pair in self.pairs.clone().into_iter().filter(|pair| pair.tie == Tie::Likes) {
+            if let Some(shield) = self.part(pair.target, Part::Shield) {
+                self.insert(pair.target, Part::Shield, shield + pair.payload % 2);
+            }
+        }
+
+        let parts = self.changed_parts.iter().filter(|(_, part)| *part != Part::Body);
+        let mut late = BTreeSet::from_iter(parts.map(|&(it, _)| it));
+        self.changed_parts.retain(|(_, part)| *part == Part::Body);
+        for (tie, source, target) in take(&mut self.changed_pairs) {
+            match tie {
+                Tie::Parent | Tie::Post => _ = late.insert(source),
+                Tie::Likes => self.notes.push(Note::ChangedPair(source, target)),
+                Tie::Mate | Tie::Owns => {}
+            }
+        }
+        self.notes.extend(late.into_iter().map(Note::ChangedLate));
+
+        requests.into_iter().for_each(|request| _ = self.apply(request));
+        commands.iter().filter(|&&command| self.apply(command).is_none()).count() as u64
+    }
+
+    /// `None` if it is refused.
+    fn apply(&mut self, op: Op) -> Option<()> {
+        match op {
+            Op::Spawn(kind, value) => self.add(Thing {
+                kind,
+                parts: kind.required().iter().map(|&part| (part, value)).collect(),
+                states: kind.axes().iter().map(|&axis| (axis, 0)).collect(),
+            }),
+            Op::Despawn(it) => self.despawn_batch(&[it])?,
+            Op::Insert(it, part, value) => self.insert(it, part, value)?,
+            Op::Remove(it, part) => (!self.kind(it)?.required().contains(&part)).then(|| self.remove(it, part))?,
+            Op::Move(it, axis, state) => *self.things.get_mut(&it)?.states.get_mut(&axis)? = state,
+            Op::Convert(it, kind) => self.convert(it, kind, None)?,
+            Op::ConvertWith(it, kind, value) => self.convert(it, kind, Some(value))?,
+            Op::Link(tie, source, target, payload) => {
+                self.link(Pair { tie, source, target, payload, orphan: false })?
+            }
+            Op::Unlink(tie, source, target) => {
+                self.kind(source).and(self.kind(target))?;
+                self.unlink(|pair| (pair.tie, pair.source, pair.target) == (tie, source, target));
+            }
+            Op::UnlinkAll(tie, source) => {
+                self.kind(source)?;
+                self.unlink(|pair| (pair.tie, pair.source) == (tie, source));
+            }
+            Op::Retarget(source, target) => {
+                let former = self.pairs.iter().find(|pair| (pair.tie, pair.source) == (Tie::Post, source))?;
+                self.link(Pair { target, orphan: false, ..*former })?;
+            }
+        }
+        Some(())
+    }
+
+    fn kind(&self, it: Serial) -> Option<Kind> {
+        Some(self.things.get(&it)?.kind)
+    }
+
+    fn part(&self, it: Serial, part: Part) -> Option<u32> {
+        self.things.get(&it)?.parts.get(&part).copied()
+    }
+
+    fn add(&mut self, thing: Thing) {
+        self.changed_parts.extend(thing.parts.keys().map(|&part| (self.spawned, part)));
+        self.things.insert(self.spawned, thing);
+        self.spawned += 1;
+    }
+
+    fn insert(&mut self, it: Serial, part: Part, value: u32) -> Option<()> {
+        let thing = self.things.get_mut(&it).filter(|thing| thing.kind.allows(part))?;
+        // A name is not plain data, so any write to it is a change.
+        if thing.parts.insert(part, value) != Some(value) || part == Part::Name {
+            self.changed_parts.insert((it, part));
+        }
+        Some(())
+    }
+
+    fn remove(&mut self, it: Serial, part: Part) {
+        let last = self.things.get_mut(&it).and_then(|thing| thing.parts.remove(&part));
+        self.unread.extend(last.map(|value| Note::Removed(it, part, value)));
+        self.changed_parts.remove(&(it, part));
+    }
+
+    fn move_batch(&mut self, batch: &[Serial], state: usize) -> Option<()> {
+        batch.iter().try_for_each(|it| self.things.get(it)?.states.get(&Axis::Work).map(drop))?;
+        batch.iter().try_for_each(|&it| self.apply(Op::Move(it, Axis::Work, state)))
+    }
+
+    fn despawn_batch(&mut self, batch: &[Serial]) -> Option<()> {
+        batch.iter().try_for_each(|&it| self.kind(it).map(drop))?;
+        batch.iter().for_each(|&it| self.despawn(it));
+        Some(())
+    }
+
+    fn despawn(&mut self, it: Serial) {
+        let Some(thing) = self.things.get(&it).cloned() else { return };
+        thing.parts.keys().for_each(|&part| self.remove(it, part));
+        self.things.remove(&it);
+        match thing.kind {
+            Kind::Unit => self.unread.push(Note::NoLongerUnit(it)),
+            Kind::Wall => self.notes.push(Note::Mourned(it, thing.parts[&Part::Shield])),
+            Kind::Ghost => {}
+        }
+        for pair in self.pairs.iter_mut().filter(|pair| (pair.tie, pair.target) == (Tie::Post, it)) {
+            pair.orphan = true;
+            self.changed_pairs.insert((pair.tie, pair.source, pair.target));
+        }
+        for pair in self.unlink(|pair| pair.source == it || pair.target == it && !pair.orphan) {
+            if matches!(pair.tie, Tie::Parent | Tie::Mate) && pair.target == it {
+                self.despawn(pair.source);
+            }
+            if matches!(pair.tie, Tie::Owns | Tie::Mate) && pair.source == it {
+                self.despawn(pair.target);
+            }
+        }
+    }
+
+    fn convert(&mut self, it: Serial, kind: Kind, given: Option<u32>) -> Option<()> {
+        let old = self.things.get(&it)?.clone();
+        old.parts.keys().filter(|&&part| !kind.allows(part)).for_each(|&part| self.remove(it, part));
+        let thing = self.things.get_mut(&it)?;
+        thing.kind = kind;
+        thing.states = kind.axes().iter().map(|&axis| (axis, old.states.get(&axis).copied().unwrap_or(0))).collect();
+        for &part in kind.required().iter().filter(|part| given.is_some() || !old.parts.contains_key(part)) {
+            self.insert(it, part, given.unwrap_or(0));
+        }
+        self.unlink(|pair| {
+            pair.source == it && !pair.tie.takes_source(kind) || pair.target == it && !pair.tie.takes_target(kind)
+        });
+        self.unread.extend((old.kind == Kind::Unit && kind != Kind::Unit).then_some(Note::NoLongerUnit(it)));
+        Some(())
+    }
+
+    fn link(&mut self, new: Pair) -> Option<()> {
+        let Pair { tie, source, target, .. } = new;
+        let fits = tie.takes_source(self.kind(source)?) && tie.takes_target(self.kind(target)?);
+        if !fits || source == target || matches!(tie, Tie::Parent | Tie::Owns) && self.reaches(tie, target, source) {
+            return None;
+        }
+        let same = self.pairs.iter_mut().find(|pair| (pair.tie, pair.source, pair.target) == (tie, source, target));
+        if let Some(pair) = same {
+            if std::mem::replace(pair, new) == new {
+                return Some(());
+            }
+        } else {
+            let to_one = !matches!(tie, Tie::Likes | Tie::Owns);
+            self.unlink(|old| {
+                old.tie == tie && (to_one && old.source == source || tie == Tie::Mate && old.target == target)
+            });
+            self.pairs.push(new);
+        }
+        self.changed_pairs.insert((tie, source, target));
+        Some(())
+    }
+
+    fn reaches(&self, tie: Tie, from: Serial, to: Serial) -> bool {
+        let mut leaving = self.pairs.iter().filter(|pair| (pair.tie, pair.source) == (tie, from));
+        from == to || leaving.any(|pair| self.reaches(tie, pair.target, to))
+    }
+
+    fn unlink(&mut self, chosen: impl Fn(&Pair) -> bool) -> Vec<Pair> {
+        let ended = Vec::from_iter(self.pairs.extract_if(.., |pair| chosen(pair)));
+        for &Pair { tie, source, target, payload, .. } in &ended {
+            self.changed_pairs.remove(&(tie, source, target));
+            self.unread.push(Note::Unlinked(tie, source, target, payload));
+        }
+        ended
+    }
+}
