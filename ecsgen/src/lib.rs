@@ -13,6 +13,9 @@ mod build_script;
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
+#[cfg(feature = "cli")]
+mod diff;
+
 mod emit;
 mod limits;
 mod model;

@@ -2,6 +2,8 @@
 
 mod check;
 mod completions;
+mod diff;
+
 mod generate;
 mod json_schema;
 mod new;
@@ -37,6 +39,7 @@ enum Command {
     Stubs(stubs::Arguments),
     Generate(generate::Arguments),
     Check(check::Arguments),
+        Diff(diff::Arguments),
     JsonSchema(json_schema::Arguments),
     Completions(completions::Arguments),
 }
@@ -56,6 +59,7 @@ pub fn run() -> ExitCode {
         Command::Stubs(arguments) => arguments.run(),
         Command::Generate(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
+                Command::Diff(arguments) => arguments.run(),
         Command::JsonSchema(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     };

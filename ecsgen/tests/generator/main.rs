@@ -3,6 +3,8 @@
 mod build_script;
 mod commands;
 mod diagnostics;
+mod diff;
+
 mod files;
 mod limits;
 mod output;

@@ -1,0 +1,48 @@
+//! `ecsgen diff`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use super::{Reported, terminal};
+use crate::diff::{Changes, Effect, Outline};
+
+const EXAMPLES: &str = "\
+Examples:
+  git show v1.0:ecs.toml > released.toml
+  ecsgen diff released.toml ecs.toml
+
+Exit status: 1 if some save of OLD would not open in NEW without the game's help.";
+
+/// Say what a change of schema does to existing saves
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The schema that wrote the saves
+    #[arg(value_hint = ValueHint::FilePath)]
+    old: PathBuf,
+    /// The schema that is to load them
+    #[arg(value_hint = ValueHint::FilePath)]
+    new: PathBuf,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<(), Reported> {
+        let [old, new] = [&self.old, &self.new].map(|schema| terminal::show(crate::with_model(schema, Outline::new)));
+        let (old, new) = (old?, new?);
+        if !old.saves {
+            return terminal::print(format!(
+                "{} lacks the \"save\" feature, so it has no saves.\n",
+                self.old.display()
+            ));
+        }
+        let changes = Changes::between(&old, &new);
+        terminal::print(changes.to_string())?;
+        match changes.worst() {
+            Some(Effect::Refused) => Err(terminal::fail("some saves will not open unless the game converts them")),
+            Some(Effect::Dropped) => Err(terminal::fail("some saves will not open unless the game allows dropping")),
+            Some(_) => terminal::print("Existing saves will open.\n"),
+            None => terminal::print("Existing saves will open unchanged.\n"),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What becomes of a saved value when its type changes.
+
+use super::outline::{Named, Shape, Slot};
+use super::{Changes, Effect};
+use crate::model::Scalar;
+
+impl Changes {
+    pub(super) fn shape(&mut self, path: &str, old: &Shape, new: &Shape) {
+        let change = || format!("changes from {} to {}", old.describe(), new.describe());
+        match (old, new) {
+            (Shape::Scalar(old), Shape::Scalar(new)) if old == new => {}
+            (Shape::Scalar(old), Shape::Scalar(new)) if holds_all(*new, *old) => {
+                self.note(Effect::Kept, path, change())
+            }
+            (Shape::Scalar(Scalar::Char), Shape::String) => self.note(Effect::Kept, path, change()),
+            (Shape::String, Shape::String) | (Shape::Handle, Shape::Handle) => {}
+            (Shape::Option(old), Shape::Option(new)) | (Shape::List(old), Shape::List(new)) => {
+                self.shape(path, old, new)
+            }
+            (_, Shape::Option(new)) => {
+                self.note(Effect::Kept, path, "becomes optional");
+                self.shape(path, old, new);
+            }
+            (Shape::Struct(old), Shape::Struct(new)) => self.fields(path, old, new),
+            (Shape::Enum(old), Shape::Enum(new)) => {
+                for (path, old, new) in self.pair_up(path, old, new, Effect::Refused) {
+                    old.into_iter().for_each(|old| self.fields(&path, old, new));
+                }
+            }
+            (Shape::User(old_path, old), Shape::User(new_path, new)) if old.len() == new.len() => {
+                if old_path != new_path {
+                    self.note(Effect::Kept, path, change() + ", which must read what the other wrote");
+                }
+                old.iter().zip(new).for_each(|(old, new)| self.shape(path, old, new));
+            }
+            _ => match (members(old), members(new), new) {
+                (Some(old), _, Shape::List(new)) => {
+                    self.note(Effect::Kept, path, change());
+                    old.into_iter().for_each(|old| self.shape(path, old, new));
+                }
+                (Some(_), Some(_), _) if length(old) == length(new) => {
+                    let (old, new) = (members(old).unwrap_or_default(), members(new).unwrap_or_default());
+                    let pairs = old.iter().cycle().zip(new.iter().cycle()).take(old.len().max(new.len()));
+                    pairs.for_each(|(old, new)| self.shape(path, old, new));
+                }
+                _ => self.note(Effect::Refused, path, change()),
+            },
+        }
+    }
+
+    fn fields(&mut self, path: &str, old: &[Named<Slot>], new: &[Named<Slot>]) {
+        let paired = self.pair_up(path, old, new, Effect::Dropped);
+        self.slots(paired);
+    }
+
+    pub(super) fn slots(&mut self, paired: super::Paired<'_, Slot>) {
+        for (path, old, new) in paired {
+            match self.only(&path, &old) {
+                Some(old) => self.shape(&path, &old.shape, &new.shape),
+                None => self.new_value(&path, new.has_default),
+            }
+        }
+    }
+}
+
+/// The types in an array or a tuple; an array has one.
+fn members(shape: &Shape) -> Option<Vec<&Shape>> {
+    match shape {
+        Shape::Array(inner, _) => Some(vec![inner]),
+        Shape::Tuple(members) => Some(members.iter().collect()),
+        _ => None,
+    }
+}
+
+fn length(shape: &Shape) -> Option<usize> {
+    if let Shape::Array(_, len) = shape { Some(*len) } else { members(shape).map(|members| members.len()) }
+}
+
+/// Whether every value of one number type is exactly a value of another.
+fn holds_all(wide: Scalar, narrow: Scalar) -> bool {
+    // Whether it is a float, whether it has a sign, and its bits of precision.
+    let number = |scalar: Scalar| match scalar {
+        Scalar::Bool | Scalar::Char => None,
+        Scalar::F32 => Some((true, true, f32::MANTISSA_DIGITS as usize)),
+        Scalar::F64 => Some((true, true, f64::MANTISSA_DIGITS as usize)),
+        _ if scalar.name().starts_with('i') => Some((false, true, scalar.bytes() * 8 - 1)),
+        _ => Some((false, false, scalar.bytes() * 8)),
+    };
+    number(wide)
+        .zip(number(narrow))
+        .is_some_and(|(wide, narrow)| wide.0 >= narrow.0 && wide.1 >= narrow.1 && wide.2 >= narrow.2)
+}

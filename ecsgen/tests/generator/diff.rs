@@ -1,0 +1,62 @@
+//! `ecsgen diff`.
+
+use crate::sandbox::{Run, Sandbox};
+
+const OLD: &str = r#"
+world.features = ["save"]
+enums.Flag.variants = ["Red", "Blue"]
+components.Hull.fields = { plates = "u16", flag = "Flag", size = "[f32; 2]" }
+components.Cargo.type = "u8"
+partitions.Sails.states = ["Up", "Down"]
+archetypes.Ship = { components = ["Hull"], optional = ["Cargo"], partitions = ["Sails"] }
+relations.Tows = { on_target_despawn = "keep" }
+resources.Wind.type = "f32"
+"#;
+
+fn diff(edits: &[(&str, &str)]) -> Run {
+    let sandbox = Sandbox::with(edits.iter().fold(OLD.to_owned(), |schema, (old, new)| schema.replace(old, new)));
+    sandbox.write("old.toml", OLD);
+    sandbox.run(&["diff", "old.toml", "ecs.toml"])
+}
+
+#[test]
+fn order_layout_and_new_choices_leave_saves_as_they_are() {
+    let edits = [
+        (r#""Red", "Blue""#, r#""Green", "Blue", "Red""#),
+        (r#""Up", "Down"]"#, "\"Down\", \"Reefed\", \"Up\"]\npartitions.Sails.storage = 'flag'"),
+    ];
+    assert_eq!(diff(&edits).succeeds().stdout, "Existing saves will open unchanged.\n");
+}
+
+#[test]
+fn each_change_is_reported_with_its_effect() {
+    let cases = [
+        ("\"u16\"", "'f32'", "kept       `Hull.plates` changes from `u16` to `f32`"),
+        ("\"u16\"", "'Option<i32>'", "kept       `Hull.plates` becomes optional"),
+        ("[f32; 2]", "(f64, f32)", "kept       `Hull.size` changes from `f32` to `f64`"),
+        ("resources.Wind.type", "resources.Gale.was = ['Wind']\nresources.Gale.type", "kept       `Gale` was `Wind`"),
+        ("plates =", "masts = 'u8', plates =", "defaulted  `Hull.masts`"),
+        (r#"["Hull"], optional = ["Cargo"]"#, "['Hull', 'Cargo']", "defaulted  `Ship.Cargo`"),
+        ("plates =", "planks =", "dropped    `Hull.plates` is gone"),
+        (r#", optional = ["Cargo"]"#, "", "dropped    `Ship.Cargo`"),
+        (r#", "Down""#, "", "dropped    `Sails.Down`"),
+        ("Wind.type", "Wind.transient = true\nresources.Wind.type", "dropped    `Wind`"),
+        ("\"keep\"", "'release'", "dropped    `Tows` no longer keeps orphans"),
+        ("\"u16\"", "'i16'", "refused    `Hull.plates` changes from `u16` to `i16`"),
+        ("[f32; 2]", "[f32; 3]", "refused    `Hull.size`"),
+        (r#", "Blue""#, "", "refused    `Hull.flag.Blue`"),
+        ("plates =", "captain = 'Entity', plates =", "refused    `Hull.captain`"),
+        ("\"keep\"", "'keep', cardinality = 'one-to-one'", "refused    `Tows` allows fewer"),
+        ("\"save\"", "", "refused    `[world]`"),
+    ];
+    for (old, new, expected) in cases {
+        let run = diff(&[(old, new)]);
+        let opens = expected.starts_with("kept") || expected.starts_with("defaulted");
+        assert!(run.stdout.contains(expected) && run.status == i32::from(!opens), "{new}: {run:?}");
+    }
+}
+
+#[test]
+fn an_invalid_schema_is_reported_as_usual() {
+    diff(&[("u16", "u61")]).fails_with("ecs.toml:4");
+}
