@@ -47,7 +47,7 @@ mod world;
 
 pub use blueprint::{Blueprint, InState, Linked, With};
 pub use checksum::{Checksummed, Checksums};
-pub use codec::Value;
+pub use codec::Value as SavedValue;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
 pub use holder::{Holder, Refused};

@@ -126,7 +126,7 @@ impl<'a> Input<'a> {
     /// Memory grows with the items that are really there, whatever the length claims.
     pub(crate) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
         let length = self.length()?;
-        let mut items = Vec::with_capacity(length.min(4096 / size_of::<T>().max(1)));
+        let mut items = Vec::with_capacity(length.min(512 / size_of::<T>().max(1)));
         for _ in 0..length {
             items.push(item(self)?);
         }

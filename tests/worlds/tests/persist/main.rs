@@ -1,0 +1,18 @@
+//! Checksums, snapshots, saves, replays and prefabs, in generated code that is compiled and run.
+
+mod allocations;
+mod colony;
+mod damage;
+mod migration;
+mod own_types;
+mod prefabs;
+mod replay;
+
+mod saves;
+mod snapshots;
+
+use std::path::{Path, PathBuf};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/persist/fixtures").join(name)
+}
