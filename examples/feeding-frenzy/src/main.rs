@@ -3,8 +3,12 @@
 #[cfg(feature = "window")]
 mod window;
 
+use std::error::Error;
+use std::path::PathBuf;
+
 use clap::Parser;
-use example_common::{Run, Summary};
+use ecsgen_runtime::Recording;
+use example_common::{Run, Summary, fail};
 use feeding_frenzy::FISH_RANGE;
 use feeding_frenzy::ecs::{Chasing, Controls, Fish, Meal, World};
 
@@ -17,19 +21,56 @@ struct Options {
     #[arg(long, value_name = "N", default_value_t = Controls::default().desired_fish)]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*FISH_RANGE.start())..=i64::from(*FISH_RANGE.end())))]
     fish: u32,
+    /// Start from this save
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "fish"])]
+    load: Option<PathBuf>,
+    /// Run without a window, and save the world at the end
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Run without a window, and record the run
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play a recording without a window, and fail where it goes differently
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ticks", "seed", "fish", "load", "record"])]
+    replay: Option<PathBuf>,
 }
 
 fn main() {
-    let Options { run, fish } = Options::parse();
-    let mut world = feeding_frenzy::new_world(run.seed, fish);
+    play(&Options::parse()).unwrap_or_else(|error| fail(error));
+}
+
+fn play(options: &Options) -> Result<(), Box<dyn Error>> {
+    let mut world = starting_world(options)?;
     #[cfg(feature = "window")]
-    if run.wants_window() {
-        return window::play(world);
+    if options.run.wants_window() && [&options.save, &options.record, &options.replay].iter().all(|file| file.is_none())
+    {
+        window::play(world);
+        return Ok(());
     }
-    for _ in 0..run.ticks() {
-        world.tick();
+    if options.record.is_some() {
+        world.start_recording()?;
+    }
+    if options.replay.is_none() {
+        (0..options.run.ticks()).for_each(|_| world.tick());
+    }
+    if let Some((path, recording)) = options.record.as_ref().zip(world.finish_recording()) {
+        recording.save_to(path)?;
+    }
+    if let Some(path) = &options.save {
+        world.save_to(path)?;
     }
     summary(&world).print(world.checksum());
+    Ok(())
+}
+
+fn starting_world(options: &Options) -> Result<World, Box<dyn Error>> {
+    let mut world = World::default();
+    match (&options.load, &options.replay) {
+        (Some(path), _) => _ = world.load_from(path)?,
+        (_, Some(path)) => world.replay(&Recording::load_from(path)?)?,
+        _ => world = feeding_frenzy::new_world(options.run.seed, options.fish),
+    }
+    Ok(world)
 }
 
 fn summary(world: &World) -> Summary {
