@@ -73,6 +73,7 @@ pub use world::{Dump, Group, TableStats, World};
 /// What generated code uses. It changes between versions without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use alloc::boxed::Box;
     pub use alloc::string::String;
     pub use alloc::vec::Vec;
 

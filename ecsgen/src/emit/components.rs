@@ -20,6 +20,10 @@ impl Emitter<'_> {
             None if layout.plain => quote!(rt::Packed<rt::Whole<Self>>),
             None => quote!(Vec<Self>),
         };
+        let columns = match layout.inline_columns.map(number) {
+            Some(count) => quote!(rt::Inline<Self::Column, #count>),
+            None => quote!(rt::Box<[Self::Column]>),
+        };
         let sets = [(quote!(REQUIRED_IN), &component.required_in), (quote!(OPTIONAL_IN), &component.optional_in)];
         let sets = sets.into_iter().filter(|(_, tables)| !tables.is_empty()).map(|(name, tables)| {
             let tables = self.table_set(tables);
@@ -49,6 +53,7 @@ impl Emitter<'_> {
         quote! {
             impl rt::Component<Schema> for #ty {
                 type Column = #column;
+                type Columns = #columns;
                 const KIND: Component = #kind;
                 #(#sets)*
                 #tracking

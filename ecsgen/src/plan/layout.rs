@@ -2,9 +2,14 @@
 
 use super::lanes::MOST_LANES;
 use super::{Loop, Route, Shape};
-use crate::model::{ComponentId, LayoutChoice, List, Model, SystemId, SystemKind};
+use crate::model::{ComponentId, Idx, LayoutChoice, List, Model, SystemId, SystemKind};
+
+/// A world's stores are built on the stack, so they hold about this many column headers at most.
+const INLINE_COLUMNS: usize = 4096;
 
 pub struct Layout {
+    /// The number of its columns, if they are few enough to lie within its store.
+    pub inline_columns: Option<usize>,
     pub plain: bool,
     /// `None` for a whole layout.
     pub split: Option<Shape>,
@@ -44,6 +49,8 @@ impl Layout {
             _ => Why::NotVectorized,
         };
         let splits = matches!(why, Why::VectorizedBy(_)) || component.layout == LayoutChoice::Split;
-        Self { plain, split: shape.filter(|_| splits), why }
+        let columns = component.required_in.last().map_or(0, |last| last.index() + 1) + usize::from(!component.optional_in.is_empty());
+        let inline_columns = (columns <= INLINE_COLUMNS / model.components.len()).then_some(columns);
+        Self { inline_columns, plain, split: shape.filter(|_| splits), why }
     }
 }

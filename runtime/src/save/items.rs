@@ -99,7 +99,7 @@ impl<S: Schema> Items<S> {
             kind: <K::Value as Component<S>>::KIND,
             shape: K::shape(),
             write: |stores, out| {
-                for column in &K::Value::store(stores).columns {
+                for column in K::Value::store(stores).columns.iter() {
                     column.range(0, column.rows()).for_each(|value| K::encode(value.borrow(), out));
                 }
             },

@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::{Kind, Schema, ValueOp, Watch};
 use crate::Handle;
-use crate::storage::{Column, Log, Payloads, Store};
+use crate::storage::{Column, Columns, Log, Payloads, Store};
 use crate::structure::{TableId, TableSet};
 
 /// A component or tag of schema `S`.
@@ -16,6 +16,8 @@ pub trait Component<S: Schema>: Sized + 'static {
 
     #[doc(hidden)]
     type Column: Column<Item = Self>;
+    #[doc(hidden)]
+    type Columns: Columns<Self::Column>;
     #[doc(hidden)]
     const REQUIRED_IN: &'static TableSet = &TableSet::new(&[]);
     #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 mod bits;
 mod column;
+mod columns;
 mod lanes;
 mod log;
 mod marks;
@@ -12,6 +13,7 @@ mod view;
 
 pub(crate) use bits::Bits;
 pub use column::{Column, Tracked};
+pub use columns::{Columns, Inline};
 pub use lanes::{Lane, Lanes, Layout, Staged, Whole};
 pub use log::{Departure, Log, LogApart, LogControl, Removed, RemovedPair};
 pub use marks::Marks;

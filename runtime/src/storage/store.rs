@@ -6,7 +6,7 @@ use core::borrow::Borrow;
 
 use super::marks::Mark;
 use super::packed::Reader;
-use super::{Column, Layout, Log, Marks, Packed, Removed};
+use super::{Column, Columns, Layout, Log, Marks, Packed, Removed};
 use crate::Entity;
 use crate::schema::{Component, Interpolated, Kind, Ref, Schema, Watch};
 use crate::structure::{Location, Run, Structure, TableId};
@@ -21,7 +21,7 @@ pub(crate) struct Place {
 pub struct Store<S: Schema, C: Component<S>> {
     /// By table, up to the last that requires it; then, if it is optional anywhere, the holders' column. The column of
     /// a table without the component stays empty.
-    pub(crate) columns: Box<[C::Column]>,
+    pub(crate) columns: C::Columns,
     /// The same values one step earlier, if it is interpolated.
     pub(crate) previous: Box<[C::Column]>,
     /// A run's values before a chunk system wrote them.
@@ -32,11 +32,11 @@ pub struct Store<S: Schema, C: Component<S>> {
 
 impl<S: Schema, C: Component<S>> Default for Store<S, C> {
     fn default() -> Self {
-        let columns = |count| (0..count).map(|_| C::Column::default()).collect();
+        
         let count = Self::HOLDERS + usize::from(Self::OPTIONAL);
         Self {
-            columns: columns(count),
-            previous: columns(if C::INTERPOLATED { count } else { 0 }),
+            columns: Columns::new(count),
+            previous: Columns::new(if C::INTERPOLATED { count } else { 0 }),
             before: Vec::new(),
             marks: Marks::new(C::WATCHERS, Self::HOLDERS),
             removed: Log::default(),
@@ -275,7 +275,7 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
     /// Makes the present values those of the step before.
     pub(crate) fn remember_step(&mut self) {
         if C::INTERPOLATED {
-            self.previous.iter_mut().zip(&self.columns).for_each(|(past, present)| past.copy_from(present));
+            self.previous.iter_mut().zip(self.columns.iter()).for_each(|(past, present)| past.copy_from(present));
         }
     }
 }
