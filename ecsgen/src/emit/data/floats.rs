@@ -58,7 +58,7 @@ impl<'a> Types<'a> {
                 .map(|(i, ty)| self.same(ty, &quote!(#a.#i), &quote!(#b.#i)))),
             Ty::Option(item) => {
                 let same = inner(item);
-                quote!((#a.is_some() == #b.is_some() && #a.zip(#b).is_none_or(|(a, b)| #same)))
+                quote!(#a.is_some() == #b.is_some() && #a.zip(#b).is_none_or(|(a, b)| #same))
             }
             Ty::Glam(glam) => {
                 let (a, b) = (glam_to_array(glam, a), glam_to_array(glam, b));
