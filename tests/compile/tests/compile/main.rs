@@ -1,0 +1,6 @@
+//! Tests that hand generated code to the compiler.
+
+mod accepted;
+mod package;
+mod random_schema;
+mod refused;

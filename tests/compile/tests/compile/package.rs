@@ -1,0 +1,73 @@
+//! A scratch package that depends on the runtime. All of them share one target directory.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+pub struct Package(PathBuf);
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+impl Package {
+    pub fn new(name: &str) -> Self {
+        let package = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
+        if package.0.exists() {
+            fs::remove_dir_all(&package.0).unwrap();
+        }
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let runtime = root.join("runtime");
+        let manifest = format!(
+            r#"
+            [package]
+            name = "{name}"
+            edition = "2024"
+
+            [workspace]
+
+            [dependencies]
+            ecsgen-runtime = {{ path = {runtime:?}, features = ["parallel", "serde"] }}
+            glam = "0.30"
+            serde = {{ version = "1", features = ["derive"] }}
+
+            [profile.dev]
+            debug = false
+            incremental = false
+            "#
+        );
+        package.write("Cargo.toml", &manifest);
+        fs::copy(root.join("Cargo.lock"), package.0.join("Cargo.lock")).unwrap();
+        package
+    }
+
+    pub fn write(&self, path: &str, contents: &str) {
+        let path = self.0.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.0.join(path)).unwrap()
+    }
+
+    pub fn try_ecsgen(&self, arguments: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_generator"));
+        command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1").output().unwrap()
+    }
+
+    /// Returns what it printed.
+    #[track_caller]
+    pub fn ecsgen(&self, arguments: &str) -> String {
+        let output = self.try_ecsgen(arguments);
+        assert!(output.status.success(), "`ecsgen {arguments}` in {:?}:\n{}", self.0, text(&output.stderr));
+        text(&output.stdout)
+    }
+
+    /// Diagnostics take a line each.
+    pub fn cargo(&self, subcommand: &str) -> Output {
+        let mut command = Command::new(env!("CARGO"));
+        command.args([subcommand, "--quiet", "--color=never", "--message-format=short"]).current_dir(&self.0);
+        command.env("CARGO_TARGET_DIR", self.0.with_file_name("scratch-target")).output().unwrap()
+    }
+}

@@ -1,0 +1,322 @@
+//! Random schemas that mix all features. Each item is one line, so that those that break a rule can be taken out.
+
+use fastrand::Rng;
+
+/// Words that Rust, its prelude or the generated code also use.
+const ITEM_NAMES: &str = "Row Table Context Pair Source Target Chunk Box Result Some None Ok Err Default Clone Copy Send \
+    Type Match Loop Fn Crate Super Store Stores Schema Value System Stage Holder Resources Archetype Component Spawns Len \
+    Run Key Payload At I E S Cx Rt Structure Queue Parts Data Core Std Iterator Into From Debug Sized Drop Reason Indices \
+    Next Start End Turn Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
+    Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Asked Selection Scratch PartialEq";
+const FIELD_NAMES: &str =
+    "x y type self len id entity value fn crate i at rt clone default f other field0 x_0 out input";
+const SYSTEM_NAMES: &str = "move loop run rows world parts due turn observers systems schema data rt std core self \
+    update tick cx e main queries generated ecs type a b c d f g h j k l m n o p q r t u v w";
+const PLAIN_TYPES: &str = "f32;f32;f32;f64;u8;i32;u64;usize;i128;bool;char;Option<Entity>;Option<f32>;[f32; 3];\
+    [f32; 40];[[u8; 2]; 3];(f32, bool);(u8,);glam::Vec3;glam::Quat;glam::Mat4;glam::IVec2;[glam::Vec2; 2]";
+
+pub struct RandomSchema {
+    pub lines: Vec<String>,
+    rng: Rng,
+    free_names: Vec<&'static str>,
+    features: Vec<&'static str>,
+    types: Vec<&'static str>,
+    components: Vec<&'static str>,
+    tags: Vec<&'static str>,
+    partitions: Vec<&'static str>,
+    archetypes: Vec<&'static str>,
+    relations: Vec<&'static str>,
+    resources: Vec<&'static str>,
+    events: Vec<&'static str>,
+    queries: Vec<&'static str>,
+}
+
+impl RandomSchema {
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mut names = Vec::from_iter(ITEM_NAMES.split_whitespace());
+        rng.shuffle(&mut names);
+        let mut some = |least, most| names.split_off(names.len() - rng.usize(least..=most));
+        let mut schema = Self {
+            components: some(3, 7),
+            tags: some(0, 2),
+            partitions: some(0, 4),
+            archetypes: some(1, 4),
+            relations: some(0, 4),
+            resources: some(0, 3),
+            events: some(0, 2),
+            queries: some(0, 4),
+            features: ["snapshot", "save", "prefabs", "parallel"].into_iter().filter(|_| rng.bool()).collect(),
+            types: Vec::new(),
+            lines: Vec::new(),
+            free_names: names,
+            rng,
+        };
+        schema.add_systems();
+        schema.add_world(seed);
+        schema.add_types();
+        schema.add_data();
+        schema.add_structure();
+        schema
+    }
+
+    /// The module that plays the game.
+    pub fn driver(&self) -> String {
+        let mut steps = String::new();
+        for relation in &self.relations {
+            if self.lines.iter().any(|line| line.starts_with(&format!("{relation} = "))) {
+                let link = format!("world.link(ends[0], ecs::data::{relation}::default(), ends[1])");
+                steps += &format!("for ends in entities.windows(2) {{ _ = {link}; }}\n");
+            }
+        }
+        steps += "crate::user::run(&mut world, &entities);\n";
+        if self.features.contains(&"snapshot") {
+            steps += "let snapshot = world.snapshot();\nworld.tick();\nworld.restore(&snapshot);\n";
+        }
+        if self.features.contains(&"save") {
+            steps += "let checksum = world.checksum();\nworld.load(&world.save().unwrap()).unwrap();\n";
+            steps += "assert_eq!(world.checksum(), checksum);\n";
+        }
+        let start = "let mut world = ecs::World::default();\nlet entities = crate::user::populate(&mut world);";
+        format!("mod ecs;\nmod systems;\npub fn play() {{\n{start}\n{steps}world.tick();\n}}\n")
+    }
+
+    fn one_in(&mut self, odds: u32) -> bool {
+        self.rng.u32(0..odds) == 0
+    }
+
+    /// One of the choices, which semicolons part. An empty choice stands for leaving a key out.
+    fn choose(&mut self, choices: &str) -> String {
+        let choices = choices.replace("; ", "\0");
+        let choices = Vec::from_iter(choices.split(';'));
+        choices[self.rng.usize(0..choices.len())].replace('\0', "; ")
+    }
+
+    fn subset<T: Clone>(&mut self, items: &[T], least: usize, most: usize) -> Vec<T> {
+        let (mut items, count) = (items.to_vec(), self.rng.usize(least..=most));
+        self.rng.shuffle(&mut items);
+        items.truncate(count);
+        items
+    }
+
+    fn item(&mut self, name: &str, keys: &[String]) {
+        self.lines.push(format!("{name} = {}", table(keys)));
+    }
+
+    fn add_world(&mut self, seed: u64) {
+        let (features, deterministic) = (list("features", &self.features), self.one_in(5));
+        let systems = format!("systems = \"crate::game{seed}::systems\"");
+        self.lines.extend(["[world]".into(), systems, features, format!("deterministic = {deterministic}")]);
+    }
+
+    /// `needs_default` keeps out the types that have none.
+    fn field_type(&mut self, needs_default: bool) -> String {
+        let is_copied = self.features.contains(&"snapshot") || self.features.contains(&"save");
+        match self.rng.u32(0..20) {
+            0 => self.choose("String;Vec<u16>;Option<String>;[String; 2];Vec<glam::Vec3>"),
+            1 => self.choose("crate::user::Full;Vec<crate::user::Full>;std::collections::VecDeque<u8>"),
+            2 if !is_copied => {
+                self.choose(if needs_default { "Option<crate::user::Bare>" } else { "crate::user::Bare" })
+            }
+            3 if !needs_default => "Entity".into(),
+            4 => format!("Option<Id<{}>>", self.archetypes[0]),
+            5..9 if !self.types.is_empty() => {
+                let declared = self.types[self.rng.usize(0..self.types.len())];
+                self.choose("@;@;@;[@; 2];Option<@>;Vec<@>").replace('@', declared)
+            }
+            _ => self.choose(PLAIN_TYPES),
+        }
+    }
+
+    fn fields(&mut self, needs_default: bool) -> String {
+        let (names, is_wide) = (Vec::from_iter(FIELD_NAMES.split(' ')), self.one_in(12));
+        let names = if is_wide { names } else { self.subset(&names, 1, 3) };
+        let fields = names.iter().map(|name| {
+            let ty = if is_wide { self.choose("f32;u8;glam::Vec3") } else { self.field_type(needs_default) };
+            format!("{name} = {ty:?}")
+        });
+        format!("fields = {}", table(&Vec::from_iter(fields)))
+    }
+
+    fn data(&mut self, needs_default: bool) -> String {
+        match self.rng.u32(0..10) {
+            0..4 => format!("type = {:?}", self.field_type(needs_default)),
+            _ => self.fields(needs_default),
+        }
+    }
+
+    fn add_types(&mut self) {
+        let [choice, record, span] = [(); 3].map(|()| self.free_names.pop().unwrap());
+        self.lines.push("[enums]".into());
+        let fields = self.fields(true);
+        self.item(choice, &[format!(r#"variants = ["None", "Type", {{ name = "Some", {fields} }}]"#)]);
+        self.types.push(choice);
+        self.lines.push("[types]".into());
+        let fields = self.fields(true);
+        self.item(record, &[fields]);
+        self.item(span, &[r#"path = "crate::user::Span", fields = { from = "f32", to = "u16" }"#.into()]);
+        self.types.extend([record, span]);
+    }
+
+    fn add_data(&mut self) {
+        self.lines.push("[components]".into());
+        for (position, name) in self.components.clone().into_iter().enumerate() {
+            let (data, extra) = match position {
+                0 => (self.choose(r#"type = "f32";type = "glam::Vec3""#), r#";layout = "split";interpolate = true"#),
+                1 if self.one_in(2) => {
+                    let span = self.types[2];
+                    (format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))), "")
+                }
+                _ => (self.data(false), r#";;;;layout = "split";layout = "whole";transient = true;derived = true"#),
+            };
+            let extra = self.choose(extra);
+            self.item(name, &[data, extra]);
+        }
+        self.lines.push("[tags]".into());
+        for name in self.tags.clone() {
+            let extra = self.choose(";;transient = true");
+            self.item(name, &[extra]);
+        }
+        self.lines.push("[resources]".into());
+        for (position, name) in self.resources.clone().into_iter().enumerate() {
+            let data = if position == 0 { r#"type = "bool", default = true"#.into() } else { self.data(true) };
+            let extra = self.choose(";;input = true;transient = true;derived = true");
+            self.item(name, &[data, extra]);
+        }
+        self.lines.push("[events]".into());
+        for name in self.events.clone() {
+            let data = if self.one_in(4) { String::new() } else { self.data(false) };
+            self.item(name, &[data]);
+        }
+    }
+
+    fn add_structure(&mut self) {
+        self.lines.push("[partitions]".into());
+        for name in self.partitions.clone() {
+            let storage = self.choose(r#";storage = "flag""#);
+            self.item(name, &[r#"states = ["None", "Type"]"#.into(), storage]);
+        }
+        self.lines.push("[archetypes]".into());
+        let (archetypes, mut components) = (self.archetypes.clone(), self.components.clone());
+        for (position, name) in archetypes.iter().enumerate() {
+            self.rng.shuffle(&mut components);
+            let (required, others) = components.split_at(self.rng.usize(components.len() / 2..=components.len()));
+            let optional = [others, &self.tags].concat();
+            let keys = [
+                list("components", required),
+                if self.one_in(3) {
+                    r#"optional = "*""#.into()
+                } else {
+                    list("optional", &self.subset(&optional, 0, 4))
+                },
+                list("partitions", &self.subset(&self.partitions.clone(), 0, 4)),
+                if position > 0 && self.one_in(3) { list("extends", &archetypes[..1]) } else { String::new() },
+                self.choose(if position == 0 && archetypes.len() > 1 { ";abstract = true" } else { ";capacity = 9" }),
+            ];
+            self.item(name, &keys);
+        }
+        self.lines.push("[relations]".into());
+        for name in self.relations.clone() {
+            let keys = [
+                if self.one_in(3) { String::new() } else { self.data(true) },
+                list("source", &self.subset(&archetypes, 0, 2)),
+                list("target", &self.subset(&archetypes, 0, 2)),
+                self.choose(r#";grouped = true;cardinality = "one-to-one";cardinality = "many-to-many""#),
+                self.choose(
+                    r#";on_target_despawn = "cascade";on_target_despawn = "keep";on_source_despawn = "cascade""#,
+                ),
+                self.choose(";acyclic = true;acyclic = true;transient = true"),
+            ];
+            self.item(name, &keys);
+        }
+        self.lines.push("[queries]".into());
+        for name in self.queries.clone() {
+            let keys = self.query(&[], &[]);
+            self.item(name, &keys);
+        }
+    }
+
+    fn query(&mut self, also_read: &[&str], also_written: &[&str]) -> Vec<String> {
+        let names = self.subset(&self.components.clone(), 0, 3);
+        let terms = Vec::from_iter(names.iter().map(|name| format!("{name}{}", self.choose(";;;?"))));
+        let (read, written) = terms.split_at(self.rng.usize(0..=terms.len()));
+        let with = |own: &[String], more: &[&str]| [own.to_vec(), more.iter().map(|&it| it.into()).collect()].concat();
+        let mut keys = vec![list("read", &with(read, also_read)), list("write", &with(written, also_written))];
+
+        let named = [&self.components[..], &self.tags, &self.archetypes, &self.relations].concat();
+        let mut filters = Vec::from_iter(named.iter().map(ToString::to_string));
+        filters.extend(self.relations.iter().map(|name| format!("{name}.target")));
+        filters.extend(self.partitions.iter().flat_map(|name| [format!("{name}.None"), format!("{name}.Type")]));
+        for (key, odds, count) in [("with", 2, 1), ("without", 5, 1), ("any", 6, 2)] {
+            if self.one_in(odds) {
+                keys.push(list(key, &self.subset(&filters, count, count)));
+            }
+        }
+        keys
+    }
+
+    fn add_systems(&mut self) {
+        let stages = [("Startup", "startup"), ("Load", "load"), ("Early", "frame"), ("Update", "fixed")];
+        let stages = stages.into_iter().chain([("Frame", "frame"), ("Match", "manual")]);
+        let stages = Vec::from_iter(stages.map(|(name, run)| format!("{{ name = {name:?}, run = {run:?} }}")));
+        self.lines.extend([format!("stages = [{}]", stages.join(", ")), "systems = [".into()]);
+        for name in self.subset(&Vec::from_iter(SYSTEM_NAMES.split_whitespace()), 30, 40) {
+            let keys = [vec![format!("name = {name:?}")], self.system()].concat();
+            self.lines.push(table(&keys) + ",");
+        }
+        self.lines.push("]".into());
+    }
+
+    fn system(&mut self) -> Vec<String> {
+        let grantable = [&self.resources[..], &self.events, &self.relations].concat();
+        let (read, written) = (self.subset(&grantable, 0, 2), self.subset(&grantable, 0, 1));
+        let stage =
+            format!("stage = {:?}", self.choose("Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match"));
+        let watchable = [&self.components[..], &self.tags, &self.relations].concat();
+        let kind = self.rng.u32(0..20);
+        let mut keys = match kind {
+            0 => return vec![stage, r#"kind = "exclusive""#.into()],
+            1..3 => vec![list("read", &read), list("write", &written)],
+            3..9 if !self.relations.is_empty() => vec![
+                format!("pair = {:?}", self.subset(&self.relations.clone(), 1, 1)[0]),
+                format!("source = {}", table(&self.query(&[], &[]))),
+                format!("target = {}", table(&self.query(&[], &[]))),
+                list("read", &read),
+                list("write", &written),
+                self.choose(r#";;order = "targets-first""#),
+            ],
+            9..12 => [self.query(&read, &written), vec![r#"kind = "chunk""#.into()]].concat(),
+            _ => self.query(&read, &written),
+        };
+        if self.one_in(3) {
+            keys.push(list("queries", &self.subset(&self.queries.clone(), 1, 2)));
+        }
+        if self.one_in(6) {
+            keys.push(list("spawn", &self.subset(&self.archetypes.clone(), 1, 2)));
+        }
+        if let (Some(switch), true) = (self.resources.first().copied(), self.one_in(8)) {
+            keys.push(format!("run_if = {switch:?}"));
+        }
+        if (12..15).contains(&kind) {
+            keys.push(format!("on = {:?}", self.choose("spawn;despawn;despawn;move")));
+            return keys;
+        }
+        for (key, odds) in [("changed", 4), ("added", 10), ("removed", 5)] {
+            if self.one_in(odds) {
+                keys.push(list(key, &self.subset(&watchable, 1, 2)));
+            }
+        }
+        let threads = if self.features.contains(&"parallel") { ";parallel = true" } else { "" };
+        keys.extend([stage, self.choose(threads), self.choose(";;;vectorize = true;vectorize = false;every = 2")]);
+        keys
+    }
+}
+
+/// Nothing, if there are no items.
+fn list(key: &str, items: &[impl std::fmt::Debug]) -> String {
+    if items.is_empty() { String::new() } else { format!("{key} = {items:?}") }
+}
+
+fn table(keys: &[String]) -> String {
+    format!("{{ {} }}", Vec::from_iter(keys.iter().filter(|key| !key.is_empty()).cloned()).join(", "))
+}
