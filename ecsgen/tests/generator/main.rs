@@ -6,7 +6,9 @@ mod diagnostics;
 mod diff;
 
 mod files;
+mod first_game;
 mod limits;
 mod output;
 mod sandbox;
+mod scratch;
 mod stubs;

@@ -1,0 +1,88 @@
+//! `ecsgen new`, and the tutorial that starts from it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{Run, Sandbox};
+use crate::scratch::{self, cargo, checkout, ecsgen};
+
+#[test]
+fn a_new_game_runs_and_passes_its_test() {
+    let parent = scratch::directory("new");
+    Run::of(ecsgen(&parent).args(["new", "Château 2", "--path"]).arg(checkout())).succeeds();
+    let game = parent.join("Château 2");
+    assert_eq!(Run::of(ecsgen(&game).args(["check", "ecs.toml"])).succeeds().stderr, "");
+    let run = Run::of(cargo(&game).args(["run", "--quiet"])).succeeds();
+    assert!(run.stdout.contains("caught") && !run.stderr.contains("src/main.rs"), "{run:?}");
+    assert!(Run::of(cargo(&game).arg("test")).succeeds().stdout.contains("1 passed"));
+
+    let systems = fs::read_to_string(game.join("src/systems.rs")).unwrap();
+    fs::write(game.join("src/systems.rs"), systems.replace("fn fall", "fn drop")).unwrap();
+    let errors = Run::of(cargo(&game).arg("build")).stderr;
+    assert!(errors.contains("Write `pub fn fall(e: fall::Row, cx: &mut fall::Context)`"), "{errors}");
+}
+
+#[test]
+fn a_new_game_names_its_origin_and_its_json_schema() {
+    let sandbox = Sandbox::with("");
+    for (directory, name) in [("My Game", "my-game"), ("2048", "game-2048"), ("test", "game-test"), ("世界", "game")]
+    {
+        sandbox.run(&["new", directory, "--git", "file:///a \"b\""]).succeeds();
+        let manifest = sandbox.read(&format!("{directory}/Cargo.toml"));
+        assert!(manifest.contains(&format!("name = \"{name}\"\n")), "{manifest}");
+        assert!(manifest.contains(r#"ecsgen = { git = "file:///a \"b\"", default-features = false }"#), "{manifest}");
+    }
+    assert!(sandbox.read("2048/ecs.toml").starts_with("#:schema ./ecsgen.schema.json\n"));
+    assert_eq!(sandbox.read("2048/ecsgen.schema.json"), sandbox.run(&["json-schema"]).stdout);
+}
+
+#[test]
+fn new_writes_nothing_when_it_refuses() {
+    let sandbox = Sandbox::with("");
+    let usage = sandbox.run(&["new", "game"]);
+    assert!(usage.status == 2 && usage.stderr.contains("--path") && usage.stderr.contains("--git"));
+    sandbox.run(&["new", "game", "--path", "."]).fails_with("not a checkout of ecsgen");
+    sandbox.run(&["new", "game", "--git", "ecsgen"]).fails_with("needs a URL");
+    sandbox.run(&["new", ".", "--git", "file:///ecsgen"]).fails_with("is not empty");
+    sandbox.run(&["new", "ecs.toml", "--git", "file:///ecsgen"]).fails_with("cannot create");
+    assert_eq!(sandbox.contents("").len(), 1);
+}
+
+/// The word after a code block's language says what to do with it.
+#[test]
+fn the_tutorial_works_as_written() {
+    let tutorial = fs::read_to_string(checkout().join("docs/tutorial.md")).unwrap();
+    let (mut here, mut outputs_compared) = (scratch::directory("tutorial"), 0);
+    for block in tutorial.split("```").skip(1).step_by(2) {
+        let (info, text) = block.split_once('\n').unwrap();
+        match info.split([' ', '=']).collect::<Vec<_>>()[..] {
+            [_, "replace", file] => fs::write(here.join(file), text).unwrap(),
+            [_, "append", file] => {
+                fs::write(here.join(file), fs::read_to_string(here.join(file)).unwrap() + "\n" + text).unwrap();
+            }
+            ["sh", "run"] => text.lines().for_each(|line| drop(execute(line, &mut here))),
+            ["console", "run"] => {
+                let (line, expected) = text.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+                assert_eq!(execute(line, &mut here), expected);
+                outputs_compared += 1;
+            }
+            _ => assert_eq!(info, "sh"),
+        }
+    }
+    assert!(outputs_compared > 0);
+    assert_eq!(Run::of(ecsgen(&here).args(["check", "ecs.toml"])).succeeds().stderr, "");
+}
+
+/// Returns what the line prints.
+fn execute(line: &str, here: &mut PathBuf) -> String {
+    let (program, rest) = line.split_once(' ').unwrap();
+    let arguments = rest.split(' ').map(|word| if word == "~/ecsgen" { checkout() } else { Path::new(word) });
+    match program {
+        "ecsgen" => return Run::of(ecsgen(here).args(arguments)).succeeds().stdout,
+        "cargo" => return Run::of(cargo(here).args(arguments)).succeeds().stdout,
+        "cd" => here.push(rest),
+        "rm" => fs::remove_file(here.join(rest)).unwrap(),
+        _ => panic!("cannot run `{line}`"),
+    }
+    String::new()
+}
