@@ -12,6 +12,8 @@ mod build_script;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod describe;
 mod diagnostic;
 #[cfg(feature = "cli")]
 mod diff;

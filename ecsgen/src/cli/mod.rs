@@ -4,9 +4,12 @@ mod check;
 mod completions;
 mod diff;
 
+mod explain;
 mod generate;
+mod graph;
 mod json_schema;
 mod new;
+mod report;
 mod stubs;
 mod terminal;
 
@@ -40,6 +43,9 @@ enum Command {
     Generate(generate::Arguments),
     Check(check::Arguments),
         Diff(diff::Arguments),
+    Explain(explain::Arguments),
+    Graph(graph::Arguments),
+    Report(report::Arguments),
     JsonSchema(json_schema::Arguments),
     Completions(completions::Arguments),
 }
@@ -60,6 +66,9 @@ pub fn run() -> ExitCode {
         Command::Generate(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
                 Command::Diff(arguments) => arguments.run(),
+        Command::Explain(arguments) => arguments.run(),
+        Command::Graph(arguments) => arguments.run(),
+        Command::Report(arguments) => arguments.run(),
         Command::JsonSchema(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     };

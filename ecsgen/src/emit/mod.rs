@@ -1,6 +1,6 @@
 //! From a plan to the files of the generated module. Nothing here decides anything or can fail.
 
-mod components;
+pub mod components;
 mod data;
 mod dispatch;
 pub mod docs;

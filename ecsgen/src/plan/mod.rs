@@ -14,6 +14,13 @@ pub use lanes::{Member, Shape, Step};
 pub use layout::Layout;
 pub use loops::{Loop, Route, Rows};
 pub use tracking::{LogSubject, Tracking};
+#[cfg(feature = "cli")]
+pub use {
+    lanes::MOST_LANES,
+    layout::Why,
+    loops::{Obstacle, Style},
+    waves::{Borrowed, Conflict, conflict},
+};
 
 use crate::model::{ComponentId, List, Model, QueryId, StageId, SystemId};
 

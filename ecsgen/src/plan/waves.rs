@@ -63,16 +63,9 @@ impl System {
     }
 }
 
-impl Model {
-    pub fn conflict(&self, earlier: SystemId, later: SystemId) -> Option<Conflict> {
-        let borrows = |id: SystemId| self.systems[id].borrows(self);
-        conflict(self, (earlier, &borrows(earlier)), (later, &borrows(later)))
-    }
-}
-
 type Borrower<'a> = (SystemId, &'a BTreeMap<Borrowed, Access>);
 
-fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borrower) -> Option<Conflict> {
+pub fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borrower) -> Option<Conflict> {
     let systems = [&model.systems[earlier], &model.systems[later]];
     let clashes = |(item, access): &(&Borrowed, &Access)| {
         second.get(item).is_some_and(|other| other.max(access) == &Access::Write)

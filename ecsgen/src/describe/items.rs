@@ -1,0 +1,192 @@
+//! What is stored: tables, layouts and the other declared data.
+
+use std::collections::BTreeMap;
+
+use super::{Entry, Kind, counted, joined};
+use crate::emit::components::lane_name;
+use crate::model::{
+    Access, Archetype, Body, Cardinality, ComponentId, End, Header, Model, Name, OnDespawn, PartitionStorage, Relation,
+    Removable, TableId, TableSet, Watched,
+};
+use crate::plan::{Borrowed, LogSubject, MOST_LANES, Plan, Why};
+
+type Users<'m> = BTreeMap<(Borrowed, Access), Vec<&'m Name>>;
+
+pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
+    let (model, mut users) = (plan.model, Users::new());
+    for system in model.systems.values() {
+        system.borrows(model).into_iter().for_each(|used| users.entry(used).or_default().push(&system.header.name));
+    }
+    let used = |mut entry: Entry<'m>, item| {
+        entry.list("written by", users.get(&(item, Access::Write)).into_iter().flatten());
+        entry.list("read by", users.get(&(item, Access::Read)).into_iter().flatten());
+        tracking(plan, item, &mut entry);
+        entry
+    };
+    let mut entries: Vec<_> = model.archetypes.values().map(|it| archetype(plan, it)).collect();
+    entries.extend(model.components.ids().map(|id| used(component(plan, id), Borrowed::Component(id))));
+    entries.extend(model.relations.iter().map(|(id, it)| used(relation(model, it), Borrowed::Relation(id))));
+    for (id, it) in model.resources.iter() {
+        entries.push(used(sized(model, Kind::Resource, &it.header, &it.data.body), Borrowed::Resource(id)));
+    }
+    for (id, it) in model.events.iter() {
+        entries.push(used(sized(model, Kind::Event, &it.header, &it.data.body), Borrowed::Event(id)));
+    }
+    for partition in model.partitions.values() {
+        let mut entry = Entry::new(Kind::Partition, &partition.header);
+        entry.list("states", partition.states.values().map(|state| &state.name));
+        entry.fact(
+            "storage",
+            match partition.storage {
+                PartitionStorage::Tables => "a table for each state, so a change moves the row",
+                PartitionStorage::Flag => "a byte in each row, so a change moves nothing",
+            },
+        );
+        entries.push(entry);
+    }
+    for enumeration in model.enums.values() {
+        let mut entry = Entry::new(Kind::Enum, &enumeration.header);
+        entry.list("variants", enumeration.variants.iter().map(|variant| &variant.header.name));
+        entries.push(entry);
+    }
+    for (id, named) in model.types.iter() {
+        let mut entry = Entry::new(Kind::Type, &named.header);
+        entry.fact("size", size(model.bytes(&crate::model::Ty::Named(id))));
+        entries.push(entry);
+    }
+    entries
+}
+
+fn size(bytes: Option<usize>) -> String {
+    bytes.map_or_else(|| "unknown, as it holds a type of yours".into(), |bytes| counted(bytes, "byte"))
+}
+
+fn sized<'m>(model: &Model, kind: Kind, header: &'m Header, body: &Body) -> Entry<'m> {
+    let mut entry = Entry::new(kind, header);
+    if !matches!(body, Body::Unit) {
+        entry.fact("size", size(model.body_bytes(body)));
+    }
+    entry
+}
+
+fn archetype<'m>(plan: &Plan<'m>, archetype: &'m Archetype) -> Entry<'m> {
+    let (model, mut entry) = (plan.model, Entry::new(Kind::Archetype, &archetype.header));
+    entry.list("extends", archetype.ancestors.iter().map(|&id| &model.archetypes[id].header.name));
+    if archetype.is_abstract {
+        entry.fact("abstract", format!("stands for {}", tables(model, &archetype.tables)));
+        return entry;
+    }
+    entry.list("tables", archetype.own_tables.iter().map(|&table| table_name(model, table)));
+    let (tags, data): (Vec<_>, Vec<_>) =
+        archetype.components.iter().partition(|&&id| matches!(model.components[id].data.body, Body::Unit));
+    let mut sizes = Vec::new();
+    for id in data {
+        let (component, columns) = (&model.components[id], columns(plan, id));
+        let layout = if columns.is_empty() { String::new() } else { format!(", split into {}", joined(columns)) };
+        sizes.push(model.body_bytes(&component.data.body));
+        entry.fact("columns", format!("{}: {}{layout}", component.header.name, size(sizes[sizes.len() - 1])));
+    }
+    for flag in archetype.partitions.iter().map(|&id| &model.partitions[id]) {
+        if flag.storage == PartitionStorage::Flag {
+            sizes.push(Some(1));
+            entry.fact("columns", format!("{}: 1 byte of state", flag.header.name));
+        }
+    }
+    let bound = if sizes.contains(&None) { "at least " } else { "" };
+    let bytes = counted(sizes.iter().flatten().sum::<usize>(), "byte");
+    entry.fact("row", format!("{bound}{bytes}, and 4 for the entity's index"));
+    entry.list("tags", tags.iter().map(|&id| &model.components[id].header.name));
+    entry.list("optional", archetype.optional.iter().map(|&id| &model.components[id].header.name));
+    entry
+}
+
+/// None unless it is split.
+fn columns(plan: &Plan, id: ComponentId) -> Vec<String> {
+    plan.layouts[id].split.iter().flat_map(|shape| shape.lanes()).map(|(path, _)| lane_name("", &path)).collect()
+}
+
+fn component<'m>(plan: &Plan<'m>, id: ComponentId) -> Entry<'m> {
+    let (model, component) = (plan.model, &plan.model.components[id]);
+    let kind = if component.is_tag { Kind::Tag } else { Kind::Component };
+    let mut entry = sized(model, kind, &component.header, &component.data.body);
+    if !matches!(component.data.body, Body::Unit) {
+        let columns = columns(plan, id);
+        let layout = if columns.is_empty() { "whole".into() } else { format!("split into {}", joined(columns)) };
+        let name = |system| &model.systems[system].header.name;
+        let why = match plan.layouts[id].why {
+            Why::NotPlain => "it is not plain data".into(),
+            Why::OneLane => "it has no parts to split".into(),
+            Why::Declared => "the schema says so".into(),
+            Why::PinnedBy(system) => format!("the chunk system {} sees its column", name(system)),
+            Why::TooManyFields => format!("it has more than {MOST_LANES} fields"),
+            Why::VectorizedBy(system) => format!("the vector loop of {} uses it", name(system)),
+            Why::NotVectorized => "no vector loop takes it from a table".into(),
+        };
+        entry.fact("layout", format!("{layout}, because {why}"));
+    }
+    for (label, holders) in [("required in", &component.required_in), ("optional in", &component.optional_in)] {
+        entry.list(label, (!holders.is_empty()).then(|| tables(model, holders)));
+    }
+    entry
+}
+
+fn tracking(plan: &Plan, item: Borrowed, entry: &mut Entry) {
+    let (watched, removable) = match item {
+        Borrowed::Component(id) => (Watched::Component(id), Removable::Component(id)),
+        Borrowed::Relation(id) => (Watched::Relation(id), Removable::Relation(id)),
+        Borrowed::Resource(_) | Borrowed::Event(_) => return,
+    };
+    let name = |&system: &_| &plan.model.systems[system].header.name;
+    let watchers = plan.tracking.watchers.get(&watched).into_iter().flatten();
+    entry.list("watched by", watchers.map(|(system, _)| name(system)));
+    entry.list("removals to", plan.tracking.logs.get(&LogSubject::Removals(removable)).into_iter().flatten().map(name));
+}
+
+fn relation<'m>(model: &Model, relation: &'m Relation) -> Entry<'m> {
+    let mut entry = sized(model, Kind::Relation, &relation.header, &relation.data.body);
+    entry.list("source", end(model, &relation.source));
+    entry.list("target", end(model, &relation.target));
+    let traits =
+        [Some(cardinality(relation)), relation.acyclic.then_some("acyclic"), relation.grouped.then_some("grouped")];
+    entry.list("pairs", traits.into_iter().flatten());
+    let outcome = |policy, other| match policy {
+        OnDespawn::Release => "the pair is removed".into(),
+        OnDespawn::Cascade => format!("so does the {other}"),
+        OnDespawn::Keep => format!("the {other} stays as an orphan"),
+    };
+    entry.fact("target dies", outcome(relation.on_target_despawn, "source"));
+    entry.fact("source dies", outcome(relation.on_source_despawn, "target"));
+    entry
+}
+
+pub fn cardinality(relation: &Relation) -> &'static str {
+    match relation.cardinality {
+        Cardinality::ManyToOne => "many-to-one",
+        Cardinality::OneToOne => "one-to-one",
+        Cardinality::ManyToMany => "many-to-many",
+    }
+}
+
+pub fn end<'m>(model: &'m Model, end: &End) -> Vec<&'m str> {
+    let names = end.archetypes.iter().map(|&id| model.archetypes[id].header.name.as_str());
+    names.chain(end.archetypes.is_empty().then_some("any entity")).collect()
+}
+
+/// Such as `Fish[Eating]`.
+fn table_name(model: &Model, id: TableId) -> String {
+    let table = &model.tables[id];
+    let states = joined(table.states.iter().map(|(&id, &state)| &model.partitions[id].states[state].name));
+    let archetype = &model.archetypes[table.archetype].header.name;
+    if states.is_empty() { archetype.to_string() } else { format!("{archetype}[{states}]") }
+}
+
+/// An archetype's name stands for all its tables.
+pub fn tables(model: &Model, tables: &TableSet) -> String {
+    let name = |&table: &TableId| match &model.archetypes[model.tables[table].archetype] {
+        archetype if archetype.own_tables.is_subset(tables) => archetype.header.name.to_string(),
+        _ => table_name(model, table),
+    };
+    let mut names: Vec<_> = tables.iter().map(name).collect();
+    names.dedup();
+    if names.is_empty() { "nothing".into() } else { joined(names) }
+}

@@ -1,0 +1,106 @@
+//! Which systems must wait for which.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Access, Model, Name, Run, Stage, StageId, SystemId};
+use crate::plan::{Borrowed, Conflict, conflict};
+
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub earlier: SystemId,
+    pub later: SystemId,
+    conflict: Conflict,
+}
+
+pub struct StageConflicts<'m> {
+    model: &'m Model,
+    borrows: BTreeMap<SystemId, BTreeMap<Borrowed, Access>>,
+}
+
+impl<'m> StageConflicts<'m> {
+    pub fn new(model: &'m Model, stage: StageId) -> Self {
+        let systems = model.systems.iter().filter(|(_, system)| system.stage == Some(stage));
+        Self { model, borrows: systems.map(|(id, system)| (id, system.borrows(model))).collect() }
+    }
+
+    pub fn systems(&self) -> impl Iterator<Item = SystemId> {
+        self.borrows.keys().copied()
+    }
+
+    fn between(&self, earlier: SystemId, later: SystemId) -> Option<Wait> {
+        let conflict = conflict(self.model, (earlier, &self.borrows[&earlier]), (later, &self.borrows[&later]))?;
+        Some(Wait { earlier, later, conflict })
+    }
+
+    /// All that a system takes part in.
+    pub fn involving(&self, system: SystemId) -> Vec<Wait> {
+        let others = self.systems().filter(|&other| other != system);
+        others.filter_map(|other| self.between(other.min(system), other.max(system))).collect()
+    }
+
+    /// Those that do not follow from a chain of others, by their later system.
+    pub fn direct(&self) -> Vec<Wait> {
+        let systems: Vec<_> = self.systems().collect();
+        let (mut waits, mut all_awaited) = (Vec::new(), Vec::<Vec<bool>>::new());
+        for (position, &later) in systems.iter().enumerate() {
+            let mut awaited = vec![false; position];
+            for earlier in (0..position).rev() {
+                if !awaited[earlier]
+                    && let Some(wait) = self.between(systems[earlier], later)
+                {
+                    waits.push(wait);
+                    awaited[earlier] = true;
+                    awaited.iter_mut().zip(&all_awaited[earlier]).for_each(|(own, inherited)| *own |= inherited);
+                }
+            }
+            all_awaited.push(awaited);
+        }
+        waits
+    }
+
+    pub fn label(&self, wait: Wait) -> &'m str {
+        match wait.conflict {
+            Conflict::Exclusive => "exclusive",
+            Conflict::Ordered => "order",
+            Conflict::BothSpawn => "spawn",
+            Conflict::Over(item) => name(self.model, item).as_str(),
+        }
+    }
+
+    /// As a remark on `other`, in the entry of the system that it conflicts with.
+    pub fn reason(&self, wait: Wait, other: SystemId) -> String {
+        let own = if wait.earlier == other { wait.later } else { wait.earlier };
+        match wait.conflict {
+            Conflict::Exclusive => "an exclusive system runs alone".into(),
+            Conflict::Ordered => "`after` or `before` says so".into(),
+            Conflict::BothSpawn => "both spawn".into(),
+            Conflict::Over(item) => {
+                let name = name(self.model, item);
+                match [other, own].map(|id| self.borrows[&id][&item]) {
+                    [Access::Write, Access::Write] => format!("both write {name}"),
+                    [Access::Write, _] => format!("it writes {name}, which is read here"),
+                    _ => format!("it reads {name}, which is written here"),
+                }
+            }
+        }
+    }
+}
+
+pub fn name(model: &Model, item: Borrowed) -> &Name {
+    match item {
+        Borrowed::Component(id) => &model.components[id].header.name,
+        Borrowed::Relation(id) => &model.relations[id].header.name,
+        Borrowed::Resource(id) => &model.resources[id].header.name,
+        Borrowed::Event(id) => &model.events[id].header.name,
+    }
+}
+
+pub fn when(stage: &Stage) -> &'static str {
+    match stage.run {
+        Run::Fixed => "each step",
+        Run::Frame => "each frame",
+        Run::Startup => "at the start",
+        Run::Load => "after a load or restore",
+        Run::Manual => "on request",
+    }
+}

@@ -1,0 +1,151 @@
+//! What runs: queries, stages and systems.
+
+use super::items::tables;
+use super::schedule::{self, StageConflicts, Wait};
+use super::{Entry, Kind, joined};
+use crate::model::{Access, ComponentId, Filter, Model, PairOrder, Query, SystemId, SystemKind, Trigger, WatchKind};
+use crate::plan::{Loop, Obstacle, Plan, Rows, Style, Tests};
+
+pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
+    let (model, mut entries) = (plan.model, Vec::new());
+    for (id, named) in model.queries.iter() {
+        let mut entry = Entry::new(Kind::Query, &named.header);
+        entry.fact("matches", matches(model, &named.query, &plan.query_tests[id]));
+        entry.fact("len, nth", if plan.query_tests[id].is_empty() { "take constant time" } else { "scan the rows" });
+        let users = model.systems.values().filter(|system| system.queries.contains(&id));
+        entry.list("granted to", users.map(|system| &system.header.name));
+        entries.push(entry);
+    }
+    for (id, stage) in model.stages.iter() {
+        let mut entry = Entry::new(Kind::Stage, &stage.header);
+        entry.fact("runs", schedule::when(stage));
+        for (wave, number) in plan.waves[id].iter().zip(1..) {
+            let names = joined(wave.iter().map(|&id| &model.systems[id].header.name));
+            entry.fact("order", format!("{number}. {names}{}", if wave.len() > 1 { " (side by side)" } else { "" }));
+        }
+        if !model.world.features.parallel && plan.waves[id].len() > 1 {
+            entry.fact("threads", "one, as the world lacks the \"parallel\" feature");
+        }
+        entries.push(entry);
+
+        let conflicts = StageConflicts::new(model, id);
+        let direct = conflicts.direct();
+        for id in conflicts.systems() {
+            let mut entry = system(plan, id);
+            let waits = match focus == Some(entry.header.name.as_str()) {
+                true => conflicts.involving(id),
+                false => direct.iter().filter(|wait| wait.later == id).copied().collect(),
+            };
+            for wait @ Wait { earlier, later, .. } in waits {
+                let (label, other) = if later == id { ("waits for", earlier) } else { ("holds up", later) };
+                entry.fact(label, format!("{}: {}", model.systems[other].header.name, conflicts.reason(wait, other)));
+            }
+            entries.push(entry);
+        }
+    }
+    entries.extend(model.systems.iter().filter(|(_, it)| it.stage.is_none()).map(|(id, _)| system(plan, id)));
+    entries
+}
+
+fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
+    let (model, system, its_loop) = (plan.model, &plan.model.systems[id], &plan.loops[id]);
+    let mut entry = Entry::new(Kind::System, &system.header);
+    let pace = if system.every > 1 { format!(", one run in {}", system.every) } else { String::new() };
+    entry.list("stage", system.stage.map(|stage| format!("{}{pace}", model.stages[stage].header.name)));
+    entry.fact("called", called(model, &system.kind));
+    let labels: &[_] = if its_loop.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
+    for (label, side) in labels.iter().zip(&its_loop.sides) {
+        entry.fact(label, matches(model, side.query, &side.tests));
+    }
+    let names = |components: &[ComponentId]| joined(components.iter().map(|&id| &model.components[id].header.name));
+    match &its_loop.rows {
+        Rows::All => {}
+        Rows::Changed => entry.list(
+            "visits",
+            system.watches.iter().map(|watch| {
+                let verb = if watch.kind == WatchKind::Added { "was added" } else { "changed" };
+                format!("where {} {verb}", schedule::name(model, watch.subject.into()))
+            }),
+        ),
+        Rows::RarestOf(components) if components.len() > 1 => {
+            entry.fact("visits", format!("the holders of the rarest of {}", names(components)));
+        }
+        Rows::RarestOf(components) | Rows::HoldersOfAny(components) => {
+            entry.fact("visits", format!("the holders of {}", names(components)));
+        }
+    }
+    let borrows = system.borrows(model);
+    for (label, access) in [("reads", Access::Read), ("writes", Access::Write)] {
+        entry.list(label, borrows.iter().filter(|it| *it.1 == access).map(|it| schedule::name(model, *it.0)));
+    }
+    entry.list("queries", system.queries.iter().map(|&id| &model.queries[id].header.name));
+    entry.list("spawns", system.spawn.iter().map(|&id| &model.archetypes[id].header.name));
+    match its_loop.style {
+        Style::Vectorized => entry.fact("loop", "built to vectorise, so its function needs #[inline(always)]"),
+        Style::Scalar(obstacle) => {
+            entry.list(
+                "loop",
+                prevention(model, its_loop, obstacle).map(|why| format!("not vectorised, because {why}")),
+            );
+        }
+    }
+    if its_loop.threaded {
+        entry.fact("threads", "share its rows");
+    } else if system.parallel {
+        entry.fact("threads", "cannot share its rows, since it looks up or tracks what it writes entity by entity");
+    }
+    entry
+}
+
+fn called(model: &Model, kind: &SystemKind) -> String {
+    match kind {
+        SystemKind::Once => "once".into(),
+        SystemKind::Exclusive => "once, alone, with the world".into(),
+        SystemKind::Each(_) => "for each entity".into(),
+        SystemKind::Chunk(_) => "for each run of rows".into(),
+        SystemKind::Pair { relation, order, .. } => {
+            let order = if *order == PairOrder::TargetsFirst { ", targets first" } else { "" };
+            format!("for each pair of {}{order}", model.relations[*relation].header.name)
+        }
+        SystemKind::Observer(Trigger::Spawn, _) => "when an entity is spawned".into(),
+        SystemKind::Observer(Trigger::Despawn, _) => "when an entity is despawned".into(),
+        SystemKind::Observer(Trigger::Move, _) => "when a move or conversion makes an entity match".into(),
+    }
+}
+
+/// `None` if there is no loop to vectorise.
+fn prevention(model: &Model, its_loop: &Loop, obstacle: Obstacle) -> Option<String> {
+    let name = |component: ComponentId| &model.components[component].header.name;
+    Some(match obstacle {
+        Obstacle::NoLoop => return None,
+        Obstacle::Declared => "it has `vectorize = false`".into(),
+        Obstacle::NoColumns => "it names no component".into(),
+        Obstacle::NotPlain(id) => format!("{} is not plain data", name(id)),
+        Obstacle::LookedUp(id) if its_loop.shared.contains(&id) => format!("it shares {} with a query", name(id)),
+        Obstacle::LookedUp(id) => format!("{} is not a column of every table that it matches", name(id)),
+        Obstacle::RowFilter(it) => format!("each row is tested for {}", filter(model, it)),
+        Obstacle::Grants => "it has queries, relations, events to send or `spawn`".into(),
+        Obstacle::PairsInTurn => "it does more than write a source from a few numbers of its one target".into(),
+    })
+}
+
+fn matches(model: &Model, query: &Query, tests: &Tests) -> String {
+    let clauses = [("with", &tests.with), ("without", &tests.without), ("with any of", &tests.any)];
+    let clauses = clauses.into_iter().filter(|(_, filters)| !filters.is_empty());
+    let clauses =
+        clauses.map(|(word, filters)| format!("; {word} {}", joined(filters.iter().map(|&it| filter(model, it)))));
+    tables(model, &query.tables) + &clauses.collect::<String>()
+}
+
+/// As a schema writes it.
+fn filter(model: &Model, filter: Filter) -> String {
+    match filter {
+        Filter::Component(id) => model.components[id].header.name.to_string(),
+        Filter::Archetype(id) => model.archetypes[id].header.name.to_string(),
+        Filter::State(id, state) => {
+            format!("{}.{}", model.partitions[id].header.name, model.partitions[id].states[state].name)
+        }
+        Filter::Source(id) => model.relations[id].header.name.to_string(),
+        Filter::Target(id) => format!("{}.target", model.relations[id].header.name),
+    }
+}
