@@ -2,6 +2,7 @@
 
 mod build_script;
 mod commands;
+mod compiling;
 mod describing;
 mod diagnostics;
 mod diff;
