@@ -47,8 +47,11 @@ fn gather(node: &Node, spans: &mut BTreeSet<Span>) {
     }
 }
 
-/// Generated items by the namespace and Rust name of what they belong to, and then by file.
-pub struct Code<'a>(BTreeMap<(Option<Kind>, String), BTreeMap<&'a str, Vec<&'a str>>>);
+/// A Rust name, with the kind of item if that has a namespace of its own in the generated code.
+type Owner = (Option<Kind>, String);
+
+/// Generated items by what they belong to, and then by file.
+pub struct Code<'a>(BTreeMap<Owner, BTreeMap<&'a str, Vec<&'a str>>>);
 
 impl<'a> Code<'a> {
     pub fn new(files: &'a [File]) -> Self {
@@ -83,7 +86,7 @@ fn top_level_items(text: &str) -> Vec<&str> {
     starts.windows(2).map(|ends| text[ends[0]..ends[1]].trim_end()).collect()
 }
 
-fn owner(file: &str, text: &str) -> Option<(Option<Kind>, String)> {
+fn owner(file: &str, text: &str) -> Option<Owner> {
     let (namespace, name) = match (file, syn::parse_str(text).ok()?) {
         ("systems.rs", Item::Mod(module)) => (Some(Kind::System), module.ident),
         ("schedule.rs", Item::Fn(function)) => (Some(Kind::Stage), function.sig.ident),
