@@ -16,6 +16,8 @@ fn halt(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
+const DEPENDENCIES: &str = "ecsgen-runtime.features = ['parallel', 'serde']\nglam = '*'\nserde = '1'";
+
 const LINTS: &str = "#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs, clippy::pedantic)]\n";
 
 fn workspace(name: &str) -> PathBuf {
@@ -59,7 +61,7 @@ fn fixtures_compile_without_warnings_or_doctests() {
     for schema in awkward.chain(["every_key.toml", "roguelike.toml"].map(fixture)) {
         let own_types = fs::read_to_string(schema.with_extension("rs")).unwrap_or_default();
         for edition in ["2021", "2024"] {
-            add_game(&workspace, &schema, edition, &own_types, "ecsgen-runtime.features = ['parallel']\nglam = '*'");
+            add_game(&workspace, &schema, edition, &own_types, DEPENDENCIES);
         }
         latest.push(format!("--package={}_2024", schema.file_stem().unwrap().display()));
     }
