@@ -21,7 +21,7 @@ impl Fault {
         let known: Vec<_> = known.into_iter().collect();
         let distances = known.iter().filter(|_| name.len() <= 64).map(|&known| (distance(name, known), known));
         let hint = match distances.min() {
-            Some((distance, nearest)) if distance <= name.len() / 3 => format!("; did you mean `{nearest}`?"),
+            Some((distance, nearest)) if distance <= name.chars().count() / 3 => format!("; did you mean `{nearest}`?"),
             _ if (1..=8).contains(&known.len()) => format!("; expected `{}`", known.join("`, `")),
             _ => String::new(),
         };
