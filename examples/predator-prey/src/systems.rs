@@ -50,7 +50,11 @@ pub fn resolve_catches(world: &mut World) {
 }
 
 pub fn score_hunts(cx: &mut score_hunts::Context) {
-    cx.counters.hunts_ended += cx.removed.hunting.len() as u64;
+    for hunt in cx.removed.hunting {
+        cx.counters.hunts_ended += 1;
+        *cx.last_hunt =
+            LastHunt { predator: Some(hunt.source), prey: Some(hunt.target), ticks_left: hunt.payload.ticks_left };
+    }
 }
 
 pub fn respawn_prey(cx: &mut respawn_prey::Context) {

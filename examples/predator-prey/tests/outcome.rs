@@ -61,6 +61,7 @@ fn two_predators_close_in_and_catch_one_prey_once() {
     world.tick();
     assert!(!world.contains(prey));
     assert_eq!((world.resources.counters.catches, world.resources.counters.hunts_ended), (1, 2));
+    assert_eq!(world.resources.last_hunt, LastHunt { predator: Some(predators[1]), prey: Some(prey), ticks_left: 3 });
 }
 
 #[test]
