@@ -1,12 +1,13 @@
 //! Tests of the generator from the outside, through its command and its build script function.
 
+
 mod build_script;
 mod commands;
+mod committed;
 mod compiling;
 mod describing;
 mod diagnostics;
 mod diff;
-
 mod files;
 mod first_game;
 mod limits;

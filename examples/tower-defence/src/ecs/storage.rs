@@ -34,6 +34,8 @@ pub struct Stores {
 impl rt::Component<Schema> for data::Burning {
     type Column = rt::Packed<rt::Whole<Self>>;
 
+    type Columns = rt::Inline<Self::Column, 1>;
+
     const KIND: Component = Component::Burning;
 
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
@@ -77,6 +79,8 @@ impl rt::Component<Schema> for data::Burning {
 
 impl rt::Component<Schema> for data::Decay {
     type Column = rt::Packed<rt::Whole<Self>>;
+
+    type Columns = rt::Inline<Self::Column, 1>;
 
     const KIND: Component = Component::Decay;
 
@@ -122,6 +126,8 @@ impl rt::Component<Schema> for data::Decay {
 impl rt::Component<Schema> for data::Fill {
     type Column = rt::Packed<rt::Whole<Self>>;
 
+    type Columns = rt::Inline<Self::Column, 3>;
+
     const KIND: Component = Component::Fill;
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::HEALTH_BAR]);
@@ -165,6 +171,8 @@ impl rt::Component<Schema> for data::Fill {
 
 impl rt::Component<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
+
+    type Columns = rt::Inline<Self::Column, 2>;
 
     const KIND: Component = Component::Health;
 
@@ -218,6 +226,8 @@ impl rt::Component<Schema> for data::Health {
 
 impl rt::Component<Schema> for data::Position {
     type Column = rt::Packed<rt::Whole<Self>>;
+
+    type Columns = rt::Inline<Self::Column, 5>;
 
     const KIND: Component = Component::Position;
 
@@ -281,6 +291,8 @@ impl rt::Interpolated<Schema> for data::Position {
 impl rt::Component<Schema> for data::Progress {
     type Column = rt::Packed<rt::Whole<Self>>;
 
+    type Columns = rt::Inline<Self::Column, 2>;
+
     const KIND: Component = Component::Progress;
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
@@ -324,6 +336,8 @@ impl rt::Component<Schema> for data::Progress {
 
 impl rt::Component<Schema> for data::Slowed {
     type Column = rt::Packed<rt::Whole<Self>>;
+
+    type Columns = rt::Inline<Self::Column, 1>;
 
     const KIND: Component = Component::Slowed;
 
@@ -369,6 +383,8 @@ impl rt::Component<Schema> for data::Slowed {
 impl rt::Component<Schema> for data::Speed {
     type Column = rt::Packed<rt::Whole<Self>>;
 
+    type Columns = rt::Inline<Self::Column, 2>;
+
     const KIND: Component = Component::Speed;
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
@@ -413,6 +429,8 @@ impl rt::Component<Schema> for data::Speed {
 impl rt::Component<Schema> for data::Warhead {
     type Column = rt::Packed<rt::Whole<Self>>;
 
+    type Columns = rt::Inline<Self::Column, 4>;
+
     const KIND: Component = Component::Warhead;
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
@@ -456,6 +474,8 @@ impl rt::Component<Schema> for data::Warhead {
 
 impl rt::Component<Schema> for data::Weapon {
     type Column = rt::Packed<rt::Whole<Self>>;
+
+    type Columns = rt::Inline<Self::Column, 5>;
 
     const KIND: Component = Component::Weapon;
 
