@@ -1,6 +1,5 @@
 //! Tests of the generator from the outside, through its command and its build script function.
 
-
 mod build_script;
 mod commands;
 mod committed;
