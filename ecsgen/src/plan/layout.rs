@@ -49,7 +49,8 @@ impl Layout {
             _ => Why::NotVectorized,
         };
         let splits = matches!(why, Why::VectorizedBy(_)) || component.layout == LayoutChoice::Split;
-        let columns = component.required_in.last().map_or(0, |last| last.index() + 1) + usize::from(!component.optional_in.is_empty());
+        let columns = component.required_in.last().map_or(0, |last| last.index() + 1)
+            + usize::from(!component.optional_in.is_empty());
         let inline_columns = (columns <= INLINE_COLUMNS / model.components.len()).then_some(columns);
         Self { inline_columns, plain, split: shape.filter(|_| splits), why }
     }

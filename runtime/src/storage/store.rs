@@ -32,7 +32,6 @@ pub struct Store<S: Schema, C: Component<S>> {
 
 impl<S: Schema, C: Component<S>> Default for Store<S, C> {
     fn default() -> Self {
-        
         let count = Self::HOLDERS + usize::from(Self::OPTIONAL);
         Self {
             columns: Columns::new(count),
@@ -66,7 +65,7 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
 
     #[inline(always)]
     pub fn get(&self, structure: &Structure, at: Location) -> Option<Ref<'_, S, C>> {
-        let Some(Place { column, row }) = Self::place(structure, at) else { return None };
+        let Place { column, row } = Self::place(structure, at)?;
         if column < self.columns.len() { self.columns[column].get(row) } else { None }
     }
 

@@ -79,7 +79,7 @@ impl<'a, S: Schema, C: Component<S>> View<'a, S, C> {
 
     #[inline(always)]
     pub fn get(&self, at: Location) -> Option<Ref<'a, S, C>> {
-        let Some(Place { column, row }) = self.place(at) else { return None };
+        let Place { column, row } = self.place(at)?;
         // SAFETY: the store is borrowed for `'a`, and a value within reach has no guard for that long.
         unsafe {
             let columns = &*self.store.as_ref().columns;

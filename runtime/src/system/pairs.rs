@@ -36,8 +36,7 @@ impl PairTargets<'_> {
     /// `None` for an orphan or an unused key.
     #[inline(always)]
     pub fn target(self, key: PairKey) -> Option<Location> {
-        let Some(index) = self.links.target(key) else { return None };
-        let mut at = self.slots.at(index);
+        let mut at = self.slots.at(self.links.target(key)?);
         if let Some(table) = self.only_table {
             at.table = table;
         }

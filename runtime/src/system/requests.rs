@@ -10,22 +10,17 @@ use crate::Entity;
 use crate::schema::{Relation, Schema, State};
 use crate::structure::{PairKey, Run, Structure};
 
-/// The entity that a row stands for.
-pub struct Visit<'a, const W: usize> {
-    structure: &'a Structure,
-    index: u32,
-    asked: &'a mut [u32; W],
+/// The entity that a row stands for, and what the row has asked for it.
+#[derive(Clone, Copy)]
+pub struct Visit<const W: usize> {
+    pub index: u32,
+    pub asked: [u32; W],
 }
 
-impl<'a, const W: usize> Visit<'a, W> {
+impl<const W: usize> Visit<W> {
     #[inline(always)]
-    pub fn new(structure: &'a Structure, index: u32, asked: &'a mut [u32; W]) -> Self {
-        Self { structure, index, asked }
-    }
-
-    #[inline(always)]
-    pub fn entity(&self) -> Entity {
-        self.structure.slots.entity(self.index)
+    pub fn entity(&self, structure: &Structure) -> Entity {
+        structure.slots.entity(self.index)
     }
 
     #[inline(always)]
@@ -39,18 +34,6 @@ impl<'a, const W: usize> Visit<'a, W> {
             let (word, shift) = ((position + 1) / 4, (position + 1) % 4 * 8);
             self.asked[word] = self.asked[word] & !(0xFF << shift) | (state.index() as u32 + 1) << shift;
         }
-    }
-
-    /// Adds one row's requests to its place in a buffer, from word `first` on, and returns non-zero if it made any.
-    #[inline(always)]
-    pub fn record<const N: usize>(asked: [u32; W], place: &mut [u32; N], first: usize) -> u32 {
-        let (mut any, mut word) = (0, 0);
-        while word < W {
-            place[first + word] |= asked[word];
-            any |= asked[word];
-            word += 1;
-        }
-        any
     }
 }
 
@@ -68,22 +51,9 @@ impl<S: Schema> Default for Requests<S> {
 }
 
 impl<S: Schema> Requests<S> {
-    #[inline(always)]
-    pub fn push<const W: usize>(
-        &mut self,
-        structure: &Structure,
-        partitions: &[S::Partition],
-        index: u32,
-        asked: [u32; W],
-    ) {
-        let (mut any, mut word) = (0, 0);
-        while word < W {
-            (any, word) = (any | asked[word], word + 1);
-        }
-        if any != 0 {
-            // A copy, so that the caller's words can stay in registers.
-            self.decode(structure.slots.entity(index), partitions, &{ asked });
-        }
+    #[inline(never)]
+    pub fn push<const W: usize>(&mut self, structure: &Structure, partitions: &[S::Partition], visit: Visit<W>) {
+        self.decode(visit.entity(structure), partitions, &visit.asked);
     }
 
     fn decode(&mut self, entity: Entity, partitions: &[S::Partition], asked: &[u32]) {

@@ -28,10 +28,11 @@ use terms::Binding;
 /// The names that the emitted functions use for themselves, which no name from the schema may shadow.
 #[rustfmt::skip]
 const LOCALS: &[&str] = &[
-    "allocator", "any_asked", "asked", "asks", "at", "changed_pairs", "columns", "cursors", "cx", "e", "end", "i",
-    "indices", "j", "key", "len", "linked", "matches", "next", "observed", "observes", "offset", "pacer", "pair_order",
-    "pairs", "payload", "queue", "requests", "rng", "rows", "run", "scratch", "selection", "start", "structure", "target",
-    "target_asked", "target_indices", "target_matches", "target_rows", "target_table", "row", "target_index", "time", "turn", "whole_run",
+    "allocator", "any_asked", "asks", "at", "changed_pairs", "cursors", "cx", "e", "end", "i", "indices", "j", "key",
+    "len", "linked", "matches", "next", "observed", "observes", "offset", "pacer", "pair_order", "pairs", "payload",
+    "queue", "requests", "rng", "row", "rows", "run", "scratch", "selection", "start", "structure", "target",
+    "target_index", "target_indices", "target_matches", "target_rows", "target_table", "target_visit", "time", "turn",
+    "visit",
 ];
 
 impl Emitter<'_> {

@@ -138,8 +138,8 @@ impl SystemEmitter<'_> {
             fields.push(quote!(entity_: Entity, world_: ::core::marker::PhantomData<&'a ()>));
             quote!(self.entity_)
         } else {
-            fields.push(quote!(visit_: rt::Visit<'a, #words>));
-            quote!(self.visit_.entity())
+            fields.push(quote!(structure_: &'a rt::Structure, visit_: &'a mut rt::Visit<#words>));
+            quote!(self.visit_.entity(self.structure_))
         };
         methods.extend(getter("Its handle.", &format_ident!("entity"), &quote!(Entity), &entity));
         if let Some(archetype) = archetype.map(|id| self.emitter.archetype_type(id)) {

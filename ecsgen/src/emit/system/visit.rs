@@ -51,19 +51,25 @@ impl SystemEmitter<'_> {
                 }
             }
             before.extend(later);
-            let (asked, words, partitions) =
-                (Self::of_side(side, "asked"), number(self.request_words(side)), Self::of_side(side, "PARTITIONS"));
+            let (visit, partitions) = (Self::of_side(side, "visit"), Self::of_side(side, "PARTITIONS"));
+            // Word by word, since a debug build would make calls of anything shorter.
+            let words: Vec<_> = (0..self.request_words(side)).map(number).collect();
             if self.observes_despawns() {
                 fields.push(quote!(entity_: observed.entity, world_: ::core::marker::PhantomData));
             } else {
-                before.extend(quote!(let mut #asked = [0; #words];));
-                fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #asked)));
+                let zeros = words.iter().map(|_| number(0));
+                before.extend(quote!(let mut #visit = rt::Visit { index: #index, asked: [#(#zeros),*] };));
+                fields.push(quote!(structure_: structure, visit_: &mut #visit));
             }
             if self.buffers_requests() {
-                let first = number(if side == 0 { 0 } else { self.request_words(0) });
-                after.extend(quote!(any_asked |= rt::Visit::record(#asked, &mut asks[i], #first);));
+                let places = (if side == 0 { 0 } else { self.request_words(0) }..).map(number);
+                for (word, place) in words.iter().zip(places) {
+                    after.extend(quote!(asks[i][#place] |= #visit.asked[#word]; any_asked |= #visit.asked[#word];));
+                }
             } else if self.takes_requests() {
-                after.extend(quote!(requests.push(structure, #partitions, #index, #asked);));
+                after.extend(
+                    quote!(if #(#visit.asked[#words] != 0)||* { requests.push(structure, #partitions, #visit); }),
+                );
             }
             fields.extend(self.system.stage.is_none().then(|| quote!(reason_: observed.reason)));
             rows.push(quote!({ #(#fields),* }));

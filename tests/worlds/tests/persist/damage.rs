@@ -88,7 +88,7 @@ fn a_mutated_save_is_refused_or_gives_a_sound_world() {
     let files = [original.save().unwrap(), original.save_json().unwrap().into_bytes()];
     let (mut rng, mut loads) = (Rng::new(5), 0);
     let mut world = new_colony(4, 2);
-        let (_, usual) = counted(|| world.load(&files[0]).unwrap());
+    let (_, usual) = counted(|| world.load(&files[0]).unwrap());
     for round in 0..2000 {
         let mut file = files[usize::from(round % 4 == 0)].clone();
         if round % 4 == 0 {

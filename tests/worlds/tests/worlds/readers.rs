@@ -170,7 +170,7 @@ fn a_removal_carries_the_last_value_once_to_each_reader() {
     world.remove::<Shield>(id).unwrap();
     let seen = tick(&mut world);
     assert_eq!((seen.shields, seen.late), ([vec![99], vec![99]], vec![]));
-    assert_eq!(tick(&mut world).shields, [vec![], vec![]]);
+    assert_eq!(tick(&mut world).shields, <[Vec<u32>; 2]>::default());
 }
 
 #[test]
