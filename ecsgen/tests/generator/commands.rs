@@ -22,7 +22,9 @@ fn warnings_do_not_fail() {
 #[test]
 fn every_help_has_examples() {
     let sandbox = Sandbox::with("");
-    for command in ["new", "stubs", "generate", "check", "explain", "graph", "report", "json-schema", "completions"] {
+    for command in
+        ["new", "stubs", "generate", "check", "explain", "graph", "report", "diff", "json-schema", "completions"]
+    {
         assert!(sandbox.run(&[command, "--help"]).succeeds().stdout.contains("Examples:"));
     }
     assert!(sandbox.run(&["--help"]).succeeds().stdout.contains("Examples:"));

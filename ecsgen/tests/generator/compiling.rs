@@ -16,7 +16,7 @@ fn halt(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
-const DEPENDENCIES: &str = "ecsgen-runtime.features = ['parallel', 'serde']\nglam = '*'\nserde = '1'";
+const DEPENDENCIES: &str = "ecsgen-runtime.features = ['parallel', 'serde']\nglam = '0.30'\nserde = '1'";
 
 const LINTS: &str = "#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs, clippy::pedantic)]\n";
 
