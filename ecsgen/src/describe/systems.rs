@@ -125,7 +125,7 @@ fn prevention(model: &Model, its_loop: &Loop, obstacle: Obstacle) -> Option<Stri
         Obstacle::LookedUp(id) => format!("{} is not a column of every table that it matches", name(id)),
         Obstacle::RowFilter(it) => format!("each row is tested for {}", filter(model, it)),
         Obstacle::Grants => "it has queries, relations, events to send or `spawn`".into(),
-        Obstacle::PairsInTurn => "it does more than write a source from a few numbers of its one target".into(),
+        Obstacle::PairsInTurn => "its pairs must run in turn, or it needs more than a few numbers of a target".into(),
     })
 }
 
