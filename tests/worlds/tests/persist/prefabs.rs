@@ -61,7 +61,7 @@ fn errors_name_the_file_the_key_and_the_cause() {
         ("Brain.faer = 1", "`Brain`: there is no field `faer`; did you mean `fear`?"),
         ("Mood = 'Aslep'", "`Mood`: there is no state `Aslep`; did you mean `Asleep`?"),
         ("tags = ['Tme']", "`tags`: there is no tag `Tme`; did you mean `Tame`?"),
-                ("Mood = 'Ａｗａｋｅ'", "expected `Awake`, `Asleep`"),
+        ("Mood = 'Ａｗａｋｅ'", "expected `Awake`, `Asleep`"),
         ("\n", "the file is empty"),
         ("Tame = 1", "`Tame`: expected true or false, found 1"),
         ("Hp = {}\nHealth = {}", "is given twice"),

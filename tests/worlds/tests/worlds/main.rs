@@ -10,4 +10,5 @@ mod observers;
 mod readers;
 mod relations;
 mod safety;
+mod threads;
 mod time;
