@@ -143,7 +143,8 @@ pub mod consume_meal {
         pub destination: &'a data::Destination,
         /// Its `Scale`.
         pub scale: &'a mut data::Scale,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Source<'_> {
@@ -151,14 +152,14 @@ pub mod consume_meal {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -183,7 +184,8 @@ pub mod consume_meal {
     pub struct Target<'a> {
         /// Its `Nutrition`.
         pub nutrition: &'a data::Nutrition,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Target<'_> {
@@ -191,14 +193,14 @@ pub mod consume_meal {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Meal> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -365,9 +367,15 @@ pub mod consume_meal {
                     z: destination_z[i],
                 });
                 let mut scale = scale_column[i];
-                let mut asked = [0; 1];
+                let mut visit = rt::Visit {
+                    index: indices[i],
+                    asked: [0],
+                };
                 let target_nutrition = data::Nutrition(target_nutrition_column[i]);
-                let mut target_asked = [0; 1];
+                let mut target_visit = rt::Visit {
+                    index: target_index,
+                    asked: [0],
+                };
                 if linked[i] {
                     cx.rng.visit_pair(indices[i], target_index);
                     let e = Pair {
@@ -375,22 +383,22 @@ pub mod consume_meal {
                             sim_position: &sim_position,
                             destination: &destination,
                             scale: &mut scale,
-                            visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                            structure_: structure,
+                            visit_: &mut visit,
                         },
                         target: Target {
                             nutrition: &target_nutrition,
-                            visit_: rt::Visit::new(
-                                structure,
-                                target_index,
-                                &mut target_asked,
-                            ),
+                            structure_: structure,
+                            visit_: &mut target_visit,
                         },
                     };
                     crate::systems::consume_meal(e, &mut cx); // Write `pub fn consume_meal(e: consume_meal::Pair, cx: &mut consume_meal::Context)`, or run `ecsgen stubs`.
                 }
                 scale_column[i] = scale;
-                any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
-                any_asked |= rt::Visit::record(target_asked, &mut asks[i], 1);
+                asks[i][0] |= visit.asked[0];
+                any_asked |= visit.asked[0];
+                asks[i][1] |= target_visit.asked[0];
+                any_asked |= target_visit.asked[0];
                 i += 1;
             }
             start += len;
@@ -418,7 +426,8 @@ pub mod swim {
         pub velocity: &'a data::Velocity,
         /// Its `SimPosition`.
         pub sim_position: &'a mut data::SimPosition,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -426,14 +435,14 @@ pub mod swim {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -546,18 +555,23 @@ pub mod swim {
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 velocity: &velocity,
                 sim_position: &mut sim_position,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::swim(e, &mut cx); // Write `pub fn swim(e: swim::Row, cx: &mut swim::Context)`, or run `ecsgen stubs`.
             sim_position_x[i] = sim_position.0.x;
             sim_position_y[i] = sim_position.0.y;
             sim_position_z[i] = sim_position.0.z;
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         any_asked
     }
@@ -581,7 +595,8 @@ pub mod idle_bob {
         pub scale: &'a data::Scale,
         /// Its `SimPosition`.
         pub sim_position: &'a mut data::SimPosition,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -589,14 +604,14 @@ pub mod idle_bob {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -698,18 +713,23 @@ pub mod idle_bob {
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 scale: &scale,
                 sim_position: &mut sim_position,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::idle_bob(e, &mut cx); // Write `pub fn idle_bob(e: idle_bob::Row, cx: &mut idle_bob::Context)`, or run `ecsgen stubs`.
             sim_position_x[i] = sim_position.0.x;
             sim_position_y[i] = sim_position.0.y;
             sim_position_z[i] = sim_position.0.z;
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         any_asked
     }
@@ -733,7 +753,8 @@ pub mod starvation {
         pub scale: &'a mut data::Scale,
         /// Its `Color`.
         pub color: &'a mut data::Color,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -741,14 +762,14 @@ pub mod starvation {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -856,19 +877,24 @@ pub mod starvation {
                 g: color_g[i],
                 b: color_b[i],
             };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 scale: &mut scale,
                 color: &mut color,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::starvation(e, &mut cx); // Write `pub fn starvation(e: starvation::Row, cx: &mut starvation::Context)`, or run `ecsgen stubs`.
             scale_column[i] = scale;
             color_r[i] = color.r;
             color_g[i] = color.g;
             color_b[i] = color.b;
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         any_asked
     }
@@ -894,7 +920,8 @@ pub mod smooth {
         pub position: &'a mut data::Position,
         /// Its `Rotation`.
         pub rotation: &'a mut data::Rotation,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -902,7 +929,7 @@ pub mod smooth {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
     }
 
@@ -982,14 +1009,18 @@ pub mod smooth {
                 z: sim_position_z[i],
             });
             let sim_rotation = sim_rotation_store.get(structure, at);
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 sim_position: &sim_position,
                 sim_rotation: sim_rotation.as_ref(),
                 position: &mut position_column[i],
                 rotation: &mut rotation_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::smooth(e, &mut cx); // Write `pub fn smooth(e: smooth::Row, cx: &mut smooth::Context)`, or run `ecsgen stubs`.
         }

@@ -19,7 +19,8 @@ pub mod watch_position {
     pub struct Row<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -27,7 +28,7 @@ pub mod watch_position {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -119,14 +120,19 @@ pub mod watch_position {
                 y: position_y[i],
                 z: position_z[i],
             };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 position: &position,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::watch_position(e, &mut cx); // Write `pub fn watch_position(e: watch_position::Row, cx: &mut watch_position::Context)`, or run `ecsgen stubs`.
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         *sum_x = sum_x_copy_;
         any_asked
@@ -149,7 +155,8 @@ pub mod watch_health {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -157,7 +164,7 @@ pub mod watch_health {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -238,14 +245,19 @@ pub mod watch_health {
             let i = next;
             next += 1;
             let health = health_column[i];
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &health,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::watch_health(e, &mut cx); // Write `pub fn watch_health(e: watch_health::Row, cx: &mut watch_health::Context)`, or run `ecsgen stubs`.
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         *sum_health = sum_health_copy_;
         any_asked
@@ -268,7 +280,8 @@ pub mod watch_mana {
     pub struct Row<'a> {
         /// Its `Mana`.
         pub mana: &'a data::Mana,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -276,7 +289,7 @@ pub mod watch_mana {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -357,14 +370,19 @@ pub mod watch_mana {
             let i = next;
             next += 1;
             let mana = mana_column[i];
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 mana: &mana,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::watch_mana(e, &mut cx); // Write `pub fn watch_mana(e: watch_mana::Row, cx: &mut watch_mana::Context)`, or run `ecsgen stubs`.
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         *sum_mana = sum_mana_copy_;
         any_asked

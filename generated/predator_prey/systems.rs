@@ -21,7 +21,8 @@ pub mod movement {
         pub velocity: &'a data::Velocity,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -29,7 +30,7 @@ pub mod movement {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -121,17 +122,22 @@ pub mod movement {
                 x: position_x[i],
                 y: position_y[i],
             };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 velocity: &velocity,
                 position: &mut position,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::movement(e, &mut cx); // Write `pub fn movement(e: movement::Row, cx: &mut movement::Context)`, or run `ecsgen stubs`.
             position_x[i] = position.x;
             position_y[i] = position.y;
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         any_asked
     }
@@ -155,7 +161,8 @@ pub mod acquire_hunt {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -163,14 +170,14 @@ pub mod acquire_hunt {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Predator> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -232,13 +239,19 @@ pub mod acquire_hunt {
             |i| matches(structure, run.at(i, indices[i])),
         ) {
             next = i + 1;
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::acquire_hunt(e, &mut cx); // Write `pub fn acquire_hunt(e: acquire_hunt::Row, cx: &mut acquire_hunt::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -275,7 +288,8 @@ pub mod pursuit {
         pub position: &'a data::Position,
         /// Its `Velocity`.
         pub velocity: &'a mut data::Velocity,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Source<'_> {
@@ -283,14 +297,14 @@ pub mod pursuit {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Predator> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -304,7 +318,8 @@ pub mod pursuit {
     pub struct Target<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Target<'_> {
@@ -312,14 +327,14 @@ pub mod pursuit {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Prey> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -471,27 +486,31 @@ pub mod pursuit {
                     dx: velocity_dx[i],
                     dy: velocity_dy[i],
                 };
-                let mut asked = [0; 1];
+                let mut visit = rt::Visit {
+                    index: indices[i],
+                    asked: [0],
+                };
                 let target_position = data::Position {
                     x: target_position_x[i],
                     y: target_position_y[i],
                 };
-                let mut target_asked = [0; 1];
+                let mut target_visit = rt::Visit {
+                    index: target_index,
+                    asked: [0],
+                };
                 if target_rows[i] != u32::MAX {
                     cx.rng.visit_pair(indices[i], target_index);
                     let e = Pair {
                         source: Source {
                             position: &position,
                             velocity: &mut velocity,
-                            visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                            structure_: structure,
+                            visit_: &mut visit,
                         },
                         target: Target {
                             position: &target_position,
-                            visit_: rt::Visit::new(
-                                structure,
-                                target_index,
-                                &mut target_asked,
-                            ),
+                            structure_: structure,
+                            visit_: &mut target_visit,
                         },
                         payload: &payload,
                     };
@@ -499,8 +518,10 @@ pub mod pursuit {
                 }
                 velocity_dx[i] = velocity.dx;
                 velocity_dy[i] = velocity.dy;
-                any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
-                any_asked |= rt::Visit::record(target_asked, &mut asks[i], 1);
+                asks[i][0] |= visit.asked[0];
+                any_asked |= visit.asked[0];
+                asks[i][1] |= target_visit.asked[0];
+                any_asked |= target_visit.asked[0];
                 i += 1;
             }
             start += len;

@@ -27,7 +27,8 @@ pub mod wander {
         pub speed: &'a data::Speed,
         /// Its `Stride`.
         pub stride: &'a mut data::Stride,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -35,7 +36,7 @@ pub mod wander {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -114,15 +115,21 @@ pub mod wander {
             let Some(speed) = speed_store.get(structure, at) else { continue };
             let Some(mut stride) = rt::ViewMut::new(stride_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 speed: &speed,
                 stride: &mut stride,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::wander(e, &mut cx); // Write `pub fn wander(e: wander::Row, cx: &mut wander::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -262,7 +269,8 @@ pub mod tire {
     pub struct Row<'a> {
         /// Its `Stamina`.
         pub stamina: &'a mut data::Stamina,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -270,7 +278,7 @@ pub mod tire {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -330,14 +338,20 @@ pub mod tire {
             let at = run.at(i, indices[i]);
             let Some(mut stamina) = rt::ViewMut::new(stamina_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 stamina: &mut stamina,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::tire(e, &mut cx); // Write `pub fn tire(e: tire::Row, cx: &mut tire::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -364,7 +378,8 @@ pub mod rest {
     pub struct Row<'a> {
         /// Its `Stamina`.
         pub stamina: &'a mut data::Stamina,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -372,7 +387,7 @@ pub mod rest {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -438,14 +453,20 @@ pub mod rest {
             let at = run.at(i, indices[i]);
             let Some(mut stamina) = rt::ViewMut::new(stamina_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 stamina: &mut stamina,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::rest(e, &mut cx); // Write `pub fn rest(e: rest::Row, cx: &mut rest::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -473,7 +494,8 @@ pub mod burn {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -481,7 +503,7 @@ pub mod burn {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -547,14 +569,20 @@ pub mod burn {
             let at = run.at(i, indices[i]);
             let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &mut health,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -580,7 +608,8 @@ pub mod cool {
     pub struct Row<'a> {
         /// Its `Burning`.
         pub burning: &'a mut data::Burning,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -588,7 +617,7 @@ pub mod cool {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -648,14 +677,20 @@ pub mod cool {
             let at = run.at(i, indices[i]);
             let Some(mut burning) = rt::ViewMut::new(burning_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 burning: &mut burning,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::cool(e, &mut cx); // Write `pub fn cool(e: cool::Row, cx: &mut cool::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -684,7 +719,8 @@ pub mod heal {
         pub health: &'a mut data::Health,
         /// Its `Mana`.
         pub mana: &'a mut data::Mana,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -692,7 +728,7 @@ pub mod heal {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -773,15 +809,21 @@ pub mod heal {
             let Some(mut mana) = rt::ViewMut::new(mana_store, structure).claim(at) else {
                 continue
             };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &mut health,
                 mana: &mut mana,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::heal(e, &mut cx); // Write `pub fn heal(e: heal::Row, cx: &mut heal::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -807,7 +849,8 @@ pub mod die {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -815,7 +858,7 @@ pub mod die {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -873,14 +916,20 @@ pub mod die {
             next = i + 1;
             let at = run.at(i, indices[i]);
             let Some(health) = health_store.get(structure, at) else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &health,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -906,7 +955,8 @@ pub mod note_arrival {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
         reason_: rt::Reason,
     }
 
@@ -915,14 +965,14 @@ pub mod note_arrival {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Thing> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Why the observer is called.
@@ -958,7 +1008,10 @@ pub mod note_arrival {
     ) {
         let _span = rt::system_span(System::NoteArrival);
         let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        let mut asked = [0; 1];
+        let mut visit = rt::Visit {
+            index: observed.entity.index(),
+            asked: [0],
+        };
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
@@ -967,11 +1020,14 @@ pub mod note_arrival {
         };
         cx.rng.visit(observed.entity.index());
         let e = Row {
-            visit_: rt::Visit::new(structure, observed.entity.index(), &mut asked),
+            structure_: structure,
+            visit_: &mut visit,
             reason_: observed.reason,
         };
         crate::systems::note_arrival(e, &mut cx); // Write `pub fn note_arrival(e: note_arrival::Row, cx: &mut note_arrival::Context)`, or run `ecsgen stubs`.
-        requests.push(structure, PARTITIONS, observed.entity.index(), asked);
+        if visit.asked[0] != 0 {
+            requests.push(structure, PARTITIONS, visit);
+        }
     }
 }
 

@@ -19,7 +19,8 @@ pub mod spin {
     pub struct Row<'a> {
         /// Its `Local`.
         pub local: &'a mut data::Local,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -27,14 +28,14 @@ pub mod spin {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -119,15 +120,20 @@ pub mod spin {
             let i = next;
             next += 1;
             let mut local = local_column[i];
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 local: &mut local,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::spin(e, &mut cx); // Write `pub fn spin(e: spin::Row, cx: &mut spin::Context)`, or run `ecsgen stubs`.
             local_column[i] = local;
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         any_asked
     }
@@ -158,7 +164,8 @@ pub mod place_roots {
         pub local: &'a data::Local,
         /// Its `Global`.
         pub global: &'a mut data::Global,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -166,7 +173,7 @@ pub mod place_roots {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -245,15 +252,21 @@ pub mod place_roots {
             let Some(local) = local_store.get(structure, at) else { continue };
             let Some(mut global) = rt::ViewMut::new(global_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 local: &local,
                 global: &mut global,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::place_roots(e, &mut cx); // Write `pub fn place_roots(e: place_roots::Row, cx: &mut place_roots::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -288,7 +301,8 @@ pub mod place_children {
         pub local: &'a data::Local,
         /// Its `Global`.
         pub global: &'a mut data::Global,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Source<'_> {
@@ -296,14 +310,14 @@ pub mod place_children {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -317,7 +331,8 @@ pub mod place_children {
     pub struct Target<'a> {
         /// Its `Global`.
         pub global: &'a data::Global,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Target<'_> {
@@ -325,14 +340,14 @@ pub mod place_children {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -375,24 +390,36 @@ pub mod place_children {
             let mut global_view_ = rt::ViewMut::new(global_store, structure);
             let Some(local) = local_store.get(structure, at) else { continue };
             let Some(mut global) = global_view_.lend(at) else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: at.index(),
+                asked: [0],
+            };
             let Some(target_global) = global_view_.lend(target) else { continue };
-            let mut target_asked = [0; 1];
+            let mut target_visit = rt::Visit {
+                index: target.index(),
+                asked: [0],
+            };
             cx.rng.visit_pair(at.index(), target.index());
             let e = Pair {
                 source: Source {
                     local: &local,
                     global: &mut global,
-                    visit_: rt::Visit::new(structure, at.index(), &mut asked),
+                    structure_: structure,
+                    visit_: &mut visit,
                 },
                 target: Target {
                     global: &target_global,
-                    visit_: rt::Visit::new(structure, target.index(), &mut target_asked),
+                    structure_: structure,
+                    visit_: &mut target_visit,
                 },
             };
             crate::systems::place_children(e, &mut cx); // Write `pub fn place_children(e: place_children::Pair, cx: &mut place_children::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, at.index(), asked);
-            requests.push(structure, TARGET_PARTITIONS, target.index(), target_asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
+            if target_visit.asked[0] != 0 {
+                requests.push(structure, TARGET_PARTITIONS, target_visit);
+            }
         }
     }
 }
@@ -418,7 +445,8 @@ pub mod afflict {
     pub struct Row<'a> {
         /// Its `Affliction`.
         pub affliction: &'a mut data::Affliction,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -426,7 +454,7 @@ pub mod afflict {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -502,14 +530,20 @@ pub mod afflict {
             let at = run.at(i, indices[i]);
             let Some(mut affliction) = rt::ViewMut::new(affliction_store, structure)
                 .claim(at) else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 affliction: &mut affliction,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::afflict(e, &mut cx); // Write `pub fn afflict(e: afflict::Row, cx: &mut afflict::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -579,7 +613,8 @@ pub mod regenerate {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -587,7 +622,7 @@ pub mod regenerate {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -647,14 +682,20 @@ pub mod regenerate {
             let at = run.at(i, indices[i]);
             let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &mut health,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::regenerate(e, &mut cx); // Write `pub fn regenerate(e: regenerate::Row, cx: &mut regenerate::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }

@@ -14,8 +14,10 @@ pub const MODULE_NAMES: &[&str] =
     &["data", "persist", "queries", "schedule", "schema", "storage", "systems", "tables", "wiring"];
 
 /// A schema decides which parts of the output are used, and the names and sizes of what is in it.
-const RUSTC_LINTS: &str =
-    "dead_code private_bounds private_interfaces unreachable_patterns unused_imports unused_mut unused_variables";
+const RUSTC_LINTS: &str = "
+    dead_code non_shorthand_field_patterns private_bounds private_interfaces unreachable_patterns unused_imports
+    unused_mut unused_parens unused_variables
+";
 const CLIPPY_LINTS: &str = "
     approx_constant derivable_impls doc_markdown enum_variant_names explicit_auto_deref ignored_unit_patterns
     inline_always large_enum_variant large_stack_arrays large_types_passed_by_value many_single_char_names

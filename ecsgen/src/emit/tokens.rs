@@ -104,6 +104,11 @@ pub fn imports_at(root: &TokenStream, module: &str, code: &TokenStream) -> Token
     if module == "data" {
         return quote!(#rt #runtime);
     }
+    // Its types are named after components, which may be called `Stage` or `Store`.
+    if module == "lanes" {
+        let data = line(root.clone(), used(&["data"]));
+        return quote!(#rt #runtime #data);
+    }
     let kinds = ["Archetype", "Component", "Partition", "Relation", "Resources", "Schema", "Stage", "System", "Value"];
     let schema = line(quote!(#root::schema), if module == "schema" { Vec::new() } else { used(&kinds) });
     let storage = line(

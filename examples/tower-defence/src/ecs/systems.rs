@@ -74,7 +74,8 @@ pub mod march {
         pub progress: &'a mut data::Progress,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -82,7 +83,7 @@ pub mod march {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -174,19 +175,25 @@ pub mod march {
             let at = run.at(i, indices[i]);
             let slowed = slowed_store.get(structure, at);
             let position = position_column[i];
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 speed: &speed_column[i],
                 slowed: slowed.as_ref(),
                 progress: &mut progress_column[i],
                 position: &mut position_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::march(e, &mut cx); // Write `pub fn march(e: march::Row, cx: &mut march::Context)`, or run `ecsgen stubs`.
             position_changes[i]
                 |= u8::from(!rt::same_bits::<Schema, _>(&position, &position_column[i]));
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -252,7 +259,8 @@ pub mod track_creeps {
     pub struct Row<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -260,14 +268,14 @@ pub mod track_creeps {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -326,14 +334,20 @@ pub mod track_creeps {
         while next < len {
             let i = next;
             next += 1;
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 position: &position_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::track_creeps(e, &mut cx); // Write `pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -356,7 +370,8 @@ pub mod shoot {
         pub position: &'a data::Position,
         /// Its `Weapon`.
         pub weapon: &'a mut data::Weapon,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -364,7 +379,7 @@ pub mod shoot {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -453,7 +468,10 @@ pub mod shoot {
             let i = next;
             next += 1;
             let at = run.at(i, indices[i]);
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             let mut cx = Context {
                 time: *time,
                 rng: rng.clone(),
@@ -472,10 +490,13 @@ pub mod shoot {
             let e = Row {
                 position: &position_column[i],
                 weapon: &mut weapon_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::shoot(e, &mut cx); // Write `pub fn shoot(e: shoot::Row, cx: &mut shoot::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -510,7 +531,8 @@ pub mod home_in {
         pub warhead: &'a data::Warhead,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Source<'_> {
@@ -518,14 +540,14 @@ pub mod home_in {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Projectile> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -541,7 +563,8 @@ pub mod home_in {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Target<'_> {
@@ -549,14 +572,14 @@ pub mod home_in {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -633,27 +656,39 @@ pub mod home_in {
             let Some(target) = pairs.target(key) else { continue };
             let mut position_view_ = rt::ViewMut::new(position_store, structure);
             let Some(mut position) = position_view_.lend(at) else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: at.index(),
+                asked: [0],
+            };
             let Some(target_position) = position_view_.lend(target) else { continue };
             let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
                 .claim(target) else { continue };
-            let mut target_asked = [0; 1];
+            let mut target_visit = rt::Visit {
+                index: target.index(),
+                asked: [0],
+            };
             cx.rng.visit_pair(at.index(), target.index());
             let e = Pair {
                 source: Source {
                     warhead: &warhead_column[i],
                     position: &mut position,
-                    visit_: rt::Visit::new(structure, at.index(), &mut asked),
+                    structure_: structure,
+                    visit_: &mut visit,
                 },
                 target: Target {
                     position: &target_position,
                     health: &mut target_health,
-                    visit_: rt::Visit::new(structure, target.index(), &mut target_asked),
+                    structure_: structure,
+                    visit_: &mut target_visit,
                 },
             };
             crate::systems::home_in(e, &mut cx); // Write `pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, at.index(), asked);
-            requests.push(structure, TARGET_PARTITIONS, target.index(), target_asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
+            if target_visit.asked[0] != 0 {
+                requests.push(structure, TARGET_PARTITIONS, target_visit);
+            }
         }
     }
 }
@@ -681,7 +716,8 @@ pub mod burn {
         pub burning: &'a mut data::Burning,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -689,7 +725,7 @@ pub mod burn {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -770,17 +806,23 @@ pub mod burn {
             let Some(mut burning) = rt::ViewMut::new(burning_store, structure).claim(at)
             else { continue };
             let health = health_column[i];
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 burning: &mut burning,
                 health: &mut health_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
             health_changes[i]
                 |= u8::from(!rt::same_bits::<Schema, _>(&health, &health_column[i]));
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -806,7 +848,8 @@ pub mod thaw {
     pub struct Row<'a> {
         /// Its `Slowed`.
         pub slowed: &'a mut data::Slowed,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -814,7 +857,7 @@ pub mod thaw {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -874,14 +917,20 @@ pub mod thaw {
             let at = run.at(i, indices[i]);
             let Some(mut slowed) = rt::ViewMut::new(slowed_store, structure).claim(at)
             else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 slowed: &mut slowed,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::thaw(e, &mut cx); // Write `pub fn thaw(e: thaw::Row, cx: &mut thaw::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -916,7 +965,8 @@ pub mod follow_creep {
         pub position: &'a mut data::Position,
         /// Its `Fill`.
         pub fill: &'a mut data::Fill,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Source<'_> {
@@ -924,14 +974,14 @@ pub mod follow_creep {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::HealthBar> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -947,7 +997,8 @@ pub mod follow_creep {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Target<'_> {
@@ -955,14 +1006,14 @@ pub mod follow_creep {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -1039,28 +1090,40 @@ pub mod follow_creep {
             let Some(target) = pairs.target(key) else { continue };
             let mut position_view_ = rt::ViewMut::new(position_store, structure);
             let Some(mut position) = position_view_.lend(at) else { continue };
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: at.index(),
+                asked: [0],
+            };
             let Some(target_position) = position_view_.lend(target) else { continue };
             let Some(target_health) = health_store.get(structure, target) else {
                 continue
             };
-            let mut target_asked = [0; 1];
+            let mut target_visit = rt::Visit {
+                index: target.index(),
+                asked: [0],
+            };
             cx.rng.visit_pair(at.index(), target.index());
             let e = Pair {
                 source: Source {
                     position: &mut position,
                     fill: &mut fill_column[i],
-                    visit_: rt::Visit::new(structure, at.index(), &mut asked),
+                    structure_: structure,
+                    visit_: &mut visit,
                 },
                 target: Target {
                     position: &target_position,
                     health: &target_health,
-                    visit_: rt::Visit::new(structure, target.index(), &mut target_asked),
+                    structure_: structure,
+                    visit_: &mut target_visit,
                 },
             };
             crate::systems::follow_creep(e, &mut cx); // Write `pub fn follow_creep(e: follow_creep::Pair, cx: &mut follow_creep::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, at.index(), asked);
-            requests.push(structure, TARGET_PARTITIONS, target.index(), target_asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
+            if target_visit.asked[0] != 0 {
+                requests.push(structure, TARGET_PARTITIONS, target_visit);
+            }
         }
     }
 }
@@ -1081,7 +1144,8 @@ pub mod die {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -1089,7 +1153,7 @@ pub mod die {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -1175,14 +1239,20 @@ pub mod die {
         while next < len {
             let i = next;
             next += 1;
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &health_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -1205,7 +1275,8 @@ pub mod fizzle {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -1213,14 +1284,14 @@ pub mod fizzle {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Its typed handle.
         #[inline(always)]
         #[must_use]
         pub fn id(&self) -> Id<data::Projectile> {
-            rt::Handle::assume(self.visit_.entity())
+            rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
         /// Despawns it at the next flush.
@@ -1272,13 +1343,19 @@ pub mod fizzle {
             |i| matches(structure, run.at(i, indices[i])),
         ) {
             next = i + 1;
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::fizzle(e, &mut cx); // Write `pub fn fizzle(e: fizzle::Row, cx: &mut fizzle::Context)`, or run `ecsgen stubs`.
-            requests.push(structure, PARTITIONS, indices[i], asked);
+            if visit.asked[0] != 0 {
+                requests.push(structure, PARTITIONS, visit);
+            }
         }
     }
 }
@@ -1299,7 +1376,8 @@ pub mod rot {
     pub struct Row<'a> {
         /// Its `Decay`.
         pub decay: &'a mut data::Decay,
-        visit_: rt::Visit<'a, 1>,
+        structure_: &'a rt::Structure,
+        visit_: &'a mut rt::Visit<1>,
     }
 
     impl Row<'_> {
@@ -1307,7 +1385,7 @@ pub mod rot {
         #[inline(always)]
         #[must_use]
         pub fn entity(&self) -> Entity {
-            self.visit_.entity()
+            self.visit_.entity(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -1381,15 +1459,20 @@ pub mod rot {
             let i = next;
             next += 1;
             let mut decay = decay_column[i];
-            let mut asked = [0; 1];
+            let mut visit = rt::Visit {
+                index: indices[i],
+                asked: [0],
+            };
             cx.rng.visit(indices[i]);
             let e = Row {
                 decay: &mut decay,
-                visit_: rt::Visit::new(structure, indices[i], &mut asked),
+                structure_: structure,
+                visit_: &mut visit,
             };
             crate::systems::rot(e, &mut cx); // Write `pub fn rot(e: rot::Row, cx: &mut rot::Context)`, or run `ecsgen stubs`.
             decay_column[i] = decay;
-            any_asked |= rt::Visit::record(asked, &mut asks[i], 0);
+            asks[i][0] |= visit.asked[0];
+            any_asked |= visit.asked[0];
         }
         any_asked
     }

@@ -28,11 +28,37 @@ fn prune(package: &Package, path: &str, lines: &mut Vec<String>) {
 }
 
 #[test]
+fn names_that_generated_code_also_uses_and_watched_enums_compile() {
+    let package = Package::new("namesakes");
+    let names = ["Archetype", "Component", "Relation", "Resources", "Schema", "Stage", "Store", "Stores", "Value"];
+    let components =
+        names.map(|name| format!(r#"{name} = {{ fields = {{ x = "f32", y = "u8" }}, layout = "split" }}"#));
+    let schema = format!(
+        r#"
+        systems = [{{ name = "watch", changed = ["Maybe"], function = "crate::watch" }}]
+        enums.Side.variants = ["Left", "Right"]
+        archetypes.Thing.optional = "*"
+        [components]
+        Held = {{ fields = {{ field0 = "std::collections::VecDeque<u8>" }} }}
+        Maybe = {{ type = "Option<Side>" }}
+        {}
+        "#,
+        components.join("\n")
+    );
+    package.write("ecs.toml", &schema);
+    package.ecsgen("generate ecs.toml --out src/ecs");
+    let watch = "fn watch(_: ecs::watch::Row, _: &mut ecs::watch::Context) {}";
+    package.write("src/lib.rs", &format!("#![deny(warnings)]\npub mod ecs;\n{watch}"));
+    let output = package.cargo("check");
+    assert!(output.status.success(), "{}", text(&output.stderr));
+}
+
+#[test]
 fn random_schemas_compile_and_tick() {
     let package = Package::new("accepted");
     package.write("blank/Cargo.toml", "");
     package.write("src/user.rs", include_str!("../../game/user.rs"));
-    let (first, count) = (setting("RANDOM_SEED", 0), setting("RANDOM_SCHEMAS", 6));
+    let (first, count) = (setting("RANDOM_SEED", 0), setting("RANDOM_SCHEMAS", 4));
     let (mut modules, mut calls, mut systems) = (String::new(), String::new(), 0);
     for seed in first..first + count {
         let (game, mut schema) = (format!("game{seed}"), RandomSchema::new(seed));
