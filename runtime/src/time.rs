@@ -6,7 +6,7 @@ use core::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Time {
-    /// Seconds since the last run: the frame's length in a frame stage, and one step elsewhere.
+    /// In seconds, the frame's length in a frame stage, and one step elsewhere, whatever the system's `every`.
     pub delta: f32,
     /// How many fixed steps are complete.
     pub step: u64,

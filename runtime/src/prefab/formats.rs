@@ -60,7 +60,7 @@ impl<S: Prefabs> Holder<S> {
 
 fn parse(file: &str, bytes: &[u8]) -> Result<Value, Fault> {
     let text = text_of(bytes)?;
-        if text.trim().is_empty() {
+    if text.trim().is_empty() {
         return Err(Fault::new("the file is empty"));
     }
     let ending = file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());

@@ -96,7 +96,7 @@ pub fn wander(e: wander::Row, cx: &mut wander::Context) {
     if cx.rng.chance(0.2) {
         e.energy.0 = e.energy.0.wrapping_sub(1) % 1000;
         e.doubled.0 = e.energy.0.wrapping_mul(2);
-        cx.bite.send(Bite { victim: e.entity().into(), force: e.energy.0 });
+        cx.bite.send(Bite { victim: e.entity(), force: e.energy.0 });
     }
 }
 

@@ -7,7 +7,8 @@ use crate::colony::*;
 
 #[test]
 fn the_parts_of_a_checksum_show_where_two_worlds_differ() {
-    let differs_in = |change: &dyn Fn(&mut World, Id<Ant>, Id<Ant>)| {
+    type Change<'a> = &'a dyn Fn(&mut World, Id<Ant>, Id<Ant>);
+    let differs_in = |change: Change| {
         let [before, after] = [false, true].map(|changes| {
             let mut world = World::default();
             let (a, b) = (world.spawn(ant().in_state(Task::Busy)), world.spawn(ant()));
