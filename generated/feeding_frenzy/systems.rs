@@ -162,6 +162,16 @@ pub mod consume_meal {
             rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: rt::HasPartition<P>,
+        {
+            self.visit_.state(self.structure_)
+        }
+
         /// Despawns it at the next flush.
         #[inline(always)]
         pub fn despawn(&mut self) {
@@ -201,6 +211,16 @@ pub mod consume_meal {
         #[must_use]
         pub fn id(&self) -> Id<data::Meal> {
             rt::Handle::assume(self.visit_.entity(self.structure_))
+        }
+
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: rt::HasPartition<P>,
+        {
+            self.visit_.state(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -445,6 +465,16 @@ pub mod swim {
             rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: rt::HasPartition<P>,
+        {
+            self.visit_.state(self.structure_)
+        }
+
         /// Despawns it at the next flush.
         #[inline(always)]
         pub fn despawn(&mut self) {
@@ -614,6 +644,16 @@ pub mod idle_bob {
             rt::Handle::assume(self.visit_.entity(self.structure_))
         }
 
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: rt::HasPartition<P>,
+        {
+            self.visit_.state(self.structure_)
+        }
+
         /// Despawns it at the next flush.
         #[inline(always)]
         pub fn despawn(&mut self) {
@@ -770,6 +810,16 @@ pub mod starvation {
         #[must_use]
         pub fn id(&self) -> Id<data::Fish> {
             rt::Handle::assume(self.visit_.entity(self.structure_))
+        }
+
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: rt::HasPartition<P>,
+        {
+            self.visit_.state(self.structure_)
         }
 
         /// Despawns it at the next flush.
@@ -931,7 +981,19 @@ pub mod smooth {
         pub fn entity(&self) -> Entity {
             self.visit_.entity(self.structure_)
         }
+
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: rt::HasPartition<P>,
+        {
+            self.visit_.state(self.structure_)
+        }
     }
+
+    impl rt::HasPartition<data::Appetite> for Row<'_> {}
 
     /// What the system has besides its entities.
     pub struct Context<'a> {

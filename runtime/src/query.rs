@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use crate::schema::{Relation, Schema};
+use crate::schema::{Relation, Schema, State};
 use crate::structure::{Links, Location, Scan, Sources, Structure, TableSet};
 use crate::{Entity, Handle};
 
@@ -136,6 +136,12 @@ macro_rules! membership {
         #[inline]
         pub fn contains(&self, entity: impl Into<Entity>) -> bool {
             self.matches.locate(entity.into()).is_some()
+        }
+
+        /// The state of a match in partition `P`, if it has the partition.
+        #[inline]
+        pub fn state<P: State<Schema = Q::Schema>>(&self, entity: impl Into<Entity>) -> Option<P> {
+            self.matches.structure.state_of(self.matches.locate(entity.into())?)
         }
 
         /// The handle of each match, in table order. The iterator does not borrow the query.

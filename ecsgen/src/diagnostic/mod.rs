@@ -74,6 +74,10 @@ impl Draft<'_> {
         self
     }
 
+    pub fn help_if_any(self, text: Option<String>) -> Self {
+        text.into_iter().fold(self, Self::help)
+    }
+
     /// Offers the candidate that `written` is most likely a typo of, if there is one.
     pub fn suggest<S: AsRef<str>>(self, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
         if self.0.is_none() || written.len() > 2 * limits::NAME_LENGTH {

@@ -160,12 +160,26 @@ fn why_reserved(name: &Name, symbol: Symbol, world: &Name) -> Option<String> {
     }
 }
 
+/// How to say here what Rust or another ECS would write as `written`.
+pub(super) fn other_spelling(written: &str) -> Option<String> {
+    if let Some(inner) = written.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>')) {
+        return Some(format!("write `{inner}?` for a component that an entity may lack"));
+    }
+    match written {
+        "Time" => Some("every system has `cx.time`, with no grant".to_owned()),
+        "Commands" => Some("every system has `cx.commands`, with no grant".to_owned()),
+        "Entity" => Some("every row has `e.entity()`, with no grant".to_owned()),
+        _ => written.split_once("::").map(|(partition, state)| format!("a state is written `{partition}.{state}`")),
+    }
+}
+
 impl Resolver<'_> {
     /// Finds the item that `word` names, if it is of a kind that `pick` takes. `expected` describes those kinds.
     pub(super) fn find<T>(&mut self, word: Word, expected: &str, pick: impl Fn(Symbol) -> Option<T>) -> Option<T> {
         let declared = self.declared;
         let Some(&(symbol, declaration)) = declared.symbols.get(word.text) else {
             self.error(word.span, format!("cannot find {expected} named `{word}`"))
+                .help_if_any(other_spelling(word.text))
                 .suggest(word.text, declared.names_where(|symbol| pick(symbol).is_some()));
             return None;
         };

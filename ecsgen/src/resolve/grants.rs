@@ -103,6 +103,16 @@ impl<'a> Resolver<'a> {
         let mut filters = Vec::new();
         for (key, kind) in [("changed", WatchKind::Changed), ("added", WatchKind::Added)] {
             for word in draft.table.words(key) {
+                if let Some((symbol, help)) =
+                    self.declared.symbol(word.text).and_then(|it| Some((it, instead_of_watching(it)?)))
+                {
+                    self.error(
+                        word.span,
+                        format!("expected a component, tag or relation, but `{word}` is {}", symbol.noun()),
+                    )
+                    .help(help);
+                    continue;
+                }
                 let Some((symbol, subject)) = self.find(word, "a component, tag or relation", pick) else { continue };
                 // An addition counts as a change, so `added` says nothing more of what is under `changed`.
                 if draft.system.watches.iter().any(|watch| watch.subject == subject) {
@@ -119,6 +129,17 @@ impl<'a> Resolver<'a> {
             }
         }
         filters
+    }
+}
+
+fn instead_of_watching(symbol: Symbol) -> Option<&'static str> {
+    match symbol {
+        Symbol::Resource(_) => Some("resources are not watched: send an event where it changes"),
+        Symbol::Partition(_) => {
+            Some("to hear of a move, use an observer with `on = \"move\"` and the state under `with`")
+        }
+        Symbol::Archetype(_) => Some("to hear of a new entity, use an observer with `on = \"spawn\"`"),
+        _ => None,
     }
 }
 

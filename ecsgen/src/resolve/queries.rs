@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use super::declarations::Symbol;
+use super::declarations::other_spelling;
 use crate::diagnostic::one_of;
 use crate::limits;
 use crate::model::{
@@ -125,6 +126,7 @@ impl<'a> Resolver<'a> {
                 (symbol, "list it in the system's own `read` or `write`")
             }
             Some(symbol @ Symbol::Query(_)) => (symbol, "a system lists it under `queries`"),
+            Some(symbol @ Symbol::Partition(_)) => (symbol, "call `e.state()`, or list one of its states under `with`"),
             _ => return self.find(word, "a component", Symbol::component_or_tag),
         };
         self.error(word.span, format!("expected a component, but `{word}` is {}", symbol.noun())).help(help);
@@ -177,6 +179,7 @@ impl<'a> Resolver<'a> {
                 let names = declared.names_where(|symbol| pick(symbol).is_some());
                 self.diagnostics
                     .error(word.span, format!("cannot find {EXPECTED} named `{word}`"))
+                    .help_if_any(other_spelling(word.text))
                     .suggest(word.text, names.chain(states().map(|(_, (_, header))| header.name.as_str())));
             }
             [(first, _), (second, _), ..] => {

@@ -59,6 +59,12 @@ impl Display for Summary {
     }
 }
 
+/// The message of an error in a file, which names that file once.
+pub fn about(path: &std::path::Path, error: impl Display) -> String {
+    let (path, error) = (path.display().to_string(), error.to_string());
+    if error.contains(&format!("{path}:")) { error } else { format!("{path}: {error}") }
+}
+
 /// Ends the program with a message and status 1.
 pub fn fail(message: impl Display) -> ! {
     eprintln!("error: {message}");

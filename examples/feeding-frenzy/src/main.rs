@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use ecsgen_runtime::Recording;
-use example_common::{Run, Summary, fail};
+use example_common::{Run, Summary, about, fail};
 use feeding_frenzy::FISH_RANGE;
 use feeding_frenzy::ecs::{Chasing, Controls, Fish, Meal, World};
 
@@ -66,8 +66,8 @@ fn play(options: &Options) -> Result<(), Box<dyn Error>> {
 fn starting_world(options: &Options) -> Result<World, Box<dyn Error>> {
     let mut world = World::default();
     match (&options.load, &options.replay) {
-        (Some(path), _) => _ = world.load_from(path)?,
-        (_, Some(path)) => world.replay(&Recording::load_from(path)?)?,
+        (Some(path), _) => _ = world.load_from(path).map_err(|error| about(path, error))?,
+        (_, Some(path)) => world.replay(&Recording::load_from(path).map_err(|error| about(path, error))?)?,
         _ => world = feeding_frenzy::new_world(options.run.seed, options.fish),
     }
     Ok(world)

@@ -6,7 +6,7 @@ mod window;
 use std::path::PathBuf;
 
 use clap::Parser;
-use example_common::{Run, Summary, fail};
+use example_common::{Run, Summary, about, fail};
 use tower_defence::building::autoplay;
 use tower_defence::ecs::{Creep, Tower, World};
 
@@ -28,7 +28,7 @@ fn main() {
     let mut world = World::default();
     world.set_seed(run.seed);
     if let Some(path) = load {
-        world.load_from(path).unwrap_or_else(|error| fail(error));
+        world.load_from(path).unwrap_or_else(|error| fail(about(path, error)));
     }
     #[cfg(feature = "window")]
     if run.wants_window() {

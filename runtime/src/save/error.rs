@@ -91,7 +91,8 @@ impl fmt::Display for LoadError {
                 let more = if rest.is_empty() { "" } else { " and more" };
                 write!(
                     f,
-                    "loading would drop saved data that the schema has no place for: `{}`{more}",
+                    "loading would drop saved data that the schema has no place for: `{}`{more}; \
+                     add `was` to what was renamed, or load with `allow_dropping`",
                     shown.join("`, `")
                 )
             }

@@ -34,8 +34,12 @@ use crate::{Checksummed, World};
 const VERSION: u32 = 1;
 
 /// By their number in a file.
-const READINGS: [(Reading, &str); 3] =
-    [(Reading::Open, "open"), (Reading::Provisional, "provisional"), (Reading::Closed, "closed")];
+const READINGS: [(Reading, &str); 4] = [
+    (Reading::Open, "open"),
+    (Reading::Provisional, "provisional"),
+    (Reading::Closed, "closed"),
+    (Reading::Resting, "resting"),
+];
 
 /// A schema with the "save" feature.
 #[diagnostic::on_unimplemented(

@@ -165,6 +165,11 @@ impl Structure {
     }
 
     #[inline(always)]
+    pub(crate) fn state_of<P: State>(&self, at: Location) -> Option<P> {
+        P::ALL.get(usize::from(self.state::<P::Schema>(at, P::PARTITION)?)).copied()
+    }
+
+    #[inline(always)]
     pub(crate) fn state<S: Schema>(&self, at: Location, partition: S::Partition) -> Option<u8> {
         let archetype = S::INFO.archetype(S::INFO.archetype_at(at.table));
         match archetype.storage_of(partition)? {

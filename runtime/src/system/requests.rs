@@ -24,6 +24,11 @@ impl<const W: usize> Visit<W> {
     }
 
     #[inline(always)]
+    pub fn state<P: State>(&self, structure: &Structure) -> Option<P> {
+        structure.state_of(structure.slots.at(self.index))
+    }
+
+    #[inline(always)]
     pub fn despawn(&mut self) {
         self.asked[0] |= 1;
     }

@@ -24,6 +24,9 @@ pub(crate) enum Reading {
     Open,
     /// Only until the next fixed step starts, because its stage is not known to run.
     Provisional,
+    /// Its `run_if` was false. It keeps what arrives between the end of that step, frame or manual stage and its next
+    /// turn, since the condition may have become true by then.
+    Resting,
     Closed,
 }
 

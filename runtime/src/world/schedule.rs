@@ -25,6 +25,9 @@ impl<S: Schema> World<S> {
         self.start();
         self.remember_step();
         self.run_stages(StageRun::Fixed);
+        if !S::INFO.logs.is_empty() {
+            self.pass_resting_readers(|system| S::INFO.system(system).run() == Some(StageRun::Fixed));
+        }
         self.clock.step += 1;
         self.time = self.clock.in_step();
     }
@@ -57,20 +60,25 @@ impl<S: Schema> World<S> {
         for _ in 0..steps {
             self.tick();
         }
-        self.run_frame_stages(StageRun::Frame, elapsed);
+        self.end_frame(elapsed);
         steps
     }
 
     /// Runs the frame stages and no fixed step, for a game that calls [`tick`](Self::tick) by a clock of its own.
     pub fn frame(&mut self, elapsed: Duration) {
         self.begin_frame(elapsed);
-        self.run_frame_stages(StageRun::Frame, elapsed);
+        self.end_frame(elapsed);
     }
 
     fn begin_frame(&mut self, elapsed: Duration) {
         self.expect_frame_readers();
         self.start();
         self.run_frame_stages(StageRun::EarlyFrame, elapsed);
+    }
+
+    fn end_frame(&mut self, elapsed: Duration) {
+        self.run_frame_stages(StageRun::Frame, elapsed);
+        self.pass_resting_readers(Self::is_frame_system);
     }
 
     /// Runs the startup stages now, unless they have run. Otherwise the first step, frame or stage does.
@@ -95,6 +103,7 @@ impl<S: Schema> World<S> {
         self.start();
         let outer = core::mem::replace(&mut self.time, self.clock.in_step());
         self.run_one(stage);
+        self.pass_resting_readers(|system| S::INFO.system(system).stage == Some(stage));
         self.time = outer;
     }
 

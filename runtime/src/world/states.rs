@@ -12,8 +12,7 @@ impl<S: Schema> World<S> {
     /// The entity's state in partition `P`, if it is alive and has the partition.
     #[inline]
     pub fn state<P: State<Schema = S>>(&self, entity: impl Into<Entity>) -> Option<P> {
-        let state = self.structure.state::<S>(self.structure.locate(entity.into())?, P::PARTITION)?;
-        P::ALL.get(usize::from(state)).copied()
+        self.structure.state_of(self.structure.locate(entity.into())?)
     }
 
     /// Moves an entity to a state. If it is there already, nothing happens.

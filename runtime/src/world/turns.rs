@@ -37,13 +37,18 @@ impl<S: Schema> World<S> {
             turn = state.turns;
             state.turns += 1;
         }
-        if !(state.enabled && condition) {
-            state.reading = Reading::Closed;
+        if !state.enabled {
             return false;
         }
-        if !info.logs.is_empty() && state.reading == Reading::Closed {
-            state.reading = Reading::Open;
-            self.skip_to_end(system);
+        if !info.logs.is_empty() {
+            let was_closed = state.reading == Reading::Closed;
+            state.reading = if condition { Reading::Open } else { Reading::Resting };
+            if was_closed || !condition {
+                self.skip_to_end(system);
+            }
+        }
+        if !condition {
+            return false;
         }
         if info.every > 1 && !turn.is_multiple_of(info.every.into()) {
             return false;
@@ -140,7 +145,7 @@ impl<S: Schema> World<S> {
         S::INFO.logs.iter().flat_map(|readers| readers.iter().map(|(system, _)| *system))
     }
 
-    fn is_frame_system(system: S::System) -> bool {
+    pub(super) fn is_frame_system(system: S::System) -> bool {
         matches!(S::INFO.system(system).run(), Some(StageRun::EarlyFrame | StageRun::Frame))
     }
 
@@ -150,7 +155,12 @@ impl<S: Schema> World<S> {
         let frames_stopped = self.clock.step.abs_diff(self.last_frame) > STEPS_WITHOUT_A_FRAME;
         for system in Self::readers() {
             let reading = &mut self.systems[system.index()].reading;
-            if frames_stopped && *reading == Reading::Open && Self::is_frame_system(system) {
+            let is_idle = match S::INFO.system(system).run() {
+                Some(StageRun::Fixed) => false,
+                Some(StageRun::EarlyFrame | StageRun::Frame) => frames_stopped && *reading != Reading::Closed,
+                _ => *reading == Reading::Resting,
+            };
+            if is_idle {
                 *reading = Reading::Provisional;
             }
             if *reading == Reading::Provisional && self.started {
@@ -158,6 +168,21 @@ impl<S: Schema> World<S> {
             }
         }
         self.trim_logs();
+    }
+
+    /// At the end of a step, frame or stage, drops what it sent to those of its systems whose `run_if` was false.
+    #[inline]
+    pub(super) fn pass_resting_readers(&mut self, took_part: impl Fn(S::System) -> bool) {
+        let mut passed = false;
+        for system in Self::readers().filter(|&system| took_part(system)) {
+            if self.systems[system.index()].reading == Reading::Resting {
+                self.skip_to_end(system);
+                passed = true;
+            }
+        }
+        if passed {
+            self.trim_logs();
+        }
     }
 
     /// At the start of a frame, keeps the logs of its readers through the steps that come first.

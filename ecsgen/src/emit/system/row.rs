@@ -171,11 +171,22 @@ impl SystemEmitter<'_> {
             let about = format!("Its `{component}`, blended between the last two steps.");
             methods.extend(getter(&about, &format_ident!("blended_{}", component.snake_text()), &ty, &value));
         }
+        let has_states = !self.observes_despawns() && !self.plan.sides[side].partitions.is_empty();
+        if has_states {
+            methods.extend(quote! {
+                #[doc = " Its state in partition `P`, if its archetype has that partition."]
+                #[inline(always)]
+                #[must_use]
+                pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P> where Self: rt::HasPartition<P> {
+                    self.visit_.state(self.structure_)
+                }
+            });
+        }
         let requests = self.takes_requests().then(|| self.request_methods(side));
         let partitions = self.plan.sides[side]
             .partitions
             .iter()
-            .filter(|_| requests.is_some())
+            .filter(|_| has_states)
             .map(|&id| type_of(&self.model.partitions[id].header));
         quote! {
             #about

@@ -41,6 +41,7 @@ pub fn count_heated(_: count_heated::Row, cx: &mut count_heated::Context) {
 
 pub fn call_out(mut e: call_out::Row, cx: &mut call_out::Context) {
     cx.tally.named += 1;
+    cx.tally.named_wild += u32::from(e.state() == Some(Mood::Wild));
     e.name.push('!');
     for mut post in &mut cx.posts {
         post.name.push('?');
@@ -106,12 +107,14 @@ fn a_row_and_a_query_write_one_component() {
     let mut world = World::default();
     let post = |name: &str| Post { name: Name(name.into()), ..Post::default() };
     let (a, b) = (world.spawn(post("a")), world.spawn(post("b")));
-    let named = world.spawn(ball(0).with(Name("ball".into())));
+    let named = world.spawn(ball(0).in_state(Mood::Wild).with(Name("ball".into())));
     world.spawn(ball(1));
     world.tick();
     let names = [a.entity(), b.entity(), named.entity()].map(|entity| world.get::<Name>(entity).unwrap().as_str());
     assert_eq!(names, ["a?!?", "b??!", "ball!"]);
-    assert_eq!(world.resources.tally.named, 3);
+    assert_eq!((world.resources.tally.named, world.resources.tally.named_wild), (3, 1));
+    let balls = world.query::<Balls>();
+    assert_eq!((balls.state(named), balls.state::<Mood>(a)), (Some(Mood::Wild), None));
 }
 
 #[test]

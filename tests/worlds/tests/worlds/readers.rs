@@ -226,6 +226,13 @@ fn a_reader_that_rests_resumes_with_changes_but_not_with_old_events() {
         assert_eq!((seen.late, seen.pings[1].len(), seen.shields[1].len()), (vec![b], 0, 0));
         world.send(Ping(2));
         assert_eq!(tick(&mut world).pings[1], [2]);
+
+        switch(&mut world, false);
+        world.send(Ping(3));
+        tick(&mut world);
+        switch(&mut world, true);
+        world.send(Ping(4));
+        assert_eq!(tick(&mut world).pings[1], [4], "what is sent once it may run again is not lost");
     }
 }
 
