@@ -28,7 +28,7 @@ fn main() {
     let mut world = World::default();
     world.set_seed(run.seed);
     if let Some(path) = load {
-        world.load_from(path).unwrap_or_else(|error| fail(about(path, error)));
+        world.load_from(&path).unwrap_or_else(|error| fail(about(&path, error)));
     }
     #[cfg(feature = "window")]
     if run.wants_window() {

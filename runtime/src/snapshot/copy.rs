@@ -3,7 +3,7 @@
 use super::Snapshots;
 use crate::resume::watchers;
 use crate::schema::{Component, Kind, Relation, Schema};
-use crate::storage::{Bits, Log};
+use crate::storage::{Bits, Log, copy_vec};
 use crate::structure::{Links, Structure};
 
 /// A copy in progress. Generated code calls a method for each saved item.
@@ -18,10 +18,10 @@ pub(super) fn copy<S: Snapshots>(
     (from, from_stores): (&Structure, &S::Stores),
     (to, to_stores): (&mut Structure, &mut S::Stores),
 ) {
-    to.slots.0.clone_from(&from.slots.0);
+    copy_vec(&mut to.slots.0, &from.slots.0);
     to.links.iter_mut().for_each(|links| links.target_rows.invalidate());
     for (to, from) in to.tables.iter_mut().zip(&from.tables) {
-        to.entities.clone_from(&from.entities);
+        copy_vec(&mut to.entities, &from.entities);
         to.flags.iter_mut().zip(&from.flags).for_each(|(to, from)| to.states.clone_from(&from.states));
     }
     for watcher in watchers::<S>().filter(|watcher| watcher.is_kept()) {

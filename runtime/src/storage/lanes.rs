@@ -101,7 +101,7 @@ impl<T: Copy + 'static> Lanes for Lane<T> {
     #[inline(always)]
     unsafe fn copy(from: *const u8, _: usize, to: *mut u8, _: usize, len: usize) {
         // SAFETY: the caller keeps the trait's contract.
-        unsafe { core::ptr::copy_nonoverlapping(from, to, len * size_of::<T>()) }
+        unsafe { super::stream::copy_bytes(from, to, len * size_of::<T>()) }
     }
 }
 

@@ -9,6 +9,7 @@ mod marks;
 mod packed;
 mod payloads;
 mod store;
+mod stream;
 mod view;
 
 pub(crate) use bits::Bits;
@@ -22,4 +23,5 @@ pub use packed::Packed;
 pub use payloads::{PayloadMut, Payloads};
 pub(crate) use store::Place;
 pub use store::Store;
+pub(crate) use stream::copy_vec;
 pub use view::{Division, Mut, View, ViewMut};

@@ -1,7 +1,7 @@
-//! Systems that do not vectorise, over split columns, against a loop over `Vec<Struct>`.
+//! Systems that do not vectorise, against a loop over `Vec<Struct>`.
 //!
-//! `scalar` calls `sin`. `not_inlined` has a short body that is never inlined: with `vectorize = false`, and as
-//! `ecsgen:forgotten` without it.
+//! `scalar` calls `sin`, over split columns. `not_inlined` has a short body that is never inlined and
+//! `vectorize = false`; as `ecsgen:split` its columns are split all the same, and as `ecsgen:forgotten` it lacks that key.
 
 use std::hint::black_box;
 
@@ -85,6 +85,36 @@ pub fn register(suite: &mut Suite) {
     add_plain(suite, "scalar/10k", |particle| undulate(&mut particle.position, &particle.velocity));
     add_stage(suite, "scalar/10k", "ecsgen", Stage::Wave);
     add_plain(suite, "not_inlined/10k", advance_by_call);
-    add_stage(suite, "not_inlined/10k", "ecsgen", Stage::Staged);
+    whole::register(suite);
+    add_stage(suite, "not_inlined/10k", "ecsgen:split", Stage::Staged);
     add_stage(suite, "not_inlined/10k", "ecsgen:forgotten", Stage::Forgotten);
+}
+
+pub mod whole {
+    use ecs::*;
+
+    mod ecs {
+        ecsgen_runtime::include_schema!("calls_whole");
+    }
+
+    #[inline(never)]
+    pub fn advance(e: advance::Row, _: &mut advance::Context) {
+        e.position.x += e.velocity.x;
+        e.position.y += e.velocity.y;
+        e.position.z += e.velocity.z;
+    }
+
+    pub fn register(suite: &mut crate::harness::Suite) {
+        suite.add("not_inlined/10k".into(), "ecsgen", || {
+            let mut world = World::default();
+            world.spawn_batch(super::particles().map(|super::Particle { position: p, velocity: v }| Particle {
+                position: Position { x: p.x, y: p.y, z: p.z },
+                velocity: Velocity { x: v.x, y: v.y, z: v.z },
+            }));
+            move |clock| {
+                clock.time("", 100, || std::hint::black_box(&mut world).tick());
+                super::digest(world.each::<Position>().map(|(_, Position { x, y, z })| super::Position { x, y, z }))
+            }
+        });
+    }
 }
