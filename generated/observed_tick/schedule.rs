@@ -15,43 +15,45 @@ pub fn update(world: &mut rt::World<Schema>) {
         world.begin(System::WatchHealth, true),
         world.begin(System::WatchMana, true),
     ];
-    let parts = world.parts();
-    let [watch_position, watch_health, watch_mana] = parts
-        .turns
-        .of_each([System::WatchPosition, System::WatchHealth, System::WatchMana]);
-    parts
-        .waves[0]
-        .side_by_side((
-            (
+    if due.contains(&true) {
+        let parts = world.parts();
+        let [watch_position, watch_health, watch_mana] = parts
+            .turns
+            .of_each([System::WatchPosition, System::WatchHealth, System::WatchMana]);
+        parts
+            .waves[0]
+            .side_by_side((
+                (
+                    rt::Task(|| {
+                        if due[0] {
+                            systems::watch_position::run(
+                                watch_position,
+                                &parts.stores.position,
+                                &mut parts.resources.sum_x,
+                            );
+                        }
+                    }),
+                    rt::Task(|| {
+                        if due[1] {
+                            systems::watch_health::run(
+                                watch_health,
+                                &parts.stores.health,
+                                &mut parts.resources.sum_health,
+                            );
+                        }
+                    }),
+                ),
                 rt::Task(|| {
-                    if due[0] {
-                        systems::watch_position::run(
-                            watch_position,
-                            &parts.stores.position,
-                            &mut parts.resources.sum_x,
+                    if due[2] {
+                        systems::watch_mana::run(
+                            watch_mana,
+                            &parts.stores.mana,
+                            &mut parts.resources.sum_mana,
                         );
                     }
                 }),
-                rt::Task(|| {
-                    if due[1] {
-                        systems::watch_health::run(
-                            watch_health,
-                            &parts.stores.health,
-                            &mut parts.resources.sum_health,
-                        );
-                    }
-                }),
-            ),
-            rt::Task(|| {
-                if due[2] {
-                    systems::watch_mana::run(
-                        watch_mana,
-                        &parts.stores.mana,
-                        &mut parts.resources.sum_mana,
-                    );
-                }
-            }),
-        ));
+            ));
+    }
     if due[0] {
         world.end(System::WatchPosition);
     }

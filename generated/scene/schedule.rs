@@ -11,26 +11,28 @@ use super::systems;
 pub fn update(world: &mut rt::World<Schema>) {
     // These do not conflict, so they may run side by side.
     let due = [world.begin(System::Spin, true), world.begin(System::Afflict, true)];
-    let parts = world.parts();
-    let [spin, afflict] = parts.turns.of_each([System::Spin, System::Afflict]);
-    parts
-        .waves[0]
-        .side_by_side((
-            rt::Task(|| {
-                if due[0] {
-                    systems::spin::run(spin, &mut parts.stores.local);
-                }
-            }),
-            rt::Task(|| {
-                if due[1] {
-                    systems::afflict::run(
-                        afflict,
-                        &mut parts.stores.affliction,
-                        &mut parts.stores.damage,
-                    );
-                }
-            }),
-        ));
+    if due.contains(&true) {
+        let parts = world.parts();
+        let [spin, afflict] = parts.turns.of_each([System::Spin, System::Afflict]);
+        parts
+            .waves[0]
+            .side_by_side((
+                rt::Task(|| {
+                    if due[0] {
+                        systems::spin::run(spin, &mut parts.stores.local);
+                    }
+                }),
+                rt::Task(|| {
+                    if due[1] {
+                        systems::afflict::run(
+                            afflict,
+                            &mut parts.stores.affliction,
+                            &mut parts.stores.damage,
+                        );
+                    }
+                }),
+            ));
+    }
     if due[0] {
         world.end(System::Spin);
     }
@@ -42,32 +44,34 @@ pub fn update(world: &mut rt::World<Schema>) {
         world.begin(System::PlaceRoots, true),
         world.begin(System::TakeDamage, true),
     ];
-    let parts = world.parts();
-    let [place_roots, take_damage] = parts
-        .turns
-        .of_each([System::PlaceRoots, System::TakeDamage]);
-    parts
-        .waves[1]
-        .side_by_side((
-            rt::Task(|| {
-                if due[0] {
-                    systems::place_roots::run(
-                        place_roots,
-                        &mut parts.stores.global,
-                        &parts.stores.local,
-                    );
-                }
-            }),
-            rt::Task(|| {
-                if due[1] {
-                    systems::take_damage::run(
-                        take_damage,
-                        &mut parts.stores.health,
-                        &parts.stores.damage,
-                    );
-                }
-            }),
-        ));
+    if due.contains(&true) {
+        let parts = world.parts();
+        let [place_roots, take_damage] = parts
+            .turns
+            .of_each([System::PlaceRoots, System::TakeDamage]);
+        parts
+            .waves[1]
+            .side_by_side((
+                rt::Task(|| {
+                    if due[0] {
+                        systems::place_roots::run(
+                            place_roots,
+                            &mut parts.stores.global,
+                            &parts.stores.local,
+                        );
+                    }
+                }),
+                rt::Task(|| {
+                    if due[1] {
+                        systems::take_damage::run(
+                            take_damage,
+                            &mut parts.stores.health,
+                            &parts.stores.damage,
+                        );
+                    }
+                }),
+            ));
+    }
     if due[0] {
         world.end(System::PlaceRoots);
     }
@@ -79,29 +83,31 @@ pub fn update(world: &mut rt::World<Schema>) {
         world.begin(System::PlaceChildren, true),
         world.begin(System::Regenerate, true),
     ];
-    let parts = world.parts();
-    let [place_children, regenerate] = parts
-        .turns
-        .of_each([System::PlaceChildren, System::Regenerate]);
-    parts
-        .waves[2]
-        .side_by_side((
-            rt::Task(|| {
-                if due[0] {
-                    systems::place_children::run(
-                        place_children,
-                        &mut parts.stores.global,
-                        &parts.stores.local,
-                        &parts.stores.child_of,
-                    );
-                }
-            }),
-            rt::Task(|| {
-                if due[1] {
-                    systems::regenerate::run(regenerate, &mut parts.stores.health);
-                }
-            }),
-        ));
+    if due.contains(&true) {
+        let parts = world.parts();
+        let [place_children, regenerate] = parts
+            .turns
+            .of_each([System::PlaceChildren, System::Regenerate]);
+        parts
+            .waves[2]
+            .side_by_side((
+                rt::Task(|| {
+                    if due[0] {
+                        systems::place_children::run(
+                            place_children,
+                            &mut parts.stores.global,
+                            &parts.stores.local,
+                            &parts.stores.child_of,
+                        );
+                    }
+                }),
+                rt::Task(|| {
+                    if due[1] {
+                        systems::regenerate::run(regenerate, &mut parts.stores.health);
+                    }
+                }),
+            ));
+    }
     if due[0] {
         world.end(System::PlaceChildren);
     }

@@ -66,9 +66,11 @@ impl Emitter<'_> {
         quote! {
             comment!("These do not conflict, so they may run side by side.");
             let due = [#(#begins),*];
-            let parts = world.parts();
-            let [#(#turns),*] = parts.turns.of_each([#(#kinds),*]);
-            parts.waves[#first].side_by_side(#tasks);
+            if due.contains(&true) {
+                let parts = world.parts();
+                let [#(#turns),*] = parts.turns.of_each([#(#kinds),*]);
+                parts.waves[#first].side_by_side(#tasks);
+            }
             #(if due[#positions] { world.end(#kinds); })*
         }
     }

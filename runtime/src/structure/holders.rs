@@ -24,20 +24,31 @@ impl Holders {
     /// The entity must not be a holder yet.
     #[inline(always)]
     pub fn push(&mut self, index: u32) {
-        *super::grown(&mut self.rows, index, ABSENT) = self.entities.len() as u32;
+        self.row_or_push(index);
+    }
+
+    /// The entity's row if it is a holder. Otherwise it becomes the last.
+    #[inline(always)]
+    pub fn row_or_push(&mut self, index: u32) -> Option<usize> {
+        let row = super::grown(&mut self.rows, index, ABSENT);
+        if *row != ABSENT {
+            return Some(*row as usize);
+        }
+        *row = self.entities.len() as u32;
         self.entities.push(index);
+        None
     }
 
     /// Returns the row that the entity had, which the last row now fills.
     #[inline(always)]
     pub fn swap_remove(&mut self, index: u32) -> Option<usize> {
-        let row = self.row(index)?;
-        let last = self.entities.pop()?;
+        let row = core::mem::replace(self.rows.get_mut(index as usize)?, ABSENT);
+        let last = if row == ABSENT { None } else { self.entities.pop() }?;
+        let row = row as usize;
         if let Some(gap) = self.entities.get_mut(row) {
             *gap = last;
             self.rows[last as usize] = row as u32;
         }
-        self.rows[index as usize] = ABSENT;
         Some(row)
     }
 }

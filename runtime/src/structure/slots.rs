@@ -129,6 +129,20 @@ impl Allocator {
         slots.set_row(index, core::mem::replace(&mut self.first_free, index));
     }
 
+    /// A handle that is alive at once, in this row.
+    #[inline(always)]
+    pub(crate) fn occupy(&mut self, slots: &mut Slots, table: TableId, row: u32) -> Entity {
+        let index = self.first_free;
+        let Some(slot) = slots.0.get_mut(index as usize) else {
+            let entity = self.reserve(slots);
+            slots.place(entity, table, row);
+            return entity;
+        };
+        let Slot { stamp, row: next } = *slot;
+        (self.first_free, *slot) = (next, Slot { stamp: stamp & !TABLE_MASK | u32::from(table.0), row });
+        Entity::new(index, stamp)
+    }
+
     #[inline(always)]
     pub(crate) fn release(&mut self, slots: &mut Slots, entity: Entity) {
         let slot = &mut slots.0[entity.index as usize];

@@ -24,7 +24,7 @@ pub enum Threading {
 
 /// The least time that other threads must be expected to save.
 const WORTH_A_THREAD: Duration = Duration::from_micros(150);
-const RUNS_BETWEEN_TIMINGS: u8 = 64;
+const RUNS_BETWEEN_TIMINGS: u8 = 255;
 /// A timed run of split rows does this fraction of them on the calling thread.
 const SAMPLE: usize = 32;
 const PIECES_PER_THREAD: usize = 8;

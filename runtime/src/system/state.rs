@@ -138,8 +138,19 @@ impl<'a, S: Schema> Turns<'a, S> {
 
     #[inline(always)]
     pub fn of_each<const N: usize>(self, systems: [S::System; N]) -> [Turn<'a, S>; N] {
-        let states = self.systems.get_disjoint_mut(systems.map(Kind::index)).expect("a wave lists a system once");
-        states.map(|state| Turn::new(self.structure, self.time, self.seed, state))
+        let mut states =
+            self.systems.get_disjoint_mut(systems.map(Kind::index)).expect("a wave lists a system once").into_iter();
+        core::array::from_fn(
+            #[inline(always)]
+            |_| {
+                Turn::new(
+                    self.structure,
+                    self.time,
+                    self.seed,
+                    states.next().expect("there is a state for each system"),
+                )
+            },
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::schema::{Component, Interpolated, Kind, Ref, Schema, TypeOp, ValueOp};
-use crate::storage::{Mut, Store, ViewMut};
+use crate::storage::{Mut, Place, Store, ViewMut};
 use crate::structure::{Location, Structure};
 use crate::{Entity, Error};
 
@@ -168,12 +168,14 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     pub(super) fn put<C: Component<S>>(&mut self, at: Location, component: C) {
         let store = C::store_mut(&mut self.stores);
-        if let Some(place) = Store::<S, C>::place(&self.structure, at) {
-            store.replace(place, at.index, component);
+        let place = if C::OPTIONAL_IN.is_empty() || C::REQUIRED_IN.contains(at.table) {
+            Place { column: at.table.index(), row: at.row as usize }
+        } else if let Some(row) = self.structure.holders[C::KIND.index()].row_or_push(at.index) {
+            Place { column: Store::<S, C>::HOLDERS, row }
         } else {
-            self.structure.holders[C::KIND.index()].push(at.index);
-            store.push_optional(at.index, component);
-        }
+            return store.push_optional(at.index, component);
+        };
+        store.replace(place, at.index, component);
     }
 }
 

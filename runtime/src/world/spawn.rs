@@ -65,8 +65,10 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     fn build<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype> {
-        let entity = self.allocator.reserve(&self.structure.slots);
-        let at = self.place_row(entity, B::Archetype::KIND, blueprint.table());
+        let table = blueprint.table();
+        let row = self.structure.rows(table).len() as u32;
+        let entity = self.allocator.occupy(&mut self.structure.slots, table, row);
+        let at = self.structure.push_row::<S>(B::Archetype::KIND, table, entity.index);
         blueprint.build(&mut Direct { world: self, at });
         self.announce(entity, at, Reason::Spawned);
         Id::assume(entity)

@@ -1,4 +1,4 @@
-//! One game with and without the "parallel" feature: two light systems side by side, and a heavy one split by rows.
+//! One game with and without the "parallel" feature: two light systems side by side, or a heavy one split by rows.
 
 macro_rules! game {
     ($module:ident, $schema:literal) => {
@@ -37,7 +37,9 @@ macro_rules! game {
                 for (case, n, ops, heavy) in cases {
                     suite.add(case.into(), label, move || {
                         let mut world = World::default();
-                        world.set_enabled(System::Churn, heavy);
+                        System::ALL
+                            .iter()
+                            .for_each(|&system| world.set_enabled(system, (system == System::Churn) == heavy));
                         world.spawn_batch((0..n).map(|i| Cell { seed: Seed(unit(i, 1)), ..Cell::default() }));
                         move |clock| {
                             clock.time("", ops, || std::hint::black_box(&mut world).tick());

@@ -83,6 +83,7 @@ mod bodies {
     }
 }
 
+#[allow(clippy::too_many_arguments, reason = "gecs generates a function with one for each archetype")]
 mod kinds {
     use super::*;
 

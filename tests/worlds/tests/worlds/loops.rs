@@ -126,3 +126,19 @@ fn a_chunk_and_a_query_write_one_component_in_different_tables() {
     assert_eq!(world.get::<Position>(post).unwrap().x, 5.0);
     assert_eq!(world.get::<Position>(balls[1]).unwrap().x, 0.0);
 }
+
+#[test]
+fn a_batch_whose_iterator_panics_keeps_the_entities_that_it_had_made() {
+    let mut world = World::default();
+    let first = world.spawn(Post::default());
+    world.despawn(first).unwrap();
+    let post = |i: u8| {
+        assert!(i < 3, "the iterator gives up");
+        Post { name: Name(i.to_string()), ..Post::default() }
+    };
+    let batch = std::panic::AssertUnwindSafe(|| world.spawn_batch((0..5).map(post)));
+    assert!(std::panic::catch_unwind(batch).is_err());
+    let later = world.spawn_batch([post(0)]);
+    let names: Vec<_> = world.ids::<Post>().map(|id| world.get::<Name>(id).unwrap().as_str()).collect();
+    assert_eq!((names, later[0].index()), (vec!["0", "1", "2", "0"], 3));
+}
