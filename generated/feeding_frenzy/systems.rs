@@ -266,16 +266,18 @@ pub mod consume_meal {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks_0_, asks_1_], []) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                         .slices(run);
                     let (destination_x, destination_y, destination_z) = destination_store
                         .slices(run);
                     let scale_column = scale_store.slices_mut(run);
-                    let (asks, []) = scratch.for_run::<2, 0>(run);
+                    let asks_0_ = &mut asks_0_[..run.len];
+                    let asks_1_ = &mut asks_1_[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -291,14 +293,20 @@ pub mod consume_meal {
                         destination_y,
                         destination_z,
                         scale_column,
-                        asks,
+                        asks_0_,
+                        asks_1_,
                     );
                     if any_asked != 0 {
                         requests
                             .collect_pairs::<
                                 data::Chasing,
-                                2,
-                            >(structure, [PARTITIONS, TARGET_PARTITIONS], run, asks);
+                                _,
+                            >(
+                                structure,
+                                [PARTITIONS, TARGET_PARTITIONS],
+                                run,
+                                [asks_0_, asks_1_],
+                            );
                     }
                 }
             },
@@ -307,6 +315,7 @@ pub mod consume_meal {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
@@ -322,7 +331,8 @@ pub mod consume_meal {
         destination_y: &[f32],
         destination_z: &[f32],
         scale_column: &mut [data::Scale],
-        asks: &mut [[u32; 2]],
+        asks_0_: &mut [u32],
+        asks_1_: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let sim_position_x = &sim_position_x[..len];
@@ -332,7 +342,8 @@ pub mod consume_meal {
         let destination_y = &destination_y[..len];
         let destination_z = &destination_z[..len];
         let scale_column = &mut scale_column[..len];
-        let asks = &mut asks[..len];
+        let asks_0_ = &mut asks_0_[..len];
+        let asks_1_ = &mut asks_1_[..len];
         let mut tally_copy_ = *tally;
         let mut any_asked = 0;
         let pairs = structure.pair_targets::<Schema, data::Chasing>();
@@ -356,7 +367,8 @@ pub mod consume_meal {
             let destination_y = &destination_y[start..][..len];
             let destination_z = &destination_z[start..][..len];
             let scale_column = &mut scale_column[start..][..len];
-            let asks = &mut asks[start..][..len];
+            let asks_0_ = &mut asks_0_[start..][..len];
+            let asks_1_ = &mut asks_1_[start..][..len];
             // First fetch what a block of pairs reads of its targets.
             let mut next = 0;
             while next < len {
@@ -414,10 +426,11 @@ pub mod consume_meal {
                     };
                     crate::systems::consume_meal(e, &mut cx); // Write `pub fn consume_meal(e: consume_meal::Pair, cx: &mut consume_meal::Context)`, or run `ecsgen stubs`.
                 }
+                scale.0 = unmask.disguise(scale.0);
                 scale_column[i] = scale;
-                asks[i][0] |= visit.asked[0];
+                asks_0_[i] |= visit.asked[0];
                 any_asked |= visit.asked[0];
-                asks[i][1] |= target_visit.asked[0];
+                asks_1_[i] |= target_visit.asked[0];
                 any_asked |= target_visit.asked[0];
                 i += 1;
             }
@@ -512,15 +525,17 @@ pub mod swim {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks], [spare]) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let (velocity_x, velocity_y, velocity_z) = velocity_store
                         .slices(run);
                     let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                         .slices_mut(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let spare = &mut spare[..run.len];
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -532,10 +547,11 @@ pub mod swim {
                         sim_position_x,
                         sim_position_y,
                         sim_position_z,
+                        spare,
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -544,6 +560,7 @@ pub mod swim {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
@@ -555,7 +572,8 @@ pub mod swim {
         sim_position_x: &mut [f32],
         sim_position_y: &mut [f32],
         sim_position_z: &mut [f32],
-        asks: &mut [[u32; 1]],
+        spare: &mut [u8],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let velocity_x = &velocity_x[..len];
@@ -564,6 +582,7 @@ pub mod swim {
         let sim_position_x = &mut sim_position_x[..len];
         let sim_position_y = &mut sim_position_y[..len];
         let sim_position_z = &mut sim_position_z[..len];
+        let spare = &mut spare[..len];
         let asks = &mut asks[..len];
         let mut any_asked = 0;
         let mut cx = Context {
@@ -597,10 +616,11 @@ pub mod swim {
                 visit_: &mut visit,
             };
             crate::systems::swim(e, &mut cx); // Write `pub fn swim(e: swim::Row, cx: &mut swim::Context)`, or run `ecsgen stubs`.
+            unmask.store_ahead(spare, i);
             sim_position_x[i] = sim_position.0.x;
             sim_position_y[i] = sim_position.0.y;
             sim_position_z[i] = sim_position.0.z;
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         any_asked
@@ -691,14 +711,16 @@ pub mod idle_bob {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks], [spare]) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let scale_column = scale_store.slices(run);
                     let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                         .slices_mut(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let spare = &mut spare[..run.len];
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -708,10 +730,11 @@ pub mod idle_bob {
                         sim_position_x,
                         sim_position_y,
                         sim_position_z,
+                        spare,
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -720,6 +743,7 @@ pub mod idle_bob {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
@@ -729,13 +753,15 @@ pub mod idle_bob {
         sim_position_x: &mut [f32],
         sim_position_y: &mut [f32],
         sim_position_z: &mut [f32],
-        asks: &mut [[u32; 1]],
+        spare: &mut [u8],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let scale_column = &scale_column[..len];
         let sim_position_x = &mut sim_position_x[..len];
         let sim_position_y = &mut sim_position_y[..len];
         let sim_position_z = &mut sim_position_z[..len];
+        let spare = &mut spare[..len];
         let asks = &mut asks[..len];
         let mut any_asked = 0;
         let mut cx = Context {
@@ -765,10 +791,11 @@ pub mod idle_bob {
                 visit_: &mut visit,
             };
             crate::systems::idle_bob(e, &mut cx); // Write `pub fn idle_bob(e: idle_bob::Row, cx: &mut idle_bob::Context)`, or run `ecsgen stubs`.
+            unmask.store_ahead(spare, i);
             sim_position_x[i] = sim_position.0.x;
             sim_position_y[i] = sim_position.0.y;
             sim_position_z[i] = sim_position.0.z;
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         any_asked
@@ -862,13 +889,15 @@ pub mod starvation {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks], [spare]) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let scale_column = scale_store.slices_mut(run);
                     let (color_r, color_g, color_b) = color_store.slices_mut(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let spare = &mut spare[..run.len];
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -879,10 +908,11 @@ pub mod starvation {
                         color_r,
                         color_g,
                         color_b,
+                        spare,
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -891,6 +921,7 @@ pub mod starvation {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
@@ -901,13 +932,15 @@ pub mod starvation {
         color_r: &mut [f32],
         color_g: &mut [f32],
         color_b: &mut [f32],
-        asks: &mut [[u32; 1]],
+        spare: &mut [u8],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let scale_column = &mut scale_column[..len];
         let color_r = &mut color_r[..len];
         let color_g = &mut color_g[..len];
         let color_b = &mut color_b[..len];
+        let spare = &mut spare[..len];
         let asks = &mut asks[..len];
         let settings_copy_ = *settings;
         let mut any_asked = 0;
@@ -939,11 +972,12 @@ pub mod starvation {
                 visit_: &mut visit,
             };
             crate::systems::starvation(e, &mut cx); // Write `pub fn starvation(e: starvation::Row, cx: &mut starvation::Context)`, or run `ecsgen stubs`.
+            unmask.store_ahead(spare, i);
             scale_column[i] = scale;
             color_r[i] = color.r;
             color_g[i] = color.g;
             color_b[i] = color.b;
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         any_asked
@@ -1013,8 +1047,7 @@ pub mod smooth {
     ) {
         let _span = rt::system_span(System::Smooth);
         let rt::Turn { structure, time, rng, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                 .slices(run);
             let position_column = position_store.slices_mut(run);

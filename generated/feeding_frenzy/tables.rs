@@ -51,6 +51,36 @@ impl rt::Bundle for data::Fish {
         stores.destination.push(table, self.destination);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.sim_position.appender(table),
+            stores.position.appender(table),
+            stores.rotation.appender(table),
+            stores.scale.appender(table),
+            stores.color.appender(table),
+            stores.sim_rotation.appender(table),
+            stores.velocity.appender(table),
+            stores.speed.appender(table),
+            stores.destination.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.sim_position);
+            columns.1.push(bundle.position);
+            columns.2.push(bundle.rotation);
+            columns.3.push(bundle.scale);
+            columns.4.push(bundle.color);
+            columns.5.push(bundle.sim_rotation);
+            columns.6.push(bundle.velocity);
+            columns.7.push(bundle.speed);
+            columns.8.push(bundle.destination);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::SimPosition(self.sim_position));
         values.push(Value::Position(self.position));
@@ -89,6 +119,32 @@ impl rt::Bundle for data::Meal {
         stores.color.push(table, self.color);
         stores.nutrition.push(table, self.nutrition);
         stores.edible.push(table, data::Edible);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.sim_position.appender(table),
+            stores.position.appender(table),
+            stores.rotation.appender(table),
+            stores.scale.appender(table),
+            stores.color.appender(table),
+            stores.nutrition.appender(table),
+            stores.edible.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.sim_position);
+            columns.1.push(bundle.position);
+            columns.2.push(bundle.rotation);
+            columns.3.push(bundle.scale);
+            columns.4.push(bundle.color);
+            columns.5.push(bundle.nutrition);
+            columns.6.push(data::Edible);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {

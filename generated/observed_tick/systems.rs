@@ -59,12 +59,13 @@ pub mod watch_position {
         let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in selection.drain(TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |_| {
+                let ([asks], []) = scratch.for_blocks();
+                for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK)
+                {
                     let (position_x, position_y, position_z) = position_store
                         .slices(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
                         structure,
                         time,
@@ -78,7 +79,7 @@ pub mod watch_position {
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -96,7 +97,7 @@ pub mod watch_position {
         position_x: &[f32],
         position_y: &[f32],
         position_z: &[f32],
-        asks: &mut [[u32; 1]],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let position_x = &position_x[..len];
@@ -131,7 +132,7 @@ pub mod watch_position {
                 visit_: &mut visit,
             };
             crate::systems::watch_position(e, &mut cx); // Write `pub fn watch_position(e: watch_position::Row, cx: &mut watch_position::Context)`, or run `ecsgen stubs`.
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         *sum_x = sum_x_copy_;
@@ -195,11 +196,12 @@ pub mod watch_health {
         let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in selection.drain(TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |_| {
+                let ([asks], []) = scratch.for_blocks();
+                for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK)
+                {
                     let health_column = health_store.slices(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
                         structure,
                         time,
@@ -211,7 +213,7 @@ pub mod watch_health {
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -227,7 +229,7 @@ pub mod watch_health {
         sum_health: &mut data::SumHealth,
         indices: &[u32],
         health_column: &[data::Health],
-        asks: &mut [[u32; 1]],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let health_column = &health_column[..len];
@@ -256,7 +258,7 @@ pub mod watch_health {
                 visit_: &mut visit,
             };
             crate::systems::watch_health(e, &mut cx); // Write `pub fn watch_health(e: watch_health::Row, cx: &mut watch_health::Context)`, or run `ecsgen stubs`.
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         *sum_health = sum_health_copy_;
@@ -320,11 +322,12 @@ pub mod watch_mana {
         let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in selection.drain(TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |_| {
+                let ([asks], []) = scratch.for_blocks();
+                for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK)
+                {
                     let mana_column = mana_store.slices(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
                         structure,
                         time,
@@ -336,7 +339,7 @@ pub mod watch_mana {
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -352,7 +355,7 @@ pub mod watch_mana {
         sum_mana: &mut data::SumMana,
         indices: &[u32],
         mana_column: &[data::Mana],
-        asks: &mut [[u32; 1]],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let mana_column = &mana_column[..len];
@@ -381,7 +384,7 @@ pub mod watch_mana {
                 visit_: &mut visit,
             };
             crate::systems::watch_mana(e, &mut cx); // Write `pub fn watch_mana(e: watch_mana::Row, cx: &mut watch_mana::Context)`, or run `ecsgen stubs`.
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         *sum_mana = sum_mana_copy_;

@@ -35,6 +35,26 @@ impl rt::Bundle for data::Unit {
         stores.mana.push(table, self.mana);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.velocity.appender(table),
+            stores.health.appender(table),
+            stores.mana.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.velocity);
+            columns.2.push(bundle.health);
+            columns.3.push(bundle.mana);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::Position(self.position));
         values.push(Value::Velocity(self.velocity));

@@ -59,13 +59,15 @@ pub mod movement {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks], [spare]) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let (velocity_dx, velocity_dy) = velocity_store.slices(run);
                     let (position_x, position_y) = position_store.slices_mut(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let spare = &mut spare[..run.len];
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -75,10 +77,11 @@ pub mod movement {
                         velocity_dy,
                         position_x,
                         position_y,
+                        spare,
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -87,6 +90,7 @@ pub mod movement {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
@@ -96,13 +100,15 @@ pub mod movement {
         velocity_dy: &[f32],
         position_x: &mut [f32],
         position_y: &mut [f32],
-        asks: &mut [[u32; 1]],
+        spare: &mut [u8],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let velocity_dx = &velocity_dx[..len];
         let velocity_dy = &velocity_dy[..len];
         let position_x = &mut position_x[..len];
         let position_y = &mut position_y[..len];
+        let spare = &mut spare[..len];
         let asks = &mut asks[..len];
         let mut any_asked = 0;
         let mut cx = Context {
@@ -134,9 +140,10 @@ pub mod movement {
                 visit_: &mut visit,
             };
             crate::systems::movement(e, &mut cx); // Write `pub fn movement(e: movement::Row, cx: &mut movement::Context)`, or run `ecsgen stubs`.
+            unmask.store_ahead(spare, i);
             position_x[i] = position.x;
             position_y[i] = position.y;
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         any_asked
@@ -207,8 +214,7 @@ pub mod acquire_hunt {
     ) {
         let _span = rt::system_span(System::AcquireHunt);
         let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             rows(structure, time, &rng, queue, requests, run, counters, indices);
         }
     }
@@ -367,15 +373,18 @@ pub mod pursuit {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks_0_, asks_1_], [spare]) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let target_rows = structure
                         .target_rows::<Schema, data::Hunting>(run);
                     let (position_x, position_y) = position_store.slices(run);
                     let (velocity_dx, velocity_dy) = velocity_store.slices_mut(run);
-                    let (asks, []) = scratch.for_run::<2, 0>(run);
+                    let spare = &mut spare[..run.len];
+                    let asks_0_ = &mut asks_0_[..run.len];
+                    let asks_1_ = &mut asks_1_[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -390,14 +399,21 @@ pub mod pursuit {
                         position_y,
                         velocity_dx,
                         velocity_dy,
-                        asks,
+                        spare,
+                        asks_0_,
+                        asks_1_,
                     );
                     if any_asked != 0 {
                         requests
                             .collect_pairs::<
                                 data::Hunting,
-                                2,
-                            >(structure, [PARTITIONS, TARGET_PARTITIONS], run, asks);
+                                _,
+                            >(
+                                structure,
+                                [PARTITIONS, TARGET_PARTITIONS],
+                                run,
+                                [asks_0_, asks_1_],
+                            );
                     }
                 }
             },
@@ -406,6 +422,7 @@ pub mod pursuit {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
@@ -420,7 +437,9 @@ pub mod pursuit {
         position_y: &[f32],
         velocity_dx: &mut [f32],
         velocity_dy: &mut [f32],
-        asks: &mut [[u32; 2]],
+        spare: &mut [u8],
+        asks_0_: &mut [u32],
+        asks_1_: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let target_rows = &target_rows[..len];
@@ -428,7 +447,9 @@ pub mod pursuit {
         let position_y = &position_y[..len];
         let velocity_dx = &mut velocity_dx[..len];
         let velocity_dy = &mut velocity_dy[..len];
-        let asks = &mut asks[..len];
+        let spare = &mut spare[..len];
+        let asks_0_ = &mut asks_0_[..len];
+        let asks_1_ = &mut asks_1_[..len];
         let mut counters_copy_ = *counters;
         let mut any_asked = 0;
         let target_table = structure.target_table::<Schema, data::Hunting>();
@@ -453,7 +474,9 @@ pub mod pursuit {
             let position_y = &position_y[start..][..len];
             let velocity_dx = &mut velocity_dx[start..][..len];
             let velocity_dy = &mut velocity_dy[start..][..len];
-            let asks = &mut asks[start..][..len];
+            let spare = &mut spare[start..][..len];
+            let asks_0_ = &mut asks_0_[start..][..len];
+            let asks_1_ = &mut asks_1_[start..][..len];
             // First fetch what a block of pairs reads of its targets.
             let mut next = 0;
             while next < len {
@@ -464,9 +487,8 @@ pub mod pursuit {
                 {
                     payload_ticks_left[i] = payload.ticks_left;
                 }
-                let row = target_rows[i];
-                if row != u32::MAX {
-                    let target_position = target_position_rows.read(row as usize);
+                if let Some(target_position) = target_position_rows.read(target_rows[i])
+                {
                     target_position_x[i] = target_position.x;
                     target_position_y[i] = target_position.y;
                 }
@@ -516,11 +538,12 @@ pub mod pursuit {
                     };
                     crate::systems::pursuit(e, &mut cx); // Write `pub fn pursuit(e: pursuit::Pair, cx: &mut pursuit::Context)`, or run `ecsgen stubs`.
                 }
+                unmask.store_ahead(spare, i);
                 velocity_dx[i] = velocity.dx;
                 velocity_dy[i] = velocity.dy;
-                asks[i][0] |= visit.asked[0];
+                asks_0_[i] |= visit.asked[0];
                 any_asked |= visit.asked[0];
-                asks[i][1] |= target_visit.asked[0];
+                asks_1_[i] |= target_visit.asked[0];
                 any_asked |= target_visit.asked[0];
                 i += 1;
             }

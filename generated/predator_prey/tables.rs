@@ -43,6 +43,24 @@ impl rt::Bundle for data::Predator {
         stores.speed.push(table, self.speed);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.velocity.appender(table),
+            stores.speed.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.velocity);
+            columns.2.push(bundle.speed);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::Position(self.position));
         values.push(Value::Velocity(self.velocity));
@@ -69,6 +87,24 @@ impl rt::Bundle for data::Prey {
         stores.position.push(table, self.position);
         stores.velocity.push(table, self.velocity);
         stores.alertness.push(table, self.alertness);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.velocity.appender(table),
+            stores.alertness.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.velocity);
+            columns.2.push(bundle.alertness);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {

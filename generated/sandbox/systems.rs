@@ -70,8 +70,8 @@ pub mod wander {
             0 => selection.add_holders::<Schema, data::Speed>(structure, TABLES),
             _ => selection.add_holders::<Schema, data::Stride>(structure, TABLES),
         }
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(
                 structure,
                 time,
@@ -195,11 +195,16 @@ pub mod walk {
         let rt::Turn { structure, time, rng, queue, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES)
-                    .flat_map(|run| structure.passing(run, |at| matches(structure, at)))
+            |_| {
+                for (run, indices) in rt::Runs::new(
+                        structure,
+                        TABLES,
+                        rt::Runs::WHOLE_TABLES,
+                    )
+                    .flat_map(|(run, _)| {
+                        structure.passing(run, |at| matches(structure, at))
+                    })
                 {
-                    let indices = structure.indices(run);
                     let stride_column = stride_store.slices(run);
                     let position_column = position_store.slices_mut(run);
                     rows(
@@ -305,8 +310,8 @@ pub mod tire {
         let _span = rt::system_span(System::Tire);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
         selection.add_holders::<Schema, data::Stamina>(structure, TABLES);
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, stamina_store, indices);
         }
     }
@@ -420,8 +425,8 @@ pub mod rest {
             0 => selection.add_holders::<Schema, data::Stamina>(structure, TABLES),
             _ => selection.add_holders::<Schema, data::Exhausted>(structure, TABLES),
         }
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, stamina_store, indices);
         }
     }
@@ -536,8 +541,8 @@ pub mod burn {
             0 => selection.add_holders::<Schema, data::Health>(structure, TABLES),
             _ => selection.add_holders::<Schema, data::Burning>(structure, TABLES),
         }
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, health_store, indices);
         }
     }
@@ -644,8 +649,8 @@ pub mod cool {
         let _span = rt::system_span(System::Cool);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
         selection.add_holders::<Schema, data::Burning>(structure, TABLES);
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, burning_store, indices);
         }
     }
@@ -762,8 +767,8 @@ pub mod heal {
             0 => selection.add_holders::<Schema, data::Health>(structure, TABLES),
             _ => selection.add_holders::<Schema, data::Mana>(structure, TABLES),
         }
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(
                 structure,
                 time,
@@ -884,8 +889,8 @@ pub mod die {
     ) {
         let _span = rt::system_span(System::Die);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, health_store, indices);
         }
     }

@@ -38,6 +38,26 @@ impl rt::Bundle for data::Creature {
         stores.speed.push(table, self.speed);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.name.appender(table),
+            stores.position.appender(table),
+            stores.stride.appender(table),
+            stores.speed.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.name);
+            columns.1.push(bundle.position);
+            columns.2.push(bundle.stride);
+            columns.3.push(bundle.speed);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::Name(self.name));
         values.push(Value::Position(self.position));
@@ -65,6 +85,24 @@ impl rt::Bundle for data::Item {
         stores.name.push(table, self.name);
         stores.position.push(table, self.position);
         stores.stack.push(table, self.stack);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.name.appender(table),
+            stores.position.appender(table),
+            stores.stack.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.name);
+            columns.1.push(bundle.position);
+            columns.2.push(bundle.stack);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {

@@ -61,10 +61,9 @@ pub mod spin {
     ) {
         let _span = rt::system_span(System::Spin);
         let rt::Turn { structure, time, rng, queue, requests, scratch, pacer, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             let local_column = local_store.slices_mut(run);
-            let (asks, []) = scratch.for_run::<1, 0>(run);
+            let ([asks], [spare]) = scratch.for_rows(run.len);
             let any_asked = pacer
                 .split::<
                     (rt::Queue<Schema>, rt::Requests<Schema>),
@@ -72,42 +71,47 @@ pub mod spin {
                 >(
                     run.len,
                     1,
-                    (indices, &mut *local_column, &mut *asks),
+                    (indices, &mut *local_column, &mut *spare, &mut *asks),
                     (&mut *queue, &mut *requests),
-                    |offset, (indices, local_column, asks), (queue, requests)| {
+                    |offset, (indices, local_column, spare, asks), (queue, requests)| {
                         let run = run.piece(offset, indices.len());
                         rt::vectorized(
                             #[inline(always)]
-                            || rows(
+                            |unmask| rows(
+                                unmask,
                                 structure,
                                 time,
                                 &rng,
                                 queue,
                                 indices,
                                 local_column,
+                                spare,
                                 asks,
                             ),
                         )
                     },
                 );
             if any_asked != 0 {
-                requests.collect(structure, PARTITIONS, run, asks);
+                requests.collect(structure, PARTITIONS, run, [asks]);
             }
         }
     }
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
         queue: &mut rt::Queue<Schema>,
         indices: &[u32],
         local_column: &mut [data::Local],
-        asks: &mut [[u32; 1]],
+        spare: &mut [u8],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let local_column = &mut local_column[..len];
+        let spare = &mut spare[..len];
         let asks = &mut asks[..len];
         let mut any_asked = 0;
         let mut cx = Context {
@@ -131,8 +135,9 @@ pub mod spin {
                 visit_: &mut visit,
             };
             crate::systems::spin(e, &mut cx); // Write `pub fn spin(e: spin::Row, cx: &mut spin::Context)`, or run `ecsgen stubs`.
+            unmask.store_ahead(spare, i);
             local_column[i] = local;
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         any_asked
@@ -207,8 +212,8 @@ pub mod place_roots {
             0 => selection.add_holders::<Schema, data::Local>(structure, TABLES),
             _ => selection.add_holders::<Schema, data::Global>(structure, TABLES),
         }
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(
                 structure,
                 time,
@@ -485,8 +490,8 @@ pub mod afflict {
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
         let damage_outbox = damage_log.outbox();
         selection.add_holders::<Schema, data::Affliction>(structure, TABLES);
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(
                 structure,
                 time,
@@ -649,8 +654,8 @@ pub mod regenerate {
         let _span = rt::system_span(System::Regenerate);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
         selection.add_holders::<Schema, data::Health>(structure, TABLES);
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, health_store, indices);
         }
     }
@@ -750,9 +755,12 @@ pub mod wrap_angles {
         let rt::Turn { structure, time, rng, queue, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-                    let indices = structure.indices(run);
+            |_| {
+                for (run, indices) in rt::Runs::new(
+                    structure,
+                    TABLES,
+                    rt::Runs::WHOLE_TABLES,
+                ) {
                     let local_column = local_store.slices_mut(run);
                     rows(structure, time, &rng, queue, indices, local_column);
                 }

@@ -36,6 +36,16 @@ impl rt::Bundle for data::Anything {
     #[inline(always)]
     fn push(self, stores: &mut Stores, table: rt::TableId) {}
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = ();
+        for bundle in bundles {}
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {}
 
     #[inline]
@@ -56,6 +66,18 @@ impl rt::Bundle for data::Category {
     #[inline(always)]
     fn push(self, stores: &mut Stores, table: rt::TableId) {
         stores.name.push(table, self.name);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (stores.name.appender(table),);
+        for bundle in bundles {
+            columns.0.push(bundle.name);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {
@@ -81,6 +103,19 @@ impl rt::Bundle for data::Node {
     fn push(self, stores: &mut Stores, table: rt::TableId) {
         stores.local.push(table, self.local);
         stores.global.push(table, self.global);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (stores.local.appender(table), stores.global.appender(table));
+        for bundle in bundles {
+            columns.0.push(bundle.local);
+            columns.1.push(bundle.global);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {

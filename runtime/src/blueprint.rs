@@ -1,8 +1,10 @@
 //! What to spawn: an archetype's struct, with states, optional components and links added to it.
 
+use alloc::vec::Vec;
+
 use crate::schema::{Bundle, Component, HasPartition, Relation, Schema, State, TakesSource, TakesTarget};
 use crate::structure::{Structure, TableId};
-use crate::{Entity, Error, Handle, Id};
+use crate::{Entity, Error, Handle, Id, World};
 
 /// The description of one new entity.
 pub trait Blueprint: Sized {
@@ -52,6 +54,11 @@ pub trait Blueprint: Sized {
     fn table(&self) -> TableId;
     #[doc(hidden)]
     fn build(self, builder: &mut impl Builder<Self::Schema>);
+    #[doc(hidden)]
+    #[inline(always)]
+    fn spawn_all(world: &mut World<Self::Schema>, batch: impl Iterator<Item = Self>) -> Vec<Id<Self::Archetype>> {
+        world.build_all(batch)
+    }
 }
 
 /// Takes the parts of a blueprint, the bundle first.
@@ -87,6 +94,11 @@ impl<A: Bundle> Blueprint for A {
     #[inline(always)]
     fn build(self, builder: &mut impl Builder<A::Schema>) {
         builder.bundle(self);
+    }
+
+    #[inline(always)]
+    fn spawn_all(world: &mut World<A::Schema>, batch: impl Iterator<Item = A>) -> Vec<Id<A>> {
+        world.build_bundles(batch)
     }
 }
 

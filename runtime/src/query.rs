@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use crate::schema::{Relation, Schema, State};
-use crate::structure::{Links, Location, Scan, Sources, Structure, TableSet};
+use crate::structure::{Items, Links, Location, PairKey, Scan, Structure, TableSet};
 use crate::{Entity, Handle};
 
 /// The marker type of a `[queries]` entry.
@@ -155,8 +155,8 @@ macro_rules! membership {
         #[inline]
         pub fn linked_to<R: Relation<Q::Schema>>(&self, target: impl Into<Entity>) -> LinkedTo<'a, Q> {
             let structure = self.matches.structure;
-            let sources = structure.sources_of::<Q::Schema, R>(target.into());
-            LinkedTo { matches: self.matches, sources, others: Vec::new() }
+            let (links, keys) = (structure.links::<Q::Schema, R>(), structure.arriving::<Q::Schema, R>(target.into()));
+            LinkedTo { matches: self.matches, links, keys, others: Vec::new() }
         }
     };
 }
@@ -298,7 +298,8 @@ impl<'a, Q: NamedQuery> IntoIterator for &'a mut QueryMut<'_, Q> {
 /// An iterator over the handles of a query's matches that are linked to given targets.
 pub struct LinkedTo<'a, Q> {
     matches: Matches<'a, Q>,
-    sources: Sources<'a>,
+    links: &'a Links,
+    keys: Items<'a>,
     /// Further relations, each with the index of its target if that is alive.
     others: Vec<(&'a Links, Option<u32>)>,
 }
@@ -319,7 +320,7 @@ impl<Q: NamedQuery> Iterator for LinkedTo<'_, Q> {
     #[inline]
     fn next(&mut self) -> Option<Q::Handle> {
         let structure = self.matches.structure;
-        let at = self.sources.by_ref().map(|index| structure.slots.at(index)).find(|&at| {
+        let at = self.keys.by_ref().map(|key| structure.slots.at(self.links.source(PairKey(key)))).find(|&at| {
             let is_linked =
                 |(links, target): &(&Links, Option<u32>)| target.and_then(|to| links.find(at.index, to)).is_some();
             Q::TABLES.contains(at.table) && self.matches.accepts(at) && self.others.iter().all(is_linked)

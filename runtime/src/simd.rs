@@ -7,6 +7,8 @@
 
 use core::sync::atomic::{AtomicU8, Ordering};
 
+use crate::system::Unmask;
+
 /// A set of vector instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -68,17 +70,17 @@ fn supported() -> Level {
 /// Compiles an `#[inline(always)]` closure once for each level, and calls the one in use.
 #[doc(hidden)]
 #[inline(always)]
-pub fn vectorized<T>(body: impl FnOnce() -> T) -> T {
+pub fn vectorized<T>(body: impl FnOnce(Unmask) -> T) -> T {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     {
         #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
-        fn avx2<T>(body: impl FnOnce() -> T) -> T {
-            body()
+        fn avx2<T>(body: impl FnOnce(Unmask) -> T) -> T {
+            body(Unmask::on())
         }
 
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
-        fn avx512<T>(body: impl FnOnce() -> T) -> T {
-            body()
+        fn avx512<T>(body: impl FnOnce(Unmask) -> T) -> T {
+            body(Unmask::OFF)
         }
 
         match level() {
@@ -93,6 +95,6 @@ pub fn vectorized<T>(body: impl FnOnce() -> T) -> T {
 }
 
 #[inline(never)]
-fn baseline<T>(body: impl FnOnce() -> T) -> T {
-    body()
+fn baseline<T>(body: impl FnOnce(Unmask) -> T) -> T {
+    body(Unmask::OFF)
 }

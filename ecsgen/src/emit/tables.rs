@@ -110,11 +110,15 @@ impl Emitter<'_> {
         let components = archetype.components.iter().map(|&id| &self.model.components[id]);
         let fields: Vec<_> = components.clone().map(|component| component.header.name.snake()).collect();
         let variants = components.clone().map(|component| component.header.name.camel());
-        let values = components.zip(&fields).map(|(component, field)| match component.data.body {
-            Body::Unit => type_of(&component.header),
-            _ => quote!(self.#field),
-        });
-        let values: Vec<_> = values.collect();
+        let values_of = |bundle: TokenStream| -> Vec<_> {
+            let values = components.clone().zip(&fields).map(|(component, field)| match component.data.body {
+                Body::Unit => type_of(&component.header),
+                _ => quote!(#bundle.#field),
+            });
+            values.collect()
+        };
+        let (values, appended) = (values_of(quote!(self)), values_of(quote!(bundle)));
+        let positions = (0..fields.len()).map(number);
         let partitions = archetype.partitions.iter().map(|&id| type_of(&self.model.partitions[id].header));
         quote! {
             #declaration
@@ -123,6 +127,11 @@ impl Emitter<'_> {
                 #[inline(always)]
                 fn push(self, stores: &mut Stores, table: rt::TableId) {
                     #(stores.#fields.push(table, #values);)*
+                }
+                #[inline(always)]
+                fn append(stores: &mut Stores, table: rt::TableId, bundles: impl Iterator<Item = Self>) {
+                    let mut columns = (#(stores.#fields.appender(table),)*);
+                    for bundle in bundles { #(columns.#positions.push(#appended);)* }
                 }
                 fn unpack(self, values: &mut Vec<Value>) {
                     #(values.push(Value::#variants(#values));)*

@@ -97,6 +97,9 @@ pub trait Bundle: Archetype {
 
     #[doc(hidden)]
     fn push(self, stores: &mut <Self::Schema as Schema>::Stores, table: TableId);
+    /// [`push`](Self::push) for each, into columns that have room.
+    #[doc(hidden)]
+    fn append(stores: &mut <Self::Schema as Schema>::Stores, table: TableId, bundles: impl Iterator<Item = Self>);
     #[doc(hidden)]
     fn unpack(self, values: &mut alloc::vec::Vec<<Self::Schema as Schema>::Value>);
     #[doc(hidden)]

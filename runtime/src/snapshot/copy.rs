@@ -69,6 +69,7 @@ fn copy_links(to: &mut Links, from: &Links) {
         free_keys,
         lost,
         groups,
+        first_group,
         tidy,
         target_rows: _,
     } = from;
@@ -78,6 +79,7 @@ fn copy_links(to: &mut Links, from: &Links) {
     to.free_keys.clone_from(free_keys);
     to.lost.clone_from(lost);
     to.groups.clone_from(groups);
+    to.first_group.clone_from(first_group);
     for (to, from) in [(&mut to.by_target, by_target), (&mut to.by_source, by_source)] {
         to.heads.clone_from(&from.heads);
         to.pool.clone_from(&from.pool);

@@ -27,6 +27,8 @@ pub trait Column: sealed::Sealed + Default + 'static {
     fn allocated_bytes(&self) -> usize;
     fn try_reserve(&mut self, additional: usize) -> bool;
     fn push(&mut self, item: Self::Item);
+    /// May panic if there is no room.
+    fn push_reserved(&mut self, item: Self::Item);
     fn swap_remove(&mut self, row: usize) -> Self::Item;
     fn replace(&mut self, row: usize, item: Self::Item) -> Self::Item;
     fn swap(&mut self, a: usize, b: usize);
@@ -86,6 +88,11 @@ impl<T: 'static> Column for Vec<T> {
 
     #[inline(always)]
     fn push(&mut self, item: T) {
+        Vec::push(self, item);
+    }
+
+    #[inline(always)]
+    fn push_reserved(&mut self, item: T) {
         Vec::push(self, item);
     }
 

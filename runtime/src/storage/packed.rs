@@ -9,6 +9,8 @@ use super::column::{Column, sealed};
 use super::{Lanes, Layout};
 
 const CACHE_LINE: usize = 64;
+/// `realloc` remaps a block this large without copying it. A smaller one it would copy, and aligning would copy again.
+const REALLOCATED_FROM: usize = 1 << 20;
 
 /// The first `len` rows of every lane are initialised. `base` is aligned for all lanes, even with no allocation.
 pub struct Packed<L: Layout> {
@@ -54,7 +56,7 @@ impl<L: Layout> Packed<L> {
         }
         let Some(request) = Self::request(capacity).filter(|_| capacity >= wanted) else { return false };
         let old = self.allocation();
-        let in_place = old.filter(|_| L::Lanes::COUNT == 1);
+        let in_place = old.filter(|(_, old)| L::Lanes::COUNT == 1 && old.size() >= REALLOCATED_FROM);
         // SAFETY: the request is not empty, and `allocation` gives back what was allocated.
         let start = unsafe {
             match in_place {
@@ -85,7 +87,7 @@ impl<L: Layout> Packed<L> {
 
     #[inline(always)]
     fn check(&self, start: usize, len: usize) {
-        assert!(len <= self.len && start <= self.len - len, "rows out of range");
+        assert!(start.saturating_add(len) <= self.len, "rows out of range");
     }
 
     #[inline(always)]
@@ -120,11 +122,15 @@ impl<L: Layout> Packed<L> {
 }
 
 impl<L: Layout> Reader<'_, L> {
+    /// `None` for `u32::MAX`. The check on other rows keeps a loop scalar, which beats gather instructions.
     #[inline(always)]
-    pub fn read(&self, row: usize) -> L::Item {
-        assert!(row < self.len, "row out of range");
+    pub fn read(&self, row: u32) -> Option<L::Item> {
+        if row as usize >= self.len {
+            assert!(row == u32::MAX, "row out of range");
+            return None;
+        }
         // SAFETY: the row is initialised, and the column is borrowed.
-        L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) })
+        Some(L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row as usize) }))
     }
 }
 
@@ -195,6 +201,12 @@ impl<L: Layout> Column for Packed<L> {
         // SAFETY: the row is within the capacity.
         unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
         self.len = row + 1;
+    }
+
+    #[inline(always)]
+    fn push_reserved(&mut self, item: L::Item) {
+        assert!(self.len != self.capacity, "no room was reserved");
+        self.push(item);
     }
 
     #[inline(always)]

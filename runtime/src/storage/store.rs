@@ -166,6 +166,14 @@ impl<S: Schema, C: Component<S>> Store<S, C> {
         }
     }
 
+    /// For pushing many values to a table that has room for them.
+    #[inline(always)]
+    pub fn appender(&mut self, table: TableId) -> Appender<'_, S, C> {
+        let is_apart = Appender::<S, C>::IS_APART;
+        let column = if is_apart { core::mem::take(&mut self.columns[table.index()]) } else { C::Column::default() };
+        Appender { store: self, table, column }
+    }
+
     /// Takes a row's value out, and fills the gap with the last.
     #[inline(always)]
     pub(crate) fn take(&mut self, table: TableId, row: usize) -> C {
@@ -298,6 +306,35 @@ impl<S: Schema, C: Component<S>> ColumnApart<'_, S, C> {
 impl<S: Schema, C: Component<S>> Drop for ColumnApart<'_, S, C> {
     fn drop(&mut self) {
         core::mem::swap(&mut self.store.columns[self.run.table.index()], &mut self.column);
+    }
+}
+
+/// Holds its column by value, so that a loop keeps the column's length in a register.
+pub struct Appender<'a, S: Schema, C: Component<S>> {
+    store: &'a mut Store<S, C>,
+    table: TableId,
+    column: C::Column,
+}
+
+impl<S: Schema, C: Component<S>> Appender<'_, S, C> {
+    const IS_APART: bool = !Store::<S, C>::WATCHED && !C::INTERPOLATED;
+
+    #[inline(always)]
+    pub fn push(&mut self, value: C) {
+        if Self::IS_APART { self.column.push_reserved(value) } else { self.store.push(self.table, value) }
+    }
+}
+
+impl<S: Schema, C: Component<S>> Drop for Appender<'_, S, C> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if Self::IS_APART {
+            // What it replaces is empty. With no drop for that, this is small enough to inline on a panic's path too.
+            core::mem::forget(core::mem::replace(
+                &mut self.store.columns[self.table.index()],
+                core::mem::take(&mut self.column),
+            ));
+        }
     }
 }
 

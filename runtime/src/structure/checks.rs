@@ -57,7 +57,7 @@ impl Structure {
         Err(Error::WrongTarget { relation: R::KIND.name(), archetype: archetype_name::<S>(at) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_link<S: Schema, R: Relation<S>>(&self, source: Entity, target: Entity) -> Result<(), Error> {
         let (info, relation) = (S::INFO.relation(R::KIND), R::KIND.name());
         let at = self.check_alive(source)?;

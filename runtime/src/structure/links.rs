@@ -46,6 +46,8 @@ pub(crate) struct Links {
     pub lost: Vec<Option<Entity>>,
     /// For a grouped relation, sorted by target. They hold only while `tidy`.
     pub groups: Vec<Group>,
+    /// By entity index: the position of its first group, if it has any.
+    pub first_group: Vec<u32>,
     pub tidy: bool,
     pub target_rows: TargetRows,
 }
@@ -64,7 +66,13 @@ impl Links {
 
     #[inline(always)]
     pub fn source(&self, key: PairKey) -> u32 {
-        if self.many_to_many { self.sources[key.0 as usize].index } else { key.0 }
+        self.source_as(key, self.many_to_many)
+    }
+
+    /// For a caller that knows `many_to_many` as a constant.
+    #[inline(always)]
+    pub fn source_as(&self, key: PairKey, many_to_many: bool) -> u32 {
+        if many_to_many { self.sources[key.0 as usize].index } else { key.0 }
     }
 
     /// Whether the key names a pair or an orphan.
@@ -99,13 +107,6 @@ impl Links {
     #[inline(always)]
     pub fn arriving(&self, target: u32) -> impl Iterator<Item = PairKey> + Clone + '_ {
         self.by_target.iter(target).map(PairKey)
-    }
-
-    /// The caller passes `many_to_many` as a constant, which takes a branch out of its loop.
-    #[inline(always)]
-    pub fn sources_of(&self, target: Option<u32>, many_to_many: bool) -> Sources<'_> {
-        let keys = target.map_or(Items(&[]), |target| self.by_target.iter(target));
-        Sources { keys, ends: many_to_many.then_some(&self.sources) }
     }
 
     #[inline]
@@ -159,21 +160,19 @@ impl Links {
         free_keys.push(key);
     }
 
-    /// Removes all of a target's pairs, and tells `each` their keys and sources in link order.
+    /// Removes all of a target's pairs. The caller passes `many_to_many` as a constant.
     #[inline(always)]
-    pub fn remove_arriving(&mut self, target: u32, mut each: impl FnMut(PairKey, u32)) {
-        self.by_target.drain(target, |key| {
-            let mut source = key;
-            if self.many_to_many {
-                source = self.sources[key as usize].index;
-                Self::free_key(&mut self.sources, &mut self.by_source, &mut self.free_keys, key);
-            }
-            self.targets[key as usize] = NO_END;
-            self.len -= 1;
-            self.tidy = false;
-            self.target_rows.note(source);
-            each(PairKey(key), source);
-        });
+    pub fn remove_arriving(&mut self, target: u32, many_to_many: bool) {
+        let (keys, ends) = (self.by_target.iter(target), self.targets.as_mut_slice());
+        if many_to_many {
+            keys.clone()
+                .for_each(|key| Self::free_key(&mut self.sources, &mut self.by_source, &mut self.free_keys, key));
+        } else if self.target_rows.is_valid() {
+            keys.clone().for_each(|source| self.target_rows.note(source));
+        }
+        self.len -= keys.map(|key| ends[key as usize] = NO_END).count();
+        self.by_target.clear(target);
+        self.tidy = false;
     }
 
     /// Makes an orphan of a to-one source that has no pair.
@@ -201,21 +200,5 @@ impl Iterator for Keys<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<PairKey> {
         self.only.take().or_else(|| self.list.next()).map(PairKey)
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Sources<'a> {
-    keys: Items<'a>,
-    ends: Option<&'a Vec<End>>,
-}
-
-impl Iterator for Sources<'_> {
-    type Item = u32;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
-        let key = self.keys.next()?;
-        Some(self.ends.map_or(key, |ends| ends[key as usize].index))
     }
 }

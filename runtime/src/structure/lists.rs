@@ -131,10 +131,8 @@ impl Lists {
         }
     }
 
-    /// Empties the list in one step, passing each item on in order.
     #[inline(always)]
-    pub fn drain(&mut self, owner: u32, each: impl FnMut(u32)) {
-        self.iter(owner).for_each(each);
+    pub fn clear(&mut self, owner: u32) {
         if let Some(head) = self.heads.get_mut(owner as usize) {
             let Head { len, words: [start, capacity, _] } = core::mem::take(head);
             if len as usize > INLINE {
@@ -177,6 +175,16 @@ impl Iterator for Items<'_> {
             }
         }
         None
+    }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, u32) -> B>(self, mut result: B, mut step: F) -> B {
+        for &item in self.0 {
+            if item != GAP {
+                result = step(result, item);
+            }
+        }
+        result
     }
 }
 

@@ -17,14 +17,15 @@ use alloc::vec::Vec;
 
 pub(crate) use holders::Holders;
 pub use links::PairKey;
-pub(crate) use links::{Group, Links, Sources};
+pub(crate) use links::{Group, Links};
+pub(crate) use lists::Items;
 pub(crate) use slots::Slots;
 pub use slots::{Allocator, MAX_ENTITIES};
 pub use table_set::{TableId, TableRange, TableSet, Tables};
 pub(crate) use walk::{Toward, Walk};
 
-use crate::schema::{Cardinality, Component, Kind, Relation, Schema, State, StateStorage};
-use crate::{Entity, Site};
+use crate::schema::{Bundle, Cardinality, Component, Kind, Relation, Schema, State, StateStorage};
+use crate::{Entity, Id, Site};
 
 /// Where a living entity is.
 #[derive(Clone, Copy)]
@@ -139,11 +140,20 @@ impl Structure {
         &self.links[R::KIND.index()]
     }
 
+    /// The keys of the target's pairs, in link order; none if it is dead.
+    #[inline(always)]
+    pub(crate) fn arriving<S: Schema, R: Relation<S>>(&self, target: Entity) -> Items<'_> {
+        self.locate(target).map_or(Items(&[]), |at| self.links::<S, R>().by_target.iter(at.index))
+    }
+
     /// The indices of the target's sources, in link order; none if it is dead.
     #[inline(always)]
-    pub(crate) fn sources_of<S: Schema, R: Relation<S>>(&self, target: Entity) -> Sources<'_> {
-        let many_to_many = S::INFO.relation(R::KIND).cardinality == Cardinality::ManyToMany;
-        self.links::<S, R>().sources_of(self.locate(target).map(|at| at.index), many_to_many)
+    pub(crate) fn sources_of<S: Schema, R: Relation<S>>(
+        &self,
+        target: Entity,
+    ) -> impl Iterator<Item = u32> + use<'_, S, R> {
+        let (links, keys) = (self.links::<S, R>(), self.arriving::<S, R>(target));
+        keys.map(|key| links.source_as(PairKey(key), S::INFO.relation(R::KIND).cardinality == Cardinality::ManyToMany))
     }
 
     #[inline(always)]
@@ -213,6 +223,26 @@ impl Structure {
         }
         self.note_new_row::<S>(archetype, index);
         Location { table, row, index }
+    }
+
+    /// [`push_row`](Self::push_row) for this many new entities, whose handles it returns.
+    #[inline(never)]
+    pub(crate) fn push_rows<A: Bundle>(
+        &mut self,
+        allocator: &mut Allocator,
+        table: TableId,
+        count: usize,
+    ) -> Vec<Id<A>> {
+        let (info, rows) = (A::Schema::INFO.archetype(A::KIND), &mut self.tables[table.index()]);
+        let first = rows.entities.len();
+        let ids: Vec<Id<A>> = allocator.occupy_all(&mut self.slots, table, first as u32..(first + count) as u32);
+        rows.entities.extend(ids.iter().map(|&id| Entity::from(id).index));
+        rows.flags.iter_mut().for_each(|flag| flag.states.resize(first + count, 0));
+        if let Some(relation) = info.grouped_by.filter(|_| count > 0) {
+            self.links[relation.index()].tidy = false;
+        }
+        ids.iter().for_each(|&id| self.note_new_row::<A::Schema>(A::KIND, Entity::from(id).index));
+        ids
     }
 
     /// Fills the row with the table's last. The caller updates the slot of the entity that left.

@@ -1,10 +1,11 @@
 //! Where each handle's entity is, and which handles are free.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::{Location, TableId};
-use crate::Entity;
 use crate::entity::{TABLE_BITS, TABLE_MASK};
+use crate::{Entity, Handle};
 
 /// The most entities that a world holds at once.
 pub const MAX_ENTITIES: usize = 1 << 30;
@@ -141,6 +142,32 @@ impl Allocator {
         let Slot { stamp, row: next } = *slot;
         (self.first_free, *slot) = (next, Slot { stamp: stamp & !TABLE_MASK | u32::from(table.0), row });
         Entity::new(index, stamp)
+    }
+
+    /// [`occupy`](Self::occupy) for each of these rows.
+    #[inline]
+    pub(crate) fn occupy_all<H: Handle>(&mut self, slots: &mut Slots, table: TableId, mut rows: Range<u32>) -> Vec<H> {
+        let (mut handles, mut first_free) = (alloc::vec![H::assume(Entity::new(0, 0)); rows.len()], self.first_free);
+        let (mut unset, free) = (handles.as_mut_slice(), slots.0.as_mut_slice());
+        while let Some(slot) = free.get_mut(first_free as usize)
+            && let Some(handle) = unset.split_off_first_mut()
+        {
+            *handle = H::assume(Entity::new(first_free, slot.stamp));
+            first_free = slot.row;
+            *slot = Slot { stamp: slot.stamp & !TABLE_MASK | u32::from(table.0), row: rows.start };
+            rows.start += 1;
+        }
+        self.first_free = first_free;
+        if !rows.is_empty() {
+            assert!(self.fresh as usize + rows.len() <= MAX_ENTITIES, "a world holds at most 2^30 entities");
+            for (handle, index) in unset.iter_mut().zip(self.fresh..self.fresh + rows.len() as u32) {
+                *handle = H::assume(Entity::new(index, FIRST_GENERATION));
+            }
+            slots.skip_to(self.fresh as usize);
+            self.fresh += rows.len() as u32;
+            slots.0.extend(rows.map(|row| Slot { stamp: FIRST_GENERATION | u32::from(table.0), row }));
+        }
+        handles
     }
 
     #[inline(always)]

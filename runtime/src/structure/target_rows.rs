@@ -32,6 +32,11 @@ impl TargetRows {
         }
     }
 
+    #[inline(always)]
+    pub fn is_valid(&self) -> bool {
+        self.valid
+    }
+
     pub fn invalidate(&mut self) {
         self.valid = false;
     }

@@ -9,6 +9,7 @@ mod requests;
 mod runs;
 mod span;
 mod state;
+mod unmask;
 
 pub(crate) use commands::Op;
 pub use commands::{Commands, MaySpawn, Queue, Spawns};
@@ -23,3 +24,4 @@ pub(crate) use span::stage_span;
 pub use span::system_span;
 pub use state::{Observed, Parts, Skipped, Turn, Turns};
 pub(crate) use state::{Reading, SystemState};
+pub use unmask::Unmask;

@@ -61,36 +61,37 @@ impl<S: Schema> Requests<S> {
         self.decode(visit.entity(structure), partitions, &visit.asked);
     }
 
+    #[inline(always)]
     fn decode(&mut self, entity: Entity, partitions: &[S::Partition], asked: &[u32]) {
         let mut bytes = asked.iter().flat_map(|word| word.to_le_bytes());
         let despawn = bytes.next() == Some(1);
         let moves = partitions.iter().zip(bytes).filter(|(_, byte)| *byte != 0);
-        self.0.extend(moves.map(|(&partition, byte)| Request::Move(entity, partition, byte - 1)));
+        moves.for_each(|(&partition, byte)| self.0.push_back(Request::Move(entity, partition, byte - 1)));
         if despawn {
             self.0.push_back(Request::Despawn(entity));
         }
     }
 
     /// Queues what a run's rows recorded.
-    #[inline]
+    #[inline(always)]
     pub fn collect<const W: usize>(
         &mut self,
         structure: &Structure,
         partitions: &[S::Partition],
         run: Run,
-        buffer: &mut [[u32; W]],
+        buffer: [&mut [u32]; W],
     ) {
         drain(buffer, |row, asked| self.decode(structure.slots.entity(structure.indices(run)[row]), partitions, asked));
     }
 
     /// Queues what the pairs of a run of to-one sources recorded: the source's words, and then the target's.
-    #[inline]
+    #[inline(always)]
     pub fn collect_pairs<R: Relation<S>, const W: usize>(
         &mut self,
         structure: &Structure,
         [source_partitions, target_partitions]: [&[S::Partition]; 2],
         run: Run,
-        buffer: &mut [[u32; W]],
+        buffer: [&mut [u32]; W],
     ) {
         drain(buffer, |row, asked| {
             let source = structure.indices(run)[row];
@@ -105,17 +106,23 @@ impl<S: Schema> Requests<S> {
 
 /// Passes on each row that asked for anything, and leaves the buffer zeroed.
 #[inline(always)]
-fn drain<const W: usize>(buffer: &mut [[u32; W]], mut each: impl FnMut(usize, &[u32])) {
-    const STRIDE: usize = 16;
-    let asks = |rows: &[[u32; W]]| rows.as_flattened().iter().fold(0, |any, word| any | word) != 0;
-    let mut start = 0;
-    while start < buffer.len() {
-        start += STRIDE * buffer[start..].as_chunks::<STRIDE>().0.iter().take_while(|rows| !asks(*rows)).count();
-        for (row, asked) in buffer.iter_mut().enumerate().skip(start).take(STRIDE) {
-            if *asked != [0; W] {
-                each(row, &core::mem::replace(asked, [0; W]));
-            }
+fn drain<const W: usize>(mut buffer: [&mut [u32]; W], mut each: impl FnMut(usize, &[u32])) {
+    const STRIDE: usize = u32::BITS as usize;
+    let len = buffer[0].len();
+    for start in (0..len).step_by(STRIDE) {
+        // A bit for each row that asked, found without a branch on each.
+        let mut askers = 0_u32;
+        for words in &buffer {
+            let bit = |(offset, &word)| u32::from(word != 0) << offset;
+            askers |= match words[start..].first_chunk::<STRIDE>() {
+                Some(words) => words.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
+                None => words[start..].iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
+            };
         }
-        start += STRIDE;
+        while askers != 0 {
+            let row = start + askers.trailing_zeros() as usize;
+            each(row, &buffer.each_mut().map(|words| core::mem::take(&mut words[row])));
+            askers &= askers - 1;
+        }
     }
 }

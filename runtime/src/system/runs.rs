@@ -4,13 +4,15 @@ use alloc::vec::Vec;
 
 use crate::schema::{Component, Kind, Schema, Subject};
 use crate::storage::{Bits, Marks};
-use crate::structure::{Location, PairKey, Run, Structure, TableId, TableSet, Tables};
+use crate::structure::{Location, PairKey, Run, Structure, Table, TableId, TableSet, Tables};
 
-/// Every row of some tables.
+/// Every row of some tables: each run, with the index of each entity in it.
 pub struct Runs<'a> {
-    structure: &'a Structure,
+    all: &'a [Table],
     tables: Tables,
-    rest: Run,
+    table: TableId,
+    start: usize,
+    rest: &'a [u32],
     limit: usize,
 }
 
@@ -21,23 +23,24 @@ impl<'a> Runs<'a> {
 
     #[inline(always)]
     pub fn new(structure: &'a Structure, tables: &TableSet, limit: usize) -> Self {
-        Self { structure, tables: tables.iter(), rest: Run { table: TableId(0), start: 0, len: 0 }, limit }
+        let all = &structure.tables[..tables.end()];
+        Self { all, tables: tables.iter(), table: TableId(0), start: 0, rest: &[], limit }
     }
 }
 
-impl Iterator for Runs<'_> {
-    type Item = Run;
+impl<'a> Iterator for Runs<'a> {
+    type Item = (Run, &'a [u32]);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Run> {
-        while self.rest.len == 0 {
-            let table = self.tables.next()?;
-            self.rest = Run { table, start: 0, len: self.structure.rows(table).len() };
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.rest.is_empty() {
+            self.table = self.tables.next()?;
+            (self.start, self.rest) = (0, self.all[self.table.index()].entities.as_slice());
         }
-        let run = Run { len: if self.rest.len < self.limit { self.rest.len } else { self.limit }, ..self.rest };
-        self.rest.start += run.len;
-        self.rest.len -= run.len;
-        Some(run)
+        let len = if self.rest.len() < self.limit { self.rest.len() } else { self.limit };
+        let (run, indices) = (Run { table: self.table, start: self.start, len }, &self.rest[..len]);
+        (self.start, self.rest) = (self.start + len, &self.rest[len..]);
+        Some((run, indices))
     }
 }
 
@@ -136,7 +139,12 @@ impl Selection {
 
     /// Empties the selection, run by run. A run passes `limit` by less than 64 rows.
     #[inline(always)]
-    pub fn drain(&mut self, tables: &TableSet, limit: usize) -> impl Iterator<Item = Run> {
+    pub fn drain<'a>(
+        &mut self,
+        structure: &'a Structure,
+        tables: &TableSet,
+        limit: usize,
+    ) -> impl Iterator<Item = (Run, &'a [u32])> {
         self.cover(tables);
         let mut tables = tables.iter();
         let (mut table, mut from) = (tables.next(), 0);
@@ -144,7 +152,8 @@ impl Selection {
             loop {
                 if let Some((start, len)) = self.rows[table?.index()].take_run(from, limit) {
                     from = start + len;
-                    return Some(Run { table: table?, start, len });
+                    let run = Run { table: table?, start, len };
+                    return Some((run, structure.indices(run)));
                 }
                 (table, from) = (tables.next(), 0);
             }
@@ -160,13 +169,13 @@ impl Structure {
 
     /// The longest parts of a run in which every row passes the test.
     #[inline]
-    pub fn passing(&self, run: Run, test: impl Fn(Location) -> bool) -> impl Iterator<Item = Run> {
+    pub fn passing(&self, run: Run, test: impl Fn(Location) -> bool) -> impl Iterator<Item = (Run, &[u32])> {
         let (indices, mut next) = (self.indices(run), 0);
         core::iter::from_fn(move || {
             let passes = |&row: &usize| test(run.at(row, indices[row]));
             let start = (next..run.len).find(passes)?;
             next = start + (start..run.len).take_while(passes).count();
-            Some(run.piece(start, next - start))
+            Some((run.piece(start, next - start), &indices[start..next]))
         })
     }
 
@@ -180,29 +189,43 @@ impl Structure {
 /// Per-row space for one run.
 #[derive(Default)]
 pub struct Scratch {
+    rows: usize,
     /// All zero between runs.
     requests: Vec<u32>,
     changes: Vec<u8>,
 }
 
 impl Scratch {
-    /// A request buffer of `W` words per row, and `N` buffers of a change flag per row.
+    /// `W` buffers of a request word per row, and `N` of a byte per row, long enough for any run within a block.
     #[inline(always)]
-    pub fn for_run<const W: usize, const N: usize>(&mut self, run: Run) -> (&mut [[u32; W]], [&mut [u8]; N]) {
-        if self.requests.len() < run.len * W || N > 0 && self.changes.len() < run.len * N {
-            self.grow(run.len.max(Runs::BLOCK + 64), W, N);
+    pub fn for_blocks<const W: usize, const N: usize>(&mut self) -> ([&mut [u32]; W], [&mut [u8]; N]) {
+        self.for_rows(Runs::BLOCK + 64)
+    }
+
+    #[inline(always)]
+    pub fn for_rows<const W: usize, const N: usize>(&mut self, rows: usize) -> ([&mut [u32]; W], [&mut [u8]; N]) {
+        if rows > self.rows {
+            self.grow(rows, W, N);
         }
-        let mut rest = self.changes.as_mut_slice();
-        let changes = core::array::from_fn(|_| rest.split_off_mut(..run.len).unwrap_or_default());
-        (self.requests[..run.len * W].as_chunks_mut().0, changes)
+        (columns(&mut self.requests, rows), columns(&mut self.changes, rows))
     }
 
     #[cold]
     fn grow(&mut self, rows: usize, words: usize, flags: usize) {
         // Zeroed memory that no request is ever written to takes up no pages.
-        self.requests = alloc::vec![0; rows.next_power_of_two() * words];
-        self.changes = alloc::vec![0; rows.next_power_of_two() * flags];
+        self.rows = rows.max(self.rows * 2);
+        self.requests = alloc::vec![0; self.rows * words];
+        self.changes = alloc::vec![0; self.rows * flags];
     }
+}
+
+#[inline(always)]
+fn columns<T, const N: usize>(mut space: &mut [T], len: usize) -> [&mut [T]; N] {
+    core::array::from_fn(|_| {
+        let column;
+        (column, space) = core::mem::take(&mut space).split_at_mut(len);
+        column
+    })
 }
 
 /// The first row from `start` up to `end` that passes the test.

@@ -73,11 +73,15 @@ impl<S: Schema> World<S> {
     }
 
     pub(super) fn cascade(&mut self) {
-        while let Some(entity) = self.work.doomed.pop_front() {
+        // After a panic, the next cascade starts over and skips the dead.
+        let mut next = 0;
+        while let Some(&entity) = self.work.doomed.get(next) {
             if let Some(at) = self.structure.locate(entity) {
                 self.destroy(entity, at, Reason::Cascaded);
             }
+            next += 1;
         }
+        self.work.doomed.clear();
     }
 
     #[inline(always)]

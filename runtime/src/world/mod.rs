@@ -56,8 +56,8 @@ pub struct World<S: Schema> {
 
 /// Lists that are empty between calls, kept for their memory.
 pub(crate) struct Work<S: Schema> {
-    /// Entities that a cascade has yet to despawn.
-    doomed: VecDeque<Entity>,
+    /// The entities that a cascade has reached, in order.
+    doomed: Vec<Entity>,
     /// Observers that have commands waiting, and how many each run made.
     pending: VecDeque<(S::System, usize)>,
     observers: Vec<S::System>,
@@ -73,7 +73,7 @@ pub(crate) struct Work<S: Schema> {
 impl<S: Schema> Default for Work<S> {
     fn default() -> Self {
         Self {
-            doomed: VecDeque::new(),
+            doomed: Vec::new(),
             pending: VecDeque::new(),
             observers: Vec::new(),
             remains: Holder::new(),

@@ -229,7 +229,7 @@ impl<S: Schema> World<S> {
             if policy == OnDespawn::Cascade
                 && let Some(target) = world.structure.links::<S, R>().target(key)
             {
-                world.work.doomed.push_back(world.structure.slots.entity(target));
+                world.work.doomed.push(world.structure.slots.entity(target));
             }
             world.remove_pair::<R>(key);
         };
@@ -248,27 +248,32 @@ impl<S: Schema> World<S> {
         count
     }
 
+    /// A short loop for each job overlaps more cache misses than one long loop would.
+    #[inline]
     fn remove_arriving<R: Relation<S>>(&mut self, target: Entity, policy: OnDespawn) {
         let (links, slots) = (&mut self.structure.links[R::KIND.index()], &self.structure.slots);
         let payloads = R::payloads_mut(&mut self.stores);
-        // A payload's `Drop` may panic, so none runs until the list is gone.
-        let mut discarded = Vec::new();
-        links.remove_arriving(target.index, |key, source| {
-            if policy == OnDespawn::Keep {
-                return self.work.keys.push(key);
-            }
-            let source = slots.entity(source);
-            discarded.extend(payloads.discard(key, || (source, target)).filter(|_| core::mem::needs_drop::<R>()));
-            if policy == OnDespawn::Cascade {
-                self.work.doomed.push_back(source);
-            }
-        });
+        let many_to_many = S::INFO.relation(R::KIND).cardinality == Cardinality::ManyToMany;
         if policy == OnDespawn::Keep {
+            self.work.keys.extend(links.arriving(target.index));
+            links.remove_arriving(target.index, many_to_many);
             for key in self.work.keys.drain(..) {
                 links.orphan(key.0, target);
                 payloads.marks.mark_beside(R::WATCHERS, Watch::Changed, key.0);
             }
+            return;
         }
+        if policy == OnDespawn::Cascade {
+            let sources = links.arriving(target.index).map(|key| links.source_as(key, many_to_many));
+            sources.for_each(|source| self.work.doomed.push(slots.entity(source)));
+        }
+        // A payload's `Drop` may panic, so none runs until the list is gone.
+        let mut discarded = Vec::new();
+        for key in links.arriving(target.index) {
+            let payload = payloads.discard(key, || (slots.entity(links.source(key)), target));
+            discarded.extend(payload.filter(|_| core::mem::needs_drop::<R>()));
+        }
+        links.remove_arriving(target.index, many_to_many);
     }
 
     /// Applies each relation's policies to the pairs of an entity that is about to die.

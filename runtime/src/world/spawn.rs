@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::World;
 use crate::blueprint::Builder;
-use crate::schema::{Bundle, Component, Kind, Relation, Schema, StoreOp};
+use crate::schema::{Bundle, Component, Kind, Relation, Schema, StoreOp, Trigger};
 use crate::storage::Store;
 use crate::structure::{Location, MAX_ENTITIES, TableId};
 use crate::{Blueprint, Entity, Error, Handle, Id, Reason};
@@ -36,7 +36,7 @@ impl<S: Schema> World<S> {
         blueprints: impl IntoIterator<Item = B>,
     ) -> B::Outcome<Vec<Id<B::Archetype>>> {
         if !B::CAN_FAIL {
-            return B::outcome(Ok(self.build_all(blueprints.into_iter())));
+            return B::outcome(Ok(B::spawn_all(self, blueprints.into_iter())));
         }
         let blueprints = Vec::from_iter(blueprints);
         let checked = blueprints.iter().try_for_each(|blueprint| blueprint.check(&self.structure));
@@ -52,7 +52,10 @@ impl<S: Schema> World<S> {
     }
 
     #[inline(always)]
-    fn build_all<B: Blueprint<Schema = S>>(&mut self, blueprints: impl Iterator<Item = B>) -> Vec<Id<B::Archetype>> {
+    pub(crate) fn build_all<B: Blueprint<Schema = S>>(
+        &mut self,
+        blueprints: impl Iterator<Item = B>,
+    ) -> Vec<Id<B::Archetype>> {
         let expected = blueprints.size_hint().0;
         // Without the memory now, the tables try again as they grow.
         if let Err(error @ Error::TooManyEntities { .. }) = self.reserve::<B::Archetype>(expected) {
@@ -60,6 +63,21 @@ impl<S: Schema> World<S> {
         }
         let ids = blueprints.map(|blueprint| self.build(blueprint)).collect();
         self.settle();
+        ids
+    }
+
+    /// Bare bundles all go to one table, so its columns can be filled first and the handles given out afterwards.
+    #[inline]
+    pub(crate) fn build_bundles<A: Bundle<Schema = S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
+        let (expected, table) = (bundles.size_hint().0, S::INFO.archetype(A::KIND).tables.first());
+        if Self::has_observers(Trigger::Spawn) || self.reserve_in(A::KIND, [table].into_iter(), expected).is_err() {
+            return self.build_all(bundles);
+        }
+        let (mut bundles, mut ids) = (bundles.fuse(), Vec::new());
+        let mut filled = Filled { world: self, table, rows: 0, ids: &mut ids };
+        A::append(&mut filled.world.stores, table, bundles.by_ref().take(expected).inspect(|_| filled.rows += 1));
+        drop(filled);
+        ids.extend(bundles.map(|bundle| self.build(bundle)));
         ids
     }
 
@@ -83,6 +101,15 @@ impl<S: Schema> World<S> {
     }
 
     pub(super) fn reserve_rows(&mut self, archetype: S::Archetype, wanted: usize) -> Result<(), Error> {
+        self.reserve_in(archetype, S::INFO.archetype(archetype).tables.iter(), wanted)
+    }
+
+    fn reserve_in(
+        &mut self,
+        archetype: S::Archetype,
+        tables: impl ExactSizeIterator<Item = TableId>,
+        wanted: usize,
+    ) -> Result<(), Error> {
         struct Reserve(TableId, usize, bool);
 
         impl<S: Schema> StoreOp<S> for Reserve {
@@ -102,7 +129,6 @@ impl<S: Schema> World<S> {
         }
         let slots = &mut self.structure.slots.0;
         let mut reserved = slots.try_reserve((alive + wanted).saturating_sub(slots.len())).is_ok();
-        let tables = S::INFO.archetype(archetype).tables.iter();
         let rows = wanted.div_ceil(tables.len());
         for table in tables {
             let own = &mut self.structure.tables[table.index()];
@@ -113,6 +139,21 @@ impl<S: Schema> World<S> {
             reserved = reserve.2;
         }
         if reserved { Ok(()) } else { Err(Error::OutOfMemory { wanted }) }
+    }
+}
+
+/// Values at the end of a table's columns. Its drop makes entities of them, even if the batch's iterator panics.
+struct Filled<'a, A: Bundle> {
+    world: &'a mut World<A::Schema>,
+    table: TableId,
+    rows: usize,
+    ids: &'a mut Vec<Id<A>>,
+}
+
+impl<A: Bundle> Drop for Filled<'_, A> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.ids = self.world.structure.push_rows(&mut self.world.allocator, self.table, self.rows);
     }
 }
 

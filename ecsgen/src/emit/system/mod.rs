@@ -10,6 +10,7 @@ mod pairs;
 mod row;
 mod runs;
 mod terms;
+mod unmask;
 mod visit;
 
 use std::cell::RefCell;
@@ -30,9 +31,9 @@ use terms::Binding;
 const LOCALS: &[&str] = &[
     "allocator", "any_asked", "asks", "at", "changed_pairs", "cursors", "cx", "e", "end", "i", "indices", "j", "key",
     "len", "linked", "matches", "next", "observed", "observes", "offset", "pacer", "pair_order", "pairs", "payload",
-    "queue", "requests", "rng", "row", "rows", "run", "scratch", "selection", "start", "structure", "target",
+    "queue", "requests", "rng", "row", "rows", "run", "scratch", "selection", "spare", "start", "structure", "target",
     "target_index", "target_indices", "target_matches", "target_rows", "target_table", "target_visit", "time", "turn",
-    "visit",
+    "unmask", "visit",
 ];
 
 impl Emitter<'_> {

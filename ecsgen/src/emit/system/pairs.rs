@@ -173,7 +173,7 @@ impl SystemEmitter<'_> {
             let (local, store) = (&binding.local, &self.grants.stores[&binding.term.component]);
             let (column, keep) = (self.fresh(&format!("{local}_rows")), keep(&quote!(#local), &binding.columns));
             ahead.extend(quote!(let #column = #store.reader(target_table);));
-            fetch.extend(quote!(let #local = #column.read(row as usize); #keep));
+            fetch.extend(quote!(if let Some(#local) = #column.read(target_rows[i]) { #keep }));
         }
         Gathering {
             ahead: quote! {
@@ -181,8 +181,7 @@ impl SystemEmitter<'_> {
                 let target_indices = structure.indices(target_table);
                 #ahead
             },
-            // The range check that `read` is left with keeps this loop scalar, which beats gather instructions.
-            fetch: quote!(let row = target_rows[i]; if row != u32::MAX { #fetch }),
+            fetch,
             linked: quote!(target_rows[i] != u32::MAX),
             index: quote!(rt::index_at(target_indices, target_rows[i])),
         }

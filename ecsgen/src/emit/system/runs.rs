@@ -38,11 +38,12 @@ impl<'a> SystemEmitter<'a> {
     /// The body of `run`, and the `rows` function that it calls.
     pub fn over_runs(&self) -> (TokenStream, TokenStream) {
         let parameter = |name: &Ident, ty| Parameter { name: name.clone(), ty };
-        let changes: Vec<_> = self.sliced().filter_map(|binding| binding.changes.as_ref()).collect();
-        let words = number((0..self.plan.sides.len()).map(|side| self.request_words(side)).sum());
+        let spare = self.needs_spare_bytes().then(|| format_ident!("spare"));
+        let changes: Vec<_> = self.sliced().filter_map(|binding| binding.changes.as_ref()).chain(&spare).collect();
+        let asks = self.ask_columns();
 
         let mut columns = vec![parameter(&format_ident!("indices"), quote!(&[u32]))];
-        let mut cut = quote!(let indices = structure.indices(run););
+        let mut cut = TokenStream::new();
         for (&partition, name) in &self.flag_columns() {
             let ty = type_of(&self.model.partitions[partition].header);
             cut.extend(quote!(let #name = structure.states::<#ty>(run);));
@@ -72,42 +73,48 @@ impl<'a> SystemEmitter<'a> {
             mark.extend(compare);
             mark.extend(binding.changes.iter().map(|changes| quote!(#store.mark_flagged(run, #changes);)));
         }
-        let uses_scratch = self.buffers_requests() || !changes.is_empty();
-        if uses_scratch {
-            let (asks, count) = (if self.buffers_requests() { quote!(asks) } else { quote!(_) }, number(changes.len()));
-            cut.extend(quote!(let (#asks, [#(#changes),*]) = scratch.for_run::<#words, #count>(run);));
-            columns.extend(changes.iter().map(|name| parameter(name, quote!(&mut [u8]))));
-            columns.extend(
-                self.buffers_requests().then(|| parameter(&format_ident!("asks"), quote!(&mut [[u32; #words]]))),
-            );
+        let mut scratch = Vec::from_iter(changes.iter().map(|name| parameter(name, quote!(&mut [u8]))));
+        scratch.extend(asks.iter().map(|name| parameter(name, quote!(&mut [u32]))));
+        let in_blocks = !scratch.is_empty() && !self.plan.threaded;
+        let buffers = quote!(([#(#asks),*], [#(#changes),*]));
+        let lend = in_blocks.then(|| quote!(let #buffers = scratch.for_blocks();));
+        if in_blocks {
+            cut.extend(scratch.iter().map(|buffer| buffer.cut(&quote!([..run.len]))));
+        } else if !scratch.is_empty() {
+            cut.extend(quote!(let #buffers = scratch.for_rows(run.len);));
         }
+        columns.extend(scratch);
 
         let (function, call) = self.rows_function(&columns);
         let call = match &self.system.kind {
             _ if !self.buffers_requests() => quote!(#call;),
             SystemKind::Pair { relation, .. } => {
                 let relation = self.emitter.relation_type(*relation);
-                let collect =
-                    quote!(collect_pairs::<#relation, #words>(structure, [PARTITIONS, TARGET_PARTITIONS], run, asks));
+                let collect = quote!(collect_pairs::<#relation, _>(structure, [PARTITIONS, TARGET_PARTITIONS], run, [#(#asks),*]));
                 quote!(let any_asked = #call; if any_asked != 0 { requests.#collect; })
             }
             _ => {
-                quote!(let any_asked = #call; if any_asked != 0 { requests.collect(structure, PARTITIONS, run, asks); })
+                quote!(let any_asked = #call; if any_asked != 0 { requests.collect(structure, PARTITIONS, run, [#(#asks),*]); })
             }
         };
-        let limit =
-            if uses_scratch && !self.plan.threaded { quote!(rt::Runs::BLOCK) } else { quote!(rt::Runs::WHOLE_TABLES) };
+        let limit = if in_blocks { quote!(rt::Runs::BLOCK) } else { quote!(rt::Runs::WHOLE_TABLES) };
         let (select, runs) = self.runs(&limit);
         // A column that a chunk took apart from its store goes back at the end of the block.
         let takes_apart = self.sliced().any(|binding| self.plan.shared.contains(&binding.term.component));
         let work = if takes_apart { quote!({ #cut #call }) } else { quote!(#cut #call) };
-        let walk = quote!(for run in #runs { #ahead #work #mark });
+        let walk = quote!(#lend for (run, indices) in #runs { #ahead #work #mark });
         let walk = if self.plan.is_vectorized() && !self.plan.threaded {
-            quote!(rt::vectorized(#[inline(always)] || { #walk });)
+            let at_each_level = self.at_each_level(&quote!({ #walk }));
+            quote!(#at_each_level;)
         } else {
             walk
         };
         (quote!(#select #walk), function)
+    }
+
+    fn at_each_level(&self, body: &TokenStream) -> TokenStream {
+        let unmask = if self.unmask().is_some() { quote!(unmask) } else { quote!(_) };
+        quote!(rt::vectorized(#[inline(always)] |#unmask| #body))
     }
 
     /// The statements that choose the rows, and an iterator over their runs.
@@ -130,11 +137,11 @@ impl<'a> SystemEmitter<'a> {
         };
         let runs = match self.plan.rows {
             Rows::All => quote!(rt::Runs::new(structure, TABLES, #limit)),
-            _ => quote!(selection.drain(TABLES, #limit)),
+            _ => quote!(selection.drain(structure, TABLES, #limit)),
         };
         match (&self.system.kind, self.passes(0, &quote!(at))) {
             (SystemKind::Chunk(_), Some(passes)) => {
-                (select, quote!(#runs.flat_map(|run| structure.passing(run, |at| #passes))))
+                (select, quote!(#runs.flat_map(|(run, _)| structure.passing(run, |at| #passes))))
             }
             _ => (select, runs),
         }
@@ -172,6 +179,7 @@ impl<'a> SystemEmitter<'a> {
     /// All that `run` has in scope and `rows` may need, besides columns.
     fn surroundings(&self) -> Vec<Parameter> {
         let built_in = [
+            ("unmask", quote!(rt::Unmask)),
             ("structure", quote!(&rt::Structure)),
             ("time", quote!(&rt::Time)),
             ("rng", quote!(&rt::Rng)),
@@ -205,7 +213,7 @@ impl<'a> SystemEmitter<'a> {
         let lent_sinks = nested(sinks.iter().map(|(name, _)| quote!(&mut *#name)));
         let names = nested(columns.iter().map(|column| &column.name));
         let lent = nested(columns.iter().map(Parameter::reborrow));
-        let call = if self.plan.is_vectorized() { quote!(rt::vectorized(#[inline(always)] || #call)) } else { call };
+        let call = if self.plan.is_vectorized() { self.at_each_level(&call) } else { call };
         let result = if self.buffers_requests() { call } else { quote!(#call; 0) };
         let granule =
             if matches!(self.system.kind, SystemKind::Chunk(_)) { quote!(rt::Runs::BLOCK) } else { quote!(1) };

@@ -159,15 +159,20 @@ impl SystemEmitter<'_> {
         }
     }
 
+    /// Whether the row refers to a local copy of the value rather than into its column.
+    pub fn is_copied(&self, binding: &Binding) -> bool {
+        let bytes = self.model.body_bytes(&self.model.components[binding.term.component].data.body);
+        let in_registers =
+            self.plan.is_vectorized() && binding.plain && bytes.is_some_and(|bytes| bytes <= COPIED_BYTES);
+        binding.shape.is_some() || in_registers || binding.route == Route::Gathered
+    }
+
     fn copied_or_sliced(&self, binding: &Binding) -> Passage {
         let (local, mutable) = (&binding.local, mutability(binding.term.access));
         if let Some(stage) = &binding.stage {
             return Passage { value: quote!(&#mutable #stage[i - start]), ..Passage::default() };
         }
-        let bytes = self.model.body_bytes(&self.model.components[binding.term.component].data.body);
-        let in_registers =
-            self.plan.is_vectorized() && binding.plain && bytes.is_some_and(|bytes| bytes <= COPIED_BYTES);
-        if binding.shape.is_some() || in_registers || binding.route == Route::Gathered {
+        if self.is_copied(binding) {
             let load = binding.load(&quote!(i));
             let after = if binding.writes() { binding.store() } else { quote!() };
             return Passage { before: quote!(let #mutable #local = #load;), value: quote!(&#mutable #local), after };

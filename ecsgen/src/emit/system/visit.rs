@@ -1,7 +1,7 @@
 //! One call of the user's function, for a row or a pair, with all that goes before and after it.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::super::tokens::{field_value, mutability, number};
 use super::SystemEmitter;
@@ -20,6 +20,15 @@ impl SystemEmitter<'_> {
     /// Whether a row's requests go to a buffer, which lets the loop vectorise, rather than to the queue.
     pub fn buffers_requests(&self) -> bool {
         self.takes_requests() && self.plan.is_vectorized()
+    }
+
+    /// The buffers for those requests: one for each word of each side.
+    pub fn ask_columns(&self) -> Vec<Ident> {
+        match (0..self.plan.sides.len()).map(|side| self.request_words(side)).sum() {
+            _ if !self.buffers_requests() => Vec::new(),
+            1 => vec![format_ident!("asks")],
+            words => (0..words).map(|word| format_ident!("asks_{word}_")).collect(),
+        }
     }
 
     /// With a `mask`, values are loaded and stored regardless, and only the call depends on it.
@@ -62,9 +71,9 @@ impl SystemEmitter<'_> {
                 fields.push(quote!(structure_: structure, visit_: &mut #visit));
             }
             if self.buffers_requests() {
-                let places = (if side == 0 { 0 } else { self.request_words(0) }..).map(number);
-                for (word, place) in words.iter().zip(places) {
-                    after.extend(quote!(asks[i][#place] |= #visit.asked[#word]; any_asked |= #visit.asked[#word];));
+                let first = if side == 0 { 0 } else { self.request_words(0) };
+                for (word, asks) in words.iter().zip(&self.ask_columns()[first..]) {
+                    after.extend(quote!(#asks[i] |= #visit.asked[#word]; any_asked |= #visit.asked[#word];));
                 }
             } else if self.takes_requests() {
                 after.extend(
@@ -94,7 +103,8 @@ impl SystemEmitter<'_> {
             #user_call
         };
         let call = mask.map_or_else(|| call.clone(), |mask| quote!(if #mask { #call }));
-        quote!(#blends #fetch_payload #open #before #divide #call #after)
+        let unmask = self.unmask();
+        quote!(#blends #fetch_payload #open #before #divide #call #unmask #after)
     }
 
     /// The payload of the pair `key`.

@@ -115,12 +115,12 @@ pub mod march {
     ) {
         let _span = rt::system_span(System::March);
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-            let indices = structure.indices(run);
+        let ([], [position_changes]) = scratch.for_blocks();
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
             let speed_column = speed_store.slices(run);
             let progress_column = progress_store.slices_mut(run);
             let position_column = position_store.slices_mut(run);
-            let (_, [position_changes]) = scratch.for_run::<1, 1>(run);
+            let position_changes = &mut position_changes[..run.len];
             rows(
                 structure,
                 time,
@@ -304,8 +304,8 @@ pub mod track_creeps {
     ) {
         let _span = rt::system_span(System::TrackCreeps);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             let position_column = position_store.slices(run);
             rows(structure, time, &rng, queue, requests, grid, indices, position_column);
         }
@@ -422,8 +422,7 @@ pub mod shoot {
     ) {
         let _span = rt::system_span(System::Shoot);
         let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             let position_column = position_store.slices(run);
             let weapon_column = weapon_store.slices_mut(run);
             rows(
@@ -608,8 +607,7 @@ pub mod home_in {
     ) {
         let _span = rt::system_span(System::HomeIn);
         let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             let warhead_column = warhead_store.slices(run);
             rows(
                 structure,
@@ -753,10 +751,10 @@ pub mod burn {
         let _span = rt::system_span(System::Burn);
         let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
         selection.add_holders::<Schema, data::Burning>(structure, TABLES);
-        for run in selection.drain(TABLES, rt::Runs::BLOCK) {
-            let indices = structure.indices(run);
+        let ([], [health_changes]) = scratch.for_blocks();
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK) {
             let health_column = health_store.slices_mut(run);
-            let (_, [health_changes]) = scratch.for_run::<1, 1>(run);
+            let health_changes = &mut health_changes[..run.len];
             rows(
                 structure,
                 time,
@@ -884,8 +882,8 @@ pub mod thaw {
         let _span = rt::system_span(System::Thaw);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
         selection.add_holders::<Schema, data::Slowed>(structure, TABLES);
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             rows(structure, time, &rng, queue, requests, run, slowed_store, indices);
         }
     }
@@ -1042,8 +1040,7 @@ pub mod follow_creep {
     ) {
         let _span = rt::system_span(System::FollowCreep);
         let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             let fill_column = fill_store.slices_mut(run);
             rows(
                 structure,
@@ -1195,8 +1192,8 @@ pub mod die {
     ) {
         let _span = rt::system_span(System::Die);
         let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        for run in selection.drain(TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
+        {
             let health_column = health_store.slices(run);
             rows(
                 structure,
@@ -1314,8 +1311,7 @@ pub mod fizzle {
     pub(in super::super) fn run(turn: rt::Turn<'_, Schema>) {
         let _span = rt::system_span(System::Fizzle);
         let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for run in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            let indices = structure.indices(run);
+        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
             rows(structure, time, &rng, queue, requests, run, indices);
         }
     }
@@ -1413,12 +1409,13 @@ pub mod rot {
         let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
         rt::vectorized(
             #[inline(always)]
-            || {
-                for run in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let indices = structure.indices(run);
+            |unmask| {
+                let ([asks], []) = scratch.for_blocks();
+                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
                     let decay_column = decay_store.slices_mut(run);
-                    let (asks, []) = scratch.for_run::<1, 0>(run);
+                    let asks = &mut asks[..run.len];
                     let any_asked = rows(
+                        unmask,
                         structure,
                         time,
                         &rng,
@@ -1428,7 +1425,7 @@ pub mod rot {
                         asks,
                     );
                     if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, asks);
+                        requests.collect(structure, PARTITIONS, run, [asks]);
                     }
                 }
             },
@@ -1437,13 +1434,14 @@ pub mod rot {
 
     #[inline(always)]
     fn rows(
+        unmask: rt::Unmask,
         structure: &rt::Structure,
         time: &rt::Time,
         rng: &rt::Rng,
         queue: &mut rt::Queue<Schema>,
         indices: &[u32],
         decay_column: &mut [data::Decay],
-        asks: &mut [[u32; 1]],
+        asks: &mut [u32],
     ) -> u32 {
         let len = indices.len();
         let decay_column = &mut decay_column[..len];
@@ -1470,8 +1468,9 @@ pub mod rot {
                 visit_: &mut visit,
             };
             crate::systems::rot(e, &mut cx); // Write `pub fn rot(e: rot::Row, cx: &mut rot::Context)`, or run `ecsgen stubs`.
+            decay.ticks_left = unmask.disguise(decay.ticks_left);
             decay_column[i] = decay;
-            asks[i][0] |= visit.asked[0];
+            asks[i] |= visit.asked[0];
             any_asked |= visit.asked[0];
         }
         any_asked

@@ -45,6 +45,22 @@ impl rt::Bundle for data::Corpse {
         stores.decay.push(table, self.decay);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.decay.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.decay);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::Position(self.position));
         values.push(Value::Decay(self.decay));
@@ -71,6 +87,26 @@ impl rt::Bundle for data::Creep {
         stores.progress.push(table, self.progress);
         stores.speed.push(table, self.speed);
         stores.health.push(table, self.health);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.progress.appender(table),
+            stores.speed.appender(table),
+            stores.health.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.progress);
+            columns.2.push(bundle.speed);
+            columns.3.push(bundle.health);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {
@@ -101,6 +137,19 @@ impl rt::Bundle for data::HealthBar {
         stores.fill.push(table, self.fill);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (stores.position.appender(table), stores.fill.appender(table));
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.fill);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::Position(self.position));
         values.push(Value::Fill(self.fill));
@@ -127,6 +176,22 @@ impl rt::Bundle for data::Projectile {
         stores.warhead.push(table, self.warhead);
     }
 
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.warhead.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.warhead);
+        }
+    }
+
     fn unpack(self, values: &mut Vec<Value>) {
         values.push(Value::Position(self.position));
         values.push(Value::Warhead(self.warhead));
@@ -151,6 +216,22 @@ impl rt::Bundle for data::Tower {
     fn push(self, stores: &mut Stores, table: rt::TableId) {
         stores.position.push(table, self.position);
         stores.weapon.push(table, self.weapon);
+    }
+
+    #[inline(always)]
+    fn append(
+        stores: &mut Stores,
+        table: rt::TableId,
+        bundles: impl Iterator<Item = Self>,
+    ) {
+        let mut columns = (
+            stores.position.appender(table),
+            stores.weapon.appender(table),
+        );
+        for bundle in bundles {
+            columns.0.push(bundle.position);
+            columns.1.push(bundle.weapon);
+        }
     }
 
     fn unpack(self, values: &mut Vec<Value>) {

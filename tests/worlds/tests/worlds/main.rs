@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod batches;
+mod bulk;
 mod commands;
 mod composition;
 mod gather;

@@ -1,0 +1,61 @@
+//! Keeping masked stores out of AVX2 loops.
+//!
+//! When a function writes a field on only some rows, LLVM masks the first store of the row's write-back. On AMD
+//! processors up to Zen 3 that one instruction halves the speed of the loop. It does so only for a store that comes
+//! straight after the loads and plainly may write a loaded value back, so there are two ways round it.
+
+/// Does nothing at the other levels.
+#[derive(Clone, Copy)]
+pub struct Unmask {
+    is_on: bool,
+    /// The compiler does not know that it is zero.
+    zero: u64,
+}
+
+impl Unmask {
+    pub(crate) const OFF: Self = Self { is_on: false, zero: 0 };
+
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    #[inline(always)]
+    pub(crate) fn on() -> Self {
+        Self { is_on: true, zero: core::hint::black_box(0) }
+    }
+
+    /// Stores a byte that nothing reads, ahead of a row's values. The lanes that it left alone are still not stored.
+    #[inline(always)]
+    pub fn store_ahead(self, spare: &mut [u8], row: usize) {
+        if self.is_on {
+            // A constant would leave the loop as a `memset`.
+            spare[row] = row as u8;
+        }
+    }
+
+    /// The same number, in disguise. For a loop that writes one lane, where a second store would double its cost.
+    #[inline(always)]
+    pub fn disguise<T: Disguise>(self, number: T) -> T {
+        if self.is_on { number.xor(self.zero) } else { number }
+    }
+}
+
+pub trait Disguise {
+    fn xor(self, bits: u64) -> Self;
+}
+
+macro_rules! disguise {
+    ($($integer:ty)*; $($float:ty: $bits:ty),*) => {
+        $(impl Disguise for $integer {
+            #[inline(always)]
+            fn xor(self, bits: u64) -> Self {
+                self ^ bits as Self
+            }
+        })*
+        $(impl Disguise for $float {
+            #[inline(always)]
+            fn xor(self, bits: u64) -> Self {
+                Self::from_bits(self.to_bits() ^ bits as $bits)
+            }
+        })*
+    };
+}
+
+disguise!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize; f32: u32, f64: u64);
