@@ -47,18 +47,18 @@ impl<S: Schema, R: Relation<S>> Payloads<S, R> {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: PairKey, payload: R) {
-        if key.0 as usize >= self.values.len() {
-            self.grow(key);
-        }
-        self.values[key.0 as usize] = Some(payload);
+        let index = key.0 as usize;
+        let place = if index < self.values.len() { &mut self.values[index] } else { self.grow(index) };
+        *place = Some(payload);
         if Self::WATCHED {
             self.marks.mark_beside(R::WATCHERS, Watch::Added, key.0);
         }
     }
 
     #[cold]
-    fn grow(&mut self, key: PairKey) {
-        self.values.resize_with((key.0 as usize + 1).next_multiple_of(256), || None);
+    fn grow(&mut self, index: usize) -> &mut Option<R> {
+        self.values.resize_with((index + 1).next_multiple_of(256), || None);
+        &mut self.values[index]
     }
 
     /// Takes a payload out for good. It comes back, to be dropped, unless the log of removals keeps it.

@@ -34,8 +34,9 @@ impl Holders {
         if *row != ABSENT {
             return Some(*row as usize);
         }
-        *row = self.entities.len() as u32;
+        let last = self.entities.len() as u32;
         self.entities.push(index);
+        *row = last;
         None
     }
 

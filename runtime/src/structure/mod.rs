@@ -305,14 +305,14 @@ impl Iterator for Scan<'_> {
 /// The item at `index`, after filling the vector up to it if need be.
 #[inline(always)]
 pub(crate) fn grown<T: Copy>(items: &mut Vec<T>, index: u32, filler: T) -> &mut T {
+    #[cold]
     #[inline(never)]
-    fn grow<T: Copy>(items: &mut Vec<T>, index: usize, filler: T) {
+    fn grow<T: Copy>(items: &mut Vec<T>, index: usize, filler: T) -> &mut T {
         // Filling ahead spares a call for each of a row of new entities.
         items.resize((index + 1).next_multiple_of(256), filler);
+        &mut items[index]
     }
 
-    if index as usize >= items.len() {
-        grow(items, index as usize, filler);
-    }
-    &mut items[index as usize]
+    let index = index as usize;
+    if index < items.len() { &mut items[index] } else { grow(items, index, filler) }
 }
