@@ -1,0 +1,23 @@
+//! The limit: hand-written Rust over `Vec`s, one per scalar field unless a variant says otherwise.
+//! Every access by handle checks the generation. Only the spawn table uses `unsafe`.
+
+mod add_remove;
+mod children;
+mod iterate;
+mod partition_move;
+mod predator_prey;
+mod random_access;
+mod spawn;
+mod storage;
+mod tracked;
+
+pub fn register(suite: &mut crate::harness::Suite) {
+    iterate::register(suite);
+    spawn::register(suite);
+    add_remove::register(suite);
+    random_access::register(suite);
+    tracked::register(suite);
+    predator_prey::register(suite);
+    partition_move::register(suite);
+    children::register(suite);
+}
