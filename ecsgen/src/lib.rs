@@ -44,10 +44,15 @@ const STACK_BYTES: usize = 64 << 20;
 fn generate(schema: &Path) -> (Option<Vec<emit::File>>, Report) {
     // The header leaves out the directory, so that the output is the same wherever it is made.
     let schema_file_name = schema.file_name().unwrap_or_default().to_string_lossy();
-    with_model(schema, |model| emit::emit(&plan::Plan::new(model), &schema_file_name))
+    with_schema(schema, |model, schema, _, diagnostics| {
+        let plan = plan::Plan::new(model);
+        plan.warn(schema, diagnostics);
+        emit::emit(&plan, &schema_file_name)
+    })
 }
 
 /// Loads the schema at `path` and, if it has no errors, hands its model to `consume`.
+#[cfg(any(feature = "cli", test))]
 fn with_model<T: Send>(path: &Path, consume: impl FnOnce(&Model) -> T + Send) -> (Option<T>, Report) {
     with_schema(path, |model, _, _, _| consume(model))
 }

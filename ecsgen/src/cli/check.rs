@@ -43,7 +43,9 @@ impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
         let (valid, report) = crate::with_schema(&self.schema, |model, schema, _, diagnostics| {
             let game = Game::around(self.package.as_ref().unwrap_or(&self.schema));
-            warn_of_inlining(&Plan::new(model), schema, &game, diagnostics);
+            let plan = Plan::new(model);
+            plan.warn(schema, diagnostics);
+            warn_of_inlining(&plan, schema, &game, diagnostics);
         });
         match self.format {
             Format::Text => terminal::show((valid, report)),

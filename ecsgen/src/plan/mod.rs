@@ -6,6 +6,7 @@ mod lanes;
 mod layout;
 mod loops;
 mod tracking;
+mod warnings;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod waves;
 

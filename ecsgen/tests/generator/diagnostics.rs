@@ -66,8 +66,15 @@ fn awkward_schemas_are_accepted_unless_their_names_collide() {
 }
 
 #[test]
-fn whole_games_are_accepted_without_warnings() {
-    for name in ["roguelike.toml", "every_key.toml"] {
-        assert_eq!(Sandbox::with(fs::read(fixture(name)).unwrap()).generate().succeeds().stderr, "");
-    }
+fn a_whole_game_is_accepted_without_warnings() {
+    assert_eq!(Sandbox::with(fs::read(fixture("roguelike.toml")).unwrap()).generate().succeeds().stderr, "");
+}
+
+#[test]
+fn a_parallel_system_that_must_stay_on_one_thread_gets_a_warning() {
+    let sandbox = Sandbox::with(fs::read(fixture("every_key.toml")).unwrap());
+    let [warning] = &sandbox.diagnostics()[..] else { panic!("not one diagnostic") };
+    assert_eq!(warning["message"], "the rows of `guard` stay on one thread");
+    assert_eq!(warning["location"]["line"], 70);
+    assert!(sandbox.generate().succeeds().stderr.contains("stay on one thread"));
 }

@@ -15,8 +15,8 @@ pub fn greet(e: greet::Row, cx: &mut greet::Context) {
 pub fn measure(mut e: measure::Pair, _: &mut measure::Context) {
     e.source.reach.0 = e.target.position.x;
     match e.source.number.0 {
-        1000.. if e.source.number.0 % 31 == 0 => e.source.despawn(),
-        1000.. if e.source.number.0 % 37 == 0 => e.source.move_to(Job::Busy),
+        1000.. if e.source.number.0.is_multiple_of(31) => e.source.despawn(),
+        1000.. if e.source.number.0.is_multiple_of(37) => e.source.move_to(Job::Busy),
         _ => {}
     }
 }
