@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+# Each figure is the least of this many.
+ROUNDS = 3
 
 PEERS = {
     "hecs": (
@@ -47,6 +49,18 @@ def build(folder):
     return run("cargo", "build", "-q", "--offline", cwd=folder)
 
 
+def build_without(folder, stale):
+    shutil.rmtree(folder / stale, ignore_errors=True)
+    (folder / "src/main.rs").touch()
+    return build(folder)
+
+
+def build_after_edit(game):
+    systems = game / "src/systems.rs"
+    systems.write_text(systems.read_text().replace("1.5", "2.5", 1))
+    return build(game)
+
+
 def write_peer(folder, dependency, source):
     (folder / "src").mkdir(parents=True)
     manifest = f'[package]\nname = "hello"\nversion = "0.0.0"\nedition = "2024"\n[dependencies]\n{dependency}\n'
@@ -56,7 +70,6 @@ def write_peer(folder, dependency, source):
 
 def commit_output(ecsgen, game):
     """Turns a new game into one with no build script."""
-    shutil.rmtree(game / "target", ignore_errors=True)
     (game / "build.rs").unlink()
     manifest = (game / "Cargo.toml").read_text().splitlines()
     (game / "Cargo.toml").write_text("\n".join(line for line in manifest if not line.startswith("ecsgen =")))
@@ -93,16 +106,14 @@ def write_large_game(game, scale):
 
 def measure_large_game(game, scale):
     write_large_game(game, scale)
-    shutil.rmtree(game / "target/debug/incremental", ignore_errors=True)
-    size = f"{20 * scale} components, {5 * scale} archetypes, {15 * scale} systems"
-    report(f"{size}: build", build(game))
+    build(game)
+    size, rounds = f"{20 * scale} components, {5 * scale} archetypes, {15 * scale} systems", range(ROUNDS)
+    report(f"{size}: compile", min(build_without(game, "target/debug/incremental") for _ in rounds))
     script = max(game.glob("target/debug/build/game-*/build-script-build"), key=os.path.getmtime)
-    out = game / f"out{scale}"
-    report("  of which generating", run("env", f"OUT_DIR={out}", script, cwd=game))
-    print(f"  {sum(len(file.read_text().splitlines()) for file in out.rglob('*.rs'))} lines generated")
-    systems = game / "src/systems.rs"
-    systems.write_text(systems.read_text().replace("1.5", "2.5", 1))
-    report("  rebuild after editing one system", build(game))
+    outs = [game / f"out{scale}-{round}" for round in rounds]
+    report("  generate", min(run("env", f"OUT_DIR={out}", script, cwd=game) for out in outs))
+    print(f"  {sum(len(file.read_text().splitlines()) for file in outs[0].rglob('*.rs'))} lines generated")
+    report("  rebuild after editing one system", min(build_after_edit(game) for _ in rounds))
 
 
 def main():
@@ -110,15 +121,17 @@ def main():
         work = Path(temporary)
         for name, (dependency, source) in PEERS.items():
             write_peer(work / name, dependency, source)
-            report(f"{name} hello-world", build(work / name))
-
         run("cargo", "build", "-q", "-p", "ecsgen", cwd=CHECKOUT)
         ecsgen, game = CHECKOUT / "target/debug/ecsgen", work / "game"
         run(ecsgen, "new", "game", "--path", CHECKOUT, cwd=work)
         shutil.copytree(game, work / "committed")
-        report("new game, with build.rs", build(game))
         commit_output(ecsgen, work / "committed")
-        report("new game, with committed output", build(work / "committed"))
+
+        folders = {f"{name} hello-world": work / name for name in PEERS}
+        folders |= {"new game, with build.rs": game, "new game, with committed output": work / "committed"}
+        rounds = [[build_without(folder, "target") for folder in folders.values()] for _ in range(ROUNDS)]
+        for what, seconds in zip(folders, zip(*rounds)):
+            report(what, min(seconds))
         for scale in (1, 10):
             measure_large_game(game, scale)
 

@@ -51,7 +51,7 @@ impl rt::Bundle for data::Fish {
         stores.destination.push(table, self.destination);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -121,7 +121,7 @@ impl rt::Bundle for data::Meal {
         stores.edible.push(table, data::Edible);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,

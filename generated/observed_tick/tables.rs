@@ -35,7 +35,7 @@ impl rt::Bundle for data::Unit {
         stores.mana.push(table, self.mana);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,

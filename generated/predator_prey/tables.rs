@@ -43,7 +43,7 @@ impl rt::Bundle for data::Predator {
         stores.speed.push(table, self.speed);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -89,7 +89,7 @@ impl rt::Bundle for data::Prey {
         stores.alertness.push(table, self.alertness);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,

@@ -38,7 +38,7 @@ impl rt::Bundle for data::Creature {
         stores.speed.push(table, self.speed);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -87,7 +87,7 @@ impl rt::Bundle for data::Item {
         stores.stack.push(table, self.stack);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,

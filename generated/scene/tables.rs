@@ -36,7 +36,7 @@ impl rt::Bundle for data::Anything {
     #[inline(always)]
     fn push(self, stores: &mut Stores, table: rt::TableId) {}
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -68,7 +68,7 @@ impl rt::Bundle for data::Category {
         stores.name.push(table, self.name);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -105,7 +105,7 @@ impl rt::Bundle for data::Node {
         stores.global.push(table, self.global);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,

@@ -72,29 +72,35 @@ fn supported() -> Level {
 #[inline(always)]
 pub fn vectorized<T>(body: impl FnOnce(Unmask) -> T) -> T {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
-        fn avx2<T>(body: impl FnOnce(Unmask) -> T) -> T {
-            body(Unmask::on())
-        }
-
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
-        fn avx512<T>(body: impl FnOnce(Unmask) -> T) -> T {
-            body(Unmask::OFF)
-        }
-
-        match level() {
-            // SAFETY: the level is one that `supported` found.
-            Level::Avx512 => return unsafe { avx512(body) },
-            // SAFETY: as above.
-            Level::Avx2 => return unsafe { avx2(body) },
-            Level::Baseline => {}
-        }
+    match level() {
+        // SAFETY: the level is one that `supported` found.
+        Level::Avx512 => return unsafe { body.avx512() },
+        // SAFETY: as above.
+        Level::Avx2 => return unsafe { body.avx2() },
+        Level::Baseline => {}
     }
-    baseline(body)
+    body.baseline()
 }
 
-#[inline(never)]
-fn baseline<T>(body: impl FnOnce(Unmask) -> T) -> T {
-    body(Unmask::OFF)
+/// The compiler files methods with their type, so each copy is built with its own system's module. As free functions
+/// they would share one unit, and an edit to any system would rebuild every loop.
+trait AtEachLevel<T>: FnOnce(Unmask) -> T + Sized {
+    #[inline(never)]
+    fn baseline(self) -> T {
+        self(Unmask::OFF)
+    }
+
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+    unsafe fn avx2(self) -> T {
+        self(Unmask::on())
+    }
+
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
+    unsafe fn avx512(self) -> T {
+        self(Unmask::OFF)
+    }
 }
+
+impl<T, F: FnOnce(Unmask) -> T> AtEachLevel<T> for F {}

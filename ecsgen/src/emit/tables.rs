@@ -128,7 +128,7 @@ impl Emitter<'_> {
                 fn push(self, stores: &mut Stores, table: rt::TableId) {
                     #(stores.#fields.push(table, #values);)*
                 }
-                #[inline(always)]
+                #[inline]
                 fn append(stores: &mut Stores, table: rt::TableId, bundles: impl Iterator<Item = Self>) {
                     let mut columns = (#(stores.#fields.appender(table),)*);
                     for bundle in bundles { #(columns.#positions.push(#appended);)* }

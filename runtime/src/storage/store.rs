@@ -35,7 +35,7 @@ impl<S: Schema, C: Component<S>> Default for Store<S, C> {
         let count = Self::HOLDERS + usize::from(Self::OPTIONAL);
         Self {
             columns: Columns::new(count),
-            previous: Columns::new(if C::INTERPOLATED { count } else { 0 }),
+            previous: if C::INTERPOLATED { Columns::new(count) } else { Box::default() },
             before: Vec::new(),
             marks: Marks::new(C::WATCHERS, Self::HOLDERS),
             removed: Log::default(),

@@ -61,7 +61,7 @@ impl<S: Schema> Requests<S> {
         self.decode(visit.entity(structure), partitions, &visit.asked);
     }
 
-    #[inline(always)]
+    #[inline]
     fn decode(&mut self, entity: Entity, partitions: &[S::Partition], asked: &[u32]) {
         let mut bytes = asked.iter().flat_map(|word| word.to_le_bytes());
         let despawn = bytes.next() == Some(1);
@@ -73,7 +73,7 @@ impl<S: Schema> Requests<S> {
     }
 
     /// Queues what a run's rows recorded.
-    #[inline(always)]
+    #[inline]
     pub fn collect<const W: usize>(
         &mut self,
         structure: &Structure,
@@ -85,7 +85,7 @@ impl<S: Schema> Requests<S> {
     }
 
     /// Queues what the pairs of a run of to-one sources recorded: the source's words, and then the target's.
-    #[inline(always)]
+    #[inline]
     pub fn collect_pairs<R: Relation<S>, const W: usize>(
         &mut self,
         structure: &Structure,

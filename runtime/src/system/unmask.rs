@@ -4,7 +4,7 @@
 //! processors up to Zen 3 that one instruction halves the speed of the loop. It does so only for a store that comes
 //! straight after the loads and plainly may write a loaded value back, so there are two ways round it.
 
-/// Does nothing at the other levels.
+/// Does nothing at the other levels, or in a debug build, whose loops do not vectorise.
 #[derive(Clone, Copy)]
 pub struct Unmask {
     is_on: bool,
@@ -18,7 +18,7 @@ impl Unmask {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     #[inline(always)]
     pub(crate) fn on() -> Self {
-        Self { is_on: true, zero: core::hint::black_box(0) }
+        Self { is_on: !cfg!(debug_assertions), zero: core::hint::black_box(0) }
     }
 
     /// Stores a byte that nothing reads, ahead of a row's values. The lanes that it left alone are still not stored.

@@ -191,7 +191,8 @@ impl<S: Schema> ValueOp<S> for Exchange<'_, S> {
     fn apply<C: Component<S>>(self, new: C) -> Self::Output {
         Structure::check_fits::<S, C>(self.world.structure.check_alive(self.entity)?)?;
         self.world.remove_value(self.entity, self.old)?;
-        self.world.insert(self.entity, new)
+        // Not `insert`, which would be compiled a second time for every component.
+        self.world.insert_value(self.entity, new.into_value())
     }
 }
 

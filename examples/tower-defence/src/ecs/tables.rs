@@ -45,7 +45,7 @@ impl rt::Bundle for data::Corpse {
         stores.decay.push(table, self.decay);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -89,7 +89,7 @@ impl rt::Bundle for data::Creep {
         stores.health.push(table, self.health);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -137,7 +137,7 @@ impl rt::Bundle for data::HealthBar {
         stores.fill.push(table, self.fill);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -176,7 +176,7 @@ impl rt::Bundle for data::Projectile {
         stores.warhead.push(table, self.warhead);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
@@ -218,7 +218,7 @@ impl rt::Bundle for data::Tower {
         stores.weapon.push(table, self.weapon);
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(
         stores: &mut Stores,
         table: rt::TableId,
