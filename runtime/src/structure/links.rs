@@ -170,9 +170,10 @@ impl Links {
         } else if self.target_rows.is_valid() {
             keys.clone().for_each(|source| self.target_rows.note(source));
         }
-        self.len -= keys.map(|key| ends[key as usize] = NO_END).count();
+        let count = keys.map(|key| ends[key as usize] = NO_END).count();
         self.by_target.clear(target);
-        self.tidy = false;
+        self.len -= count;
+        self.tidy &= count == 0;
     }
 
     /// Makes an orphan of a to-one source that has no pair.

@@ -70,7 +70,11 @@ impl<S: Schema> World<S> {
     #[inline]
     pub(crate) fn build_bundles<A: Bundle<Schema = S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
         let (expected, table) = (bundles.size_hint().0, S::INFO.archetype(A::KIND).tables.first());
-        if Self::has_observers(Trigger::Spawn) || self.reserve_in(A::KIND, [table].into_iter(), expected).is_err() {
+        let may_run_out = expected > MAX_ENTITIES.saturating_sub(self.allocator.fresh as usize);
+        if Self::has_observers(Trigger::Spawn)
+            || may_run_out
+            || self.reserve_in(A::KIND, [table].into_iter(), expected).is_err()
+        {
             return self.build_all(bundles);
         }
         let (mut bundles, mut ids) = (bundles.fuse(), Vec::new());
@@ -78,6 +82,7 @@ impl<S: Schema> World<S> {
         A::append(&mut filled.world.stores, table, bundles.by_ref().take(expected).inspect(|_| filled.rows += 1));
         drop(filled);
         ids.extend(bundles.map(|bundle| self.build(bundle)));
+        self.settle();
         ids
     }
 
