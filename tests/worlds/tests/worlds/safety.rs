@@ -173,7 +173,25 @@ fn a_panic_in_clone_while_copying() {
     survives_each_panic(|scene| {
         scene.world.link_batch(scene.ids[..3].to_vec(), Tie { life: scene.life() }, scene.ids[3]).unwrap();
     });
-    //SNAP    survives_each_panic(|scene| drop(scene.world.snapshot()));
+    survives_each_panic(|scene| drop(scene.world.snapshot()));
+}
+
+#[test]
+fn a_panic_during_a_restore_is_mended_by_the_next() {
+    survives_each_panic(|scene| {
+        let fuse = scene.ledger.lock().unwrap().fuse.take();
+        let (snapshot, checksum) = (scene.world.snapshot(), scene.world.checksum());
+        scene.world.despawn(scene.ids[0]).unwrap();
+        scene.world.move_to(scene.ids[1], Side::Right).unwrap();
+        scene.ledger.lock().unwrap().fuse = fuse;
+        let first = catch_unwind(AssertUnwindSafe(|| scene.world.restore(&snapshot)));
+        scene.ledger.lock().unwrap().fuse = None;
+        // Half a world may give wrong answers or panic, but must not reach a value that is gone.
+        _ = catch_unwind(AssertUnwindSafe(|| assert!(scene.world.each::<Token>().all(|(_, it)| *it.life.1 > 0))));
+        scene.world.restore(&snapshot);
+        assert_eq!(scene.world.checksum(), checksum);
+        first.unwrap_or_else(|panic| resume_unwind(panic));
+    });
 }
 
 #[test]
@@ -241,9 +259,9 @@ fn empty_and_over_aligned_values_survive_growth_moves_and_snapshots() {
     let odd = |b: u64| Odd { nothing: Nothing, wide: Wide(b.to_string()), aligned: Aligned { a: 1, b } };
     let ids = Vec::from_iter((0..300).map(|number| world.spawn(odd(number))));
     world.move_batch(ids.iter().copied().step_by(3), Side::Right).unwrap();
-    //SNAP    let snapshot = world.snapshot();
-    //SNAP    world.clear();
-    //SNAP    world.restore(&snapshot);
+    let snapshot = world.snapshot();
+    world.clear();
+    world.restore(&snapshot);
     for (number, id) in (0..).zip(ids) {
         let wide = world.get::<Wide>(id).unwrap();
         assert!(std::ptr::from_ref(wide).is_aligned() && wide.0 == number.to_string());
