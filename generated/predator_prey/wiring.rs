@@ -9,7 +9,7 @@ use super::schema::{
     Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
 };
 use super::storage::Stores;
-use super::{data, schedule, storage, systems, tables};
+use super::{data, schedule, storage, tables};
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,

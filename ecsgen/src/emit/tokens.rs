@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Literal, TokenStream, TokenTree};
+use proc_macro2::{Literal, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use super::docs::doc;
@@ -54,12 +54,14 @@ pub fn nested_by<T: ToTokens>(width: usize, items: impl IntoIterator<Item = T>) 
     tuple(&items)
 }
 
-/// The words in `code` that start a path or stand alone, and so must be in scope.
+/// The words in `code` that start a path or stand alone, and so must be in scope. A field's name is not one.
 pub fn free_words(code: &TokenStream) -> BTreeSet<String> {
     fn collect(code: TokenStream, words: &mut BTreeSet<String>) {
         let mut before = [' '; 2];
-        for token in code {
-            let is_member = before == [':'; 2] || before[1] == '.' && before[0] != '.';
+        let mut tokens = code.into_iter().peekable();
+        while let Some(token) = tokens.next() {
+            let is_label = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Alone);
+            let is_member = is_label || before == [':'; 2] || before[1] == '.' && before[0] != '.';
             match &token {
                 TokenTree::Group(group) => collect(group.stream(), words),
                 TokenTree::Ident(word) if !is_member => _ = words.insert(word.to_string()),

@@ -179,6 +179,7 @@ impl<'a> SystemEmitter<'a> {
     /// All that `run` has in scope and `rows` may need, besides columns.
     fn surroundings(&self) -> Vec<Parameter> {
         let built_in = [
+            ("unmask", quote!(rt::Unmask)),
             ("structure", quote!(&rt::Structure)),
             ("time", quote!(&rt::Time)),
             ("rng", quote!(&rt::Rng)),
@@ -187,9 +188,7 @@ impl<'a> SystemEmitter<'a> {
             ("changed_pairs", quote!(&rt::ChangedPairs)),
             ("run", quote!(rt::Run)),
         ];
-        let unmask = self.unmask().map(|_| ("unmask", quote!(rt::Unmask)));
-        let built_in =
-            unmask.into_iter().chain(built_in).map(|(name, ty)| Parameter { name: format_ident!("{name}"), ty });
+        let built_in = built_in.into_iter().map(|(name, ty)| Parameter { name: format_ident!("{name}"), ty });
         let loans = self.grants.loans.iter().map(|loan| &loan.parameter);
         built_in
             .chain(loans.chain(self.grants.unread.values()).chain(self.grants.outboxes.values()).cloned())
