@@ -4,7 +4,7 @@
 //! processors up to Zen 3 that one instruction halves the speed of the loop. It does so only for a store that comes
 //! straight after the loads and plainly may write a loaded value back, so there are two ways round it.
 
-/// Does nothing at the other levels, or in a debug build, whose loops do not vectorise.
+/// Does nothing at the other levels, or with debug assertions, where it would mostly slow unoptimised loops.
 #[derive(Clone, Copy)]
 pub struct Unmask {
     is_on: bool,
