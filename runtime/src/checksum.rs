@@ -8,7 +8,7 @@ use core::borrow::Borrow;
 use core::fmt;
 
 use crate::codec::{Encode, Hasher};
-use crate::schema::{Component, Kind, Relation, Schema, StateStorage};
+use crate::schema::{Component, Kind, Relation, Schema};
 use crate::storage::{Column, Store};
 use crate::structure::TableId;
 use crate::{Entity, World};
@@ -122,15 +122,11 @@ struct TableName<S>(TableId, [S; 0]);
 
 impl<S: Schema> fmt::Display for TableName<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let archetype = S::INFO.archetype_at(self.0);
-        let (info, mut separator) = (S::INFO.archetype(archetype), "[");
-        f.write_str(archetype.name())?;
-        for &(partition, storage) in info.partitions {
-            if let StateStorage::Tables { stride } = storage {
-                let state = usize::from(info.state_in(self.0, partition, stride));
-                write!(f, "{separator}{}", S::INFO.states[partition.index()][state])?;
-                separator = ", ";
-            }
+        let mut separator = "[";
+        f.write_str(S::INFO.archetype_at(self.0).name())?;
+        for state in S::INFO.states_of(self.0) {
+            write!(f, "{separator}{state}")?;
+            separator = ", ";
         }
         if separator == "[" { Ok(()) } else { f.write_str("]") }
     }

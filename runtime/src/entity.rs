@@ -52,11 +52,15 @@ impl Entity {
     /// The reverse of [`to_bits`](Self::to_bits); `None` for a number that it never gives.
     #[inline]
     pub const fn from_bits(bits: u64) -> Option<Self> {
-        let generation = (bits >> 32) as u32;
+        Self::from_parts(bits as u32, (bits >> 32) as u32)
+    }
+
+    #[inline]
+    pub(crate) const fn from_parts(index: u32, generation: u32) -> Option<Self> {
         if generation == 0 || generation > u32::MAX >> TABLE_BITS {
             return None;
         }
-        Some(Self::new(bits as u32, generation << TABLE_BITS))
+        Some(Self::new(index, generation << TABLE_BITS))
     }
 }
 

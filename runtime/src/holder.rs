@@ -145,7 +145,7 @@ impl<S: Schema> Holder<S> {
     fn misfits(&self, archetype: S::Archetype) -> impl Iterator<Item = &'static str> {
         let info = S::INFO.archetype(archetype);
         let components = self.values.iter().map(S::kind_of);
-        let components = components.filter(|kind| !info.required.contains(kind) && !info.optional.contains(kind));
+        let components = components.filter(|&kind| !info.fits(kind));
         let partitions = self.states.iter().map(|(partition, _)| *partition);
         let partitions = partitions.filter(|&partition| info.storage_of(partition).is_none());
         components.map(Kind::name).chain(partitions.map(Kind::name))

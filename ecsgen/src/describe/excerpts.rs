@@ -16,8 +16,9 @@ const LINE_REACH: usize = 200;
 pub fn declaration(entry: &Entry, schema: &Schema, sources: &Sources) -> String {
     let (section, name, mut spans) = (entry.kind.words().0, entry.header.name.as_str(), BTreeSet::new());
     if let Kind::Stage | Kind::System = entry.kind {
-        let nodes = schema.listed(section).filter(|node| node.word_or("name").is_some_and(|word| word.text == name));
-        nodes.for_each(|node| gather(node, &mut spans));
+        if let Some(node) = schema.listed_as(section, name) {
+            gather(node, &mut spans);
+        }
     } else if let Some(declared) = schema.named(section).find(|declared| declared.key().text == name) {
         spans.insert(declared.key().span);
         gather(&declared.node, &mut spans);

@@ -29,7 +29,7 @@ pub struct Changes(BTreeSet<(Effect, String, String)>);
 type Paired<'a, T> = Vec<(String, Vec<&'a T>, &'a T)>;
 
 fn successor<'a, T>(items: &'a [Named<T>], name: &str) -> Option<&'a Named<T>> {
-    items.iter().find(|item| item.name == name || item.was.iter().any(|former| former == name))
+    items.iter().find(|item| item.stands_for(name))
 }
 
 impl Changes {
@@ -83,7 +83,7 @@ impl Changes {
             }
         }
         let paired = new.iter().map(|after| {
-            let before = old.iter().filter(|before| before.name == after.name || after.was.contains(&before.name));
+            let before = old.iter().filter(|before| after.stands_for(&before.name));
             (path(&after.name), before.map(|before| &before.it).collect(), &after.it)
         });
         paired.collect()

@@ -14,6 +14,12 @@ pub struct Named<T> {
     pub it: T,
 }
 
+impl<T> Named<T> {
+    pub fn stands_for(&self, name: &str) -> bool {
+        self.name == name || self.was.iter().any(|former| former == name)
+    }
+}
+
 pub struct Outline {
     pub saves: bool,
     pub components: Vec<Named<Slot>>,

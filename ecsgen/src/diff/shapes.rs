@@ -34,12 +34,11 @@ impl Changes {
                 old.iter().zip(new).for_each(|(old, new)| self.shape(path, old, new));
             }
             _ => match (members(old), members(new), new) {
-                (Some(old), _, Shape::List(new)) => {
+                (Some((old, _)), _, Shape::List(new)) => {
                     self.note(Effect::Kept, path, change());
                     old.into_iter().for_each(|old| self.shape(path, old, new));
                 }
-                (Some(_), Some(_), _) if length(old) == length(new) => {
-                    let (old, new) = (members(old).unwrap_or_default(), members(new).unwrap_or_default());
+                (Some((old, old_len)), Some((new, new_len)), _) if old_len == new_len => {
                     let pairs = old.iter().cycle().zip(new.iter().cycle()).take(old.len().max(new.len()));
                     pairs.for_each(|(old, new)| self.shape(path, old, new));
                 }
@@ -63,17 +62,13 @@ impl Changes {
     }
 }
 
-/// The types in an array or a tuple; an array has one.
-fn members(shape: &Shape) -> Option<Vec<&Shape>> {
+/// The types in an array or a tuple, and its length; an array has one type.
+fn members(shape: &Shape) -> Option<(Vec<&Shape>, usize)> {
     match shape {
-        Shape::Array(inner, _) => Some(vec![inner]),
-        Shape::Tuple(members) => Some(members.iter().collect()),
+        Shape::Array(inner, len) => Some((vec![inner], *len)),
+        Shape::Tuple(members) => Some((members.iter().collect(), members.len())),
         _ => None,
     }
-}
-
-fn length(shape: &Shape) -> Option<usize> {
-    if let Shape::Array(_, len) = shape { Some(*len) } else { members(shape).map(|members| members.len()) }
 }
 
 /// Whether every value of one number type is exactly a value of another.

@@ -93,15 +93,9 @@ impl Emitter<'_> {
         quote!(rt::ArchetypeInfo { tables: tables::#tables, #(#fields)* ..rt::ArchetypeInfo::EMPTY })
     }
 
-    /// The relation whose target rows the system reads.
-    fn target_rows_of(&self, id: SystemId) -> Option<RelationId> {
-        let SystemKind::Pair { relation, .. } = self.model.systems[id].kind else { return None };
-        self.plan.loops[id].uses_target_rows.then_some(relation)
-    }
-
     fn relation_info(&self, id: RelationId) -> TokenStream {
         let relation = &self.model.relations[id];
-        let keeps_target_rows = self.model.systems.ids().any(|system| self.target_rows_of(system) == Some(id));
+        let keeps_target_rows = self.plan.loops.values().any(|it| it.target_rows == Some(id));
         let (sources, targets) = (self.table_set(&relation.source.tables), self.table_set(&relation.target.tables));
         let cardinality = variant(quote!(Cardinality), relation.cardinality);
         let [on_source, on_target] =
@@ -152,8 +146,10 @@ impl Emitter<'_> {
         });
         let logs =
             Tracking::logs_of(system).map(|log| number(tracking.logs.range(..log).count())).map(|log| quote!(#log));
-        let target_rows =
-            self.target_rows_of(id).map(|id| self.relation_kind(id)).map(|kind| quote!(target_rows: Some(#kind),));
+        let target_rows = self.plan.loops[id]
+            .target_rows
+            .map(|id| self.relation_kind(id))
+            .map(|kind| quote!(target_rows: Some(#kind),));
         let fields = [stage, every, list("watches", watches), hides, tables, list("logs", logs), target_rows];
         if fields.iter().all(Option::is_none) {
             return quote!(rt::SystemInfo::EMPTY);

@@ -42,7 +42,7 @@ impl Emitter<'_> {
             pub enum Schema {}
             #[doc = " A bag of components that is not in any world."]
             pub type Holder = rt::Holder<Schema>;
-                        #snapshot
+            #snapshot
             #resources
             #(#enums)*
             #value

@@ -60,7 +60,7 @@ const WORLD: Shape = record!("`[world]`": [
     key("systems", Text, "The module that holds the system functions. Default: \"crate::systems\"."),
     key("include", NAMES, "Schema files to read before this one, relative to it."),
     key("tick_rate", Number, "Fixed steps per second. Default: 60."),
-        key("features", List(&Choice(&["snapshot", "save", "prefabs", "parallel"])), "The optional abilities to generate."),
+    key("features", List(&Choice(&["snapshot", "save", "prefabs", "parallel"])), "The optional abilities to generate."),
     key("deterministic", Flag, "Refuses any system through which the frame rate could affect the simulation."),
     DOC,
 ]);

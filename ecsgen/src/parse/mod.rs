@@ -33,6 +33,11 @@ impl Schema {
     pub fn listed(&self, section: &str) -> impl Iterator<Item = &Node> {
         self.files.iter().flat_map(move |file| file.table().list(section))
     }
+
+    /// The one of those that has this name.
+    pub fn listed_as(&self, section: &str, name: &str) -> Option<&Node> {
+        self.listed(section).find(|node| node.word_or("name").is_some_and(|word| word.text == name))
+    }
 }
 
 /// Reads the schema at `path` and all that it includes.

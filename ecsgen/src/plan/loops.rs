@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Shape, Tests, Tracking};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, Run, System, SystemKind, Term,
-    Trigger, Watched,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System,
+    SystemKind, Term, Trigger, Watched,
 };
 
 pub struct Loop<'m> {
@@ -17,8 +17,8 @@ pub struct Loop<'m> {
     pub style: Style,
     /// Whether its rows are split among threads. `parallel = true` cannot do that for a write that is looked up.
     pub threaded: bool,
-    /// Whether a pair loop finds its targets through the rows kept for its relation.
-    pub uses_target_rows: bool,
+    /// A pair loop's relation, if the loop finds its targets through the rows kept for it.
+    pub target_rows: Option<RelationId>,
     /// False for a frame system in a deterministic world.
     pub has_commands: bool,
 }
@@ -88,7 +88,7 @@ impl<'m> Loop<'m> {
         Self {
             rows: rows(system, &sides),
             threaded: system.parallel && shared.is_empty() && can_split(model, tracking, system, &sides),
-            uses_target_rows: style == Style::Vectorized && has_one_target_table(model, system, &sides),
+            target_rows: one_table_relation(model, system, &sides).filter(|_| style == Style::Vectorized),
             has_commands: !(in_frame && model.world.deterministic),
             sides,
             shared,
@@ -206,11 +206,12 @@ fn can_gather(model: &Model, system: &System, sides: &[Side]) -> bool {
         && target.terms.iter().all(is_fetched)
 }
 
-/// Whether every target lies in one table, whose columns have all that the system reads of it.
-fn has_one_target_table(model: &Model, system: &System, sides: &[Side]) -> bool {
-    let (SystemKind::Pair { relation, .. }, [source, target]) = (&system.kind, sides) else { return false };
+/// The system's relation, if every target lies in one table, whose columns have all that the system reads of it.
+fn one_table_relation(model: &Model, system: &System, sides: &[Side]) -> Option<RelationId> {
+    let (SystemKind::Pair { relation, .. }, [source, target]) = (&system.kind, sides) else { return None };
     let tables = &model.relations[*relation].target.tables;
-    tables.len() == 1 && *tables == target.query.tables && target.tests.is_empty() && source.tests.is_empty()
+    (tables.len() == 1 && *tables == target.query.tables && target.tests.is_empty() && source.tests.is_empty())
+        .then_some(*relation)
 }
 
 fn can_split(model: &Model, tracking: &Tracking, system: &System, sides: &[Side]) -> bool {

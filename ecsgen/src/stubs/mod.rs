@@ -47,9 +47,8 @@ pub fn missing(plan: &Plan, game: &Game, module: &[String], generated: &[String]
 pub fn warn_of_inlining(plan: &Plan, schema: &Schema, game: &Game, diagnostics: &mut Diagnostics) {
     for (_, system) in plan.model.systems.iter().filter(|(id, _)| plan.loops[*id].is_vectorized()) {
         let function = game.function(&segments(system.function.clone())).filter(|function| !function.always_inlined);
-        let mut names = schema.listed("systems").filter_map(|node| node.table().word("name"));
-        let Some(function) = function else { continue };
-        let Some(name) = names.find(|name| name.text == system.header.name.as_str()) else { continue };
+        let name = schema.listed_as("systems", system.header.name.as_str()).and_then(|node| node.word_or("name"));
+        let (Some(function), Some(name)) = (function, name) else { continue };
         let message = format!("the function of `{name}` lacks `#[inline(always)]`, so its vector loop may be slow");
         let help = format!("add it in {}, or give the system `vectorize = false`", function.file.display());
         diagnostics.warning(name.span, message).help(help);

@@ -242,3 +242,15 @@ fn overlay(mut value: Value, base: Option<Value>) -> Value {
     }
     value
 }
+
+/// The bytes of values that a person wrote, each laid over its base if it has one.
+pub(crate) fn conform_written(
+    item: &str,
+    shape: &Shape,
+    values: impl IntoIterator<Item = (Value, Option<Value>)>,
+) -> Result<Vec<u8>, Fault> {
+    let mut notes = Notes::default();
+    let mut conformer = Conformer::new(item, Origin::Written, &mut notes);
+    values.into_iter().try_for_each(|(value, base)| conformer.push(shape, value, base))?;
+    conformer.finish()
+}

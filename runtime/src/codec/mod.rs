@@ -19,7 +19,7 @@ mod value;
 
 pub use bytes::Input;
 pub(crate) use bytes::Output;
-pub(crate) use conform::{Conformer, Notes, Origin};
+pub(crate) use conform::{Conformer, Notes, Origin, conform_written};
 pub use decode::Decode;
 pub use encode::{Encode, Hashed, Sink, Unit};
 pub use fault::Fault;

@@ -121,7 +121,7 @@ impl Value {
             return Some(*entity);
         }
         let (index, generation) = self.as_str()?.split_once('v')?;
-        Entity::from_bits(u64::from(generation.parse::<u32>().ok()?) << 32 | u64::from(index.parse::<u32>().ok()?))
+        Entity::from_parts(index.parse().ok()?, generation.parse().ok()?)
     }
 
     pub(crate) fn mismatch(&self, expected: impl core::fmt::Display) -> Fault {

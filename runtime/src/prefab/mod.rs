@@ -108,7 +108,7 @@ impl<S: Prefabs> Holder<S> {
             let is_required = info.required.contains(&component);
             match value {
                 None if is_required => return Err(Fault::new(format_args!("every `{archetype}` has it"))),
-                Some(_) if !is_required && !info.optional.contains(&component) => return Err(no_place(archetype)),
+                Some(_) if !info.fits(component) => return Err(no_place(archetype)),
                 _ => {}
             }
         }

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::codec::{Conformer, Decode, Fault, Input, Notes, Origin, Output, Shape, Value, inflate};
+use crate::codec::{Decode, Fault, Input, Output, Shape, Value, conform_written, inflate};
 use crate::schema::{Component, Kind, Schema};
 
 /// Lays what is written over a default. `None` for a component with a user's type that lacks serde's traits.
@@ -49,8 +49,5 @@ fn conform(
         (_, written, _) => written,
     };
     let base = default.map(|default| inflate(shape, &mut Input::new(default))).transpose()?;
-    let mut notes = Notes::default();
-    let mut conformer = Conformer::new(name, Origin::Written, &mut notes);
-    conformer.push(shape, written, base)?;
-    conformer.finish().map(Some)
+    conform_written(name, shape, [(written, base)]).map(Some)
 }

@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::LoadError;
 use super::document::Values;
-use crate::codec::{Conformer, Fault, Input, Notes, Origin, Shape, Value, inflate};
+use crate::codec::{Conformer, Fault, Input, Notes, Origin, Shape, Value, conform_written, inflate};
 
 type Hook<'a> = Box<dyn FnMut(&mut Value) -> Result<(), String> + 'a>;
 
@@ -129,13 +129,7 @@ impl<'a> Migration<'a> {
 
     pub fn supplied(&self, name: &str, shape: &Shape) -> Result<Option<Vec<u8>>, LoadError> {
         let Some((_, value)) = self.options.supplies.iter().rfind(|(item, _)| *item == name) else { return Ok(None) };
-        let mut notes = Notes::default();
-        let mut conformer = Conformer::new(name, Origin::Written, &mut notes);
-        conformer
-            .push(shape, value.clone(), None)
-            .and_then(|()| conformer.finish())
-            .map(Some)
-            .map_err(LoadError::incompatible)
+        conform_written(name, shape, [(value.clone(), None)]).map(Some).map_err(LoadError::incompatible)
     }
 
     pub fn finish(self) -> Result<LoadReport, LoadError> {

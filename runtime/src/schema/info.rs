@@ -30,6 +30,15 @@ impl<S: Schema> Info<S> {
         &self.archetypes[archetype.index()]
     }
 
+    /// The names of the states that a table stands for.
+    pub(crate) fn states_of(&self, table: TableId) -> impl Iterator<Item = &'static str> {
+        let info = self.archetype(self.archetype_at(table));
+        info.partitions.iter().filter_map(move |&(partition, storage)| {
+            let StateStorage::Tables { stride } = storage else { return None };
+            Some(self.states[partition.index()][usize::from(info.state_in(table, partition, stride))])
+        })
+    }
+
     #[inline(always)]
     pub(crate) fn relation(&self, relation: S::Relation) -> &'static RelationInfo {
         &self.relations[relation.index()]
@@ -65,6 +74,10 @@ impl<S: Schema> ArchetypeInfo<S> {
         capacity: 0,
     };
 
+    pub(crate) fn fits(&self, component: S::Component) -> bool {
+        self.required.contains(&component) || self.optional.contains(&component)
+    }
+
     #[inline(always)]
     pub(crate) fn storage_of(&self, partition: S::Partition) -> Option<StateStorage> {
         self.partitions.iter().find(|(listed, _)| *listed == partition).map(|(_, storage)| *storage)
@@ -75,6 +88,13 @@ impl<S: Schema> ArchetypeInfo<S> {
     pub(crate) fn state_in(&self, table: TableId, partition: S::Partition, stride: u16) -> u8 {
         let states = S::INFO.states[partition.index()].len() as u16;
         ((table.0 - self.tables.start) / stride % states) as u8
+    }
+
+    /// The table for these states, ignoring partitions that the archetype does not have.
+    pub(crate) fn table_for(&self, states: impl IntoIterator<Item = (S::Partition, u8)>) -> TableId {
+        states
+            .into_iter()
+            .fold(self.tables.first(), |table, (partition, state)| self.table_with(table, partition, state))
     }
 
     /// The table that differs from `table` only in having this state. A flag leaves the table as it is.

@@ -12,7 +12,7 @@ mod store;
 mod stream;
 mod view;
 
-pub(crate) use bits::Bits;
+pub(crate) use bits::{Bits, ones};
 pub use column::{Column, Tracked};
 pub use columns::{Columns, Inline};
 pub use lanes::{Lane, Lanes, Layout, Staged, Whole};

@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 
 use super::{Log, Marks, RemovedPair, Tracked};
 use crate::schema::{Relation, Schema, Watch};
-use crate::structure::PairKey;
+use crate::structure::{PairKey, grown_with};
 use crate::{Entity, Handle};
 
 pub struct Payloads<S: Schema, R: Relation<S>> {
@@ -47,18 +47,10 @@ impl<S: Schema, R: Relation<S>> Payloads<S, R> {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: PairKey, payload: R) {
-        let index = key.0 as usize;
-        let place = if index < self.values.len() { &mut self.values[index] } else { self.grow(index) };
-        *place = Some(payload);
+        *grown_with(&mut self.values, key.0, || None) = Some(payload);
         if Self::WATCHED {
             self.marks.mark_beside(R::WATCHERS, Watch::Added, key.0);
         }
-    }
-
-    #[cold]
-    fn grow(&mut self, index: usize) -> &mut Option<R> {
-        self.values.resize_with((index + 1).next_multiple_of(256), || None);
-        &mut self.values[index]
     }
 
     /// Takes a payload out for good. It comes back, to be dropped, unless the log of removals keeps it.

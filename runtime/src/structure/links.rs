@@ -170,7 +170,8 @@ impl Links {
         } else if self.target_rows.is_valid() {
             keys.clone().for_each(|source| self.target_rows.note(source));
         }
-        let count = keys.map(|key| ends[key as usize] = NO_END).count();
+        keys.for_each(|key| ends[key as usize] = NO_END);
+        let count = self.by_target.count(target);
         self.by_target.clear(target);
         self.len -= count;
         self.tidy &= count == 0;

@@ -305,11 +305,16 @@ impl Iterator for Scan<'_> {
 /// The item at `index`, after filling the vector up to it if need be.
 #[inline(always)]
 pub(crate) fn grown<T: Copy>(items: &mut Vec<T>, index: u32, filler: T) -> &mut T {
+    grown_with(items, index, move || filler)
+}
+
+#[inline(always)]
+pub(crate) fn grown_with<T>(items: &mut Vec<T>, index: u32, filler: impl FnMut() -> T) -> &mut T {
     #[cold]
     #[inline(never)]
-    fn grow<T: Copy>(items: &mut Vec<T>, index: usize, filler: T) -> &mut T {
+    fn grow<T>(items: &mut Vec<T>, index: usize, filler: impl FnMut() -> T) -> &mut T {
         // Filling ahead spares a call for each of a row of new entities.
-        items.resize((index + 1).next_multiple_of(256), filler);
+        items.resize_with((index + 1).next_multiple_of(256), filler);
         &mut items[index]
     }
 

@@ -8,6 +8,7 @@ use alloc::collections::VecDeque;
 
 use crate::Entity;
 use crate::schema::{Relation, Schema, State};
+use crate::storage::ones;
 use crate::structure::{PairKey, Run, Structure};
 
 /// The entity that a row stands for, and what the row has asked for it.
@@ -119,10 +120,8 @@ fn drain<const W: usize>(mut buffer: [&mut [u32]; W], mut each: impl FnMut(usize
                 None => words[start..].iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
             };
         }
-        while askers != 0 {
-            let row = start + askers.trailing_zeros() as usize;
+        for row in ones(askers.into()).map(|offset| start + offset) {
             each(row, &buffer.each_mut().map(|words| core::mem::take(&mut words[row])));
-            askers &= askers - 1;
         }
     }
 }

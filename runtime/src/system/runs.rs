@@ -212,8 +212,8 @@ impl Scratch {
 
     #[cold]
     fn grow(&mut self, rows: usize, words: usize, flags: usize) {
-        // Zeroed memory that no request is ever written to takes up no pages.
         self.rows = rows.max(self.rows * 2);
+        // Zeroed memory that no request is ever written to takes up no pages.
         self.requests = alloc::vec![0; self.rows * words];
         self.changes = alloc::vec![0; self.rows * flags];
     }

@@ -86,7 +86,7 @@ impl<S: Schema> World<S> {
         let old_archetype = S::INFO.archetype_at(from.table);
         let (old, new) = (S::INFO.archetype(old_archetype), S::INFO.archetype(archetype));
         let states = self.states_at(from);
-        let table = Self::table_for(archetype, &states);
+        let table = new.table_for(states.iter().copied());
 
         for &component in old.required.iter().chain(old.optional) {
             let holders = &mut self.structure.holders[component.index()];
@@ -114,12 +114,6 @@ impl<S: Schema> World<S> {
     pub(super) fn states_at(&self, at: Location) -> Vec<(S::Partition, u8)> {
         let partitions = S::INFO.archetype(S::INFO.archetype_at(at.table)).partitions.iter();
         partitions.filter_map(|&(partition, _)| Some((partition, self.structure.state::<S>(at, partition)?))).collect()
-    }
-
-    /// The archetype's table for these states, ignoring partitions that it does not have.
-    pub(crate) fn table_for(archetype: S::Archetype, states: &[(S::Partition, u8)]) -> TableId {
-        let info = S::INFO.archetype(archetype);
-        states.iter().fold(info.tables.first(), |table, &(partition, state)| info.table_with(table, partition, state))
     }
 }
 

@@ -87,7 +87,8 @@ impl<S: Schema> World<S> {
 
     /// The holder must fit the archetype.
     pub(super) fn apply_add(&mut self, entity: Entity, holder: Holder<S>, archetype: S::Archetype, reason: Reason) {
-        let at = self.place_row(entity, archetype, Self::table_for(archetype, &holder.states));
+        let table = S::INFO.archetype(archetype).table_for(holder.states.iter().copied());
+        let at = self.place_row(entity, archetype, table);
         for (partition, state) in holder.states {
             self.structure.set_flag(at, partition.index(), state);
         }

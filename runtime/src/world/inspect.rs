@@ -6,7 +6,7 @@ use core::fmt;
 
 use super::World;
 use crate::holder::{duplicate, show};
-use crate::schema::{Component, Kind, Relation, RelationOp, Schema, StateStorage, TypeOp};
+use crate::schema::{Component, Kind, Relation, RelationOp, Schema, TypeOp};
 use crate::storage::Column;
 use crate::structure::{Location, TableId};
 use crate::{Entity, Error};
@@ -94,12 +94,7 @@ impl<S: Schema> World<S> {
 
         let (archetype, own) = (S::INFO.archetype_at(table), &self.structure.tables[table.index()]);
         let info = S::INFO.archetype(archetype);
-        let states = info.partitions.iter().filter_map(|&(partition, storage)| match storage {
-            StateStorage::Tables { stride } => {
-                Some(state_name::<S>(partition, info.state_in(table, partition, stride)))
-            }
-            StateStorage::Flag => None,
-        });
+        let states = S::INFO.states_of(table);
         let flags: usize = own.flags.iter().map(|flag| flag.states.capacity()).sum();
         let (mut row_bytes, mut allocated_bytes) = (0, own.entities.capacity() * size_of::<u32>() + flags);
         for &component in info.required {

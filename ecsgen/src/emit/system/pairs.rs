@@ -90,7 +90,7 @@ impl SystemEmitter<'_> {
         let blocks = self.bindings[1].iter().flat_map(|binding| &binding.columns).chain(&payload_columns);
         let blocks = blocks.map(|Column { name, item, .. }| quote!(let mut #name = [#item::default(); #size];));
         let Gathering { ahead, fetch, linked, index } =
-            if self.plan.uses_target_rows { self.by_target_rows() } else { self.by_slots() };
+            if self.plan.target_rows.is_some() { self.by_target_rows() } else { self.by_slots() };
         let sides = [
             Whereabouts { at: quote!(run.at(i, indices[i])), index: quote!(indices[i]) },
             Whereabouts { at: quote!(), index: quote!(target_index) },

@@ -49,8 +49,8 @@ impl<'a> SystemEmitter<'a> {
             cut.extend(quote!(let #name = structure.states::<#ty>(run);));
             columns.push(parameter(name, quote!(&[u8])));
         }
-        if self.plan.uses_target_rows {
-            let relation = self.emitter.relation_type(self.relation());
+        if let Some(relation) = self.plan.target_rows {
+            let relation = self.emitter.relation_type(relation);
             cut.extend(quote!(let target_rows = structure.target_rows::<Schema, #relation>(run);));
             columns.push(parameter(&format_ident!("target_rows"), quote!(&[u32])));
         }
@@ -86,16 +86,16 @@ impl<'a> SystemEmitter<'a> {
         columns.extend(scratch);
 
         let (function, call) = self.rows_function(&columns);
-        let call = match &self.system.kind {
-            _ if !self.buffers_requests() => quote!(#call;),
+        let collect = match self.system.kind {
             SystemKind::Pair { relation, .. } => {
-                let relation = self.emitter.relation_type(*relation);
-                let collect = quote!(collect_pairs::<#relation, _>(structure, [PARTITIONS, TARGET_PARTITIONS], run, [#(#asks),*]));
-                quote!(let any_asked = #call; if any_asked != 0 { requests.#collect; })
+                let relation = self.emitter.relation_type(relation);
+                quote!(collect_pairs::<#relation, _>(structure, [PARTITIONS, TARGET_PARTITIONS], run, [#(#asks),*]))
             }
-            _ => {
-                quote!(let any_asked = #call; if any_asked != 0 { requests.collect(structure, PARTITIONS, run, [#(#asks),*]); })
-            }
+            _ => quote!(collect(structure, PARTITIONS, run, [#(#asks),*])),
+        };
+        let call = match self.buffers_requests() {
+            true => quote!(let any_asked = #call; if any_asked != 0 { requests.#collect; }),
+            false => quote!(#call;),
         };
         let limit = if in_blocks { quote!(rt::Runs::BLOCK) } else { quote!(rt::Runs::WHOLE_TABLES) };
         let (select, runs) = self.runs(&limit);

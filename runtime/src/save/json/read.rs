@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::FORMAT;
 use crate::Entity;
-use crate::codec::{Conformer, Fault, Notes, Origin, Shape, Value, excerpt, text_of};
+use crate::codec::{Fault, Shape, Value, conform_written, excerpt, text_of};
 use crate::save::document::{
     ComponentValues, Document, Marked, Pair, Pairs, Population, States, SystemRecord, Unread, Values,
 };
@@ -89,10 +89,9 @@ impl Types {
     fn values(&mut self, name: String, values: Vec<Value>) -> Result<Values, Fault> {
         let shape =
             self.0.remove(&name).ok_or_else(|| Fault::new("it has no type, or comes twice").at(&excerpt(&name)))?;
-        let (mut notes, count) = (Notes::default(), values.len() as u64);
-        let mut conformer = Conformer::new(&excerpt(&name), Origin::Written, &mut notes);
-        values.into_iter().try_for_each(|value| conformer.push(&shape, value, None))?;
-        Ok(Values { bytes: Blob(conformer.finish()?), name, shape, count })
+        let count = values.len() as u64;
+        let bytes = conform_written(&excerpt(&name), &shape, values.into_iter().map(|value| (value, None)))?;
+        Ok(Values { bytes: Blob(bytes), name, shape, count })
     }
 }
 
@@ -165,8 +164,10 @@ impl Entities<'_> {
                     values.push(node.0);
                     return Ok(());
                 }
-                let unknown = Fault::new("it is neither a state nor listed under `types`");
-                let Value::Text(state) = node.0 else { return Err(unknown.at(&format!("{handle}.{}", excerpt(&key)))) };
+                let Value::Text(state) = node.0 else {
+                    let unknown = Fault::new("it is neither a state nor listed under `types`");
+                    return Err(unknown.at(&format!("{handle}.{}", excerpt(&key))));
+                };
                 let (names, states) = partitions.entry(key).or_default();
                 let position = names.iter().position(|name| *name == state).unwrap_or(names.len());
                 names.extend((position == names.len()).then_some(state));

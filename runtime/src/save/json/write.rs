@@ -55,7 +55,7 @@ pub(in crate::save) fn write(document: &Document) -> Result<String, SaveError> {
 }
 
 fn handle(index: u32, generation: u32) -> Value {
-    Entity::from_bits(u64::from(generation) << 32 | u64::from(index)).map_or(Value::None, Value::Entity)
+    Entity::from_parts(index, generation).map_or(Value::None, Value::Entity)
 }
 
 fn list(items: impl Iterator<Item = Value>) -> Value {

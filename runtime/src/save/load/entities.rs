@@ -17,7 +17,7 @@ impl<S: Saves> Loader<'_, '_, S> {
         let document = self.document;
         require(document.generations.len() <= MAX_ENTITIES, "it has too many entities")?;
         for &generation in &document.generations {
-            let next = Entity::from_bits(u64::from(generation) << 32 | u64::from(self.allocator.fresh));
+            let next = Entity::from_parts(self.allocator.fresh, generation);
             self.allocator
                 .pass_over(&mut self.structure.slots, next.ok_or_else(|| LoadError::corrupt("a handle is not valid"))?);
         }
@@ -73,9 +73,7 @@ impl<S: Saves> Loader<'_, '_, S> {
 
         for (position, &index) in population.entities.iter().enumerate() {
             let states = partitions.iter().map(|(partition, states)| (*partition, states[position]));
-            let table = states
-                .clone()
-                .fold(info.tables.first(), |table, (partition, state)| info.table_with(table, partition, state));
+            let table = info.table_for(states.clone());
             let (entity, at) =
                 (self.structure.slots.entity(index), self.structure.push_row::<S>(archetype, table, index));
             self.structure.slots.place(entity, table, at.row);

@@ -148,11 +148,7 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         let populations = saved.archetypes.iter().map(|&position| self.document.archetypes.get(position as usize));
         let populations: Option<Vec<_>> = populations.collect();
         let populations = populations.ok_or_else(|| LoadError::corrupt("a component names an unknown archetype"))?;
-        let fits = S::INFO
-            .archetypes
-            .iter()
-            .map(|info| info.required.contains(&component) || info.optional.contains(&component));
-        let fits: Vec<_> = fits.collect();
+        let fits: Vec<_> = S::INFO.archetypes.iter().map(|info| info.fits(component)).collect();
         let (mut may_own, mut misfits) = (self.is_saved.clone(), vec![false; fits.len()]);
         let mut owners = Vec::new();
         for &index in populations.into_iter().flat_map(|population| &population.entities).chain(&saved.holders) {

@@ -67,7 +67,7 @@ impl<S: Saves> Loader<'_, '_, S> {
     }
 
     fn dead_handle(&self, index: u32, generation: u32) -> Result<Entity, LoadError> {
-        let entity = Entity::from_bits(u64::from(generation) << 32 | u64::from(index));
+        let entity = Entity::from_parts(index, generation);
         let is_dead =
             |entity: &Entity| (index as usize) < self.is_saved.len() && self.structure.locate(*entity).is_none();
         entity.filter(is_dead).ok_or_else(|| LoadError::corrupt("an orphan's target is not dead"))
