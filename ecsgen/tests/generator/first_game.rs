@@ -19,7 +19,21 @@ fn a_new_game_runs_and_passes_its_test() {
     let systems = fs::read_to_string(game.join("src/systems.rs")).unwrap();
     fs::write(game.join("src/systems.rs"), systems.replace("fn fall", "fn drop")).unwrap();
     let errors = Run::of(cargo(&game).arg("build")).stderr;
-    assert!(errors.contains("Write `pub fn fall(e: fall::Row, cx: &mut fall::Context)`"), "{errors}");
+    let hint = "Write `pub fn fall(e: fall::Row, cx: &mut fall::Context)`";
+    assert!(errors.contains(hint), "{errors}");
+
+    fs::write(game.join("src/systems.rs"), systems.replace("fn fall", "fn drop") + "pub fn fall(_: u8, _: u8) {}")
+        .unwrap();
+    let errors = Run::of(cargo(&game).arg("build")).stderr;
+    assert!(errors.contains("E0308") && errors.contains(hint), "{errors}");
+
+    // After a rename in the schema, all that is left to mend is in the game's own files.
+    fs::write(game.join("src/systems.rs"), systems).unwrap();
+    let schema = fs::read_to_string(game.join("ecs.toml")).unwrap();
+    fs::write(game.join("ecs.toml"), schema.replace("Position", "Place")).unwrap();
+    let errors = Run::of(cargo(&game).args(["build", "--message-format", "short"])).stderr;
+    let places = Vec::from_iter(errors.lines().filter(|line| line.contains(": error")));
+    assert!(!places.is_empty() && places.iter().all(|line| line.starts_with("src")), "{errors}");
 }
 
 #[test]

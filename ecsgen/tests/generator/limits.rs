@@ -1,4 +1,4 @@
-//! Oversized schemas get a refusal that names the limit.
+//! Oversized schemas get a refusal that names the limit, under a cap on memory and time.
 
 use crate::sandbox::Sandbox;
 
@@ -12,12 +12,12 @@ fn names(prefix: &str, count: usize) -> String {
 
 #[track_caller]
 fn refuses(schema: String, message: &str) {
-    Sandbox::with(schema).check().fails_with(message);
+    Sandbox::with(schema).check_capped().fails_with(message);
 }
 
 #[track_caller]
 fn accepts(schema: String) {
-    Sandbox::with(schema).check().succeeds();
+    Sandbox::with(schema).check_capped().succeeds();
 }
 
 #[test]
@@ -30,9 +30,9 @@ fn files() {
             if index < 20 { format!("world.include = ['f{}']", index + 1) } else { String::new() },
         );
     }
-    sandbox.check().fails_with("includes may nest 16 deep");
+    sandbox.check_capped().fails_with("includes may nest 16 deep");
     sandbox.write("ecs.toml", format!("world.include = {}", names("f", 300)));
-    sandbox.check().fails_with("may have 256 files");
+    sandbox.check_capped().fails_with("may have 256 files");
 }
 
 #[test]

@@ -99,6 +99,15 @@ impl Sandbox {
         self.run(&["check", "ecs.toml"])
     }
 
+    /// On Linux, with 1 GiB of address space and a minute of processor time.
+    pub fn check_capped(&self) -> Run {
+        if !cfg!(target_os = "linux") {
+            return self.check();
+        }
+        let script = r#"ulimit -v 1048576 && ulimit -t 60 && exec "$0" check ecs.toml"#;
+        Run::of(Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_ecsgen")]).current_dir(self.0.path()))
+    }
+
     pub fn generate(&self) -> Run {
         self.run(&["generate", "ecs.toml", "--out", "out"])
     }

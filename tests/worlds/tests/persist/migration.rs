@@ -18,6 +18,14 @@ mod cut {
     ecsgen_runtime::include_schema!("ledger_cut");
 }
 
+mod listed {
+    ecsgen_runtime::include_schema!("flock_listed");
+}
+
+mod grouped {
+    ecsgen_runtime::include_schema!("flock_grouped");
+}
+
 /// The handles that `first_world` gives out: a standing hero, a sitting one and a rock.
 fn handles() -> [Entity; 3] {
     [0, 1, 2].map(|index| Entity::from_bits(1 << 32 | index).unwrap())
@@ -73,6 +81,27 @@ fn order_and_layout_change_neither_saves_nor_checksums() {
         assert_eq!(world.get::<shuffled::Hp>(handles()[0]), Some(shuffled::Hp { now: 7, max: 9 }));
         assert_eq!(world.checksum(), first_world().checksum());
     }
+}
+
+#[test]
+fn a_save_opens_after_its_relation_becomes_grouped_and_after_it_stops() {
+    use ecsgen_runtime::Blueprint;
+
+    let mut before = listed::World::default();
+    let pens = before.spawn_batch([listed::Pen::default(); 2]);
+    let sheep = |n| listed::Sheep { number: listed::Number(n) }.linked(listed::LivesIn, pens[n % 2]);
+    before.spawn_batch((0..6).map(sheep)).unwrap();
+
+    let mut world = grouped::World::default();
+    world.load(&before.save().unwrap()).unwrap();
+    let [group] = &Vec::from_iter(world.groups::<grouped::LivesIn>(pens[1]))[..] else { panic!("not one group") };
+    let mut numbers = Vec::from_iter(group.values::<grouped::Number>().map(|number| number.0));
+    numbers.sort_unstable();
+    assert_eq!(numbers, [1, 3, 5]);
+
+    let mut after = listed::World::default();
+    after.load(&world.save().unwrap()).unwrap();
+    assert!(after.sources::<listed::LivesIn>(pens[1]).eq(before.sources::<listed::LivesIn>(pens[1])));
 }
 
 #[test]

@@ -23,7 +23,8 @@ pub fn measure(mut e: measure::Pair, _: &mut measure::Context) {
 
 fn bee(number: u32) -> Bee {
     let position = Position { x: number as f32, y: 1.0 };
-    Bee { position, number: Number(number), name: Name(number.to_string()), reach: Reach(-1.0) }
+    let load = Load { pollen: number * 2, nectar: 0.5 };
+    Bee { position, load, number: Number(number), name: Name(number.to_string()), reach: Reach(-1.0) }
 }
 
 fn hive(number: u32) -> Hive {
@@ -105,6 +106,18 @@ fn every_target_has_its_own_groups_whether_targets_are_dense_or_sparse() {
             }
         }
     }
+}
+
+#[test]
+fn a_group_gives_its_columns_as_slices() {
+    let mut world = World::default();
+    let hives = world.spawn_batch((0..2).map(hive));
+    world.spawn_batch((0..6).map(|number| bee(number).linked(LivesIn, hives[number as usize % 2]))).unwrap();
+    world.regroup();
+    let [group] = &Vec::from_iter(world.groups::<LivesIn>(hives[1]))[..] else { panic!("not one group") };
+    // Bees 3 and 5 were in place, and 1 took the row that 4 left.
+    assert_eq!(group.columns::<Number>().unwrap(), [3, 1, 5].map(Number).as_slice());
+    assert_eq!(group.columns::<Load>(), Some((&[6, 2, 10][..], &[0.5; 3][..])));
 }
 
 #[test]

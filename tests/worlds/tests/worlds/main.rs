@@ -5,6 +5,7 @@ mod batches;
 mod bulk;
 mod commands;
 mod composition;
+mod errands;
 mod gather;
 mod loops;
 mod observers;

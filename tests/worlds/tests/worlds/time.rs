@@ -43,6 +43,7 @@ pub fn advance(e: advance::Row, _: &mut advance::Context) {
 pub fn draw(e: draw::Row, cx: &mut draw::Context) {
     cx.trace.calls.push('d');
     cx.trace.drawn.push(e.blended_position().x);
+    cx.trace.alphas.push(cx.time.alpha);
 }
 
 pub fn cheat(cx: &mut cheat::Context) {
@@ -58,6 +59,15 @@ fn runner() -> (World, Id<Runner>) {
 fn frame(world: &mut World, milliseconds: u64) -> String {
     world.update(Duration::from_millis(milliseconds));
     std::mem::take(&mut world.resources.trace.calls)
+}
+
+#[test]
+fn a_frame_system_knows_how_far_the_next_step_has_come() {
+    let (mut world, _) = runner();
+    for length in [25, 50, 75] {
+        frame(&mut world, length);
+    }
+    assert_eq!(world.resources.trace.alphas, [0.25, 0.75, 0.5]);
 }
 
 #[test]
