@@ -1,0 +1,5 @@
+//! Generates the loops.
+
+fn main() {
+    ecsgen::build("loops.toml");
+}

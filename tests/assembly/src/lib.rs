@@ -1,0 +1,70 @@
+//! Typical loops. Each multiplies by a constant of its own, by which the test finds it in the assembly, whatever the
+//! generated functions are called and wherever they are inlined.
+
+pub const PLAIN: f32 = 0.9011;
+pub const BRANCHING: f32 = 0.9022;
+pub const DESPAWNING: f32 = 0.9033;
+pub const WATCHED: f32 = 0.9044;
+pub const MASKED: f32 = 0.9055;
+pub const PAIR: f32 = 0.9066;
+pub const OPAQUE: f32 = 0.9077;
+
+pub mod ecs {
+    ecsgen_runtime::include_schema!("loops");
+}
+
+/// Makes the compiler build the schedule in this crate.
+#[inline(never)]
+pub fn tick(world: &mut ecs::World) {
+    world.tick();
+}
+
+mod systems {
+    use crate::ecs::*;
+
+    #[inline(always)]
+    pub fn plain(e: plain::Row, cx: &mut plain::Context) {
+        e.position.x += e.velocity.x * crate::PLAIN;
+        e.position.y += e.velocity.y * cx.time.delta;
+    }
+
+    #[inline(always)]
+    pub fn branching(e: branching::Row, _: &mut branching::Context) {
+        if e.position.y < 0.0 {
+            e.velocity.y *= crate::BRANCHING;
+        }
+    }
+
+    #[inline(always)]
+    pub fn despawning(mut e: despawning::Row, _: &mut despawning::Context) {
+        e.life.0 *= crate::DESPAWNING;
+        if e.life.0 < 0.1 {
+            e.despawn();
+        }
+    }
+
+    #[inline(always)]
+    pub fn watched(e: watched::Row, _: &mut watched::Context) {
+        e.heat.0 *= crate::WATCHED;
+    }
+
+    #[inline(always)]
+    pub fn watcher(_: watcher::Row, cx: &mut watcher::Context) {
+        cx.alarms.0 += 1;
+    }
+
+    #[inline(always)]
+    pub fn masked(e: masked::Row, _: &mut masked::Context) {
+        e.velocity.x *= crate::MASKED;
+    }
+
+    #[inline(always)]
+    pub fn pair(e: pair::Pair, _: &mut pair::Context) {
+        e.source.velocity.x += (e.target.position.x - e.source.position.x) * crate::PAIR;
+    }
+
+    #[inline(always)]
+    pub fn opaque(e: opaque::Row, _: &mut opaque::Context) {
+        e.position.x += std::hint::black_box(e.velocity.x) * crate::OPAQUE;
+    }
+}
