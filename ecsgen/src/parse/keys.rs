@@ -62,6 +62,7 @@ const WORLD: Shape = record!("`[world]`": [
     key("tick_rate", Number, "Fixed steps per second. Default: 60."),
     key("features", List(&Choice(&["snapshot", "save", "prefabs", "parallel"])), "The optional abilities to generate."),
     key("deterministic", Flag, "Refuses any system through which the frame rate could affect the simulation."),
+    key("strict", Flag, "Makes a write to a copy, and a command that cannot fit its handle, fail to compile."),
     DOC,
 ]);
 

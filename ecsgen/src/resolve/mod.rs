@@ -117,6 +117,7 @@ fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings
             parallel: has("parallel"),
         },
         deterministic: table.enabled("deterministic").is_some(),
+        strict: table.enabled("strict").is_some(),
     }
 }
 
