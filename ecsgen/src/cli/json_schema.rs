@@ -4,8 +4,8 @@ use clap::Args;
 use serde_json::{Map, Value, json};
 
 use super::{Reported, terminal};
+use crate::parse::grammar::{Grammar, KeyRule};
 use crate::parse::keys;
-use crate::parse::shape::{Key, Shape};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,16 +32,16 @@ pub fn text() -> String {
     format!("{root:#}\n")
 }
 
-fn translate(shape: &Shape) -> Value {
-    match shape {
-        Shape::Text => json!({ "type": "string" }),
-        Shape::Flag => json!({ "type": "boolean" }),
-        Shape::Number => json!({ "type": "number" }),
-        Shape::Count(min, max) => json!({ "type": "integer", "minimum": min, "maximum": max }),
-        Shape::Choice(choices) => json!({ "type": "string", "enum": choices }),
-        Shape::List(member) => json!({ "type": "array", "items": translate(member), "uniqueItems": true }),
-        Shape::Map(member) => json!({ "type": "object", "additionalProperties": translate(member) }),
-        Shape::Record(record) => {
+fn translate(grammar: &Grammar) -> Value {
+    match grammar {
+        Grammar::Text => json!({ "type": "string" }),
+        Grammar::Flag => json!({ "type": "boolean" }),
+        Grammar::Number => json!({ "type": "number" }),
+        Grammar::Count(min, max) => json!({ "type": "integer", "minimum": min, "maximum": max }),
+        Grammar::Choice(choices) => json!({ "type": "string", "enum": choices }),
+        Grammar::List(member) => json!({ "type": "array", "items": translate(member), "uniqueItems": true }),
+        Grammar::Map(member) => json!({ "type": "object", "additionalProperties": translate(member) }),
+        Grammar::Record(record) => {
             let properties: Map<String, Value> = record.keys().map(property).collect();
             let mut object = json!({ "type": "object", "properties": properties, "additionalProperties": false });
             let required: Vec<_> = record.keys().filter(|key| key.required).map(|key| key.name).collect();
@@ -50,13 +50,13 @@ fn translate(shape: &Shape) -> Value {
             }
             object
         }
-        Shape::Either(shapes) => json!({ "anyOf": shapes.iter().map(translate).collect::<Value>() }),
-        Shape::Any => json!({}),
+        Grammar::Either(grammars) => json!({ "anyOf": grammars.iter().map(translate).collect::<Value>() }),
+        Grammar::Any => json!({}),
     }
 }
 
-fn property(key: &Key) -> (String, Value) {
-    let mut schema = translate(&key.shape);
+fn property(key: &KeyRule) -> (String, Value) {
+    let mut schema = translate(&key.grammar);
     schema["description"] = json!(key.doc);
     (key.name.to_owned(), schema)
 }

@@ -8,6 +8,7 @@ use clap::{Args, ValueHint};
 use quote::ToTokens;
 
 use super::{Reported, terminal};
+use crate::parse::keys;
 use crate::plan::Plan;
 use crate::stubs::{self, Game, ItemPath};
 
@@ -53,7 +54,7 @@ impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
         let (stubs, unreadable) = terminal::show(crate::with_schema(&self.schema, |model, schema, _, _| {
             let mut game = Game::around(self.package.as_ref().or(self.append.as_ref()).unwrap_or(&self.schema));
-            let declared = module_path(schema.world().text("systems").unwrap_or("crate::systems")).ok();
+            let declared = module_path(schema.world().text(keys::world::SYSTEMS).unwrap_or("crate::systems")).ok();
             let mut module = self.module.clone().or(declared).map(|path| path.0).unwrap_or_default();
             if let Some(file) = &self.append {
                 module = game.adopt(file, module);

@@ -6,6 +6,7 @@ use syn::Item;
 
 use super::{Entry, Kind};
 use crate::emit::File;
+use crate::parse::keys::section;
 use crate::parse::{Node, Schema, Toml};
 use crate::source::{Sources, Span};
 
@@ -14,12 +15,13 @@ const LINE_REACH: usize = 200;
 
 /// Empty for a stage that the schema has by default.
 pub fn declaration(entry: &Entry, schema: &Schema, sources: &Sources) -> String {
-    let (section, name, mut spans) = (entry.kind.words().0, entry.header.name.as_str(), BTreeSet::new());
+    let (name, mut spans) = (entry.header.name.as_str(), BTreeSet::new());
     if let Kind::Stage | Kind::System = entry.kind {
+        let section = if entry.kind == Kind::Stage { section::STAGES } else { section::SYSTEMS };
         if let Some(node) = schema.listed_as(section, name) {
             gather(node, &mut spans);
         }
-    } else if let Some(declared) = schema.named(section).find(|declared| declared.key().text == name) {
+    } else if let Some(declared) = schema.declaration(name) {
         spans.insert(declared.key().span);
         gather(&declared.node, &mut spans);
     }

@@ -114,9 +114,8 @@ impl Emitter<'_> {
     }
 
     fn stage_info(&self, id: StageId) -> TokenStream {
-        let first_fixed = self.model.stages.iter().find(|(_, stage)| stage.run == Run::Fixed);
         let run = match self.model.stages[id].run {
-            Run::Frame if first_fixed.is_some_and(|(fixed, _)| id < fixed) => quote!(rt::StageRun::EarlyFrame),
+            Run::Frame if self.model.stages[id].is_early_frame => quote!(rt::StageRun::EarlyFrame),
             run => variant(quote!(StageRun), run),
         };
         let before = |bound: &dyn Fn(StageId) -> bool| {

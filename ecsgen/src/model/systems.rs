@@ -61,6 +61,8 @@ pub struct NamedQuery {
 pub struct Stage {
     pub header: Header,
     pub run: Run,
+    /// Whether it is a frame stage that `update` runs before the steps, being declared before the first fixed stage.
+    pub is_early_frame: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

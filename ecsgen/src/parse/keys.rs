@@ -1,177 +1,279 @@
-//! Every key of the schema language. The parser checks files against these, and editors get their help from them.
+//! Every key of the schema language. Files are checked against these, the resolver reads through them, and editors get
+//! their help from them.
 
-use super::shape::Shape::{Any, Choice, Count, Either, Flag, List, Map, Number, Text};
-use super::shape::{Key, Record, Shape};
+use super::grammar::{Grammar, KeyRule, Record};
+use super::key::{
+    Choice, Choices, Count, Entries, Flag, Key, Literal, Members, Nested, Number, Text, Words, choice, choices, count,
+    entries, flag, literal, members, nested, number, text, word_or_words, words, words_or_all,
+};
 use crate::limits;
+use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, Run, Trigger};
 
-const fn key(name: &'static str, shape: Shape, doc: &'static str) -> Key {
-    Key { name, shape, doc, required: false }
-}
-
-const fn required(name: &'static str, shape: Shape, doc: &'static str) -> Key {
-    Key { name, shape, doc, required: true }
-}
-
-macro_rules! record {
-    ($noun:literal: $($group:expr),+ $(,)?) => {
-        Shape::Record(&Record { noun: $noun, groups: &[$(&$group),+] })
+/// A module of keys, and their rules as `ALL`, so that none can be read without being accepted.
+macro_rules! keys {
+    ($group:ident { $($name:ident: $kind:ty = $key:expr;)+ }) => {
+        pub mod $group {
+            use super::*;
+            $(pub const $name: Key<$kind> = $key;)+
+            pub const ALL: &[KeyRule] = &[$($name.rule),+];
+        }
     };
 }
 
-const NAMES: Shape = List(&Text);
-const NAME_OR_NAMES: Shape = Either(&[Text, NAMES]);
+macro_rules! among {
+    ($($word:literal => $meaning:expr),+ $(,)?) => {
+        Choice::new(&[$($word),+], &[$($meaning),+])
+    };
+}
 
-const DOC: Key = key("doc", Text, "Plain text that documents this in the generated code.");
-const HEADER: [Key; 2] = [DOC, key("was", NAMES, "Former names, so that older saves still load.")];
-const NAME: Key = required("name", Text, "What to call it: an ASCII letter, then letters, digits and underscores.");
-const DERIVE: Key = key("derive", NAMES, "Further derive macros, such as \"Hash\" or \"serde::Serialize\".");
-const ATTRIBUTES: Key = key("attributes", NAMES, "Rust attributes, each without its `#[` and `]`.");
-const DEFAULT: Key = key("default", Any, "A value in the shape of the type, or `{ rust = \"expression\" }`.");
-const TRANSIENT: Key = key("transient", Flag, "Leaves it out of saves, snapshots and checksums.");
-const DERIVED: Key = key("derived", Flag, "Leaves it out of saves and checksums, for a load stage to rebuild.");
+macro_rules! record {
+    ($noun:literal: $($group:expr),+) => {
+        Grammar::Record(&Record { noun: $noun, groups: &[$($group),+] })
+    };
+}
 
-const FIELD: Shape =
-    record!("a field": [required("type", Text, "The field's Rust type."), DEFAULT, ATTRIBUTES], HEADER);
-const FIELDS: Key = key("fields", Map(&Either(&[Text, FIELD])), "Named fields: each a Rust type, or a table.");
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Feature {
+    Snapshot,
+    Save,
+    Prefabs,
+    Parallel,
+}
 
-const DATA: [Key; 6] = [
-    FIELDS,
-    key("type", Text, "Makes it a newtype that dereferences to this Rust type."),
-    key("extern", Text, "The path of your own type, to use without a wrapper."),
-    DEFAULT,
-    DERIVE,
-    ATTRIBUTES,
-];
+/// What a system's `kind` says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Calling {
+    Chunk,
+    Exclusive,
+}
 
-const QUERY: [Key; 5] = [
-    key(
+pub const DOC: Key<Text> = text("doc", "Plain text that documents this in the generated code.");
+pub const WAS: Key<Words> = words("was", "Former names, so that older saves still load.");
+pub const NAME: Key<Text> =
+    text("name", "What to call it: an ASCII letter, then letters, digits and underscores.").required();
+pub const DERIVE: Key<Words> = words("derive", "Further derive macros, such as \"Hash\" or \"serde::Serialize\".");
+pub const ATTRIBUTES: Key<Words> = words("attributes", "Rust attributes, each without its `#[` and `]`.");
+pub const DEFAULT: Key<Literal> =
+    literal("default", "A value in the shape of the type, or `{ rust = \"expression\" }`.");
+pub const RUST: Key<Text> = text("rust", "A default as a Rust expression.");
+pub const TRANSIENT: Key<Flag> = flag("transient", "Leaves it out of saves, snapshots and checksums.");
+pub const DERIVED: Key<Flag> = flag("derived", "Leaves it out of saves and checksums, for a load stage to rebuild.");
+pub const FIELDS: Key<Entries> =
+    entries("fields", &Grammar::Either(&[Grammar::Text, FIELD]), "Named fields: each a Rust type, or a table.");
+
+const HEADER: &[KeyRule] = &[DOC.rule, WAS.rule];
+const VALUED: &[KeyRule] = &[DEFAULT.rule, DERIVE.rule, ATTRIBUTES.rule];
+const UNSAVED: &[KeyRule] = &[TRANSIENT.rule, DERIVED.rule];
+/// What goes on a type that the generator defines.
+pub const DEFINITION: &[KeyRule] = &[DERIVE.rule, ATTRIBUTES.rule];
+
+keys!(field {
+    TYPE: Text = text("type", "The field's Rust type.").required();
+});
+const FIELD: Grammar = record!("a field": field::ALL, &[DEFAULT.rule, ATTRIBUTES.rule], HEADER);
+
+keys!(data {
+    TYPE: Text = text("type", "Makes it a newtype that dereferences to this Rust type.");
+    EXTERN: Text = text("extern", "The path of your own type, to use without a wrapper.");
+});
+pub const BODIES: &[KeyRule] = &[FIELDS.rule, data::TYPE.rule, data::EXTERN.rule];
+
+keys!(access {
+    READ: Words = words(
         "read",
-        NAMES,
         "Components to read (`\"Name?\"` if they may be absent). Systems add resources, events, relations.",
-    ),
-    key("write", NAMES, "Components to change. Systems add resources, events to send and relation payloads."),
-    key("with", NAMES, "Components, tags, archetypes, states and relations that an entity must all have."),
-    key("without", NAMES, "Components, tags, archetypes, states and relations that exclude an entity."),
-    key("any", NAMES, "Components, tags, archetypes, states and relations of which an entity needs one."),
-];
+    );
+    WRITE: Words = words("write", "Components to change. Systems add resources, events to send and relation payloads.");
+});
 
-const WORLD: Shape = record!("`[world]`": [
-    key("name", Text, "The name of the world's type. Default: \"World\"."),
-    key("systems", Text, "The module that holds the system functions. Default: \"crate::systems\"."),
-    key("include", NAMES, "Schema files to read before this one, relative to it."),
-    key("tick_rate", Number, "Fixed steps per second. Default: 60."),
-    key("features", List(&Choice(&["snapshot", "save", "prefabs", "parallel"])), "The optional abilities to generate."),
-    key("deterministic", Flag, "Refuses any system through which the frame rate could affect the simulation."),
-    key("strict", Flag, "Makes a write to a copy, and a command that cannot fit its handle, fail to compile."),
-    DOC,
-]);
+keys!(filter {
+    WITH: Words = words("with", "Components, tags, archetypes, states and relations that an entity must all have.");
+    WITHOUT: Words = words("without", "Components, tags, archetypes, states and relations that exclude an entity.");
+    ANY: Words = words("any", "Components, tags, archetypes, states and relations of which an entity needs one.");
+});
 
-const COMPONENT: Shape = record!("a component": DATA, [
-    key("layout", Choice(&["auto", "split", "whole"]), "A column per field, or one in all. Default: \"auto\"."),
-    key("interpolate", Flag, "Lets frame systems see its floats blended between the last two steps."),
-    TRANSIENT,
-    DERIVED,
-], HEADER);
+const FEATURE: Choice<Feature> = among! {
+    "snapshot" => Feature::Snapshot,
+    "save" => Feature::Save,
+    "prefabs" => Feature::Prefabs,
+    "parallel" => Feature::Parallel,
+};
 
-const RESOURCE: Shape = record!("a resource": DATA, [
-    key("input", Flag, "Marks it as set from outside the simulation, so that recordings capture it."),
-    TRANSIENT,
-    DERIVED,
-], HEADER);
+keys!(world {
+    NAME: Text = text("name", "The name of the world's type. Default: \"World\".");
+    SYSTEMS: Text = text("systems", "The module that holds the system functions. Default: \"crate::systems\".");
+    INCLUDE: Words = words("include", "Schema files to read before this one, relative to it.");
+    TICK_RATE: Number = number("tick_rate", "Fixed steps per second. Default: 60.");
+    FEATURES: Choices<Feature> =
+        choices("features", FEATURE, &FEATURE.grammar(), "The optional abilities to generate.");
+    DETERMINISTIC: Flag =
+        flag("deterministic", "Refuses any system through which the frame rate could affect the simulation.");
+    STRICT: Flag =
+        flag("strict", "Makes a write to a copy, and a command that cannot fit its handle, fail to compile.");
+});
+const WORLD: Record = Record { noun: "`[world]`", groups: &[world::ALL, &[DOC.rule]] };
 
-const VARIANT: Shape = record!("a variant": [NAME, FIELDS], HEADER);
-const ENUM: Shape = record!("an enum": [
-    required("variants", List(&Either(&[Text, VARIANT])), "Names or `{ name, fields }`. The first is the default."),
-    DERIVE,
-    ATTRIBUTES,
-], HEADER);
+keys!(component {
+    LAYOUT: Choice<LayoutChoice> = choice(
+        "layout",
+        among!("auto" => LayoutChoice::Auto, "split" => LayoutChoice::Split, "whole" => LayoutChoice::Whole),
+        "A column per field, or one in all. Default: \"auto\".",
+    );
+    INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
+});
+const COMPONENT: Grammar = record!("a component": &[FIELDS.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
+const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
 
-const TYPE: Shape = record!("a type": [
-    FIELDS,
-    key("path", Text, "The Rust type that this name stands for. With `fields`, list all of its fields."),
-    DERIVE,
-    ATTRIBUTES,
-], HEADER);
+keys!(resource {
+    INPUT: Flag = flag("input", "Marks it as set from outside the simulation, so that recordings capture it.");
+});
+const RESOURCE: Grammar = record!("a resource": &[FIELDS.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);
+const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, HEADER);
 
-const STATE: Shape = record!("a state": [NAME], HEADER);
-const PARTITION: Shape = record!("a partition": [
-    required("states", List(&Either(&[Text, STATE])), "An entity is in exactly one. The first is the default."),
-    key("storage", Choice(&["tables", "flag"]), "A table per state (the default), or a column of states."),
-], HEADER);
+keys!(enumeration {
+    VARIANTS: Members = members(
+        "variants",
+        &Grammar::Either(&[Grammar::Text, record!("a variant": &[NAME.rule, FIELDS.rule], HEADER)]),
+        "Names or `{ name, fields }`. The first is the default.",
+    )
+    .required();
+});
+const ENUM: Grammar = record!("an enum": enumeration::ALL, DEFINITION, HEADER);
 
-const ARCHETYPE: Shape = record!("an archetype": [
-    key("components", NAMES, "The components that each of its entities has."),
-    key("tags", NAMES, "The tags that each of its entities has."),
-    key("partitions", NAMES, "The partitions in which each of its entities has a state."),
-    key("optional", Either(&[NAMES, Choice(&["*"])]), "Components and tags that can be added later; \"*\" for all."),
-    key("extends", NAME_OR_NAMES, "Archetypes whose components, tags, partitions and defaults it inherits."),
-    key("abstract", Flag, "It has no entities of its own, and exists to be extended."),
-    key("defaults", Map(&Any), "Default values for its required components."),
-    key("capacity", Count(0, limits::CAPACITY), "How many rows to reserve when the world is made."),
-], HEADER);
+keys!(named_type {
+    PATH: Text = text("path", "The Rust type that this name stands for. With `fields`, list all of its fields.");
+});
+const TYPE: Grammar = record!("a type": &[FIELDS.rule], named_type::ALL, DEFINITION, HEADER);
 
-const RELATION: Shape = record!("a relation": DATA, [
-    key("source", NAME_OR_NAMES, "The archetypes that can be a source. Default: all."),
-    key("target", NAME_OR_NAMES, "The archetypes that can be a target. Default: all."),
-    key(
+keys!(partition {
+    STATES: Members = members(
+        "states",
+        &Grammar::Either(&[Grammar::Text, record!("a state": &[NAME.rule], HEADER)]),
+        "An entity is in exactly one. The first is the default.",
+    )
+    .required();
+    STORAGE: Choice<PartitionStorage> = choice(
+        "storage",
+        among!("tables" => PartitionStorage::Tables, "flag" => PartitionStorage::Flag),
+        "A table per state (the default), or a column of states.",
+    );
+});
+const PARTITION: Grammar = record!("a partition": partition::ALL, HEADER);
+
+keys!(archetype {
+    COMPONENTS: Words = words("components", "The components that each of its entities has.");
+    TAGS: Words = words("tags", "The tags that each of its entities has.");
+    PARTITIONS: Words = words("partitions", "The partitions in which each of its entities has a state.");
+    OPTIONAL: Words = words_or_all("optional", "Components and tags that can be added later; \"*\" for all.");
+    EXTENDS: Words =
+        word_or_words("extends", "Archetypes whose components, tags, partitions and defaults it inherits.");
+    ABSTRACT: Flag = flag("abstract", "It has no entities of its own, and exists to be extended.");
+    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Default values for its required components.");
+    CAPACITY: Count = count("capacity", 0, limits::CAPACITY, "How many rows to reserve when the world is made.");
+});
+const ARCHETYPE: Grammar = record!("an archetype": archetype::ALL, HEADER);
+
+keys!(relation {
+    SOURCE: Words = word_or_words("source", "The archetypes that can be a source. Default: all.");
+    TARGET: Words = word_or_words("target", "The archetypes that can be a target. Default: all.");
+    CARDINALITY: Choice<Cardinality> = choice(
         "cardinality",
-        Choice(&["many-to-one", "one-to-one", "many-to-many"]),
+        among! {
+            "many-to-one" => Cardinality::ManyToOne,
+            "one-to-one" => Cardinality::OneToOne,
+            "many-to-many" => Cardinality::ManyToMany,
+        },
         "How many sources go with how many targets. Default: \"many-to-one\".",
-    ),
-    key(
+    );
+    ON_TARGET_DESPAWN: Choice<OnDespawn> = choice(
         "on_target_despawn",
-        Choice(&["release", "cascade", "keep"]),
+        among!("release" => OnDespawn::Release, "cascade" => OnDespawn::Cascade, "keep" => OnDespawn::Keep),
         "Drop the pair (the default), despawn the source, or keep the source and payload without a target.",
-    ),
-    key("on_source_despawn", Choice(&["release", "cascade"]), "Drop the pair (the default), or despawn the target."),
-    key("acyclic", Flag, "Refuses a link that would close a cycle."),
-    key("grouped", Flag, "Stores the sources of each target next to each other."),
-    TRANSIENT,
-], HEADER);
+    );
+    ON_SOURCE_DESPAWN: Choice<OnDespawn> = choice(
+        "on_source_despawn",
+        among!("release" => OnDespawn::Release, "cascade" => OnDespawn::Cascade),
+        "Drop the pair (the default), or despawn the target.",
+    );
+    ACYCLIC: Flag = flag("acyclic", "Refuses a link that would close a cycle.");
+    GROUPED: Flag = flag("grouped", "Stores the sources of each target next to each other.");
+});
+const RELATION: Grammar =
+    record!("a relation": &[FIELDS.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], HEADER);
 
-const STAGE: Shape = record!("a stage": [
-    NAME,
-    key("run", Choice(&["fixed", "frame", "startup", "load", "manual"]), "When it runs. Default: \"fixed\"."),
-], HEADER);
+const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, &[DOC.rule]);
 
-const PAIR_END: Shape = record!("the end of a pair": QUERY);
-const SYSTEM: Shape = record!("a system": [
-    NAME,
-    key("stage", Text, "The stage that it runs in. Default: \"Update\"."),
-    key("after", NAMES, "Systems that run before this one."),
-    key("before", NAMES, "Systems that run after this one."),
-    key("function", Text, "The path of its function. Default: its name, in the world's `systems` module."),
-], QUERY, [
-    key("queries", NAMES, "Named queries that it can scan and look entities up in."),
-    key("changed", NAMES, "Visits only entities where one of these has changed since its last run."),
-    key("added", NAMES, "Visits only entities that have gained one of these since its last run."),
-    key("removed", NAMES, "Components, tags, archetypes and relations whose removals it reads."),
-    key("spawn", NAMES, "Archetypes that it can spawn, or convert entities to."),
-    key("kind", Choice(&["chunk", "exclusive"]), "Calls it with slices of columns, or with the whole world."),
-    key("pair", Text, "Calls it for each pair of this relation."),
-    key("source", PAIR_END, "What it needs of a pair's source."),
-    key("target", PAIR_END, "What it needs of a pair's target."),
-    key("order", Choice(&["targets-first"]), "Visits the pairs of an acyclic relation from the roots down."),
-    key("on", Choice(&["spawn", "despawn", "move"]), "Makes it an observer, called when this happens to an entity."),
-    key("parallel", Flag, "Shares its rows out among threads."),
-    key("vectorize", Flag, "Overrides the choice of whether its loop is built for SIMD."),
-    key("run_if", Text, "A test of a resource: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\"."),
-    key("every", Count(1, u32::MAX as usize), "Runs it on one in this many runs of its stage."),
-], HEADER);
+keys!(stage {
+    RUN: Choice<Run> = choice(
+        "run",
+        among! {
+            "fixed" => Run::Fixed,
+            "frame" => Run::Frame,
+            "startup" => Run::Startup,
+            "load" => Run::Load,
+            "manual" => Run::Manual,
+        },
+        "When it runs. Default: \"fixed\".",
+    );
+});
+const STAGE: Grammar = record!("a stage": &[NAME.rule], stage::ALL, HEADER);
+
+keys!(placing {
+    STAGE: Text = text("stage", "The stage that it runs in. Default: \"Update\".");
+    AFTER: Words = words("after", "Systems that run before this one.");
+    BEFORE: Words = words("before", "Systems that run after this one.");
+    FUNCTION: Text = text("function", "The path of its function. Default: its name, in the world's `systems` module.");
+});
+
+const PAIR_END: Record = Record { noun: "the end of a pair", groups: &[access::ALL, filter::ALL] };
+
+keys!(system {
+    QUERIES: Words = words("queries", "Named queries that it can scan and look entities up in.");
+    CHANGED: Words = words("changed", "Visits only entities where one of these has changed since its last run.");
+    ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
+    REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
+    SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");
+    KIND: Choice<Calling> = choice(
+        "kind",
+        among!("chunk" => Calling::Chunk, "exclusive" => Calling::Exclusive),
+        "Calls it with slices of columns, or with the whole world.",
+    );
+    PAIR: Text = text("pair", "Calls it for each pair of this relation.");
+    SOURCE: Nested = nested("source", &PAIR_END, "What it needs of a pair's source.");
+    TARGET: Nested = nested("target", &PAIR_END, "What it needs of a pair's target.");
+    ORDER: Choice<PairOrder> = choice(
+        "order",
+        among!("targets-first" => PairOrder::TargetsFirst),
+        "Visits the pairs of an acyclic relation from the roots down.",
+    );
+    ON: Choice<Trigger> = choice(
+        "on",
+        among!("spawn" => Trigger::Spawn, "despawn" => Trigger::Despawn, "move" => Trigger::Move),
+        "Makes it an observer, called when this happens to an entity.",
+    );
+    PARALLEL: Flag = flag("parallel", "Shares its rows out among threads.");
+    VECTORIZE: Flag = flag("vectorize", "Overrides the choice of whether its loop is built for SIMD.");
+    RUN_IF: Text =
+        text("run_if", "A test of a resource: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\".");
+    EVERY: Count = count("every", 1, u32::MAX, "Runs it on one in this many runs of its stage.");
+});
+const SYSTEM: Grammar = record!("a system": &[NAME.rule], placing::ALL, access::ALL, filter::ALL, system::ALL, HEADER);
+
+keys!(section {
+    WORLD: Nested = nested("world", &super::WORLD, "Settings for the whole world.");
+    COMPONENTS: Entries = entries("components", &COMPONENT, "Data that entities have.");
+    TAGS: Entries = entries("tags", &TAG, "Marks that entities have, without data.");
+    RESOURCES: Entries = entries("resources", &RESOURCE, "Data of which the world has one value.");
+    EVENTS: Entries = entries("events", &EVENT, "Messages between systems.");
+    ENUMS: Entries = entries("enums", &ENUM, "Enums to use in fields.");
+    TYPES: Entries = entries("types", &TYPE, "Structs to use in fields, and short names for your own types.");
+    PARTITIONS: Entries = entries("partitions", &PARTITION, "Sets of states that exclude each other.");
+    ARCHETYPES: Entries = entries("archetypes", &ARCHETYPE, "The kinds of entity.");
+    RELATIONS: Entries = entries("relations", &RELATION, "Kinds of link from one entity to another.");
+    QUERIES: Entries = entries("queries", &QUERY, "Named selections of entities.");
+    STAGES: Members = members("stages", &STAGE, "Groups of systems, in running order.");
+    SYSTEMS: Members = members("systems", &SYSTEM, "The functions that the world calls, in running order.");
+});
 
 /// A whole file.
-pub const SCHEMA: Shape = record!("a schema": [
-    key("world", WORLD, "Settings for the whole world."),
-    key("components", Map(&COMPONENT), "Data that entities have."),
-    key("tags", Map(&record!("a tag": [TRANSIENT], HEADER)), "Marks that entities have, without data."),
-    key("resources", Map(&RESOURCE), "Data of which the world has one value."),
-    key("events", Map(&record!("an event": DATA, HEADER)), "Messages between systems."),
-    key("enums", Map(&ENUM), "Enums to use in fields."),
-    key("types", Map(&TYPE), "Structs to use in fields, and short names for your own types."),
-    key("partitions", Map(&PARTITION), "Sets of states that exclude each other."),
-    key("archetypes", Map(&ARCHETYPE), "The kinds of entity."),
-    key("relations", Map(&RELATION), "Kinds of link from one entity to another."),
-    key("queries", Map(&record!("a query": QUERY, [DOC])), "Named selections of entities."),
-    key("stages", List(&STAGE), "Groups of systems, in running order."),
-    key("systems", List(&SYSTEM), "The functions that the world calls, in running order."),
-]);
+pub const SCHEMA: Grammar = record!("a schema": section::ALL);

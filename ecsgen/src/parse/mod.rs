@@ -1,12 +1,15 @@
-//! From files to trees in which every key is known and every value has the right shape.
+//! From files to trees in which every key is known and every value is of the right kind.
 
+pub mod grammar;
+pub mod key;
 pub mod keys;
-pub mod shape;
 mod tree;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use key::{Entries, Key, Members};
+use keys::{section, world};
 pub use tree::{Entry, Node, Table, Toml, Word};
 
 use crate::diagnostic::Diagnostics;
@@ -21,34 +24,43 @@ pub struct Schema {
 
 impl Schema {
     pub fn world(&self) -> &Table {
-        self.files.last().map_or(&tree::EMPTY, |root| root.table().table("world"))
+        self.files.last().map_or(&tree::EMPTY, |root| root.table().table(section::WORLD))
     }
 
     /// The items of a section such as `components`, from all files.
-    pub fn named(&self, section: &str) -> impl Iterator<Item = &Entry> {
-        self.files.iter().flat_map(move |file| &file.table().table(section).entries)
+    pub fn named(&self, section: Key<Entries>) -> impl Iterator<Item = &Entry> {
+        self.files.iter().flat_map(move |file| file.table().entries(section))
+    }
+
+    /// The item of the shared namespace that has this name.
+    #[cfg(feature = "cli")]
+    pub fn declaration(&self, name: &str) -> Option<&Entry> {
+        let sections = self.files.iter().flat_map(|file| &file.table().entries);
+        let mut sections = sections.filter(|entry| entry.key().text != section::WORLD.rule.name);
+        sections.find_map(|entry| entry.node.table().entry(name))
     }
 
     /// The members of `stages` or `systems`, from all files.
-    pub fn listed(&self, section: &str) -> impl Iterator<Item = &Node> {
-        self.files.iter().flat_map(move |file| file.table().list(section))
+    pub fn listed(&self, section: Key<Members>) -> impl Iterator<Item = &Node> {
+        self.files.iter().flat_map(move |file| file.table().members(section))
     }
 
     /// The one of those that has this name.
-    pub fn listed_as(&self, section: &str, name: &str) -> Option<&Node> {
-        self.listed(section).find(|node| node.word_or("name").is_some_and(|word| word.text == name))
+    pub fn listed_as(&self, section: Key<Members>, name: &str) -> Option<&Node> {
+        self.listed(section).find(|node| node.word_or(keys::NAME).is_some_and(|word| word.text == name))
     }
 }
 
 /// Reads the schema at `path` and all that it includes.
 pub fn parse(path: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Schema> {
-    let mut reader = Reader { sources, diagnostics, open: Vec::new(), seen: BTreeSet::new(), files: Vec::new() };
-    reader.read(path, None);
-    let files = reader.files;
+    let mut includer = Includer { sources, diagnostics, open: Vec::new(), seen: BTreeSet::new(), files: Vec::new() };
+    includer.read(path, None);
+    let files = includer.files;
     (diagnostics.error_count() == 0).then_some(Schema { files })
 }
 
-struct Reader<'a> {
+/// Follows `include` from file to file.
+struct Includer<'a> {
     sources: &'a mut Sources,
     diagnostics: &'a mut Diagnostics,
     /// The chain of files being read, each with the place that includes it.
@@ -57,7 +69,7 @@ struct Reader<'a> {
     files: Vec<Node>,
 }
 
-impl Reader<'_> {
+impl Includer<'_> {
     fn read(&mut self, path: &Path, included_at: Option<Span>) {
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if let Some(start) = self.open.iter().position(|(open, _)| *open == identity) {
@@ -87,14 +99,14 @@ impl Reader<'_> {
         let Some(root) = root else { return };
         keys::SCHEMA.check("the schema", &root, self.diagnostics);
 
-        let world = root.table().table("world");
+        let settings = root.table().table(section::WORLD);
         if included_at.is_some() {
-            for key in world.entries.iter().map(Entry::key).filter(|key| key.text != "include") {
+            for key in settings.entries.iter().map(Entry::key).filter(|key| key.text != world::INCLUDE.rule.name) {
                 self.diagnostics.error(key.span, format!("only the root schema file can set `world.{key}`"));
             }
         }
         self.open.push((identity, included_at));
-        for include in world.words("include") {
+        for include in settings.words(world::INCLUDE) {
             self.read(&path.parent().unwrap_or(path).join(include.text), Some(include.span));
         }
         self.open.pop();

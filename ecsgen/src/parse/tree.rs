@@ -1,11 +1,10 @@
 //! TOML values that remember where they were written.
-//!
-//! The accessors of `Table` are for trees whose shape has been checked, so they treat a wrong shape as absence.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::Diagnostics;
+use crate::model::Name;
 use crate::source::{Source, Span};
 
 #[derive(Debug)]
@@ -78,11 +77,6 @@ impl Node {
         }
     }
 
-    /// The string itself, or the one under `key`: for things that have a short and a long form.
-    pub fn word_or(&self, key: &str) -> Option<Word<'_>> {
-        self.word().or_else(|| self.table().word(key))
-    }
-
     /// The value, as a message would mention it.
     pub fn describe(&self) -> String {
         match &self.value {
@@ -98,61 +92,13 @@ impl Node {
 }
 
 impl Table {
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.key == key)
+    pub(super) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key == name)
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entry(key).map(|entry| &entry.node)
-    }
-
-    /// The key itself, if it is written.
-    pub fn key(&self, key: &str) -> Option<Word<'_>> {
-        self.entry(key).map(Entry::key)
-    }
-
-    pub fn word(&self, key: &str) -> Option<Word<'_>> {
-        self.get(key)?.word()
-    }
-
-    pub fn text(&self, key: &str) -> Option<&str> {
-        self.word(key).map(|word| word.text)
-    }
-
-    pub fn table(&self, key: &str) -> &Table {
-        self.get(key).map_or(&EMPTY, Node::table)
-    }
-
-    /// A lone value counts as a list of one.
-    pub fn list(&self, key: &str) -> &[Node] {
-        match self.get(key) {
-            Some(Node { value: Toml::List(members), .. }) => members,
-            Some(node) => std::slice::from_ref(node),
-            None => &[],
-        }
-    }
-
-    pub fn words(&self, key: &str) -> impl Iterator<Item = Word<'_>> + use<'_> {
-        self.list(key).iter().filter_map(Node::word)
-    }
-
-    pub fn flag(&self, key: &str) -> Option<bool> {
-        match self.get(key)?.value {
-            Toml::Flag(flag) => Some(flag),
-            _ => None,
-        }
-    }
-
-    /// The place of `key`, if it is set to true.
-    pub fn enabled(&self, key: &str) -> Option<Span> {
-        self.key(key).filter(|_| self.flag(key) == Some(true)).map(|key| key.span)
-    }
-
-    pub fn count<N: TryFrom<i128>>(&self, key: &str) -> Option<N> {
-        match self.get(key)?.value {
-            Toml::Integer(number) => number.try_into().ok(),
-            _ => None,
-        }
+    /// The value under a name of the user's own, such as a field's in a default.
+    pub fn named(&self, name: &Name) -> Option<&Node> {
+        self.entry(name.as_str()).map(|entry| &entry.node)
     }
 }
 

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::declarations::Symbol;
 use super::systems::Draft;
 use crate::model::{Access, Cardinality, ComponentId, PairOrder, Query, SystemKind, TableId};
-use crate::parse::Word;
+use crate::parse::{Word, keys};
 use crate::source::Span;
 
 fn writes(query: &Query) -> bool {
@@ -13,7 +13,8 @@ fn writes(query: &Query) -> bool {
 
 impl Resolver<'_> {
     pub(super) fn check_aliasing(&mut self, draft: &Draft) {
-        let granted: Vec<_> = draft.system.queries.iter().copied().zip(draft.table.words("queries")).collect();
+        let granted: Vec<_> =
+            draft.system.queries.iter().copied().zip(draft.table.words(keys::system::QUERIES)).collect();
         for (index, &(id, word)) in granted.iter().enumerate() {
             let query = &self.model.queries[id].query;
             let rivals = granted[..index].iter().map(|&(other, word)| (&self.model.queries[other].query, word));
@@ -31,7 +32,7 @@ impl Resolver<'_> {
                 .help("use one query for both, or filter them to different archetypes or table states");
             }
         }
-        if let Some(span) = draft.table.enabled("parallel") {
+        if let Some(span) = draft.table.enabled(keys::system::PARALLEL) {
             self.check_parallel(draft, span);
         }
     }
@@ -63,23 +64,26 @@ impl Resolver<'_> {
         let (table, system) = (draft.table, &draft.system);
         let mut obstacles = Vec::new();
         let mut note = |word: Option<Word>, obstacle: String| obstacles.extend(word.map(|word| (word.span, obstacle)));
-        note(table.words("spawn").next(), "spawn".to_owned());
+        note(table.words(keys::system::SPAWN).next(), "spawn".to_owned());
         let (own, own_relation) = match &system.kind {
             SystemKind::Each(query) | SystemKind::Chunk(query) => (query, None),
             SystemKind::Pair { relation, source, target, order } => {
                 if self.model.relations[*relation].cardinality == Cardinality::ManyToMany {
-                    note(table.word("pair"), "visit a many-to-many relation".to_owned());
+                    note(table.word(keys::system::PAIR), "visit a many-to-many relation".to_owned());
                 }
                 if *order == PairOrder::TargetsFirst {
-                    note(table.word("order"), "visit pairs in order".to_owned());
+                    note(table.word(keys::system::ORDER), "visit pairs in order".to_owned());
                 }
                 if writes(target) {
-                    note(table.table("target").words("write").next(), "write to targets".to_owned());
+                    note(
+                        table.table(keys::system::TARGET).words(keys::access::WRITE).next(),
+                        "write to targets".to_owned(),
+                    );
                 } else if let Some(overlap) = self.overlap(source, target) {
                     let (component, archetype) = self.describe_overlap(overlap);
                     let obstacle =
                         format!("write `{component}` of sources and read it of targets, as `{archetype}` can be both");
-                    note(table.key("target"), obstacle);
+                    note(table.key(keys::system::TARGET), obstacle);
                 }
                 (source, Some(*relation))
             }
@@ -94,7 +98,7 @@ impl Resolver<'_> {
                 _ => {}
             }
         }
-        for (&id, word) in system.queries.iter().zip(table.words("queries")) {
+        for (&id, word) in system.queries.iter().zip(table.words(keys::system::QUERIES)) {
             let query = &self.model.queries[id].query;
             if writes(query) {
                 note(Some(word), format!("write through the query `{word}`"));

@@ -8,7 +8,7 @@ use super::names::Item;
 use super::order::{self, Edge};
 use crate::limits;
 use crate::model::{Archetype, ArchetypeId, ComponentId, Idx, List, PartitionStorage, Table, TableId, TableSet};
-use crate::parse::Word;
+use crate::parse::{Word, keys};
 use crate::source::Span;
 
 /// What descendants need to know of an archetype beyond the model.
@@ -78,7 +78,7 @@ impl<'a> Resolver<'a> {
     fn parents(&mut self, item: &Item) -> Vec<Edge> {
         let edge =
             |word| Some(Edge { earlier: self.find(word, "an archetype", Symbol::archetype)?.index(), span: word.span });
-        item.table.words("extends").filter_map(edge).collect()
+        item.table.words(keys::archetype::EXTENDS).filter_map(edge).collect()
     }
 
     fn inherit(&self, item: &Item, parents: &[ArchetypeId]) -> Archetype {
@@ -97,19 +97,19 @@ impl<'a> Resolver<'a> {
     fn add_own_members(&mut self, item: &Item, archetype: &mut Archetype) {
         let table = item.table;
         let mut required: BTreeSet<ComponentId> = archetype.components.iter().copied().collect();
-        for word in table.words("components") {
+        for word in table.words(keys::archetype::COMPONENTS) {
             let id = self.find(word, "a component", Symbol::component_or_tag);
             archetype.components.extend(id.filter(|&id| required.insert(id)));
         }
-        for word in table.words("tags") {
+        for word in table.words(keys::archetype::TAGS) {
             let id = self.find(word, "a tag", |symbol| if let Symbol::Tag(id) = symbol { Some(id) } else { None });
             archetype.components.extend(id.filter(|&id| required.insert(id)));
         }
-        for word in table.words("partitions") {
+        for word in table.words(keys::archetype::PARTITIONS) {
             let partition = |symbol| if let Symbol::Partition(id) = symbol { Some(id) } else { None };
             archetype.partitions.extend(self.find(word, "a partition", partition));
         }
-        for word in table.words("optional") {
+        for word in table.words(keys::archetype::OPTIONAL) {
             if word.text == "*" {
                 archetype.optional.extend(self.model.components.ids());
             } else if let Some(id) = self.find(word, "a component or tag", Symbol::component_or_tag) {
@@ -121,7 +121,12 @@ impl<'a> Resolver<'a> {
         }
         archetype.optional.retain(|id| !required.contains(id));
         if archetype.is_abstract {
-            self.refuse_keys(table, &["capacity"], "an abstract archetype", "set it on those that extend this one");
+            self.refuse_keys(
+                table,
+                &[keys::archetype::CAPACITY.rule],
+                "an abstract archetype",
+                "set it on those that extend this one",
+            );
         }
     }
 
@@ -135,7 +140,7 @@ impl<'a> Resolver<'a> {
     ) -> BTreeMap<ComponentId, (ArchetypeId, Span)> {
         let item = &self.declared.archetypes[id];
         let mut origins = BTreeMap::new();
-        for entry in &item.table.table("defaults").entries {
+        for entry in item.table.entries(keys::archetype::DEFAULTS) {
             let word = entry.key();
             let Some(component) = self.find(word, "a component", Symbol::component_or_tag) else { continue };
             if !archetype.components.contains(&component) {
@@ -220,13 +225,13 @@ const FEWER_TABLES: &str = "a partition with `storage = \"flag\"` makes no table
 fn blank(item: &Item) -> Archetype {
     Archetype {
         header: item.header.clone(),
-        is_abstract: item.table.enabled("abstract").is_some(),
+        is_abstract: item.table.enabled(keys::archetype::ABSTRACT).is_some(),
         ancestors: BTreeSet::new(),
         components: Vec::new(),
         optional: BTreeSet::new(),
         partitions: BTreeSet::new(),
         defaults: BTreeMap::new(),
-        capacity: item.table.count("capacity").unwrap_or(0),
+        capacity: item.table.count(keys::archetype::CAPACITY).map_or(0, |rows| rows as usize),
         own_tables: TableSet::new(),
         tables: TableSet::new(),
     }

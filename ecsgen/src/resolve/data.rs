@@ -6,7 +6,7 @@ use super::names::{self, Item};
 use super::types::{self, Extent, Progress};
 use crate::limits;
 use crate::model::{Body, Data, Enum, EnumId, Field, NamedType, Ty, TypeId, TypeShape, Variant};
-use crate::parse::{Table, Word};
+use crate::parse::{Table, Word, keys};
 
 impl Resolver<'_> {
     pub(super) fn declared_types(&mut self) {
@@ -42,7 +42,7 @@ impl Resolver<'_> {
 
     fn enumeration(&mut self, id: EnumId, depth: usize) -> Option<Extent> {
         let item = &self.declared.enums[id];
-        let nodes = item.table.list("variants");
+        let nodes = item.table.members(keys::enumeration::VARIANTS);
         if !(1..=limits::ITEMS).contains(&nodes.len()) {
             self.error(item.word.span, format!("an enum must have from 1 to {} variants", limits::ITEMS));
             return None;
@@ -61,7 +61,7 @@ impl Resolver<'_> {
 
     fn named_type(&mut self, id: TypeId, depth: usize) -> Option<Extent> {
         let item = &self.declared.types[id];
-        let (path, has_fields) = (item.table.word("path"), item.table.get("fields").is_some());
+        let (path, has_fields) = (item.table.word(keys::named_type::PATH), item.table.has(keys::FIELDS));
         if path.is_some() {
             self.refuse_rust_keys(item.table, "a type with a `path`");
         }
@@ -92,7 +92,7 @@ impl Resolver<'_> {
     }
 
     fn check_described_fields(&mut self, table: &Table, fields: &[Field]) {
-        for (entry, field) in table.table("fields").entries.iter().zip(fields) {
+        for (entry, field) in table.entries(keys::FIELDS).iter().zip(fields) {
             let (written, name) = (entry.key(), &field.header.name);
             self.refuse_rust_keys(entry.node.table(), "a field of your own type");
             if name.as_str() == written.text && name.snake().to_string().trim_start_matches("r#") != written.text {
@@ -102,7 +102,7 @@ impl Resolver<'_> {
     }
 
     fn refuse_rust_keys(&mut self, table: &Table, subject: &str) {
-        self.refuse_keys(table, &["derive", "attributes"], subject, "put it on the definition in Rust");
+        self.refuse_keys(table, keys::DEFINITION, subject, "put it on the definition in Rust");
     }
 
     /// Generated code tells items of one kind apart by their Rust type.
@@ -115,11 +115,11 @@ impl Resolver<'_> {
     }
 
     fn fields(&mut self, owner: &Table, depth: usize) -> Vec<Field> {
-        let entries = &owner.table("fields").entries;
+        let entries = owner.entries(keys::FIELDS);
         let items = names::scoped(entries.iter().map(|entry| (entry.key(), entry.node.table())), self.diagnostics);
         let field = |(item, entry): (Item, &crate::parse::Entry)| {
-            let ty = entry.node.word_or("type").map_or_else(types::unknown, |word| self.ty(word, depth));
-            let default = item.table.get("default").map(|node| self.value(node, &ty));
+            let ty = entry.node.word_or(keys::field::TYPE).map_or_else(types::unknown, |word| self.ty(word, depth));
+            let default = item.table.get(keys::DEFAULT).map(|node| self.value(node, &ty));
             Field { header: item.header, ty, default, attributes: self.attributes(item.table) }
         };
         items.into_iter().zip(entries).map(field).collect()
@@ -128,7 +128,7 @@ impl Resolver<'_> {
     /// `role` is the kind of item, as a noun.
     pub(super) fn data(&mut self, item: &Item, role: &'static str) -> Data {
         let table = item.table;
-        let mut written = ["fields", "type", "extern"].into_iter().filter_map(|key| table.key(key));
+        let mut written = table.keys_among(keys::BODIES);
         if let (Some(first), Some(second)) = (written.next(), written.next()) {
             self.error(second.span, format!("`{}` cannot have both `{first}` and `{second}`", item.word))
                 .related(first.span, "its data is given here too");
@@ -137,7 +137,7 @@ impl Resolver<'_> {
         if self.measure(item.word, body.types()).is_none() {
             body = Body::Newtype { ty: types::unknown(), default: None };
         }
-        if table.get("extern").is_some() {
+        if table.has(keys::data::EXTERN) {
             self.refuse_rust_keys(table, "an `extern` item");
             return Data { body, ..Data::default() };
         }
@@ -146,15 +146,15 @@ impl Resolver<'_> {
     }
 
     fn body(&mut self, table: &Table, role: &'static str) -> Body {
-        let Some(word) = table.word("type").or(table.word("extern")) else {
+        let Some(word) = table.word(keys::data::TYPE).or(table.word(keys::data::EXTERN)) else {
             let help = "give each field its own: `x = { type = \"f32\", default = 1.0 }`";
-            self.refuse_keys(table, &["default"], "an item without `type` or `extern`", help);
+            self.refuse_keys(table, &[keys::DEFAULT.rule], "an item without `type` or `extern`", help);
             let fields = self.fields(table, 0);
             return if fields.is_empty() { Body::Unit } else { Body::Fields(fields) };
         };
         let ty = self.ty(word, 0);
-        let default = table.get("default").map(|node| self.value(node, &ty));
-        if table.get("type").is_some() {
+        let default = table.get(keys::DEFAULT).map(|node| self.value(node, &ty));
+        if table.has(keys::data::TYPE) {
             return Body::Newtype { ty, default };
         }
         match types::unaliased(&self.model, &ty) {

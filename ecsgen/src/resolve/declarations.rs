@@ -9,6 +9,8 @@ use crate::limits;
 use crate::model::{
     ArchetypeId, ComponentId, EnumId, EventId, Idx, List, Name, PartitionId, QueryId, RelationId, ResourceId, TypeId,
 };
+use crate::parse::key::{Entries, Key};
+use crate::parse::keys::section;
 use crate::parse::{Entry, Schema, Word};
 use crate::source::Span;
 
@@ -70,28 +72,41 @@ pub struct Declarations<'a> {
     pub queries: List<QueryId, Item<'a>>,
 }
 
-const SECTIONS: [&str; 10] =
-    ["enums", "types", "components", "tags", "resources", "events", "partitions", "archetypes", "relations", "queries"];
+/// Gives an item its index among those of its kind.
+type Add = for<'a> fn(&mut Declarations<'a>, Item<'a>) -> Symbol;
+
+const SECTIONS: [(Key<Entries>, Add); 10] = [
+    (section::ENUMS, |all, item| Symbol::Enum(all.enums.push(item))),
+    (section::TYPES, |all, item| Symbol::Type(all.types.push(item))),
+    (section::COMPONENTS, |all, item| Symbol::Component(all.components.push(item))),
+    (section::TAGS, |all, item| Symbol::Tag(all.components.push(item))),
+    (section::RESOURCES, |all, item| Symbol::Resource(all.resources.push(item))),
+    (section::EVENTS, |all, item| Symbol::Event(all.events.push(item))),
+    (section::PARTITIONS, |all, item| Symbol::Partition(all.partitions.push(item))),
+    (section::ARCHETYPES, |all, item| Symbol::Archetype(all.archetypes.push(item))),
+    (section::RELATIONS, |all, item| Symbol::Relation(all.relations.push(item))),
+    (section::QUERIES, |all, item| Symbol::Query(all.queries.push(item))),
+];
 
 impl<'a> Declarations<'a> {
     /// Gives up where a name has two meanings, since any use of it could then be reported wrongly.
     pub fn gather(schema: &'a Schema, world: &Name, diagnostics: &mut Diagnostics) -> Option<Self> {
         check_counts(schema, diagnostics)?;
-        let mut entries: Vec<(&str, &Entry)> =
-            SECTIONS.iter().flat_map(|&section| schema.named(section).map(move |entry| (section, entry))).collect();
+        let mut entries: Vec<(Add, &Entry)> =
+            SECTIONS.iter().flat_map(|&(key, add)| schema.named(key).map(move |entry| (add, entry))).collect();
         entries.sort_by_key(|(_, entry)| entry.key().span);
         let mut scope = Scope::default();
-        let mut items: Vec<(&str, Item)> = entries
+        let mut items: Vec<(Add, Item)> = entries
             .into_iter()
-            .map(|(section, entry)| (section, scope.declare(entry.key(), entry.node.table(), diagnostics)))
+            .map(|(add, entry)| (add, scope.declare(entry.key(), entry.node.table(), diagnostics)))
             .collect();
         items.sort_by_key(|(_, item)| item.word.text);
 
         let mut declared = Self::default();
         let mut unambiguous = true;
-        for (section, item) in items {
+        for (add, item) in items {
             let (word, name) = (item.word, item.header.name.clone());
-            let symbol = declared.add(section, item);
+            let symbol = add(&mut declared, item);
             unambiguous &= declared.symbols.insert(word.text, (symbol, word.span)).is_none();
             if let Some(reason) = why_reserved(&name, symbol, world) {
                 diagnostics.error(word.span, format!("the name `{word}` is reserved")).help(reason);
@@ -108,21 +123,6 @@ impl<'a> Declarations<'a> {
         unambiguous.then_some(declared)
     }
 
-    fn add(&mut self, section: &str, item: Item<'a>) -> Symbol {
-        match section {
-            "enums" => Symbol::Enum(self.enums.push(item)),
-            "types" => Symbol::Type(self.types.push(item)),
-            "components" => Symbol::Component(self.components.push(item)),
-            "tags" => Symbol::Tag(self.components.push(item)),
-            "resources" => Symbol::Resource(self.resources.push(item)),
-            "events" => Symbol::Event(self.events.push(item)),
-            "partitions" => Symbol::Partition(self.partitions.push(item)),
-            "archetypes" => Symbol::Archetype(self.archetypes.push(item)),
-            "relations" => Symbol::Relation(self.relations.push(item)),
-            _ => Symbol::Query(self.queries.push(item)),
-        }
-    }
-
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
         self.symbols.get(name).map(|&(symbol, _)| symbol)
     }
@@ -137,9 +137,10 @@ fn check_former_names<I: Idx>(items: &List<I, Item>, diagnostics: &mut Diagnosti
 }
 
 fn check_counts(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<()> {
-    let named = SECTIONS.map(|section| (section, schema.named(section).nth(limits::ITEMS).map(|item| item.key().span)));
-    let listed = ["stages", "systems"].map(|section| (section, schema.listed(section).nth(limits::ITEMS)));
-    let listed = listed.map(|(section, excess)| (section, excess.map(|node| node.span)));
+    let named =
+        SECTIONS.map(|(key, _)| (key.rule.name, schema.named(key).nth(limits::ITEMS).map(|item| item.key().span)));
+    let listed = [section::STAGES, section::SYSTEMS];
+    let listed = listed.map(|key| (key.rule.name, schema.listed(key).nth(limits::ITEMS).map(|node| node.span)));
     let excess = named.into_iter().chain(listed).find_map(|(section, span)| Some((section, span?)));
     let Some((section, span)) = excess else { return Some(()) };
     diagnostics.error(span, format!("a schema may have {} {section}", limits::ITEMS));

@@ -8,6 +8,7 @@ use super::Resolver;
 use super::names::Item;
 use super::types::path_spelling;
 use crate::model::{Model, Ty, TypeShape};
+use crate::parse::keys;
 
 impl Resolver<'_> {
     /// `types` are those of the item's fields.
@@ -15,7 +16,7 @@ impl Resolver<'_> {
         let mut seen = BTreeSet::new();
         let listed: Vec<_> = item
             .table
-            .words("derive")
+            .words(keys::DERIVE)
             .filter_map(|word| Some((word, self.path(word, true)?)))
             .filter(|(_, path)| seen.insert(trait_name(path)))
             .collect();

@@ -7,14 +7,14 @@ use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
 use crate::model::{Access, EventId, Persistence, Run, SystemKind};
-use crate::parse::Word;
+use crate::parse::{Word, keys};
 use crate::source::Span;
 
 impl<'a> Resolver<'a> {
     pub(super) fn check_determinism(&mut self, drafts: &[Draft<'a>]) {
-        let Some(setting) = self.schema.world().enabled("deterministic") else { return };
+        let Some(setting) = self.schema.world().enabled(keys::world::DETERMINISTIC) else { return };
         // A system whose stage is unknown has been reported, and could be on either side.
-        let placed = drafts.iter().filter(|draft| draft.system.stage.is_some() || draft.table.get("on").is_some());
+        let placed = drafts.iter().filter(|draft| draft.system.stage.is_some() || draft.table.has(keys::system::ON));
         let (frame, simulation): (Vec<&Draft>, Vec<&Draft>) =
             placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame));
         let receivers = simulation.iter().flat_map(|draft| draft.system.receives.iter().map(|&id| (id, draft.word)));
@@ -37,9 +37,9 @@ impl<'a> Resolver<'a> {
     fn check_frame_system(&mut self, draft: &Draft<'a>, receivers: &BTreeMap<EventId, Word>, setting: Span) {
         let mut offences = Vec::new();
         if matches!(draft.system.kind, SystemKind::Exclusive) {
-            offences.extend(draft.table.word("kind").map(|kind| (kind.span, "be exclusive".to_owned())));
+            offences.extend(draft.table.word(keys::system::KIND).map(|kind| (kind.span, "be exclusive".to_owned())));
         }
-        offences.extend(draft.table.words("spawn").next().map(|word| (word.span, "spawn".to_owned())));
+        offences.extend(draft.table.words(keys::system::SPAWN).next().map(|word| (word.span, "spawn".to_owned())));
         for Use { symbol, word, .. } in self.all_uses(draft).into_iter().filter(|used| used.access == Access::Write) {
             match symbol {
                 Symbol::Event(id) => offences.extend(

@@ -8,7 +8,7 @@ use super::queries::{Use, Written, accesses, split_maybe};
 use super::systems::Draft;
 use crate::limits;
 use crate::model::{Access, Body, Filter, Removable, Watch, WatchKind, Watched};
-use crate::parse::Word;
+use crate::parse::{Word, keys};
 
 impl<'a> Resolver<'a> {
     /// Returns what is left of `read` and `write`, which should be components.
@@ -57,11 +57,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn granted_queries(&mut self, draft: &mut Draft<'a>) {
-        if let Some(excess) = draft.table.words("queries").nth(limits::QUERIES_PER_SYSTEM) {
+        if let Some(excess) = draft.table.words(keys::system::QUERIES).nth(limits::QUERIES_PER_SYSTEM) {
             self.error(excess.span, format!("a system may have {} queries", limits::QUERIES_PER_SYSTEM));
             return;
         }
-        for word in draft.table.words("queries") {
+        for word in draft.table.words(keys::system::QUERIES) {
             let pick = |symbol| if let Symbol::Query(id) = symbol { Some(id) } else { None };
             draft.system.queries.extend(self.find(word, "a query", pick));
         }
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
             Symbol::Archetype(id) => Some((symbol, Removable::Archetype(id))),
             _ => None,
         };
-        for word in draft.table.words("removed") {
+        for word in draft.table.words(keys::system::REMOVED) {
             if let Some((symbol, removable)) = self.find(word, "a component, tag, archetype or relation", pick) {
                 draft.system.removed.push(removable);
                 draft.uses.push(Use { symbol, access: Access::Read, word });
@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
 
     fn spawns(&mut self, draft: &mut Draft<'a>) {
         let mut seen = BTreeSet::new();
-        for word in draft.table.words("spawn") {
+        for word in draft.table.words(keys::system::SPAWN) {
             let Some(id) = self.find(word, "an archetype", Symbol::archetype) else { continue };
             let archetype = &self.model.archetypes[id];
             let tables = if archetype.is_abstract { &archetype.tables } else { &archetype.own_tables };
@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         let mut filters = Vec::new();
-        for (key, kind) in [("changed", WatchKind::Changed), ("added", WatchKind::Added)] {
+        for (key, kind) in [(keys::system::CHANGED, WatchKind::Changed), (keys::system::ADDED, WatchKind::Added)] {
             for word in draft.table.words(key) {
                 if let Some((symbol, help)) =
                     self.declared.symbol(word.text).and_then(|it| Some((it, instead_of_watching(it)?)))

@@ -11,6 +11,8 @@ use crate::model::{
     Body, Cardinality, Component, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage, Persistence,
     Relation, Resource, TableSet, Ty,
 };
+use crate::parse::key::{Flag, Key, Words};
+use crate::parse::keys;
 
 const PLAIN: &str = "plain data has no `String`, no `Vec`, and no type of yours unless `[types]` lists its fields";
 
@@ -25,12 +27,8 @@ impl Resolver<'_> {
                 header: item.header.clone(),
                 data,
                 is_tag: matches!(self.declared.symbol(item.word.text), Some(Symbol::Tag(_))),
-                layout: match item.table.text("layout") {
-                    Some("split") => LayoutChoice::Split,
-                    Some("whole") => LayoutChoice::Whole,
-                    _ => LayoutChoice::Auto,
-                },
-                interpolate: item.table.enabled("interpolate").is_some(),
+                layout: item.table.choice(keys::component::LAYOUT).unwrap_or(LayoutChoice::Auto),
+                interpolate: item.table.enabled(keys::component::INTERPOLATE).is_some(),
                 persistence: self.persistence(item),
                 required_in: TableSet::new(),
                 optional_in: TableSet::new(),
@@ -41,10 +39,11 @@ impl Resolver<'_> {
 
     fn check_storage_keys(&mut self, item: &Item, body: &Body) {
         let (name, is_plain) = (item.word, self.model.is_plain(body));
-        if let Some(layout) = item.table.word("layout").filter(|layout| layout.text == "split" && !is_plain) {
+        let is_split = item.table.choice(keys::component::LAYOUT) == Some(LayoutChoice::Split);
+        if let Some(layout) = item.table.word(keys::component::LAYOUT).filter(|_| is_split && !is_plain) {
             self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(PLAIN);
         }
-        let Some(span) = item.table.enabled("interpolate") else { return };
+        let Some(span) = item.table.enabled(keys::component::INTERPOLATE) else { return };
         let is_float = |ty: &Ty| match ty {
             Ty::Scalar(scalar) => scalar.is_float(),
             Ty::Glam(glam) => glam.scalar.is_float(),
@@ -58,15 +57,15 @@ impl Resolver<'_> {
     }
 
     fn persistence(&mut self, item: &Item) -> Persistence {
-        self.refuse_together(item, "transient", "derived");
-        match (item.table.enabled("transient"), item.table.enabled("derived")) {
+        self.refuse_together(item, keys::TRANSIENT, keys::DERIVED);
+        match (item.table.enabled(keys::TRANSIENT), item.table.enabled(keys::DERIVED)) {
             (Some(_), _) => Persistence::Transient,
             (_, Some(_)) => Persistence::Derived,
             _ => Persistence::Saved,
         }
     }
 
-    fn refuse_together(&mut self, item: &Item, first: &str, second: &str) {
+    fn refuse_together(&mut self, item: &Item, first: Key<Flag>, second: Key<Flag>) {
         if let (Some(first_span), Some(span)) = (item.table.enabled(first), item.table.enabled(second)) {
             self.error(span, format!("`{}` cannot be both `{first}` and `{second}`", item.word))
                 .related(first_span, format!("it is `{first}` here"));
@@ -78,7 +77,7 @@ impl Resolver<'_> {
         let features = self.model.world.features;
         if (features.save || features.snapshot)
             && !has_default
-            && let Some(span) = item.table.enabled("transient").or(item.table.enabled("derived"))
+            && let Some(span) = item.table.enabled(keys::TRANSIENT).or(item.table.enabled(keys::DERIVED))
         {
             self.error(span, format!("`{}` is left out of saves and snapshots, so it needs a default", item.word))
                 .help("a handle has no default, but an `Option` of one has");
@@ -89,8 +88,8 @@ impl Resolver<'_> {
         for item in self.declared.resources.values() {
             let data = self.data(item, "resource");
             self.require_default_if_unsaved(item, self.body_has_default(&data.body));
-            self.refuse_together(item, "input", "derived");
-            let (input, persistence) = (item.table.enabled("input").is_some(), self.persistence(item));
+            self.refuse_together(item, keys::resource::INPUT, keys::DERIVED);
+            let (input, persistence) = (item.table.enabled(keys::resource::INPUT).is_some(), self.persistence(item));
             self.model.resources.push(Resource { header: item.header.clone(), data, input, persistence });
         }
     }
@@ -104,15 +103,12 @@ impl Resolver<'_> {
 
     pub(super) fn partitions(&mut self) {
         for item in self.declared.partitions.values() {
-            let nodes = item.table.list("states");
+            let nodes = item.table.members(keys::partition::STATES);
             if !(1..=limits::STATES).contains(&nodes.len()) {
                 self.error(item.word.span, format!("a partition must have from 1 to {} states", limits::STATES));
             }
             let states = names::listed(nodes.iter().take(limits::STATES), self.diagnostics);
-            let storage = match item.table.text("storage") {
-                Some("flag") => PartitionStorage::Flag,
-                _ => PartitionStorage::Tables,
-            };
+            let storage = item.table.choice(keys::partition::STORAGE).unwrap_or(PartitionStorage::Tables);
             let states = states.into_iter().map(|state| state.header).collect();
             self.model.partitions.push(Partition { header: item.header.clone(), states, storage });
         }
@@ -122,7 +118,7 @@ impl Resolver<'_> {
         let mut grouped_by = BTreeMap::new();
         for item in self.declared.relations.values() {
             let relation = self.relation(item);
-            if let Some(span) = item.table.enabled("grouped") {
+            if let Some(span) = item.table.enabled(keys::relation::GROUPED) {
                 let sources = &relation.source.tables;
                 if relation.cardinality == Cardinality::ManyToMany {
                     self.error(span, "a many-to-many relation cannot be `grouped`")
@@ -142,18 +138,11 @@ impl Resolver<'_> {
 
     fn relation(&mut self, item: &Item) -> Relation {
         let table = item.table;
-        let cardinality = match table.text("cardinality") {
-            Some("one-to-one") => Cardinality::OneToOne,
-            Some("many-to-many") => Cardinality::ManyToMany,
-            _ => Cardinality::ManyToOne,
-        };
-        let policy = |key| match table.text(key) {
-            Some("cascade") => OnDespawn::Cascade,
-            Some("keep") => OnDespawn::Keep,
-            _ => OnDespawn::Release,
-        };
-        if let (Some(keep), Some(many)) = (table.word("on_target_despawn"), table.word("cardinality"))
-            && (policy("on_target_despawn"), cardinality) == (OnDespawn::Keep, Cardinality::ManyToMany)
+        let cardinality = table.choice(keys::relation::CARDINALITY).unwrap_or(Cardinality::ManyToOne);
+        let policy = |key| table.choice(key).unwrap_or(OnDespawn::Release);
+        if let (Some(keep), Some(many)) =
+            (table.word(keys::relation::ON_TARGET_DESPAWN), table.word(keys::relation::CARDINALITY))
+            && (policy(keys::relation::ON_TARGET_DESPAWN), cardinality) == (OnDespawn::Keep, Cardinality::ManyToMany)
         {
             self.error(keep.span, "a many-to-many relation cannot \"keep\" a pair whose target is gone")
                 .related(many.span, "it is many-to-many here")
@@ -162,20 +151,20 @@ impl Resolver<'_> {
         Relation {
             header: item.header.clone(),
             data: self.data(item, "relation"),
-            source: self.end(item, "source"),
-            target: self.end(item, "target"),
+            source: self.end(item, keys::relation::SOURCE),
+            target: self.end(item, keys::relation::TARGET),
             cardinality,
-            on_target_despawn: policy("on_target_despawn"),
-            on_source_despawn: policy("on_source_despawn"),
-            acyclic: table.enabled("acyclic").is_some(),
-            grouped: table.enabled("grouped").is_some(),
+            on_target_despawn: policy(keys::relation::ON_TARGET_DESPAWN),
+            on_source_despawn: policy(keys::relation::ON_SOURCE_DESPAWN),
+            acyclic: table.enabled(keys::relation::ACYCLIC).is_some(),
+            grouped: table.enabled(keys::relation::GROUPED).is_some(),
             persistence: self.persistence(item),
         }
     }
 
-    fn end(&mut self, item: &Item, key: &str) -> End {
+    fn end(&mut self, item: &Item, key: Key<Words>) -> End {
         let table = item.table;
-        if let Some(node) = table.get(key).filter(|_| table.list(key).is_empty()) {
+        if let Some(node) = table.get(key).filter(|_| table.words(key).next().is_none()) {
             self.error(node.span, format!("`{key}` lists no archetype")).help("leave it out to allow any entity");
         }
         let archetypes: Vec<_> =

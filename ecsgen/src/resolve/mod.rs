@@ -30,7 +30,9 @@ use declarations::{Declarations, Symbol};
 use crate::diagnostic::{Diagnostics, Draft};
 use crate::limits;
 use crate::model::{Features, List, Model, QueryId, WorldSettings};
-use crate::parse::{Node, Schema, Table, Toml};
+use crate::parse::grammar::KeyRule;
+use crate::parse::keys::{self, Feature};
+use crate::parse::{Schema, Table};
 use crate::source::Span;
 
 pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> {
@@ -78,15 +80,15 @@ impl Resolver<'_> {
     }
 
     /// Reports each of `keys` that is written, though it means nothing for `subject`.
-    fn refuse_keys(&mut self, table: &Table, keys: &[&str], subject: &str, help: &str) {
-        for key in keys.iter().filter_map(|key| table.key(key)) {
+    fn refuse_keys(&mut self, table: &Table, keys: &[KeyRule], subject: &str, help: &str) {
+        for key in table.keys_among(keys) {
             self.error(key.span, format!("{subject} cannot have `{key}`")).help(help);
         }
     }
 }
 
 fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings {
-    let name = match table.word("name") {
+    let name = match table.word(keys::world::NAME) {
         Some(word) => {
             let name = names::name(word, diagnostics);
             if names::is_built_in(&name) {
@@ -96,28 +98,24 @@ fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings
         }
         None => names::built_in("World"),
     };
-    let tick_rate = match table.get("tick_rate") {
-        Some(Node { value: Toml::Integer(rate), .. }) => *rate as f64,
-        Some(Node { value: Toml::Float(rate), .. }) => *rate,
-        _ => 60.0,
-    };
-    if let Some(node) = table.get("tick_rate").filter(|_| !limits::TICK_RATES.contains(&tick_rate)) {
+    let tick_rate = table.number(keys::world::TICK_RATE).unwrap_or(60.0);
+    if let Some(node) = table.get(keys::world::TICK_RATE).filter(|_| !limits::TICK_RATES.contains(&tick_rate)) {
         let (min, max) = limits::TICK_RATES.into_inner();
         diagnostics.error(node.span, format!("`tick_rate` must be from {min} to {max}, but is {tick_rate}"));
     }
-    let has = |feature| table.words("features").any(|word| word.text == feature);
+    let has = |feature| table.choices(keys::world::FEATURES).any(|listed| listed == feature);
     WorldSettings {
         name,
         doc: names::doc(table),
         tick_rate,
         features: Features {
-            snapshot: has("snapshot"),
-            save: has("save"),
-            prefabs: has("prefabs"),
-            parallel: has("parallel"),
+            snapshot: has(Feature::Snapshot),
+            save: has(Feature::Save),
+            prefabs: has(Feature::Prefabs),
+            parallel: has(Feature::Parallel),
         },
-        deterministic: table.enabled("deterministic").is_some(),
-        strict: table.enabled("strict").is_some(),
+        deterministic: table.enabled(keys::world::DETERMINISTIC).is_some(),
+        strict: table.enabled(keys::world::STRICT).is_some(),
     }
 }
 

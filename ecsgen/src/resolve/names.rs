@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::model::{Header, Name, Scalar};
-use crate::parse::{Node, Table, Word};
+use crate::parse::{Node, Table, Word, keys};
 
 pub const BUILT_IN_TYPES: [&str; 5] = ["Entity", "Id", "String", "Vec", "Option"];
 
@@ -41,7 +41,7 @@ pub fn name(word: Word, diagnostics: &mut Diagnostics) -> Name {
 }
 
 pub fn doc(table: &Table) -> Option<String> {
-    table.text("doc").filter(|doc| !doc.trim().is_empty()).map(str::to_owned)
+    table.text(keys::DOC).filter(|doc| !doc.trim().is_empty()).map(str::to_owned)
 }
 
 /// Something that the schema declares.
@@ -60,7 +60,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn declare(&mut self, word: Word<'a>, table: &'a Table, diagnostics: &mut Diagnostics) -> Item<'a> {
         let name = checked(word, diagnostics).inspect(|name| self.claim(name, word, diagnostics));
-        let was = table.words("was").map(|former| former.text.to_owned()).collect();
+        let was = table.words(keys::WAS).map(|former| former.text.to_owned()).collect();
         Item { word, table, header: Header { name: name.unwrap_or_else(|| built_in("Invalid")), doc: doc(table), was } }
     }
 
@@ -97,13 +97,13 @@ pub fn scoped<'a>(
 
 /// Declares the members of a list, each a name or a table with a `name`.
 pub fn listed<'a>(nodes: impl IntoIterator<Item = &'a Node>, diagnostics: &mut Diagnostics) -> Vec<Item<'a>> {
-    scoped(nodes.into_iter().filter_map(|node| Some((node.word_or("name")?, node.table()))), diagnostics)
+    scoped(nodes.into_iter().filter_map(|node| Some((node.word_or(keys::NAME)?, node.table()))), diagnostics)
 }
 
 /// A name in a save must lead to one item only.
 pub fn check_former_names<'a>(items: impl IntoIterator<Item = &'a Item<'a>> + Copy, diagnostics: &mut Diagnostics) {
     let mut taken: BTreeMap<_, _> = items.into_iter().map(|item| (item.word.text, item.word.span)).collect();
-    for former in items.into_iter().flat_map(|item| item.table.words("was")) {
+    for former in items.into_iter().flat_map(|item| item.table.words(keys::WAS)) {
         if checked(former, diagnostics).is_some()
             && let Some(other) = taken.insert(former.text, former.span)
         {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Resolver;
 use super::names::{self, Item};
 use crate::model::{Header, Idx, Run, Stage, StageId, System, SystemId};
-use crate::parse::Word;
+use crate::parse::keys::placing::{AFTER, BEFORE};
+use crate::parse::{Word, keys};
 use crate::source::Span;
 
 /// Something that has to come before the owner of the edge, and the place that says so.
@@ -75,21 +76,17 @@ impl Resolver<'_> {
     }
 
     pub(super) fn stages(&mut self) {
-        for item in names::listed(self.schema.listed("stages"), self.diagnostics) {
-            let run = match item.table.text("run") {
-                Some("frame") => Run::Frame,
-                Some("startup") => Run::Startup,
-                Some("load") => Run::Load,
-                Some("manual") => Run::Manual,
-                _ => Run::Fixed,
-            };
-            self.model.stages.push(Stage { header: item.header, run });
+        let declared = names::listed(self.schema.listed(keys::section::STAGES), self.diagnostics).into_iter();
+        let mut stages: Vec<_> =
+            declared.map(|item| (item.header, item.table.choice(keys::stage::RUN).unwrap_or(Run::Fixed))).collect();
+        if stages.is_empty() {
+            let header = |name| Header { name: names::built_in(name), doc: None, was: Vec::new() };
+            stages.extend(DEFAULT_STAGES.map(|(name, run)| (header(name), run)));
         }
-        if self.model.stages.is_empty() {
-            for (name, run) in DEFAULT_STAGES {
-                let header = Header { name: names::built_in(name), doc: None, was: Vec::new() };
-                self.model.stages.push(Stage { header, run });
-            }
+        let first_fixed = stages.iter().position(|(_, run)| *run == Run::Fixed);
+        for (position, (header, run)) in stages.into_iter().enumerate() {
+            let is_early_frame = run == Run::Frame && first_fixed.is_some_and(|fixed| position < fixed);
+            self.model.stages.push(Stage { header, run, is_early_frame });
         }
     }
 
@@ -118,15 +115,15 @@ impl Resolver<'_> {
         let by_name: BTreeMap<&str, usize> = items.iter().enumerate().map(|(i, item)| (item.word.text, i)).collect();
         let mut edges = vec![Vec::new(); items.len()];
         for (index, item) in items.iter().enumerate() {
-            for (key, word) in ["after", "before"].iter().flat_map(|&key| item.table.words(key).map(move |w| (key, w)))
-            {
+            let afters = item.table.words(AFTER).map(|word| (AFTER, true, word));
+            for (key, follows, word) in afters.chain(item.table.words(BEFORE).map(|word| (BEFORE, false, word))) {
                 let Some(&other) = by_name.get(word.text) else {
                     self.error(word.span, format!("cannot find a system named `{word}`"))
                         .suggest(word.text, by_name.keys());
                     continue;
                 };
-                let (earlier, later) = if key == "after" { (other, index) } else { (index, other) };
-                let is_observer = |index: usize| items[index].table.get("on").is_some();
+                let (earlier, later) = if follows { (other, index) } else { (index, other) };
+                let is_observer = |index: usize| items[index].table.has(keys::system::ON);
                 let obstacle = match (systems[earlier].stage, systems[later].stage) {
                     _ if is_observer(earlier) != is_observer(later) => {
                         "an observer is in no stage, so it can only be ordered among observers".to_owned()
@@ -150,10 +147,9 @@ impl Resolver<'_> {
 
     fn runs_before(&self, first: StageId, second: StageId) -> bool {
         let stages = &self.model.stages;
-        let first_fixed = stages.iter().find(|(_, stage)| stage.run == Run::Fixed).map(|(id, _)| id);
         let phase = |id: StageId| match stages[id].run {
             Run::Startup | Run::Load => Some(0),
-            Run::Frame if first_fixed.is_some_and(|fixed| id < fixed) => Some(1),
+            Run::Frame if stages[id].is_early_frame => Some(1),
             Run::Fixed => Some(2),
             Run::Frame => Some(3),
             Run::Manual => None,

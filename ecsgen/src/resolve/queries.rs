@@ -8,8 +8,11 @@ use crate::limits;
 use crate::model::{
     Access, ComponentId, Coverage, Filter, Model, NamedQuery, PartitionId, Query, StateId, TableId, TableSet, Term,
 };
-use crate::parse::{Table, Word};
+use crate::parse::key::{Key, Words};
+use crate::parse::{Table, Word, keys};
 use crate::source::Span;
+
+pub const FILTER_KEYS: [Key<Words>; 3] = [keys::filter::WITH, keys::filter::WITHOUT, keys::filter::ANY];
 
 /// A place where a system or query touches an item. Filters count as reading.
 #[derive(Clone, Copy)]
@@ -33,8 +36,8 @@ pub struct Implied<'a> {
 
 /// The names under `read` and then `write`.
 pub fn accesses(table: &Table) -> impl Iterator<Item = (Word<'_>, Access)> {
-    let reads = table.words("read").map(|word| (word, Access::Read));
-    reads.chain(table.words("write").map(|word| (word, Access::Write)))
+    let reads = table.words(keys::access::READ).map(|word| (word, Access::Read));
+    reads.chain(table.words(keys::access::WRITE).map(|word| (word, Access::Write)))
 }
 
 /// The name without its trailing `?`, and whether it had one.
@@ -71,7 +74,7 @@ impl<'a> Resolver<'a> {
         uses: &mut Vec<Use<'a>>,
     ) -> Query {
         let terms = self.terms(components, uses);
-        let [with, without, any] = ["with", "without", "any"].map(|key| self.filters(table, key, uses));
+        let [with, without, any] = FILTER_KEYS.map(|key| self.filters(table, key, uses));
         let present = terms.iter().filter(|(term, _)| !term.maybe);
         let present = present.map(|(term, word)| (Filter::Component(term.component), *word));
         let required: Vec<Written> = present.chain(with.iter().copied()).chain(implied.with).collect();
@@ -133,7 +136,7 @@ impl<'a> Resolver<'a> {
         None
     }
 
-    fn filters(&mut self, table: &'a Table, key: &str, uses: &mut Vec<Use<'a>>) -> Vec<Written<'a>> {
+    fn filters(&mut self, table: &'a Table, key: Key<Words>, uses: &mut Vec<Use<'a>>) -> Vec<Written<'a>> {
         let mut filters: Vec<Written> = Vec::new();
         for word in table.words(key) {
             let Some(filter) = self.filter(word) else { continue };

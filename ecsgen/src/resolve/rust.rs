@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 
 use super::Resolver;
 use crate::limits;
-use crate::parse::{Table, Word};
+use crate::parse::{Table, Word, keys};
 
 const ABSOLUTE: &str = "start it with `crate::` or the name of a crate, as generated code uses it in several modules";
 
@@ -60,7 +60,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn attributes(&mut self, table: &Table) -> Vec<TokenStream> {
-        table.words("attributes").filter_map(|word| self.attribute(word)).collect()
+        table.words(keys::ATTRIBUTES).filter_map(|word| self.attribute(word)).collect()
     }
 
     fn attribute(&mut self, word: Word) -> Option<TokenStream> {

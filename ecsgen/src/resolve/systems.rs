@@ -6,14 +6,15 @@ use quote::quote;
 use super::Resolver;
 use super::declarations::Symbol;
 use super::names::{self, Item};
-use super::queries::{Implied, Use, Written, accesses, split_maybe};
+use super::queries::{FILTER_KEYS, Implied, Use, Written, accesses, split_maybe};
 use crate::diagnostic::one_of;
-use crate::model::{Access, Filter, PairOrder, Query, RelationId, Run, StageId, System, SystemKind, Trigger, Watched};
+use crate::model::{Access, Filter, PairOrder, Query, RelationId, Run, StageId, System, SystemKind, Watched};
+use crate::parse::grammar::KeyRule;
+use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Word};
 
-const FILTER_KEYS: [&str; 3] = ["with", "without", "any"];
-const WATCH_KEYS: [&str; 2] = ["changed", "added"];
-const LOOP_KEYS: [&str; 2] = ["parallel", "vectorize"];
+const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
+const LOOP_KEYS: &[KeyRule] = &[system::PARALLEL.rule, system::VECTORIZE.rule];
 
 /// A system in the making, with all that it has been seen to touch.
 pub struct Draft<'a> {
@@ -25,9 +26,9 @@ pub struct Draft<'a> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn systems(&mut self) {
-        let module = self.schema.world().word("systems").and_then(|word| self.path(word, true));
+        let module = self.schema.world().word(keys::world::SYSTEMS).and_then(|word| self.path(word, true));
         let module = module.unwrap_or_else(|| quote!(crate::systems));
-        let items = names::listed(self.schema.listed("systems"), self.diagnostics);
+        let items = names::listed(self.schema.listed(keys::section::SYSTEMS), self.diagnostics);
         let drafts: Vec<Draft> = items.iter().map(|item| self.system(item, &module)).collect();
         self.check_determinism(&drafts);
         self.schedule(&items, drafts.into_iter().map(|draft| draft.system).collect());
@@ -36,11 +37,11 @@ impl<'a> Resolver<'a> {
     fn system(&mut self, item: &Item<'a>, module: &TokenStream) -> Draft<'a> {
         let (table, errors_before) = (item.table, self.diagnostics.error_count());
         let name = item.header.name.snake();
-        let function = table.word("function").and_then(|word| self.path(word, false));
+        let function = table.word(keys::placing::FUNCTION).and_then(|word| self.path(word, false));
         let system = System {
             header: item.header.clone(),
             function: function.unwrap_or_else(|| quote!(#module::#name)),
-            stage: if table.get("on").is_some() { None } else { self.stage(item) },
+            stage: if table.has(system::ON) { None } else { self.stage(item) },
             kind: SystemKind::Once,
             after: Vec::new(),
             resources: Vec::new(),
@@ -51,15 +52,15 @@ impl<'a> Resolver<'a> {
             watches: Vec::new(),
             removed: Vec::new(),
             spawn: Vec::new(),
-            parallel: table.enabled("parallel").is_some(),
-            vectorize: table.flag("vectorize"),
+            parallel: table.enabled(system::PARALLEL).is_some(),
+            vectorize: table.flag(system::VECTORIZE),
             run_if: None,
-            every: table.count("every").unwrap_or(1),
+            every: table.count(system::EVERY).unwrap_or(1),
         };
         let mut draft = Draft { word: item.word, table, system, uses: Vec::new() };
-        draft.system.run_if = table.word("run_if").and_then(|word| self.condition(word, &mut draft.uses));
+        draft.system.run_if = table.word(system::RUN_IF).and_then(|word| self.condition(word, &mut draft.uses));
         if let Some(Run::Startup | Run::Load) = draft.system.stage.map(|stage| self.model.stages[stage].run) {
-            self.refuse_keys(table, &["every"], "a startup or load system", "its stage does not repeat");
+            self.refuse_keys(table, &[system::EVERY.rule], "a startup or load system", "its stage does not repeat");
         }
         draft.system.kind = self.kind(&mut draft);
         // With a name missing, the system would seem to match more than it does.
@@ -70,7 +71,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn stage(&mut self, item: &Item) -> Option<StageId> {
-        let written = item.table.word("stage");
+        let written = item.table.word(keys::placing::STAGE);
         let wanted = written.map_or("Update", |word| word.text);
         let names = || self.model.stages.values().map(|stage| stage.header.name.as_str());
         let found = self.model.stages.iter().find(|(_, stage)| stage.header.name.as_str() == wanted);
@@ -92,47 +93,53 @@ impl<'a> Resolver<'a> {
 
     fn kind(&mut self, draft: &mut Draft<'a>) -> SystemKind {
         let table = draft.table;
-        let mut selectors = ["kind", "pair", "on"].into_iter().filter_map(|key| table.key(key));
+        let mut selectors = table.keys_among(&[system::KIND.rule, system::PAIR.rule, system::ON.rule]);
         if let (Some(first), Some(second)) = (selectors.next(), selectors.next()) {
             self.error(second.span, format!("a system cannot have both `{first}` and `{second}`"))
                 .related(first.span, "this already says how it is called");
             return SystemKind::Once;
         }
-        if table.get("pair").is_none() {
+        if !table.has(system::PAIR) {
             let help = "name the relation with `pair`";
-            self.refuse_keys(table, &["source", "target", "order"], "a system that visits no pairs", help);
+            self.refuse_keys(
+                table,
+                &[system::SOURCE.rule, system::TARGET.rule, system::ORDER.rule],
+                "a system that visits no pairs",
+                help,
+            );
         }
-        if table.text("kind") == Some("exclusive") {
-            let access = ["read", "write", "queries", "removed", "spawn"];
-            let keys = [&access[..], &FILTER_KEYS, &WATCH_KEYS, &LOOP_KEYS].concat();
+        if table.choice(system::KIND) == Some(Calling::Exclusive) {
+            let grants = [system::QUERIES.rule, system::REMOVED.rule, system::SPAWN.rule];
+            let keys = [keys::access::ALL, &grants, keys::filter::ALL, WATCH_KEYS, LOOP_KEYS].concat();
             self.refuse_keys(table, &keys, "an exclusive system", "it is called once, with the whole world");
             return SystemKind::Exclusive;
         }
         let components = self.grants(draft);
         let watched = self.watches(draft);
-        if let Some(relation) = table.word("pair") {
+        if let Some(relation) = table.word(system::PAIR) {
             return self.pair(draft, relation, &components, watched).unwrap_or(SystemKind::Once);
         }
-        let mut narrowing = FILTER_KEYS.iter().chain(&WATCH_KEYS);
-        let selects_entities = !components.is_empty() || narrowing.any(|key| !table.list(key).is_empty());
-        if !selects_entities && table.get("on").is_none() {
+        let mut narrowing = FILTER_KEYS.into_iter().chain([system::CHANGED, system::ADDED]);
+        let selects_entities = !components.is_empty() || narrowing.any(|key| table.words(key).next().is_some());
+        if !selects_entities && !table.has(system::ON) {
             if accesses(table).any(|(word, _)| self.declared.symbol(split_maybe(word).0.text).is_none()) {
                 // The unknown name, already reported, may have been meant as a component.
                 return SystemKind::Once;
             }
-            if let Some(kind) = table.word("kind") {
+            if let Some(kind) = table.word(system::KIND) {
                 self.error(kind.span, "a chunk system needs a component or a filter");
             } else {
-                self.refuse_keys(table, &LOOP_KEYS, "a system that is called once", "it has no component or filter");
+                self.refuse_keys(table, LOOP_KEYS, "a system that is called once", "it has no component or filter");
             }
             return SystemKind::Once;
         }
         let implied = Implied { with: None, any: watched };
         let query = self.query(draft.word, table, components.into_iter(), &implied, &mut draft.uses);
         self.warn_if_empty(draft.word, &query);
-        if let Some(trigger) = table.text("on") {
-            SystemKind::Observer(self.observer(draft, trigger), query)
-        } else if table.get("kind").is_some() {
+        if let Some(trigger) = table.choice(system::ON) {
+            self.check_observer(draft);
+            SystemKind::Observer(trigger, query)
+        } else if table.has(system::KIND) {
             self.check_chunk_terms(draft, &query);
             SystemKind::Chunk(query)
         } else {
@@ -140,19 +147,15 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn observer(&mut self, draft: &Draft, trigger: &str) -> Trigger {
+    fn check_observer(&mut self, draft: &Draft) {
         const HELP: &str = "it is called for one entity at a time, as things happen to them";
-        let keys = [&["stage", "every", "removed"][..], &WATCH_KEYS, &LOOP_KEYS].concat();
+        let keys =
+            [&[keys::placing::STAGE.rule, system::EVERY.rule, system::REMOVED.rule], WATCH_KEYS, LOOP_KEYS].concat();
         self.refuse_keys(draft.table, &keys, "an observer", HELP);
         for used in
             draft.uses.iter().filter(|used| matches!((used.symbol, used.access), (Symbol::Event(_), Access::Read)))
         {
             self.error(used.word.span, format!("an observer cannot receive the event `{}`", used.word)).help(HELP);
-        }
-        match trigger {
-            "spawn" => Trigger::Spawn,
-            "despawn" => Trigger::Despawn,
-            _ => Trigger::Move,
         }
     }
 
@@ -182,7 +185,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<SystemKind> {
         const HELP: &str = "put it under `source` or `target`";
         let table = draft.table;
-        self.refuse_keys(table, &FILTER_KEYS, "a pair system", HELP);
+        self.refuse_keys(table, keys::filter::ALL, "a pair system", HELP);
         for (component, _) in components {
             self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
         }
@@ -191,19 +194,22 @@ impl<'a> Resolver<'a> {
         self.check_pair_watches(draft, relation, &watched);
         watched.retain(|(filter, _)| matches!(filter, Filter::Component(_)));
 
-        let ends = [("source", Filter::Source(relation), watched), ("target", Filter::Target(relation), Vec::new())];
+        let ends = [
+            (system::SOURCE, Filter::Source(relation), watched),
+            (system::TARGET, Filter::Target(relation), Vec::new()),
+        ];
         let [source, target] = ends.map(|(key, end, any)| {
             let (keys, implied) = (table.table(key), Implied { with: Some((end, word)), any });
             self.query(draft.word, keys, accesses(keys), &implied, &mut draft.uses)
         });
         self.warn_if_empty(draft.word, if source.tables.is_empty() { &source } else { &target });
-        if let Some(order) = table.word("order").filter(|_| !self.model.relations[relation].acyclic) {
+        if let Some(order) = table.word(system::ORDER).filter(|_| !self.model.relations[relation].acyclic) {
             let declaration = self.declared.relations[relation].word.span;
             self.error(order.span, format!("`order` needs an acyclic relation, and `{word}` is not one"))
                 .related(declaration, "declared here")
                 .help("give the relation `acyclic = true`");
         }
-        let order = if table.get("order").is_some() { PairOrder::TargetsFirst } else { PairOrder::Sources };
+        let order = table.choice(system::ORDER).unwrap_or(PairOrder::Sources);
         Some(SystemKind::Pair { relation, source, target, order })
     }
 

@@ -8,6 +8,7 @@ use super::Resolver;
 use super::declarations::Symbol;
 use super::types::type_arguments;
 use crate::model::{Model, Ty, TypeShape};
+use crate::parse::keys;
 
 impl Resolver<'_> {
     pub(super) fn warn_of_unused_items(&mut self) {
@@ -29,8 +30,8 @@ impl Resolver<'_> {
             self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
         }
         let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
-        for (node, id) in self.schema.listed("stages").zip(model.stages.ids()) {
-            if let Some(name) = node.word_or("name").filter(|_| !occupied.contains(&id)) {
+        for (node, id) in self.schema.listed(keys::section::STAGES).zip(model.stages.ids()) {
+            if let Some(name) = node.word_or(keys::NAME).filter(|_| !occupied.contains(&id)) {
                 self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
             }
         }

@@ -5,13 +5,13 @@ use proc_macro2::TokenStream;
 use super::Resolver;
 use super::types::{is_unknown, unaliased};
 use crate::diagnostic::one_of;
-use crate::model::{Body, EnumId, Field, Scalar, Ty, TypeShape, Value};
-use crate::parse::{Node, Table, Toml, Word};
+use crate::model::{Body, EnumId, Field, Name, Scalar, Ty, TypeShape, Value};
+use crate::parse::{Node, Table, Toml, Word, keys};
 use crate::source::Span;
 
 /// What a default needs to know of a field. It is a copy, so that errors can be reported while it is held.
 struct Slot {
-    name: String,
+    name: Name,
     ty: Ty,
     has_default: bool,
 }
@@ -107,7 +107,7 @@ impl Resolver<'_> {
     }
 
     fn rust_value(&mut self, table: &Table) -> Option<Value> {
-        let word = table.word("rust").filter(|_| table.entries.len() == 1)?;
+        let word = table.word(keys::RUST).filter(|_| table.entries.len() == 1)?;
         Some(self.expression(word).map_or_else(invalid, Value::Rust))
     }
 
@@ -117,7 +117,7 @@ impl Resolver<'_> {
 
     fn slots(&self, fields: &[Field]) -> Vec<Slot> {
         let slot = |field: &Field| Slot {
-            name: field.header.name.to_string(),
+            name: field.header.name.clone(),
             ty: field.ty.clone(),
             has_default: self.fields_have_defaults(std::slice::from_ref(field)),
         };
@@ -131,7 +131,7 @@ impl Resolver<'_> {
             return invalid();
         };
         // A field that is itself called `rust` takes precedence.
-        if slots.iter().all(|slot| slot.name != "rust")
+        if slots.iter().all(|slot| slot.name.as_str() != keys::RUST.rule.name)
             && let Some(expression) = self.rust_value(table)
         {
             return expression;
@@ -141,13 +141,13 @@ impl Resolver<'_> {
 
     fn field_values(&mut self, table: &Table, span: Span, owner: &str, slots: &[Slot]) -> Vec<Option<Value>> {
         for key in table.entries.iter().map(|entry| entry.key()) {
-            if slots.iter().all(|slot| slot.name != key.text) {
+            if slots.iter().all(|slot| slot.name.as_str() != key.text) {
                 self.error(key.span, format!("`{owner}` has no field `{key}`"))
-                    .suggest(key.text, slots.iter().map(|slot| &slot.name));
+                    .suggest(key.text, slots.iter().map(|slot| slot.name.as_str()));
             }
         }
         let value = |slot: &Slot| {
-            let node = table.get(&slot.name);
+            let node = table.named(&slot.name);
             if node.is_none() && !slot.has_default {
                 self.error(span, format!("the field `{}` of `{owner}` has no default, so it needs a value", slot.name));
             }

@@ -13,7 +13,7 @@ use crate::emit::docs::doc;
 use crate::emit::print::print;
 use crate::emit::root::is_exported;
 use crate::model::{Access, System, SystemId, SystemKind, identifier};
-use crate::parse::Schema;
+use crate::parse::{Schema, keys};
 use crate::plan::Plan;
 
 pub struct Stubs {
@@ -47,7 +47,9 @@ pub fn missing(plan: &Plan, game: &Game, module: &[String], generated: &[String]
 pub fn warn_of_inlining(plan: &Plan, schema: &Schema, game: &Game, diagnostics: &mut Diagnostics) {
     for (_, system) in plan.model.systems.iter().filter(|(id, _)| plan.loops[*id].is_vectorized()) {
         let function = game.function(&segments(system.function.clone())).filter(|function| !function.always_inlined);
-        let name = schema.listed_as("systems", system.header.name.as_str()).and_then(|node| node.word_or("name"));
+        let name = schema
+            .listed_as(keys::section::SYSTEMS, system.header.name.as_str())
+            .and_then(|node| node.word_or(keys::NAME));
         let (Some(function), Some(name)) = (function, name) else { continue };
         let message = format!("the function of `{name}` lacks `#[inline(always)]`, so its vector loop may be slow");
         let help = format!("add it in {}, or give the system `vectorize = false`", function.file.display());

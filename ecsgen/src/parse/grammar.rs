@@ -1,47 +1,47 @@
-//! The shapes that a schema's values can take, and the check of a tree against them.
+//! What a schema may write where, and the check of a tree against that.
 
 use std::collections::BTreeMap;
 
 use super::tree::{Node, Table, Toml};
 use crate::diagnostic::{Diagnostics, alternatives, one_of};
 
-#[derive(Debug)]
-pub enum Shape {
+#[derive(Clone, Copy, Debug)]
+pub enum Grammar {
     Text,
     Flag,
     Number,
     /// An integer from the first to the second.
-    Count(usize, usize),
+    Count(u32, u32),
     Choice(&'static [&'static str]),
     /// No string appears twice in it.
-    List(&'static Shape),
+    List(&'static Grammar),
     /// A table whose keys are the user's names.
-    Map(&'static Shape),
+    Map(&'static Grammar),
     Record(&'static Record),
     /// Its members differ in their TOML type.
-    Either(&'static [Shape]),
-    /// A default value, whose shape depends on a type.
+    Either(&'static [Grammar]),
+    /// A default value, whose form depends on a type.
     Any,
 }
 
 /// A table with fixed keys.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Record {
     /// What it describes, with an article.
     pub noun: &'static str,
-    pub groups: &'static [&'static [Key]],
+    pub groups: &'static [&'static [KeyRule]],
 }
 
-#[derive(Debug)]
-pub struct Key {
+#[derive(Clone, Copy, Debug)]
+pub struct KeyRule {
     pub name: &'static str,
-    pub shape: Shape,
+    pub grammar: Grammar,
     pub doc: &'static str,
     pub required: bool,
 }
 
 impl Record {
-    pub fn keys(&self) -> impl Iterator<Item = &'static Key> + use<> {
+    pub fn keys(&self) -> impl Iterator<Item = &'static KeyRule> + use<> {
         self.groups.iter().copied().flatten()
     }
 
@@ -51,7 +51,7 @@ impl Record {
         for entry in &table.entries {
             let written = entry.key();
             if let Some(key) = self.keys().find(|key| key.name == written.text) {
-                key.shape.check(key.name, &entry.node, diagnostics);
+                key.grammar.check(key.name, &entry.node, diagnostics);
             } else {
                 diagnostics
                     .error(written.span, format!("unknown key `{written}` in {}", self.noun))
@@ -59,18 +59,20 @@ impl Record {
                     .help(format!("expected {}", one_of(names())));
             }
         }
-        for key in self.keys().filter(|key| key.required && table.get(key.name).is_none()) {
+        for key in self.keys().filter(|key| key.required && table.entry(key.name).is_none()) {
             diagnostics.error(node.span, format!("{} needs the key `{}`", self.noun, key.name)).help(key.doc);
         }
     }
 }
 
-impl Shape {
+impl Grammar {
     /// `key` is the name under which `node` is written.
     pub fn check(&self, key: &str, node: &Node, diagnostics: &mut Diagnostics) {
         match (self.fitting(&node.value), &node.value) {
             (None, _) => self.mismatch(key, node, diagnostics),
-            (Some(&Self::Count(min, max)), Toml::Integer(number)) if !(min as i128..=max as i128).contains(number) => {
+            (Some(&Self::Count(min, max)), Toml::Integer(number))
+                if !(i128::from(min)..=i128::from(max)).contains(number) =>
+            {
                 diagnostics.error(node.span, format!("`{key}` must be from {min} to {max}, but is {number}"));
             }
             (Some(Self::Choice(choices)), Toml::Text(text)) if !choices.contains(&text.as_str()) => {
@@ -78,10 +80,10 @@ impl Shape {
                     .error(node.span, format!("`{key}` cannot be {}", node.describe()))
                     .help(format!("expected {}", Self::Choice(choices).describe()));
             }
-            (Some(Self::List(shape)), Toml::List(members)) => {
+            (Some(Self::List(grammar)), Toml::List(members)) => {
                 let mut seen = BTreeMap::new();
                 for member in members {
-                    shape.check(key, member, diagnostics);
+                    grammar.check(key, member, diagnostics);
                     if let Some(word) = member.word()
                         && let Some(first) = seen.insert(word.text, word.span)
                     {
@@ -91,9 +93,9 @@ impl Shape {
                     }
                 }
             }
-            (Some(Self::Map(shape)), Toml::Table(Table { entries })) => {
+            (Some(Self::Map(grammar)), Toml::Table(Table { entries })) => {
                 for entry in entries {
-                    shape.check(&entry.key().to_string(), &entry.node, diagnostics);
+                    grammar.check(&entry.key().to_string(), &entry.node, diagnostics);
                 }
             }
             (Some(Self::Record(record)), _) => record.check(node, diagnostics),
@@ -101,10 +103,10 @@ impl Shape {
         }
     }
 
-    /// The shape, among this one and its alternatives, that has the TOML type of `value`.
+    /// The grammar, among this one and its alternatives, that has the TOML type of `value`.
     fn fitting(&self, value: &Toml) -> Option<&Self> {
         match (self, value) {
-            (Self::Either(shapes), _) => shapes.iter().find_map(|shape| shape.fitting(value)),
+            (Self::Either(grammars), _) => grammars.iter().find_map(|grammar| grammar.fitting(value)),
             (Self::Any, _)
             | (Self::Text | Self::Choice(_), Toml::Text(_))
             | (Self::Flag, Toml::Flag(_))
@@ -141,7 +143,7 @@ impl Shape {
             Self::Choice(choices) => alternatives(choices.iter().map(|choice| format!("\"{choice}\""))),
             Self::List(_) => "a list".to_owned(),
             Self::Map(_) | Self::Record(_) => "a table".to_owned(),
-            Self::Either(shapes) => alternatives(shapes.iter().map(Self::describe)),
+            Self::Either(grammars) => alternatives(grammars.iter().map(Self::describe)),
             Self::Any => "a value".to_owned(),
         }
     }
