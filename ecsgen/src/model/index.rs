@@ -42,6 +42,7 @@ impl<I: Idx, T> List<I, T> {
         self.0.len()
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command line asks"))]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
