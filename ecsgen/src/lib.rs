@@ -32,7 +32,7 @@ mod stubs;
 use std::path::Path;
 use std::thread;
 
-pub use build_script::{Error, build, try_build};
+pub use build_script::{Error, build, build_as, try_build, try_build_as};
 use diagnostic::{Diagnostics, Report};
 use model::Model;
 use source::Sources;
