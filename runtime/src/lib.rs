@@ -18,6 +18,7 @@ mod codec;
 mod entity;
 mod error;
 mod holder;
+mod lerp;
 #[cfg(feature = "serde")]
 #[allow(missing_docs)]
 mod prefab;
@@ -82,6 +83,7 @@ pub mod internal {
     pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
     #[cfg(feature = "serde")]
     pub use crate::codec::{Portable, Serde, Serialize};
+    pub use crate::lerp::Lerp;
     #[cfg(feature = "serde")]
     pub use crate::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
     pub use crate::renames::{Namespace, Renames};

@@ -1,11 +1,12 @@
 //! Expressions that reach every float of plain data: comparing bits, and blending.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::super::tokens::{field_value, number};
+use super::Types;
 use super::types::{Spelling, glam_from_array, glam_to_array, tuple};
-use super::{super::tokens::number, Types};
-use crate::model::{Body, Field, GlamForm, Scalar, Ty};
+use crate::model::{Body, Field, GlamForm, Scalar, Ty, Variant};
 
 /// Arrays up to this long are compared item by item, which vectorises across rows.
 const UNROLLED: usize = 4;
@@ -69,8 +70,7 @@ impl<'a> Types<'a> {
                 let arms = variants.iter().map(|variant| {
                     let (variant, fields) = (variant.header.name.camel(), &variant.fields);
                     let names: Vec<_> = fields.iter().map(|field| field.header.name.snake()).collect();
-                    let [left, right] =
-                        ["a", "b"].map(|side| Vec::from_iter((0..fields.len()).map(|i| format_ident!("{side}{i}"))));
+                    let [left, right] = bindings(fields);
                     let same = all(fields
                         .iter()
                         .zip(&left)
@@ -123,14 +123,10 @@ impl<'a> Types<'a> {
         if let Some((fields, spelling)) = self.fields_of(ty) {
             return self.blend_fields(&self.ty(ty), fields, spelling, a, b);
         }
-        let alpha = |scalar| if scalar == Scalar::F64 { quote!(f64::from(alpha)) } else { quote!(alpha) };
-        let lerp = |scalar, a: &TokenStream, b: &TokenStream| {
-            let alpha = alpha(scalar);
-            quote!(#a + (#b - #a) * #alpha)
-        };
+        let lerp = |a: &TokenStream, b: &TokenStream| quote!(rt::Lerp::lerp(#a, #b, alpha));
         let inner = |ty| self.blend(ty, &quote!(a), &quote!(b));
         match self.unaliased(ty) {
-            Ty::Scalar(scalar) => lerp(*scalar, a, b),
+            Ty::Scalar(_) => lerp(a, b),
             Ty::Array(item, _) => {
                 let item = inner(item);
                 quote!(::core::array::from_fn(|i| { let (a, b) = (#a[i], #b[i]); #item }))
@@ -142,17 +138,40 @@ impl<'a> Types<'a> {
                 let item = inner(item);
                 quote!(#a.zip(#b).map(|(a, b)| #item).or(#b))
             }
-            Ty::Glam(glam) if glam.form == GlamForm::Matrix => {
-                let item = lerp(glam.scalar, &quote!(#a.to_cols_array()[i]), &quote!(#b.to_cols_array()[i]));
-                glam_from_array(glam, &quote!(::core::array::from_fn(|i| #item)))
+            // glam takes the shorter way round and normalises, which would move a rotation that stands still.
+            Ty::Glam(glam) if glam.form == GlamForm::Quaternion => {
+                let alpha = if glam.scalar == Scalar::F64 { quote!(f64::from(alpha)) } else { quote!(alpha) };
+                let same = self.same(ty, a, b);
+                quote!(if #same { #b } else { #a.lerp(#b, #alpha) })
             }
-            Ty::Glam(glam) => {
-                let alpha = alpha(glam.scalar);
-                quote!(#a.lerp(#b, #alpha))
+            Ty::Glam(glam) => glam_from_array(glam, &lerp(&glam_to_array(glam, a), &glam_to_array(glam, b))),
+            Ty::Enum(id) => {
+                let variants = self.model.enums[*id].variants.iter();
+                let blended = variants.filter(|variant| variant.fields.iter().any(|field| self.has_floats(&field.ty)));
+                let arms = blended.map(|variant| self.blend_variant(&self.ty(ty), variant));
+                quote!(match (#a, #b) { #(#arms,)* (_, b) => b })
             }
             _ => b.clone(),
         }
     }
+
+    /// The arm for two values of one variant.
+    fn blend_variant(self, owner: &TokenStream, variant: &'a Variant) -> TokenStream {
+        let (name, fields) = (variant.header.name.camel(), &variant.fields);
+        let names: Vec<_> = fields.iter().map(|field| field.header.name.snake()).collect();
+        let [left, right] = bindings(fields);
+        let pairs = fields.iter().zip(left.iter().zip(&right));
+        let values = pairs.map(|(field, (a, b))| self.blend(&field.ty, &quote!(#a), &quote!(#b)));
+        let members = names.iter().zip(values).map(|(name, value)| field_value(name, &value));
+        quote! {
+            (#owner::#name { #(#names: #left),* }, #owner::#name { #(#names: #right),* }) => #owner::#name { #(#members),* }
+        }
+    }
+}
+
+/// Names for the fields of two values.
+fn bindings(fields: &[Field]) -> [Vec<Ident>; 2] {
+    ["a", "b"].map(|side| (0..fields.len()).map(|i| format_ident!("{side}{i}")).collect())
 }
 
 fn all(tests: impl Iterator<Item = TokenStream>) -> TokenStream {
