@@ -19,6 +19,7 @@ mod entity;
 mod error;
 mod holder;
 mod lerp;
+mod newtype;
 #[cfg(feature = "serde")]
 #[allow(missing_docs)]
 mod prefab;
@@ -78,6 +79,7 @@ pub mod internal {
     pub use alloc::string::String;
     pub use alloc::vec::Vec;
 
+    pub use crate::__deref as deref;
     pub use crate::__lens as lens;
     pub use crate::checksum::{Checksummed, Hashing};
     pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};

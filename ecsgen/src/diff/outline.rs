@@ -156,7 +156,7 @@ fn shape(model: &Model, ty: &Ty) -> Shape {
         Ty::Glam(glam) => Shape::Array(Box::new(Shape::Scalar(glam.scalar)), glam.len),
         Ty::Opaque { path, arguments } => {
             let arguments = arguments.iter().filter_map(|argument| match argument {
-                TypeArgument::Type(ty) => Some(shape(model, ty)),
+                TypeArgument::Type(ty) | TypeArgument::Slice(ty) => Some(shape(model, ty)),
                 TypeArgument::Other(_) => None,
             });
             Shape::User(path.to_string().replace(' ', ""), arguments.collect())

@@ -1,8 +1,11 @@
 //! Data definitions: field types, default values, structs and enums.
 
-use proc_macro2::TokenStream;
+use std::rc::Rc;
 
-use super::{ArchetypeId, EnumId, Header, Model, TypeId};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{ArchetypeId, ComponentId, EnumId, Header, Model, TypeId};
 
 /// The data keys of a component, resource, event or relation.
 #[derive(Debug, Default)]
@@ -94,10 +97,23 @@ pub enum Ty {
     },
 }
 
+impl Ty {
+    /// A `&'static T` is as opaque as a `Box<T>`, and has `&'static` for its path.
+    pub fn reference_to(referent: TypeArgument) -> Self {
+        Self::Opaque { path: quote!(&'static), arguments: vec![referent] }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        matches!(self, Self::Opaque { path, .. } if path.to_string().starts_with('&'))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum TypeArgument {
     Type(Ty),
-    /// A constant or `'static`, as written.
+    /// `[T]`.
+    Slice(Ty),
+    /// A constant, `'static`, `str`, `()` or a trait object.
     Other(TokenStream),
 }
 
@@ -146,7 +162,7 @@ pub struct Glam {
 pub enum GlamForm {
     /// A vector whose fields `x`, `y`, `z` and `w` are ordinary scalars, so it can be split.
     ScalarVector,
-    /// A vector held in a SIMD register (`Vec3A`, `Vec4`): `to_array` and `from_array`.
+    /// A vector held in a SIMD register (`Vec3A`, `Vec4`, `BVec3A`, `BVec4A`), which has no such fields.
     SimdVector,
     /// `to_array` and `from_array`.
     Quaternion,
@@ -174,6 +190,25 @@ pub enum Value {
     },
     /// `{ rust = "..." }`: an expression of the type.
     Rust(TokenStream),
+    /// A long default, wherever it is used or inherited. It is never part of another value.
+    Shared(Rc<SharedDefault>),
+}
+
+/// A default that the output has once, as a function.
+#[derive(Debug)]
+pub struct SharedDefault {
+    /// No other has this name.
+    pub function: Ident,
+    pub of: Defaulted,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub enum Defaulted {
+    /// A field, a newtype or an `extern` item.
+    Type(Ty),
+    /// A component, in an archetype's `defaults`.
+    Component(ComponentId),
 }
 
 impl Model {

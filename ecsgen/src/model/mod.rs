@@ -9,6 +9,8 @@ mod items;
 mod name;
 mod systems;
 
+use std::rc::Rc;
+
 pub use data::*;
 pub use index::*;
 pub use items::*;
@@ -33,6 +35,8 @@ pub struct Model {
     pub stages: List<StageId, Stage>,
     /// By stage and then in running order; observers come last, in declared order as amended by `after` and `before`.
     pub systems: List<SystemId, System>,
+    /// All that a `Value::Shared` refers to.
+    pub shared_defaults: Vec<Rc<SharedDefault>>,
 }
 
 #[derive(Debug)]

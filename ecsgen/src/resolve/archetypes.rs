@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Resolver;
-use super::declarations::Symbol;
+use super::declarations::{Symbol, other_member};
 use super::names::Item;
 use super::order::{self, Edge};
 use crate::limits;
-use crate::model::{Archetype, ArchetypeId, ComponentId, Idx, List, PartitionStorage, Table, TableId, TableSet};
+use crate::model::{
+    Archetype, ArchetypeId, ComponentId, Defaulted, Idx, List, PartitionStorage, Table, TableId, TableSet,
+};
 use crate::parse::{Word, keys};
 use crate::source::Span;
 
@@ -98,7 +100,7 @@ impl<'a> Resolver<'a> {
         let table = item.table;
         let mut required: BTreeSet<ComponentId> = archetype.components.iter().copied().collect();
         for word in table.words(keys::archetype::COMPONENTS) {
-            let id = self.find(word, "a component", Symbol::component_or_tag);
+            let id = self.find_or_advise(word, "a component", Symbol::component_or_tag, other_member);
             archetype.components.extend(id.filter(|&id| required.insert(id)));
         }
         for word in table.words(keys::archetype::TAGS) {
@@ -146,7 +148,9 @@ impl<'a> Resolver<'a> {
             if !archetype.components.contains(&component) {
                 self.error(word.span, format!("`{}` has a default for `{word}`, but does not require it", item.word));
             }
-            archetype.defaults.insert(component, self.component_value(word, &entry.node, component));
+            let value = self.component_value(word, &entry.node, component);
+            let owners = [&item.header.name, &self.declared.components[component].header.name];
+            archetype.defaults.insert(component, self.share(value, Defaulted::Component(component), &owners));
             origins.insert(component, (id, word.span));
         }
         let mut inherited = BTreeMap::<ComponentId, BTreeMap<ArchetypeId, Span>>::new();

@@ -5,7 +5,7 @@ use super::declarations::Symbol;
 use super::names::{self, Item};
 use super::types::{self, Extent, Progress};
 use crate::limits;
-use crate::model::{Body, Data, Enum, EnumId, Field, NamedType, Ty, TypeId, TypeShape, Variant};
+use crate::model::{Body, Data, Defaulted, Enum, EnumId, Field, NamedType, Ty, TypeId, TypeShape, Value, Variant};
 use crate::parse::{Table, Word, keys};
 
 impl Resolver<'_> {
@@ -119,7 +119,7 @@ impl Resolver<'_> {
         let items = names::scoped(entries.iter().map(|entry| (entry.key(), entry.node.table())), self.diagnostics);
         let field = |(item, entry): (Item, &crate::parse::Entry)| {
             let ty = entry.node.word_or(keys::field::TYPE).map_or_else(types::unknown, |word| self.ty(word, depth));
-            let default = item.table.get(keys::DEFAULT).map(|node| self.value(node, &ty));
+            let default = self.default(&item, &ty);
             Field { header: item.header, ty, default, attributes: self.attributes(item.table) }
         };
         items.into_iter().zip(entries).map(field).collect()
@@ -133,7 +133,7 @@ impl Resolver<'_> {
             self.error(second.span, format!("`{}` cannot have both `{first}` and `{second}`", item.word))
                 .related(first.span, "its data is given here too");
         }
-        let mut body = self.body(table, role);
+        let mut body = self.body(item, role);
         if self.measure(item.word, body.types()).is_none() {
             body = Body::Newtype { ty: types::unknown(), default: None };
         }
@@ -145,7 +145,13 @@ impl Resolver<'_> {
         Data { body, derives, attributes: self.attributes(table) }
     }
 
-    fn body(&mut self, table: &Table, role: &'static str) -> Body {
+    fn default(&mut self, item: &Item, ty: &Ty) -> Option<Value> {
+        let value = self.value(item.table.get(keys::DEFAULT)?, ty);
+        Some(self.share(value, Defaulted::Type(ty.clone()), &[&item.header.name]))
+    }
+
+    fn body(&mut self, item: &Item, role: &'static str) -> Body {
+        let table = item.table;
         let Some(word) = table.word(keys::data::TYPE).or(table.word(keys::data::EXTERN)) else {
             let help = "give each field its own: `x = { type = \"f32\", default = 1.0 }`";
             self.refuse_keys(table, &[keys::DEFAULT.rule], "an item without `type` or `extern`", help);
@@ -153,7 +159,7 @@ impl Resolver<'_> {
             return if fields.is_empty() { Body::Unit } else { Body::Fields(fields) };
         };
         let ty = self.ty(word, 0);
-        let default = table.get(keys::DEFAULT).map(|node| self.value(node, &ty));
+        let default = self.default(item, &ty);
         if table.has(keys::data::TYPE) {
             return Body::Newtype { ty, default };
         }

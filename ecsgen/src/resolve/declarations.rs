@@ -127,6 +127,10 @@ impl<'a> Declarations<'a> {
         self.symbols.get(name).map(|&(symbol, _)| symbol)
     }
 
+    pub fn is_type(&self, name: &str) -> bool {
+        matches!(self.symbol(name), Some(Symbol::Enum(_) | Symbol::Type(_)))
+    }
+
     pub fn names_where(&self, test: impl Fn(Symbol) -> bool) -> impl Iterator<Item = &'a str> {
         self.symbols.iter().filter(move |(_, (symbol, _))| test(*symbol)).map(|(name, _)| *name)
     }
@@ -161,26 +165,47 @@ fn why_reserved(name: &Name, symbol: Symbol, world: &Name) -> Option<String> {
     }
 }
 
-/// How to say here what Rust or another ECS would write as `written`.
-pub(super) fn other_spelling(written: &str) -> Option<String> {
-    if let Some(inner) = written.strip_prefix("Option<").and_then(|rest| rest.strip_suffix('>')) {
+/// How to say under `read` or `write` what Rust or another ECS would write as `written`.
+pub(super) fn other_term(written: &str) -> Option<String> {
+    if let Some(inner) = within_option(written) {
         return Some(format!("write `{inner}?` for a component that an entity may lack"));
     }
     match written {
-        "Time" => Some("every system has `cx.time`, with no grant".to_owned()),
-        "Commands" => Some("every system has `cx.commands`, with no grant".to_owned()),
-        "Entity" => Some("every row has `e.entity()`, with no grant".to_owned()),
-        _ => written.split_once("::").map(|(partition, state)| format!("a state is written `{partition}.{state}`")),
+        "Time" => Some("every system has `cx.time`, without listing it".to_owned()),
+        "Commands" => Some("every system has `cx.commands`, without listing it".to_owned()),
+        "Entity" => Some("every row has `e.entity()`, without listing it".to_owned()),
+        _ => None,
     }
+}
+
+/// The same among an archetype's `components`.
+pub(super) fn other_member(written: &str) -> Option<String> {
+    let inner = within_option(written).or(written.strip_suffix('?'))?;
+    Some(format!("list `{inner}` under `optional`, if an entity may lack it"))
+}
+
+fn within_option(written: &str) -> Option<&str> {
+    written.strip_prefix("Option<")?.strip_suffix('>')
 }
 
 impl Resolver<'_> {
     /// Finds the item that `word` names, if it is of a kind that `pick` takes. `expected` describes those kinds.
     pub(super) fn find<T>(&mut self, word: Word, expected: &str, pick: impl Fn(Symbol) -> Option<T>) -> Option<T> {
+        self.find_or_advise(word, expected, pick, |_| None)
+    }
+
+    /// The same, where `advice` may know what an unknown name was meant to say.
+    pub(super) fn find_or_advise<T>(
+        &mut self,
+        word: Word,
+        expected: &str,
+        pick: impl Fn(Symbol) -> Option<T>,
+        advice: fn(&str) -> Option<String>,
+    ) -> Option<T> {
         let declared = self.declared;
         let Some(&(symbol, declaration)) = declared.symbols.get(word.text) else {
             self.error(word.span, format!("cannot find {expected} named `{word}`"))
-                .help_if_any(other_spelling(word.text))
+                .help_if_any(advice(word.text))
                 .suggest(word.text, declared.names_where(|symbol| pick(symbol).is_some()));
             return None;
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Resolver;
-use super::declarations::Symbol;
+use super::declarations::{Symbol, other_term};
 use super::queries::{Use, Written, accesses, split_maybe};
 use super::systems::Draft;
 use crate::limits;
@@ -24,8 +24,9 @@ impl<'a> Resolver<'a> {
                 Some(Symbol::Event(id)) => system.sends.push(id),
                 Some(Symbol::Relation(id)) => {
                     if access == Access::Write && matches!(self.model.relations[id].data.body, Body::Unit) {
-                        self.error(word.span, format!("`{word}` has no payload to write"))
-                            .help("linking and unlinking are commands, which need no grant; `read` lets it navigate");
+                        self.error(word.span, format!("`{word}` has no payload to write")).help(
+                            "linking and unlinking are commands, which any system may give; `read` lets it navigate",
+                        );
                     }
                     grant(&mut system.relations, id, access);
                 }
@@ -41,7 +42,7 @@ impl<'a> Resolver<'a> {
                         )
                         .then_some(())
                     };
-                    self.find(word, "a component, resource, event or relation", pick);
+                    self.find_or_advise(word, "a component, resource, event or relation", pick, other_term);
                     continue;
                 }
             }

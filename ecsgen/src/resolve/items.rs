@@ -23,6 +23,7 @@ impl Resolver<'_> {
             if !data.body.types().any(|ty| self.model.any_within(ty, &is_unknown)) {
                 self.check_storage_keys(item, &data.body);
             }
+            self.refuse_saved_reference(item, &data.body);
             let component = Component {
                 header: item.header.clone(),
                 data,
@@ -39,9 +40,10 @@ impl Resolver<'_> {
 
     fn check_storage_keys(&mut self, item: &Item, body: &Body) {
         let (name, is_plain) = (item.word, self.model.is_plain(body));
+        let remedy = self.strict_remedy(body.types()).unwrap_or_else(|| PLAIN.to_owned());
         let is_split = item.table.choice(keys::component::LAYOUT) == Some(LayoutChoice::Split);
         if let Some(layout) = item.table.word(keys::component::LAYOUT).filter(|_| is_split && !is_plain) {
-            self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(PLAIN);
+            self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(&remedy);
         }
         let Some(span) = item.table.enabled(keys::component::INTERPOLATE) else { return };
         let is_float = |ty: &Ty| match ty {
@@ -50,7 +52,7 @@ impl Resolver<'_> {
             _ => false,
         };
         if !is_plain {
-            self.error(span, format!("`{name}` cannot be interpolated, as it is not plain data")).help(PLAIN);
+            self.error(span, format!("`{name}` cannot be interpolated, as it is not plain data")).help(&remedy);
         } else if !body.types().any(|ty| self.model.any_within(ty, &is_float)) {
             self.error(span, format!("`{name}` has no float to interpolate"));
         }
@@ -84,10 +86,22 @@ impl Resolver<'_> {
         }
     }
 
+    fn refuse_saved_reference(&mut self, item: &Item, body: &Body) {
+        let is_unsaved = item.table.enabled(keys::TRANSIENT).or(item.table.enabled(keys::DERIVED)).is_some();
+        if self.model.world.features.save
+            && !is_unsaved
+            && body.types().any(|ty| self.model.any_within(ty, &Ty::is_reference))
+        {
+            self.error(item.word.span, format!("`{}` holds a reference, which no save can load", item.word))
+                .help("use a type that owns its data, such as `String` or `std::borrow::Cow<'static, str>`");
+        }
+    }
+
     pub(super) fn resources(&mut self) {
         for item in self.declared.resources.values() {
             let data = self.data(item, "resource");
             self.require_default_if_unsaved(item, self.body_has_default(&data.body));
+            self.refuse_saved_reference(item, &data.body);
             self.refuse_together(item, keys::resource::INPUT, keys::DERIVED);
             let (input, persistence) = (item.table.enabled(keys::resource::INPUT).is_some(), self.persistence(item));
             self.model.resources.push(Resource { header: item.header.clone(), data, input, persistence });
@@ -97,6 +111,7 @@ impl Resolver<'_> {
     pub(super) fn events(&mut self) {
         for item in self.declared.events.values() {
             let data = self.data(item, "event");
+            self.refuse_saved_reference(item, &data.body);
             self.model.events.push(Event { header: item.header.clone(), data });
         }
     }
@@ -118,6 +133,7 @@ impl Resolver<'_> {
         let mut grouped_by = BTreeMap::new();
         for item in self.declared.relations.values() {
             let relation = self.relation(item);
+            self.refuse_saved_reference(item, &relation.data.body);
             if let Some(span) = item.table.enabled(keys::relation::GROUPED) {
                 let sources = &relation.source.tables;
                 if relation.cardinality == Cardinality::ManyToMany {

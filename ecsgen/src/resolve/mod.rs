@@ -12,10 +12,12 @@ mod derives;
 mod determinism;
 mod grants;
 mod items;
+mod known;
 mod names;
 mod order;
 mod queries;
 mod rust;
+mod sharing;
 mod systems;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,7 @@ mod types;
 mod unused;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use declarations::{Declarations, Symbol};
 
@@ -47,6 +49,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
         foreign_types: BTreeMap::new(),
         query_uses: List::default(),
         table_matches: 0,
+        default_functions: BTreeSet::new(),
     };
     resolver.declared_types();
     resolver.components();
@@ -72,6 +75,8 @@ struct Resolver<'a> {
     foreign_types: BTreeMap<(&'static str, String), Span>,
     query_uses: List<QueryId, Vec<queries::Use<'a>>>,
     table_matches: usize,
+    /// The names that shared defaults have taken.
+    default_functions: BTreeSet<String>,
 }
 
 impl Resolver<'_> {
@@ -134,5 +139,6 @@ fn empty_model(world: WorldSettings) -> Model {
         queries: List::default(),
         stages: List::default(),
         systems: List::default(),
+        shared_defaults: Vec::new(),
     }
 }

@@ -1,8 +1,7 @@
 //! The query keys: terms, filters and the tables that they select.
 
 use super::Resolver;
-use super::declarations::Symbol;
-use super::declarations::other_spelling;
+use super::declarations::{Symbol, other_term};
 use crate::diagnostic::one_of;
 use crate::limits;
 use crate::model::{
@@ -57,11 +56,20 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn warn_if_empty(&mut self, owner: Word, query: &Query) {
-        if query.tables.is_empty() {
-            self.diagnostics
-                .warning(owner.span, format!("`{owner}` can never match an entity"))
-                .help("no archetype has all that it asks for");
-        }
+        let is_excluded = |&id: &PartitionId| {
+            self.model.partitions[id].states.ids().all(|state| query.without.contains(&Filter::State(id, state)))
+        };
+        let has_no_state = |&table: &TableId| {
+            self.model.archetypes[self.model.tables[table].archetype].partitions.iter().any(is_excluded)
+        };
+        let reason = if query.tables.is_empty() {
+            "no archetype has all that it asks for"
+        } else if query.tables.iter().all(has_no_state) {
+            "it excludes every state of a partition"
+        } else {
+            return;
+        };
+        self.diagnostics.warning(owner.span, format!("`{owner}` can never match an entity")).help(reason);
     }
 
     /// The filters come from `table`, and the terms from `components`.
@@ -122,7 +130,7 @@ impl<'a> Resolver<'a> {
         terms
     }
 
-    fn term_component(&mut self, word: Word) -> Option<ComponentId> {
+    pub(super) fn term_component(&mut self, word: Word) -> Option<ComponentId> {
         let (symbol, help) = match self.declared.symbol(word.text) {
             Some(symbol @ (Symbol::Tag(_) | Symbol::Archetype(_))) => (symbol, "list it under `with` to filter by it"),
             Some(symbol @ (Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_))) => {
@@ -130,7 +138,7 @@ impl<'a> Resolver<'a> {
             }
             Some(symbol @ Symbol::Query(_)) => (symbol, "a system lists it under `queries`"),
             Some(symbol @ Symbol::Partition(_)) => (symbol, "call `e.state()`, or list one of its states under `with`"),
-            _ => return self.find(word, "a component", Symbol::component_or_tag),
+            _ => return self.find_or_advise(word, "a component", Symbol::component_or_tag, other_term),
         };
         self.error(word.span, format!("expected a component, but `{word}` is {}", symbol.noun())).help(help);
         None
@@ -180,9 +188,11 @@ impl<'a> Resolver<'a> {
             [] if declared.symbol(word.text).is_some() => return self.find(word, EXPECTED, pick),
             [] => {
                 let names = declared.names_where(|symbol| pick(symbol).is_some());
+                let qualified = word.text.split_once("::");
+                let state = qualified.filter(|(owner, _)| matches!(declared.symbol(owner), Some(Symbol::Partition(_))));
                 self.diagnostics
                     .error(word.span, format!("cannot find {EXPECTED} named `{word}`"))
-                    .help_if_any(other_spelling(word.text))
+                    .help_if_any(state.map(|(partition, state)| format!("a state is written `{partition}.{state}`")))
                     .suggest(word.text, names.chain(states().map(|(_, (_, header))| header.name.as_str())));
             }
             [(first, _), (second, _), ..] => {

@@ -1,13 +1,14 @@
 //! Field types: from Rust syntax to `Ty`, within the limits on nesting and size.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 use super::Resolver;
 use super::declarations::Symbol;
+use super::known::{glam, needs_strict, usual_meaning};
 use super::names::BUILT_IN_TYPES;
 use crate::limits;
-use crate::model::{Glam, GlamForm, Model, Scalar, Ty, TypeArgument, TypeShape};
+use crate::model::{Model, Scalar, Ty, TypeArgument, TypeShape};
 use crate::parse::Word;
 use crate::source::Span;
 
@@ -49,6 +50,11 @@ pub fn unaliased<'a>(model: &'a Model, ty: &'a Ty) -> &'a Ty {
     }
 }
 
+/// A path to `Box` that holds without `std` too.
+fn boxed() -> TokenStream {
+    quote!(::ecsgen_runtime::internal::Box)
+}
+
 pub fn path_spelling(path: &TokenStream) -> String {
     path.to_string().replace(' ', "").trim_start_matches("::").to_owned()
 }
@@ -59,11 +65,24 @@ impl Resolver<'_> {
         self.rust(word, "type").and_then(|syntax| self.convert(&syntax, word, depth)).unwrap_or_else(unknown)
     }
 
+    /// What would make these types plain data, if only `strict` is missing for one of them.
+    pub(super) fn strict_remedy<'t>(&self, mut types: impl Iterator<Item = &'t Ty>) -> Option<String> {
+        let awaits_strict = |ty: &Ty| {
+            let Ty::Opaque { path, arguments } = ty else { return false };
+            let path = path_spelling(path);
+            let name = path.strip_prefix("glam::").and_then(|rest| rest.rsplit("::").next());
+            arguments.is_empty() && name.and_then(glam).is_some()
+        };
+        let help = "glam's `Affine3`, `BVec*` and `ISizeVec*` are known only with `strict = true` under `[world]`";
+        types.any(|ty| self.model.any_within(ty, &awaits_strict)).then(|| help.to_owned())
+    }
+
     /// The type as a schema would write it, without aliases. Equal spellings mean one Rust type.
     pub(super) fn spelling(&self, ty: &Ty) -> String {
         let model = &self.model;
         let list = |types: Vec<String>| types.join(", ");
-        match unaliased(model, ty) {
+        let ty = unaliased(model, ty);
+        match ty {
             Ty::Scalar(scalar) => scalar.name(),
             Ty::String => "String".to_owned(),
             Ty::Entity => "Entity".to_owned(),
@@ -82,9 +101,17 @@ impl Resolver<'_> {
             Ty::Opaque { path, arguments } => {
                 let arguments = arguments.iter().map(|argument| match argument {
                     TypeArgument::Type(ty) => self.spelling(ty),
+                    TypeArgument::Slice(ty) => format!("[{}]", self.spelling(ty)),
                     TypeArgument::Other(tokens) => tokens.to_string(),
                 });
-                format!("{}<{}>", path_spelling(path), list(arguments.collect()))
+                let (path, arguments) = (path_spelling(path), list(arguments.collect()));
+                if ty.is_reference() {
+                    format!("{path} {arguments}")
+                } else if path == path_spelling(&boxed()) {
+                    format!("std::boxed::Box<{arguments}>")
+                } else {
+                    format!("{path}<{arguments}>")
+                }
             }
         }
     }
@@ -119,6 +146,12 @@ impl Resolver<'_> {
                 Some(only) if path.segments.len() == 1 && path.leading_colon.is_none() => self.bare(only, word, depth),
                 _ => self.foreign(path, word, depth),
             },
+            syn::Type::Reference(reference) => self.reference(reference, word, depth),
+            syn::Type::Slice(_) => {
+                self.error(word.span, format!("the slice in `{word}` has no size"))
+                    .help("write `Vec<T>`, `Box<[T]>` or `[T; 3]`");
+                None
+            }
             _ => self.unsupported(word),
         }
     }
@@ -134,6 +167,11 @@ impl Resolver<'_> {
             ("Id", [syn::GenericArgument::Type(inner)]) => {
                 let archetype = Word { text: &inner.to_token_stream().to_string(), span: word.span };
                 self.find(archetype, "an archetype", Symbol::archetype).map(Ty::Id)
+            }
+            // `Box` is not reserved, so the schema's own comes first.
+            ("Box", [syn::GenericArgument::Type(inner)]) if !self.declared.is_type("Box") => {
+                let arguments = vec![self.type_argument(inner, word, depth + 1)?];
+                Some(Ty::Opaque { path: boxed(), arguments })
             }
             ("Vec" | "Option" | "Id", _) => {
                 self.error(word.span, format!("`{name}` takes one type argument"));
@@ -172,11 +210,10 @@ impl Resolver<'_> {
             (_, None) => {
                 let types = declared.names_where(|symbol| matches!(symbol, Symbol::Enum(_) | Symbol::Type(_)));
                 let known = types.chain(BUILT_IN_TYPES).map(str::to_owned).chain(Scalar::ALL.map(Scalar::name));
-                let mut error = self.error(name.span, format!("cannot find a type named `{name}`"));
-                if glam(name.text).is_some() {
-                    error = error.help(format!("glam's type is `glam::{name}`"));
-                }
-                error.suggest(name.text, known).help(format!("a type of yours needs a path, like `crate::{name}`"));
+                self.error(name.span, format!("cannot find a type named `{name}`"))
+                    .help_if_any(usual_meaning(name.text))
+                    .suggest(name.text, known)
+                    .help(format!("a type of yours needs a path, like `crate::{name}`"));
                 return None;
             }
         };
@@ -201,13 +238,15 @@ impl Resolver<'_> {
         if stem.segments.iter().any(|segment| !segment.arguments.is_none()) {
             return self.unsupported(word);
         }
-        if let Some(glam) =
-            glam(&last.ident.to_string()).filter(|_| path.segments[0].ident == "glam" && last.arguments.is_none())
+        if let Some(glam) = glam(&last.ident.to_string())
+            && path.segments[0].ident == "glam"
+            && last.arguments.is_none()
+            && (self.model.world.strict || !needs_strict(&glam))
         {
             return Some(Ty::Glam(glam));
         }
         let arguments = self.arguments(last, word)?.into_iter().map(|argument| match argument {
-            syn::GenericArgument::Type(ty) => self.convert(ty, word, depth + 1).map(TypeArgument::Type),
+            syn::GenericArgument::Type(ty) => self.type_argument(ty, word, depth + 1),
             syn::GenericArgument::Lifetime(lifetime) if lifetime.ident == "static" => {
                 Some(TypeArgument::Other(lifetime.to_token_stream()))
             }
@@ -218,6 +257,50 @@ impl Resolver<'_> {
             _ => self.unsupported(word),
         });
         Some(Ty::Opaque { arguments: arguments.collect::<Option<_>>()?, path: stem.to_token_stream() })
+    }
+
+    /// A type behind a pointer or within one of the user's, where it needs no size.
+    fn type_argument(&mut self, syntax: &syn::Type, word: Word, depth: usize) -> Option<TypeArgument> {
+        match syntax {
+            syn::Type::Path(ty) if ty.qself.is_none() && ty.path.is_ident("str") => {
+                Some(TypeArgument::Other(quote!(str)))
+            }
+            syn::Type::Tuple(tuple) if tuple.elems.is_empty() => Some(TypeArgument::Other(quote!(()))),
+            syn::Type::Slice(slice) => self.convert(&slice.elem, word, depth + 1).map(TypeArgument::Slice),
+            syn::Type::TraitObject(object) if object.dyn_token.is_some() => {
+                let bounds = object.bounds.iter().map(|bound| self.bound(bound, word)).collect::<Option<Vec<_>>>()?;
+                Some(TypeArgument::Other(quote!(dyn #(#bounds)+*)))
+            }
+            _ => self.convert(syntax, word, depth).map(TypeArgument::Type),
+        }
+    }
+
+    fn bound(&mut self, bound: &syn::TypeParamBound, word: Word) -> Option<TokenStream> {
+        match bound {
+            syn::TypeParamBound::Lifetime(lifetime) if lifetime.ident == "static" => Some(quote!(#lifetime)),
+            syn::TypeParamBound::Trait(syn::TraitBound {
+                paren_token: None,
+                modifier: syn::TraitBoundModifier::None,
+                lifetimes: None,
+                path,
+            }) if path.segments.iter().all(|segment| segment.arguments.is_none()) => {
+                // A schema may have a `Send` of its own.
+                if path.is_ident("Send") || path.is_ident("Sync") {
+                    return Some(quote!(::core::marker::#path));
+                }
+                self.check_absolute(path, word, false).then(|| quote!(#path))
+            }
+            _ => self.unsupported(word),
+        }
+    }
+
+    fn reference(&mut self, reference: &syn::TypeReference, word: Word, depth: usize) -> Option<Ty> {
+        if reference.mutability.is_some() || reference.lifetime.as_ref().is_none_or(|it| it.ident != "static") {
+            self.error(word.span, format!("a world cannot keep the reference in `{word}`"))
+                .help("use `&'static` without `mut`, or a type that owns its data");
+            return None;
+        }
+        Some(Ty::reference_to(self.type_argument(&reference.elem, word, depth + 1)?))
     }
 
     fn arguments<'s>(&mut self, segment: &'s syn::PathSegment, word: Word) -> Option<Vec<&'s syn::GenericArgument>> {
@@ -247,7 +330,7 @@ impl Resolver<'_> {
                 .help("a declared type counts in full each time it is used; an array counts its element once");
         } else if extent.bytes > limits::TYPE_BYTES {
             self.error(owner.span, format!("a value of `{owner}` is larger than {} MiB", limits::TYPE_BYTES >> 20))
-                .help("keep large data in a `Vec`");
+                .help("keep large data in a `Vec` of small items: one item of a collection counts as well");
         } else {
             return Some(extent);
         }
@@ -288,36 +371,8 @@ impl Resolver<'_> {
 }
 
 pub fn type_arguments(arguments: &[TypeArgument]) -> impl Iterator<Item = &Ty> {
-    arguments.iter().filter_map(|argument| if let TypeArgument::Type(ty) = argument { Some(ty) } else { None })
-}
-
-fn glam(name: &str) -> Option<Glam> {
-    use GlamForm::{Matrix, Quaternion, ScalarVector, SimdVector};
-    use Scalar::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64, Usize};
-    #[rustfmt::skip]
-    const VECTORS: [(&str, Scalar); 11] = [
-        ("", F32), ("D", F64), ("I8", I8), ("U8", U8), ("I16", I16), ("U16", U16), ("I", I32), ("U", U32),
-        ("I64", I64), ("U64", U64), ("USize", Usize),
-    ];
-    let (scalar, len, form) = match name {
-        "Vec3A" => (F32, 3, SimdVector),
-        "Vec4" => (F32, 4, SimdVector),
-        "Quat" => (F32, 4, Quaternion),
-        "DQuat" => (F64, 4, Quaternion),
-        "Mat2" => (F32, 4, Matrix),
-        "Mat3" | "Mat3A" => (F32, 9, Matrix),
-        "Mat4" => (F32, 16, Matrix),
-        "Affine2" => (F32, 6, Matrix),
-        "Affine3A" => (F32, 12, Matrix),
-        "DMat2" => (F64, 4, Matrix),
-        "DMat3" => (F64, 9, Matrix),
-        "DMat4" => (F64, 16, Matrix),
-        "DAffine2" => (F64, 6, Matrix),
-        "DAffine3" => (F64, 12, Matrix),
-        _ => {
-            let (prefix, len @ ("2" | "3" | "4")) = name.split_once("Vec")? else { return None };
-            (VECTORS.iter().find(|(known, _)| *known == prefix)?.1, len.parse().ok()?, ScalarVector)
-        }
-    };
-    Some(Glam { name: name.to_owned(), scalar, len, form })
+    arguments.iter().filter_map(|argument| match argument {
+        TypeArgument::Type(ty) | TypeArgument::Slice(ty) => Some(ty),
+        TypeArgument::Other(_) => None,
+    })
 }

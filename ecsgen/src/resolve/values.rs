@@ -1,11 +1,12 @@
 //! Default values, checked against their types.
 
 use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::Resolver;
 use super::types::{is_unknown, unaliased};
 use crate::diagnostic::one_of;
-use crate::model::{Body, EnumId, Field, Name, Scalar, Ty, TypeShape, Value};
+use crate::model::{Body, EnumId, Field, Name, Scalar, Ty, TypeArgument, TypeShape, Value};
 use crate::parse::{Node, Table, Toml, Word, keys};
 use crate::source::Span;
 
@@ -96,12 +97,20 @@ impl Resolver<'_> {
                 }
                 _ => None,
             },
+            (Ty::Opaque { arguments, .. }, Toml::Text(text)) if points_to_str(arguments) => {
+                Some(Value::Rust(if ty.is_reference() {
+                    quote!(#text)
+                } else {
+                    quote!(::core::convert::From::from(#text))
+                }))
+            }
             _ if is_unknown(&ty) => Some(invalid()),
             _ => None,
         }
         .unwrap_or_else(|| {
             let message = format!("{} is not a value of `{}`", node.describe(), self.spelling(&ty));
-            self.error(node.span, message).help(format!("expected {}", expectation(&ty)));
+            let remedy = self.strict_remedy([&ty].into_iter().filter(|ty| matches!(ty, Ty::Opaque { .. })));
+            self.error(node.span, message).help_if_any(remedy).help(format!("expected {}", expectation(&ty)));
             invalid()
         })
     }
@@ -180,6 +189,11 @@ impl Resolver<'_> {
     }
 }
 
+/// Whether these are the arguments of a type such as `Box<str>` or `Cow<'static, str>`.
+fn points_to_str(arguments: &[TypeArgument]) -> bool {
+    matches!(arguments.last(), Some(TypeArgument::Other(tokens)) if tokens.to_string() == "str")
+}
+
 fn scalar_value(scalar: Scalar, value: &Toml) -> Option<Value> {
     let float = |number: f64| {
         let overflows = scalar == Scalar::F32 && number.is_finite() && (number as f32).is_infinite();
@@ -217,6 +231,8 @@ fn expectation(ty: &Ty) -> String {
         Ty::Vec(_) => "a list".to_owned(),
         Ty::Array(_, len) => format!("a list of {len}"),
         Ty::Tuple(members) => format!("a list of {}", members.len()),
+        Ty::Glam(glam) if glam.scalar == Scalar::Bool => format!("a list of {}, each `true` or `false`", glam.len),
+        Ty::Opaque { arguments, .. } if points_to_str(arguments) => "a string".to_owned(),
         Ty::Glam(glam) => format!("a list of {} numbers", glam.len),
         Ty::Enum(_) => "the name of a variant, or `{ Variant = { field = value } }`".to_owned(),
         _ => "`{ rust = \"expression\" }`".to_owned(),

@@ -79,3 +79,10 @@ fn generated_code_needs_no_std() {
     }
     Run::of(cargo(&workspace).arg("check")).succeeds();
 }
+
+#[test]
+fn every_type_of_the_newest_glam_compiles() {
+    let workspace = workspace("newest_glam");
+    add_game(&workspace, &fixture("newest_glam.toml"), "2024", "", "glam = '0.33'");
+    Run::of(cargo(&workspace).arg("clippy")).succeeds();
+}

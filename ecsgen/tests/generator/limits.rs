@@ -40,9 +40,10 @@ fn deep_syntax_does_not_overflow_the_stack() {
     refuses(format!("a = {}", "[".repeat(100_000)), "invalid TOML");
     let dotted = vec!["a"; 70].join(".");
     refuses(format!("{}b = 1{}", format!("{dotted} = {{").repeat(70), "}".repeat(70)), "error");
-    let typed = |ty: String| format!("resources.R.type = '{ty}'");
+    let typed = |ty: String| format!("resources.R.type = {ty:?}");
     refuses(typed(format!("{}u8{}", "Vec<".repeat(200), ">".repeat(200))), "nest 32 deep");
-    refuses(typed(format!("{}u8", "&".repeat(1000))), "cannot spell out");
+    refuses(typed(format!("{}u8", "&".repeat(1000))), "cannot keep the reference");
+    refuses(typed(format!("{}u8", "&'static ".repeat(100))), "nest 32 deep");
     refuses(typed(format!("{}u8", "&".repeat(100_000))), "1024 bytes");
     for expression in [format!("{}1", "-".repeat(1000)), format!("{}1{}", "{".repeat(500), "}".repeat(500))] {
         accepts(format!("resources.R = {{ type = 'i8', default.rust = '{expression}' }}"));
@@ -94,4 +95,22 @@ fn tables() {
     refuses(world(8, 16), "4000 tables");
     refuses(world(8, 15) + &lines(300, |index| format!("tags.T{index} = {{}}")), "components in all");
     refuses(world(8, 15) + &lines(600, |index| format!("queries.q{index} = {{}}")), "tables in all");
+}
+
+#[test]
+fn a_long_default_is_written_once() {
+    let long = |marker: u32| format!("[{marker}{}]", ", 1".repeat(99));
+    let schema =
+        format!(
+            "components.Path.type = 'Vec<u32>'
+        components.Map.fields = {{ size = 'u8', tiles = {{ type = 'Vec<u32>', default = {} }} }}
+        components.Own = {{ extern = 'Route', default.stops = {} }}
+        types.Route.fields.stops = 'Vec<u32>'
+        archetypes.Base = {{ abstract = true, components = ['Path', 'Map', 'Own'], defaults.Path = {} }}\n",
+            long(70_001),
+            long(70_002),
+            long(70_003),
+        ) + &lines(100, |index| format!("archetypes.A{index} = {{ extends = 'Base', defaults.Map.size = {index} }}"));
+    let output: String = Sandbox::with(schema).generated().into_values().collect();
+    assert_eq!(["70001", "70002", "70003"].map(|marker| output.matches(marker).count()), [1, 1, 1]);
 }

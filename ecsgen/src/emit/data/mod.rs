@@ -1,5 +1,6 @@
 //! `data.rs`: the types that the schema declares.
 
+mod defaults;
 mod floats;
 mod traits;
 mod types;
@@ -39,6 +40,7 @@ impl<'a> Emitter<'a> {
         code.extend(model.events.values().map(|it| item(types, &it.header, &it.data, "The {} event.")));
         code.extend(model.enums.values().map(|it| enumeration(types, it)));
         code.extend(model.types.values().map(|it| named_type(types, it)));
+        code.extend(model.shared_defaults.iter().map(|it| types.shared_function(it)));
         code
     }
 }
@@ -54,9 +56,6 @@ pub fn bundle_fields<'a>(
 
 fn item<'a>(types: Types<'a>, header: &Header, data: &'a Data, about: &str) -> TokenStream {
     let (name, docs, attributes) = (header.name.camel(), docs(header, about), &data.attributes);
-    let mut needs = Needs::default();
-    let default = types.item_value(&quote!(Self), &data.body, None, &mut needs);
-    let default = default_impl(&name, default, &needs);
     let form = |fields| [Form { path: quote!(Self), name: name.clone(), fields }];
     match &data.body {
         Body::Unit => {
@@ -65,23 +64,22 @@ fn item<'a>(types: Types<'a>, header: &Header, data: &'a Data, about: &str) -> T
             quote!(#docs #derive #(#[#attributes])* pub struct #name;)
         }
         Body::Fields(fields) => structure(types, header, about, fields, &data.derives, attributes),
-        Body::Newtype { ty, .. } => {
-            let Traits { derive, impls } = traits(types, &name, &form(vec![(None, ty)]), &[], &data.derives);
+        Body::Newtype { ty, default } => {
+            let (extra, default): (&[_], _) = if default.is_none() && types.has_own_default(ty) {
+                (&["Default"], None)
+            } else {
+                let mut needs = Needs::default();
+                let value = types.item_value(&quote!(Self), &data.body, None, &mut needs);
+                (&[], default_impl(&name, value, &needs))
+            };
+            let Traits { derive, impls } = traits(types, &name, &form(vec![(None, ty)]), extra, &data.derives);
             let ty = types.ty(ty);
             quote! {
                 #docs #derive #(#[#attributes])*
                 pub struct #name(pub #ty);
+                ::ecsgen_runtime::internal::deref!(#name => #ty);
                 #default
                 #impls
-                impl ::core::ops::Deref for #name {
-                    type Target = #ty;
-                    #[inline]
-                    fn deref(&self) -> &#ty { &self.0 }
-                }
-                impl ::core::ops::DerefMut for #name {
-                    #[inline]
-                    fn deref_mut(&mut self) -> &mut #ty { &mut self.0 }
-                }
             }
         }
         Body::Extern { ty, .. } => {
@@ -100,14 +98,15 @@ fn structure<'a>(
     attributes: &[TokenStream],
 ) -> TokenStream {
     let (name, docs) = (header.name.camel(), docs(header, about));
-    let Traits { derive, impls } = traits(types, &name, &[form(quote!(Self), &name, fields)], &[], derives);
-    let mut needs = Needs::default();
-    let default = if fields.is_empty() {
-        Some(quote!(Self {}))
+    let (extra, default): (&[_], _) = if types.can_derive_default(fields) {
+        (&["Default"], None)
     } else {
-        types.literal(&quote!(Self), fields, Spelling::Snake, &[], &mut needs)
+        let mut needs = Needs::default();
+        let value = types.literal(&quote!(Self), fields, Spelling::Snake, &[], &mut needs);
+        (&[], default_impl(&name, value, &needs))
     };
-    let (default, fields) = (default_impl(&name, default, &needs), field_list(types, fields, &quote!(pub)));
+    let Traits { derive, impls } = traits(types, &name, &[form(quote!(Self), &name, fields)], extra, derives);
+    let fields = field_list(types, fields, &quote!(pub));
     quote! {
         #docs #derive #(#[#attributes])*
         pub struct #name { #fields }
@@ -162,16 +161,21 @@ fn enumeration<'a>(types: Types<'a>, declared: &'a Enum) -> TokenStream {
         form(quote!(Self::#name), &name, &variant.fields)
     });
     let forms: Vec<_> = forms.collect();
-    let extra: &[_] = if forms.iter().all(|form| form.fields.is_empty()) { &["Eq", "Hash"] } else { &[] };
-    let Traits { derive, impls } = traits(types, &name, &forms, extra, &declared.derives);
-    let variants = declared.variants.iter().map(|variant| {
+    let mut extra = if forms.iter().all(|form| form.fields.is_empty()) { vec!["Eq", "Hash"] } else { Vec::new() };
+    // Another crate's derive, which has a path, may give `#[default]` a meaning of its own.
+    let is_standard = |path: &TokenStream| path.clone().into_iter().count() == 1;
+    let derives_default = forms[0].fields.is_empty() && declared.derives.iter().all(is_standard);
+    extra.extend(derives_default.then_some("Default"));
+    let Traits { derive, impls } = traits(types, &name, &forms, &extra, &declared.derives);
+    let variants = declared.variants.iter().enumerate().map(|(position, variant)| {
+        let default = (derives_default && position == 0).then(|| quote!(#[default]));
         let (name, docs, fields) =
             (variant.header.name.camel(), docs(&variant.header, "{}."), field_list(types, &variant.fields, &quote!()));
-        if variant.fields.is_empty() { quote!(#docs #name) } else { quote!(#docs #name { #fields }) }
+        if variant.fields.is_empty() { quote!(#docs #default #name) } else { quote!(#docs #name { #fields }) }
     });
     let mut needs = Needs::default();
     let default = types.literal(&forms[0].path, &declared.variants[0].fields, Spelling::Snake, &[], &mut needs);
-    let default = default_impl(&name, default, &needs);
+    let default = default_impl(&name, default.filter(|_| !derives_default), &needs);
     quote! {
         #about #derive #(#[#attributes])*
         pub enum #name { #(#variants,)* }
@@ -202,11 +206,15 @@ fn archetype<'a>(types: Types<'a>, archetype: &'a Archetype) -> TokenStream {
     }
     let docs = docs(&archetype.header, "The {} archetype. A value holds the components of one new entity.");
     let field_types = || bundle_fields(types, archetype).flat_map(|(_, component)| component.data.body.types());
-    let derive = match field_types().all(|ty| types.model.is_plain_type(ty)) {
-        _ if field_types().any(|ty| types.is_foreign(ty)) => quote!(),
-        true => quote!(#[derive(Clone, Copy, Debug, PartialEq)]),
-        false => quote!(#[derive(Clone, Debug, PartialEq)]),
+    let mut derives = match field_types().all(|ty| types.model.is_plain_type(ty)) {
+        _ if field_types().any(|ty| types.is_foreign(ty)) => Vec::new(),
+        true => vec![quote!(Clone, Copy, Debug, PartialEq)],
+        false => vec![quote!(Clone, Debug, PartialEq)],
     };
+    let derives_default = archetype.defaults.is_empty()
+        && bundle_fields(types, archetype).all(|(_, component)| types.item_has_own_default(&component.data.body));
+    derives.extend(derives_default.then(|| quote!(Default)));
+    let derive = (!derives.is_empty()).then(|| quote!(#[derive(#(#derives),*)]));
     let (mut fields, mut defaults, mut needs) = (Vec::new(), Vec::new(), Needs::default());
     for (id, Component { header, data, .. }) in bundle_fields(types, archetype) {
         let (field, ty, docs) =
@@ -219,7 +227,7 @@ fn archetype<'a>(types: Types<'a>, archetype: &'a Archetype) -> TokenStream {
         defaults.push(value.map(|value| quote!(#field: #value)));
     }
     let default = defaults.into_iter().collect::<Option<Vec<_>>>().map(|fields| quote!(Self { #(#fields),* }));
-    let default = default_impl(&name, default, &needs);
+    let default = default_impl(&name, default.filter(|_| !derives_default), &needs);
     quote! {
         #docs #derive
         pub struct #name { #(#fields,)* }

@@ -64,7 +64,7 @@ pub fn traits(types: Types, name: &Ident, forms: &[Form], extra: &[&str], listed
         derived.insert(1, "Copy");
     }
     derived.extend(extra);
-    // `Default` is always the generator's, since it must give the schema's defaults.
+    // A listed `Default` is left to the generator, since it must give the schema's defaults.
     let others = listed.iter().filter(|path| !derived.contains(&&*last_word(path)) && last_word(path) != "Default");
     let derived = derived.iter().map(|word| format_ident!("{word}")).map(|word| quote!(#word));
     let all: Vec<_> = derived.chain(others.cloned()).collect();

@@ -59,13 +59,17 @@ impl<'a> Types<'a> {
             Ty::Named(id) => self.declared(&self.model.types[*id].header),
             Ty::Glam(glam) => glam_type(glam),
             Ty::Opaque { path, arguments } if arguments.is_empty() => path.clone(),
-            Ty::Opaque { path, arguments } => generic(
-                path.clone(),
-                arguments.iter().map(|argument| match argument {
+            Ty::Opaque { path, arguments } => {
+                let arguments = arguments.iter().map(|argument| match argument {
                     TypeArgument::Type(ty) => self.ty(ty),
+                    TypeArgument::Slice(ty) => {
+                        let item = self.ty(ty);
+                        quote!([#item])
+                    }
                     TypeArgument::Other(tokens) => tokens.clone(),
-                }),
-            ),
+                });
+                if ty.is_reference() { quote!(#path #(#arguments)*) } else { generic(path.clone(), arguments) }
+            }
         }
     }
 
@@ -109,6 +113,7 @@ impl<'a> Types<'a> {
         };
         Some(match (value, self.unaliased(ty)) {
             (Value::Rust(code), _) => code.clone(),
+            (Value::Shared(shared), _) => self.call_shared(shared, needs),
             (Value::String(text), _) => quote!(String::from(#text)),
             (Value::List(items), Ty::Array(inner, _)) => {
                 let items = all(items, inner)?;
@@ -214,6 +219,7 @@ impl<'a> Types<'a> {
         needs: &mut Needs,
     ) -> Option<TokenStream> {
         match (body, value) {
+            (_, Some(Value::Shared(shared))) => Some(self.call_shared(shared, needs)),
             (Body::Unit | Body::Fields(_), Some(Value::Rust(code))) => Some(code.clone()),
             (Body::Unit, _) => Some(path.clone()),
             (Body::Fields(fields), Some(Value::Struct(values))) => {
@@ -281,7 +287,15 @@ pub fn glam_from_array(glam: &Glam, array: &TokenStream) -> TokenStream {
 }
 
 pub fn glam_to_array(glam: &Glam, value: &TokenStream) -> TokenStream {
-    if glam.form == GlamForm::Matrix { quote!(#value.to_cols_array()) } else { quote!(#value.to_array()) }
+    if glam.form == GlamForm::Matrix {
+        quote!(#value.to_cols_array())
+    } else if glam.scalar == Scalar::Bool {
+        // glam's masks have no `to_array`.
+        let positions = (0..glam.len).map(number);
+        quote!([#(#value.test(#positions)),*])
+    } else {
+        quote!(#value.to_array())
+    }
 }
 
 fn scalar(value: &Value, ty: Scalar) -> Option<TokenStream> {

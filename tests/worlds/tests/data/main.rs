@@ -2,3 +2,5 @@
 #![forbid(unsafe_code)]
 
 mod blending;
+mod defaults;
+mod masks;
