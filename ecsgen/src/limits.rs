@@ -16,6 +16,11 @@ pub const TYPE_DEPTH: usize = 32;
 pub const TYPE_PARTS: usize = 4096;
 /// What one value holds outside the heap.
 pub const TYPE_BYTES: usize = 1 << 20;
+/// Larger values get a warning. A debug build has up to 34 copies of a component on the stack at once, 16 of any other
+/// value, and 11 of an archetype's struct, of all resources or of an item of a `Vec`. A thread has 2 MiB by default.
+pub const SAFE_COMPONENT_BYTES: usize = 32 << 10;
+pub const SAFE_VALUE_BYTES: usize = 64 << 10;
+pub const SAFE_TOTAL_BYTES: usize = 128 << 10;
 pub const ARRAY_LENGTH: usize = 65_536;
 pub const TUPLE_MEMBERS: usize = 12;
 pub const CAPACITY: u32 = 1 << 24;

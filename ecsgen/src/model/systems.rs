@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 
 use super::{
-    ArchetypeId, ComponentId, EnumId, EventId, Header, PartitionId, QueryId, RelationId, ResourceId, StageId, StateId,
-    TableSet,
+    ArchetypeId, ComponentId, EnumId, EventId, Header, Model, PartitionId, QueryId, RelationId, ResourceId, StageId,
+    StateId, TableSet,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,8 +61,16 @@ pub struct NamedQuery {
 pub struct Stage {
     pub header: Header,
     pub run: Run,
-    /// Whether it is a frame stage that `update` runs before the steps, being declared before the first fixed stage.
+    /// What [`Model::is_early_frame`] says of it.
     pub is_early_frame: bool,
+}
+
+impl Model {
+    /// Whether it is a frame stage that `update` runs before the steps, being declared before the first fixed stage.
+    pub fn is_early_frame(&self, id: StageId) -> bool {
+        let first_fixed = || self.stages.iter().find(|(_, stage)| stage.run == Run::Fixed);
+        self.stages[id].run == Run::Frame && first_fixed().is_some_and(|(fixed, _)| id < fixed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

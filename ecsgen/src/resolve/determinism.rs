@@ -28,13 +28,43 @@ impl<'a> Resolver<'a> {
             };
             let message =
                 format!("`{}` is part of the simulation, so it cannot use the transient `{}`", draft.word, used.word);
-            self.error(used.word.span, message)
-                .related(setting, "the world is deterministic")
-                .help("move the system to a frame stage, or make the state `derived` if the simulation can rebuild it");
+            let help = self.remedy_for_transient(draft, used.symbol, &receivers);
+            self.error(used.word.span, message).related(setting, "the world is deterministic").help(help);
         }
     }
 
+    /// Offers only what this system and this item can take.
+    fn remedy_for_transient(&self, draft: &Draft<'a>, used: Symbol, receivers: &BTreeMap<EventId, Word>) -> String {
+        let for_system = if draft.table.has(keys::system::ON) {
+            "an observer is in no stage: do this in a frame system, which can use `added` and `removed`"
+        } else if self.frame_offences(draft, receivers).is_empty() {
+            "move the system to a frame stage"
+        } else {
+            "do this in a frame system of its own"
+        };
+        let can_be_derived = match used {
+            Symbol::Component(id) => !self.model.components[id].is_tag,
+            Symbol::Resource(id) => !self.model.resources[id].input,
+            _ => false,
+        };
+        let for_state = if can_be_derived {
+            "make the state `derived` if the simulation can rebuild it"
+        } else {
+            "take `transient` off it"
+        };
+        format!("{for_system}, or {for_state}")
+    }
+
     fn check_frame_system(&mut self, draft: &Draft<'a>, receivers: &BTreeMap<EventId, Word>, setting: Span) {
+        for (span, offence) in self.frame_offences(draft, receivers) {
+            self.error(span, format!("`{}` runs every frame, so it cannot {offence}", draft.word))
+                .related(setting, "the world is deterministic")
+                .help("a frame system may change only `transient` state and `input` resources");
+        }
+    }
+
+    /// What the system does that a frame system may not.
+    fn frame_offences(&self, draft: &Draft<'a>, receivers: &BTreeMap<EventId, Word>) -> Vec<(Span, String)> {
         let mut offences = Vec::new();
         if matches!(draft.system.kind, SystemKind::Exclusive) {
             offences.extend(draft.table.word(keys::system::KIND).map(|kind| (kind.span, "be exclusive".to_owned())));
@@ -52,25 +82,24 @@ impl<'a> Resolver<'a> {
                 _ => offences.push((word.span, format!("write `{word}`"))),
             }
         }
-        for (span, offence) in offences {
-            self.error(span, format!("`{}` runs every frame, so it cannot {offence}", draft.word))
-                .related(setting, "the world is deterministic")
-                .help("a frame system may change only `transient` state and `input` resources");
-        }
+        offences
     }
 
-    fn all_uses(&self, draft: &Draft<'a>) -> Vec<Use<'a>> {
+    pub(super) fn all_uses(&self, draft: &Draft<'a>) -> Vec<Use<'a>> {
         let through_queries = draft.system.queries.iter().flat_map(|&id| &self.query_uses[id]);
         draft.uses.iter().chain(through_queries).copied().collect()
     }
 
     fn is_transient(&self, symbol: Symbol) -> bool {
-        let persistence = match symbol {
+        self.persistence_of(symbol) == Persistence::Transient
+    }
+
+    pub(super) fn persistence_of(&self, symbol: Symbol) -> Persistence {
+        match symbol {
             Symbol::Component(id) | Symbol::Tag(id) => self.model.components[id].persistence,
             Symbol::Resource(id) => self.model.resources[id].persistence,
             Symbol::Relation(id) => self.model.relations[id].persistence,
-            _ => return false,
-        };
-        persistence == Persistence::Transient
+            _ => Persistence::Saved,
+        }
     }
 }

@@ -11,6 +11,7 @@ mod declarations;
 mod derives;
 mod determinism;
 mod grants;
+mod idle;
 mod items;
 mod known;
 mod names;
@@ -18,10 +19,12 @@ mod order;
 mod queries;
 mod rust;
 mod sharing;
+mod stack;
 mod systems;
 #[cfg(test)]
 mod tests;
 mod types;
+mod unsaved;
 mod unused;
 mod values;
 
@@ -62,6 +65,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
     resolver.stages();
     resolver.systems();
     resolver.warn_of_unused_items();
+    resolver.warn_of_large_values();
     (resolver.diagnostics.error_count() == 0).then_some(resolver.model)
 }
 

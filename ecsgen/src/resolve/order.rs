@@ -50,6 +50,12 @@ pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
     Err(path)
 }
 
+pub struct RunningOrder {
+    /// The positions at which the systems are declared, from the first that runs to the last.
+    pub order: Vec<usize>,
+    edges: Vec<Vec<Edge>>,
+}
+
 const DEFAULT_STAGES: [(&str, Run); 5] = [
     ("Startup", Run::Startup),
     ("PreUpdate", Run::Fixed),
@@ -83,21 +89,25 @@ impl Resolver<'_> {
             let header = |name| Header { name: names::built_in(name), doc: None, was: Vec::new() };
             stages.extend(DEFAULT_STAGES.map(|(name, run)| (header(name), run)));
         }
-        let first_fixed = stages.iter().position(|(_, run)| *run == Run::Fixed);
-        for (position, (header, run)) in stages.into_iter().enumerate() {
-            let is_early_frame = run == Run::Frame && first_fixed.is_some_and(|fixed| position < fixed);
-            self.model.stages.push(Stage { header, run, is_early_frame });
+        self.model.stages =
+            stages.into_iter().map(|(header, run)| Stage { header, run, is_early_frame: false }).collect();
+        for id in self.model.stages.ids() {
+            self.model.stages[id].is_early_frame = self.model.is_early_frame(id);
         }
     }
 
-    /// Moves the systems, given in declared order, into the model in running order.
-    pub(super) fn schedule(&mut self, items: &[Item], systems: Vec<System>) {
-        let edges = self.ordering_edges(items, &systems);
-        let mut order = match sort(&edges) {
-            Ok(order) => order,
-            Err(cycle) => return self.report_cycle("the order of systems", "runs after", &cycle, |i| items[i].word),
-        };
-        order.sort_by_key(|&index| systems[index].stage.map_or(usize::MAX, Idx::index));
+    /// The order in which the systems run, unless it has a cycle. Both lists are in declared order.
+    pub(super) fn running_order(&mut self, items: &[Item], stages: &[Option<StageId>]) -> Option<RunningOrder> {
+        let edges = self.ordering_edges(items, stages);
+        let mut order = sort(&edges)
+            .inspect_err(|cycle| self.report_cycle("the order of systems", "runs after", cycle, |i| items[i].word))
+            .ok()?;
+        order.sort_by_key(|&index| stages[index].map_or(usize::MAX, Idx::index));
+        Some(RunningOrder { order, edges })
+    }
+
+    /// Moves the systems, given in declared order, into the model.
+    pub(super) fn schedule(&mut self, RunningOrder { order, edges }: RunningOrder, systems: Vec<System>) {
         let mut ids = vec![SystemId::new(0); order.len()];
         for (position, &index) in order.iter().enumerate() {
             ids[index] = SystemId::new(position);
@@ -111,7 +121,7 @@ impl Resolver<'_> {
     }
 
     /// The edges within each stage. Those between stages only have to agree with the order of the stages.
-    fn ordering_edges(&mut self, items: &[Item], systems: &[System]) -> Vec<Vec<Edge>> {
+    fn ordering_edges(&mut self, items: &[Item], stages: &[Option<StageId>]) -> Vec<Vec<Edge>> {
         let by_name: BTreeMap<&str, usize> = items.iter().enumerate().map(|(i, item)| (item.word.text, i)).collect();
         let mut edges = vec![Vec::new(); items.len()];
         for (index, item) in items.iter().enumerate() {
@@ -124,7 +134,7 @@ impl Resolver<'_> {
                 };
                 let (earlier, later) = if follows { (other, index) } else { (index, other) };
                 let is_observer = |index: usize| items[index].table.has(keys::system::ON);
-                let obstacle = match (systems[earlier].stage, systems[later].stage) {
+                let obstacle = match (stages[earlier], stages[later]) {
                     _ if is_observer(earlier) != is_observer(later) => {
                         "an observer is in no stage, so it can only be ordered among observers".to_owned()
                     }
@@ -132,7 +142,15 @@ impl Resolver<'_> {
                         edges[later].push(Edge { earlier, span: word.span });
                         continue;
                     }
-                    (Some(first), Some(second)) if !self.runs_before(first, second) => {
+                    (Some(first), Some(second)) if self.runs_before(first, second) => {
+                        if [first, second].iter().any(|&stage| self.model.stages[stage].run == Run::Manual) {
+                            self.diagnostics
+                                .warning(word.span, format!("`{key}` cannot order `{}` and `{word}`", item.word))
+                                .help("they are in two stages, and a manual stage runs whenever the game calls it");
+                        }
+                        continue;
+                    }
+                    (Some(first), Some(second)) => {
                         let name = |stage: StageId| &self.model.stages[stage].header.name;
                         format!("the stage `{}` runs before `{}`", name(second), name(first))
                     }
@@ -149,7 +167,7 @@ impl Resolver<'_> {
         let stages = &self.model.stages;
         let phase = |id: StageId| match stages[id].run {
             Run::Startup | Run::Load => Some(0),
-            Run::Frame if stages[id].is_early_frame => Some(1),
+            Run::Frame if self.model.is_early_frame(id) => Some(1),
             Run::Fixed => Some(2),
             Run::Frame => Some(3),
             Run::Manual => None,

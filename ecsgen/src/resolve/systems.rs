@@ -31,7 +31,10 @@ impl<'a> Resolver<'a> {
         let items = names::listed(self.schema.listed(keys::section::SYSTEMS), self.diagnostics);
         let drafts: Vec<Draft> = items.iter().map(|item| self.system(item, &module)).collect();
         self.check_determinism(&drafts);
-        self.schedule(&items, drafts.into_iter().map(|draft| draft.system).collect());
+        let stages: Vec<_> = drafts.iter().map(|draft| draft.system.stage).collect();
+        let Some(running) = self.running_order(&items, &stages) else { return };
+        self.warn_of_unsaved_state(running.order.iter().map(|&index| &drafts[index]).collect());
+        self.schedule(running, drafts.into_iter().map(|draft| draft.system).collect());
     }
 
     fn system(&mut self, item: &Item<'a>, module: &TokenStream) -> Draft<'a> {
@@ -66,6 +69,7 @@ impl<'a> Resolver<'a> {
         // With a name missing, the system would seem to match more than it does.
         if self.diagnostics.error_count() == errors_before {
             self.check_aliasing(&draft);
+            self.warn_if_idle(&draft);
         }
         draft
     }
@@ -186,8 +190,10 @@ impl<'a> Resolver<'a> {
         const HELP: &str = "put it under `source` or `target`";
         let table = draft.table;
         self.refuse_keys(table, keys::filter::ALL, "a pair system", HELP);
-        for (component, _) in components {
-            self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
+        for &(component, _) in components {
+            if self.term_component(split_maybe(component).0).is_some() {
+                self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
+            }
         }
         let relation = self.find(word, "a relation", Symbol::relation)?;
         draft.uses.push(Use { symbol: Symbol::Relation(relation), access: Access::Read, word });
