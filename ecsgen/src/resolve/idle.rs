@@ -57,7 +57,7 @@ impl Resolver<'_> {
         let is_pair = |filter| matches!(filter, Filter::Source(_) | Filter::Target(_));
         let can_be_gained = |filter| !is_pair(filter) && !everywhere(filter, Coverage::All);
         let can_be_lost =
-            |filter| !everywhere(filter, Coverage::None) && !(is_pair(filter) && everywhere(filter, Coverage::Some));
+            |filter| !(everywhere(filter, Coverage::None) || (is_pair(filter) && everywhere(filter, Coverage::Some)));
         let any_always_holds =
             model.tables.ids().all(|table| query.any.iter().any(|&it| model.coverage(it, table) == Coverage::All));
         let terms = query.terms.iter().filter(|term| !term.maybe).map(|term| Filter::Component(term.component));

@@ -23,7 +23,11 @@ impl Resolver<'_> {
             if !data.body.types().any(|ty| self.model.any_within(ty, &is_unknown)) {
                 self.check_storage_keys(item, &data.body);
             }
-            self.refuse_saved_reference(item, &data.body);
+            if self.model.world.features.prefabs {
+                self.refuse_reference(item, &data.body, "no prefab can give");
+            } else {
+                self.refuse_saved_reference(item, &data.body);
+            }
             let component = Component {
                 header: item.header.clone(),
                 data,
@@ -88,11 +92,14 @@ impl Resolver<'_> {
 
     fn refuse_saved_reference(&mut self, item: &Item, body: &Body) {
         let is_unsaved = item.table.enabled(keys::TRANSIENT).or(item.table.enabled(keys::DERIVED)).is_some();
-        if self.model.world.features.save
-            && !is_unsaved
-            && body.types().any(|ty| self.model.any_within(ty, &Ty::is_reference))
-        {
-            self.error(item.word.span, format!("`{}` holds a reference, which no save can load", item.word))
+        if self.model.world.features.save && !is_unsaved {
+            self.refuse_reference(item, body, "no save can load");
+        }
+    }
+
+    fn refuse_reference(&mut self, item: &Item, body: &Body, obstacle: &str) {
+        if body.types().any(|ty| self.model.any_within(ty, &Ty::is_reference)) {
+            self.error(item.word.span, format!("`{}` holds a reference, which {obstacle}", item.word))
                 .help("use a type that owns its data, such as `String` or `std::borrow::Cow<'static, str>`");
         }
     }
