@@ -18,6 +18,8 @@ mod codec;
 mod entity;
 mod error;
 mod holder;
+mod lerp;
+mod newtype;
 #[cfg(feature = "serde")]
 #[allow(missing_docs)]
 mod prefab;
@@ -77,11 +79,13 @@ pub mod internal {
     pub use alloc::string::String;
     pub use alloc::vec::Vec;
 
+    pub use crate::__deref as deref;
     pub use crate::__lens as lens;
     pub use crate::checksum::{Checksummed, Hashing};
     pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
     #[cfg(feature = "serde")]
     pub use crate::codec::{Portable, Serde, Serialize};
+    pub use crate::lerp::Lerp;
     #[cfg(feature = "serde")]
     pub use crate::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
     pub use crate::renames::{Namespace, Renames};

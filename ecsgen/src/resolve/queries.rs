@@ -1,15 +1,17 @@
 //! The query keys: terms, filters and the tables that they select.
 
 use super::Resolver;
-use super::declarations::Symbol;
-use super::declarations::other_spelling;
+use super::declarations::{Symbol, other_term};
 use crate::diagnostic::one_of;
 use crate::limits;
 use crate::model::{
     Access, ComponentId, Coverage, Filter, Model, NamedQuery, PartitionId, Query, StateId, TableId, TableSet, Term,
 };
-use crate::parse::{Table, Word};
+use crate::parse::key::{Key, Words};
+use crate::parse::{Table, Word, keys};
 use crate::source::Span;
+
+pub const FILTER_KEYS: [Key<Words>; 3] = [keys::filter::WITH, keys::filter::WITHOUT, keys::filter::ANY];
 
 /// A place where a system or query touches an item. Filters count as reading.
 #[derive(Clone, Copy)]
@@ -33,8 +35,8 @@ pub struct Implied<'a> {
 
 /// The names under `read` and then `write`.
 pub fn accesses(table: &Table) -> impl Iterator<Item = (Word<'_>, Access)> {
-    let reads = table.words("read").map(|word| (word, Access::Read));
-    reads.chain(table.words("write").map(|word| (word, Access::Write)))
+    let reads = table.words(keys::access::READ).map(|word| (word, Access::Read));
+    reads.chain(table.words(keys::access::WRITE).map(|word| (word, Access::Write)))
 }
 
 /// The name without its trailing `?`, and whether it had one.
@@ -54,11 +56,20 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn warn_if_empty(&mut self, owner: Word, query: &Query) {
-        if query.tables.is_empty() {
-            self.diagnostics
-                .warning(owner.span, format!("`{owner}` can never match an entity"))
-                .help("no archetype has all that it asks for");
-        }
+        let is_excluded = |&id: &PartitionId| {
+            self.model.partitions[id].states.ids().all(|state| query.without.contains(&Filter::State(id, state)))
+        };
+        let has_no_state = |&table: &TableId| {
+            self.model.archetypes[self.model.tables[table].archetype].partitions.iter().any(is_excluded)
+        };
+        let reason = if query.tables.is_empty() {
+            "no archetype has all that it asks for"
+        } else if query.tables.iter().all(has_no_state) {
+            "it excludes every state of a partition"
+        } else {
+            return;
+        };
+        self.diagnostics.warning(owner.span, format!("`{owner}` can never match an entity")).help(reason);
     }
 
     /// The filters come from `table`, and the terms from `components`.
@@ -71,7 +82,7 @@ impl<'a> Resolver<'a> {
         uses: &mut Vec<Use<'a>>,
     ) -> Query {
         let terms = self.terms(components, uses);
-        let [with, without, any] = ["with", "without", "any"].map(|key| self.filters(table, key, uses));
+        let [with, without, any] = FILTER_KEYS.map(|key| self.filters(table, key, uses));
         let present = terms.iter().filter(|(term, _)| !term.maybe);
         let present = present.map(|(term, word)| (Filter::Component(term.component), *word));
         let required: Vec<Written> = present.chain(with.iter().copied()).chain(implied.with).collect();
@@ -119,7 +130,7 @@ impl<'a> Resolver<'a> {
         terms
     }
 
-    fn term_component(&mut self, word: Word) -> Option<ComponentId> {
+    pub(super) fn term_component(&mut self, word: Word) -> Option<ComponentId> {
         let (symbol, help) = match self.declared.symbol(word.text) {
             Some(symbol @ (Symbol::Tag(_) | Symbol::Archetype(_))) => (symbol, "list it under `with` to filter by it"),
             Some(symbol @ (Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_))) => {
@@ -127,13 +138,13 @@ impl<'a> Resolver<'a> {
             }
             Some(symbol @ Symbol::Query(_)) => (symbol, "a system lists it under `queries`"),
             Some(symbol @ Symbol::Partition(_)) => (symbol, "call `e.state()`, or list one of its states under `with`"),
-            _ => return self.find(word, "a component", Symbol::component_or_tag),
+            _ => return self.find_or_advise(word, "a component", Symbol::component_or_tag, other_term),
         };
         self.error(word.span, format!("expected a component, but `{word}` is {}", symbol.noun())).help(help);
         None
     }
 
-    fn filters(&mut self, table: &'a Table, key: &str, uses: &mut Vec<Use<'a>>) -> Vec<Written<'a>> {
+    fn filters(&mut self, table: &'a Table, key: Key<Words>, uses: &mut Vec<Use<'a>>) -> Vec<Written<'a>> {
         let mut filters: Vec<Written> = Vec::new();
         for word in table.words(key) {
             let Some(filter) = self.filter(word) else { continue };
@@ -177,9 +188,11 @@ impl<'a> Resolver<'a> {
             [] if declared.symbol(word.text).is_some() => return self.find(word, EXPECTED, pick),
             [] => {
                 let names = declared.names_where(|symbol| pick(symbol).is_some());
+                let qualified = word.text.split_once("::");
+                let state = qualified.filter(|(owner, _)| matches!(declared.symbol(owner), Some(Symbol::Partition(_))));
                 self.diagnostics
                     .error(word.span, format!("cannot find {EXPECTED} named `{word}`"))
-                    .help_if_any(other_spelling(word.text))
+                    .help_if_any(state.map(|(partition, state)| format!("a state is written `{partition}.{state}`")))
                     .suggest(word.text, names.chain(states().map(|(_, (_, header))| header.name.as_str())));
             }
             [(first, _), (second, _), ..] => {

@@ -1,17 +1,18 @@
 //! Default values, checked against their types.
 
 use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::Resolver;
 use super::types::{is_unknown, unaliased};
 use crate::diagnostic::one_of;
-use crate::model::{Body, EnumId, Field, Scalar, Ty, TypeShape, Value};
-use crate::parse::{Node, Table, Toml, Word};
+use crate::model::{Body, EnumId, Field, Name, Scalar, Ty, TypeArgument, TypeShape, Value};
+use crate::parse::{Node, Table, Toml, Word, keys};
 use crate::source::Span;
 
 /// What a default needs to know of a field. It is a copy, so that errors can be reported while it is held.
 struct Slot {
-    name: String,
+    name: Name,
     ty: Ty,
     has_default: bool,
 }
@@ -96,18 +97,26 @@ impl Resolver<'_> {
                 }
                 _ => None,
             },
+            (Ty::Opaque { arguments, .. }, Toml::Text(text)) if points_to_str(arguments) => {
+                Some(Value::Rust(if ty.is_reference() {
+                    quote!(#text)
+                } else {
+                    quote!(::core::convert::From::from(#text))
+                }))
+            }
             _ if is_unknown(&ty) => Some(invalid()),
             _ => None,
         }
         .unwrap_or_else(|| {
             let message = format!("{} is not a value of `{}`", node.describe(), self.spelling(&ty));
-            self.error(node.span, message).help(format!("expected {}", expectation(&ty)));
+            let remedy = self.strict_remedy([&ty].into_iter().filter(|ty| matches!(ty, Ty::Opaque { .. })));
+            self.error(node.span, message).help_if_any(remedy).help(format!("expected {}", expectation(&ty)));
             invalid()
         })
     }
 
     fn rust_value(&mut self, table: &Table) -> Option<Value> {
-        let word = table.word("rust").filter(|_| table.entries.len() == 1)?;
+        let word = table.word(keys::RUST).filter(|_| table.entries.len() == 1)?;
         Some(self.expression(word).map_or_else(invalid, Value::Rust))
     }
 
@@ -117,7 +126,7 @@ impl Resolver<'_> {
 
     fn slots(&self, fields: &[Field]) -> Vec<Slot> {
         let slot = |field: &Field| Slot {
-            name: field.header.name.to_string(),
+            name: field.header.name.clone(),
             ty: field.ty.clone(),
             has_default: self.fields_have_defaults(std::slice::from_ref(field)),
         };
@@ -131,7 +140,7 @@ impl Resolver<'_> {
             return invalid();
         };
         // A field that is itself called `rust` takes precedence.
-        if slots.iter().all(|slot| slot.name != "rust")
+        if slots.iter().all(|slot| slot.name.as_str() != keys::RUST.rule.name)
             && let Some(expression) = self.rust_value(table)
         {
             return expression;
@@ -141,13 +150,13 @@ impl Resolver<'_> {
 
     fn field_values(&mut self, table: &Table, span: Span, owner: &str, slots: &[Slot]) -> Vec<Option<Value>> {
         for key in table.entries.iter().map(|entry| entry.key()) {
-            if slots.iter().all(|slot| slot.name != key.text) {
+            if slots.iter().all(|slot| slot.name.as_str() != key.text) {
                 self.error(key.span, format!("`{owner}` has no field `{key}`"))
-                    .suggest(key.text, slots.iter().map(|slot| &slot.name));
+                    .suggest(key.text, slots.iter().map(|slot| slot.name.as_str()));
             }
         }
         let value = |slot: &Slot| {
-            let node = table.get(&slot.name);
+            let node = table.named(&slot.name);
             if node.is_none() && !slot.has_default {
                 self.error(span, format!("the field `{}` of `{owner}` has no default, so it needs a value", slot.name));
             }
@@ -178,6 +187,11 @@ impl Resolver<'_> {
             None
         })
     }
+}
+
+/// Whether these are the arguments of a type such as `Box<str>` or `Cow<'static, str>`.
+fn points_to_str(arguments: &[TypeArgument]) -> bool {
+    matches!(arguments.last(), Some(TypeArgument::Other(tokens)) if tokens.to_string() == "str")
 }
 
 fn scalar_value(scalar: Scalar, value: &Toml) -> Option<Value> {
@@ -217,6 +231,8 @@ fn expectation(ty: &Ty) -> String {
         Ty::Vec(_) => "a list".to_owned(),
         Ty::Array(_, len) => format!("a list of {len}"),
         Ty::Tuple(members) => format!("a list of {}", members.len()),
+        Ty::Glam(glam) if glam.scalar == Scalar::Bool => format!("a list of {}, each `true` or `false`", glam.len),
+        Ty::Opaque { arguments, .. } if points_to_str(arguments) => "a string".to_owned(),
         Ty::Glam(glam) => format!("a list of {} numbers", glam.len),
         Ty::Enum(_) => "the name of a variant, or `{ Variant = { field = value } }`".to_owned(),
         _ => "`{ rust = \"expression\" }`".to_owned(),
