@@ -84,10 +84,10 @@ impl<S: Checksummed> World<S> {
         state.others.extend([("(handles)", Some(self.hash_free_handles())), ("(clock)", Some(self.hash_clock()))]);
 
         let mut part = |name: &dyn fmt::Display, hash: Option<u64>| {
-            each(name, hash.map_or(0, |hash| hash_words(Hasher::named(name), [hash])));
+            each(name, hash.map_or(0, |hash| Hasher::named(name).finish_with([hash])));
         };
         for (table, hash) in tables.zip(state.tables) {
-            part(&TableName::<S>(table, []), (!self.structure.rows(table).is_empty()).then_some(hash));
+            part(&TableName::<S>::of(table), (!self.structure.rows(table).is_empty()).then_some(hash));
         }
         state.others.into_iter().for_each(|(name, hash)| part(&name, hash));
     }
@@ -95,30 +95,31 @@ impl<S: Checksummed> World<S> {
     fn hash_rows(&self, table: TableId) -> u64 {
         let table = &self.structure.tables[table.index()];
         let handles = table.entities.iter().map(|&index| self.structure.slots.entity(index).to_bits());
-        table.flags.iter().fold(hash_words(Hasher::new(), handles), |sum, flag| {
+        table.flags.iter().fold(Hasher::of(handles), |sum, flag| {
             let names: Vec<_> =
                 S::INFO.states[flag.partition].iter().map(|name| Hasher::named(name).finish()).collect();
             let states = flag.states.iter().map(|&state| names[usize::from(state)]);
-            sum.wrapping_add(hash_words(Hasher::named(S::Partition::NAMES[flag.partition]), states))
+            sum.wrapping_add(Hasher::named(S::Partition::NAMES[flag.partition]).finish_with(states))
         })
     }
 
     fn hash_free_handles(&self) -> u64 {
         let free = self.allocator.free(&self.structure.slots).map(Entity::to_bits);
-        hash_words(Hasher::new(), free.chain([self.allocator.fresh.into()]))
+        Hasher::of(free.chain([self.allocator.fresh.into()]))
     }
 
-    fn hash_clock(&self) -> u64 {
-        hash_words(Hasher::new(), [self.clock.step, self.seed, self.streams])
+    pub(crate) fn hash_clock(&self) -> u64 {
+        Hasher::of([self.clock.step, self.seed, self.streams])
     }
 }
 
-fn hash_words(mut hasher: Hasher, words: impl IntoIterator<Item = u64>) -> u64 {
-    words.into_iter().for_each(|word| hasher.word(word));
-    hasher.finish()
-}
+pub(crate) struct TableName<S>(TableId, [S; 0]);
 
-struct TableName<S>(TableId, [S; 0]);
+impl<S> TableName<S> {
+    pub fn of(table: TableId) -> Self {
+        Self(table, [])
+    }
+}
 
 impl<S: Schema> fmt::Display for TableName<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -141,10 +142,12 @@ pub struct Hashing<'a, S: Schema> {
 }
 
 impl<'a, S: Schema> Hashing<'a, S> {
+    /// The world's resources.
     pub fn resources(&self) -> &'a S::Resources {
         &self.world.resources
     }
 
+    /// Takes in the component with codec `K`.
     pub fn component<K: Encode<Value: Component<S>>>(&mut self) {
         self.component_as::<K::Value, K>();
     }
@@ -171,6 +174,7 @@ impl<'a, S: Schema> Hashing<'a, S> {
         }
     }
 
+    /// Takes in the relation with codec `K`.
     pub fn relation<K: Encode<Value: Relation<S>>>(&mut self) {
         let (links, payloads) = (self.world.structure.links::<S, K::Value>(), K::Value::payloads(&self.world.stores));
         let (mut hasher, mut is_empty) = (Hasher::new(), true);
@@ -188,6 +192,7 @@ impl<'a, S: Schema> Hashing<'a, S> {
         self.others.push((<K::Value as Relation<S>>::KIND.name(), (!is_empty).then(|| hasher.finish())));
     }
 
+    /// Takes in a resource with codec `K`.
     pub fn resource<K: Encode>(&mut self, name: &'static str, value: &K::Value) {
         let mut hasher = Hasher::new();
         K::encode(value, &mut hasher);

@@ -11,25 +11,20 @@ extern crate alloc;
 extern crate std;
 
 mod blueprint;
-#[allow(missing_docs)]
 mod checksum;
-#[allow(missing_docs)]
 mod codec;
 mod entity;
 mod error;
 mod holder;
 #[cfg(feature = "serde")]
-#[allow(missing_docs)]
 mod prefab;
 mod query;
 mod related;
-#[allow(missing_docs)]
 mod renames;
 mod replay;
 #[allow(missing_docs)]
 mod resume;
 mod rng;
-#[allow(missing_docs)]
 mod save;
 #[allow(missing_docs)]
 mod schema;
@@ -79,14 +74,14 @@ pub mod internal {
 
     pub use crate::__lens as lens;
     pub use crate::checksum::{Checksummed, Hashing};
+    pub use crate::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
-    #[cfg(feature = "serde")]
     pub use crate::codec::{Portable, Serde, Serialize};
     #[cfg(feature = "serde")]
     pub use crate::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
     pub use crate::renames::{Namespace, Renames};
     pub use crate::resume::{Resumable, needs_default, reset};
-    pub use crate::save::{Items, Lens, PairRemoval, Removal, Saves};
+    pub use crate::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::schema::*;
     pub use crate::simd::vectorized;
     pub use crate::snapshot::{Copying, Snapshots};

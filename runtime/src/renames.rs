@@ -5,15 +5,23 @@ use crate::schema::{Kind, Schema};
 /// A set of names that cannot meet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Namespace {
+    /// Abstract ones too.
     Archetype,
+    /// Components and tags.
     Component,
+    /// Events.
     Event,
+    /// Partitions.
     Partition,
+    /// Relations.
     Relation,
+    /// Resources.
     Resource,
+    /// Stages.
     Stage,
     /// Of the partition with this name.
     State(&'static str),
+    /// Systems and observers.
     System,
 }
 

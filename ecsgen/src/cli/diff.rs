@@ -14,7 +14,7 @@ Examples:
 
 Exit status: 1 if some save of OLD would not open in NEW without the game's help.";
 
-/// Say what a change of schema does to existing saves
+/// Say what a change of schema does to existing saves and recordings
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -38,11 +38,19 @@ impl Arguments {
         }
         let changes = Changes::between(&old, &new);
         terminal::print(changes.to_string())?;
+        terminal::print(match changes.worst() {
+            Some(Effect::Refused) => "Recordings of what is refused will not play.\n",
+            _ if changes.has(Effect::Alters) => {
+                "A loaded game may go on differently, and a replay stops where it does.\n"
+            }
+            Some(_) => "Recordings will play, comparing what both schemas have.\n",
+            None => "Recordings will play.\n",
+        })?;
         match changes.worst() {
             Some(Effect::Refused) => Err(terminal::fail("some saves will not open unless the game converts them")),
             Some(Effect::Dropped) => Err(terminal::fail("some saves will not open unless the game allows dropping")),
-            Some(_) => terminal::print("Existing saves will open.\n"),
-            None => terminal::print("Existing saves will open unchanged.\n"),
+            Some(Effect::Defaulted | Effect::Kept) => terminal::print("Existing saves will open.\n"),
+            Some(Effect::Alters) | None => terminal::print("Existing saves will open unchanged.\n"),
         }
     }
 }

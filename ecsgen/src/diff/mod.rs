@@ -1,5 +1,7 @@
-//! What a change of schema does to existing saves. It assumes the worst save that the old schema could have written.
+//! What a change of schema does to existing saves and recordings.
+//! It assumes the worst save that the old schema could have written.
 
+mod future;
 mod outline;
 mod shapes;
 
@@ -7,9 +9,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 pub use outline::Outline;
-use outline::{Archetype, Named, Relation};
+use outline::{Archetype, Named, Partition, Relation};
 
-use crate::model::Cardinality;
+use crate::model::{Cardinality, OnDespawn, PartitionStorage};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
@@ -19,11 +21,17 @@ pub enum Effect {
     Dropped,
     Defaulted,
     Kept,
+    /// A loaded game goes on in another way, and so may a replay.
+    Alters,
 }
 
 /// Each with the item or field that it concerns, the worst first.
 #[derive(Default)]
-pub struct Changes(BTreeSet<(Effect, String, String)>);
+pub struct Changes {
+    notes: BTreeSet<(Effect, String, String)>,
+    /// While the arguments of a user's generic type are compared, which serde reads.
+    is_within_serde: bool,
+}
 
 /// Each item of the new schema, with its path and those of the old that it stands for.
 type Paired<'a, T> = Vec<(String, Vec<&'a T>, &'a T)>;
@@ -39,13 +47,17 @@ impl Changes {
             changes.note(Effect::Refused, "[world]", "lacks the \"save\" feature");
         }
         for (path, before, after) in changes.pair_up("", &old.components, &new.components, Effect::Dropped) {
-            changes
-                .only(&path, &before)
-                .into_iter()
-                .for_each(|before| changes.shape(&path, &before.shape, &after.shape));
+            changes.only(&path, &before).into_iter().for_each(|before| changes.slot(&path, before, after));
         }
         let resources = changes.pair_up("", &old.resources, &new.resources, Effect::Dropped);
         changes.slots(resources);
+        for gone in old.events.iter().filter(|it| successor(&new.declared_events, &it.name).is_none()) {
+            changes.note(
+                Effect::Dropped,
+                &gone.name,
+                "is gone, and a save may hold some unread; if it was renamed, add `was`",
+            );
+        }
         // An unread event that nothing receives any more is no loss.
         for (before, after) in old.events.iter().filter_map(|it| Some((it, successor(&new.events, &it.name)?))) {
             changes.shape(&after.name, &before.it.shape, &after.it.shape);
@@ -54,20 +66,25 @@ impl Changes {
             changes.only(&path, &before).into_iter().for_each(|before| changes.relation(&path, before, after, new));
         }
         for (path, before, after) in changes.pair_up("", &old.partitions, &new.partitions, Effect::Dropped) {
-            before.into_iter().for_each(|before| _ = changes.pair_up(&path, before, after, Effect::Dropped));
+            before.into_iter().for_each(|before| changes.partition(&path, before, after));
         }
         for (path, before, after) in changes.pair_up("", &old.archetypes, &new.archetypes, Effect::Dropped) {
             before.into_iter().for_each(|before| changes.archetype(&path, before, after, new));
         }
+        changes.future(old, new);
         changes
     }
 
+    pub fn has(&self, effect: Effect) -> bool {
+        self.notes.iter().any(|note| note.0 == effect)
+    }
+
     pub fn worst(&self) -> Option<Effect> {
-        self.0.first().map(|(effect, ..)| *effect)
+        self.notes.first().map(|(effect, ..)| *effect)
     }
 
     fn note(&mut self, effect: Effect, path: &str, what: impl Into<String>) {
-        self.0.insert((effect, path.into(), what.into()));
+        self.notes.insert((effect, path.into(), what.into()));
     }
 
     /// Notes what has been renamed, and gives what is gone this effect.
@@ -115,8 +132,13 @@ impl Changes {
         for added in new.required.iter().filter(|name| !had.contains(name)).filter_map(component) {
             self.new_value(
                 &format!("{path}.{}", added.name),
-                added.it.has_default || new.defaults.contains(&added.name),
+                added.it.has_default || new.defaults.contains_key(&added.name),
             );
+        }
+        for kept in old.required.iter().filter_map(|name| Some((name, &component(name)?.name))) {
+            if new.required.contains(kept.1) && old.defaults.get(kept.0) != new.defaults.get(kept.1) {
+                self.alters(&format!("{path}.{}", kept.1), "has another default");
+            }
         }
         let had = old.partitions.iter().filter_map(|name| successor(&schema.partitions, name));
         let had: BTreeSet<_> = had.map(|partition| partition.name.clone()).collect();
@@ -128,6 +150,17 @@ impl Changes {
         }
     }
 
+    fn partition(&mut self, path: &str, old: &Partition, new: &Partition) {
+        self.pair_up(path, &old.states, &new.states, Effect::Dropped);
+        let is_reordered = new.storage == PartitionStorage::Tables && future::is_reordered(&old.states, &new.states);
+        if old.storage != new.storage || is_reordered {
+            self.alters(path, "puts entities in another order");
+        }
+        if !new.states[0].stands_for(&old.states[0].name) {
+            self.alters(path, format!("starts new entities in `{}`", new.states[0].name));
+        }
+    }
+
     fn relation(&mut self, path: &str, old: &Relation, new: &Relation, schema: &Outline) {
         self.shape(path, &old.payload, &new.payload);
         for ((end, before), after) in ["source", "target"].iter().zip(&old.ends).zip(&new.ends) {
@@ -136,7 +169,16 @@ impl Changes {
                 self.note(Effect::Dropped, path, format!("no longer takes a `{archetype}` as a {end}"));
             }
         }
-        if old.keeps_orphans && !new.keeps_orphans {
+        if old.on_despawn != new.on_despawn {
+            self.alters(path, "does something else when an end is despawned");
+        }
+        if old.grouped != new.grouped {
+            self.alters(path, "puts entities in another order");
+        }
+        if old.cardinality != new.cardinality || old.acyclic != new.acyclic {
+            self.alters(path, "treats a new link in another way");
+        }
+        if old.on_despawn[1] == OnDespawn::Keep && new.on_despawn[1] != OnDespawn::Keep {
             self.note(Effect::Dropped, path, "no longer keeps orphans");
         }
         let strictness = |cardinality| match cardinality {
@@ -155,12 +197,13 @@ impl Changes {
 
 impl fmt::Display for Changes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(effect, path, what)| {
+        self.notes.iter().try_for_each(|(effect, path, what)| {
             let effect = match effect {
                 Effect::Refused => "refused",
                 Effect::Dropped => "dropped",
                 Effect::Defaulted => "defaulted",
                 Effect::Kept => "kept",
+                Effect::Alters => "alters",
             };
             writeln!(f, "{effect:<9}  `{path}` {what}")
         })

@@ -1,10 +1,11 @@
 //! What of a schema ends up in its saves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::future::Schedule;
 use crate::model::{
-    Body, Cardinality, ComponentId, Data, End, Field, Header, Model, OnDespawn, Persistence, Scalar, Ty, TypeArgument,
-    TypeShape,
+    Body, Cardinality, ComponentId, Container, Data, End, Field, Header, Model, OnDespawn, PartitionStorage,
+    Persistence, Scalar, Ty, TypeArgument, TypeShape, Value,
 };
 
 /// Something with a name, and perhaps former ones.
@@ -26,48 +27,61 @@ pub struct Outline {
     pub resources: Vec<Named<Slot>>,
     /// Those that a save can hold unread.
     pub events: Vec<Named<Slot>>,
+    pub declared_events: Vec<Named<()>>,
     pub relations: Vec<Named<Relation>>,
-    pub partitions: Vec<Named<Vec<Named<()>>>>,
+    pub partitions: Vec<Named<Partition>>,
+    pub schedule: Schedule,
     pub archetypes: Vec<Named<Archetype>>,
 }
 
 /// The place for a value.
 pub struct Slot {
-    pub shape: Shape,
+    pub shape: SavedType,
     pub has_default: bool,
+    /// As the schema gives it.
+    pub default: Option<String>,
+    /// Whether serde fills it in, where serde reads it.
+    pub has_serde_default: bool,
 }
 
-pub enum Shape {
+pub struct Partition {
+    pub states: Vec<Named<()>>,
+    pub storage: PartitionStorage,
+}
+
+pub enum SavedType {
     Scalar(Scalar),
     String,
     Handle,
-    Option(Box<Shape>),
-    List(Box<Shape>),
-    Array(Box<Shape>, usize),
-    Tuple(Vec<Shape>),
+    Option(Box<SavedType>),
+    List(Box<SavedType>),
+    Array(Box<SavedType>, usize),
+    Tuple(Vec<SavedType>),
     Struct(Vec<Named<Slot>>),
     Enum(Vec<Named<Vec<Named<Slot>>>>),
     /// By its path, with the types that it takes.
-    User(String, Vec<Shape>),
+    User(String, Vec<SavedType>),
 }
 
 pub struct Archetype {
     pub required: BTreeSet<String>,
     pub optional: BTreeSet<String>,
-    pub defaults: BTreeSet<String>,
+    pub defaults: BTreeMap<String, String>,
     pub partitions: BTreeSet<String>,
 }
 
 pub struct Relation {
-    pub payload: Shape,
+    pub payload: SavedType,
     /// The archetypes of its sources, and of its targets.
     pub ends: [BTreeSet<String>; 2],
     pub cardinality: Cardinality,
     pub acyclic: bool,
-    pub keeps_orphans: bool,
+    /// What the end of a source does, and that of a target.
+    pub on_despawn: [OnDespawn; 2],
+    pub grouped: bool,
 }
 
-fn named<T>(header: &Header, it: T) -> Named<T> {
+pub fn named<T>(header: &Header, it: T) -> Named<T> {
     Named { name: header.name.to_string(), was: header.was.clone(), it }
 }
 
@@ -83,7 +97,11 @@ impl Outline {
             let archetype = Archetype {
                 required: components(&mut it.components.iter()),
                 optional: components(&mut it.optional.iter()),
-                defaults: components(&mut it.defaults.keys()),
+                defaults: it
+                    .defaults
+                    .iter()
+                    .map(|(&id, value)| (model.components[id].header.name.to_string(), spelling(value)))
+                    .collect(),
                 partitions: it.partitions.iter().map(|&id| model.partitions[id].header.name.to_string()).collect(),
             };
             named(&it.header, archetype)
@@ -98,21 +116,27 @@ impl Outline {
                 ends: [end(&it.source), end(&it.target)],
                 cardinality: it.cardinality,
                 acyclic: it.acyclic,
-                keeps_orphans: it.on_target_despawn == OnDespawn::Keep,
+                on_despawn: [it.on_source_despawn, it.on_target_despawn],
+                grouped: it.grouped,
             };
             named(&it.header, relation)
         });
         let saved_components = model.components.values().filter(|it| is_saved(it.persistence));
         let saved_resources = model.resources.values().filter(|it| is_saved(it.persistence));
         let received: BTreeSet<_> = model.systems.values().flat_map(|system| &system.receives).collect();
-        let states = |it: &crate::model::Partition| it.states.values().map(|state| named(state, ())).collect();
+        let states = |it: &crate::model::Partition| Partition {
+            states: it.states.values().map(|state| named(state, ())).collect(),
+            storage: it.storage,
+        };
         Self {
             saves: model.world.features.save,
             components: saved_components.map(|it| item(&it.header, &it.data)).collect(),
             resources: saved_resources.map(|it| item(&it.header, &it.data)).collect(),
             events: received.into_iter().map(|&id| item(&model.events[id].header, &model.events[id].data)).collect(),
+            declared_events: model.events.values().map(|it| named(&it.header, ())).collect(),
             relations: relations.collect(),
             partitions: model.partitions.values().map(|it| named(&it.header, states(it))).collect(),
+            schedule: Schedule::new(model),
             archetypes: archetypes.collect(),
         }
     }
@@ -120,51 +144,88 @@ impl Outline {
 
 fn item(model: &Model, body: &Body) -> Slot {
     match body {
-        Body::Unit => slot(Shape::Struct(Vec::new()), false),
-        Body::Fields(list) => slot(Shape::Struct(fields(model, list)), false),
-        Body::Newtype { ty, default } | Body::Extern { ty, default } => slot(shape(model, ty), default.is_some()),
+        Body::Unit => slot(SavedType::Struct(Vec::new()), None),
+        Body::Fields(list) => slot(SavedType::Struct(fields(model, list)), None),
+        Body::Newtype { ty, default } | Body::Extern { ty, default } => slot(shape(model, ty), default.as_ref()),
     }
 }
 
-fn slot(shape: Shape, is_given: bool) -> Slot {
-    Slot { has_default: is_given || shape.has_default(), shape }
+fn slot(shape: SavedType, default: Option<&Value>) -> Slot {
+    let default = default.map(|value| match (value, &shape) {
+        (Value::Variant { index, .. }, SavedType::Enum(variants)) => {
+            format!("{}{}", variants[*index].name, spelling(value))
+        }
+        _ => spelling(value),
+    });
+    let has_serde_default = matches!(shape, SavedType::Option(_));
+    Slot { has_default: default.is_some() || shape.has_default(), default, has_serde_default, shape }
+}
+
+/// Enough of a default to see that it has changed.
+fn spelling(value: &Value) -> String {
+    match value {
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Rust(code) => code.to_string(),
+        Value::Some(value) => spelling(value),
+        Value::List(items) => format!("{:?}", Vec::from_iter(items.iter().map(spelling))),
+        Value::Struct(fields) | Value::Variant { fields, .. } => {
+            format!("{:?}", BTreeSet::from_iter(fields.iter().flatten().map(spelling)))
+        }
+        other => format!("{other:?}"),
+    }
 }
 
 fn fields(model: &Model, fields: &[Field]) -> Vec<Named<Slot>> {
-    fields.iter().map(|field| named(&field.header, slot(shape(model, &field.ty), field.default.is_some()))).collect()
+    let fields = fields.iter().map(|field| {
+        let mut slot = slot(shape(model, &field.ty), field.default.as_ref());
+        slot.has_serde_default |= field.attributes.iter().any(|tokens| tokens.to_string().contains("default"));
+        named(&field.header, slot)
+    });
+    fields.collect()
 }
 
-fn shape(model: &Model, ty: &Ty) -> Shape {
+fn shape(model: &Model, ty: &Ty) -> SavedType {
     let boxed = |inner| Box::new(shape(model, inner));
+    match model.container(ty) {
+        Some(Container::Collection { item, .. }) => return SavedType::List(boxed(item)),
+        Some(Container::Map { key, value, .. }) => {
+            return SavedType::List(Box::new(SavedType::Tuple(vec![shape(model, key), shape(model, value)])));
+        }
+        Some(Container::Pointer(item)) => return shape(model, item),
+        None => {}
+    }
     match ty {
-        Ty::Scalar(Scalar::Usize) => Shape::Scalar(Scalar::U64),
-        Ty::Scalar(Scalar::Isize) => Shape::Scalar(Scalar::I64),
-        Ty::Scalar(scalar) => Shape::Scalar(*scalar),
-        Ty::String => Shape::String,
-        Ty::Entity | Ty::Id(_) => Shape::Handle,
-        Ty::Array(inner, len) => Shape::Array(boxed(inner), *len),
-        Ty::Tuple(members) => Shape::Tuple(members.iter().map(|member| shape(model, member)).collect()),
-        Ty::Vec(inner) => Shape::List(boxed(inner)),
-        Ty::Option(inner) => Shape::Option(boxed(inner)),
-        Ty::Enum(id) => Shape::Enum(
+        Ty::Scalar(Scalar::Usize) => SavedType::Scalar(Scalar::U64),
+        Ty::Scalar(Scalar::Isize) => SavedType::Scalar(Scalar::I64),
+        Ty::Scalar(scalar) => SavedType::Scalar(*scalar),
+        Ty::String => SavedType::String,
+        Ty::Entity | Ty::Id(_) => SavedType::Handle,
+        Ty::Array(inner, len) => SavedType::Array(boxed(inner), *len),
+        Ty::Tuple(members) => SavedType::Tuple(members.iter().map(|member| shape(model, member)).collect()),
+        Ty::Vec(inner) => SavedType::List(boxed(inner)),
+        Ty::Option(inner) => SavedType::Option(boxed(inner)),
+        Ty::Enum(id) => SavedType::Enum(
             model.enums[*id].variants.iter().map(|it| named(&it.header, fields(model, &it.fields))).collect(),
         ),
         Ty::Named(id) => match &model.types[*id].shape {
-            TypeShape::Struct(list) | TypeShape::Described { fields: list, .. } => Shape::Struct(fields(model, list)),
+            TypeShape::Struct(list) | TypeShape::Described { fields: list, .. } => {
+                SavedType::Struct(fields(model, list))
+            }
             TypeShape::Alias(inner) => shape(model, inner),
         },
-        Ty::Glam(glam) => Shape::Array(Box::new(Shape::Scalar(glam.scalar)), glam.len),
+        Ty::Glam(glam) => SavedType::Array(Box::new(SavedType::Scalar(glam.scalar)), glam.len),
         Ty::Opaque { path, arguments } => {
             let arguments = arguments.iter().filter_map(|argument| match argument {
                 TypeArgument::Type(ty) => Some(shape(model, ty)),
                 TypeArgument::Other(_) => None,
             });
-            Shape::User(path.to_string().replace(' ', ""), arguments.collect())
+            SavedType::User(path.to_string().replace(' ', ""), arguments.collect())
         }
     }
 }
 
-impl Shape {
+impl SavedType {
     fn has_default(&self) -> bool {
         let all = |fields: &[Named<Slot>]| fields.iter().all(|field| field.it.has_default);
         match self {

@@ -1,40 +1,45 @@
 //! What becomes of a saved value when its type changes.
 
-use super::outline::{Named, Shape, Slot};
+use super::outline::{Named, SavedType, Slot};
 use super::{Changes, Effect};
 use crate::model::Scalar;
 
 impl Changes {
-    pub(super) fn shape(&mut self, path: &str, old: &Shape, new: &Shape) {
+    pub(super) fn shape(&mut self, path: &str, old: &SavedType, new: &SavedType) {
         let change = || format!("changes from {} to {}", old.describe(), new.describe());
         match (old, new) {
-            (Shape::Scalar(old), Shape::Scalar(new)) if old == new => {}
-            (Shape::Scalar(old), Shape::Scalar(new)) if holds_all(*new, *old) => {
+            (SavedType::Scalar(old), SavedType::Scalar(new)) if old == new => {}
+            (SavedType::Scalar(old), SavedType::Scalar(new)) if holds_all(*new, *old) => {
                 self.note(Effect::Kept, path, change())
             }
-            (Shape::Scalar(Scalar::Char), Shape::String) => self.note(Effect::Kept, path, change()),
-            (Shape::String, Shape::String) | (Shape::Handle, Shape::Handle) => {}
-            (Shape::Option(old), Shape::Option(new)) | (Shape::List(old), Shape::List(new)) => {
+            (SavedType::Scalar(Scalar::Char), SavedType::String) => self.note(Effect::Kept, path, change()),
+            (SavedType::String, SavedType::String) | (SavedType::Handle, SavedType::Handle) => {}
+            (SavedType::Option(old), SavedType::Option(new)) | (SavedType::List(old), SavedType::List(new)) => {
                 self.shape(path, old, new)
             }
-            (_, Shape::Option(new)) => {
+            (_, SavedType::Option(new)) => {
                 self.note(Effect::Kept, path, "becomes optional");
                 self.shape(path, old, new);
             }
-            (Shape::Struct(old), Shape::Struct(new)) => self.fields(path, old, new),
-            (Shape::Enum(old), Shape::Enum(new)) => {
+            (SavedType::Struct(old), SavedType::Struct(new)) => self.fields(path, old, new),
+            (SavedType::Enum(old), SavedType::Enum(new)) => {
+                if !new[0].stands_for(&old[0].name) {
+                    self.alters(path, format!("is `{}` where no variant is given", new[0].name));
+                }
                 for (path, old, new) in self.pair_up(path, old, new, Effect::Refused) {
                     old.into_iter().for_each(|old| self.fields(&path, old, new));
                 }
             }
-            (Shape::User(old_path, old), Shape::User(new_path, new)) if old.len() == new.len() => {
+            (SavedType::User(old_path, old), SavedType::User(new_path, new)) if old.len() == new.len() => {
                 if old_path != new_path {
                     self.note(Effect::Kept, path, change() + ", which must read what the other wrote");
                 }
+                let outer = std::mem::replace(&mut self.is_within_serde, true);
                 old.iter().zip(new).for_each(|(old, new)| self.shape(path, old, new));
+                self.is_within_serde = outer;
             }
             _ => match (members(old), members(new), new) {
-                (Some((old, _)), _, Shape::List(new)) => {
+                (Some((old, _)), _, SavedType::List(new)) => {
                     self.note(Effect::Kept, path, change());
                     old.into_iter().for_each(|old| self.shape(path, old, new));
                 }
@@ -48,14 +53,24 @@ impl Changes {
     }
 
     fn fields(&mut self, path: &str, old: &[Named<Slot>], new: &[Named<Slot>]) {
-        let paired = self.pair_up(path, old, new, Effect::Dropped);
+        let paired = self.pair_up(path, old, new, if self.is_within_serde { Effect::Refused } else { Effect::Dropped });
         self.slots(paired);
+    }
+
+    pub(super) fn slot(&mut self, path: &str, old: &Slot, new: &Slot) {
+        self.shape(path, &old.shape, &new.shape);
+        if old.default != new.default {
+            self.alters(path, "has another default");
+        }
     }
 
     pub(super) fn slots(&mut self, paired: super::Paired<'_, Slot>) {
         for (path, old, new) in paired {
             match self.only(&path, &old) {
-                Some(old) => self.shape(&path, &old.shape, &new.shape),
+                Some(old) => self.slot(&path, old, new),
+                None if self.is_within_serde && !new.has_serde_default => {
+                    self.note(Effect::Refused, &path, "is not in every save, and needs the attribute `serde(default)`");
+                }
                 None => self.new_value(&path, new.has_default),
             }
         }
@@ -63,10 +78,10 @@ impl Changes {
 }
 
 /// The types in an array or a tuple, and its length; an array has one type.
-fn members(shape: &Shape) -> Option<(Vec<&Shape>, usize)> {
+fn members(shape: &SavedType) -> Option<(Vec<&SavedType>, usize)> {
     match shape {
-        Shape::Array(inner, len) => Some((vec![inner], *len)),
-        Shape::Tuple(members) => Some((members.iter().collect(), members.len())),
+        SavedType::Array(inner, len) => Some((vec![inner], *len)),
+        SavedType::Tuple(members) => Some((members.iter().collect(), members.len())),
         _ => None,
     }
 }

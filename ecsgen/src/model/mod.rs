@@ -3,12 +3,14 @@
 //! Items are sorted by name, so that moving a table within a file changes nothing. Stages and systems keep the order
 //! in which they run.
 
+mod containers;
 mod data;
 mod index;
 mod items;
 mod name;
 mod systems;
 
+pub use containers::*;
 pub use data::*;
 pub use index::*;
 pub use items::*;

@@ -11,6 +11,10 @@ partitions.Sails.states = ["Up", "Down"]
 archetypes.Ship = { components = ["Hull"], optional = ["Cargo"], partitions = ["Sails"] }
 relations.Tows = { on_target_despawn = "keep" }
 resources.Wind.type = "f32"
+enums.Order = { variants = [{ name = "Go", fields = { x = "f32" } }], derive = ["serde::Serialize", "serde::Deserialize"] }
+resources.Orders.type = "std::collections::VecDeque<Order>"
+events.Hail = {}
+systems = [{ name = "drift", write = ["Hull"] }, { name = "greet", read = ["Hail"] }]
 "#;
 
 fn diff(edits: &[(&str, &str)]) -> Run {
@@ -25,7 +29,29 @@ fn order_layout_and_new_choices_leave_saves_as_they_are() {
         (r#""Red", "Blue""#, r#""Green", "Blue", "Red""#),
         (r#""Up", "Down"]"#, "\"Down\", \"Reefed\", \"Up\"]\npartitions.Sails.storage = 'flag'"),
     ];
-    assert_eq!(diff(&edits).succeeds().stdout, "Existing saves will open unchanged.\n");
+    assert!(diff(&edits).succeeds().stdout.ends_with("\nExisting saves will open unchanged.\n"));
+    assert_eq!(diff(&[]).succeeds().stdout, "Recordings will play.\nExisting saves will open unchanged.\n");
+}
+
+#[test]
+fn what_alters_a_loaded_games_future_is_reported() {
+    let cases = [
+        ("world.features", "world.tick_rate = 30\nworld.features", "`tick_rate` changes from 60 to 30"),
+        ("\"drift\"", "'sail', was = ['drift']", "`sail` was `drift`, and draws other random numbers"),
+        ("\"drift\"", "'sail'", "`drift` is gone"),
+        ("\"drift\"", "'drift', every = 2", "`drift` runs at other times"),
+        ("\"drift\"", "'drift', after = ['greet']", "`[[systems]]` run in another order"),
+        ("\"drift\"", "'drift', with = ['Cargo']", "`drift` selects other entities"),
+        ("\"keep\"", "'keep', grouped = true", "`Tows` puts entities in another order"),
+        (r#""Up", "Down""#, "'Down', 'Up'", "`Sails` starts new entities in `Down`"),
+        ("Wind.type", "Wind.default = 2\nresources.Wind.type", "`Wind` has another default"),
+    ];
+    for (old, new, expected) in cases {
+        let stdout = diff(&[(old, new)]).succeeds().stdout;
+        assert!(stdout.contains(&format!("alters     {expected}")) && stdout.contains("a replay stops"), "{stdout}");
+    }
+    let added = diff(&[("events.Hail", "resources.Fog.type = 'u8'\nevents.Hail")]).succeeds().stdout;
+    assert!(added.contains("Recordings will play, comparing what both schemas have."), "{added}");
 }
 
 #[test]
@@ -47,6 +73,8 @@ fn each_change_is_reported_with_its_effect() {
         (r#", "Blue""#, "", "refused    `Hull.flag.Blue`"),
         ("plates =", "captain = 'Entity', plates =", "refused    `Hull.captain`"),
         ("\"keep\"", "'keep', cardinality = 'one-to-one'", "refused    `Tows` allows fewer"),
+        ("Hail", "Shout", "dropped    `Hail` is gone"),
+        ("x = ", "y = 'f32', x = ", "refused    `Orders.Go.y` is not in every save, and needs"),
         ("\"save\"", "", "refused    `[world]`"),
     ];
     for (old, new, expected) in cases {

@@ -3,12 +3,14 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Decode, Fault, Sink};
+use super::{Decode, Fault, Field, Sink};
 
 #[derive(Default)]
 pub(crate) struct Output {
     bytes: Vec<u8>,
     fault: Option<Fault>,
+    /// One for each value of a user's type: see [`Sink::user_kinds`].
+    user_kinds: Vec<u64>,
 }
 
 impl Output {
@@ -17,6 +19,15 @@ impl Output {
         let mut out = Self::default();
         write(&mut out);
         out.finish()
+    }
+
+    /// Reads all that has been written, with each user's type checking that it comes back as it was.
+    pub fn proofread(&self, read: fn(&mut Input<'_>) -> Result<(), Fault>) -> Result<(), Fault> {
+        let mut input = Input(&self.bytes, &self.user_kinds);
+        while self.fault.is_none() && !input.0.is_empty() {
+            read(&mut input)?;
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Result<Vec<u8>, Fault> {
@@ -52,28 +63,49 @@ impl Sink for Output {
         self.bytes(&value.to_le_bytes());
     }
 
+    fn user_kinds(&mut self, kinds: u64) {
+        self.user_kinds.push(kinds);
+    }
+
     fn fail(&mut self, cause: &str) {
         self.fault.get_or_insert_with(|| Fault::new(cause));
     }
 }
 
 /// Bytes that nobody vouches for. Every value takes at least one, which bounds the work that they can ask for.
-pub struct Input<'a>(&'a [u8]);
+pub struct Input<'a>(&'a [u8], #[cfg_attr(not(feature = "serde"), allow(dead_code))] &'a [u64]);
 
 impl<'a> Input<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+        Self(bytes, &[])
     }
 
     /// What `read` makes of all of these bytes.
     pub(crate) fn whole<T>(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        let mut input = Self(bytes);
+        let mut input = Self::new(bytes);
         let value = read(&mut input)?;
         input.finish().map(|()| value)
     }
 
     pub(crate) fn finish(&self) -> Result<(), Fault> {
         if self.0.is_empty() { Ok(()) } else { Err(Fault::new("bytes are left over")) }
+    }
+
+    /// While an [`Output`] is proofread, the kinds that the next value of a user's type was written with.
+    #[cfg(feature = "serde")]
+    pub(crate) fn user_kinds(&mut self) -> Option<u64> {
+        self.1.split_off_first().copied()
+    }
+
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        self.0
+    }
+
+    /// The number of an enum's variant, and that variant.
+    pub(crate) fn variant<'f>(&mut self, variants: &'f [Field]) -> Result<(u64, &'f Field), Fault> {
+        let number = self.number()?;
+        let variant = usize::try_from(number).ok().and_then(|number| variants.get(number));
+        Ok((number, variant.ok_or_else(|| self.unknown_variant())?))
     }
 
     pub(crate) fn remaining(&self) -> usize {
@@ -87,11 +119,13 @@ impl<'a> Input<'a> {
         Ok(*bytes)
     }
 
+    /// The next value, with codec `K`.
     #[inline(always)]
     pub fn take<K: Decode>(&mut self) -> Result<K::Value, Fault> {
         K::decode(self)
     }
 
+    /// What [`Sink::number`] wrote.
     #[inline]
     pub fn number(&mut self) -> Result<u64, Fault> {
         let mut number = 0;
@@ -133,6 +167,7 @@ impl<'a> Input<'a> {
         Ok(items)
     }
 
+    /// The fault for a variant's number that is out of range.
     pub fn unknown_variant(&self) -> Fault {
         Fault::new("an enum has no such variant")
     }

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 
-use super::{Encode, Fault, Field, Input, Output, Scalar, Shape, Sink, Value, excerpt, inflate};
+use super::{Encode, Fault, Field, Output, Scalar, Shape, Sink, Value, excerpt};
 use crate::Entity;
 
 /// Where a value comes from, which decides how far it may differ from its shape.
@@ -29,8 +29,8 @@ pub(crate) struct Notes {
 pub(crate) struct Conformer<'a> {
     origin: Origin,
     notes: &'a mut Notes,
-    path: String,
-    out: Output,
+    pub(super) path: String,
+    pub(super) out: Output,
 }
 
 impl<'a> Conformer<'a> {
@@ -39,7 +39,7 @@ impl<'a> Conformer<'a> {
     }
 
     /// Adds a value. What it leaves out comes from `base`, if there is one, and then from the shape's defaults.
-    pub fn push(&mut self, shape: &Shape, value: Value, base: Option<Value>) -> Result<(), Fault> {
+    pub fn push(&mut self, shape: &Shape, value: Value, base: Option<&Value>) -> Result<(), Fault> {
         self.value(shape, value, base).map_err(|fault| fault.at(&self.path))
     }
 
@@ -48,27 +48,39 @@ impl<'a> Conformer<'a> {
     }
 
     /// After a fault the path stays where it arose.
-    fn within(&mut self, name: &str, inner: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub(super) fn within(
+        &mut self,
+        name: &str,
+        inner: impl FnOnce(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let outer = self.path.len();
         self.path.extend([".", name]);
         inner(self).map(|()| self.path.truncate(outer))
     }
 
-    fn value(&mut self, shape: &Shape, value: Value, base: Option<Value>) -> Result<(), Fault> {
+    pub(super) fn value(&mut self, shape: &Shape, value: Value, base: Option<&Value>) -> Result<(), Fault> {
         match (shape, value) {
-            (Shape::Scalar(Scalar::Serde), value) => {
-                overlay(value, base).write_tagged(&mut self.out, 0);
+            (Shape::User(overlay), mut value) => {
+                if let (Origin::Written, Some(overlay), Some(base)) = (self.origin, overlay, base) {
+                    value = overlay(value, base)?;
+                }
+                value.write_tagged(&mut self.out, 0);
                 Ok(())
             }
             (Shape::Scalar(scalar), value) => self.scalar(*scalar, &value),
             (Shape::Option(inner), value) => {
                 let value = value.into_option();
                 bool::encode(&value.is_some(), &mut self.out);
-                value.map_or(Ok(()), |value| self.value(inner, value, base.and_then(Value::into_option)))
+                value.map_or(Ok(()), |value| self.value(inner, value, base.and_then(Value::as_option)))
             }
             (Shape::List(inner), Value::List(items)) => {
                 self.out.number(items.len() as u64);
                 self.items(core::iter::repeat(&**inner), items)
+            }
+            // A map of declared types is a list of pairs.
+            (Shape::List(inner), Value::Map(entries)) if matches!(&**inner, Shape::Tuple(pair) if pair.len() == 2) => {
+                let pairs = entries.into_iter().map(|entry| Value::List(<[_; 2]>::from(entry).into()));
+                self.value(shape, Value::List(pairs.collect()), None)
             }
             (Shape::Array(inner, len), Value::List(items)) if items.len() == *len => {
                 self.items(core::iter::repeat(&**inner), items)
@@ -103,7 +115,7 @@ impl<'a> Conformer<'a> {
         Ok(())
     }
 
-    fn fields(&mut self, fields: &[Field], entries: Vec<(Value, Value)>, mut base: Option<Value>) -> Result<(), Fault> {
+    fn fields(&mut self, fields: &[Field], entries: Vec<(Value, Value)>, base: Option<&Value>) -> Result<(), Fault> {
         let mut given = Value::Map(entries);
         let values: Vec<_> = fields
             .iter()
@@ -113,7 +125,7 @@ impl<'a> Conformer<'a> {
             strays.iter().try_for_each(|(key, _)| self.stray(fields, key))?;
         }
         for (field, value) in fields.iter().zip(values) {
-            let base = base.as_mut().and_then(|base| base.remove(&field.name));
+            let base = base.and_then(|base| base.get(&field.name));
             self.within(&field.name, |this| this.field(field, value, base))?;
         }
         Ok(())
@@ -122,7 +134,7 @@ impl<'a> Conformer<'a> {
     fn stray(&mut self, fields: &[Field], key: &Value) -> Result<(), Fault> {
         let name = key.as_str().ok_or_else(|| key.mismatch("the name of a field"))?;
         if self.origin != Origin::Written {
-            self.notes.dropped.insert([&self.path, ".", &excerpt(name)].concat());
+            self.note_dropped(name);
             return Ok(());
         }
         Err(match find(fields, name) {
@@ -131,26 +143,30 @@ impl<'a> Conformer<'a> {
         })
     }
 
-    fn field(&mut self, field: &Field, value: Option<Value>, mut base: Option<Value>) -> Result<(), Fault> {
-        let is_partial = self.origin == Origin::Written && matches!(value, Some(Value::Map(_)));
-        if let Some(default) = field.default.as_ref().filter(|_| is_partial && base.is_none()) {
-            base = Some(inflate(&field.shape, &mut Input::new(&Output::of(default)?))?);
+    pub(super) fn note_dropped(&mut self, field: &str) {
+        self.notes.dropped.insert([&self.path, ".", &excerpt(field)].concat());
+    }
+
+    pub(super) fn field(&mut self, field: &Field, value: Option<Value>, base: Option<&Value>) -> Result<(), Fault> {
+        if let Some(value) = value {
+            let may_be_partial = base.is_none() && !matches!(value, Value::None | Value::List(_));
+            let own = if may_be_partial { field.default_to_fill_from()? } else { None };
+            return self.value(&field.shape, value, base.or(own.as_ref()));
         }
-        match (value, base, &field.default) {
-            (Some(value), base, _) => self.value(&field.shape, value, base),
-            (None, Some(base), _) => self.value(&field.shape, base, None),
-            (None, None, Some(default)) => {
+        if !self.notes.defaulted.contains(&self.path) {
+            self.notes.defaulted.insert(self.path.clone());
+        }
+        match (base, &field.default) {
+            (Some(base), _) => self.value(&field.shape, base.clone(), None),
+            (None, Some(default)) => {
                 default(&mut self.out);
-                if !self.notes.defaulted.contains(&self.path) {
-                    self.notes.defaulted.insert(self.path.clone());
-                }
                 Ok(())
             }
-            (None, None, None) => Err(Fault::new("it is missing, and has no default")),
+            (None, None) => Err(Fault::new("it is missing, and has no default")),
         }
     }
 
-    fn variant(&mut self, variants: &[Field], value: Value, base: Option<Value>) -> Result<(), Fault> {
+    fn variant(&mut self, variants: &[Field], value: Value, base: Option<&Value>) -> Result<(), Fault> {
         let (name, fields) = match value {
             Value::Map(mut entries) if entries.len() == 1 => entries.remove(0),
             name => (name, Value::Map(Vec::new())),
@@ -159,7 +175,7 @@ impl<'a> Conformer<'a> {
         let unknown = || Fault::unknown("variant", name, variants.iter().map(|variant| &*variant.name));
         let (number, variant) = find(variants, name).ok_or_else(unknown)?;
         self.out.number(number as u64);
-        let base = base.and_then(|mut base| base.remove(&variant.name));
+        let base = base.and_then(|base| base.get(&variant.name));
         self.within(&variant.name, |this| match fields {
             Value::Map(entries) => this.fields(variant.shape.fields(), entries, base),
             other => Err(other.mismatch("a table of fields")),
@@ -228,21 +244,6 @@ fn float(value: &Value, exact: bool) -> Option<f64> {
     }
 }
 
-/// Fills in a user's struct from its default. One key that the default lacks may name another variant of an enum.
-fn overlay(mut value: Value, base: Option<Value>) -> Value {
-    let (Value::Map(entries), Some(Value::Map(defaults))) = (&mut value, base) else { return value };
-    if matches!((&entries[..], &defaults[..]), ([(given, _)], [(default, _)]) if given != default) {
-        return value;
-    }
-    for (key, default) in defaults {
-        match entries.iter_mut().find(|(given, _)| *given == key) {
-            Some((_, given)) => *given = overlay(core::mem::take(given), Some(default)),
-            None => entries.push((key, default)),
-        }
-    }
-    value
-}
-
 /// The bytes of values that a person wrote, each laid over its base if it has one.
 pub(crate) fn conform_written(
     item: &str,
@@ -251,6 +252,6 @@ pub(crate) fn conform_written(
 ) -> Result<Vec<u8>, Fault> {
     let mut notes = Notes::default();
     let mut conformer = Conformer::new(item, Origin::Written, &mut notes);
-    values.into_iter().try_for_each(|(value, base)| conformer.push(shape, value, base))?;
+    values.into_iter().try_for_each(|(value, base)| conformer.push(shape, value, base.as_ref()))?;
     conformer.finish()
 }

@@ -14,7 +14,9 @@ use crate::{Entity, Handle, Id};
     note = "it needs `Serialize` and `Deserialize`, unless what holds it is `transient` or `derived`"
 )]
 pub trait Decode: Encode {
+    /// The description that files hold.
     fn shape() -> Shape;
+    /// Reads one value.
     fn decode(input: &mut Input<'_>) -> Result<Self::Value, Fault>;
 }
 

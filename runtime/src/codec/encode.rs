@@ -15,14 +15,20 @@ pub trait Sink {
     /// Whether it only hashes, so that what is equal must look the same to it.
     const HASHES: bool;
 
+    /// An integer in little-endian order, or the contents of a text.
     fn bytes(&mut self, bytes: &[u8]);
     /// A length, a variant or another number that tends to be small.
     fn number(&mut self, number: u64);
+    /// A float.
     fn f32(&mut self, value: f32);
+    /// A double.
     fn f64(&mut self, value: f64);
     /// Notes that a user's type would not be taken apart.
     fn fail(&mut self, cause: &str);
+    /// Notes a hash of the Rust types within a user's value. Files lack them, but they tell `3_u8` from `3_u32`.
+    fn user_kinds(&mut self, _kinds: u64) {}
 
+    /// A value with codec `K`.
     #[inline(always)]
     fn put<K: Encode>(&mut self, value: &K::Value)
     where
@@ -31,6 +37,7 @@ pub trait Sink {
         K::encode(value, self);
     }
 
+    /// A text, with its length.
     #[inline]
     fn text(&mut self, text: &str) {
         self.number(text.len() as u64);
@@ -44,8 +51,10 @@ pub trait Sink {
     note = "it needs `Serialize` if the schema has the \"save\" or \"prefabs\" feature, and `Hash` otherwise"
 )]
 pub trait Encode: 'static {
+    /// The type that this is a codec of.
     type Value: 'static;
 
+    /// Gives one value to `out`.
     fn encode(value: &Self::Value, out: &mut impl Sink);
 }
 
@@ -149,7 +158,18 @@ impl<T: Hash + 'static> Encode for Hashed<T> {
 
 struct Forward<'a, O>(&'a mut O);
 
+/// The trait's own methods would pass on the machine's byte order.
+macro_rules! little_endian {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method(&mut self, number: $type) {
+            self.0.bytes(&number.to_le_bytes());
+        }
+    )*};
+}
+
 impl<O: Sink> core::hash::Hasher for Forward<'_, O> {
+    little_endian!(write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
+
     fn write(&mut self, bytes: &[u8]) {
         self.0.bytes(bytes);
     }
@@ -157,6 +177,11 @@ impl<O: Sink> core::hash::Hasher for Forward<'_, O> {
     // Lengths and discriminants come this way, and must not depend on the size of a pointer.
     fn write_usize(&mut self, number: usize) {
         self.0.number(number as u64);
+    }
+
+    // The trait's own method would not extend the sign of a 32-bit number.
+    fn write_isize(&mut self, number: isize) {
+        self.0.number(number as i64 as u64);
     }
 
     fn finish(&self) -> u64 {

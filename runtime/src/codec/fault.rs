@@ -8,12 +8,22 @@ use core::fmt;
 
 /// Boxed, so that the result of decoding a scalar stays small.
 #[derive(Debug)]
-pub struct Fault(Box<(String, String)>);
+pub struct Fault(Box<Details>);
+
+#[derive(Debug, Default)]
+struct Details {
+    place: String,
+    /// The keys that lead to it within a user's type.
+    keys: String,
+    cause: String,
+    #[cfg(feature = "serde")]
+    repeated_field: Option<&'static str>,
+}
 
 impl Fault {
     #[cold]
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self(Box::new((String::new(), cause.to_string())))
+        Self(Box::new(Details { cause: cause.to_string(), ..Details::default() }))
     }
 
     /// A name that is none of `known`, with the one that was probably meant.
@@ -31,22 +41,47 @@ impl Fault {
     /// Names the place, unless a more exact one is known.
     #[must_use]
     pub(crate) fn at(mut self, path: &str) -> Self {
-        if self.0.0.is_empty() {
-            self.0.0 = path.into();
+        if self.0.place.is_empty() {
+            self.0.place = path.into();
         }
         self
     }
 
     /// The place, such as `Health.regen[2]`, and the cause.
     pub(crate) fn into_parts(self) -> (String, String) {
-        *self.0
+        let cause = self.cause();
+        (self.0.place, cause)
+    }
+
+    fn cause(&self) -> String {
+        let Details { keys, cause, .. } = &*self.0;
+        if keys.is_empty() { cause.clone() } else { format!("in `{keys}`: {cause}") }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Fault {
+    /// A user's struct was given this field twice, perhaps once under an alias.
+    pub(super) fn repeated(field: &'static str) -> Self {
+        let mut fault = Self::new(format_args!("`{field}` is given twice"));
+        fault.0.repeated_field = Some(field);
+        fault
+    }
+
+    pub(super) fn repeated_field(&self) -> Option<&'static str> {
+        self.0.repeated_field
+    }
+
+    pub(super) fn inside(mut self, key: &str) -> Self {
+        self.0.keys = if self.0.keys.is_empty() { key.into() } else { format!("{key}.{}", self.0.keys) };
+        self
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            (path, cause) if path.is_empty() => f.write_str(cause),
+        match (&self.0.place, self.cause()) {
+            (path, cause) if path.is_empty() => f.write_str(&cause),
             (path, cause) => write!(f, "`{path}`: {cause}"),
         }
     }

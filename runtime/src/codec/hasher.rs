@@ -23,6 +23,26 @@ impl Hasher {
         hasher
     }
 
+    /// A hasher that has taken in an entity's index.
+    #[inline(always)]
+    pub fn of_entity(index: u32) -> Self {
+        let mut hasher = Self::new();
+        hasher.word(index.into());
+        hasher
+    }
+
+    /// The hash of these words alone.
+    #[inline]
+    pub fn of(words: impl IntoIterator<Item = u64>) -> u64 {
+        Self::new().finish_with(words)
+    }
+
+    #[inline]
+    pub fn finish_with(mut self, words: impl IntoIterator<Item = u64>) -> u64 {
+        words.into_iter().for_each(|word| self.word(word));
+        self.finish()
+    }
+
     #[inline(always)]
     pub fn word(&mut self, word: u64) {
         self.0 = (self.0 ^ word).wrapping_mul(Self::ODD).rotate_left(29);

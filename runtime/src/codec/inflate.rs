@@ -45,6 +45,7 @@ impl Inflater<'_, '_> {
         self.spend("")?;
         match shape {
             Shape::Scalar(scalar) => self.scalar(*scalar),
+            Shape::User(_) => Value::read_tagged(self.input, 0),
             Shape::Option(inner) if bool::decode(self.input)? => self.value(inner).map(Value::some),
             Shape::Option(_) => Ok(Value::None),
             Shape::List(inner) => self.input.length().and_then(|len| self.list((0..len).map(|_| &**inner))),
@@ -56,8 +57,7 @@ impl Inflater<'_, '_> {
                 entries.collect::<Result<_, _>>().map(Value::Map)
             }
             Shape::Enum(variants) => {
-                let variant = usize::try_from(self.input.number()?).ok().and_then(|number| variants.get(number));
-                let variant = variant.ok_or_else(|| self.input.unknown_variant())?;
+                let (_, variant) = self.input.variant(variants)?;
                 let name = self.name(variant)?;
                 if variant.shape.fields().is_empty() {
                     return Ok(name);
@@ -101,7 +101,6 @@ impl Inflater<'_, '_> {
             Scalar::F64 => f64::decode(input)?.into(),
             Scalar::String => input.text()?.into(),
             Scalar::Entity => Entity::decode(input)?.into(),
-            Scalar::Serde => Value::read_tagged(input, 0)?,
         })
     }
 }

@@ -5,14 +5,19 @@
 
 mod bytes;
 mod conform;
+mod containers;
 mod decode;
 mod encode;
 mod fault;
 mod hasher;
 mod inflate;
+#[cfg(not(feature = "serde"))]
+mod no_serde;
+mod pour;
 mod shape;
 #[cfg(any(feature = "json", feature = "toml"))]
 mod text;
+mod transfer;
 #[cfg(feature = "serde")]
 mod user;
 mod value;
@@ -20,15 +25,21 @@ mod value;
 pub use bytes::Input;
 pub(crate) use bytes::Output;
 pub(crate) use conform::{Conformer, Notes, Origin, conform_written};
+pub use containers::{Collection, Dictionary, Otherwise, Pointer, Prefer};
 pub use decode::Decode;
 pub use encode::{Encode, Hashed, Sink, Unit};
 pub use fault::Fault;
 pub(crate) use fault::excerpt;
 pub(crate) use hasher::Hasher;
 pub(crate) use inflate::*;
+#[cfg(not(feature = "serde"))]
+pub use no_serde::{Portable, Serde, Serialize};
+pub(crate) use pour::{bytes_of_next, pour};
 pub use shape::{Field, Scalar, Shape};
 #[cfg(any(feature = "json", feature = "toml"))]
 pub(crate) use text::text_of;
+#[cfg(feature = "json")]
+pub(crate) use user::ARBITRARY_NUMBER;
 #[cfg(feature = "serde")]
 pub use user::{Portable, Serde, Serialize};
 pub use value::Value;

@@ -5,19 +5,20 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Decode, Fault, Output, Value};
+use super::{Decode, Fault, Input, Output, Value, inflate};
 
+/// The types without parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
-pub enum Scalar { Bool, Char, U8, U16, U32, U64, U128, I8, I16, I32, I64, I128, F32, F64, String, Entity, Serde }
+pub enum Scalar { Bool, Char, U8, U16, U32, U64, U128, I8, I16, I32, I64, I128, F32, F64, String, Entity }
 
 impl Scalar {
     #[rustfmt::skip]
-    const NAMES: [(Self, &str); 17] = [
+    const NAMES: [(Self, &str); 16] = [
         (Self::Bool, "bool"), (Self::Char, "char"),
         (Self::U8, "u8"), (Self::U16, "u16"), (Self::U32, "u32"), (Self::U64, "u64"), (Self::U128, "u128"),
         (Self::I8, "i8"), (Self::I16, "i16"), (Self::I32, "i32"), (Self::I64, "i64"), (Self::I128, "i128"),
-        (Self::F32, "f32"), (Self::F64, "f64"), (Self::String, "string"), (Self::Entity, "entity"), (Self::Serde, "serde"),
+        (Self::F32, "f32"), (Self::F64, "f64"), (Self::String, "string"), (Self::Entity, "entity"),
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -27,16 +28,26 @@ impl Scalar {
 
 /// Newtypes and aliases have the shape of what they wrap, and glam types that of an array.
 pub enum Shape {
+    /// A number, or another value without parts.
     Scalar(Scalar),
+    /// A user's type, which describes its own values. One that comes from a file has no function.
+    User(Option<Overlay>),
+    /// A value or none.
     Option(Box<Shape>),
+    /// Any number of values.
     List(Box<Shape>),
     /// Never empty, nor is a tuple.
     Array(Box<Shape>, usize),
+    /// A value of each of these shapes.
     Tuple(Vec<Shape>),
+    /// Its fields, in the order of their names.
     Struct(Vec<Field>),
     /// Each variant has the shape of a struct.
     Enum(Vec<Field>),
 }
+
+/// Lays what a person wrote for a user's type over a default of that type.
+type Overlay = fn(Value, &Value) -> Result<Value, Fault>;
 
 type WriteDefault = Box<dyn Fn(&mut Output) + Send + Sync>;
 
@@ -53,30 +64,43 @@ impl Field {
         Self { name: name.into(), shape, was: &[], default: None }
     }
 
+    /// A field with codec `K`.
     pub fn of<K: Decode>(name: &str, default: Option<fn() -> K::Value>) -> Self {
         let write = |default: fn() -> K::Value| -> WriteDefault { Box::new(move |out| K::encode(&default(), out)) };
         Self { default: default.map(write), ..Self::new(name, K::shape()) }
     }
 
+    /// A variant with these fields.
     pub fn variant<const N: usize>(name: &str, fields: [Self; N]) -> Self {
         Self::new(name, Shape::of_struct(fields))
     }
 
+    /// Gives it former names.
     #[must_use]
     pub fn was(self, was: &'static [&'static str]) -> Self {
         Self { was, ..self }
     }
+
+    /// Its default, if it has one and has fields that a value could lack.
+    pub(crate) fn default_to_fill_from(&self) -> Result<Option<Value>, Fault> {
+        let has_fields = matches!(self.shape, Shape::Struct(_) | Shape::Enum(_) | Shape::Option(_) | Shape::User(_));
+        let default = self.default.as_ref().filter(|_| has_fields);
+        default.map(|default| inflate(&self.shape, &mut Input::new(&Output::of(default)?))).transpose()
+    }
 }
 
 impl Shape {
+    /// That of codec `K`.
     pub fn of<K: Decode>() -> Self {
         K::shape()
     }
 
+    /// That of a struct with these fields.
     pub fn of_struct<const N: usize>(fields: [Field; N]) -> Self {
         Self::Struct(fields.into())
     }
 
+    /// That of an enum with these variants.
     pub fn of_enum<const N: usize>(variants: [Field; N]) -> Self {
         Self::Enum(variants.into())
     }
@@ -89,7 +113,8 @@ impl Shape {
     /// Whether a part of it is a user's type, which can change without the shape showing it.
     pub(crate) fn has_user_type(&self) -> bool {
         match self {
-            Self::Scalar(scalar) => *scalar == Scalar::Serde,
+            Self::Scalar(_) => false,
+            Self::User(_) => true,
             Self::Option(inner) | Self::List(inner) | Self::Array(inner, _) => inner.has_user_type(),
             Self::Tuple(members) => members.iter().any(Self::has_user_type),
             Self::Struct(fields) | Self::Enum(fields) => fields.iter().any(|field| field.shape.has_user_type()),
@@ -102,6 +127,7 @@ impl Shape {
             |fields: &[Field]| Value::record(fields.iter().map(|field| (&*field.name, field.shape.to_value())));
         let (kind, parts) = match self {
             Self::Scalar(scalar) => return scalar.name().into(),
+            Self::User(_) => return "serde".into(),
             Self::Option(inner) => ("option", inner.to_value()),
             Self::List(inner) => ("list", inner.to_value()),
             Self::Array(inner, len) => ("array", Value::List(vec![inner.to_value(), Value::Integer(*len as i128)])),
@@ -126,6 +152,9 @@ impl Shape {
         }
         let parse_struct = |value: &Value| fields(value, Self::parse).map(Self::Struct);
 
+        if value.as_str() == Some("serde") {
+            return Some(Self::User(None));
+        }
         if let Some(name) = value.as_str() {
             return Scalar::NAMES.iter().find(|(_, known)| *known == name).map(|(scalar, _)| Self::Scalar(*scalar));
         }

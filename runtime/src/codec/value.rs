@@ -106,6 +106,14 @@ impl Value {
         }
     }
 
+    pub(crate) fn as_option(&self) -> Option<&Self> {
+        match (self, self.only_entry()) {
+            (Self::None, _) => None,
+            (_, Some(("(some)", inner))) => Some(inner),
+            _ => Some(self),
+        }
+    }
+
     pub(crate) fn of_u128(number: u128) -> Self {
         i128::try_from(number).map_or_else(|_| Self::Text(number.to_string()), Self::Integer)
     }
@@ -125,7 +133,12 @@ impl Value {
     }
 
     pub(crate) fn mismatch(&self, expected: impl core::fmt::Display) -> Fault {
-        let found = match self {
+        Fault::new(format_args!("expected {expected}, found {}", self.describe()))
+    }
+
+    /// A few words for it in a message.
+    pub(crate) fn describe(&self) -> String {
+        match self {
             Self::None => "nothing".into(),
             Self::Bool(value) => format!("{value}"),
             Self::Integer(value) => format!("{value}"),
@@ -134,8 +147,7 @@ impl Value {
             Self::Entity(entity) => format!("the handle {entity}"),
             Self::List(items) => format!("a list of {}", items.len()),
             Self::Map(_) => "a table".into(),
-        };
-        Fault::new(format_args!("expected {expected}, found {found}"))
+        }
     }
 
     /// Writes it with a tag before each part, for where there is no shape to go by.

@@ -13,10 +13,13 @@ pub type PrefabReader<S> =
 pub struct Prefab<S, K>(PhantomData<(S, K)>);
 
 impl<S: Schema, K: Decode<Value: Component<S>>> Prefab<S, K> {
+    /// The component's reader.
     pub const READER: PrefabReader<S> = Some(read::<S, K::Value, K>);
 }
 
+/// Gives a component that cannot be read its lack of a reader.
 pub trait Unreadable<S: Schema> {
+    /// Always `None`.
     const READER: PrefabReader<S> = None;
 }
 
@@ -45,7 +48,7 @@ fn conform(
         (Shape::Struct(fields), written, _) if fields.is_empty() && !is_empty_table => {
             return Err(written.mismatch("true or false"));
         }
-        (_, _, Some(default)) if is_empty_table && !shape.has_user_type() => return Ok(Some(default.into())),
+        (_, _, Some(default)) if is_empty_table => return Ok(Some(default.into())),
         (_, written, _) => written,
     };
     let base = default.map(|default| inflate(shape, &mut Input::new(default))).transpose()?;

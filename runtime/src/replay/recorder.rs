@@ -3,21 +3,25 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Entry, InputType, InputValue, PartChecksum, Recording, Tape};
+use super::digest::Digester;
+use super::{Entry, InputType, InputValue, Legend, PartChecksum, Recording, Tape};
 use crate::codec::{Output, Shape};
 use crate::save::{Blob, Items, ResourceItem};
 use crate::schema::{Kind, Schema};
-use crate::{Checksums, SaveError, Saves, World};
+use crate::{SaveError, Saves, World};
 
 pub(crate) struct Recorder<S: Schema> {
     /// Not during an entry, since a replay repeats the calls that systems make; nor once the recording has ended.
     pub is_listening: bool,
     tape: Tape,
+    legend: Legend,
     inputs: Vec<ResourceItem<S>>,
     /// As the last entry left them.
     last_inputs: Vec<Blob>,
     last_checksums: Vec<u64>,
-    checksums: fn(&World<S>) -> Checksums,
+    digester: Digester<S>,
+    /// A step knows only that `S` is a schema.
+    checksums: fn(&Digester<S>, &World<S>) -> Vec<u64>,
 }
 
 impl<S: Schema> Recorder<S> {
@@ -26,9 +30,9 @@ impl<S: Schema> Recorder<S> {
         self.inputs.iter().map(|input| Output::of(|out| (input.write)(resources, out)).ok().map(Blob)).collect()
     }
 
-    fn changed_checksums(&mut self, now: &Checksums) -> Vec<PartChecksum> {
-        let parts = (0..).zip(now.iter().zip(&mut self.last_checksums));
-        let changed = parts.filter_map(|(part, ((_, checksum), last))| {
+    fn changed_checksums(&mut self, now: Vec<u64>) -> Vec<PartChecksum> {
+        let parts = (0..).zip(now.into_iter().zip(&mut self.last_checksums));
+        let changed = parts.filter_map(|(part, (checksum, last))| {
             (core::mem::replace(last, checksum) != checksum).then_some(PartChecksum { part, checksum })
         });
         changed.collect()
@@ -45,31 +49,34 @@ impl<S: Saves> World<S> {
     /// As for [`save`](Self::save).
     pub fn start_recording(&mut self) -> Result<(), SaveError> {
         self.start();
-        let (save, checksums) = (Blob(self.save()?), self.checksums());
-        let mut inputs = Items::<S>::new().resources;
-        inputs.retain(|resource| resource.is_input);
+        let (save, digester, items) = (Blob(self.save()?), Digester::new(), Items::<S>::new());
+        let saved = items.resources.into_iter().filter(|resource| resource.is_input);
+        let mut inputs = Vec::from_iter(saved.chain(items.transient_inputs));
         let types = inputs.iter_mut().map(|input| InputType {
             name: input.name.into(),
             shape: core::mem::replace(&mut input.shape, Shape::of_struct([])),
         });
-        let parts = checksums.iter().map(|(name, _)| name.into()).collect();
+        let (checksums, (names, parts)) = (digester.checksums(self), digester.parts(self));
         let mut recorder = Recorder {
             is_listening: true,
-            tape: Tape { save, inputs: types.collect(), parts, start: Vec::new(), entries: Vec::new() },
+            tape: Tape { save, inputs: types.collect(), parts: names, start: Vec::new(), entries: Vec::new() },
+            legend: Legend { tick_rate: S::INFO.tick_rate.to_bits(), parts },
             inputs,
+            // So the first entry has them all, which it needs for those that the save lacks.
             last_inputs: Vec::new(),
             last_checksums: checksums.iter().map(|_| 0).collect(),
-            checksums: Self::checksums,
+            digester,
+            checksums: Digester::checksums,
         };
-        recorder.tape.start = recorder.changed_checksums(&checksums);
-        recorder.last_inputs = recorder.read_inputs(&self.resources).unwrap_or_default();
+        recorder.tape.start = recorder.changed_checksums(checksums);
         self.recorder = Some(Box::new(recorder));
         Ok(())
     }
 
     /// Stops recording and returns the result, or `None` if none was started.
     pub fn finish_recording(&mut self) -> Option<Recording> {
-        Some(Recording(self.recorder.take()?.tape))
+        let Recorder { tape, legend, .. } = *self.recorder.take()?;
+        Some(Recording { tape, legend: Some(legend) })
     }
 }
 
@@ -106,9 +113,10 @@ impl<S: Schema> World<S> {
 
     fn close_entry(&mut self) -> Option<()> {
         // A system may have finished the recording, or started another.
-        let checksums = (self.recorder.as_ref().filter(|recorder| !recorder.is_listening)?.checksums)(self);
+        let recorder = self.recorder.as_ref().filter(|recorder| !recorder.is_listening)?;
+        let checksums = (recorder.checksums)(&recorder.digester, self);
         let recorder = self.recorder.as_mut()?;
-        let checksums = recorder.changed_checksums(&checksums);
+        let checksums = recorder.changed_checksums(checksums);
         let entry = recorder.tape.entries.last_mut()?;
         (entry.checksums, entry.finished) = (checksums, true);
         recorder.last_inputs = recorder.read_inputs(&self.resources)?;

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::document::{
     ComponentValues, Document, Marked, Pair, Pairs, Population, States, SystemRecord, Unread, Values,
 };
+use super::items::Skim;
 use super::{Blob, Items, READINGS, SaveError, Saves};
 use crate::World;
 use crate::codec::{Output, Shape};
@@ -14,7 +15,21 @@ use crate::schema::{Kind, StageRun, Subject, Watch};
 use crate::structure::{Location, PairKey, Structure};
 use crate::system::Reading;
 
-pub(super) fn capture<S: Saves>(world: &World<S>) -> Result<Document, SaveError> {
+/// Whether each value of a user's type is read back, to see that it would load as it is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Proofread {
+    Yes,
+    No,
+}
+
+pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Result<Document, SaveError> {
+    let values = |name: &str, shape: Shape, skim: Skim, count: usize, write: &mut dyn FnMut(&mut Output)| {
+        let mut out = Output::default();
+        write(&mut out);
+        let proof = if proofread == Proofread::Yes && shape.has_user_type() { out.proofread(skim) } else { Ok(()) };
+        let bytes = proof.and_then(|()| out.finish()).map_err(|fault| SaveError::of(name, fault))?;
+        Ok(Values { name: name.into(), shape, count: count as u64, bytes: Blob(bytes) })
+    };
     let (items, structure, moment) = (Items::<S>::new(), &world.structure, world.moment());
     let orders: Vec<_> = structure.links.iter().map(|links| links.in_link_order()).collect();
     let mut document = Document {
@@ -39,8 +54,9 @@ pub(super) fn capture<S: Saves>(world: &World<S>) -> Result<Document, SaveError>
         let holders = structure.holders[item.kind.index()].entities.clone();
         let rows: usize =
             archetypes.iter().map(|&position| document.archetypes[position as usize].entities.len()).sum();
-        let values =
-            values(item.kind.name(), item.shape, rows + holders.len(), |out| (item.write)(&world.stores, out))?;
+        let values = values(item.kind.name(), item.shape, item.skim, rows + holders.len(), &mut |out| {
+            (item.write)(&world.stores, out)
+        })?;
         document.components.push(ComponentValues { values, archetypes, holders });
     }
     for item in items.relations {
@@ -50,13 +66,17 @@ pub(super) fn capture<S: Saves>(world: &World<S>) -> Result<Document, SaveError>
             None => Pair { source: links.source(key), target: links.target(key).unwrap_or_default(), lost: 0 },
         };
         document.relations.push(Pairs {
-            payloads: values(item.kind.name(), item.shape, keys.len(), |out| (item.write)(&world.stores, keys, out))?,
+            payloads: values(item.kind.name(), item.shape, item.skim, keys.len(), &mut |out| {
+                (item.write)(&world.stores, keys, out)
+            })?,
             pairs: keys.iter().map(pair).collect(),
             awaits_grouping: S::INFO.relation(item.kind).grouped && !links.tidy,
         });
     }
     for item in items.resources {
-        document.resources.push(values(item.name, item.shape, 1, |out| (item.write)(&world.resources, out))?);
+        document
+            .resources
+            .push(values(item.name, item.shape, item.skim, 1, &mut |out| (item.write)(&world.resources, out))?);
     }
     for item in items.logs {
         let readers = S::INFO.logs[item.position].iter().filter_map(|&(system, cursor)| {
@@ -65,7 +85,9 @@ pub(super) fn capture<S: Saves>(world: &World<S>) -> Result<Document, SaveError>
         });
         let oldest = readers.clone().map(|(_, cursor)| cursor).min().unwrap_or(u64::MAX);
         let (mut start, mut end) = (0, 0);
-        let mut log = values(item.name, item.shape, 0, |out| (start, end) = (item.write)(&world.stores, oldest, out))?;
+        let mut log = values(item.name, item.shape, item.skim, 0, &mut |out| {
+            (start, end) = (item.write)(&world.stores, oldest, out)
+        })?;
         let unread = |cursor: u64| end - cursor.clamp(start, end);
         log.count = unread(oldest);
         for (system, cursor) in readers.filter(|&(_, cursor)| unread(cursor) > 0) {
@@ -77,11 +99,6 @@ pub(super) fn capture<S: Saves>(world: &World<S>) -> Result<Document, SaveError>
         document.systems[watcher.system.index()].marks.push(marked(world, &watcher, &orders));
     }
     Ok(document)
-}
-
-fn values(name: &str, shape: Shape, count: usize, write: impl FnOnce(&mut Output)) -> Result<Values, SaveError> {
-    let bytes = Output::of(write).map_err(|fault| SaveError::of(name, fault))?;
-    Ok(Values { name: name.into(), shape, count: count as u64, bytes: Blob(bytes) })
 }
 
 fn population<S: Saves>(structure: &Structure, archetype: S::Archetype) -> Population {

@@ -94,3 +94,17 @@ records! {
         count: u64,
     }
 }
+
+impl Document {
+    /// The values of its components, relations and resources.
+    pub fn items(&self) -> impl Iterator<Item = &Values> {
+        let components = self.components.iter().map(|component| &component.values);
+        components.chain(self.relations.iter().map(|relation| &relation.payloads)).chain(&self.resources)
+    }
+}
+
+impl Values {
+    pub fn parts(&self) -> (&Shape, u64, &[u8]) {
+        (&self.shape, self.count, &self.bytes.0)
+    }
+}

@@ -10,12 +10,12 @@ use crate::codec::Fault;
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// One of the game's own types would not be serialised.
+    /// One of the game's own types would not be serialised, or would not load as it is.
     #[non_exhaustive]
     Value {
         /// The component, resource, relation or event that holds it.
         item: String,
-        /// What its `Serialize` said.
+        /// What is in the way, and where in the value.
         cause: String,
     },
     /// The file could not be written. One that was there before is unchanged.

@@ -4,11 +4,11 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
-use crate::codec::{Decode, Fault, Input, Output, Shape};
+use crate::codec::{Decode, Fault, Hasher, Input, Output, Shape};
 use crate::holder::default_value;
 use crate::schema::{Component, Kind, Relation, Schema, from_value};
 use crate::storage::{Column, Log, Store};
-use crate::structure::{PairKey, Structure};
+use crate::structure::{PairKey, Structure, TableId};
 
 /// In place of an entity or a key, for a value that is read and dropped.
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -26,22 +26,42 @@ macro_rules! __lens {
 
 /// Generated code calls a method for each saved item.
 pub struct Items<S: Schema> {
-    pub(super) components: Vec<ComponentItem<S>>,
-    pub(super) relations: Vec<RelationItem<S>>,
+    pub(crate) components: Vec<ComponentItem<S>>,
+    pub(crate) relations: Vec<RelationItem<S>>,
     pub(crate) resources: Vec<ResourceItem<S>>,
     pub(super) logs: Vec<LogItem<S>>,
+    /// The `transient` inputs, which recordings hold and saves do not.
+    pub(crate) transient_inputs: Vec<ResourceItem<S>>,
+    /// Those whose types lack serde's traits.
+    pub(crate) unrecordable: Vec<&'static str>,
+    /// The events and abstract archetypes, which have no `Kind` to name them.
+    pub(super) other_subjects: &'static [&'static str],
 }
 
-pub(super) struct ComponentItem<S: Schema> {
+/// Reads a value and drops it.
+pub(crate) type Skim = fn(&mut Input<'_>) -> Result<(), Fault>;
+
+fn skim<K: Decode>(input: &mut Input<'_>) -> Result<(), Fault> {
+    K::decode(input).map(drop)
+}
+
+/// Gives the hash of each value in a table, or else of the optional ones, with its entity's index.
+type HashColumn<S> = fn(&<S as Schema>::Stores, Option<TableId>, &[u32], &mut dyn FnMut(u32, u64));
+
+pub(crate) struct ComponentItem<S: Schema> {
     pub kind: S::Component,
     pub shape: Shape,
+    pub skim: Skim,
     /// Writes the tables' columns in order, and then the holders'.
     pub write: fn(&S::Stores, &mut Output),
+    pub hash: HashColumn<S>,
+    /// Writes the value that a new entity of the archetype gets, and returns whether there is one.
+    pub write_default: fn(S::Archetype, &mut Output) -> bool,
     pub read: fn(&mut S::Stores, &mut Structure, SavedColumn<'_>) -> Result<bool, Fault>,
 }
 
 /// The saved values of one component.
-pub(super) struct SavedColumn<'a> {
+pub(crate) struct SavedColumn<'a> {
     /// Each has a place for the component, and comes once.
     pub owners: &'a [u32],
     pub bytes: &'a [u8],
@@ -51,10 +71,12 @@ pub(super) struct SavedColumn<'a> {
 
 type ReadPayloads<S> = fn(&mut <S as Schema>::Stores, &[u32], &[u8]) -> Result<(), Fault>;
 
-pub(super) struct RelationItem<S: Schema> {
+pub(crate) struct RelationItem<S: Schema> {
     pub kind: S::Relation,
     pub shape: Shape,
+    pub skim: Skim,
     pub write: fn(&S::Stores, &[PairKey], &mut Output),
+    pub hash: fn(&S::Stores, PairKey, &mut Hasher),
     pub read: ReadPayloads<S>,
 }
 
@@ -62,13 +84,18 @@ pub(super) struct RelationItem<S: Schema> {
 pub(crate) type Assignment<T> = Box<dyn FnOnce(&mut T)>;
 
 type Write<T> = Box<dyn Fn(&T, &mut Output) + Send + Sync>;
+type HashResource<T> = Box<dyn Fn(&T) -> u64 + Send + Sync>;
 type ReadResource<T> = Box<dyn Fn(Option<&[u8]>) -> Result<Assignment<T>, Fault> + Send + Sync>;
 
 pub(crate) struct ResourceItem<S: Schema> {
     pub name: &'static str,
     pub is_input: bool,
     pub shape: Shape,
+    pub skim: Skim,
     pub write: Write<S::Resources>,
+    pub hash: HashResource<S::Resources>,
+    /// Writes the default, and returns whether there is one.
+    pub write_default: Box<dyn Fn(&mut Output) -> bool + Send + Sync>,
     /// Without bytes it takes the default.
     pub read: ReadResource<S::Resources>,
 }
@@ -81,39 +108,68 @@ pub(super) struct LogItem<S: Schema> {
     pub position: usize,
     pub name: &'static str,
     pub shape: Shape,
+    pub skim: Skim,
     pub write: WriteLog<S::Stores>,
     pub read: ReadLog<S::Stores>,
 }
 
 impl<S: super::Saves> Items<S> {
     pub(crate) fn new() -> Self {
-        let mut items = Self { components: Vec::new(), relations: Vec::new(), resources: Vec::new(), logs: Vec::new() };
+        let mut items = Self {
+            components: Vec::new(),
+            relations: Vec::new(),
+            resources: Vec::new(),
+            logs: Vec::new(),
+            transient_inputs: Vec::new(),
+            unrecordable: Vec::new(),
+            other_subjects: &[],
+        };
         S::list(&mut items);
         items
     }
 }
 
 impl<S: Schema> Items<S> {
+    /// Adds the component with codec `K`.
     pub fn component<K: Decode<Value: Component<S>>>(&mut self) {
         self.components.push(ComponentItem {
             kind: <K::Value as Component<S>>::KIND,
             shape: K::shape(),
+            skim: skim::<K>,
             write: |stores, out| {
                 for column in K::Value::store(stores).columns.iter() {
                     column.range(0, column.rows()).for_each(|value| K::encode(value.borrow(), out));
                 }
             },
+            hash: |stores, table, indices, each| {
+                let position = table.map_or(Store::<S, K::Value>::HOLDERS, TableId::index);
+                let values = K::Value::store(stores).columns[position].range(0, indices.len());
+                for (&index, value) in indices.iter().zip(values) {
+                    let mut hasher = Hasher::of_entity(index);
+                    K::encode(value.borrow(), &mut hasher);
+                    each(index, hasher.finish());
+                }
+            },
+            write_default: |archetype, out| {
+                let default = default_value::<S>(archetype, <K::Value as Component<S>>::KIND);
+                default.as_ref().and_then(K::Value::in_value).inspect(|value| K::encode(value, out)).is_some()
+            },
             read: read_component::<S, K::Value, K>,
         });
     }
 
+    /// Adds the relation with codec `K`.
     pub fn relation<K: Decode<Value: Relation<S>>>(&mut self) {
         self.relations.push(RelationItem {
             kind: <K::Value as Relation<S>>::KIND,
             shape: K::shape(),
+            skim: skim::<K>,
             write: |stores, keys, out| {
                 let payloads = keys.iter().filter_map(|&key| K::Value::payloads(stores).get(key));
                 payloads.for_each(|payload| K::encode(payload, out));
+            },
+            hash: |stores, key, hasher| {
+                K::Value::payloads(stores).get(key).into_iter().for_each(|payload| K::encode(payload, hasher));
             },
             read: |stores, keys, bytes| {
                 let mut input = Input::new(bytes);
@@ -128,18 +184,25 @@ impl<S: Schema> Items<S> {
         });
     }
 
+    /// Adds a resource with codec `K`.
     pub fn resource<K: Decode>(
         &mut self,
         name: &'static str,
         Lens(get, get_mut): Lens<S::Resources, K::Value>,
-
         default: Option<fn() -> K::Value>,
     ) {
         self.resources.push(ResourceItem {
             name,
             is_input: false,
             shape: K::shape(),
+            skim: skim::<K>,
             write: Box::new(move |resources, out| K::encode(get(resources), out)),
+            hash: Box::new(move |resources| {
+                let mut hasher = Hasher::new();
+                K::encode(get(resources), &mut hasher);
+                hasher.finish()
+            }),
+            write_default: Box::new(move |out| default.inspect(|default| K::encode(&default(), out)).is_some()),
             read: Box::new(move |bytes| {
                 let value = match bytes {
                     Some(bytes) => Input::whole(bytes, K::decode)?,
@@ -150,10 +213,17 @@ impl<S: Schema> Items<S> {
         });
     }
 
+    /// Marks these saved resources as inputs.
     pub fn inputs(&mut self, names: &[&str]) {
         self.resources.iter_mut().for_each(|resource| resource.is_input = names.contains(&resource.name));
     }
 
+    /// Names the events and abstract archetypes.
+    pub fn other_subjects(&mut self, names: &'static [&'static str]) {
+        self.other_subjects = names;
+    }
+
+    /// Adds the log at this position in the schema's list, whose items have codec `K`.
     pub fn log<K: Decode>(
         &mut self,
         position: usize,
@@ -164,6 +234,7 @@ impl<S: Schema> Items<S> {
             position,
             name,
             shape: K::shape(),
+            skim: skim::<K>,
             write: Box::new(move |stores, cursor, out| {
                 let log = get(stores);
                 log.unread(cursor).iter().for_each(|item| K::encode(item, out));

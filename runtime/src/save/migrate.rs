@@ -4,11 +4,14 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::LazyCell;
 use core::fmt;
 
 use super::LoadError;
 use super::document::Values;
-use crate::codec::{Conformer, Fault, Input, Notes, Origin, Shape, Value, conform_written, inflate};
+use crate::codec::{
+    Conformer, Fault, Input, Notes, Origin, Output, Shape, Value, bytes_of_next, conform_written, inflate,
+};
 
 type Hook<'a> = Box<dyn FnMut(&mut Value) -> Result<(), String> + 'a>;
 
@@ -78,6 +81,18 @@ impl fmt::Display for LoadReport {
     }
 }
 
+/// A default that is worked out only if a migration needs it.
+pub(super) fn lazy_default(
+    shape: &Shape,
+    write: impl FnOnce(&mut Output) -> bool,
+) -> LazyCell<Option<Value>, impl FnOnce() -> Option<Value>> {
+    LazyCell::new(move || {
+        let mut out = Output::default();
+        let bytes = write(&mut out).then(|| out.finish())?.ok()?;
+        inflate(shape, &mut Input::new(&bytes)).ok()
+    })
+}
+
 #[derive(Default)]
 pub(crate) struct Migration<'a> {
     options: LoadOptions<'a>,
@@ -94,16 +109,18 @@ impl<'a> Migration<'a> {
     }
 
     pub fn values<'v>(&mut self, name: &str, saved: &'v Values, shape: &Shape) -> Result<Cow<'v, [u8]>, LoadError> {
-        self.bytes(name, (&saved.shape, saved.count, &saved.bytes.0), shape, None)
+        self.bytes(name, saved.parts(), shape, None, &mut |_| None)
     }
 
     /// The saved bytes as they would be in `shape`. A hook gets the field `hooked` of each value, or else all of it.
-    pub fn bytes<'v>(
+    /// `base` gives, for each position, the default that a new field is taken from.
+    pub fn bytes<'v, 'b>(
         &mut self,
         name: &str,
         (saved_shape, count, bytes): (&Shape, u64, &'v [u8]),
         shape: &Shape,
         hooked: Option<&str>,
+        base: &mut dyn FnMut(usize) -> Option<&'b Value>,
     ) -> Result<Cow<'v, [u8]>, LoadError> {
         let mut hooks: Vec<_> = self.options.hooks.iter_mut().filter(|(item, _)| *item == name).collect();
         if saved_shape.to_value() == shape.to_value() && (hooks.is_empty() || !shape.has_user_type()) {
@@ -112,7 +129,13 @@ impl<'a> Migration<'a> {
         let origin = if hooks.is_empty() { Origin::Saved } else { Origin::Converted };
         let (mut input, mut conformer) = (Input::new(bytes), Conformer::new(name, origin, &mut self.notes));
         let damaged = |fault: Fault| LoadError::corrupt(fault.at(name));
-        for _ in 0..count {
+        for position in 0..count {
+            let base = base(position as usize);
+            if hooks.is_empty() {
+                let value = &mut Input::new(bytes_of_next(saved_shape, &mut input).map_err(damaged)?);
+                conformer.push_bytes(saved_shape, shape, value, base).map_err(LoadError::incompatible)?;
+                continue;
+            }
             let mut value = inflate(saved_shape, &mut input).map_err(damaged)?;
             for (_, hook) in &mut hooks {
                 let part = match hooked {
@@ -121,7 +144,7 @@ impl<'a> Migration<'a> {
                 };
                 part.map_or(Ok(()), hook).map_err(|cause| LoadError::Incompatible { item: name.into(), cause })?;
             }
-            conformer.push(shape, value, None).map_err(LoadError::incompatible)?;
+            conformer.push(shape, value, base).map_err(LoadError::incompatible)?;
         }
         input.finish().map_err(damaged)?;
         conformer.finish().map(Cow::Owned).map_err(LoadError::incompatible)

@@ -2,11 +2,12 @@
 //!
 //! `capture` turns a world into a document and `load` turns one back; `wire` and `json` are its two forms in a file.
 
-mod capture;
-mod document;
+pub(crate) mod capture;
+pub(crate) mod document;
 mod error;
 #[cfg(feature = "std")]
 pub(crate) mod file;
+mod inputs;
 mod items;
 #[cfg(feature = "json")]
 mod json;
@@ -17,8 +18,10 @@ mod wire;
 
 use alloc::vec::Vec;
 
+use capture::Proofread;
 pub use error::{LoadError, SaveError};
-pub(crate) use items::ResourceItem;
+pub use inputs::{TransientInput, Unrecordable};
+pub(crate) use items::{ComponentItem, RelationItem, ResourceItem};
 pub use items::{Items, Lens};
 pub use logged::{PairRemoval, Removal};
 pub(crate) use migrate::Migration;
@@ -30,8 +33,8 @@ use crate::resume::Resumable;
 use crate::system::Reading;
 use crate::{Checksummed, World};
 
-/// Of the format of saves and recordings.
-const VERSION: u32 = 1;
+/// The newest version of the format. A file has the lowest that can hold it.
+const VERSION: u32 = 2;
 
 /// By their number in a file.
 const READINGS: [(Reading, &str); 4] = [
@@ -58,9 +61,10 @@ impl<S: Saves> World<S> {
     /// The simulation's state in the binary format. Call it between steps.
     ///
     /// # Errors
-    /// If the `Serialize` of one of the game's own types fails.
+    /// If a value of one of the game's own types cannot be written, or would not load as it is.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
-        Ok(FileKind::Save.write(&capture::capture(self)?))
+        let document = capture::capture(self, Proofread::Yes)?;
+        Ok(FileKind::Save.write(1, |out| document.put(out)))
     }
 
     /// The same state as JSON, for people and for diffs.
@@ -69,7 +73,7 @@ impl<S: Saves> World<S> {
     /// As for [`save`](Self::save).
     #[cfg(feature = "json")]
     pub fn save_json(&self) -> Result<alloc::string::String, SaveError> {
-        json::write(&capture::capture(self)?)
+        json::write(&capture::capture(self, Proofread::Yes)?)
     }
 
     /// Saves to a file, which is replaced at once or not at all. A name that ends in `.json` gets JSON.

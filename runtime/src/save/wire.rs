@@ -90,12 +90,12 @@ impl FileKind {
         }
     }
 
-    pub fn write(self, contents: &impl Wire) -> Vec<u8> {
+    pub fn write(self, version: u32, contents: impl FnOnce(&mut Output)) -> Vec<u8> {
         let written = Output::of(|out| {
             out.bytes(self.magic());
-            out.bytes(&VERSION.to_le_bytes());
+            out.bytes(&version.to_le_bytes());
             out.bytes(&[0; 16]);
-            contents.put(out);
+            contents(out);
         });
         let mut file = written.expect("no declared type is nested more deeply than a file allows");
         let (header, body) = file.split_at_mut(HEADER_BYTES);
@@ -105,6 +105,11 @@ impl FileKind {
     }
 
     pub fn read<T: Wire>(self, file: &[u8]) -> Result<T, LoadError> {
+        Input::whole(self.open(file)?.1, T::get).map_err(LoadError::corrupt)
+    }
+
+    /// The version and the body of a file whose header holds.
+    pub fn open(self, file: &[u8]) -> Result<(u32, &[u8]), LoadError> {
         let Some(rest) = file.strip_prefix(self.magic()) else {
             return Err(match self {
                 _ if file.is_empty() => LoadError::Foreign("empty"),
@@ -116,7 +121,8 @@ impl FileKind {
             });
         };
         let mut header = Input::new(rest);
-        check_version(u32::decode(&mut header).map_err(|_| LoadError::Truncated)?)?;
+        let version = u32::decode(&mut header).map_err(|_| LoadError::Truncated)?;
+        check_version(version)?;
         let (length, expected) = <(u64, u64)>::decode(&mut header).map_err(|_| LoadError::Truncated)?;
         let body = &file[HEADER_BYTES..];
         if (body.len() as u64) < length {
@@ -125,7 +131,7 @@ impl FileKind {
         if body.len() as u64 != length || checksum(body) != expected {
             return Err(LoadError::corrupt("its checksum does not match"));
         }
-        Input::whole(body, T::get).map_err(LoadError::corrupt)
+        Ok((version, body))
     }
 }
 

@@ -10,9 +10,10 @@ use quote::quote;
 pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
 use super::Emitter;
+use super::persist::aliases::aliases;
 use super::tokens::{docs, own_doc};
 use crate::model::{
-    Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, NamedType, Partition, TypeShape,
+    Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, Name, NamedType, Partition, TypeShape,
 };
 use traits::{Form, Traits, traits};
 
@@ -107,7 +108,7 @@ fn structure<'a>(
     } else {
         types.literal(&quote!(Self), fields, Spelling::Snake, &[], &mut needs)
     };
-    let (default, fields) = (default_impl(&name, default, &needs), field_list(types, fields, &quote!(pub)));
+    let (default, fields) = (default_impl(&name, default, &needs), field_list(types, fields, derives, &quote!(pub)));
     quote! {
         #docs #derive #(#[#attributes])*
         pub struct #name { #fields }
@@ -124,11 +125,12 @@ fn form<'a>(path: TokenStream, name: &Ident, fields: &'a [Field]) -> Form<'a> {
     }
 }
 
-fn field_list(types: Types, fields: &[Field], visibility: &TokenStream) -> TokenStream {
+fn field_list(types: Types, fields: &[Field], derives: &[TokenStream], visibility: &TokenStream) -> TokenStream {
     let fields = fields.iter().map(|field| {
         let (name, ty, docs, attributes) =
             (field.header.name.snake(), types.ty(&field.ty), docs(&field.header, "Its {}."), &field.attributes);
-        quote!(#docs #(#[#attributes])* #visibility #name: #ty)
+        let aliases = aliases(derives, &field.header, Name::snake);
+        quote!(#docs #aliases #(#[#attributes])* #visibility #name: #ty)
     });
     quote!(#(#fields,)*)
 }
@@ -165,9 +167,13 @@ fn enumeration<'a>(types: Types<'a>, declared: &'a Enum) -> TokenStream {
     let extra: &[_] = if forms.iter().all(|form| form.fields.is_empty()) { &["Eq", "Hash"] } else { &[] };
     let Traits { derive, impls } = traits(types, &name, &forms, extra, &declared.derives);
     let variants = declared.variants.iter().map(|variant| {
-        let (name, docs, fields) =
-            (variant.header.name.camel(), docs(&variant.header, "{}."), field_list(types, &variant.fields, &quote!()));
-        if variant.fields.is_empty() { quote!(#docs #name) } else { quote!(#docs #name { #fields }) }
+        let (name, docs, fields) = (
+            variant.header.name.camel(),
+            docs(&variant.header, "{}."),
+            field_list(types, &variant.fields, &declared.derives, &quote!()),
+        );
+        let aliases = aliases(&declared.derives, &variant.header, Name::camel);
+        if variant.fields.is_empty() { quote!(#docs #aliases #name) } else { quote!(#docs #aliases #name { #fields }) }
     });
     let mut needs = Needs::default();
     let default = types.literal(&forms[0].path, &declared.variants[0].fields, Spelling::Snake, &[], &mut needs);

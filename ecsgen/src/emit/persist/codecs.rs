@@ -1,5 +1,6 @@
 //! How each type is taken apart, put together and described. Fields and variants go in the order of their names.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
@@ -8,7 +9,7 @@ use quote::{ToTokens, format_ident, quote};
 use crate::emit::data::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 use crate::emit::names::{Namer, type_of};
 use crate::emit::tokens::{field_value, number};
-use crate::model::{Body, Enum, Field, Glam, Header, Name, Ty, TypeShape};
+use crate::model::{Body, Container, Enum, Field, Glam, Header, Name, Ty, TypeShape};
 
 /// Names the codec of a type, and collects the implementations that this takes.
 pub struct Codecs<'a> {
@@ -19,6 +20,8 @@ pub struct Codecs<'a> {
     impls: BTreeMap<String, TokenStream>,
     described: BTreeSet<&'a Name>,
     glam: BTreeSet<&'a str>,
+    /// The Rust type of each container that has a marker.
+    containers: Vec<String>,
     pub has_user_types: bool,
 }
 
@@ -31,7 +34,7 @@ struct Functions {
 impl<'a> Codecs<'a> {
     pub fn new(types: Types<'a>, decodes: bool) -> Self {
         let (impls, described, glam) = Default::default();
-        Self { types, decodes, impls, described, glam, has_user_types: false }
+        Self { types, decodes, impls, described, glam, containers: Vec::new(), has_user_types: false }
     }
 
     /// What a user's type needs in order to be checksummed.
@@ -40,16 +43,24 @@ impl<'a> Codecs<'a> {
     }
 
     pub fn user_types(&self, within: impl IntoIterator<Item = &'a Ty>) -> Needs {
-        let needs = std::cell::RefCell::new(Needs::default());
-        for ty in within {
-            self.types.model.any_within(ty, &|part| {
-                if matches!(part, Ty::Opaque { .. }) {
-                    needs.borrow_mut().add(&self.types.ty(part));
-                }
-                false
-            });
-        }
+        let needs = RefCell::new(Needs::default());
+        within.into_iter().for_each(|ty| self.add_user_types(ty, &needs));
         needs.into_inner()
+    }
+
+    fn add_user_types(&self, ty: &Ty, needs: &RefCell<Needs>) {
+        self.types.model.any_within(ty, &|part| {
+            match self.container(part) {
+                Some(container) => container.contents().into_iter().for_each(|ty| self.add_user_types(ty, needs)),
+                None if matches!(part, Ty::Opaque { .. }) => needs.borrow_mut().add(&self.types.ty(part)),
+                None => {}
+            }
+            false
+        });
+    }
+
+    fn container<'t>(&self, ty: &'t Ty) -> Option<Container<'t>> {
+        self.types.model.container(ty).filter(|_| self.decodes)
     }
 
     /// The codec of a component, resource, event or relation.
@@ -74,6 +85,9 @@ impl<'a> Codecs<'a> {
 
     fn of(&mut self, ty: &'a Ty) -> TokenStream {
         let (types, name) = (self.types, self.types.ty(ty));
+        if let Some(container) = self.container(ty) {
+            return self.of_container(ty, container);
+        }
         match ty {
             Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) => name,
             Ty::Array(inner, len) => {
@@ -114,6 +128,30 @@ impl<'a> Codecs<'a> {
                 if self.decodes { quote!(rt::Serde<#name>) } else { quote!(rt::Hashed<#name>) }
             }
         }
+    }
+
+    /// A game may have written serde's traits for the contents by hand, and then its saves hold what those write.
+    fn of_container(&mut self, ty: &'a Ty, container: Container<'a>) -> TokenStream {
+        let name = self.types.ty(ty);
+        let position = self.containers.iter().position(|known| *known == name.to_string()).unwrap_or_else(|| {
+            self.containers.push(name.to_string());
+            self.containers.len() - 1
+        });
+        let marker = format_ident!("Container{position}");
+        self.define(quote!(containers::#marker), name.clone(), [ty], |this| {
+            let contents: Vec<_> = container.contents().into_iter().map(|ty| this.of(ty)).collect();
+            let codec = match container {
+                Container::Collection { is_hashed, .. } => quote!(rt::Collection<#name, #(#contents),*, #is_hashed>),
+                Container::Map { is_hashed, .. } => quote!(rt::Dictionary<#name, #(#contents),*, #is_hashed>),
+                Container::Pointer(_) => quote!(rt::Pointer<#name, #(#contents),*>),
+            };
+            let call = |call| quote!(use rt::Otherwise as _; rt::Prefer::<rt::Serde<#name>, #codec>::#call);
+            Functions {
+                encode: call(quote!(encode(value, out);)),
+                shape: call(quote!(shape())),
+                decode: call(quote!(decode(input))),
+            }
+        })
     }
 
     fn define(
@@ -220,7 +258,10 @@ impl<'a> Codecs<'a> {
             markers(quote!(described), " The codecs of the game's structs whose fields the schema lists.", described);
         let glam = self.glam.iter().map(|name| format_ident!("{name}")).collect();
         let (glam, impls) = (markers(quote!(math), " The codecs of glam's types.", glam), self.impls.into_values());
-        quote!(#described #glam #(#impls)*)
+        let containers = (0..self.containers.len()).map(|position| format_ident!("Container{position}")).collect();
+        let containers =
+            markers(quote!(containers), " The codecs of standard containers of declared types.", containers);
+        quote!(#described #containers #glam #(#impls)*)
     }
 }
 

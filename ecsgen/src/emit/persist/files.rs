@@ -55,6 +55,11 @@ impl<'a> Emitter<'a> {
         let inputs = self.resources_that_are(Persistence::Saved).filter(|resource| resource.input);
         let inputs: Vec<_> = inputs.map(|resource| resource.header.name.as_str()).collect();
         let inputs = (!inputs.is_empty()).then(|| quote!(items.inputs(&[#(#inputs),*]);));
+        let transient_inputs = self.transient_inputs(codecs);
+        let abstracts = self.model.archetypes.values().filter(|it| it.is_abstract).map(|it| &it.header);
+        let subjects = self.model.events.values().map(|it| &it.header).chain(abstracts);
+        let subjects: Vec<_> = subjects.map(|header| header.name.as_str()).collect();
+        let subjects = (!subjects.is_empty()).then(|| quote!(items.other_subjects(&[#(#subjects),*]);));
         let logs = self.saved_logs().map(|(position, log, place)| {
             let (codec, position, label) =
                 (self.log_codec(log, codecs), number(position), self.log_owner(log).name.as_str());
@@ -68,11 +73,26 @@ impl<'a> Emitter<'a> {
                     #(items.relation::<#relations>();)*
                     #(#resources)*
                     #inputs
+                    #transient_inputs
+                    #subjects
                     #(#logs)*
                 }
                 #reset
             }
         }
+    }
+
+    /// They are recorded if their types allow it, so they ask for neither serde's traits nor the runtime's feature.
+    fn transient_inputs(&self, codecs: &mut Codecs<'a>) -> Option<TokenStream> {
+        let needs_serde = codecs.has_user_types;
+        let inputs = self.resources_that_are(Persistence::Transient).filter(|resource| resource.input);
+        let inputs = inputs.map(|Resource { header, data, .. }| {
+            let (codec, label, field) = (codecs.item(header, &data.body), header.name.as_str(), header.name.snake());
+            quote!(rt::TransientInput::<#codec>::add(items, #label, rt::lens!(#field));)
+        });
+        let inputs: Vec<_> = inputs.collect();
+        codecs.has_user_types = needs_serde;
+        (!inputs.is_empty()).then(|| quote!({ use rt::Unrecordable as _; #(#inputs)* }))
     }
 
     fn log_codec(&self, log: LogSubject, codecs: &mut Codecs<'a>) -> TokenStream {

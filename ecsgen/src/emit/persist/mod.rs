@@ -1,5 +1,6 @@
 //! `persist.rs`: the saved items, listed for checksums, snapshots, saves and prefabs. The runtime does the rest.
 
+pub mod aliases;
 mod codecs;
 mod files;
 mod snapshots;

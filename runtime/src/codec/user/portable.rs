@@ -41,6 +41,17 @@ impl<'de> Deserialize<'de> for Value {
     }
 }
 
+/// With its `arbitrary_precision` feature, which any crate can switch on, `serde_json` gives a number as a map from
+/// this key to its digits.
+pub(crate) const ARBITRARY_NUMBER: &str = "$serde_json::private::Number";
+
+/// The number that `serde_json` gives without that feature.
+fn number<E: Error>(digits: &str) -> Result<Value, E> {
+    let float = || digits.parse().ok().filter(|float: &f64| float.is_finite()).map(Value::Float);
+    let integer = digits.parse::<u64>().map(Value::from).or_else(|_| digits.parse::<i64>().map(Value::from));
+    integer.ok().or_else(float).ok_or_else(|| E::custom("number out of range"))
+}
+
 struct AnyValue;
 
 macro_rules! scalars {
@@ -81,7 +92,11 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        core::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<Vec<_>, _>>().map(Value::Map)
+        let map = Value::Map(core::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>()?);
+        match map.only_entry() {
+            Some((ARBITRARY_NUMBER, Value::Text(digits))) => number(digits),
+            _ => Ok(map),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::FORMAT;
+use super::{FORMAT, MARKED, marks};
 use crate::Entity;
 use crate::codec::{Fault, Shape, Value, conform_written, excerpt, text_of};
 use crate::save::document::{
@@ -24,8 +24,9 @@ pub(in crate::save) fn read(file: &[u8]) -> Result<Document, LoadError> {
     if root.0.get("format").and_then(Value::as_str) != Some(FORMAT) {
         return Err(LoadError::Foreign("JSON, but not a save"));
     }
-    check_version(root.take("version").and_then(Node::number).map_err(LoadError::corrupt)?)?;
-    document(root).map_err(LoadError::corrupt)
+    let version = root.take("version").and_then(Node::number).map_err(LoadError::corrupt)?;
+    check_version(version)?;
+    document(root, version).map_err(LoadError::corrupt)
 }
 
 /// A value, and the key that it was found under.
@@ -76,27 +77,36 @@ impl Node {
     }
 }
 
-struct Types(BTreeMap<String, Shape>);
+struct Types {
+    shapes: BTreeMap<String, Shape>,
+    version: u32,
+}
 
 impl Types {
-    fn new(node: Node) -> Result<Self, Fault> {
+    fn new(node: Node, version: u32) -> Result<Self, Fault> {
         let shapes = node.entries(|name, shape| {
             Ok((name, Shape::from_value(&shape.0).map_err(|fault| fault.at(&excerpt(&shape.1)))?))
         })?;
-        Ok(Self(shapes.into_iter().collect()))
+        Ok(Self { shapes: shapes.into_iter().collect(), version })
     }
 
-    fn values(&mut self, name: String, values: Vec<Value>) -> Result<Values, Fault> {
-        let shape =
-            self.0.remove(&name).ok_or_else(|| Fault::new("it has no type, or comes twice").at(&excerpt(&name)))?;
+    fn values(&mut self, name: String, mut values: Vec<Value>) -> Result<Values, Fault> {
+        let shape = self
+            .shapes
+            .remove(&name)
+            .ok_or_else(|| Fault::new("it has no type, or comes twice").at(&excerpt(&name)))?;
+        if self.version >= MARKED && shape.has_user_type() {
+            values.iter_mut().for_each(|value| marks::remove(&shape, value));
+        }
         let count = values.len() as u64;
         let bytes = conform_written(&excerpt(&name), &shape, values.into_iter().map(|value| (value, None)))?;
         Ok(Values { bytes: Blob(bytes), name, shape, count })
     }
 }
 
-fn document(mut root: Node) -> Result<Document, Fault> {
-    let (mut types, mut log_types) = (Types::new(root.take("types")?)?, Types::new(root.take("log_types")?)?);
+fn document(mut root: Node, version: u32) -> Result<Document, Fault> {
+    let (mut types, mut log_types) =
+        (Types::new(root.take("types")?, version)?, Types::new(root.take("log_types")?, version)?);
     let mut entities = Entities { types: &types, handles: Vec::new(), components: BTreeMap::new() };
     let archetypes = root.take("entities")?.entries(|name, list| entities.population(name, list))?;
     let Entities { mut handles, components, .. } = entities;
@@ -158,7 +168,7 @@ impl Entities<'_> {
             let handle = entity.take("$id")?.entity()?;
             self.handles.push(handle);
             entity.entries(|key, node| {
-                if self.types.0.contains_key(&key) {
+                if self.types.shapes.contains_key(&key) {
                     let (holders, values) = self.components.entry(key).or_default();
                     holders.push(handle.index);
                     values.push(node.0);

@@ -3,12 +3,13 @@
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
-use super::FORMAT;
+use super::{FORMAT, MARKED, marks};
 use crate::Entity;
-use crate::codec::{Input, Value, inflate_for_text};
+use crate::codec::{Fault, Input, Value, inflate_for_text};
 use crate::save::document::{Document, Pairs, SystemRecord, Values};
-use crate::save::{READINGS, SaveError, VERSION};
+use crate::save::{READINGS, SaveError};
 
 /// The document must be one that was captured from a world.
 pub(in crate::save) fn write(document: &Document) -> Result<String, SaveError> {
@@ -18,29 +19,28 @@ pub(in crate::save) fn write(document: &Document) -> Result<String, SaveError> {
     listed.for_each(|&index| is_listed[index as usize] = true);
     let retired = (0..).zip(is_listed).filter(|(_, is_listed)| !is_listed).map(|(index, _)| handle(&index));
 
-    let components = document.components.iter().map(|component| &component.values);
-    let items =
-        components.chain(document.relations.iter().map(|relation| &relation.payloads)).chain(&document.resources);
+    let version = &Cell::new(1);
     let types = |items: &mut dyn Iterator<Item = &Values>| {
         Value::record(items.map(|item| (&*item.name, item.shape.to_value())))
     };
-    let resources = document.resources.iter().map(|item| Ok((item.name.as_str().into(), inflated(item)?.remove(0))));
+    let resources =
+        document.resources.iter().map(|item| Ok((item.name.as_str().into(), inflated(item, version)?.remove(0))));
     let relations =
-        document.relations.iter().map(|item| Ok((item.payloads.name.as_str().into(), pairs(document, item)?)));
-    let logs = document.logs.iter().map(|log| Ok((log.name.as_str().into(), inflated(log)?.into())));
+        document.relations.iter().map(|item| Ok((item.payloads.name.as_str().into(), pairs(document, item, version)?)));
+    let logs = document.logs.iter().map(|log| Ok((log.name.as_str().into(), inflated(log, version)?.into())));
     let waiting = document.relations.iter().filter(|relation| relation.awaits_grouping);
-    let root = Value::record([
+    let mut root = Value::record([
         ("format", FORMAT.into()),
-        ("version", VERSION.into()),
+        ("version", Value::None),
         ("step", document.step.into()),
         ("backlog_nanos", document.backlog_nanos.into()),
         // As text, because many JSON tools round large numbers.
         ("seed", alloc::format!("{}", document.seed).into()),
         ("streams", document.streams.into()),
         ("started", document.started.into()),
-        ("types", types(&mut { items })),
+        ("types", types(&mut document.items())),
         ("resources", Value::Map(resources.collect::<Result<_, _>>()?)),
-        ("entities", entities(document)?),
+        ("entities", entities(document, version)?),
         ("relations", Value::Map(relations.collect::<Result<_, _>>()?)),
         ("awaiting_grouping", list(waiting.map(|relation| relation.payloads.name.as_str().into()))),
         ("free", list(document.free.iter().map(handle))),
@@ -49,6 +49,8 @@ pub(in crate::save) fn write(document: &Document) -> Result<String, SaveError> {
         ("logs", Value::Map(logs.collect::<Result<_, _>>()?)),
         ("systems", Value::record(document.systems.iter().map(|record| (&*record.name, system(record))))),
     ]);
+    // It keeps its place at the top, but is known only now.
+    root.get_mut("version").into_iter().for_each(|place| *place = version.get().into());
     let mut text = String::new();
     print(&root, 0, false, &mut text);
     Ok(text + "\n")
@@ -62,17 +64,34 @@ fn list(items: impl Iterator<Item = Value>) -> Value {
     Value::List(items.collect())
 }
 
-fn inflated(values: &Values) -> Result<Vec<Value>, SaveError> {
+/// `serde_json` reads 127 levels, of which the document takes four.
+const MAX_DEPTH: usize = 123;
+
+fn inflated(values: &Values, version: &Cell<u32>) -> Result<Vec<Value>, SaveError> {
     let mut input = Input::new(&values.bytes.0);
-    let all: Result<_, _> = (0..values.count).map(|_| inflate_for_text(&values.shape, &mut input)).collect();
-    all.map_err(|fault| SaveError::of(&values.name, fault))
+    let next = |_| {
+        let mut value = inflate_for_text(&values.shape, &mut input)?;
+        if marks::add(&values.shape, &mut value) {
+            version.set(MARKED);
+        }
+        if depth(&value) > MAX_DEPTH { Err(Fault::new("it is nested too deeply for JSON")) } else { Ok(value) }
+    };
+    (0..values.count).map(next).collect::<Result<_, _>>().map_err(|fault| SaveError::of(&values.name, fault))
 }
 
-fn entities(document: &Document) -> Result<Value, SaveError> {
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::List(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Map(entries) => 1 + entries.iter().map(|(_, value)| depth(value)).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+fn entities(document: &Document, version: &Cell<u32>) -> Result<Value, SaveError> {
     let mut components = vec![Vec::new(); document.generations.len()];
     for component in &document.components {
         let owners = component.archetypes.iter().flat_map(|&position| &document.archetypes[position as usize].entities);
-        for (&index, value) in owners.chain(&component.holders).zip(inflated(&component.values)?) {
+        for (&index, value) in owners.chain(&component.holders).zip(inflated(&component.values, version)?) {
             components[index as usize].push((component.values.name.as_str().into(), value));
         }
     }
@@ -92,9 +111,9 @@ fn entities(document: &Document) -> Result<Value, SaveError> {
     Ok(Value::Map(populations))
 }
 
-fn pairs(document: &Document, relation: &Pairs) -> Result<Value, SaveError> {
+fn pairs(document: &Document, relation: &Pairs, version: &Cell<u32>) -> Result<Value, SaveError> {
     let alive = |index: u32| handle(index, document.generations[index as usize]);
-    Ok(list(relation.pairs.iter().zip(inflated(&relation.payloads)?).map(|(pair, payload)| {
+    Ok(list(relation.pairs.iter().zip(inflated(&relation.payloads, version)?).map(|(pair, payload)| {
         let target =
             if pair.lost == 0 { ("target", alive(pair.target)) } else { ("lost", handle(pair.target, pair.lost)) };
         Value::record([("source", alive(pair.source)), target, ("payload", payload)])

@@ -1,6 +1,7 @@
 //! From a document to a world. Everything is checked and built on the side, and then swapped in.
 
 mod entities;
+mod logs;
 mod pairs;
 mod readers;
 
@@ -12,6 +13,7 @@ use core::time::Duration;
 
 use super::document::{ComponentValues, Document, Values};
 use super::items::{Assignment, ComponentItem, NOWHERE, ResourceItem, SavedColumn};
+use super::migrate::lazy_default;
 use super::{Items, LoadError, LoadOptions, LoadReport, Migration, Saves};
 use crate::World;
 use crate::codec::{Fault, excerpt};
@@ -60,7 +62,7 @@ pub(super) fn load<S: Saves>(
     loader.read_relations(&items.relations)?;
     carry_over::<S>(&mut loader.stores, &mut Structure::new::<S>(), &loader.structure);
     let resources = loader.read_resources(&items.resources)?;
-    let readers = loader.read_systems(&items.logs)?;
+    let readers = loader.read_systems(&items)?;
     let report = loader.migration.finish()?;
 
     // The old values go last, since dropping one may panic.
@@ -132,7 +134,15 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         for (item, saved) in items.iter().zip(records) {
             let name = item.kind.name();
             let owners = saved.map(|saved| self.owners(item.kind, saved)).transpose()?.unwrap_or_default();
-            let bytes = saved.map(|saved| self.migration.values(name, &saved.values, &item.shape)).transpose()?;
+            let default_in = |&archetype| lazy_default(&item.shape, move |out| (item.write_default)(archetype, out));
+            let defaults: Vec<_> = S::Archetype::ALL.iter().map(default_in).collect();
+            let mut base = |position: usize| {
+                let owner = Some(owners[position]).filter(|&owner| owner != NOWHERE)?;
+                defaults[S::INFO.archetype_at(self.structure.slots.at(owner).table).index()].as_ref()
+            };
+            let bytes =
+                saved.map(|saved| self.migration.bytes(name, saved.values.parts(), &item.shape, None, &mut base));
+            let bytes = bytes.transpose()?;
             let supplied = self.migration.supplied(name, &item.shape)?;
             let column =
                 SavedColumn { owners: &owners, bytes: &bytes.unwrap_or_default(), supplied: supplied.as_deref() };
@@ -169,7 +179,10 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         let records = self.matched(Namespace::Resource, names, &self.document.resources, |saved| saved);
         let read = |(item, saved): (&ResourceItem<S>, Option<&Values>)| {
             let bytes = match saved {
-                Some(saved) => Some(self.migration.values(item.name, saved, &item.shape)?),
+                Some(saved) => {
+                    let default = lazy_default(&item.shape, &item.write_default);
+                    Some(self.migration.bytes(item.name, saved.parts(), &item.shape, None, &mut |_| default.as_ref())?)
+                }
                 None => {
                     self.migration.notes.defaulted.insert(item.name.into());
                     self.migration.supplied(item.name, &item.shape)?.map(Into::into)

@@ -3,24 +3,24 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Loader, check_counters, unreadable};
+use super::{Loader, check_counters};
 use crate::Entity;
 use crate::renames::{Namespace, item_named, present_name};
 use crate::resume::{Progress, Watcher, watchers};
 use crate::save::document::{Marked, SystemRecord};
-use crate::save::items::{LogItem, NOWHERE};
-use crate::save::{LoadError, READINGS, Saves};
+use crate::save::items::NOWHERE;
+use crate::save::{Items, LoadError, READINGS, Saves};
 use crate::schema::{Kind, StageRun, Subject, Watch};
 use crate::system::{Reading, SystemState};
 
-pub(super) struct Readers<S: Saves> {
+pub(super) struct LoadedSystems<S: Saves> {
     /// With their cursors.
     pub systems: Vec<(Progress, Box<[u64]>)>,
     pub derived_marks: Vec<(Watcher<S>, Vec<Entity>)>,
 }
 
 impl<S: Saves> Loader<'_, '_, S> {
-    pub(super) fn read_systems(&mut self, logs: &[LogItem<S>]) -> Result<Readers<S>, LoadError> {
+    pub(super) fn read_systems(&mut self, items: &Items<S>) -> Result<LoadedSystems<S>, LoadError> {
         let mut records = alloc::vec![None; S::System::ALL.len()];
         for record in &self.document.systems {
             if let Some(system) = item_named::<S, S::System>(Namespace::System, &record.name) {
@@ -31,22 +31,15 @@ impl<S: Saves> Loader<'_, '_, S> {
             let new = SystemState::<S>::new(system);
             Ok((record.map_or(Ok(Progress::of(&new)), |record| progress::<S>(system, record))?, new.cursors))
         });
-        let mut readers = Readers { systems: systems.collect::<Result<_, _>>()?, derived_marks: Vec::new() };
+        let mut readers = LoadedSystems { systems: systems.collect::<Result<_, _>>()?, derived_marks: Vec::new() };
 
-        for item in logs {
-            let Some(saved) = self.document.logs.iter().find(|saved| is_log::<S>(&saved.name, item.name)) else {
-                continue;
-            };
-            // A hook converts the last value of what was removed.
-            let is_removal = S::Component::NAMES.contains(&item.name) || S::Relation::NAMES.contains(&item.name);
-            let values = (&saved.shape, saved.count, &saved.bytes.0[..]);
-            let bytes = self.migration.bytes(item.name, values, &item.shape, is_removal.then_some("value"))?;
-            (item.read)(&mut self.stores, saved.count, &bytes).map_err(unreadable(item.name))?;
-            for &(system, cursor) in S::INFO.logs[item.position] {
-                let unread = records[system.index()]
-                    .and_then(|record| record.unread.iter().find(|unread| unread.log == saved.name));
-                readers.systems[system.index()].1[cursor] =
-                    saved.count.saturating_sub(unread.map_or(0, |unread| unread.count));
+        self.note_lost_logs(items);
+        for item in &items.logs {
+            let positions = S::INFO.logs[item.position];
+            let cursors =
+                self.read_log(item, &Vec::from_iter(positions.iter().map(|(system, _)| records[system.index()])))?;
+            for (&(system, position), cursor) in positions.iter().zip(cursors) {
+                readers.systems[system.index()].1[position] = cursor;
             }
         }
 
@@ -68,7 +61,7 @@ impl<S: Saves> Loader<'_, '_, S> {
     }
 
     /// Marks on what has been dropped are passed over.
-    fn mark(&mut self, watcher: Watcher<S>, saved: &Marked, readers: &mut Readers<S>) {
+    fn mark(&mut self, watcher: Watcher<S>, saved: &Marked, readers: &mut LoadedSystems<S>) {
         if let Subject::Relation(relation) = watcher.subject {
             let reader = watcher.reader_mut(&mut self.stores);
             reader.clear();
@@ -95,11 +88,6 @@ fn progress<S: Saves>(system: S::System, record: &SystemRecord) -> Result<Progre
             reading => reading,
         };
     Ok(Progress { enabled, runs, turns, reading })
-}
-
-fn is_log<S: Saves>(saved: &str, name: &str) -> bool {
-    let namespaces = [Namespace::Archetype, Namespace::Component, Namespace::Event, Namespace::Relation];
-    namespaces.into_iter().any(|namespace| present_name::<S>(namespace, saved) == name)
 }
 
 fn is_subject<S: Saves>(saved: &str, subject: Subject<S>) -> bool {

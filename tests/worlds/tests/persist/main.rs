@@ -9,7 +9,9 @@ mod prefabs;
 mod replay;
 
 mod saves;
+mod serde_forms;
 mod snapshots;
+mod voyage;
 
 use std::path::{Path, PathBuf};
 

@@ -47,7 +47,7 @@ pub enum Fussy {
 
 /// Neither `Clone` nor serde's traits.
 #[derive(Default)]
-pub struct Texture(u8);
+pub struct Texture(pub u8);
 
 /// Not even `Default`.
 pub struct Window(u8);
