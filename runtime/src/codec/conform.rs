@@ -227,13 +227,10 @@ fn put<T: Encode<Value = T>>(value: Option<T>, out: &mut Output) -> bool {
 }
 
 fn integer<T: TryFrom<i128> + core::str::FromStr>(value: &Value) -> Option<T> {
-    const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    match *value {
-        Value::Integer(integer) => integer.try_into().ok(),
-        Value::Float(float) if float.abs() <= EXACT && float as i128 as f64 == float => (float as i128).try_into().ok(),
+    match value {
         // JSON and TOML have no room for the largest integers, which are therefore written as text.
-        Value::Text(ref text) if text.parse::<i64>().is_err() => text.parse().ok(),
-        _ => None,
+        Value::Text(text) if text.parse::<i64>().is_err() => text.parse().ok(),
+        _ => value.as_integer()?.try_into().ok(),
     }
 }
 

@@ -101,9 +101,25 @@ mod tests {
     use crate::codec::Encode;
 
     fn hash<T: Encode<Value = T>>(value: T) -> u64 {
+        hash_with::<T>(value)
+    }
+
+    fn hash_with<K: Encode>(value: K::Value) -> u64 {
         let mut hasher = Hasher::new();
-        T::encode(&value, &mut hasher);
+        K::encode(&value, &mut hasher);
         hasher.finish()
+    }
+
+    #[test]
+    fn a_lone_usize_or_isize_in_a_users_type_hashes_as_64_bits() {
+        assert_eq!(hash_with::<crate::codec::Hashed<_>>((7_usize, -1_isize)), Hasher::of([7, u64::MAX]));
+    }
+
+    #[test]
+    #[cfg(feature = "serde")]
+    fn through_serde_the_width_of_a_lists_integers_does_not_count() {
+        use crate::codec::Serde;
+        assert_eq!(hash_with::<Serde<_>>(alloc::vec![1_usize, 2]), hash_with::<Serde<_>>(alloc::vec![1_u32, 2]));
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub use no_serde::{Portable, Serde, Serialize};
 pub(crate) use pour::{bytes_of_next, pour};
 pub use shape::{Field, Scalar, Shape};
 #[cfg(any(feature = "json", feature = "toml"))]
-pub(crate) use text::text_of;
+pub(crate) use text::*;
 #[cfg(feature = "json")]
 pub(crate) use user::ARBITRARY_NUMBER;
 #[cfg(feature = "serde")]

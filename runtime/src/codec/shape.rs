@@ -162,7 +162,10 @@ impl Shape {
             ("option", inner) => Self::Option(Box::new(Self::parse(inner)?)),
             ("list", inner) => Self::List(Box::new(Self::parse(inner)?)),
             ("array", Value::List(parts)) => match &parts[..] {
-                [inner, Value::Integer(len @ 1..=65_536)] => Self::Array(Box::new(Self::parse(inner)?), *len as usize),
+                [inner, len] => {
+                    let len = len.as_integer().filter(|len| (1..=65_536).contains(len))?;
+                    Self::Array(Box::new(Self::parse(inner)?), len as usize)
+                }
                 _ => return None,
             },
             ("tuple", Value::List(members)) if !members.is_empty() => {

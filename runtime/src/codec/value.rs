@@ -83,6 +83,16 @@ impl Value {
         }
     }
 
+    /// Also of a whole float, since some JSON tools write every number with a point.
+    pub(crate) fn as_integer(&self) -> Option<i128> {
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        match *self {
+            Self::Integer(integer) => Some(integer),
+            Self::Float(float) if float.abs() <= EXACT && float as i128 as f64 == float => Some(float as i128),
+            _ => None,
+        }
+    }
+
     pub(crate) fn only_entry(&self) -> Option<(&str, &Self)> {
         match self {
             Self::Map(entries) if entries.len() == 1 => Some((entries[0].0.as_str()?, &entries[0].1)),

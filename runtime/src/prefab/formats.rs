@@ -75,15 +75,7 @@ fn parse(file: &str, bytes: &[u8]) -> Result<Value, Fault> {
 
 #[cfg(feature = "json")]
 fn parse_json(text: &str) -> Result<Value, Fault> {
-    serde_json::from_str(text).map_err(|error| {
-        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().as_bytes();
-        let hint = match line.get(error.column().saturating_sub(1)) {
-            Some(b'/' | b'#') => "; JSON has no comments",
-            Some(b'\'') => "; JSON needs double quotes",
-            _ => "",
-        };
-        Fault::new(format_args!("{error}{hint}"))
-    })
+    serde_json::from_str(text).map_err(|error| crate::codec::json_fault(text, &error))
 }
 
 #[cfg(feature = "toml")]
@@ -91,7 +83,13 @@ fn parse_toml(text: &str) -> Result<Value, Fault> {
     toml::from_str(text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count() + 1);
-        Fault::new(format_args!("{} at line {line} column {column}", error.message()))
+        // The parser may stop at either end of the word that it cannot read.
+        let word = before.trim_end_matches(|c: char| !c.is_ascii_whitespace()).len();
+        let hint = [before.len(), word]
+            .map(|at| crate::codec::paste_hint(&text[at..]))
+            .into_iter()
+            .find(|hint| !hint.is_empty());
+        Fault::new(format_args!("{} at line {line} column {column}{}", error.message(), hint.unwrap_or_default()))
     })
 }
 

@@ -115,6 +115,8 @@ impl<S: Saves> World<S> {
         let document = match save.iter().find(|byte| !is_lead(byte)) {
             #[cfg(feature = "json")]
             Some(b'{') => json::read(save)?,
+            #[cfg(feature = "json")]
+            _ if json::has_preface(save) => json::read(save)?,
             #[cfg(not(feature = "json"))]
             Some(b'{') => return Err(LoadError::Foreign("JSON, which needs ecsgen-runtime's `json` feature")),
             _ => FileKind::Save.read(save)?,

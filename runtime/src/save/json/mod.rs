@@ -11,3 +11,8 @@ pub(super) use write::write;
 const MARKED: u32 = 2;
 
 const FORMAT: &str = "ecsgen save";
+
+/// Whether it is a JSON save with something before its brace, such as a comment, for the parser to point out.
+pub(super) fn has_preface(file: &[u8]) -> bool {
+    !file.starts_with(b"ECSG") && file.windows(FORMAT.len()).take(1024).any(|bytes| bytes == FORMAT.as_bytes())
+}

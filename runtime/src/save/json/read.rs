@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::{FORMAT, MARKED, marks};
 use crate::Entity;
-use crate::codec::{Fault, Shape, Value, conform_written, excerpt, text_of};
+use crate::codec::{Fault, Shape, Value, conform_written, excerpt, json_fault, text_of};
 use crate::save::document::{
     ComponentValues, Document, Marked, Pair, Pairs, Population, States, SystemRecord, Unread, Values,
 };
@@ -16,11 +16,11 @@ use crate::save::wire::check_version;
 use crate::save::{Blob, LoadError, READINGS};
 
 pub(in crate::save) fn read(file: &[u8]) -> Result<Document, LoadError> {
-    let root = serde_json::from_str(text_of(file).map_err(LoadError::corrupt)?);
-    let mut root = Node(
-        root.map_err(|error| if error.is_eof() { LoadError::Truncated } else { LoadError::corrupt(error) })?,
-        String::new(),
-    );
+    let text = text_of(file).map_err(LoadError::corrupt)?;
+    let root = serde_json::from_str(text).map_err(|error| {
+        if error.is_eof() { LoadError::Truncated } else { LoadError::corrupt(json_fault(text, &error)) }
+    });
+    let mut root = Node(root?, String::new());
     if root.0.get("format").and_then(Value::as_str) != Some(FORMAT) {
         return Err(LoadError::Foreign("JSON, but not a save"));
     }
@@ -44,11 +44,7 @@ impl Node {
     }
 
     fn number<T: TryFrom<i128>>(self) -> Result<T, Fault> {
-        let number = if let Value::Integer(number) = self.0 {
-            Some(number)
-        } else {
-            self.0.as_str().and_then(|text| text.parse().ok())
-        };
+        let number = self.0.as_integer().or_else(|| self.0.as_str()?.parse().ok());
         number.and_then(|number| number.try_into().ok()).ok_or_else(|| self.wrong("a count"))
     }
 

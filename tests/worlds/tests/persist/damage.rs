@@ -46,6 +46,7 @@ fn each_kind_of_bad_file_has_its_own_message() {
         (json.replace("\"version\": 1", "\"version\": 9").into(), "the file has format version 9"),
         (edited(100, !save[100]), "the file is damaged: its checksum does not match"),
         ([&save[..], b"\n"].concat(), "the file is damaged"),
+        (format!("// Slot 1\n{json}").into(), "at line 1 column 1; JSON has no comments"),
         (json[..json.len() / 2].into(), "the file is cut short"),
         (json.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16"),
         (json.replacen("\"Energy\":20", "\"Energy\":true", 1).into(), "`Energy`: expected a number that fits `i32`"),
@@ -59,6 +60,9 @@ fn each_kind_of_bad_file_has_its_own_message() {
     assert!((1..save.len()).all(|len| matches!(world.load(&save[..len]), Err(LoadError::Truncated))));
     assert!((0..save.len()).all(|at| world.load(&edited(at, save[at] ^ 0x10)).is_err()));
     assert_eq!(world.checksum(), checksum);
+    let pointed = json.replace("\"version\": 1,", "\"version\": 1.0,").replace("\"step\": 4,", "\"step\": 7.0,");
+    world.load(pointed.as_bytes()).unwrap();
+    assert_eq!(world.time().step, 7);
     world.load(format!("\u{FEFF}{}", json.replace('\n', "\r\n")).as_bytes()).unwrap();
 }
 

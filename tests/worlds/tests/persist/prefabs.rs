@@ -71,6 +71,11 @@ fn errors_name_the_file_the_key_and_the_cause() {
         ("archetype = 'Wolf'\nHostile = false", "`Hostile`: every `Wolf` has it"),
         ("Speed = 1\nName = Rex", "at line 2 column 8"),
         ("{\n// A wolf.\n}", "at line 2 column 1; JSON has no comments"),
+        ("{\"Speed\": NaN}", "at line 1 column 11; JSON has only finite numbers"),
+        ("{“Speed”: 1}", "at line 1 column 2; that is a curly quote"),
+        ("Name = “Rex”", "at line 1 column 8; that is a curly quote"),
+        ("Name =\u{A0}'Rex'", "; that is a no-break space"),
+        ("```toml\nSpeed = 1\n```", "; remove the Markdown fence"),
     ];
     for (text, expected) in cases {
         let message = Holder::parse("mobs/bad", text).unwrap_err().to_string();

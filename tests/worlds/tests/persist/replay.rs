@@ -60,8 +60,14 @@ fn a_restore_ends_a_recording() {
 }
 
 #[test]
-fn the_version_1_recording_still_plays() {
-    let mut world = World::default();
-    world.replay(&Recording::load_from(crate::fixture("version_1.recording")).unwrap()).unwrap();
-    assert_eq!(world.checksum(), record(40).0.checksum());
+fn the_recording_of_each_version_still_plays() {
+    for name in ["version_1.recording", "version_2.recording"] {
+        let recording = Recording::load_from(crate::fixture(name)).unwrap();
+        let mut world = World::default();
+        let mut playback = world.start_replay(&recording).unwrap();
+        while playback.advance(&mut world).unwrap() {}
+        assert_eq!(playback.unchecked().count(), 0, "{name}");
+        assert_eq!(world.checksum(), record(40).0.checksum(), "{name}");
+        assert_eq!(recording.to_bytes(), std::fs::read(crate::fixture(name)).unwrap(), "{name}");
+    }
 }

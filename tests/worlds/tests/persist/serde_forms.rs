@@ -141,6 +141,14 @@ fn each_form_loads_equal_from_both_formats() {
 }
 
 #[test]
+fn json_has_version_2_only_if_it_needs_a_mark() {
+    let json = |reach| holding(&Thing::Tagged(Tagged::Range { reach })).save_json().unwrap();
+    let (plain, marked) = (json(1.5), json(f32::INFINITY));
+    assert!(plain.contains(r#""version": 1"#) && plain.contains(r#""reach":1.5"#), "{plain}");
+    assert!(marked.contains(r#""version": 2"#) && marked.contains(r#""reach":{"(float)":"inf"}"#), "{marked}");
+}
+
+#[test]
 fn what_would_not_load_as_it_is_is_not_saved() {
     let cases = [
         (Thing::Tagged(Tagged::Huge { it: 1 }), "it would not load: in `Tagged`: i128 is not supported"),
@@ -197,4 +205,12 @@ fn a_prefab_fills_in_fields_but_neither_maps_nor_other_variants() {
 fn a_number_may_come_as_serde_json_gives_it_with_arbitrary_precision() {
     let text = r#"{"Kit": {"flat": {"reach": {"$serde_json::private::Number": "1.5"}}}}"#;
     assert_eq!(ecs::Holder::parse("a.json", text).unwrap().get::<Kit>().unwrap().flat.reach, 1.5);
+}
+
+#[test]
+fn a_map_of_declared_types_is_a_table_or_a_list_of_pairs() {
+    for text in ["Worn = { Head = 1, Hand = 2 }", "Worn = [['Hand', 2], ['Head', 1]]"] {
+        let worn = ecs::Holder::parse("a.toml", text).unwrap().remove::<ecs::Worn>().unwrap();
+        assert_eq!(worn.0, [(ecs::Slot::Head, 1), (ecs::Slot::Hand, 2)].into(), "{text}");
+    }
 }
