@@ -11,9 +11,7 @@ extern crate alloc;
 extern crate std;
 
 mod blueprint;
-#[allow(missing_docs)]
 mod checksum;
-#[allow(missing_docs)]
 mod codec;
 mod entity;
 mod error;
@@ -21,17 +19,14 @@ mod holder;
 mod lerp;
 mod newtype;
 #[cfg(feature = "serde")]
-#[allow(missing_docs)]
 mod prefab;
 mod query;
 mod related;
-#[allow(missing_docs)]
 mod renames;
 mod replay;
 #[allow(missing_docs)]
 mod resume;
 mod rng;
-#[allow(missing_docs)]
 mod save;
 #[allow(missing_docs)]
 mod schema;
@@ -82,15 +77,15 @@ pub mod internal {
     pub use crate::__deref as deref;
     pub use crate::__lens as lens;
     pub use crate::checksum::{Checksummed, Hashing};
+    pub use crate::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
-    #[cfg(feature = "serde")]
     pub use crate::codec::{Portable, Serde, Serialize};
     pub use crate::lerp::Lerp;
     #[cfg(feature = "serde")]
     pub use crate::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
     pub use crate::renames::{Namespace, Renames};
     pub use crate::resume::{Resumable, needs_default, reset};
-    pub use crate::save::{Items, Lens, PairRemoval, Removal, Saves};
+    pub use crate::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::schema::*;
     pub use crate::simd::vectorized;
     pub use crate::snapshot::{Copying, Snapshots};

@@ -3,6 +3,7 @@
 //! Items are sorted by name, so that moving a table within a file changes nothing. Stages and systems keep the order
 //! in which they run.
 
+mod containers;
 mod data;
 mod index;
 mod items;
@@ -11,6 +12,7 @@ mod systems;
 
 use std::rc::Rc;
 
+pub use containers::*;
 pub use data::*;
 pub use index::*;
 pub use items::*;

@@ -23,6 +23,26 @@ impl Hasher {
         hasher
     }
 
+    /// A hasher that has taken in an entity's index.
+    #[inline(always)]
+    pub fn of_entity(index: u32) -> Self {
+        let mut hasher = Self::new();
+        hasher.word(index.into());
+        hasher
+    }
+
+    /// The hash of these words alone.
+    #[inline]
+    pub fn of(words: impl IntoIterator<Item = u64>) -> u64 {
+        Self::new().finish_with(words)
+    }
+
+    #[inline]
+    pub fn finish_with(mut self, words: impl IntoIterator<Item = u64>) -> u64 {
+        words.into_iter().for_each(|word| self.word(word));
+        self.finish()
+    }
+
     #[inline(always)]
     pub fn word(&mut self, word: u64) {
         self.0 = (self.0 ^ word).wrapping_mul(Self::ODD).rotate_left(29);
@@ -81,9 +101,25 @@ mod tests {
     use crate::codec::Encode;
 
     fn hash<T: Encode<Value = T>>(value: T) -> u64 {
+        hash_with::<T>(value)
+    }
+
+    fn hash_with<K: Encode>(value: K::Value) -> u64 {
         let mut hasher = Hasher::new();
-        T::encode(&value, &mut hasher);
+        K::encode(&value, &mut hasher);
         hasher.finish()
+    }
+
+    #[test]
+    fn a_lone_usize_or_isize_in_a_users_type_hashes_as_64_bits() {
+        assert_eq!(hash_with::<crate::codec::Hashed<_>>((7_usize, -1_isize)), Hasher::of([7, u64::MAX]));
+    }
+
+    #[test]
+    #[cfg(feature = "serde")]
+    fn through_serde_the_width_of_a_lists_integers_does_not_count() {
+        use crate::codec::Serde;
+        assert_eq!(hash_with::<Serde<_>>(alloc::vec![1_usize, 2]), hash_with::<Serde<_>>(alloc::vec![1_u32, 2]));
     }
 
     #[test]

@@ -83,6 +83,16 @@ impl Value {
         }
     }
 
+    /// Also of a whole float, since some JSON tools write every number with a point.
+    pub(crate) fn as_integer(&self) -> Option<i128> {
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        match *self {
+            Self::Integer(integer) => Some(integer),
+            Self::Float(float) if float.abs() <= EXACT && float as i128 as f64 == float => Some(float as i128),
+            _ => None,
+        }
+    }
+
     pub(crate) fn only_entry(&self) -> Option<(&str, &Self)> {
         match self {
             Self::Map(entries) if entries.len() == 1 => Some((entries[0].0.as_str()?, &entries[0].1)),
@@ -106,6 +116,14 @@ impl Value {
         }
     }
 
+    pub(crate) fn as_option(&self) -> Option<&Self> {
+        match (self, self.only_entry()) {
+            (Self::None, _) => None,
+            (_, Some(("(some)", inner))) => Some(inner),
+            _ => Some(self),
+        }
+    }
+
     pub(crate) fn of_u128(number: u128) -> Self {
         i128::try_from(number).map_or_else(|_| Self::Text(number.to_string()), Self::Integer)
     }
@@ -125,7 +143,12 @@ impl Value {
     }
 
     pub(crate) fn mismatch(&self, expected: impl core::fmt::Display) -> Fault {
-        let found = match self {
+        Fault::new(format_args!("expected {expected}, found {}", self.describe()))
+    }
+
+    /// A few words for it in a message.
+    pub(crate) fn describe(&self) -> String {
+        match self {
             Self::None => "nothing".into(),
             Self::Bool(value) => format!("{value}"),
             Self::Integer(value) => format!("{value}"),
@@ -134,8 +157,7 @@ impl Value {
             Self::Entity(entity) => format!("the handle {entity}"),
             Self::List(items) => format!("a list of {}", items.len()),
             Self::Map(_) => "a table".into(),
-        };
-        Fault::new(format_args!("expected {expected}, found {found}"))
+        }
     }
 
     /// Writes it with a tag before each part, for where there is no shape to go by.

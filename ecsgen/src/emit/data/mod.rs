@@ -11,9 +11,10 @@ use quote::quote;
 pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
 use super::Emitter;
+use super::persist::aliases::aliases;
 use super::tokens::{docs, own_doc};
 use crate::model::{
-    Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, NamedType, Partition, TypeShape,
+    Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, Name, NamedType, Partition, TypeShape,
 };
 use traits::{Form, Traits, traits};
 
@@ -106,7 +107,7 @@ fn structure<'a>(
         (&[], default_impl(&name, value, &needs))
     };
     let Traits { derive, impls } = traits(types, &name, &[form(quote!(Self), &name, fields)], extra, derives);
-    let fields = field_list(types, fields, &quote!(pub));
+    let fields = field_list(types, fields, derives, &quote!(pub));
     quote! {
         #docs #derive #(#[#attributes])*
         pub struct #name { #fields }
@@ -123,11 +124,12 @@ fn form<'a>(path: TokenStream, name: &Ident, fields: &'a [Field]) -> Form<'a> {
     }
 }
 
-fn field_list(types: Types, fields: &[Field], visibility: &TokenStream) -> TokenStream {
+fn field_list(types: Types, fields: &[Field], derives: &[TokenStream], visibility: &TokenStream) -> TokenStream {
     let fields = fields.iter().map(|field| {
         let (name, ty, docs, attributes) =
             (field.header.name.snake(), types.ty(&field.ty), docs(&field.header, "Its {}."), &field.attributes);
-        quote!(#docs #(#[#attributes])* #visibility #name: #ty)
+        let aliases = aliases(derives, &field.header, Name::snake);
+        quote!(#docs #aliases #(#[#attributes])* #visibility #name: #ty)
     });
     quote!(#(#fields,)*)
 }
@@ -170,8 +172,9 @@ fn enumeration<'a>(types: Types<'a>, declared: &'a Enum) -> TokenStream {
     let variants = declared.variants.iter().enumerate().map(|(position, variant)| {
         let default = (derives_default && position == 0).then(|| quote!(#[default]));
         let (name, docs, fields) =
-            (variant.header.name.camel(), docs(&variant.header, "{}."), field_list(types, &variant.fields, &quote!()));
-        if variant.fields.is_empty() { quote!(#docs #default #name) } else { quote!(#docs #name { #fields }) }
+            (variant.header.name.camel(), docs(&variant.header, "{}."), field_list(types, &variant.fields, &declared.derives, &quote!()));
+        let aliases = aliases(&declared.derives, &variant.header, Name::camel);
+        if variant.fields.is_empty() { quote!(#docs #aliases #default #name) } else { quote!(#docs #aliases #name { #fields }) }
     });
     let mut needs = Needs::default();
     let default = types.literal(&forms[0].path, &declared.variants[0].fields, Spelling::Snake, &[], &mut needs);
