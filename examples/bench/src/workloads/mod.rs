@@ -4,12 +4,16 @@ pub mod add_remove;
 pub mod children;
 pub mod fragmented;
 pub mod iterate;
+pub mod particles;
 pub mod partition_move;
 pub mod predator_prey;
 pub mod random_access;
+pub mod rpg;
 pub mod spawn;
 pub mod steer;
+pub mod tiny;
 pub mod tracked;
+pub mod transforms;
 
 fn short(n: usize) -> String {
     match n {

@@ -5,17 +5,26 @@ mod children;
 mod dense_tracked;
 mod fragmented;
 mod iterate;
+mod particles;
 mod partition_move;
 mod predator_prey;
 mod random_access;
 mod realistic_tick;
+mod rpg;
 mod spawn;
 mod steer;
+mod tiny;
+mod transforms_all;
+mod transforms_sparse;
 
 use crate::harness::Suite;
 use crate::workloads;
 
 pub fn register(suite: &mut Suite) {
+    workloads::particles::add::<particles::Engine>(suite, "ecsgen");
+    workloads::rpg::add::<rpg::Engine>(suite, "ecsgen");
+    workloads::transforms::add::<transforms_all::Engine, transforms_sparse::Engine>(suite, "ecsgen");
+    workloads::tiny::add::<tiny::Engine>(suite, "ecsgen");
     workloads::iterate::add::<iterate::Engine>(suite, "ecsgen");
     workloads::steer::add::<steer::Engine>(suite, "ecsgen");
     workloads::fragmented::add::<fragmented::Engine>(suite, "ecsgen");

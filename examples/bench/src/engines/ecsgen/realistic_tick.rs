@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::workloads::tracked;
+use crate::workloads::{random_access, tracked};
 use ecs::*;
 
 mod ecs {
@@ -36,6 +36,9 @@ impl tracked::RealisticTick for Engine {
         // A new component counts as changed, which this workload leaves out.
         world.tick();
         Self(world, ids)
+    }
+    fn arrange(&mut self, order: &[u32]) {
+        self.1 = random_access::arrange(&self.1, order);
     }
     fn tick(&mut self, [a, b, c]: [Range<usize>; 3]) -> [u64; 3] {
         let Self(world, ids) = self;

@@ -4,14 +4,22 @@
 mod add_remove;
 mod children;
 mod iterate;
+mod particles;
 mod partition_move;
 mod predator_prey;
 mod random_access;
+mod rpg;
 mod spawn;
 mod storage;
+mod tiny;
 mod tracked;
+mod transforms;
 
 pub fn register(suite: &mut crate::harness::Suite) {
+    particles::register(suite);
+    rpg::register(suite);
+    transforms::register(suite);
+    tiny::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);

@@ -68,6 +68,9 @@ impl tracked::RealisticTick for Tracked<false> {
     fn new(n: usize) -> Self {
         Self::spawn(n)
     }
+    fn arrange(&mut self, order: &[u32]) {
+        self.handles = random_access::arrange(&self.handles, order);
+    }
     fn tick(&mut self, [a, b, c]: [Range<usize>; 3]) -> [u64; 3] {
         fn write<T>(map: &SlotMap, handles: &[Handle], column: &mut [T], dirty: &mut Dirty, f: impl Fn(&mut T)) {
             for &handle in handles {

@@ -1,6 +1,12 @@
 //! flecs through flecs_ecs. Cached queries are run directly, with no pipeline.
 //! Each struct lists its world last, so that the queries are dropped before it.
 
+mod cached;
+mod particles;
+mod rpg;
+mod tiny;
+mod transforms;
+
 use crate::components::*;
 use crate::harness::Suite;
 use crate::rng::Digest;
@@ -9,6 +15,10 @@ use flecs_ecs::prelude::*;
 use std::{cell::Cell, ops::Range, rc::Rc};
 
 pub fn register(suite: &mut Suite) {
+    particles::register(suite);
+    rpg::register(suite);
+    transforms::register(suite);
+    tiny::register(suite);
     iterate::add::<Iterate>(suite, "flecs");
     steer::add::<Steer>(suite, "flecs");
     fragmented::add::<Fragmented>(suite, "flecs");
@@ -237,6 +247,9 @@ impl tracked::RealisticTick for Observers {
         world.observer::<flecs::OnSet, &Health>().each(move |h| b[1].update(|sum| sum + h.0 as u64));
         world.observer::<flecs::OnSet, &Mana>().each(move |m| c[2].update(|sum| sum + m.0 as u64));
         Self { seen, handles, world }
+    }
+    fn arrange(&mut self, order: &[u32]) {
+        self.handles = random_access::arrange(&self.handles, order);
     }
     fn tick(&mut self, [a, b, c]: [Range<usize>; 3]) -> [u64; 3] {
         let views = |range: Range<usize>| self.handles[range].iter().map(|&e| self.world.entity_from_id(e));

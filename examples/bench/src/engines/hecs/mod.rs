@@ -1,5 +1,10 @@
 //! hecs. It has no relations, so a handle in a component stands for one.
 
+mod particles;
+mod rpg;
+mod tiny;
+mod transforms;
+
 use crate::components::*;
 use crate::harness::Suite;
 use crate::rng::Digest;
@@ -8,6 +13,10 @@ use hecs::{ChangeTracker, ColumnBatchType, Entity, PreparedQuery, Satisfies, Wit
 use std::ops::Range;
 
 pub fn register(suite: &mut Suite) {
+    particles::register(suite);
+    rpg::register(suite);
+    transforms::register(suite);
+    tiny::register(suite);
     iterate::add::<Iterate>(suite, "hecs");
     steer::add::<Iterate>(suite, "hecs");
     fragmented::add::<Fragmented>(suite, "hecs");
@@ -193,6 +202,9 @@ impl tracked::RealisticTick for Tracked {
         this.health.track(&mut this.world);
         this.mana.track(&mut this.world);
         this
+    }
+    fn arrange(&mut self, order: &[u32]) {
+        self.handles = random_access::arrange(&self.handles, order);
     }
     fn tick(&mut self, [a, b, c]: [Range<usize>; 3]) -> [u64; 3] {
         self.write(a, |p: &mut Position| p.0[0] += 1.0);

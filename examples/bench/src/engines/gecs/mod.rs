@@ -3,6 +3,11 @@
 //! Its archetypes are fixed at compile time, so a change of components is a destroy and a create,
 //! which gives the entity a new handle. It has no change tracking and no relations.
 
+mod particles;
+mod rpg;
+mod tiny;
+mod transforms;
+
 use crate::components::*;
 use crate::harness::Suite;
 use crate::rng::Digest;
@@ -10,6 +15,10 @@ use crate::workloads::{predator_prey as pp, *};
 use gecs::prelude::*;
 
 pub fn register(suite: &mut Suite) {
+    particles::register(suite);
+    rpg::register(suite);
+    transforms::register(suite);
+    tiny::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");
@@ -266,6 +275,9 @@ mod stamps {
     impl tracked::RealisticTick for Tracked {
         fn new(n: usize) -> Self {
             Self::spawn(n)
+        }
+        fn arrange(&mut self, order: &[u32]) {
+            self.handles = random_access::arrange(&self.handles, order);
         }
         fn tick(&mut self, [a, b, c]: [Range<usize>; 3]) -> [u64; 3] {
             self.now += 1;

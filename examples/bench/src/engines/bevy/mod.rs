@@ -2,6 +2,11 @@
 //! Where a workload observes no changes, writes go through contiguous slices and bypass change
 //! detection.
 
+mod particles;
+mod rpg;
+mod tiny;
+mod transforms;
+
 use crate::components::*;
 use crate::harness::Suite;
 use crate::rng::Digest;
@@ -10,6 +15,10 @@ use bevy_ecs::{component::Mutable, prelude::*};
 use std::ops::Range;
 
 pub fn register(suite: &mut Suite) {
+    particles::register(suite);
+    rpg::register(suite);
+    transforms::register(suite);
+    tiny::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");
     iterate::add::<Iterate<false>>(suite, "bevy:iter_mut");
     steer::add::<Steer>(suite, "bevy");
@@ -279,6 +288,9 @@ impl<const SLICES: bool> tracked::RealisticTick for Tracked<SLICES> {
         }
         this.run();
         this
+    }
+    fn arrange(&mut self, order: &[u32]) {
+        self.handles = random_access::arrange(&self.handles, order);
     }
     fn tick(&mut self, [a, b, c]: [Range<usize>; 3]) -> [u64; 3] {
         fn write<T: Observed>(mut query: Query<&'static mut T>, handles: &[Entity], f: impl Fn(&mut T)) {
