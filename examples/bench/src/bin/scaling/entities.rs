@@ -1,37 +1,13 @@
 //! Time and memory per entity, from one to ten million. Linear growth shows as equal rows.
 
-use std::alloc::{GlobalAlloc, Layout, System as SystemAllocator};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
+use crate::memory;
 use ecs::*;
 
 mod ecs {
     ecsgen_runtime::include_schema!("scaling");
 }
-
-/// The bytes that are allocated now.
-static ALLOCATED: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATED.fetch_add(layout.size(), Relaxed);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { SystemAllocator.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        ALLOCATED.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { SystemAllocator.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[inline(always)]
 pub fn advance(e: advance::Row, _: &mut advance::Context) {
@@ -46,15 +22,15 @@ fn nanos_each<T>(entities: usize, work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64() * 1e9 / entities as f64, result)
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+pub fn run() -> Result<(), Box<dyn std::error::Error>> {
     println!("per entity   bytes beyond components   spawn ns   tick ns   save ns   load ns   clear ns");
     for n in [1_000_000, 2_000_000, 5_000_000, 10_000_000] {
-        let before = ALLOCATED.load(Relaxed);
+        let before = memory::allocated();
         let mut world = World::default();
         world.reserve::<Particle>(n)?;
         let (spawn, ()) = nanos_each(n, || (0..n).for_each(|_| _ = world.spawn(Particle::default())));
         let (tick, ()) = nanos_each(n * 10, || (0..10).for_each(|_| world.tick()));
-        let bytes = (ALLOCATED.load(Relaxed) - before) as f64 / n as f64 - size_of::<Particle>() as f64;
+        let bytes = (memory::allocated() - before) as f64 / n as f64 - size_of::<Particle>() as f64;
         let (save, saved) = nanos_each(n, || world.save());
         let saved = saved?;
         let (load, loaded) = nanos_each(n, || world.load(&saved));
