@@ -3,8 +3,10 @@
 
 //! The types that the schema declares.
 
+use ::ecsgen_runtime::internal::prelude::*;
+
 /// The `Color` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Color {
     /// Its `r`.
     pub r: f32,
@@ -14,123 +16,39 @@ pub struct Color {
     pub b: f32,
 }
 
-impl ::core::default::Default for Color {
-    fn default() -> Self {
-        Self { r: 0.0, g: 0.0, b: 0.0 }
-    }
-}
-
 /// The `Destination` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Destination(pub ::glam::Vec3);
 
-impl ::core::default::Default for Destination {
-    fn default() -> Self {
-        Self(::glam::Vec3::default())
-    }
-}
-
-impl ::core::ops::Deref for Destination {
-    type Target = ::glam::Vec3;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Vec3 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Destination {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Vec3 {
-        &mut self.0
-    }
-}
+rt::deref!(Destination => ::glam::Vec3);
 
 /// The `Edible` tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Edible;
 
 /// The `Nutrition` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Nutrition(pub f32);
 
-impl ::core::default::Default for Nutrition {
-    fn default() -> Self {
-        Self(0.0)
-    }
-}
-
-impl ::core::ops::Deref for Nutrition {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Nutrition {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
+rt::deref!(Nutrition => f32);
 
 /// Where it is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position(pub ::glam::Vec3);
 
-impl ::core::default::Default for Position {
-    fn default() -> Self {
-        Self(::glam::Vec3::default())
-    }
-}
-
-impl ::core::ops::Deref for Position {
-    type Target = ::glam::Vec3;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Vec3 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Position {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Vec3 {
-        &mut self.0
-    }
-}
+rt::deref!(Position => ::glam::Vec3);
 
 /// The `Rotation` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Rotation(pub ::glam::Quat);
 
-impl ::core::default::Default for Rotation {
-    fn default() -> Self {
-        Self(::glam::Quat::default())
-    }
-}
-
-impl ::core::ops::Deref for Rotation {
-    type Target = ::glam::Quat;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Quat {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Rotation {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Quat {
-        &mut self.0
-    }
-}
+rt::deref!(Rotation => ::glam::Quat);
 
 /// The `Scale` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale(pub f32);
+
+rt::deref!(Scale => f32);
 
 impl ::core::default::Default for Scale {
     fn default() -> Self {
@@ -138,125 +56,29 @@ impl ::core::default::Default for Scale {
     }
 }
 
-impl ::core::ops::Deref for Scale {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Scale {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
-
 /// The `SimPosition` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SimPosition(pub ::glam::Vec3);
 
-impl ::core::default::Default for SimPosition {
-    fn default() -> Self {
-        Self(::glam::Vec3::default())
-    }
-}
-
-impl ::core::ops::Deref for SimPosition {
-    type Target = ::glam::Vec3;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Vec3 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for SimPosition {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Vec3 {
-        &mut self.0
-    }
-}
+rt::deref!(SimPosition => ::glam::Vec3);
 
 /// The `SimRotation` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SimRotation(pub ::glam::Quat);
 
-impl ::core::default::Default for SimRotation {
-    fn default() -> Self {
-        Self(::glam::Quat::default())
-    }
-}
-
-impl ::core::ops::Deref for SimRotation {
-    type Target = ::glam::Quat;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Quat {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for SimRotation {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Quat {
-        &mut self.0
-    }
-}
+rt::deref!(SimRotation => ::glam::Quat);
 
 /// The `Speed` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Speed(pub f32);
 
-impl ::core::default::Default for Speed {
-    fn default() -> Self {
-        Self(0.0)
-    }
-}
-
-impl ::core::ops::Deref for Speed {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Speed {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
+rt::deref!(Speed => f32);
 
 /// The `Velocity` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity(pub ::glam::Vec3);
 
-impl ::core::default::Default for Velocity {
-    fn default() -> Self {
-        Self(::glam::Vec3::default())
-    }
-}
-
-impl ::core::ops::Deref for Velocity {
-    type Target = ::glam::Vec3;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Vec3 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Velocity {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Vec3 {
-        &mut self.0
-    }
-}
+rt::deref!(Velocity => ::glam::Vec3);
 
 /// The states of the `Appetite` partition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -269,7 +91,7 @@ pub enum Appetite {
 }
 
 /// The `Fish` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Fish {
     /// Its [`SimPosition`].
     pub sim_position: SimPosition,
@@ -289,22 +111,6 @@ pub struct Fish {
     pub speed: Speed,
     /// Its [`Destination`].
     pub destination: Destination,
-}
-
-impl ::core::default::Default for Fish {
-    fn default() -> Self {
-        Self {
-            sim_position: SimPosition::default(),
-            position: Position::default(),
-            rotation: Rotation::default(),
-            scale: Scale::default(),
-            color: Color::default(),
-            sim_rotation: SimRotation::default(),
-            velocity: Velocity::default(),
-            speed: Speed::default(),
-            destination: Destination::default(),
-        }
-    }
 }
 
 /// The `Meal` archetype. A value holds the components of one new entity.
@@ -380,16 +186,10 @@ impl ::core::default::Default for Settings {
 }
 
 /// The `Tally` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Tally {
     /// Its `eaten`.
     pub eaten: u64,
     /// Its `fish_lost`.
     pub fish_lost: u64,
-}
-
-impl ::core::default::Default for Tally {
-    fn default() -> Self {
-        Self { eaten: 0, fish_lost: 0 }
-    }
 }

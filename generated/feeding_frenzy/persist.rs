@@ -3,9 +3,7 @@
 
 //! The state that is checksummed, copied and saved.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Component, Resources, Schema, Value};
-use super::data;
+use super::prelude::*;
 
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
@@ -30,11 +28,11 @@ impl rt::Resumable for Schema {
 }
 
 /// The resources that a snapshot holds.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct SavedResources {
-    controls: data::Controls,
-    settings: data::Settings,
-    tally: data::Tally,
+    controls: Option<data::Controls>,
+    settings: Option<data::Settings>,
+    tally: Option<data::Tally>,
 }
 
 impl rt::Snapshots for Schema {
@@ -53,18 +51,10 @@ impl rt::Snapshots for Schema {
         state.relation::<data::Chasing>();
     }
 
-    fn saved_resources(resources: &Resources) -> SavedResources {
-        SavedResources {
-            controls: resources.controls,
-            settings: resources.settings,
-            tally: resources.tally,
-        }
-    }
-
-    fn restore_resources(resources: &mut Resources, saved: &SavedResources) {
-        resources.controls = saved.controls;
-        resources.settings = saved.settings;
-        resources.tally = saved.tally;
+    fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
+        state.resource(rt::lens!(controls), rt::lens!(controls));
+        state.resource(rt::lens!(settings), rt::lens!(settings));
+        state.resource(rt::lens!(tally), rt::lens!(tally));
     }
 }
 
@@ -89,6 +79,7 @@ impl rt::Saves for Schema {
         let default: Option<fn() -> _> = Some(data::Tally::default);
         items.resource::<data::Tally>("Tally", rt::lens!(tally), default);
         items.inputs(&["Controls"]);
+        items.other_subjects(&["Renderable"]);
     }
 }
 

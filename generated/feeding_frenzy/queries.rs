@@ -9,81 +9,36 @@ pub enum AllFish {}
 
 /// The rows of [`AllFish`].
 pub mod all_fish {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Fish));
 
     impl rt::NamedQuery for super::AllFish {
         type Schema = Schema;
-
         type Handle = Id<data::Fish>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::AllFish {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only AllFish:);
 }
 
 /// The `all_meals` query.
@@ -92,81 +47,36 @@ pub enum AllMeals {}
 
 /// The rows of [`AllMeals`].
 pub mod all_meals {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Meal> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Meal));
 
     impl rt::NamedQuery for super::AllMeals {
         type Schema = Schema;
-
         type Handle = Id<data::Meal>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::AllMeals {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only AllMeals:);
 }
 
 /// The `drawn_fish` query.
@@ -175,11 +85,7 @@ pub enum DrawnFish {}
 
 /// The rows of [`DrawnFish`].
 pub mod drawn_fish {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
@@ -191,98 +97,36 @@ pub mod drawn_fish {
         pub scale: data::Scale,
         /// Its `Color`.
         pub color: data::Color,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Fish));
 
     impl rt::NamedQuery for super::DrawnFish {
         type Schema = Schema;
-
         type Handle = Id<data::Fish>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (
-            rt::View<'a, Schema, data::Position>,
-            rt::View<'a, Schema, data::Rotation>,
-            rt::View<'a, Schema, data::Scale>,
-            rt::View<'a, Schema, data::Color>,
-        );
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.rotation, structure),
-                rt::View::new(&stores.scale, structure),
-                rt::View::new(&stores.color, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (views.0, views.1, views.2, views.3)
-        }
+        rt::views!(read Position in position, read Rotation in rotation, read Scale in scale, read Color in color);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 position: views.0.get(at)?,
                 rotation: views.1.get(at)?,
                 scale: views.2.get(at)?,
                 color: views.3.get(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::DrawnFish {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.rotation, structure),
-                rt::View::new(&stores.scale, structure),
-                rt::View::new(&stores.color, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only DrawnFish: position, rotation, scale, color);
 }
 
 /// The `drawn_meals` query.
@@ -291,11 +135,7 @@ pub enum DrawnMeals {}
 
 /// The rows of [`DrawnMeals`].
 pub mod drawn_meals {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
@@ -305,94 +145,35 @@ pub mod drawn_meals {
         pub scale: data::Scale,
         /// Its `Color`.
         pub color: data::Color,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Meal> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Meal));
 
     impl rt::NamedQuery for super::DrawnMeals {
         type Schema = Schema;
-
         type Handle = Id<data::Meal>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (
-            rt::View<'a, Schema, data::Position>,
-            rt::View<'a, Schema, data::Scale>,
-            rt::View<'a, Schema, data::Color>,
-        );
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.scale, structure),
-                rt::View::new(&stores.color, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (views.0, views.1, views.2)
-        }
+        rt::views!(read Position in position, read Scale in scale, read Color in color);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 position: views.0.get(at)?,
                 scale: views.1.get(at)?,
                 color: views.2.get(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::DrawnMeals {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.scale, structure),
-                rt::View::new(&stores.color, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only DrawnMeals: position, scale, color);
 }
 
 /// The `free_meals` query.
@@ -401,85 +182,41 @@ pub enum FreeMeals {}
 
 /// The rows of [`FreeMeals`].
 pub mod free_meals {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
         /// Its `SimPosition`.
         pub sim_position: data::SimPosition,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-    }
+    rt::row_methods!(Row: entity);
 
     impl rt::NamedQuery for super::FreeMeals {
         type Schema = Schema;
-
         type Handle = Entity;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (rt::View<'a, Schema, data::SimPosition>,);
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(
             &[tables::MEAL_NOT_EATING],
         );
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (rt::View::new(&stores.sim_position, structure),)
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (views.0,)
-        }
+        rt::views!(read SimPosition in sim_position);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 sim_position: views.0.get(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::FreeMeals {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (rt::View::new(&stores.sim_position, structure),)
-        }
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only FreeMeals: sim_position);
 }
 
 /// The `idle_fish` query.
@@ -488,11 +225,7 @@ pub enum IdleFish {}
 
 /// The rows of [`IdleFish`].
 pub mod idle_fish {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
@@ -506,86 +239,34 @@ pub mod idle_fish {
         pub destination: rt::Mut<'a, Schema, data::Destination>,
         /// Its `SimRotation`.
         pub sim_rotation: rt::Mut<'a, Schema, data::SimRotation>,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Fish));
 
     impl rt::NamedQuery for super::IdleFish {
         type Schema = Schema;
-
         type Handle = Id<data::Fish>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (
-            rt::View<'a, Schema, data::SimPosition>,
-            rt::View<'a, Schema, data::Speed>,
-            rt::ViewMut<'a, Schema, data::Velocity>,
-            rt::ViewMut<'a, Schema, data::Destination>,
-            rt::ViewMut<'a, Schema, data::SimRotation>,
-        );
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(
             &[tables::FISH_NOT_EATING],
         );
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.sim_position, structure),
-                rt::View::new(&stores.speed, structure),
-                rt::ViewMut::new(&mut stores.velocity, structure),
-                rt::ViewMut::new(&mut stores.destination, structure),
-                rt::ViewMut::new(&mut stores.sim_rotation, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (
-                views.0,
-                views.1,
-                views.2.reborrow(),
-                views.3.reborrow(),
-                views.4.reborrow(),
-            )
-        }
+        rt::views!(read SimPosition in sim_position, read Speed in speed, write Velocity in velocity, write Destination in destination, write SimRotation in sim_rotation);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 sim_position: views.0.get(at)?,
                 speed: views.1.get(at)?,
                 velocity: views.2.claim(at)?,
                 destination: views.3.claim(at)?,
                 sim_rotation: views.4.claim(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }

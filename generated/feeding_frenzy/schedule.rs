@@ -3,112 +3,129 @@
 
 //! What each stage runs, and in which order.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Schema, System};
-use super::systems;
+use super::prelude::*;
 
 /// The `PreUpdate` stage.
 pub fn pre_update(world: &mut rt::World<Schema>) {
-    if world.begin(System::ManagePopulation, true) {
-        let parts = world.parts();
-        systems::manage_population::run(
-            parts.turns.of(System::ManagePopulation),
-            &parts.resources.controls,
-            parts.allocator,
+    world
+        .run_system(
+            System::ManagePopulation,
+            true,
+            |system, parts| {
+                systems::manage_population::run(
+                    system,
+                    &parts.resources.controls,
+                    parts.allocator,
+                );
+            },
         );
-        world.end(System::ManagePopulation);
-    }
 }
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
-    if world.begin(System::LookForMeal, true) {
-        let parts = world.parts();
-        systems::look_for_meal::run(
-            parts.turns.of(System::LookForMeal),
-            &mut parts.stores.destination,
-            &parts.stores.sim_position,
-            &mut parts.stores.sim_rotation,
-            &parts.stores.speed,
-            &mut parts.stores.velocity,
+    world
+        .run_system(
+            System::LookForMeal,
+            true,
+            |system, parts| {
+                systems::look_for_meal::run(
+                    system,
+                    &mut parts.stores.destination,
+                    &parts.stores.sim_position,
+                    &mut parts.stores.sim_rotation,
+                    &parts.stores.speed,
+                    &mut parts.stores.velocity,
+                );
+            },
         );
-        world.end(System::LookForMeal);
-    }
-    if world.begin(System::ConsumeMeal, true) {
-        let parts = world.parts();
-        systems::consume_meal::run(
-            parts.turns.of(System::ConsumeMeal),
-            &parts.stores.destination,
-            &parts.stores.nutrition,
-            &mut parts.stores.scale,
-            &parts.stores.sim_position,
-            &parts.stores.chasing,
-            &mut parts.resources.tally,
+    world
+        .run_system(
+            System::ConsumeMeal,
+            true,
+            |system, parts| {
+                systems::consume_meal::run(
+                    system,
+                    &parts.stores.destination,
+                    &parts.stores.nutrition,
+                    &mut parts.stores.scale,
+                    &parts.stores.sim_position,
+                    &parts.stores.chasing,
+                    &mut parts.resources.tally,
+                );
+            },
         );
-        world.end(System::ConsumeMeal);
-    }
-    if world.begin(System::Swim, true) {
-        let parts = world.parts();
-        systems::swim::run(
-            parts.turns.of(System::Swim),
-            &mut parts.stores.sim_position,
-            &parts.stores.velocity,
+    world
+        .run_system(
+            System::Swim,
+            true,
+            |system, parts| {
+                systems::swim::run(
+                    system,
+                    &mut parts.stores.sim_position,
+                    &parts.stores.velocity,
+                );
+            },
         );
-        world.end(System::Swim);
-    }
-    if world.begin(System::IdleBob, true) {
-        let parts = world.parts();
-        systems::idle_bob::run(
-            parts.turns.of(System::IdleBob),
-            &parts.stores.scale,
-            &mut parts.stores.sim_position,
+    world
+        .run_system(
+            System::IdleBob,
+            true,
+            |system, parts| {
+                systems::idle_bob::run(
+                    system,
+                    &parts.stores.scale,
+                    &mut parts.stores.sim_position,
+                );
+            },
         );
-        world.end(System::IdleBob);
-    }
-    if world.begin(System::Starvation, true) {
-        let parts = world.parts();
-        systems::starvation::run(
-            parts.turns.of(System::Starvation),
-            &mut parts.stores.color,
-            &mut parts.stores.scale,
-            &parts.resources.settings,
+    world
+        .run_system(
+            System::Starvation,
+            true,
+            |system, parts| {
+                systems::starvation::run(
+                    system,
+                    &mut parts.stores.color,
+                    &mut parts.stores.scale,
+                    &parts.resources.settings,
+                );
+            },
         );
-        world.end(System::Starvation);
-    }
 }
 
 /// The `Frame` stage.
 pub fn frame(world: &mut rt::World<Schema>) {
-    if world.begin(System::Smooth, true) {
-        let parts = world.parts();
-        systems::smooth::run(
-            parts.turns.of(System::Smooth),
-            &mut parts.stores.position,
-            &mut parts.stores.rotation,
-            &parts.stores.sim_position,
-            &parts.stores.sim_rotation,
+    world
+        .run_system(
+            System::Smooth,
+            true,
+            |system, parts| {
+                systems::smooth::run(
+                    system,
+                    &mut parts.stores.position,
+                    &mut parts.stores.rotation,
+                    &parts.stores.sim_position,
+                    &parts.stores.sim_rotation,
+                );
+            },
         );
-        world.end(System::Smooth);
-    }
 }
 
 pub mod observers {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
-    use super::super::systems;
+    use super::super::prelude::*;
 
-    pub fn count_lost_fish(
-        world: &mut rt::World<Schema>,
-        observed: rt::Observed<'_, Schema>,
-    ) {
-        if world.begin(System::CountLostFish, true) {
-            let parts = world.parts();
-            systems::count_lost_fish::run(
-                parts.turns.of(System::CountLostFish),
-                observed,
-                &mut parts.resources.tally,
+    pub fn count_lost_fish(world: &mut rt::World<Schema>, observed: rt::Observed) {
+        world
+            .run_system(
+                System::CountLostFish,
+                true,
+                |system, parts| {
+                    systems::count_lost_fish::run(
+                        system,
+                        observed,
+                        &mut parts.resources.tally,
+                    );
+                },
             );
-            world.end(System::CountLostFish);
-        }
     }
 }

@@ -3,8 +3,8 @@
 
 //! The schema itself: its resources, and enums of what it declares.
 
-use ::ecsgen_runtime::internal as rt;
-use super::data;
+use super::prelude::*;
+pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
 #[derive(Clone, Copy, Debug)]
@@ -37,209 +37,40 @@ impl ::core::default::Default for Resources {
     }
 }
 
-/// The components and tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Component {
-    /// `Color`.
-    Color,
-    /// `Destination`.
-    Destination,
-    /// `Edible`.
-    Edible,
-    /// `Nutrition`.
-    Nutrition,
-    /// `Position`.
-    Position,
-    /// `Rotation`.
-    Rotation,
-    /// `Scale`.
-    Scale,
-    /// `SimPosition`.
-    SimPosition,
-    /// `SimRotation`.
-    SimRotation,
-    /// `Speed`.
-    Speed,
-    /// `Velocity`.
-    Velocity,
-}
-
-impl rt::Kind for Component {
-    const ALL: &'static [Self] = &[
-        Self::Color,
-        Self::Destination,
-        Self::Edible,
-        Self::Nutrition,
-        Self::Position,
-        Self::Rotation,
-        Self::Scale,
-        Self::SimPosition,
-        Self::SimRotation,
-        Self::Speed,
-        Self::Velocity,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Color",
-        "Destination",
-        "Edible",
-        "Nutrition",
-        "Position",
-        "Rotation",
-        "Scale",
-        "SimPosition",
-        "SimRotation",
-        "Speed",
-        "Velocity",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The components and tags.
+    pub enum Component {
+        Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation,
+        Speed, Velocity,
     }
 }
 
-/// The archetypes that are not abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Archetype {
-    /// `Fish`.
-    Fish,
-    /// `Meal`.
-    Meal,
+rt::kind! {
+    /// The archetypes that are not abstract.
+    pub enum Archetype { Fish, Meal }
 }
 
-impl rt::Kind for Archetype {
-    const ALL: &'static [Self] = &[Self::Fish, Self::Meal];
-
-    const NAMES: &'static [&'static str] = &["Fish", "Meal"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The partitions.
+    pub enum Partition { Appetite }
 }
 
-/// The partitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Partition {
-    /// `Appetite`.
-    Appetite,
+rt::kind! {
+    /// The relations.
+    pub enum Relation { Chasing }
 }
 
-impl rt::Kind for Partition {
-    const ALL: &'static [Self] = &[Self::Appetite];
-
-    const NAMES: &'static [&'static str] = &["Appetite"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The stages, in the order they run.
+    pub enum Stage { Startup, PreUpdate, Update, PostUpdate, Frame }
 }
 
-/// The relations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {
-    /// `Chasing`.
-    Chasing,
-}
-
-impl rt::Kind for Relation {
-    const ALL: &'static [Self] = &[Self::Chasing];
-
-    const NAMES: &'static [&'static str] = &["Chasing"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The stages, in the order they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    /// `Startup`.
-    Startup,
-    /// `PreUpdate`.
-    PreUpdate,
-    /// `Update`.
-    Update,
-    /// `PostUpdate`.
-    PostUpdate,
-    /// `Frame`.
-    Frame,
-}
-
-impl rt::Kind for Stage {
-    const ALL: &'static [Self] = &[
-        Self::Startup,
-        Self::PreUpdate,
-        Self::Update,
-        Self::PostUpdate,
-        Self::Frame,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Startup",
-        "PreUpdate",
-        "Update",
-        "PostUpdate",
-        "Frame",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The systems in the order they run, and then the observers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum System {
-    /// `manage_population`.
-    ManagePopulation,
-    /// `look_for_meal`.
-    LookForMeal,
-    /// `consume_meal`.
-    ConsumeMeal,
-    /// `swim`.
-    Swim,
-    /// `idle_bob`.
-    IdleBob,
-    /// `starvation`.
-    Starvation,
-    /// `smooth`.
-    Smooth,
-    /// `count_lost_fish`.
-    CountLostFish,
-}
-
-impl rt::Kind for System {
-    const ALL: &'static [Self] = &[
-        Self::ManagePopulation,
-        Self::LookForMeal,
-        Self::ConsumeMeal,
-        Self::Swim,
-        Self::IdleBob,
-        Self::Starvation,
-        Self::Smooth,
-        Self::CountLostFish,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "manage_population",
-        "look_for_meal",
-        "consume_meal",
-        "swim",
-        "idle_bob",
-        "starvation",
-        "smooth",
-        "count_lost_fish",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The systems in the order they run, and then the observers.
+    pub enum System {
+        ManagePopulation = "manage_population", LookForMeal = "look_for_meal",
+        ConsumeMeal = "consume_meal", Swim = "swim", IdleBob = "idle_bob",
+        Starvation = "starvation", Smooth = "smooth", CountLostFish = "count_lost_fish",
     }
 }
 

@@ -3,16 +3,12 @@
 
 //! Where each component, relation and event is kept.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::{Entity, Id};
-use super::schema::{Component, Partition, Relation, Schema, Value};
-use super::{data, tables};
+use super::prelude::*;
 
 pub type Store<C> = rt::Store<Schema, C>;
-
 pub type Payloads<R> = rt::Payloads<Schema, R>;
 
-/// Every value in a world but its resources. A system borrows the fields that it is granted.
+/// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
     pub color: Store<data::Color>,
@@ -29,664 +25,129 @@ pub struct Stores {
     pub chasing: Payloads<data::Chasing>,
 }
 
-impl rt::Component<Schema> for data::Color {
-    type Column = rt::Packed<lanes::Color>;
+rt::component!(Color in color);
 
+impl rt::Stored<Schema> for data::Color {
+    type Column = rt::Packed<tables::Color<'static>>;
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Color;
-
+    const INDEX: usize = Component::Color as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::FISH, tables::MEAL],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.color
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.color
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Color(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Color(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Color(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Destination {
-    type Column = rt::Packed<lanes::Destination>;
+rt::component!(Destination in destination);
 
+impl rt::Stored<Schema> for data::Destination {
+    type Column = rt::Packed<tables::Destination<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Destination;
-
+    const INDEX: usize = Component::Destination as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.destination
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.destination
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Destination(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Destination(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Destination(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Edible {
+rt::component!(Edible in edible);
+
+impl rt::Stored<Schema> for data::Edible {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Edible;
-
+    const INDEX: usize = Component::Edible as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.edible
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.edible
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Edible(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Edible(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Edible(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Nutrition {
+rt::component!(Nutrition in nutrition);
+
+impl rt::Stored<Schema> for data::Nutrition {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Nutrition;
-
+    const INDEX: usize = Component::Nutrition as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.nutrition
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.nutrition
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Nutrition(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Nutrition(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Nutrition(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Position {
+rt::component!(Position in position);
+
+impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Position;
-
+    const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::FISH, tables::MEAL],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.position
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.position
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Position(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Rotation {
+rt::component!(Rotation in rotation);
+
+impl rt::Stored<Schema> for data::Rotation {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Rotation;
-
+    const INDEX: usize = Component::Rotation as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::FISH, tables::MEAL],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.rotation
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.rotation
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Rotation(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Rotation(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Rotation(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Scale {
+rt::component!(Scale in scale);
+
+impl rt::Stored<Schema> for data::Scale {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Scale;
-
+    const INDEX: usize = Component::Scale as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::FISH, tables::MEAL],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.scale
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.scale
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Scale(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Scale(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Scale(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::SimPosition {
-    type Column = rt::Packed<lanes::SimPosition>;
+rt::component!(SimPosition in sim_position);
 
+impl rt::Stored<Schema> for data::SimPosition {
+    type Column = rt::Packed<tables::SimPosition<'static>>;
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::SimPosition;
-
+    const INDEX: usize = Component::SimPosition as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::FISH, tables::MEAL],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.sim_position
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.sim_position
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::SimPosition(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::SimPosition(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::SimPosition(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::SimRotation {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(SimRotation in sim_rotation);
 
+impl rt::Stored<Schema> for data::SimRotation {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::SimRotation;
-
+    const INDEX: usize = Component::SimRotation as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.sim_rotation
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.sim_rotation
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::SimRotation(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::SimRotation(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::SimRotation(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Speed {
+rt::component!(Speed in speed);
+
+impl rt::Stored<Schema> for data::Speed {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Speed;
-
+    const INDEX: usize = Component::Speed as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.speed
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.speed
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Speed(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Velocity {
-    type Column = rt::Packed<lanes::Velocity>;
+rt::component!(Velocity in velocity);
 
+impl rt::Stored<Schema> for data::Velocity {
+    type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Velocity;
-
+    const INDEX: usize = Component::Velocity as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.velocity
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.velocity
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Velocity(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Velocity(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Velocity(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-/// The components that have a column for each field.
-pub mod lanes {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::data;
+rt::relation!(Chasing in chasing; Id<data::Fish> => Id<data::Meal>);
 
-    /// Columns `r`, `g`, `b`.
-    pub enum Color {}
-
-    impl rt::Layout for Color {
-        type Item = data::Color;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::Color) -> (f32, f32, f32) {
-            (item.r, item.g, item.b)
-        }
-
-        #[inline(always)]
-        fn join((r, g, b): (f32, f32, f32)) -> data::Color {
-            data::Color { r, g, b }
-        }
-    }
-
-    /// Columns `x`, `y`, `z`.
-    pub enum Destination {}
-
-    impl rt::Layout for Destination {
-        type Item = data::Destination;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::Destination) -> (f32, f32, f32) {
-            (item.0.x, item.0.y, item.0.z)
-        }
-
-        #[inline(always)]
-        fn join((x, y, z): (f32, f32, f32)) -> data::Destination {
-            data::Destination(::glam::Vec3 { x, y, z })
-        }
-    }
-
-    /// Columns `x`, `y`, `z`.
-    pub enum SimPosition {}
-
-    impl rt::Layout for SimPosition {
-        type Item = data::SimPosition;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::SimPosition) -> (f32, f32, f32) {
-            (item.0.x, item.0.y, item.0.z)
-        }
-
-        #[inline(always)]
-        fn join((x, y, z): (f32, f32, f32)) -> data::SimPosition {
-            data::SimPosition(::glam::Vec3 { x, y, z })
-        }
-    }
-
-    /// Columns `x`, `y`, `z`.
-    pub enum Velocity {}
-
-    impl rt::Layout for Velocity {
-        type Item = data::Velocity;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::Velocity) -> (f32, f32, f32) {
-            (item.0.x, item.0.y, item.0.z)
-        }
-
-        #[inline(always)]
-        fn join((x, y, z): (f32, f32, f32)) -> data::Velocity {
-            data::Velocity(::glam::Vec3 { x, y, z })
-        }
-    }
-}
-
-/// The payload of a link that is waiting for the flush.
-pub enum Payload {
-    Chasing(data::Chasing),
-}
-
-impl rt::Relation<Schema> for data::Chasing {
-    type Source = Id<data::Fish>;
-
-    type Target = Id<data::Meal>;
-
-    const KIND: Relation = Relation::Chasing;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.chasing
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.chasing
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::Chasing(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::Chasing {}
 impl rt::ToOne<Schema> for data::Chasing {}
-
 impl rt::TakesSource<Schema, Entity> for data::Chasing {}
-
 impl rt::TakesSource<Schema, Id<data::Fish>> for data::Chasing {}
-
 impl rt::TakesSource<Schema, Id<data::Renderable>> for data::Chasing {}
-
 impl rt::TakesTarget<Schema, Entity> for data::Chasing {}
-
 impl rt::TakesTarget<Schema, Id<data::Meal>> for data::Chasing {}
-
 impl rt::TakesTarget<Schema, Id<data::Renderable>> for data::Chasing {}
 
-impl rt::Kind for data::Appetite {
-    const ALL: &'static [Self] = &[Self::NotEating, Self::Eating];
-
-    const NAMES: &'static [&'static str] = &["NotEating", "Eating"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
+rt::kind!(impl data::Appetite { NotEating, Eating });
 
 impl rt::State for data::Appetite {
     type Schema = Schema;
-
     const PARTITION: Partition = Partition::Appetite;
 }

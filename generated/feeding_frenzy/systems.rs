@@ -5,11 +5,9 @@
 
 /// The `manage_population` system.
 pub mod manage_population {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Archetype, Schema, System};
-    use super::super::{data, queries};
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -33,20 +31,18 @@ pub mod manage_population {
     }
 
     impl rt::MaySpawn<data::Fish> for Spawns {}
-
     impl rt::MaySpawn<data::Meal> for Spawns {}
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         controls: &data::Controls,
         allocator: &mut rt::Allocator,
     ) {
-        let _span = rt::system_span(System::ManagePopulation);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::spawning(queue, allocator, structure),
+            commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
             controls,
             all_fish: rt::Query::new(structure, [None, None], ()),
             all_meals: rt::Query::new(structure, [None, None], ()),
@@ -57,12 +53,9 @@ pub mod manage_population {
 
 /// The `look_for_meal` system.
 pub mod look_for_meal {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, queries};
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -77,19 +70,18 @@ pub mod look_for_meal {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         destination_store: &mut Store<data::Destination>,
         sim_position_store: &Store<data::SimPosition>,
         sim_rotation_store: &mut Store<data::SimRotation>,
         speed_store: &Store<data::Speed>,
         velocity_store: &mut Store<data::Velocity>,
     ) {
-        let _span = rt::system_span(System::LookForMeal);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             free_meals: rt::Query::new(
                 structure,
                 [None, None],
@@ -113,18 +105,11 @@ pub mod look_for_meal {
 
 /// The `consume_meal` system.
 pub mod consume_meal {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::{Payloads, Store};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH_EATING]);
-
     const PARTITIONS: &[Partition] = &[Partition::Appetite];
-
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
-
     const TARGET_PARTITIONS: &[Partition] = &[Partition::Appetite];
 
     /// One pair.
@@ -143,50 +128,10 @@ pub mod consume_meal {
         pub destination: &'a data::Destination,
         /// Its `Scale`.
         pub scale: &'a mut data::Scale,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Source<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Its state in partition `P`, if its archetype has that partition.
-        #[inline(always)]
-        #[must_use]
-        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.state(self.structure_)
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-
-        /// Moves it to a state at the next flush.
-        #[inline(always)]
-        pub fn move_to<P: rt::State<Schema = Schema>>(&mut self, state: P)
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.move_to(PARTITIONS, state);
-        }
-    }
+    rt::row_methods!(Source: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
 
     impl rt::HasPartition<data::Appetite> for Source<'_> {}
 
@@ -194,54 +139,14 @@ pub mod consume_meal {
     pub struct Target<'a> {
         /// Its `Nutrition`.
         pub nutrition: &'a data::Nutrition,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Target<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Meal> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Its state in partition `P`, if its archetype has that partition.
-        #[inline(always)]
-        #[must_use]
-        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.state(self.structure_)
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-
-        /// Moves it to a state at the next flush.
-        #[inline(always)]
-        pub fn move_to<P: rt::State<Schema = Schema>>(&mut self, state: P)
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.move_to(TARGET_PARTITIONS, state);
-        }
-    }
+    rt::row_methods!(Target: entity, id(data::Meal), state, despawn, move_to(TARGET_PARTITIONS));
 
     impl rt::HasPartition<data::Appetite> for Target<'_> {}
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -254,7 +159,7 @@ pub mod consume_meal {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         destination_store: &Store<data::Destination>,
         nutrition_store: &Store<data::Nutrition>,
         scale_store: &mut Store<data::Scale>,
@@ -262,30 +167,29 @@ pub mod consume_meal {
         chasing_payloads: &Payloads<data::Chasing>,
         tally: &mut data::Tally,
     ) {
-        let _span = rt::system_span(System::ConsumeMeal);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks_0_, asks_1_], []) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+            |write_back| {
+                let ([requested_0_, requested_1_], []) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                         .slices(run);
                     let (destination_x, destination_y, destination_z) = destination_store
                         .slices(run);
                     let scale_column = scale_store.slices_mut(run);
-                    let asks_0_ = &mut asks_0_[..run.len];
-                    let asks_1_ = &mut asks_1_[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
+                    let requested_0_ = &mut requested_0_[..run.indices.len()];
+                    let requested_1_ = &mut requested_1_[..run.indices.len()];
+                    let mut tally_copy_ = *tally;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                        tally: &mut tally_copy_,
+                    };
+                    let any_requested = rows(
+                        cx,
                         run,
-                        nutrition_store,
-                        tally,
-                        indices,
                         sim_position_x,
                         sim_position_y,
                         sim_position_z,
@@ -293,19 +197,20 @@ pub mod consume_meal {
                         destination_y,
                         destination_z,
                         scale_column,
-                        asks_0_,
-                        asks_1_,
+                        requested_0_,
+                        requested_1_,
+                        nutrition_store,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests
-                            .collect_pairs::<
-                                data::Chasing,
-                                _,
-                            >(
-                                structure,
-                                [PARTITIONS, TARGET_PARTITIONS],
+                    *tally = tally_copy_;
+                    if any_requested != 0 {
+                        state
+                            .requests
+                            .collect_pairs(
                                 run,
-                                [asks_0_, asks_1_],
+                                Relation::Chasing,
+                                [PARTITIONS, TARGET_PARTITIONS],
+                                [requested_0_, requested_1_],
                             );
                     }
                 }
@@ -315,15 +220,8 @@ pub mod consume_meal {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        run: rt::Run,
-        nutrition_store: &Store<data::Nutrition>,
-        tally: &mut data::Tally,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         sim_position_x: &[f32],
         sim_position_y: &[f32],
         sim_position_z: &[f32],
@@ -331,35 +229,20 @@ pub mod consume_meal {
         destination_y: &[f32],
         destination_z: &[f32],
         scale_column: &mut [data::Scale],
-        asks_0_: &mut [u32],
-        asks_1_: &mut [u32],
+        requested_0_: &mut [u32],
+        requested_1_: &mut [u32],
+        nutrition_store: &Store<data::Nutrition>,
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let sim_position_x = &sim_position_x[..len];
-        let sim_position_y = &sim_position_y[..len];
-        let sim_position_z = &sim_position_z[..len];
-        let destination_x = &destination_x[..len];
-        let destination_y = &destination_y[..len];
-        let destination_z = &destination_z[..len];
-        let scale_column = &mut scale_column[..len];
-        let asks_0_ = &mut asks_0_[..len];
-        let asks_1_ = &mut asks_1_[..len];
-        let mut tally_copy_ = *tally;
-        let mut any_asked = 0;
-        let pairs = structure.pair_targets::<Schema, data::Chasing>();
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
+        let pairs = structure.pair_ends::<Schema, data::Chasing>();
         let (mut linked, mut target_indices) = ([false; 128], [0; 128]);
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            tally: &mut tally_copy_,
-        };
         let mut target_nutrition_column = [f32::default(); 128];
         let mut start = 0;
         while start < len {
             let len = (len - start).min(128);
-            let run = run.piece(start, len);
-            let indices = &indices[start..][..len];
+            let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
             let sim_position_x = &sim_position_x[start..][..len];
             let sim_position_y = &sim_position_y[start..][..len];
             let sim_position_z = &sim_position_z[start..][..len];
@@ -367,22 +250,22 @@ pub mod consume_meal {
             let destination_y = &destination_y[start..][..len];
             let destination_z = &destination_z[start..][..len];
             let scale_column = &mut scale_column[start..][..len];
-            let asks_0_ = &mut asks_0_[start..][..len];
-            let asks_1_ = &mut asks_1_[start..][..len];
+            let requested_0_ = &mut requested_0_[start..][..len];
+            let requested_1_ = &mut requested_1_[start..][..len];
             // First fetch what a block of pairs reads of its targets.
             let mut next = 0;
             while next < len {
                 let i = next;
                 next += 1;
                 linked[i] = false;
-                let at = run.at(i, indices[i]);
-                let key = at.only_pair();
+                let at = run.at(i);
+                let key = rt::PairKey(at.index);
                 let Some(target) = pairs.target(key) else { continue };
                 let Some(target_nutrition) = nutrition_store.get(structure, target) else {
                     continue
                 };
                 target_nutrition_column[i] = target_nutrition.0;
-                (linked[i], target_indices[i]) = (true, target.index());
+                (linked[i], target_indices[i]) = (true, target.index);
             }
             // Then run them, in a loop with no look-ups.
             let mut i = 0;
@@ -399,58 +282,48 @@ pub mod consume_meal {
                     z: destination_z[i],
                 });
                 let mut scale = scale_column[i];
-                let mut visit = rt::Visit {
-                    index: indices[i],
-                    asked: [0],
-                };
+                let mut request = [0];
                 let target_nutrition = data::Nutrition(target_nutrition_column[i]);
-                let mut target_visit = rt::Visit {
-                    index: target_index,
-                    asked: [0],
-                };
+                let mut target_request = [0];
+                cx.rng.visit_pair(indices[i], target_index);
                 if linked[i] {
-                    cx.rng.visit_pair(indices[i], target_index);
                     let e = Pair {
                         source: Source {
                             sim_position: &sim_position,
                             destination: &destination,
                             scale: &mut scale,
-                            structure_: structure,
-                            visit_: &mut visit,
+                            visit_: rt::Visit::new(structure, indices[i], &mut request),
                         },
                         target: Target {
                             nutrition: &target_nutrition,
-                            structure_: structure,
-                            visit_: &mut target_visit,
+                            visit_: rt::Visit::new(
+                                structure,
+                                target_index,
+                                &mut target_request,
+                            ),
                         },
                     };
                     crate::systems::consume_meal(e, &mut cx); // Write `pub fn consume_meal(e: consume_meal::Pair, cx: &mut consume_meal::Context)`, or run `ecsgen stubs`.
                 }
-                scale.0 = unmask.disguise(scale.0);
+                scale.0 = write_back.opaque(scale.0);
                 scale_column[i] = scale;
-                asks_0_[i] |= visit.asked[0];
-                any_asked |= visit.asked[0];
-                asks_1_[i] |= target_visit.asked[0];
-                any_asked |= target_visit.asked[0];
+                requested_0_[i] |= request[0];
+                any_requested |= request[0];
+                requested_1_[i] |= target_request[0];
+                any_requested |= target_request[0];
                 i += 1;
             }
             start += len;
         }
-        *tally = tally_copy_;
-        any_asked
+        any_requested
     }
 }
 
 /// The `swim` system.
 pub mod swim {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH_EATING]);
-
     const PARTITIONS: &[Partition] = &[Partition::Appetite];
 
     /// One entity.
@@ -459,54 +332,14 @@ pub mod swim {
         pub velocity: &'a data::Velocity,
         /// Its `SimPosition`.
         pub sim_position: &'a mut data::SimPosition,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Its state in partition `P`, if its archetype has that partition.
-        #[inline(always)]
-        #[must_use]
-        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.state(self.structure_)
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-
-        /// Moves it to a state at the next flush.
-        #[inline(always)]
-        pub fn move_to<P: rt::State<Schema = Schema>>(&mut self, state: P)
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.move_to(PARTITIONS, state);
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
 
     impl rt::HasPartition<data::Appetite> for Row<'_> {}
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -517,41 +350,42 @@ pub mod swim {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         sim_position_store: &mut Store<data::SimPosition>,
         velocity_store: &Store<data::Velocity>,
     ) {
-        let _span = rt::system_span(System::Swim);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks], [spare]) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+            |write_back| {
+                let ([requested], [dummy]) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let (velocity_x, velocity_y, velocity_z) = velocity_store
                         .slices(run);
                     let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                         .slices_mut(run);
-                    let spare = &mut spare[..run.len];
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        indices,
+                    let dummy = &mut dummy[..run.indices.len()];
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    let any_requested = rows(
+                        cx,
+                        run,
                         velocity_x,
                         velocity_y,
                         velocity_z,
                         sim_position_x,
                         sim_position_y,
                         sim_position_z,
-                        spare,
-                        asks,
+                        dummy,
+                        requested,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -560,36 +394,20 @@ pub mod swim {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         velocity_x: &[f32],
         velocity_y: &[f32],
         velocity_z: &[f32],
         sim_position_x: &mut [f32],
         sim_position_y: &mut [f32],
         sim_position_z: &mut [f32],
-        spare: &mut [u8],
-        asks: &mut [u32],
+        dummy: &mut [u8],
+        requested: &mut [u32],
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let velocity_x = &velocity_x[..len];
-        let velocity_y = &velocity_y[..len];
-        let velocity_z = &velocity_z[..len];
-        let sim_position_x = &mut sim_position_x[..len];
-        let sim_position_y = &mut sim_position_y[..len];
-        let sim_position_z = &mut sim_position_z[..len];
-        let spare = &mut spare[..len];
-        let asks = &mut asks[..len];
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
@@ -604,39 +422,30 @@ pub mod swim {
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 velocity: &velocity,
                 sim_position: &mut sim_position,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::swim(e, &mut cx); // Write `pub fn swim(e: swim::Row, cx: &mut swim::Context)`, or run `ecsgen stubs`.
-            unmask.store_ahead(spare, i);
+            write_back.dummy_store(dummy, i);
             sim_position_x[i] = sim_position.0.x;
             sim_position_y[i] = sim_position.0.y;
             sim_position_z[i] = sim_position.0.z;
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        any_asked
+        any_requested
     }
 }
 
 /// The `idle_bob` system.
 pub mod idle_bob {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH_NOT_EATING]);
-
     const PARTITIONS: &[Partition] = &[Partition::Appetite];
 
     /// One entity.
@@ -645,54 +454,14 @@ pub mod idle_bob {
         pub scale: &'a data::Scale,
         /// Its `SimPosition`.
         pub sim_position: &'a mut data::SimPosition,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Its state in partition `P`, if its archetype has that partition.
-        #[inline(always)]
-        #[must_use]
-        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.state(self.structure_)
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-
-        /// Moves it to a state at the next flush.
-        #[inline(always)]
-        pub fn move_to<P: rt::State<Schema = Schema>>(&mut self, state: P)
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.move_to(PARTITIONS, state);
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
 
     impl rt::HasPartition<data::Appetite> for Row<'_> {}
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -703,38 +472,39 @@ pub mod idle_bob {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         scale_store: &Store<data::Scale>,
         sim_position_store: &mut Store<data::SimPosition>,
     ) {
-        let _span = rt::system_span(System::IdleBob);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks], [spare]) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+            |write_back| {
+                let ([requested], [dummy]) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let scale_column = scale_store.slices(run);
                     let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                         .slices_mut(run);
-                    let spare = &mut spare[..run.len];
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        indices,
+                    let dummy = &mut dummy[..run.indices.len()];
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    let any_requested = rows(
+                        cx,
+                        run,
                         scale_column,
                         sim_position_x,
                         sim_position_y,
                         sim_position_z,
-                        spare,
-                        asks,
+                        dummy,
+                        requested,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -743,32 +513,18 @@ pub mod idle_bob {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         scale_column: &[data::Scale],
         sim_position_x: &mut [f32],
         sim_position_y: &mut [f32],
         sim_position_z: &mut [f32],
-        spare: &mut [u8],
-        asks: &mut [u32],
+        dummy: &mut [u8],
+        requested: &mut [u32],
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let scale_column = &scale_column[..len];
-        let sim_position_x = &mut sim_position_x[..len];
-        let sim_position_y = &mut sim_position_y[..len];
-        let sim_position_z = &mut sim_position_z[..len];
-        let spare = &mut spare[..len];
-        let asks = &mut asks[..len];
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
@@ -779,39 +535,30 @@ pub mod idle_bob {
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 scale: &scale,
                 sim_position: &mut sim_position,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::idle_bob(e, &mut cx); // Write `pub fn idle_bob(e: idle_bob::Row, cx: &mut idle_bob::Context)`, or run `ecsgen stubs`.
-            unmask.store_ahead(spare, i);
+            write_back.dummy_store(dummy, i);
             sim_position_x[i] = sim_position.0.x;
             sim_position_y[i] = sim_position.0.y;
             sim_position_z[i] = sim_position.0.z;
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        any_asked
+        any_requested
     }
 }
 
 /// The `starvation` system.
 pub mod starvation {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
-
     const PARTITIONS: &[Partition] = &[Partition::Appetite];
 
     /// One entity.
@@ -820,54 +567,14 @@ pub mod starvation {
         pub scale: &'a mut data::Scale,
         /// Its `Color`.
         pub color: &'a mut data::Color,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Its state in partition `P`, if its archetype has that partition.
-        #[inline(always)]
-        #[must_use]
-        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.state(self.structure_)
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-
-        /// Moves it to a state at the next flush.
-        #[inline(always)]
-        pub fn move_to<P: rt::State<Schema = Schema>>(&mut self, state: P)
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.move_to(PARTITIONS, state);
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
 
     impl rt::HasPartition<data::Appetite> for Row<'_> {}
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -880,39 +587,41 @@ pub mod starvation {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         color_store: &mut Store<data::Color>,
         scale_store: &mut Store<data::Scale>,
         settings: &data::Settings,
     ) {
-        let _span = rt::system_span(System::Starvation);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks], [spare]) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+            |write_back| {
+                let ([requested], [dummy]) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let scale_column = scale_store.slices_mut(run);
                     let (color_r, color_g, color_b) = color_store.slices_mut(run);
-                    let spare = &mut spare[..run.len];
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        settings,
-                        indices,
+                    let dummy = &mut dummy[..run.indices.len()];
+                    let requested = &mut requested[..run.indices.len()];
+                    let settings_copy_ = *settings;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                        settings: &settings_copy_,
+                    };
+                    let any_requested = rows(
+                        cx,
+                        run,
                         scale_column,
                         color_r,
                         color_g,
                         color_b,
-                        spare,
-                        asks,
+                        dummy,
+                        requested,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -921,35 +630,18 @@ pub mod starvation {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        settings: &data::Settings,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         scale_column: &mut [data::Scale],
         color_r: &mut [f32],
         color_g: &mut [f32],
         color_b: &mut [f32],
-        spare: &mut [u8],
-        asks: &mut [u32],
+        dummy: &mut [u8],
+        requested: &mut [u32],
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let scale_column = &mut scale_column[..len];
-        let color_r = &mut color_r[..len];
-        let color_g = &mut color_g[..len];
-        let color_b = &mut color_b[..len];
-        let spare = &mut spare[..len];
-        let asks = &mut asks[..len];
-        let settings_copy_ = *settings;
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            settings: &settings_copy_,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
@@ -960,37 +652,29 @@ pub mod starvation {
                 g: color_g[i],
                 b: color_b[i],
             };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 scale: &mut scale,
                 color: &mut color,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::starvation(e, &mut cx); // Write `pub fn starvation(e: starvation::Row, cx: &mut starvation::Context)`, or run `ecsgen stubs`.
-            unmask.store_ahead(spare, i);
+            write_back.dummy_store(dummy, i);
             scale_column[i] = scale;
             color_r[i] = color.r;
             color_g[i] = color.g;
             color_b[i] = color.b;
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        any_asked
+        any_requested
     }
 }
 
 /// The `smooth` system.
 pub mod smooth {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 
@@ -1004,118 +688,84 @@ pub mod smooth {
         pub position: &'a mut data::Position,
         /// Its `Rotation`.
         pub rotation: &'a mut data::Rotation,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its state in partition `P`, if its archetype has that partition.
-        #[inline(always)]
-        #[must_use]
-        pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P>
-        where
-            Self: rt::HasPartition<P>,
-        {
-            self.visit_.state(self.structure_)
-        }
-    }
+    rt::row_methods!(Row: entity, state);
 
     impl rt::HasPartition<data::Appetite> for Row<'_> {}
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
         /// Random numbers.
         pub rng: rt::Rng,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        world_: rt::PhantomData<&'a ()>,
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         rotation_store: &mut Store<data::Rotation>,
         sim_position_store: &Store<data::SimPosition>,
         sim_rotation_store: &Store<data::SimRotation>,
     ) {
-        let _span = rt::system_span(System::Smooth);
-        let rt::Turn { structure, time, rng, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                 .slices(run);
             let position_column = position_store.slices_mut(run);
             let rotation_column = rotation_store.slices_mut(run);
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                world_: rt::PhantomData,
+            };
             rows(
-                structure,
-                time,
-                &rng,
+                cx,
                 run,
-                sim_rotation_store,
-                indices,
                 sim_position_x,
                 sim_position_y,
                 sim_position_z,
                 position_column,
                 rotation_column,
+                sim_rotation_store,
             );
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        run: rt::Run,
-        sim_rotation_store: &Store<data::SimRotation>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         sim_position_x: &[f32],
         sim_position_y: &[f32],
         sim_position_z: &[f32],
         position_column: &mut [data::Position],
         rotation_column: &mut [data::Rotation],
+        sim_rotation_store: &Store<data::SimRotation>,
     ) {
-        let len = indices.len();
-        let sim_position_x = &sim_position_x[..len];
-        let sim_position_y = &sim_position_y[..len];
-        let sim_position_z = &sim_position_z[..len];
-        let position_column = &mut position_column[..len];
-        let rotation_column = &mut rotation_column[..len];
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            world_: ::core::marker::PhantomData,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let sim_position = data::SimPosition(::glam::Vec3 {
                 x: sim_position_x[i],
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
             let sim_rotation = sim_rotation_store.get(structure, at);
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 sim_position: &sim_position,
                 sim_rotation: sim_rotation.as_ref(),
                 position: &mut position_column[i],
                 rotation: &mut rotation_column[i],
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::smooth(e, &mut cx); // Write `pub fn smooth(e: smooth::Row, cx: &mut smooth::Context)`, or run `ecsgen stubs`.
         }
@@ -1124,10 +774,7 @@ pub mod smooth {
 
 /// The `count_lost_fish` system.
 pub mod count_lost_fish {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Schema, System};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 
@@ -1141,35 +788,13 @@ pub mod count_lost_fish {
 
     /// One entity.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
         reason_: rt::Reason,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
+    rt::row_methods!(Row: entity, id(data::Fish), reason);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Fish> {
-            rt::Handle::assume(self.entity_)
-        }
-
-        /// Why the observer is called.
-        #[inline(always)]
-        #[must_use]
-        pub fn reason(&self) -> rt::Reason {
-            self.reason_
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1182,22 +807,20 @@ pub mod count_lost_fish {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
-        observed: rt::Observed<'_, Schema>,
+        system: rt::Running<'_, Schema>,
+        observed: rt::Observed,
         tally: &mut data::Tally,
     ) {
-        let _span = rt::system_span(System::CountLostFish);
-        let rt::Turn { time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             tally,
         };
-        cx.rng.visit(observed.entity.index());
+        cx.rng.visit(observed.at.index);
         let e = Row {
-            entity_: observed.entity,
-            world_: ::core::marker::PhantomData,
+            visit_: rt::Seen::new(observed.entity),
             reason_: observed.reason,
         };
         crate::systems::count_lost_fish(e, &mut cx); // Write `pub fn count_lost_fish(e: count_lost_fish::Row, cx: &mut count_lost_fish::Context)`, or run `ecsgen stubs`.

@@ -3,19 +3,12 @@
 
 //! The schema as the runtime sees it.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Entity;
-use super::schema::{
-    Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
-};
-use super::storage::Stores;
-use super::{data, schedule, storage, systems, tables};
+use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
     archetypes: &[
         rt::ArchetypeInfo {
-            tables: tables::FISH,
             required: &[
                 Component::SimPosition,
                 Component::Position,
@@ -36,10 +29,9 @@ const INFO: rt::Info<Schema> = rt::Info {
                 ),
             ],
             relations: &[Relation::Chasing],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Fish, tables::FISH)
         },
         rt::ArchetypeInfo {
-            tables: tables::MEAL,
             required: &[
                 Component::SimPosition,
                 Component::Position,
@@ -58,13 +50,14 @@ const INFO: rt::Info<Schema> = rt::Info {
                 ),
             ],
             relations: &[Relation::Chasing],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Meal, tables::MEAL)
         },
     ],
     tables: &[Archetype::Fish, Archetype::Fish, Archetype::Meal, Archetype::Meal],
     states: &[<data::Appetite as rt::Kind>::NAMES],
     relations: &[
         rt::RelationInfo {
+            relation: Relation::Chasing,
             sources: &rt::TableSet::new(&[tables::FISH]),
             targets: &rt::TableSet::new(&[tables::MEAL]),
             cardinality: rt::Cardinality::OneToOne,
@@ -77,57 +70,21 @@ const INFO: rt::Info<Schema> = rt::Info {
     ],
     interpolated: &[],
     stages: &[
-        rt::StageInfo {
-            run: rt::StageRun::Startup,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..1,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 1..6,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 6..6,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Frame,
-            systems: 6..7,
-        },
+        rt::StageInfo::of(Stage::Startup, rt::StageRun::Startup, 0..0),
+        rt::StageInfo::of(Stage::PreUpdate, rt::StageRun::Fixed, 0..1),
+        rt::StageInfo::of(Stage::Update, rt::StageRun::Fixed, 1..6),
+        rt::StageInfo::of(Stage::PostUpdate, rt::StageRun::Fixed, 6..6),
+        rt::StageInfo::of(Stage::Frame, rt::StageRun::Frame, 6..7),
     ],
     systems: &[
-        rt::SystemInfo {
-            stage: Some(Stage::PreUpdate),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Frame),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo::EMPTY,
+        rt::SystemInfo::of(System::ManagePopulation, Some(Stage::PreUpdate)),
+        rt::SystemInfo::of(System::LookForMeal, Some(Stage::Update)),
+        rt::SystemInfo::of(System::ConsumeMeal, Some(Stage::Update)),
+        rt::SystemInfo::of(System::Swim, Some(Stage::Update)),
+        rt::SystemInfo::of(System::IdleBob, Some(Stage::Update)),
+        rt::SystemInfo::of(System::Starvation, Some(Stage::Update)),
+        rt::SystemInfo::of(System::Smooth, Some(Stage::Frame)),
+        rt::SystemInfo::of(System::CountLostFish, None),
     ],
     observers: &[(rt::Trigger::Despawn, System::CountLostFish)],
     logs: &[],
@@ -135,195 +92,35 @@ const INFO: rt::Info<Schema> = rt::Info {
 
 impl rt::Schema for Schema {
     type Resources = Resources;
-
     type Component = Component;
-
     type Archetype = Archetype;
-
     type Partition = Partition;
-
     type Relation = Relation;
-
     type Stage = Stage;
-
     type System = System;
-
     type Value = Value;
-
     type Stores = Stores;
-
-    type Bundle = tables::Bundle;
-
-    type Payload = storage::Payload;
-
+    type Extension = rt::Persistence<Self>;
     const INFO: &'static rt::Info<Self> = &INFO;
 
-    #[inline]
-    fn each_required(
-        archetype: Archetype,
-        stores: &mut Stores,
-        op: &mut impl rt::StoreOp<Self>,
-    ) {
-        match archetype {
-            Archetype::Fish => {
-                op.apply(&mut stores.sim_position);
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.rotation);
-                op.apply(&mut stores.scale);
-                op.apply(&mut stores.color);
-                op.apply(&mut stores.sim_rotation);
-                op.apply(&mut stores.velocity);
-                op.apply(&mut stores.speed);
-                op.apply(&mut stores.destination);
-            }
-            Archetype::Meal => {
-                op.apply(&mut stores.sim_position);
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.rotation);
-                op.apply(&mut stores.scale);
-                op.apply(&mut stores.color);
-                op.apply(&mut stores.nutrition);
-                op.apply(&mut stores.edible);
-            }
+    rt::dispatch! {
+        components {
+            Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation,
+            Speed, Velocity,
         }
+        archetypes { Fish, Meal }
+        relations { Chasing }
     }
 
-    #[inline]
-    fn discard_row(
-        archetype: Archetype,
-        stores: &mut Stores,
-        at: rt::Location,
-        entity: Entity,
-    ) {
-        match archetype {
-            Archetype::Fish => {
-                _ = (
-                    stores.sim_position.discard(at, entity),
-                    stores.position.discard(at, entity),
-                    stores.rotation.discard(at, entity),
-                    stores.scale.discard(at, entity),
-                    stores.color.discard(at, entity),
-                    stores.sim_rotation.discard(at, entity),
-                    stores.velocity.discard(at, entity),
-                    stores.speed.discard(at, entity),
-                    stores.destination.discard(at, entity),
-                );
-            }
-            Archetype::Meal => {
-                _ = (
-                    stores.sim_position.discard(at, entity),
-                    stores.position.discard(at, entity),
-                    stores.rotation.discard(at, entity),
-                    stores.scale.discard(at, entity),
-                    stores.color.discard(at, entity),
-                    stores.nutrition.discard(at, entity),
-                    stores.edible.discard(at, entity),
-                );
-            }
-        }
-    }
-
-    fn default_in(archetype: Archetype, component: Component) -> Option<Value> {
-        match (archetype, component) {
-            (Archetype::Meal, Component::Scale) => Some(Value::Scale(data::Scale(0.5))),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn with_store<O: rt::StoreOp<Self>>(
+    fn declared_default(
+        archetype: Option<Archetype>,
         component: Component,
-        stores: &mut Stores,
-        op: &mut O,
-    ) -> O::Output {
-        match component {
-            Component::Color => op.apply(&mut stores.color),
-            Component::Destination => op.apply(&mut stores.destination),
-            Component::Edible => op.apply(&mut stores.edible),
-            Component::Nutrition => op.apply(&mut stores.nutrition),
-            Component::Position => op.apply(&mut stores.position),
-            Component::Rotation => op.apply(&mut stores.rotation),
-            Component::Scale => op.apply(&mut stores.scale),
-            Component::SimPosition => op.apply(&mut stores.sim_position),
-            Component::SimRotation => op.apply(&mut stores.sim_rotation),
-            Component::Speed => op.apply(&mut stores.speed),
-            Component::Velocity => op.apply(&mut stores.velocity),
-        }
-    }
-
-    #[inline]
-    fn with_type<O: rt::TypeOp<Self>>(component: Component, op: O) -> O::Output {
-        match component {
-            Component::Color => op.apply::<data::Color>(),
-            Component::Destination => op.apply::<data::Destination>(),
-            Component::Edible => op.apply::<data::Edible>(),
-            Component::Nutrition => op.apply::<data::Nutrition>(),
-            Component::Position => op.apply::<data::Position>(),
-            Component::Rotation => op.apply::<data::Rotation>(),
-            Component::Scale => op.apply::<data::Scale>(),
-            Component::SimPosition => op.apply::<data::SimPosition>(),
-            Component::SimRotation => op.apply::<data::SimRotation>(),
-            Component::Speed => op.apply::<data::Speed>(),
-            Component::Velocity => op.apply::<data::Velocity>(),
-        }
-    }
-
-    #[inline]
-    fn with_value<O: rt::ValueOp<Self>>(value: Value, op: O) -> O::Output {
-        match value {
-            Value::Color(value) => op.apply(value),
-            Value::Destination(value) => op.apply(value),
-            Value::Edible(value) => op.apply(value),
-            Value::Nutrition(value) => op.apply(value),
-            Value::Position(value) => op.apply(value),
-            Value::Rotation(value) => op.apply(value),
-            Value::Scale(value) => op.apply(value),
-            Value::SimPosition(value) => op.apply(value),
-            Value::SimRotation(value) => op.apply(value),
-            Value::Speed(value) => op.apply(value),
-            Value::Velocity(value) => op.apply(value),
-        }
-    }
-
-    #[inline]
-    fn kind_of(value: &Value) -> Component {
-        match *value {
-            Value::Color(_) => Component::Color,
-            Value::Destination(_) => Component::Destination,
-            Value::Edible(_) => Component::Edible,
-            Value::Nutrition(_) => Component::Nutrition,
-            Value::Position(_) => Component::Position,
-            Value::Rotation(_) => Component::Rotation,
-            Value::Scale(_) => Component::Scale,
-            Value::SimPosition(_) => Component::SimPosition,
-            Value::SimRotation(_) => Component::SimRotation,
-            Value::Speed(_) => Component::Speed,
-            Value::Velocity(_) => Component::Velocity,
-        }
-    }
-
-    #[inline]
-    fn with_bundle<O: rt::BundleOp<Self>>(bundle: tables::Bundle, op: O) -> O::Output {
-        match bundle {
-            tables::Bundle::Fish(bundle) => op.apply(bundle),
-            tables::Bundle::Meal(bundle) => op.apply(bundle),
-        }
-    }
-
-    #[inline]
-    fn with_relation<O: rt::RelationOp<Self>>(relation: Relation, op: O) -> O::Output {
-        match relation {
-            Relation::Chasing => op.apply::<data::Chasing>(),
-        }
-    }
-
-    #[inline]
-    fn with_payload<O: rt::PayloadOp<Self>>(
-        payload: storage::Payload,
-        op: O,
-    ) -> O::Output {
-        match payload {
-            storage::Payload::Chasing(payload) => op.apply(payload),
+    ) -> Option<Value> {
+        match (archetype, component) {
+            (Some(Archetype::Meal), Component::Scale) => {
+                Some(Value::Scale(data::Scale(0.5)))
+            }
+            _ => None,
         }
     }
 
@@ -349,7 +146,7 @@ impl rt::Schema for Schema {
     fn run_observer(
         world: &mut rt::World<Self>,
         observer: System,
-        observed: rt::Observed<'_, Self>,
+        observed: rt::Observed,
     ) {
         match observer {
             System::CountLostFish => {

@@ -3,9 +3,13 @@
 
 //! The types that the schema declares.
 
+use ::ecsgen_runtime::internal::prelude::*;
+
 /// The `Health` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Health(pub i32);
+
+rt::deref!(Health => i32);
 
 impl ::core::default::Default for Health {
     fn default() -> Self {
@@ -13,25 +17,11 @@ impl ::core::default::Default for Health {
     }
 }
 
-impl ::core::ops::Deref for Health {
-    type Target = i32;
-
-    #[inline]
-    fn deref(&self) -> &i32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Health {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut i32 {
-        &mut self.0
-    }
-}
-
 /// The `Mana` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mana(pub i32);
+
+rt::deref!(Mana => i32);
 
 impl ::core::default::Default for Mana {
     fn default() -> Self {
@@ -39,24 +29,8 @@ impl ::core::default::Default for Mana {
     }
 }
 
-impl ::core::ops::Deref for Mana {
-    type Target = i32;
-
-    #[inline]
-    fn deref(&self) -> &i32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Mana {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut i32 {
-        &mut self.0
-    }
-}
-
 /// The `Position` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
     pub x: f32,
@@ -66,14 +40,8 @@ pub struct Position {
     pub z: f32,
 }
 
-impl ::core::default::Default for Position {
-    fn default() -> Self {
-        Self { x: 0.0, y: 0.0, z: 0.0 }
-    }
-}
-
 /// The `Velocity` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity {
     /// Its `x`.
     pub x: f32,
@@ -83,14 +51,8 @@ pub struct Velocity {
     pub z: f32,
 }
 
-impl ::core::default::Default for Velocity {
-    fn default() -> Self {
-        Self { x: 0.0, y: 0.0, z: 0.0 }
-    }
-}
-
 /// The `Unit` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Unit {
     /// Its [`Position`].
     pub position: Position,
@@ -102,91 +64,20 @@ pub struct Unit {
     pub mana: Mana,
 }
 
-impl ::core::default::Default for Unit {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            velocity: Velocity::default(),
-            health: Health::default(),
-            mana: Mana::default(),
-        }
-    }
-}
-
 /// The `SumHealth` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SumHealth(pub i64);
 
-impl ::core::default::Default for SumHealth {
-    fn default() -> Self {
-        Self(0)
-    }
-}
-
-impl ::core::ops::Deref for SumHealth {
-    type Target = i64;
-
-    #[inline]
-    fn deref(&self) -> &i64 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for SumHealth {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut i64 {
-        &mut self.0
-    }
-}
+rt::deref!(SumHealth => i64);
 
 /// The `SumMana` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SumMana(pub i64);
 
-impl ::core::default::Default for SumMana {
-    fn default() -> Self {
-        Self(0)
-    }
-}
-
-impl ::core::ops::Deref for SumMana {
-    type Target = i64;
-
-    #[inline]
-    fn deref(&self) -> &i64 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for SumMana {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut i64 {
-        &mut self.0
-    }
-}
+rt::deref!(SumMana => i64);
 
 /// The `SumX` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SumX(pub f64);
 
-impl ::core::default::Default for SumX {
-    fn default() -> Self {
-        Self(0.0)
-    }
-}
-
-impl ::core::ops::Deref for SumX {
-    type Target = f64;
-
-    #[inline]
-    fn deref(&self) -> &f64 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for SumX {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f64 {
-        &mut self.0
-    }
-}
+rt::deref!(SumX => f64);

@@ -3,64 +3,55 @@
 
 //! What each stage runs, and in which order.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Schema, System};
-use super::systems;
+use super::prelude::*;
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
     // These do not conflict, so they may run side by side.
-    let due = [
-        world.begin(System::WatchPosition, true),
-        world.begin(System::WatchHealth, true),
-        world.begin(System::WatchMana, true),
+    let wave = [
+        (System::WatchPosition, true),
+        (System::WatchHealth, true),
+        (System::WatchMana, true),
     ];
-    if due.contains(&true) {
-        let parts = world.parts();
-        let [watch_position, watch_health, watch_mana] = parts
-            .turns
-            .of_each([System::WatchPosition, System::WatchHealth, System::WatchMana]);
-        parts
-            .waves[0]
-            .side_by_side((
-                (
-                    rt::Task(|| {
-                        if due[0] {
-                            systems::watch_position::run(
+    world
+        .run_wave(
+            wave,
+            |dispatcher, [watch_position, watch_health, watch_mana], parts| {
+                dispatcher
+                    .side_by_side((
+                        (
+                            rt::Task::new(
                                 watch_position,
-                                &parts.stores.position,
-                                &mut parts.resources.sum_x,
-                            );
-                        }
-                    }),
-                    rt::Task(|| {
-                        if due[1] {
-                            systems::watch_health::run(
+                                |system| {
+                                    systems::watch_position::run(
+                                        system,
+                                        &parts.stores.position,
+                                        &mut parts.resources.sum_x,
+                                    );
+                                },
+                            ),
+                            rt::Task::new(
                                 watch_health,
-                                &parts.stores.health,
-                                &mut parts.resources.sum_health,
-                            );
-                        }
-                    }),
-                ),
-                rt::Task(|| {
-                    if due[2] {
-                        systems::watch_mana::run(
+                                |system| {
+                                    systems::watch_health::run(
+                                        system,
+                                        &parts.stores.health,
+                                        &mut parts.resources.sum_health,
+                                    );
+                                },
+                            ),
+                        ),
+                        rt::Task::new(
                             watch_mana,
-                            &parts.stores.mana,
-                            &mut parts.resources.sum_mana,
-                        );
-                    }
-                }),
-            ));
-    }
-    if due[0] {
-        world.end(System::WatchPosition);
-    }
-    if due[1] {
-        world.end(System::WatchHealth);
-    }
-    if due[2] {
-        world.end(System::WatchMana);
-    }
+                            |system| {
+                                systems::watch_mana::run(
+                                    system,
+                                    &parts.stores.mana,
+                                    &mut parts.resources.sum_mana,
+                                );
+                            },
+                        ),
+                    ));
+            },
+        );
 }

@@ -3,8 +3,8 @@
 
 //! The schema itself: its resources, and enums of what it declares.
 
-use ::ecsgen_runtime::internal as rt;
-use super::data;
+use super::prelude::*;
+pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
 #[derive(Clone, Copy, Debug)]
@@ -34,148 +34,35 @@ impl ::core::default::Default for Resources {
     }
 }
 
-/// The components and tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Component {
-    /// `Health`.
-    Health,
-    /// `Mana`.
-    Mana,
-    /// `Position`.
-    Position,
-    /// `Velocity`.
-    Velocity,
+rt::kind! {
+    /// The components and tags.
+    pub enum Component { Health, Mana, Position, Velocity }
 }
 
-impl rt::Kind for Component {
-    const ALL: &'static [Self] = &[
-        Self::Health,
-        Self::Mana,
-        Self::Position,
-        Self::Velocity,
-    ];
-
-    const NAMES: &'static [&'static str] = &["Health", "Mana", "Position", "Velocity"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The archetypes that are not abstract.
+    pub enum Archetype { Unit }
 }
 
-/// The archetypes that are not abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Archetype {
-    /// `Unit`.
-    Unit,
+rt::kind! {
+    /// The partitions.
+    pub enum Partition {}
 }
 
-impl rt::Kind for Archetype {
-    const ALL: &'static [Self] = &[Self::Unit];
-
-    const NAMES: &'static [&'static str] = &["Unit"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The relations.
+    pub enum Relation {}
 }
 
-/// The partitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Partition {}
-
-impl rt::Kind for Partition {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
+rt::kind! {
+    /// The stages, in the order they run.
+    pub enum Stage { Startup, PreUpdate, Update, PostUpdate, Frame }
 }
 
-/// The relations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {}
-
-impl rt::Kind for Relation {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
-}
-
-/// The stages, in the order they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    /// `Startup`.
-    Startup,
-    /// `PreUpdate`.
-    PreUpdate,
-    /// `Update`.
-    Update,
-    /// `PostUpdate`.
-    PostUpdate,
-    /// `Frame`.
-    Frame,
-}
-
-impl rt::Kind for Stage {
-    const ALL: &'static [Self] = &[
-        Self::Startup,
-        Self::PreUpdate,
-        Self::Update,
-        Self::PostUpdate,
-        Self::Frame,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Startup",
-        "PreUpdate",
-        "Update",
-        "PostUpdate",
-        "Frame",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The systems in the order they run, and then the observers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum System {
-    /// `watch_position`.
-    WatchPosition,
-    /// `watch_health`.
-    WatchHealth,
-    /// `watch_mana`.
-    WatchMana,
-}
-
-impl rt::Kind for System {
-    const ALL: &'static [Self] = &[
-        Self::WatchPosition,
-        Self::WatchHealth,
-        Self::WatchMana,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "watch_position",
-        "watch_health",
-        "watch_mana",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The systems in the order they run, and then the observers.
+    pub enum System {
+        WatchPosition = "watch_position", WatchHealth = "watch_health", WatchMana = "watch_mana",
     }
 }
 

@@ -3,15 +3,12 @@
 
 //! Where each component, relation and event is kept.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Component, Schema, Value};
-use super::{data, tables};
+use super::prelude::*;
 
 pub type Store<C> = rt::Store<Schema, C>;
-
 pub type Payloads<R> = rt::Payloads<Schema, R>;
 
-/// Every value in a world but its resources. A system borrows the fields that it is granted.
+/// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
     pub health: Store<data::Health>,
@@ -20,161 +17,47 @@ pub struct Stores {
     pub velocity: Store<data::Velocity>,
 }
 
-impl rt::Component<Schema> for data::Health {
+rt::component!(Health in health);
+
+impl rt::Stored<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Health;
-
+    const INDEX: usize = Component::Health as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
     /// For `watch_health`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.health
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.health
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Health(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-
-    #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl rt::Component<Schema> for data::Mana {
+rt::component!(Mana in mana);
+
+impl rt::Stored<Schema> for data::Mana {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Mana;
-
+    const INDEX: usize = Component::Mana as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
     /// For `watch_mana`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.mana
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.mana
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Mana(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Mana(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Mana(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-
-    #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl rt::Component<Schema> for data::Position {
-    type Column = rt::Packed<lanes::Position>;
+rt::component!(Position in position);
 
+impl rt::Stored<Schema> for data::Position {
+    type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Position;
-
+    const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
     /// For `watch_position`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.position
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.position
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Position(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 
     #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {
@@ -183,76 +66,11 @@ impl rt::Component<Schema> for data::Position {
     }
 }
 
-impl rt::Component<Schema> for data::Velocity {
+rt::component!(Velocity in velocity);
+
+impl rt::Stored<Schema> for data::Velocity {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Velocity;
-
+    const INDEX: usize = Component::Velocity as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.velocity
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.velocity
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Velocity(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Velocity(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Velocity(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
-
-/// The components that have a column for each field.
-pub mod lanes {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::data;
-
-    /// Columns `x`, `y`, `z`.
-    pub enum Position {}
-
-    impl rt::Layout for Position {
-        type Item = data::Position;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::Position) -> (f32, f32, f32) {
-            (item.x, item.y, item.z)
-        }
-
-        #[inline(always)]
-        fn join((x, y, z): (f32, f32, f32)) -> data::Position {
-            data::Position { x, y, z }
-        }
-    }
-}
-
-/// The payload of a link that is waiting for the flush.
-pub enum Payload {}

@@ -5,40 +5,21 @@
 
 /// The `watch_position` system.
 pub mod watch_position {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -51,35 +32,37 @@ pub mod watch_position {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         sum_x: &mut data::SumX,
     ) {
-        let _span = rt::system_span(System::WatchPosition);
-        let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
             |_| {
-                let ([asks], []) = scratch.for_blocks();
-                for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK)
-                {
+                let ([requested], []) = state.scratch.for_blocks();
+                for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
                     let (position_x, position_y, position_z) = position_store
                         .slices(run);
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        sum_x,
-                        indices,
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut sum_x_copy_ = *sum_x;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                        sum_x: &mut sum_x_copy_,
+                    };
+                    let any_requested = rows(
+                        cx,
+                        run,
                         position_x,
                         position_y,
                         position_z,
-                        asks,
+                        requested,
                     );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    *sum_x = sum_x_copy_;
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -88,30 +71,15 @@ pub mod watch_position {
 
     #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        sum_x: &mut data::SumX,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         position_x: &[f32],
         position_y: &[f32],
         position_z: &[f32],
-        asks: &mut [u32],
+        requested: &mut [u32],
     ) -> u32 {
-        let len = indices.len();
-        let position_x = &position_x[..len];
-        let position_y = &position_y[..len];
-        let position_z = &position_z[..len];
-        let asks = &mut asks[..len];
-        let mut sum_x_copy_ = *sum_x;
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            sum_x: &mut sum_x_copy_,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
@@ -121,61 +89,37 @@ pub mod watch_position {
                 y: position_y[i],
                 z: position_z[i],
             };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 position: &position,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::watch_position(e, &mut cx); // Write `pub fn watch_position(e: watch_position::Row, cx: &mut watch_position::Context)`, or run `ecsgen stubs`.
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        *sum_x = sum_x_copy_;
-        any_asked
+        any_requested
     }
 }
 
 /// The `watch_health` system.
 pub mod watch_health {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -188,32 +132,29 @@ pub mod watch_health {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
         sum_health: &mut data::SumHealth,
     ) {
-        let _span = rt::system_span(System::WatchHealth);
-        let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
             |_| {
-                let ([asks], []) = scratch.for_blocks();
-                for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK)
-                {
+                let ([requested], []) = state.scratch.for_blocks();
+                for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
                     let health_column = health_store.slices(run);
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        sum_health,
-                        indices,
-                        health_column,
-                        asks,
-                    );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut sum_health_copy_ = *sum_health;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                        sum_health: &mut sum_health_copy_,
+                    };
+                    let any_requested = rows(cx, run, health_column, requested);
+                    *sum_health = sum_health_copy_;
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -222,86 +163,49 @@ pub mod watch_health {
 
     #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        sum_health: &mut data::SumHealth,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_column: &[data::Health],
-        asks: &mut [u32],
+        requested: &mut [u32],
     ) -> u32 {
-        let len = indices.len();
-        let health_column = &health_column[..len];
-        let asks = &mut asks[..len];
-        let mut sum_health_copy_ = *sum_health;
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            sum_health: &mut sum_health_copy_,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
             let health = health_column[i];
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &health,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::watch_health(e, &mut cx); // Write `pub fn watch_health(e: watch_health::Row, cx: &mut watch_health::Context)`, or run `ecsgen stubs`.
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        *sum_health = sum_health_copy_;
-        any_asked
+        any_requested
     }
 }
 
 /// The `watch_mana` system.
 pub mod watch_mana {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Mana`.
         pub mana: &'a data::Mana,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -314,32 +218,29 @@ pub mod watch_mana {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         mana_store: &Store<data::Mana>,
         sum_mana: &mut data::SumMana,
     ) {
-        let _span = rt::system_span(System::WatchMana);
-        let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
             |_| {
-                let ([asks], []) = scratch.for_blocks();
-                for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK)
-                {
+                let ([requested], []) = state.scratch.for_blocks();
+                for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
                     let mana_column = mana_store.slices(run);
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        sum_mana,
-                        indices,
-                        mana_column,
-                        asks,
-                    );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut sum_mana_copy_ = *sum_mana;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                        sum_mana: &mut sum_mana_copy_,
+                    };
+                    let any_requested = rows(cx, run, mana_column, requested);
+                    *sum_mana = sum_mana_copy_;
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -348,46 +249,28 @@ pub mod watch_mana {
 
     #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        sum_mana: &mut data::SumMana,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         mana_column: &[data::Mana],
-        asks: &mut [u32],
+        requested: &mut [u32],
     ) -> u32 {
-        let len = indices.len();
-        let mana_column = &mana_column[..len];
-        let asks = &mut asks[..len];
-        let mut sum_mana_copy_ = *sum_mana;
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            sum_mana: &mut sum_mana_copy_,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
             let mana = mana_column[i];
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 mana: &mana,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::watch_mana(e, &mut cx); // Write `pub fn watch_mana(e: watch_mana::Row, cx: &mut watch_mana::Context)`, or run `ecsgen stubs`.
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        *sum_mana = sum_mana_copy_;
-        any_asked
+        any_requested
     }
 }

@@ -3,13 +3,7 @@
 
 //! The schema as the runtime sees it.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Entity;
-use super::schema::{
-    Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
-};
-use super::storage::Stores;
-use super::{data, schedule, storage, tables};
+use super::prelude::*;
 
 rt::require_parallel!();
 
@@ -17,14 +11,13 @@ const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
     archetypes: &[
         rt::ArchetypeInfo {
-            tables: tables::UNIT,
             required: &[
                 Component::Position,
                 Component::Velocity,
                 Component::Health,
                 Component::Mana,
             ],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Unit, tables::UNIT)
         },
     ],
     tables: &[Archetype::Unit],
@@ -32,45 +25,27 @@ const INFO: rt::Info<Schema> = rt::Info {
     relations: &[],
     interpolated: &[],
     stages: &[
-        rt::StageInfo {
-            run: rt::StageRun::Startup,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..3,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 3..3,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Frame,
-            systems: 3..3,
-        },
+        rt::StageInfo::of(Stage::Startup, rt::StageRun::Startup, 0..0),
+        rt::StageInfo::of(Stage::PreUpdate, rt::StageRun::Fixed, 0..0),
+        rt::StageInfo::of(Stage::Update, rt::StageRun::Fixed, 0..3),
+        rt::StageInfo::of(Stage::PostUpdate, rt::StageRun::Fixed, 3..3),
+        rt::StageInfo::of(Stage::Frame, rt::StageRun::Frame, 3..3),
     ],
     systems: &[
         rt::SystemInfo {
-            stage: Some(Stage::Update),
             watches: &[(rt::Subject::Component(Component::Position), 0)],
             tables: &rt::TableSet::new(&[tables::UNIT]),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::WatchPosition, Some(Stage::Update))
         },
         rt::SystemInfo {
-            stage: Some(Stage::Update),
             watches: &[(rt::Subject::Component(Component::Health), 0)],
             tables: &rt::TableSet::new(&[tables::UNIT]),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::WatchHealth, Some(Stage::Update))
         },
         rt::SystemInfo {
-            stage: Some(Stage::Update),
             watches: &[(rt::Subject::Component(Component::Mana), 0)],
             tables: &rt::TableSet::new(&[tables::UNIT]),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::WatchMana, Some(Stage::Update))
         },
     ],
     observers: &[],
@@ -79,138 +54,21 @@ const INFO: rt::Info<Schema> = rt::Info {
 
 impl rt::Schema for Schema {
     type Resources = Resources;
-
     type Component = Component;
-
     type Archetype = Archetype;
-
     type Partition = Partition;
-
     type Relation = Relation;
-
     type Stage = Stage;
-
     type System = System;
-
     type Value = Value;
-
     type Stores = Stores;
-
-    type Bundle = tables::Bundle;
-
-    type Payload = storage::Payload;
-
+    type Extension = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
-    #[inline]
-    fn each_required(
-        archetype: Archetype,
-        stores: &mut Stores,
-        op: &mut impl rt::StoreOp<Self>,
-    ) {
-        match archetype {
-            Archetype::Unit => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.velocity);
-                op.apply(&mut stores.health);
-                op.apply(&mut stores.mana);
-            }
-        }
-    }
-
-    #[inline]
-    fn discard_row(
-        archetype: Archetype,
-        stores: &mut Stores,
-        at: rt::Location,
-        entity: Entity,
-    ) {
-        match archetype {
-            Archetype::Unit => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.velocity.discard(at, entity),
-                    stores.health.discard(at, entity),
-                    stores.mana.discard(at, entity),
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn with_store<O: rt::StoreOp<Self>>(
-        component: Component,
-        stores: &mut Stores,
-        op: &mut O,
-    ) -> O::Output {
-        match component {
-            Component::Health => op.apply(&mut stores.health),
-            Component::Mana => op.apply(&mut stores.mana),
-            Component::Position => op.apply(&mut stores.position),
-            Component::Velocity => op.apply(&mut stores.velocity),
-        }
-    }
-
-    #[inline]
-    fn with_type<O: rt::TypeOp<Self>>(component: Component, op: O) -> O::Output {
-        match component {
-            Component::Health => op.apply::<data::Health>(),
-            Component::Mana => op.apply::<data::Mana>(),
-            Component::Position => op.apply::<data::Position>(),
-            Component::Velocity => op.apply::<data::Velocity>(),
-        }
-    }
-
-    #[inline]
-    fn with_value<O: rt::ValueOp<Self>>(value: Value, op: O) -> O::Output {
-        match value {
-            Value::Health(value) => op.apply(value),
-            Value::Mana(value) => op.apply(value),
-            Value::Position(value) => op.apply(value),
-            Value::Velocity(value) => op.apply(value),
-        }
-    }
-
-    #[inline]
-    fn kind_of(value: &Value) -> Component {
-        match *value {
-            Value::Health(_) => Component::Health,
-            Value::Mana(_) => Component::Mana,
-            Value::Position(_) => Component::Position,
-            Value::Velocity(_) => Component::Velocity,
-        }
-    }
-
-    #[inline]
-    fn with_bundle<O: rt::BundleOp<Self>>(bundle: tables::Bundle, op: O) -> O::Output {
-        match bundle {
-            tables::Bundle::Unit(bundle) => op.apply(bundle),
-        }
-    }
-
-    #[inline]
-    fn with_relation<O: rt::RelationOp<Self>>(relation: Relation, op: O) -> O::Output {
-        match relation {}
-    }
-
-    #[inline]
-    fn with_payload<O: rt::PayloadOp<Self>>(
-        payload: storage::Payload,
-        op: O,
-    ) -> O::Output {
-        match payload {}
-    }
-
-    #[inline]
-    fn marks(stores: &mut Stores, subject: rt::Subject<Self>) -> Option<&mut rt::Marks> {
-        match subject {
-            rt::Subject::Component(Component::Health) => Some(&mut stores.health.marks),
-            rt::Subject::Component(Component::Mana) => Some(&mut stores.mana.marks),
-            rt::Subject::Component(Component::Position) => {
-                Some(&mut stores.position.marks)
-            }
-            _ => None,
-        }
+    rt::dispatch! {
+        components { Health, Mana, Position, Velocity }
+        archetypes { Unit }
+        relations {}
     }
 
     #[inline]

@@ -3,36 +3,16 @@
 
 //! The types that the schema declares.
 
-use ::ecsgen_runtime::internal::{Id, Vec};
+use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Alertness` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Alertness(pub i32);
 
-impl ::core::default::Default for Alertness {
-    fn default() -> Self {
-        Self(0)
-    }
-}
-
-impl ::core::ops::Deref for Alertness {
-    type Target = i32;
-
-    #[inline]
-    fn deref(&self) -> &i32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Alertness {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut i32 {
-        &mut self.0
-    }
-}
+rt::deref!(Alertness => i32);
 
 /// The `Position` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
     pub x: f32,
@@ -40,15 +20,11 @@ pub struct Position {
     pub y: f32,
 }
 
-impl ::core::default::Default for Position {
-    fn default() -> Self {
-        Self { x: 0.0, y: 0.0 }
-    }
-}
-
 /// The `Speed` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(pub i32);
+
+rt::deref!(Speed => i32);
 
 impl ::core::default::Default for Speed {
     fn default() -> Self {
@@ -56,24 +32,8 @@ impl ::core::default::Default for Speed {
     }
 }
 
-impl ::core::ops::Deref for Speed {
-    type Target = i32;
-
-    #[inline]
-    fn deref(&self) -> &i32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Speed {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut i32 {
-        &mut self.0
-    }
-}
-
 /// The `Velocity` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity {
     /// Its `dx`.
     pub dx: f32,
@@ -81,18 +41,12 @@ pub struct Velocity {
     pub dy: f32,
 }
 
-impl ::core::default::Default for Velocity {
-    fn default() -> Self {
-        Self { dx: 0.0, dy: 0.0 }
-    }
-}
-
 /// The abstract `Animal` archetype, which stands for all that extend it.
 #[derive(Clone, Copy, Debug)]
 pub enum Animal {}
 
 /// The `Predator` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Predator {
     /// Its [`Position`].
     pub position: Position,
@@ -102,18 +56,8 @@ pub struct Predator {
     pub speed: Speed,
 }
 
-impl ::core::default::Default for Predator {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            velocity: Velocity::default(),
-            speed: Speed::default(),
-        }
-    }
-}
-
 /// The `Prey` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Prey {
     /// Its [`Position`].
     pub position: Position,
@@ -123,54 +67,18 @@ pub struct Prey {
     pub alertness: Alertness,
 }
 
-impl ::core::default::Default for Prey {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            velocity: Velocity::default(),
-            alertness: Alertness::default(),
-        }
-    }
-}
-
 /// A predator's commitment to one prey.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Hunting {
     /// Its `ticks_left`.
     pub ticks_left: i32,
 }
 
-impl ::core::default::Default for Hunting {
-    fn default() -> Self {
-        Self { ticks_left: 0 }
-    }
-}
-
 /// Empty between ticks, and kept for its memory.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Caught(pub Vec<Id<Prey>>);
 
-impl ::core::default::Default for Caught {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl ::core::ops::Deref for Caught {
-    type Target = Vec<Id<Prey>>;
-
-    #[inline]
-    fn deref(&self) -> &Vec<Id<Prey>> {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Caught {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Vec<Id<Prey>> {
-        &mut self.0
-    }
-}
+rt::deref!(Caught => Vec < Id < Prey > >);
 
 /// The `Config` resource.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -194,7 +102,7 @@ impl ::core::default::Default for Config {
 }
 
 /// The `Counters` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Counters {
     /// Its `pursuit_calls`.
     pub pursuit_calls: u64,
@@ -206,19 +114,8 @@ pub struct Counters {
     pub hunts_ended: u64,
 }
 
-impl ::core::default::Default for Counters {
-    fn default() -> Self {
-        Self {
-            pursuit_calls: 0,
-            catches: 0,
-            hunts_begun: 0,
-            hunts_ended: 0,
-        }
-    }
-}
-
 /// The hunt that ended most recently.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct LastHunt {
     /// Its `predator`.
     pub predator: Option<Id<Predator>>,
@@ -226,14 +123,4 @@ pub struct LastHunt {
     pub prey: Option<Id<Prey>>,
     /// Its `ticks_left`.
     pub ticks_left: i32,
-}
-
-impl ::core::default::Default for LastHunt {
-    fn default() -> Self {
-        Self {
-            predator: Option::None,
-            prey: Option::None,
-            ticks_left: 0,
-        }
-    }
 }

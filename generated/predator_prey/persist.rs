@@ -3,10 +3,7 @@
 
 //! The state that is checksummed, copied and saved.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Id;
-use super::schema::{Schema, Value};
-use super::data;
+use super::prelude::*;
 
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {

@@ -9,79 +9,34 @@ pub enum AllPrey {}
 
 /// The rows of [`AllPrey`].
 pub mod all_prey {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Prey> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Prey));
 
     impl rt::NamedQuery for super::AllPrey {
         type Schema = Schema;
-
         type Handle = Id<data::Prey>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREY]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::AllPrey {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only AllPrey:);
 }

@@ -3,66 +3,73 @@
 
 //! What each stage runs, and in which order.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Schema, Stage, System};
-use super::systems;
+use super::prelude::*;
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
-    if world.begin(System::Movement, true) {
-        let parts = world.parts();
-        systems::movement::run(
-            parts.turns.of(System::Movement),
-            &mut parts.stores.position,
-            &parts.stores.velocity,
+    world
+        .run_system(
+            System::Movement,
+            true,
+            |system, parts| {
+                systems::movement::run(
+                    system,
+                    &mut parts.stores.position,
+                    &parts.stores.velocity,
+                );
+            },
         );
-        world.end(System::Movement);
-    }
-    if world.begin(System::AcquireHunt, true) {
-        let parts = world.parts();
-        systems::acquire_hunt::run(
-            parts.turns.of(System::AcquireHunt),
-            &mut parts.resources.counters,
+    world
+        .run_system(
+            System::AcquireHunt,
+            true,
+            |system, parts| {
+                systems::acquire_hunt::run(system, &mut parts.resources.counters);
+            },
         );
-        world.end(System::AcquireHunt);
-    }
-    if world.begin(System::Pursuit, true) {
-        let parts = world.parts();
-        systems::pursuit::run(
-            parts.turns.of(System::Pursuit),
-            &parts.stores.position,
-            &mut parts.stores.velocity,
-            &parts.stores.hunting,
-            &mut parts.resources.counters,
+    world
+        .run_system(
+            System::Pursuit,
+            true,
+            |system, parts| {
+                systems::pursuit::run(
+                    system,
+                    &parts.stores.position,
+                    &mut parts.stores.velocity,
+                    &parts.stores.hunting,
+                    &mut parts.resources.counters,
+                );
+            },
         );
-        world.end(System::Pursuit);
-    }
 }
 
 /// The `PostUpdate` stage.
 pub fn post_update(world: &mut rt::World<Schema>) {
     world.flush(Stage::PostUpdate);
-    if world.begin(System::ResolveCatches, true) {
-        systems::resolve_catches::run(world);
-        world.end(System::ResolveCatches);
-    }
-    if world.begin(System::ScoreHunts, true) {
-        let parts = world.parts();
-        systems::score_hunts::run(
-            parts.turns.of(System::ScoreHunts),
-            &parts.stores.hunting,
-            &mut parts.resources.counters,
-            &mut parts.resources.last_hunt,
+    world.run_exclusive(System::ResolveCatches, true, systems::resolve_catches::run);
+    world
+        .run_system(
+            System::ScoreHunts,
+            true,
+            |system, parts| {
+                systems::score_hunts::run(
+                    system,
+                    &mut parts.resources.counters,
+                    &mut parts.resources.last_hunt,
+                    &parts.stores.removed_hunting,
+                );
+            },
         );
-        world.end(System::ScoreHunts);
-    }
-    if world.begin(System::RespawnPrey, true) {
-        let parts = world.parts();
-        systems::respawn_prey::run(
-            parts.turns.of(System::RespawnPrey),
-            &parts.resources.config,
-            parts.allocator,
+    world
+        .run_system(
+            System::RespawnPrey,
+            true,
+            |system, parts| {
+                systems::respawn_prey::run(
+                    system,
+                    &parts.resources.config,
+                    parts.allocator,
+                );
+            },
         );
-        world.end(System::RespawnPrey);
-    }
 }

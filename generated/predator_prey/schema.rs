@@ -3,8 +3,8 @@
 
 //! The schema itself: its resources, and enums of what it declares.
 
-use ::ecsgen_runtime::internal as rt;
-use super::data;
+use super::prelude::*;
+pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
 #[derive(Clone, Copy, Debug)]
@@ -37,170 +37,37 @@ impl ::core::default::Default for Resources {
     }
 }
 
-/// The components and tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Component {
-    /// `Alertness`.
-    Alertness,
-    /// `Position`.
-    Position,
-    /// `Speed`.
-    Speed,
-    /// `Velocity`.
-    Velocity,
+rt::kind! {
+    /// The components and tags.
+    pub enum Component { Alertness, Position, Speed, Velocity }
 }
 
-impl rt::Kind for Component {
-    const ALL: &'static [Self] = &[
-        Self::Alertness,
-        Self::Position,
-        Self::Speed,
-        Self::Velocity,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Alertness",
-        "Position",
-        "Speed",
-        "Velocity",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The archetypes that are not abstract.
+    pub enum Archetype { Predator, Prey }
 }
 
-/// The archetypes that are not abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Archetype {
-    /// `Predator`.
-    Predator,
-    /// `Prey`.
-    Prey,
+rt::kind! {
+    /// The partitions.
+    pub enum Partition {}
 }
 
-impl rt::Kind for Archetype {
-    const ALL: &'static [Self] = &[Self::Predator, Self::Prey];
-
-    const NAMES: &'static [&'static str] = &["Predator", "Prey"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The relations.
+    pub enum Relation { Hunting }
 }
 
-/// The partitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Partition {}
-
-impl rt::Kind for Partition {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
+rt::kind! {
+    /// The stages, in the order they run.
+    pub enum Stage { Startup, PreUpdate, Update, PostUpdate, Frame }
 }
 
-/// The relations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {
-    /// `Hunting`.
-    Hunting,
-}
-
-impl rt::Kind for Relation {
-    const ALL: &'static [Self] = &[Self::Hunting];
-
-    const NAMES: &'static [&'static str] = &["Hunting"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The stages, in the order they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    /// `Startup`.
-    Startup,
-    /// `PreUpdate`.
-    PreUpdate,
-    /// `Update`.
-    Update,
-    /// `PostUpdate`.
-    PostUpdate,
-    /// `Frame`.
-    Frame,
-}
-
-impl rt::Kind for Stage {
-    const ALL: &'static [Self] = &[
-        Self::Startup,
-        Self::PreUpdate,
-        Self::Update,
-        Self::PostUpdate,
-        Self::Frame,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Startup",
-        "PreUpdate",
-        "Update",
-        "PostUpdate",
-        "Frame",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The systems in the order they run, and then the observers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum System {
-    /// `movement`.
-    Movement,
-    /// `acquire_hunt`.
-    AcquireHunt,
-    /// `pursuit`.
-    Pursuit,
-    /// `resolve_catches`.
-    ResolveCatches,
-    /// `score_hunts`.
-    ScoreHunts,
-    /// `respawn_prey`.
-    RespawnPrey,
-}
-
-impl rt::Kind for System {
-    const ALL: &'static [Self] = &[
-        Self::Movement,
-        Self::AcquireHunt,
-        Self::Pursuit,
-        Self::ResolveCatches,
-        Self::ScoreHunts,
-        Self::RespawnPrey,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "movement",
-        "acquire_hunt",
-        "pursuit",
-        "resolve_catches",
-        "score_hunts",
-        "respawn_prey",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The systems in the order they run, and then the observers.
+    pub enum System {
+        Movement = "movement", AcquireHunt = "acquire_hunt", Pursuit = "pursuit",
+        ResolveCatches = "resolve_catches", ScoreHunts = "score_hunts",
+        RespawnPrey = "respawn_prey",
     }
 }
 

@@ -3,16 +3,12 @@
 
 //! Where each component, relation and event is kept.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::{Entity, Id};
-use super::schema::{Component, Relation, Schema, Value};
-use super::{data, tables};
+use super::prelude::*;
 
 pub type Store<C> = rt::Store<Schema, C>;
-
 pub type Payloads<R> = rt::Payloads<Schema, R>;
 
-/// Every value in a world but its resources. A system borrows the fields that it is granted.
+/// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
     pub alertness: Store<data::Alertness>,
@@ -20,285 +16,58 @@ pub struct Stores {
     pub speed: Store<data::Speed>,
     pub velocity: Store<data::Velocity>,
     pub hunting: Payloads<data::Hunting>,
+    pub removed_hunting: rt::Log<
+        rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>,
+    >,
 }
 
-impl rt::Component<Schema> for data::Alertness {
+rt::component!(Alertness in alertness);
+
+impl rt::Stored<Schema> for data::Alertness {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Alertness;
-
+    const INDEX: usize = Component::Alertness as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREY]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.alertness
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.alertness
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Alertness(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Alertness(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Alertness(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Position {
-    type Column = rt::Packed<lanes::Position>;
+rt::component!(Position in position);
 
+impl rt::Stored<Schema> for data::Position {
+    type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Position;
-
+    const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::PREDATOR, tables::PREY],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.position
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.position
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Position(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Speed {
+rt::component!(Speed in speed);
+
+impl rt::Stored<Schema> for data::Speed {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Speed;
-
+    const INDEX: usize = Component::Speed as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.speed
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.speed
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Speed(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Velocity {
-    type Column = rt::Packed<lanes::Velocity>;
+rt::component!(Velocity in velocity);
 
+impl rt::Stored<Schema> for data::Velocity {
+    type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Velocity;
-
+    const INDEX: usize = Component::Velocity as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::PREDATOR, tables::PREY],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.velocity
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.velocity
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Velocity(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Velocity(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Velocity(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-/// The components that have a column for each field.
-pub mod lanes {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::data;
+rt::relation!(Hunting in hunting, removals in removed_hunting; Id<data::Predator> => Id<data::Prey>);
 
-    /// Columns `x`, `y`.
-    pub enum Position {}
-
-    impl rt::Layout for Position {
-        type Item = data::Position;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::Position) -> (f32, f32) {
-            (item.x, item.y)
-        }
-
-        #[inline(always)]
-        fn join((x, y): (f32, f32)) -> data::Position {
-            data::Position { x, y }
-        }
-    }
-
-    /// Columns `dx`, `dy`.
-    pub enum Velocity {}
-
-    impl rt::Layout for Velocity {
-        type Item = data::Velocity;
-
-        type Lanes = (rt::Lane<f32>, rt::Lane<f32>);
-
-        #[inline(always)]
-        fn split(item: data::Velocity) -> (f32, f32) {
-            (item.dx, item.dy)
-        }
-
-        #[inline(always)]
-        fn join((dx, dy): (f32, f32)) -> data::Velocity {
-            data::Velocity { dx, dy }
-        }
-    }
-}
-
-/// The payload of a link that is waiting for the flush.
-pub enum Payload {
-    Hunting(data::Hunting),
-}
-
-impl rt::Relation<Schema> for data::Hunting {
-    type Source = Id<data::Predator>;
-
-    type Target = Id<data::Prey>;
-
-    const KIND: Relation = Relation::Hunting;
-
-    const LOGS_REMOVALS: bool = true;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.hunting
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.hunting
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::Hunting(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::Hunting {}
 impl rt::ToOne<Schema> for data::Hunting {}
-
 impl rt::TakesSource<Schema, Entity> for data::Hunting {}
-
 impl rt::TakesSource<Schema, Id<data::Animal>> for data::Hunting {}
-
 impl rt::TakesSource<Schema, Id<data::Predator>> for data::Hunting {}
-
 impl rt::TakesTarget<Schema, Entity> for data::Hunting {}
-
 impl rt::TakesTarget<Schema, Id<data::Animal>> for data::Hunting {}
-
 impl rt::TakesTarget<Schema, Id<data::Prey>> for data::Hunting {}

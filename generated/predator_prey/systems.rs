@@ -5,14 +5,9 @@
 
 /// The `movement` system.
 pub mod movement {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR, tables::PREY]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
@@ -21,26 +16,12 @@ pub mod movement {
         pub velocity: &'a data::Velocity,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -51,37 +32,38 @@ pub mod movement {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         velocity_store: &Store<data::Velocity>,
     ) {
-        let _span = rt::system_span(System::Movement);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks], [spare]) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+            |write_back| {
+                let ([requested], [dummy]) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let (velocity_dx, velocity_dy) = velocity_store.slices(run);
                     let (position_x, position_y) = position_store.slices_mut(run);
-                    let spare = &mut spare[..run.len];
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        indices,
+                    let dummy = &mut dummy[..run.indices.len()];
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    let any_requested = rows(
+                        cx,
+                        run,
                         velocity_dx,
                         velocity_dy,
                         position_x,
                         position_y,
-                        spare,
-                        asks,
+                        dummy,
+                        requested,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -90,32 +72,18 @@ pub mod movement {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         velocity_dx: &[f32],
         velocity_dy: &[f32],
         position_x: &mut [f32],
         position_y: &mut [f32],
-        spare: &mut [u8],
-        asks: &mut [u32],
+        dummy: &mut [u8],
+        requested: &mut [u32],
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let velocity_dx = &velocity_dx[..len];
-        let velocity_dy = &velocity_dy[..len];
-        let position_x = &mut position_x[..len];
-        let position_y = &mut position_y[..len];
-        let spare = &mut spare[..len];
-        let asks = &mut asks[..len];
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
@@ -128,37 +96,29 @@ pub mod movement {
                 x: position_x[i],
                 y: position_y[i],
             };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 velocity: &velocity,
                 position: &mut position,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::movement(e, &mut cx); // Write `pub fn movement(e: movement::Row, cx: &mut movement::Context)`, or run `ecsgen stubs`.
-            unmask.store_ahead(spare, i);
+            write_back.dummy_store(dummy, i);
             position_x[i] = position.x;
             position_y[i] = position.y;
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        any_asked
+        any_requested
     }
 }
 
 /// The `acquire_hunt` system.
 pub mod acquire_hunt {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::{data, queries, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -168,33 +128,12 @@ pub mod acquire_hunt {
 
     /// One entity.
     pub struct Row<'a> {
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, id(data::Predator), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Predator> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -209,54 +148,40 @@ pub mod acquire_hunt {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         counters: &mut data::Counters,
     ) {
-        let _span = rt::system_span(System::AcquireHunt);
-        let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            rows(structure, time, &rng, queue, requests, run, counters, indices);
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+                counters,
+                all_prey: rt::Query::new(structure, [None, None], ()),
+            };
+            rows(cx, run, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
-        counters: &mut data::Counters,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            counters,
-            all_prey: rt::Query::new(structure, [None, None], ()),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::acquire_hunt(e, &mut cx); // Write `pub fn acquire_hunt(e: acquire_hunt::Row, cx: &mut acquire_hunt::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -264,18 +189,11 @@ pub mod acquire_hunt {
 
 /// The `pursuit` system.
 pub mod pursuit {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::{Payloads, Store};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR]);
-
     const PARTITIONS: &[Partition] = &[];
-
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PREY]);
-
     const TARGET_PARTITIONS: &[Partition] = &[];
 
     /// One pair.
@@ -294,63 +212,21 @@ pub mod pursuit {
         pub position: &'a data::Position,
         /// Its `Velocity`.
         pub velocity: &'a mut data::Velocity,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Source<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Predator> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
+    rt::row_methods!(Source: entity, id(data::Predator), despawn);
 
     /// The target of a pair.
     pub struct Target<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Target<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Target: entity, id(data::Prey), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Prey> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -363,56 +239,55 @@ pub mod pursuit {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         velocity_store: &mut Store<data::Velocity>,
         hunting_payloads: &Payloads<data::Hunting>,
         counters: &mut data::Counters,
     ) {
-        let _span = rt::system_span(System::Pursuit);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks_0_, asks_1_], [spare]) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
-                    let target_rows = structure
-                        .target_rows::<Schema, data::Hunting>(run);
+            |write_back| {
+                let ([requested_0_, requested_1_], [dummy]) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
+                    let target_rows = run.target_rows(Relation::Hunting);
                     let (position_x, position_y) = position_store.slices(run);
                     let (velocity_dx, velocity_dy) = velocity_store.slices_mut(run);
-                    let spare = &mut spare[..run.len];
-                    let asks_0_ = &mut asks_0_[..run.len];
-                    let asks_1_ = &mut asks_1_[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
+                    let dummy = &mut dummy[..run.indices.len()];
+                    let requested_0_ = &mut requested_0_[..run.indices.len()];
+                    let requested_1_ = &mut requested_1_[..run.indices.len()];
+                    let mut counters_copy_ = *counters;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                        counters: &mut counters_copy_,
+                    };
+                    let any_requested = rows(
+                        cx,
                         run,
-                        position_store,
-                        hunting_payloads,
-                        counters,
-                        indices,
                         target_rows,
                         position_x,
                         position_y,
                         velocity_dx,
                         velocity_dy,
-                        spare,
-                        asks_0_,
-                        asks_1_,
+                        dummy,
+                        requested_0_,
+                        requested_1_,
+                        position_store,
+                        hunting_payloads,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests
-                            .collect_pairs::<
-                                data::Hunting,
-                                _,
-                            >(
-                                structure,
-                                [PARTITIONS, TARGET_PARTITIONS],
+                    *counters = counters_copy_;
+                    if any_requested != 0 {
+                        state
+                            .requests
+                            .collect_pairs(
                                 run,
-                                [asks_0_, asks_1_],
+                                Relation::Hunting,
+                                [PARTITIONS, TARGET_PARTITIONS],
+                                [requested_0_, requested_1_],
                             );
                     }
                 }
@@ -422,69 +297,46 @@ pub mod pursuit {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        run: rt::Run,
-        position_store: &Store<data::Position>,
-        hunting_payloads: &Payloads<data::Hunting>,
-        counters: &mut data::Counters,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         target_rows: &[u32],
         position_x: &[f32],
         position_y: &[f32],
         velocity_dx: &mut [f32],
         velocity_dy: &mut [f32],
-        spare: &mut [u8],
-        asks_0_: &mut [u32],
-        asks_1_: &mut [u32],
+        dummy: &mut [u8],
+        requested_0_: &mut [u32],
+        requested_1_: &mut [u32],
+        position_store: &Store<data::Position>,
+        hunting_payloads: &Payloads<data::Hunting>,
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let target_rows = &target_rows[..len];
-        let position_x = &position_x[..len];
-        let position_y = &position_y[..len];
-        let velocity_dx = &mut velocity_dx[..len];
-        let velocity_dy = &mut velocity_dy[..len];
-        let spare = &mut spare[..len];
-        let asks_0_ = &mut asks_0_[..len];
-        let asks_1_ = &mut asks_1_[..len];
-        let mut counters_copy_ = *counters;
-        let mut any_asked = 0;
-        let target_table = structure.target_table::<Schema, data::Hunting>();
-        let target_indices = structure.indices(target_table);
-        let target_position_rows = position_store.reader(target_table);
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            counters: &mut counters_copy_,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
+        let pairs = structure.pair_ends::<Schema, data::Hunting>();
+        let target_table = pairs.target_table();
+        let target_position_rows = position_store.gather(target_table);
         let mut target_position_x = [f32::default(); 128];
         let mut target_position_y = [f32::default(); 128];
         let mut payload_ticks_left = [i32::default(); 128];
         let mut start = 0;
         while start < len {
             let len = (len - start).min(128);
-            let run = run.piece(start, len);
-            let indices = &indices[start..][..len];
+            let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
             let target_rows = &target_rows[start..][..len];
             let position_x = &position_x[start..][..len];
             let position_y = &position_y[start..][..len];
             let velocity_dx = &mut velocity_dx[start..][..len];
             let velocity_dy = &mut velocity_dy[start..][..len];
-            let spare = &mut spare[start..][..len];
-            let asks_0_ = &mut asks_0_[start..][..len];
-            let asks_1_ = &mut asks_1_[start..][..len];
+            let dummy = &mut dummy[start..][..len];
+            let requested_0_ = &mut requested_0_[start..][..len];
+            let requested_1_ = &mut requested_1_[start..][..len];
             // First fetch what a block of pairs reads of its targets.
             let mut next = 0;
             while next < len {
                 let i = next;
                 next += 1;
-                if let Some(&payload) = hunting_payloads
-                    .get(run.at(i, indices[i]).only_pair())
-                {
+                if let Some(&payload) = hunting_payloads.get(rt::PairKey(indices[i])) {
                     payload_ticks_left[i] = payload.ticks_left;
                 }
                 if let Some(target_position) = target_position_rows.read(target_rows[i])
@@ -496,7 +348,7 @@ pub mod pursuit {
             // Then run them, in a loop with no look-ups.
             let mut i = 0;
             while i < len {
-                let target_index = rt::index_at(target_indices, target_rows[i]);
+                let target_index = target_table.index_or_zero(target_rows[i]);
                 let payload = data::Hunting {
                     ticks_left: payload_ticks_left[i],
                 };
@@ -508,72 +360,61 @@ pub mod pursuit {
                     dx: velocity_dx[i],
                     dy: velocity_dy[i],
                 };
-                let mut visit = rt::Visit {
-                    index: indices[i],
-                    asked: [0],
-                };
+                let mut request = [0];
                 let target_position = data::Position {
                     x: target_position_x[i],
                     y: target_position_y[i],
                 };
-                let mut target_visit = rt::Visit {
-                    index: target_index,
-                    asked: [0],
-                };
+                let mut target_request = [0];
+                cx.rng.visit_pair(indices[i], target_index);
                 if target_rows[i] != u32::MAX {
-                    cx.rng.visit_pair(indices[i], target_index);
                     let e = Pair {
                         source: Source {
                             position: &position,
                             velocity: &mut velocity,
-                            structure_: structure,
-                            visit_: &mut visit,
+                            visit_: rt::Visit::new(structure, indices[i], &mut request),
                         },
                         target: Target {
                             position: &target_position,
-                            structure_: structure,
-                            visit_: &mut target_visit,
+                            visit_: rt::Visit::new(
+                                structure,
+                                target_index,
+                                &mut target_request,
+                            ),
                         },
                         payload: &payload,
                     };
                     crate::systems::pursuit(e, &mut cx); // Write `pub fn pursuit(e: pursuit::Pair, cx: &mut pursuit::Context)`, or run `ecsgen stubs`.
                 }
-                unmask.store_ahead(spare, i);
+                write_back.dummy_store(dummy, i);
                 velocity_dx[i] = velocity.dx;
                 velocity_dy[i] = velocity.dy;
-                asks_0_[i] |= visit.asked[0];
-                any_asked |= visit.asked[0];
-                asks_1_[i] |= target_visit.asked[0];
-                any_asked |= target_visit.asked[0];
+                requested_0_[i] |= request[0];
+                any_requested |= request[0];
+                requested_1_[i] |= target_request[0];
+                any_requested |= target_request[0];
                 i += 1;
             }
             start += len;
         }
-        *counters = counters_copy_;
-        any_asked
+        any_requested
     }
 }
 
 /// The `resolve_catches` system.
 pub mod resolve_catches {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
+    use super::super::prelude::*;
 
     pub(in super::super) fn run(world: &mut rt::World<Schema>) {
-        let _span = rt::system_span(System::ResolveCatches);
         crate::systems::resolve_catches(world); // Write `pub fn resolve_catches(world: &mut World)`, or run `ecsgen stubs`.
     }
 }
 
 /// The `score_hunts` system.
 pub mod score_hunts {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Id;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Payloads;
-    use super::super::data;
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -600,23 +441,22 @@ pub mod score_hunts {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
-        hunting_payloads: &Payloads<data::Hunting>,
+        system: rt::Running<'_, Schema>,
         counters: &mut data::Counters,
         last_hunt: &mut data::LastHunt,
+        hunting_log: &rt::Log<
+            rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>,
+        >,
     ) {
-        let _span = rt::system_span(System::ScoreHunts);
-        let rt::Turn { time, rng, queue, cursors, .. } = turn;
-        let removed_hunting = hunting_payloads.removed.unread(cursors[0]);
+        let (structure, time, rng, state) = system.into_parts();
+        let unread_hunting = hunting_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             counters,
             last_hunt,
-            removed: Removed {
-                hunting: removed_hunting,
-            },
+            removed: Removed { hunting: unread_hunting },
         };
         crate::systems::score_hunts(&mut cx); // Write `pub fn score_hunts(cx: &mut score_hunts::Context)`, or run `ecsgen stubs`.
     }
@@ -624,11 +464,9 @@ pub mod score_hunts {
 
 /// The `respawn_prey` system.
 pub mod respawn_prey {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Archetype, Schema, System};
-    use super::super::{data, queries};
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -652,16 +490,15 @@ pub mod respawn_prey {
     impl rt::MaySpawn<data::Prey> for Spawns {}
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         config: &data::Config,
         allocator: &mut rt::Allocator,
     ) {
-        let _span = rt::system_span(System::RespawnPrey);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::spawning(queue, allocator, structure),
+            commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
             config,
             all_prey: rt::Query::new(structure, [None, None], ()),
         };

@@ -3,34 +3,27 @@
 
 //! The schema as the runtime sees it.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Entity;
-use super::schema::{
-    Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
-};
-use super::storage::Stores;
-use super::{data, schedule, storage, tables};
+use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
     archetypes: &[
         rt::ArchetypeInfo {
-            tables: tables::PREDATOR,
             required: &[Component::Position, Component::Velocity, Component::Speed],
             relations: &[Relation::Hunting],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Predator, tables::PREDATOR)
         },
         rt::ArchetypeInfo {
-            tables: tables::PREY,
             required: &[Component::Position, Component::Velocity, Component::Alertness],
             relations: &[Relation::Hunting],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Prey, tables::PREY)
         },
     ],
     tables: &[Archetype::Predator, Archetype::Prey],
     states: &[],
     relations: &[
         rt::RelationInfo {
+            relation: Relation::Hunting,
             sources: &rt::TableSet::new(&[tables::PREDATOR]),
             targets: &rt::TableSet::new(&[tables::PREY]),
             cardinality: rt::Cardinality::ManyToOne,
@@ -43,202 +36,58 @@ const INFO: rt::Info<Schema> = rt::Info {
     ],
     interpolated: &[],
     stages: &[
-        rt::StageInfo {
-            run: rt::StageRun::Startup,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..3,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 3..6,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Frame,
-            systems: 6..6,
-        },
+        rt::StageInfo::of(Stage::Startup, rt::StageRun::Startup, 0..0),
+        rt::StageInfo::of(Stage::PreUpdate, rt::StageRun::Fixed, 0..0),
+        rt::StageInfo::of(Stage::Update, rt::StageRun::Fixed, 0..3),
+        rt::StageInfo::of(Stage::PostUpdate, rt::StageRun::Fixed, 3..6),
+        rt::StageInfo::of(Stage::Frame, rt::StageRun::Frame, 6..6),
     ],
     systems: &[
+        rt::SystemInfo::of(System::Movement, Some(Stage::Update)),
+        rt::SystemInfo::of(System::AcquireHunt, Some(Stage::Update)),
         rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
             target_rows: Some(Relation::Hunting),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::Pursuit, Some(Stage::Update))
         },
+        rt::SystemInfo::of(System::ResolveCatches, Some(Stage::PostUpdate)),
         rt::SystemInfo {
-            stage: Some(Stage::PostUpdate),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::PostUpdate),
             logs: &[0],
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::ScoreHunts, Some(Stage::PostUpdate))
         },
-        rt::SystemInfo {
-            stage: Some(Stage::PostUpdate),
-            ..rt::SystemInfo::EMPTY
-        },
+        rt::SystemInfo::of(System::RespawnPrey, Some(Stage::PostUpdate)),
     ],
     observers: &[],
-    logs: &[&[(System::ScoreHunts, 0)]],
+    logs: &[
+        rt::LogInfo {
+            name: "Hunting",
+            readers: &[(System::ScoreHunts, 0)],
+        },
+    ],
 };
 
 impl rt::Schema for Schema {
     type Resources = Resources;
-
     type Component = Component;
-
     type Archetype = Archetype;
-
     type Partition = Partition;
-
     type Relation = Relation;
-
     type Stage = Stage;
-
     type System = System;
-
     type Value = Value;
-
     type Stores = Stores;
-
-    type Bundle = tables::Bundle;
-
-    type Payload = storage::Payload;
-
+    type Extension = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
-    #[inline]
-    fn each_required(
-        archetype: Archetype,
-        stores: &mut Stores,
-        op: &mut impl rt::StoreOp<Self>,
-    ) {
-        match archetype {
-            Archetype::Predator => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.velocity);
-                op.apply(&mut stores.speed);
-            }
-            Archetype::Prey => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.velocity);
-                op.apply(&mut stores.alertness);
-            }
-        }
-    }
-
-    #[inline]
-    fn discard_row(
-        archetype: Archetype,
-        stores: &mut Stores,
-        at: rt::Location,
-        entity: Entity,
-    ) {
-        match archetype {
-            Archetype::Predator => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.velocity.discard(at, entity),
-                    stores.speed.discard(at, entity),
-                );
-            }
-            Archetype::Prey => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.velocity.discard(at, entity),
-                    stores.alertness.discard(at, entity),
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn with_store<O: rt::StoreOp<Self>>(
-        component: Component,
-        stores: &mut Stores,
-        op: &mut O,
-    ) -> O::Output {
-        match component {
-            Component::Alertness => op.apply(&mut stores.alertness),
-            Component::Position => op.apply(&mut stores.position),
-            Component::Speed => op.apply(&mut stores.speed),
-            Component::Velocity => op.apply(&mut stores.velocity),
-        }
-    }
-
-    #[inline]
-    fn with_type<O: rt::TypeOp<Self>>(component: Component, op: O) -> O::Output {
-        match component {
-            Component::Alertness => op.apply::<data::Alertness>(),
-            Component::Position => op.apply::<data::Position>(),
-            Component::Speed => op.apply::<data::Speed>(),
-            Component::Velocity => op.apply::<data::Velocity>(),
-        }
-    }
-
-    #[inline]
-    fn with_value<O: rt::ValueOp<Self>>(value: Value, op: O) -> O::Output {
-        match value {
-            Value::Alertness(value) => op.apply(value),
-            Value::Position(value) => op.apply(value),
-            Value::Speed(value) => op.apply(value),
-            Value::Velocity(value) => op.apply(value),
-        }
-    }
-
-    #[inline]
-    fn kind_of(value: &Value) -> Component {
-        match *value {
-            Value::Alertness(_) => Component::Alertness,
-            Value::Position(_) => Component::Position,
-            Value::Speed(_) => Component::Speed,
-            Value::Velocity(_) => Component::Velocity,
-        }
-    }
-
-    #[inline]
-    fn with_bundle<O: rt::BundleOp<Self>>(bundle: tables::Bundle, op: O) -> O::Output {
-        match bundle {
-            tables::Bundle::Predator(bundle) => op.apply(bundle),
-            tables::Bundle::Prey(bundle) => op.apply(bundle),
-        }
-    }
-
-    #[inline]
-    fn with_relation<O: rt::RelationOp<Self>>(relation: Relation, op: O) -> O::Output {
-        match relation {
-            Relation::Hunting => op.apply::<data::Hunting>(),
-        }
-    }
-
-    #[inline]
-    fn with_payload<O: rt::PayloadOp<Self>>(
-        payload: storage::Payload,
-        op: O,
-    ) -> O::Output {
-        match payload {
-            storage::Payload::Hunting(payload) => op.apply(payload),
-        }
+    rt::dispatch! {
+        components { Alertness, Position, Speed, Velocity }
+        archetypes { Predator, Prey }
+        relations { Hunting }
     }
 
     #[inline]
     fn log(stores: &mut Stores, log: usize) -> Option<rt::LogControl<'_>> {
         match log {
-            0 => Some(stores.hunting.removed.control()),
+            0 => Some(stores.removed_hunting.control()),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 
 //! The types that the schema declares.
 
-use ::ecsgen_runtime::internal::{Entity, String, Vec};
+use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Burning` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,111 +31,31 @@ pub struct Exhausted;
 pub struct Fireproof;
 
 /// The `Health` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Health(pub Stat);
 
-impl ::core::default::Default for Health {
-    fn default() -> Self {
-        Self(Stat::default())
-    }
-}
-
-impl ::core::ops::Deref for Health {
-    type Target = Stat;
-
-    #[inline]
-    fn deref(&self) -> &Stat {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Health {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Stat {
-        &mut self.0
-    }
-}
+rt::deref!(Health => Stat);
 
 /// The prefab that it leaves when it dies.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Loot(pub String);
 
-impl ::core::default::Default for Loot {
-    fn default() -> Self {
-        Self(String::new())
-    }
-}
-
-impl ::core::ops::Deref for Loot {
-    type Target = String;
-
-    #[inline]
-    fn deref(&self) -> &String {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Loot {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut String {
-        &mut self.0
-    }
-}
+rt::deref!(Loot => String);
 
 /// The `Mana` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Mana(pub Stat);
 
-impl ::core::default::Default for Mana {
-    fn default() -> Self {
-        Self(Stat::default())
-    }
-}
-
-impl ::core::ops::Deref for Mana {
-    type Target = Stat;
-
-    #[inline]
-    fn deref(&self) -> &Stat {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Mana {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Stat {
-        &mut self.0
-    }
-}
+rt::deref!(Mana => Stat);
 
 /// The `Name` component.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Name(pub String);
 
-impl ::core::default::Default for Name {
-    fn default() -> Self {
-        Self(String::new())
-    }
-}
-
-impl ::core::ops::Deref for Name {
-    type Target = String;
-
-    #[inline]
-    fn deref(&self) -> &String {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Name {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut String {
-        &mut self.0
-    }
-}
+rt::deref!(Name => String);
 
 /// The `Position` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
     pub x: f32,
@@ -143,15 +63,11 @@ pub struct Position {
     pub z: f32,
 }
 
-impl ::core::default::Default for Position {
-    fn default() -> Self {
-        Self { x: 0.0, z: 0.0 }
-    }
-}
-
 /// The `Speed` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(pub f32);
+
+rt::deref!(Speed => f32);
 
 impl ::core::default::Default for Speed {
     fn default() -> Self {
@@ -159,25 +75,11 @@ impl ::core::default::Default for Speed {
     }
 }
 
-impl ::core::ops::Deref for Speed {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Speed {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
-
 /// The `Stack` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stack(pub u32);
+
+rt::deref!(Stack => u32);
 
 impl ::core::default::Default for Stack {
     fn default() -> Self {
@@ -185,50 +87,14 @@ impl ::core::default::Default for Stack {
     }
 }
 
-impl ::core::ops::Deref for Stack {
-    type Target = u32;
-
-    #[inline]
-    fn deref(&self) -> &u32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Stack {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut u32 {
-        &mut self.0
-    }
-}
-
 /// The `Stamina` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Stamina(pub Stat);
 
-impl ::core::default::Default for Stamina {
-    fn default() -> Self {
-        Self(Stat::default())
-    }
-}
-
-impl ::core::ops::Deref for Stamina {
-    type Target = Stat;
-
-    #[inline]
-    fn deref(&self) -> &Stat {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Stamina {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Stat {
-        &mut self.0
-    }
-}
+rt::deref!(Stamina => Stat);
 
 /// In blocks per second.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Stride {
     /// Its `x`.
     pub x: f32,
@@ -236,14 +102,8 @@ pub struct Stride {
     pub z: f32,
 }
 
-impl ::core::default::Default for Stride {
-    fn default() -> Self {
-        Self { x: 0.0, z: 0.0 }
-    }
-}
-
 /// The `Creature` archetype. A value holds the components of one new entity.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Creature {
     /// Its [`Name`].
     pub name: Name,
@@ -255,19 +115,8 @@ pub struct Creature {
     pub speed: Speed,
 }
 
-impl ::core::default::Default for Creature {
-    fn default() -> Self {
-        Self {
-            name: Name::default(),
-            position: Position::default(),
-            stride: Stride::default(),
-            speed: Speed::default(),
-        }
-    }
-}
-
 /// The `Item` archetype. A value holds the components of one new entity.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Item {
     /// Its [`Name`].
     pub name: Name,
@@ -277,48 +126,18 @@ pub struct Item {
     pub stack: Stack,
 }
 
-impl ::core::default::Default for Item {
-    fn default() -> Self {
-        Self {
-            name: Name::default(),
-            position: Position::default(),
-            stack: Stack::default(),
-        }
-    }
-}
-
 /// The abstract `Thing` archetype, which stands for all that extend it.
 #[derive(Clone, Copy, Debug)]
 pub enum Thing {}
 
 /// Loot that has yet to be added.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Drops(pub Vec<Dropped>);
 
-impl ::core::default::Default for Drops {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl ::core::ops::Deref for Drops {
-    type Target = Vec<Dropped>;
-
-    #[inline]
-    fn deref(&self) -> &Vec<Dropped> {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Drops {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Vec<Dropped> {
-        &mut self.0
-    }
-}
+rt::deref!(Drops => Vec < Dropped >);
 
 /// The `Ledger` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Ledger {
     /// Its `placed`.
     pub placed: u32,
@@ -334,49 +153,17 @@ pub struct Ledger {
     pub last_dead: Option<Entity>,
 }
 
-impl ::core::default::Default for Ledger {
-    fn default() -> Self {
-        Self {
-            placed: 0,
-            looted: 0,
-            arrived: 0,
-            departed: 0,
-            died: 0,
-            last_dead: Option::None,
-        }
-    }
-}
-
 /// The surface blocks, row by row.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Terrain(pub Vec<Block>);
 
-impl ::core::default::Default for Terrain {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl ::core::ops::Deref for Terrain {
-    type Target = Vec<Block>;
-
-    #[inline]
-    fn deref(&self) -> &Vec<Block> {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Terrain {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Vec<Block> {
-        &mut self.0
-    }
-}
+rt::deref!(Terrain => Vec < Block >);
 
 /// The `Block` enum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Block {
     /// `Grass`.
+    #[default]
     Grass,
     /// `Water`.
     Water,
@@ -386,14 +173,8 @@ pub enum Block {
     Portal,
 }
 
-impl ::core::default::Default for Block {
-    fn default() -> Self {
-        Self::Grass
-    }
-}
-
 /// The `Dropped` type.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Dropped {
     /// Its `prefab`.
     pub prefab: String,
@@ -401,16 +182,6 @@ pub struct Dropped {
     pub x: f32,
     /// Its `z`.
     pub z: f32,
-}
-
-impl ::core::default::Default for Dropped {
-    fn default() -> Self {
-        Self {
-            prefab: String::new(),
-            x: 0.0,
-            z: 0.0,
-        }
-    }
 }
 
 /// The `Stat` type.

@@ -27,8 +27,16 @@
         pub mod schema;
         mod storage;
         pub mod systems;
-        mod tables;
+        pub mod tables;
         mod wiring;
+
+        mod prelude {
+            pub use ::ecsgen_runtime::internal::prelude::*;
+
+            pub use super::schema::{Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value};
+            pub use super::storage::{Payloads, Store, Stores};
+            pub(super) use super::{data, queries, schedule, schema, storage, systems, tables};
+        }
     }
 
     #[allow(unused_imports)]

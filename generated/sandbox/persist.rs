@@ -3,10 +3,7 @@
 
 //! The state that is checksummed, copied and saved.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::{Entity, String, Vec};
-use super::schema::{Resources, Schema, Value};
-use super::data;
+use super::prelude::*;
 
 rt::require_serde!(
     "the schema has \"prefabs\": give ecsgen-runtime `features = [\"toml\"]` or `[\"json\"]` in Cargo.toml"
@@ -36,11 +33,11 @@ impl rt::Checksummed for Schema {
 impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct SavedResources {
-    drops: data::Drops,
-    ledger: data::Ledger,
-    terrain: data::Terrain,
+    drops: Option<data::Drops>,
+    ledger: Option<data::Ledger>,
+    terrain: Option<data::Terrain>,
 }
 
 impl rt::Snapshots for Schema {
@@ -62,18 +59,10 @@ impl rt::Snapshots for Schema {
         state.component::<data::Stride>();
     }
 
-    fn saved_resources(resources: &Resources) -> SavedResources {
-        SavedResources {
-            drops: Clone::clone(&resources.drops),
-            ledger: resources.ledger,
-            terrain: Clone::clone(&resources.terrain),
-        }
-    }
-
-    fn restore_resources(resources: &mut Resources, saved: &SavedResources) {
-        Clone::clone_from(&mut resources.drops, &saved.drops);
-        resources.ledger = saved.ledger;
-        Clone::clone_from(&mut resources.terrain, &saved.terrain);
+    fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
+        state.resource(rt::lens!(drops), rt::lens!(drops));
+        state.resource(rt::lens!(ledger), rt::lens!(ledger));
+        state.resource(rt::lens!(terrain), rt::lens!(terrain));
     }
 }
 

@@ -3,104 +3,126 @@
 
 //! What each stage runs, and in which order.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Schema, System};
-use super::systems;
+use super::prelude::*;
 
 /// The `Movement` stage.
 pub fn movement(world: &mut rt::World<Schema>) {
-    if world.begin(System::Wander, true) {
-        let parts = world.parts();
-        systems::wander::run(
-            parts.turns.of(System::Wander),
-            &parts.stores.speed,
-            &mut parts.stores.stride,
+    world
+        .run_system(
+            System::Wander,
+            true,
+            |system, parts| {
+                systems::wander::run(
+                    system,
+                    &parts.stores.speed,
+                    &mut parts.stores.stride,
+                );
+            },
         );
-        world.end(System::Wander);
-    }
-    if world.begin(System::Walk, true) {
-        let parts = world.parts();
-        systems::walk::run(
-            parts.turns.of(System::Walk),
-            &mut parts.stores.position,
-            &parts.stores.stride,
-            &parts.resources.terrain,
+    world
+        .run_system(
+            System::Walk,
+            true,
+            |system, parts| {
+                systems::walk::run(
+                    system,
+                    &mut parts.stores.position,
+                    &parts.stores.stride,
+                    &parts.resources.terrain,
+                );
+            },
         );
-        world.end(System::Walk);
-    }
 }
 
 /// The `Stats` stage.
 pub fn stats(world: &mut rt::World<Schema>) {
-    if world.begin(System::Tire, true) {
-        let parts = world.parts();
-        systems::tire::run(parts.turns.of(System::Tire), &mut parts.stores.stamina);
-        world.end(System::Tire);
-    }
-    if world.begin(System::Rest, true) {
-        let parts = world.parts();
-        systems::rest::run(parts.turns.of(System::Rest), &mut parts.stores.stamina);
-        world.end(System::Rest);
-    }
-    if world.begin(System::Burn, true) {
-        let parts = world.parts();
-        systems::burn::run(parts.turns.of(System::Burn), &mut parts.stores.health);
-        world.end(System::Burn);
-    }
-    if world.begin(System::Cool, true) {
-        let parts = world.parts();
-        systems::cool::run(parts.turns.of(System::Cool), &mut parts.stores.burning);
-        world.end(System::Cool);
-    }
-    if world.begin(System::Heal, true) {
-        let parts = world.parts();
-        systems::heal::run(
-            parts.turns.of(System::Heal),
-            &mut parts.stores.health,
-            &mut parts.stores.mana,
+    world
+        .run_system(
+            System::Tire,
+            true,
+            |system, parts| {
+                systems::tire::run(system, &mut parts.stores.stamina);
+            },
         );
-        world.end(System::Heal);
-    }
-    if world.begin(System::Die, true) {
-        let parts = world.parts();
-        systems::die::run(parts.turns.of(System::Die), &parts.stores.health);
-        world.end(System::Die);
-    }
+    world
+        .run_system(
+            System::Rest,
+            true,
+            |system, parts| {
+                systems::rest::run(system, &mut parts.stores.stamina);
+            },
+        );
+    world
+        .run_system(
+            System::Burn,
+            true,
+            |system, parts| {
+                systems::burn::run(system, &mut parts.stores.health);
+            },
+        );
+    world
+        .run_system(
+            System::Cool,
+            true,
+            |system, parts| {
+                systems::cool::run(system, &mut parts.stores.burning);
+            },
+        );
+    world
+        .run_system(
+            System::Heal,
+            true,
+            |system, parts| {
+                systems::heal::run(
+                    system,
+                    &mut parts.stores.health,
+                    &mut parts.stores.mana,
+                );
+            },
+        );
+    world
+        .run_system(
+            System::Die,
+            true,
+            |system, parts| {
+                systems::die::run(system, &parts.stores.health);
+            },
+        );
 }
 
 pub mod observers {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
-    use super::super::systems;
+    use super::super::prelude::*;
 
-    pub fn note_arrival(
-        world: &mut rt::World<Schema>,
-        observed: rt::Observed<'_, Schema>,
-    ) {
-        if world.begin(System::NoteArrival, true) {
-            let parts = world.parts();
-            systems::note_arrival::run(
-                parts.turns.of(System::NoteArrival),
-                observed,
-                &mut parts.resources.ledger,
+    pub fn note_arrival(world: &mut rt::World<Schema>, observed: rt::Observed) {
+        world
+            .run_system(
+                System::NoteArrival,
+                true,
+                |system, parts| {
+                    systems::note_arrival::run(
+                        system,
+                        observed,
+                        &mut parts.resources.ledger,
+                    );
+                },
             );
-            world.end(System::NoteArrival);
-        }
     }
 
-    pub fn note_departure(
-        world: &mut rt::World<Schema>,
-        observed: rt::Observed<'_, Schema>,
-    ) {
-        if world.begin(System::NoteDeparture, true) {
-            let parts = world.parts();
-            systems::note_departure::run(
-                parts.turns.of(System::NoteDeparture),
-                observed,
-                &mut parts.resources.ledger,
-                &mut parts.resources.drops,
+    pub fn note_departure(world: &mut rt::World<Schema>, observed: rt::Observed) {
+        world
+            .run_system(
+                System::NoteDeparture,
+                true,
+                |system, parts| {
+                    systems::note_departure::run(
+                        system,
+                        observed,
+                        &mut parts.stores.loot,
+                        &mut parts.stores.position,
+                        &mut parts.resources.drops,
+                        &mut parts.resources.ledger,
+                    );
+                },
             );
-            world.end(System::NoteDeparture);
-        }
     }
 }

@@ -3,8 +3,8 @@
 
 //! The schema itself: its resources, and enums of what it declares.
 
-use ::ecsgen_runtime::internal as rt;
-use super::data;
+use super::prelude::*;
+pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
 #[derive(Clone, Copy, Debug)]
@@ -37,201 +37,40 @@ impl ::core::default::Default for Resources {
     }
 }
 
-/// The components and tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Component {
-    /// `Burning`.
-    Burning,
-    /// `Departing`.
-    Departing,
-    /// `Exhausted`.
-    Exhausted,
-    /// `Fireproof`.
-    Fireproof,
-    /// `Health`.
-    Health,
-    /// `Loot`.
-    Loot,
-    /// `Mana`.
-    Mana,
-    /// `Name`.
-    Name,
-    /// `Position`.
-    Position,
-    /// `Speed`.
-    Speed,
-    /// `Stack`.
-    Stack,
-    /// `Stamina`.
-    Stamina,
-    /// `Stride`.
-    Stride,
-}
-
-impl rt::Kind for Component {
-    const ALL: &'static [Self] = &[
-        Self::Burning,
-        Self::Departing,
-        Self::Exhausted,
-        Self::Fireproof,
-        Self::Health,
-        Self::Loot,
-        Self::Mana,
-        Self::Name,
-        Self::Position,
-        Self::Speed,
-        Self::Stack,
-        Self::Stamina,
-        Self::Stride,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Burning",
-        "Departing",
-        "Exhausted",
-        "Fireproof",
-        "Health",
-        "Loot",
-        "Mana",
-        "Name",
-        "Position",
-        "Speed",
-        "Stack",
-        "Stamina",
-        "Stride",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The components and tags.
+    pub enum Component {
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
+        Stamina, Stride,
     }
 }
 
-/// The archetypes that are not abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Archetype {
-    /// `Creature`.
-    Creature,
-    /// `Item`.
-    Item,
+rt::kind! {
+    /// The archetypes that are not abstract.
+    pub enum Archetype { Creature, Item }
 }
 
-impl rt::Kind for Archetype {
-    const ALL: &'static [Self] = &[Self::Creature, Self::Item];
-
-    const NAMES: &'static [&'static str] = &["Creature", "Item"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The partitions.
+    pub enum Partition {}
 }
 
-/// The partitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Partition {}
-
-impl rt::Kind for Partition {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
+rt::kind! {
+    /// The relations.
+    pub enum Relation {}
 }
 
-/// The relations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {}
-
-impl rt::Kind for Relation {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
+rt::kind! {
+    /// The stages, in the order they run.
+    pub enum Stage { Movement, Stats }
 }
 
-/// The stages, in the order they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    /// `Movement`.
-    Movement,
-    /// `Stats`.
-    Stats,
-}
-
-impl rt::Kind for Stage {
-    const ALL: &'static [Self] = &[Self::Movement, Self::Stats];
-
-    const NAMES: &'static [&'static str] = &["Movement", "Stats"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The systems in the order they run, and then the observers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum System {
-    /// `wander`.
-    Wander,
-    /// `walk`.
-    Walk,
-    /// `tire`.
-    Tire,
-    /// `rest`.
-    Rest,
-    /// `burn`.
-    Burn,
-    /// `cool`.
-    Cool,
-    /// `heal`.
-    Heal,
-    /// `die`.
-    Die,
-    /// `note_arrival`.
-    NoteArrival,
-    /// `note_departure`.
-    NoteDeparture,
-}
-
-impl rt::Kind for System {
-    const ALL: &'static [Self] = &[
-        Self::Wander,
-        Self::Walk,
-        Self::Tire,
-        Self::Rest,
-        Self::Burn,
-        Self::Cool,
-        Self::Heal,
-        Self::Die,
-        Self::NoteArrival,
-        Self::NoteDeparture,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "wander",
-        "walk",
-        "tire",
-        "rest",
-        "burn",
-        "cool",
-        "heal",
-        "die",
-        "note_arrival",
-        "note_departure",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The systems in the order they run, and then the observers.
+    pub enum System {
+        Wander = "wander", Walk = "walk", Tire = "tire", Rest = "rest", Burn = "burn",
+        Cool = "cool", Heal = "heal", Die = "die", NoteArrival = "note_arrival",
+        NoteDeparture = "note_departure",
     }
 }
 

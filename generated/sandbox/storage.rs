@@ -3,16 +3,12 @@
 
 //! Where each component, relation and event is kept.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Vec;
-use super::schema::{Component, Schema, Value};
-use super::{data, tables};
+use super::prelude::*;
 
 pub type Store<C> = rt::Store<Schema, C>;
-
 pub type Payloads<R> = rt::Payloads<Schema, R>;
 
-/// Every value in a world but its resources. A system borrows the fields that it is granted.
+/// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
     pub burning: Store<data::Burning>,
@@ -30,247 +26,61 @@ pub struct Stores {
     pub stride: Store<data::Stride>,
 }
 
-impl rt::Component<Schema> for data::Burning {
+rt::component!(Burning in burning);
+
+impl rt::Stored<Schema> for data::Burning {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Burning;
-
+    const INDEX: usize = Component::Burning as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.burning
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.burning
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Burning(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Burning(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Burning(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Departing {
+rt::component!(Departing in departing);
+
+impl rt::Stored<Schema> for data::Departing {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Departing;
-
+    const INDEX: usize = Component::Departing as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.departing
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.departing
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Departing(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Departing(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Departing(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Exhausted {
+rt::component!(Exhausted in exhausted);
+
+impl rt::Stored<Schema> for data::Exhausted {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Exhausted;
-
+    const INDEX: usize = Component::Exhausted as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.exhausted
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.exhausted
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Exhausted(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Exhausted(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Exhausted(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Fireproof {
+rt::component!(Fireproof in fireproof);
+
+impl rt::Stored<Schema> for data::Fireproof {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Fireproof;
-
+    const INDEX: usize = Component::Fireproof as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.fireproof
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.fireproof
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Fireproof(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Fireproof(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Fireproof(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Health {
+rt::component!(Health in health);
+
+impl rt::Stored<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Health;
-
+    const INDEX: usize = Component::Health as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
     /// For `die`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.health
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.health
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Health(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 
     #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {
@@ -279,389 +89,87 @@ impl rt::Component<Schema> for data::Health {
     }
 }
 
-impl rt::Component<Schema> for data::Loot {
+rt::component!(Loot in loot);
+
+impl rt::Stored<Schema> for data::Loot {
     type Column = Vec<Self>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Loot;
-
+    const INDEX: usize = Component::Loot as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.loot
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.loot
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Loot(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Loot(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Loot(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Mana {
+rt::component!(Mana in mana);
+
+impl rt::Stored<Schema> for data::Mana {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Mana;
-
+    const INDEX: usize = Component::Mana as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.mana
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.mana
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Mana(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Mana(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Mana(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Name {
+rt::component!(Name in name);
+
+impl rt::Stored<Schema> for data::Name {
     type Column = Vec<Self>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Name;
-
+    const INDEX: usize = Component::Name as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.name
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.name
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Name(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Name(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Name(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Position {
+rt::component!(Position in position);
+
+impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Position;
-
+    const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.position
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.position
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Position(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Speed {
+rt::component!(Speed in speed);
+
+impl rt::Stored<Schema> for data::Speed {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Speed;
-
+    const INDEX: usize = Component::Speed as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
-
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.speed
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.speed
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Speed(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Stack {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Stack in stack);
 
+impl rt::Stored<Schema> for data::Stack {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 3>;
-
-    const KIND: Component = Component::Stack;
-
+    const INDEX: usize = Component::Stack as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
-
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.stack
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.stack
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Stack(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Stack(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Stack(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Stamina {
+rt::component!(Stamina in stamina);
+
+impl rt::Stored<Schema> for data::Stamina {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Stamina;
-
+    const INDEX: usize = Component::Stamina as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREATURE, tables::ITEM],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.stamina
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.stamina
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Stamina(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Stamina(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Stamina(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Stride {
+rt::component!(Stride in stride);
+
+impl rt::Stored<Schema> for data::Stride {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Stride;
-
+    const INDEX: usize = Component::Stride as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
-
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.stride
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.stride
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Stride(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Stride(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Stride(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
-
-/// The payload of a link that is waiting for the flush.
-pub enum Payload {}

@@ -5,14 +5,9 @@
 
 /// The `wander` system.
 pub mod wander {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -27,26 +22,12 @@ pub mod wander {
         pub speed: &'a data::Speed,
         /// Its `Stride`.
         pub stride: &'a mut data::Stride,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -57,78 +38,54 @@ pub mod wander {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         speed_store: &Store<data::Speed>,
         stride_store: &mut Store<data::Stride>,
     ) {
-        let _span = rt::system_span(System::Wander);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         match rt::Selection::rarest([
-            structure.holder_count::<Schema, data::Speed>(),
-            structure.holder_count::<Schema, data::Stride>(),
+            structure.count_with::<Schema, data::Speed>(),
+            structure.count_with::<Schema, data::Stride>(),
         ]) {
-            0 => selection.add_holders::<Schema, data::Speed>(structure, TABLES),
-            _ => selection.add_holders::<Schema, data::Stride>(structure, TABLES),
+            0 => state.selection.add_with::<Schema, data::Speed>(structure, TABLES),
+            _ => state.selection.add_with::<Schema, data::Stride>(structure, TABLES),
         }
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                run,
-                speed_store,
-                stride_store,
-                indices,
-            );
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, speed_store, stride_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         speed_store: &Store<data::Speed>,
         stride_store: &mut Store<data::Stride>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(speed) = speed_store.get(structure, at) else { continue };
             let Some(mut stride) = rt::ViewMut::new(stride_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 speed: &speed,
                 stride: &mut stride,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::wander(e, &mut cx); // Write `pub fn wander(e: wander::Row, cx: &mut wander::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -136,11 +93,7 @@ pub mod wander {
 
 /// The `walk` system.
 pub mod walk {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
 
@@ -155,7 +108,7 @@ pub mod walk {
         pub stride: &'a [data::Stride],
         /// The `Position` of each.
         pub position: &'a mut [data::Position],
-        rows_: (&'a rt::Structure, &'a [u32]),
+        run_: rt::Run<'a>,
     }
 
     impl<'a> Chunk<'a> {
@@ -163,17 +116,17 @@ pub mod walk {
         #[must_use]
         #[allow(clippy::len_without_is_empty)]
         pub fn len(&self) -> usize {
-            self.rows_.1.len()
+            self.run_.indices.len()
         }
 
         /// Their handles, in the order of the columns.
         #[must_use]
         pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity> + use<'a> {
-            self.rows_.0.handles(self.rows_.1)
+            self.run_.entities()
         }
     }
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -186,37 +139,27 @@ pub mod walk {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         stride_store: &Store<data::Stride>,
         terrain: &data::Terrain,
     ) {
-        let _span = rt::system_span(System::Walk);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
             |_| {
-                for (run, indices) in rt::Runs::new(
-                        structure,
-                        TABLES,
-                        rt::Runs::WHOLE_TABLES,
-                    )
-                    .flat_map(|(run, _)| {
-                        structure.passing(run, |at| matches(structure, at))
-                    })
+                for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE)
+                    .flat_map(|run| run.passing(|at| matches(structure, at)))
                 {
                     let stride_column = stride_store.slices(run);
                     let position_column = position_store.slices_mut(run);
-                    rows(
-                        structure,
-                        time,
-                        &rng,
-                        queue,
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
                         terrain,
-                        indices,
-                        stride_column,
-                        position_column,
-                    );
+                    };
+                    rows(cx, run, stride_column, position_column);
                 }
             },
         );
@@ -224,29 +167,17 @@ pub mod walk {
 
     #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        terrain: &data::Terrain,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         stride_column: &[data::Stride],
         position_column: &mut [data::Position],
     ) {
-        let len = indices.len();
-        let stride_column = &stride_column[..len];
-        let position_column = &mut position_column[..len];
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            terrain,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         cx.rng.visit(indices[0]);
         let e = Chunk {
             stride: stride_column,
             position: position_column,
-            rows_: (structure, indices),
+            run_: run,
         };
         crate::systems::walk(e, &mut cx); // Write `pub fn walk(e: walk::Chunk, cx: &mut walk::Context)`, or run `ecsgen stubs`.
     }
@@ -254,14 +185,9 @@ pub mod walk {
 
 /// The `tire` system.
 pub mod tire {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -274,26 +200,12 @@ pub mod tire {
     pub struct Row<'a> {
         /// Its `Stamina`.
         pub stamina: &'a mut data::Stamina,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -304,58 +216,44 @@ pub mod tire {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        let _span = rt::system_span(System::Tire);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        selection.add_holders::<Schema, data::Stamina>(structure, TABLES);
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, stamina_store, indices);
+        let (structure, time, rng, state) = system.into_parts();
+        state.selection.add_with::<Schema, data::Stamina>(structure, TABLES);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, stamina_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         stamina_store: &mut Store<data::Stamina>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut stamina) = rt::ViewMut::new(stamina_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 stamina: &mut stamina,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::tire(e, &mut cx); // Write `pub fn tire(e: tire::Row, cx: &mut tire::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -363,14 +261,9 @@ pub mod tire {
 
 /// The `rest` system.
 pub mod rest {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -383,26 +276,12 @@ pub mod rest {
     pub struct Row<'a> {
         /// Its `Stamina`.
         pub stamina: &'a mut data::Stamina,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -413,64 +292,50 @@ pub mod rest {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        let _span = rt::system_span(System::Rest);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         match rt::Selection::rarest([
-            structure.holder_count::<Schema, data::Stamina>(),
-            structure.holder_count::<Schema, data::Exhausted>(),
+            structure.count_with::<Schema, data::Stamina>(),
+            structure.count_with::<Schema, data::Exhausted>(),
         ]) {
-            0 => selection.add_holders::<Schema, data::Stamina>(structure, TABLES),
-            _ => selection.add_holders::<Schema, data::Exhausted>(structure, TABLES),
+            0 => state.selection.add_with::<Schema, data::Stamina>(structure, TABLES),
+            _ => state.selection.add_with::<Schema, data::Exhausted>(structure, TABLES),
         }
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, stamina_store, indices);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, stamina_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         stamina_store: &mut Store<data::Stamina>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut stamina) = rt::ViewMut::new(stamina_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 stamina: &mut stamina,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::rest(e, &mut cx); // Write `pub fn rest(e: rest::Row, cx: &mut rest::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -478,14 +343,9 @@ pub mod rest {
 
 /// The `burn` system.
 pub mod burn {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -499,26 +359,12 @@ pub mod burn {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -529,64 +375,50 @@ pub mod burn {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        let _span = rt::system_span(System::Burn);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         match rt::Selection::rarest([
-            structure.holder_count::<Schema, data::Health>(),
-            structure.holder_count::<Schema, data::Burning>(),
+            structure.count_with::<Schema, data::Health>(),
+            structure.count_with::<Schema, data::Burning>(),
         ]) {
-            0 => selection.add_holders::<Schema, data::Health>(structure, TABLES),
-            _ => selection.add_holders::<Schema, data::Burning>(structure, TABLES),
+            0 => state.selection.add_with::<Schema, data::Health>(structure, TABLES),
+            _ => state.selection.add_with::<Schema, data::Burning>(structure, TABLES),
         }
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, health_store, indices);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, health_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &mut health,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -594,14 +426,9 @@ pub mod burn {
 
 /// The `cool` system.
 pub mod cool {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -613,26 +440,12 @@ pub mod cool {
     pub struct Row<'a> {
         /// Its `Burning`.
         pub burning: &'a mut data::Burning,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -643,58 +456,44 @@ pub mod cool {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         burning_store: &mut Store<data::Burning>,
     ) {
-        let _span = rt::system_span(System::Cool);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        selection.add_holders::<Schema, data::Burning>(structure, TABLES);
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, burning_store, indices);
+        let (structure, time, rng, state) = system.into_parts();
+        state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, burning_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         burning_store: &mut Store<data::Burning>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut burning) = rt::ViewMut::new(burning_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 burning: &mut burning,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::cool(e, &mut cx); // Write `pub fn cool(e: cool::Row, cx: &mut cool::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -702,14 +501,9 @@ pub mod cool {
 
 /// The `heal` system.
 pub mod heal {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -724,26 +518,12 @@ pub mod heal {
         pub health: &'a mut data::Health,
         /// Its `Mana`.
         pub mana: &'a mut data::Mana,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -754,80 +534,56 @@ pub mod heal {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
         mana_store: &mut Store<data::Mana>,
     ) {
-        let _span = rt::system_span(System::Heal);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         match rt::Selection::rarest([
-            structure.holder_count::<Schema, data::Health>(),
-            structure.holder_count::<Schema, data::Mana>(),
+            structure.count_with::<Schema, data::Health>(),
+            structure.count_with::<Schema, data::Mana>(),
         ]) {
-            0 => selection.add_holders::<Schema, data::Health>(structure, TABLES),
-            _ => selection.add_holders::<Schema, data::Mana>(structure, TABLES),
+            0 => state.selection.add_with::<Schema, data::Health>(structure, TABLES),
+            _ => state.selection.add_with::<Schema, data::Mana>(structure, TABLES),
         }
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                run,
-                health_store,
-                mana_store,
-                indices,
-            );
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, health_store, mana_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
         mana_store: &mut Store<data::Mana>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
             else { continue };
             let Some(mut mana) = rt::ViewMut::new(mana_store, structure).claim(at) else {
                 continue
             };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &mut health,
                 mana: &mut mana,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::heal(e, &mut cx); // Write `pub fn heal(e: heal::Row, cx: &mut heal::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -835,14 +591,9 @@ pub mod heal {
 
 /// The `die` system.
 pub mod die {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -854,26 +605,12 @@ pub mod die {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -884,56 +621,42 @@ pub mod die {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
     ) {
-        let _span = rt::system_span(System::Die);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, health_store, indices);
+        let (structure, time, rng, state) = system.into_parts();
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, health_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_store: &Store<data::Health>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(health) = health_store.get(structure, at) else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &health,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -941,13 +664,9 @@ pub mod die {
 
 /// The `note_arrival` system.
 pub mod note_arrival {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline]
@@ -960,41 +679,13 @@ pub mod note_arrival {
 
     /// One entity.
     pub struct Row<'a> {
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
         reason_: rt::Reason,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, id(data::Thing), reason, despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Thing> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Why the observer is called.
-        #[inline(always)]
-        #[must_use]
-        pub fn reason(&self) -> rt::Reason {
-            self.reason_
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1007,41 +698,33 @@ pub mod note_arrival {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
-        observed: rt::Observed<'_, Schema>,
+        system: rt::Running<'_, Schema>,
+        observed: rt::Observed,
         ledger: &mut data::Ledger,
     ) {
-        let _span = rt::system_span(System::NoteArrival);
-        let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        let mut visit = rt::Visit {
-            index: observed.entity.index(),
-            asked: [0],
-        };
+        let (structure, time, rng, state) = system.into_parts();
+        let mut request = [0];
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             ledger,
         };
-        cx.rng.visit(observed.entity.index());
+        cx.rng.visit(observed.at.index);
         let e = Row {
-            structure_: structure,
-            visit_: &mut visit,
+            visit_: rt::Visit::new(structure, observed.at.index, &mut request),
             reason_: observed.reason,
         };
         crate::systems::note_arrival(e, &mut cx); // Write `pub fn note_arrival(e: note_arrival::Row, cx: &mut note_arrival::Context)`, or run `ecsgen stubs`.
-        if visit.asked[0] != 0 {
-            requests.push(structure, PARTITIONS, visit);
+        if request[0] != 0 {
+            state.requests.push(structure, observed.at.index, PARTITIONS, request);
         }
     }
 }
 
 /// The `note_departure` system.
 pub mod note_departure {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Schema, System};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 
@@ -1059,28 +742,13 @@ pub mod note_departure {
         pub position: &'a data::Position,
         /// Its `Loot`, if it has one.
         pub loot: Option<&'a data::Loot>,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
         reason_: rt::Reason,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
+    rt::row_methods!(Row: entity, reason);
 
-        /// Why the observer is called.
-        #[inline(always)]
-        #[must_use]
-        pub fn reason(&self) -> rt::Reason {
-            self.reason_
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1095,30 +763,32 @@ pub mod note_departure {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
-        observed: rt::Observed<'_, Schema>,
-        ledger: &mut data::Ledger,
+        system: rt::Running<'_, Schema>,
+        observed: rt::Observed,
+        loot_store: &mut Store<data::Loot>,
+        position_store: &mut Store<data::Position>,
         drops: &mut data::Drops,
+        ledger: &mut data::Ledger,
     ) {
-        let _span = rt::system_span(System::NoteDeparture);
-        let rt::Turn { time, rng, queue, .. } = turn;
-        let Some(position) = observed.remains.get::<data::Position>() else { return };
-        let loot = observed.remains.get::<data::Loot>();
+        let (structure, time, rng, state) = system.into_parts();
+        let Some(position) = position_store.in_transit.pop() else { return };
+        let loot = loot_store.in_transit.pop();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             ledger,
             drops,
         };
-        cx.rng.visit(observed.entity.index());
+        cx.rng.visit(observed.at.index);
         let e = Row {
-            position,
-            loot,
-            entity_: observed.entity,
-            world_: ::core::marker::PhantomData,
+            position: &position,
+            loot: loot.as_ref(),
+            visit_: rt::Seen::new(observed.entity),
             reason_: observed.reason,
         };
         crate::systems::note_departure(e, &mut cx); // Write `pub fn note_departure(e: note_departure::Row, cx: &mut note_departure::Context)`, or run `ecsgen stubs`.
+        position_store.in_transit.push(position);
+        loot_store.in_transit.extend(loot);
     }
 }

@@ -3,19 +3,12 @@
 
 //! The schema as the runtime sees it.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Entity;
-use super::schema::{
-    Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
-};
-use super::storage::Stores;
-use super::{data, schedule, storage, systems, tables};
+use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 20.0,
     archetypes: &[
         rt::ArchetypeInfo {
-            tables: tables::CREATURE,
             required: &[
                 Component::Name,
                 Component::Position,
@@ -33,10 +26,9 @@ const INFO: rt::Info<Schema> = rt::Info {
                 Component::Stack,
                 Component::Stamina,
             ],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Creature, tables::CREATURE)
         },
         rt::ArchetypeInfo {
-            tables: tables::ITEM,
             required: &[Component::Name, Component::Position, Component::Stack],
             optional: &[
                 Component::Burning,
@@ -50,7 +42,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 Component::Stamina,
                 Component::Stride,
             ],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Item, tables::ITEM)
         },
     ],
     tables: &[Archetype::Creature, Archetype::Item],
@@ -58,52 +50,24 @@ const INFO: rt::Info<Schema> = rt::Info {
     relations: &[],
     interpolated: &[],
     stages: &[
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..2,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 2..8,
-        },
+        rt::StageInfo::of(Stage::Movement, rt::StageRun::Fixed, 0..2),
+        rt::StageInfo::of(Stage::Stats, rt::StageRun::Fixed, 2..8),
     ],
     systems: &[
+        rt::SystemInfo::of(System::Wander, Some(Stage::Movement)),
+        rt::SystemInfo::of(System::Walk, Some(Stage::Movement)),
+        rt::SystemInfo::of(System::Tire, Some(Stage::Stats)),
+        rt::SystemInfo::of(System::Rest, Some(Stage::Stats)),
+        rt::SystemInfo::of(System::Burn, Some(Stage::Stats)),
+        rt::SystemInfo::of(System::Cool, Some(Stage::Stats)),
+        rt::SystemInfo::of(System::Heal, Some(Stage::Stats)),
         rt::SystemInfo {
-            stage: Some(Stage::Movement),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Movement),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Stats),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Stats),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Stats),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Stats),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Stats),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Stats),
             watches: &[(rt::Subject::Component(Component::Health), 0)],
             tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::Die, Some(Stage::Stats))
         },
-        rt::SystemInfo::EMPTY,
-        rt::SystemInfo::EMPTY,
+        rt::SystemInfo::of(System::NoteArrival, None),
+        rt::SystemInfo::of(System::NoteDeparture, None),
     ],
     observers: &[
         (rt::Trigger::Spawn, System::NoteArrival),
@@ -114,183 +78,24 @@ const INFO: rt::Info<Schema> = rt::Info {
 
 impl rt::Schema for Schema {
     type Resources = Resources;
-
     type Component = Component;
-
     type Archetype = Archetype;
-
     type Partition = Partition;
-
     type Relation = Relation;
-
     type Stage = Stage;
-
     type System = System;
-
     type Value = Value;
-
     type Stores = Stores;
-
-    type Bundle = tables::Bundle;
-
-    type Payload = storage::Payload;
-
+    type Extension = rt::Persistence<Self>;
     const INFO: &'static rt::Info<Self> = &INFO;
 
-    #[inline]
-    fn each_required(
-        archetype: Archetype,
-        stores: &mut Stores,
-        op: &mut impl rt::StoreOp<Self>,
-    ) {
-        match archetype {
-            Archetype::Creature => {
-                op.apply(&mut stores.name);
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.stride);
-                op.apply(&mut stores.speed);
-            }
-            Archetype::Item => {
-                op.apply(&mut stores.name);
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.stack);
-            }
+    rt::dispatch! {
+        components {
+            Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
+            Stamina, Stride,
         }
-    }
-
-    #[inline]
-    fn discard_row(
-        archetype: Archetype,
-        stores: &mut Stores,
-        at: rt::Location,
-        entity: Entity,
-    ) {
-        match archetype {
-            Archetype::Creature => {
-                _ = (
-                    stores.name.discard(at, entity),
-                    stores.position.discard(at, entity),
-                    stores.stride.discard(at, entity),
-                    stores.speed.discard(at, entity),
-                );
-            }
-            Archetype::Item => {
-                _ = (
-                    stores.name.discard(at, entity),
-                    stores.position.discard(at, entity),
-                    stores.stack.discard(at, entity),
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn with_store<O: rt::StoreOp<Self>>(
-        component: Component,
-        stores: &mut Stores,
-        op: &mut O,
-    ) -> O::Output {
-        match component {
-            Component::Burning => op.apply(&mut stores.burning),
-            Component::Departing => op.apply(&mut stores.departing),
-            Component::Exhausted => op.apply(&mut stores.exhausted),
-            Component::Fireproof => op.apply(&mut stores.fireproof),
-            Component::Health => op.apply(&mut stores.health),
-            Component::Loot => op.apply(&mut stores.loot),
-            Component::Mana => op.apply(&mut stores.mana),
-            Component::Name => op.apply(&mut stores.name),
-            Component::Position => op.apply(&mut stores.position),
-            Component::Speed => op.apply(&mut stores.speed),
-            Component::Stack => op.apply(&mut stores.stack),
-            Component::Stamina => op.apply(&mut stores.stamina),
-            Component::Stride => op.apply(&mut stores.stride),
-        }
-    }
-
-    #[inline]
-    fn with_type<O: rt::TypeOp<Self>>(component: Component, op: O) -> O::Output {
-        match component {
-            Component::Burning => op.apply::<data::Burning>(),
-            Component::Departing => op.apply::<data::Departing>(),
-            Component::Exhausted => op.apply::<data::Exhausted>(),
-            Component::Fireproof => op.apply::<data::Fireproof>(),
-            Component::Health => op.apply::<data::Health>(),
-            Component::Loot => op.apply::<data::Loot>(),
-            Component::Mana => op.apply::<data::Mana>(),
-            Component::Name => op.apply::<data::Name>(),
-            Component::Position => op.apply::<data::Position>(),
-            Component::Speed => op.apply::<data::Speed>(),
-            Component::Stack => op.apply::<data::Stack>(),
-            Component::Stamina => op.apply::<data::Stamina>(),
-            Component::Stride => op.apply::<data::Stride>(),
-        }
-    }
-
-    #[inline]
-    fn with_value<O: rt::ValueOp<Self>>(value: Value, op: O) -> O::Output {
-        match value {
-            Value::Burning(value) => op.apply(value),
-            Value::Departing(value) => op.apply(value),
-            Value::Exhausted(value) => op.apply(value),
-            Value::Fireproof(value) => op.apply(value),
-            Value::Health(value) => op.apply(value),
-            Value::Loot(value) => op.apply(value),
-            Value::Mana(value) => op.apply(value),
-            Value::Name(value) => op.apply(value),
-            Value::Position(value) => op.apply(value),
-            Value::Speed(value) => op.apply(value),
-            Value::Stack(value) => op.apply(value),
-            Value::Stamina(value) => op.apply(value),
-            Value::Stride(value) => op.apply(value),
-        }
-    }
-
-    #[inline]
-    fn kind_of(value: &Value) -> Component {
-        match *value {
-            Value::Burning(_) => Component::Burning,
-            Value::Departing(_) => Component::Departing,
-            Value::Exhausted(_) => Component::Exhausted,
-            Value::Fireproof(_) => Component::Fireproof,
-            Value::Health(_) => Component::Health,
-            Value::Loot(_) => Component::Loot,
-            Value::Mana(_) => Component::Mana,
-            Value::Name(_) => Component::Name,
-            Value::Position(_) => Component::Position,
-            Value::Speed(_) => Component::Speed,
-            Value::Stack(_) => Component::Stack,
-            Value::Stamina(_) => Component::Stamina,
-            Value::Stride(_) => Component::Stride,
-        }
-    }
-
-    #[inline]
-    fn with_bundle<O: rt::BundleOp<Self>>(bundle: tables::Bundle, op: O) -> O::Output {
-        match bundle {
-            tables::Bundle::Creature(bundle) => op.apply(bundle),
-            tables::Bundle::Item(bundle) => op.apply(bundle),
-        }
-    }
-
-    #[inline]
-    fn with_relation<O: rt::RelationOp<Self>>(relation: Relation, op: O) -> O::Output {
-        match relation {}
-    }
-
-    #[inline]
-    fn with_payload<O: rt::PayloadOp<Self>>(
-        payload: storage::Payload,
-        op: O,
-    ) -> O::Output {
-        match payload {}
-    }
-
-    #[inline]
-    fn marks(stores: &mut Stores, subject: rt::Subject<Self>) -> Option<&mut rt::Marks> {
-        match subject {
-            rt::Subject::Component(Component::Health) => Some(&mut stores.health.marks),
-            _ => None,
-        }
+        archetypes { Creature, Item }
+        relations {}
     }
 
     #[inline]
@@ -313,7 +118,7 @@ impl rt::Schema for Schema {
     fn run_observer(
         world: &mut rt::World<Self>,
         observer: System,
-        observed: rt::Observed<'_, Self>,
+        observed: rt::Observed,
     ) {
         match observer {
             System::NoteArrival => schedule::observers::note_arrival(world, observed),

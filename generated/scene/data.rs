@@ -3,10 +3,10 @@
 
 //! The types that the schema declares.
 
-use ::ecsgen_runtime::internal::{Entity, String};
+use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Affliction` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Affliction {
     /// Its `element`.
     pub element: Element,
@@ -14,17 +14,8 @@ pub struct Affliction {
     pub ticks_left: u32,
 }
 
-impl ::core::default::Default for Affliction {
-    fn default() -> Self {
-        Self {
-            element: Element::Fire,
-            ticks_left: 0,
-        }
-    }
-}
-
 /// The `Global` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Global {
     /// Its `x`.
     pub x: f32,
@@ -32,12 +23,6 @@ pub struct Global {
     pub y: f32,
     /// Its `angle`.
     pub angle: f32,
-}
-
-impl ::core::default::Default for Global {
-    fn default() -> Self {
-        Self { x: 0.0, y: 0.0, angle: 0.0 }
-    }
 }
 
 /// The `Health` component.
@@ -60,7 +45,7 @@ impl ::core::default::Default for Health {
 pub struct Hidden;
 
 /// The `Local` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Local {
     /// Its `x`.
     pub x: f32,
@@ -70,63 +55,25 @@ pub struct Local {
     pub angle: f32,
 }
 
-impl ::core::default::Default for Local {
-    fn default() -> Self {
-        Self { x: 0.0, y: 0.0, angle: 0.0 }
-    }
-}
-
 /// The `Name` component.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Name(pub String);
 
-impl ::core::default::Default for Name {
-    fn default() -> Self {
-        Self(String::new())
-    }
-}
-
-impl ::core::ops::Deref for Name {
-    type Target = String;
-
-    #[inline]
-    fn deref(&self) -> &String {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Name {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut String {
-        &mut self.0
-    }
-}
+rt::deref!(Name => String);
 
 /// The `Anything` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Anything {}
 
-impl ::core::default::Default for Anything {
-    fn default() -> Self {
-        Self {}
-    }
-}
-
 /// The `Category` archetype. A value holds the components of one new entity.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Category {
     /// Its [`Name`].
     pub name: Name,
 }
 
-impl ::core::default::Default for Category {
-    fn default() -> Self {
-        Self { name: Name::default() }
-    }
-}
-
 /// The `Node` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Node {
     /// Its [`Local`].
     pub local: Local,
@@ -134,30 +81,15 @@ pub struct Node {
     pub global: Global,
 }
 
-impl ::core::default::Default for Node {
-    fn default() -> Self {
-        Self {
-            local: Local::default(),
-            global: Global::default(),
-        }
-    }
-}
-
 /// The `ChildOf` relation, and the payload of one of its pairs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct ChildOf;
 
 /// The `Likes` relation, and the payload of one of its pairs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Likes {
     /// Its `strength`.
     pub strength: f32,
-}
-
-impl ::core::default::Default for Likes {
-    fn default() -> Self {
-        Self { strength: 0.0 }
-    }
 }
 
 /// The `OnLayer` relation, and the payload of one of its pairs.
@@ -174,16 +106,11 @@ pub struct Damage {
 }
 
 /// The `Element` enum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Element {
     /// `Fire`.
+    #[default]
     Fire,
     /// `Frost`.
     Frost,
-}
-
-impl ::core::default::Default for Element {
-    fn default() -> Self {
-        Self::Fire
-    }
 }

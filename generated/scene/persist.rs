@@ -3,10 +3,7 @@
 
 //! The state that is checksummed, copied and saved.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::{Entity, String};
-use super::schema::{Resources, Schema, Value};
-use super::data;
+use super::prelude::*;
 
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
@@ -25,7 +22,7 @@ impl rt::Checksummed for Schema {
 impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct SavedResources {}
 
 impl rt::Snapshots for Schema {
@@ -41,14 +38,8 @@ impl rt::Snapshots for Schema {
         state.relation::<data::ChildOf>();
         state.relation::<data::Likes>();
         state.relation::<data::OnLayer>();
-        state.to_stores.damage.copy_from(&state.from_stores.damage);
+        state.log(rt::lens!(damage));
     }
-
-    fn saved_resources(resources: &Resources) -> SavedResources {
-        SavedResources {}
-    }
-
-    fn restore_resources(resources: &mut Resources, saved: &SavedResources) {}
 }
 
 impl rt::Renames for Schema {}
@@ -64,6 +55,7 @@ impl rt::Saves for Schema {
         items.relation::<rt::Unit<data::ChildOf>>();
         items.relation::<data::Likes>();
         items.relation::<rt::Unit<data::OnLayer>>();
+        items.other_subjects(&["Damage"]);
         items.log::<data::Damage>(0, "Damage", rt::lens!(damage));
     }
 }

@@ -9,45 +9,20 @@ pub enum Afflicted {}
 
 /// The rows of [`Afflicted`].
 pub mod afflicted {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Node));
 
     impl rt::NamedQuery for super::Afflicted {
         type Schema = Schema;
-
         type Handle = Id<data::Node>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -56,40 +31,21 @@ pub mod afflicted {
                 && structure.is_source::<Schema, data::ChildOf>(at)
         }
 
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::Afflicted {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only Afflicted:);
 }
 
 /// The `hidden_nodes` query.
@@ -98,45 +54,20 @@ pub enum HiddenNodes {}
 
 /// The rows of [`HiddenNodes`].
 pub mod hidden_nodes {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Node));
 
     impl rt::NamedQuery for super::HiddenNodes {
         type Schema = Schema;
-
         type Handle = Id<data::Node>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -144,40 +75,21 @@ pub mod hidden_nodes {
             structure.has::<Schema, data::Hidden>(at)
         }
 
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::HiddenNodes {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only HiddenNodes:);
 }
 
 /// The `layered` query.
@@ -186,38 +98,20 @@ pub enum Layered {}
 
 /// The rows of [`Layered`].
 pub mod layered {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-    }
+    rt::row_methods!(Row: entity);
 
     impl rt::NamedQuery for super::Layered {
         type Schema = Schema;
-
         type Handle = Entity;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -225,40 +119,21 @@ pub mod layered {
             structure.is_source::<Schema, data::OnLayer>(at)
         }
 
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::Layered {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only Layered:);
 }
 
 /// The `living` query.
@@ -267,42 +142,24 @@ pub enum Living {}
 
 /// The rows of [`Living`].
 pub mod living {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: rt::Mut<'a, Schema, data::Health>,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-    }
+    rt::row_methods!(Row: entity);
 
     impl rt::NamedQuery for super::Living {
         type Schema = Schema;
-
         type Handle = Entity;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (rt::ViewMut<'a, Schema, data::Health>,);
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(
             &[tables::ANYTHING, tables::NODE],
         );
-
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -310,29 +167,17 @@ pub mod living {
             structure.has::<Schema, data::Health>(at)
         }
 
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (rt::ViewMut::new(&mut stores.health, structure),)
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (views.0.reborrow(),)
-        }
+        rt::views!(write Health in health);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 health: views.0.claim(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
@@ -344,81 +189,36 @@ pub enum Nodes {}
 
 /// The rows of [`Nodes`].
 pub mod nodes {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Node));
 
     impl rt::NamedQuery for super::Nodes {
         type Schema = Schema;
-
         type Handle = Id<data::Node>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::Nodes {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only Nodes:);
 }
 
 /// The `unlayered` query.
@@ -427,45 +227,20 @@ pub enum Unlayered {}
 
 /// The rows of [`Unlayered`].
 pub mod unlayered {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Node));
 
     impl rt::NamedQuery for super::Unlayered {
         type Schema = Schema;
-
         type Handle = Id<data::Node>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = ();
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -473,38 +248,19 @@ pub mod unlayered {
             !structure.is_source::<Schema, data::OnLayer>(at)
         }
 
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {}
+        rt::views!();
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::Unlayered {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {}
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only Unlayered:);
 }

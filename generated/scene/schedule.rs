@@ -3,123 +3,102 @@
 
 //! What each stage runs, and in which order.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Schema, System};
-use super::systems;
+use super::prelude::*;
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
     // These do not conflict, so they may run side by side.
-    let due = [world.begin(System::Spin, true), world.begin(System::Afflict, true)];
-    if due.contains(&true) {
-        let parts = world.parts();
-        let [spin, afflict] = parts.turns.of_each([System::Spin, System::Afflict]);
-        parts
-            .waves[0]
-            .side_by_side((
-                rt::Task(|| {
-                    if due[0] {
-                        systems::spin::run(spin, &mut parts.stores.local);
-                    }
-                }),
-                rt::Task(|| {
-                    if due[1] {
-                        systems::afflict::run(
+    let wave = [(System::Spin, true), (System::Afflict, true)];
+    world
+        .run_wave(
+            wave,
+            |dispatcher, [spin, afflict], parts| {
+                dispatcher
+                    .side_by_side((
+                        rt::Task::new(
+                            spin,
+                            |system| {
+                                systems::spin::run(system, &mut parts.stores.local);
+                            },
+                        ),
+                        rt::Task::new(
                             afflict,
-                            &mut parts.stores.affliction,
-                            &mut parts.stores.damage,
-                        );
-                    }
-                }),
-            ));
-    }
-    if due[0] {
-        world.end(System::Spin);
-    }
-    if due[1] {
-        world.end(System::Afflict);
-    }
-    // These do not conflict, so they may run side by side.
-    let due = [
-        world.begin(System::PlaceRoots, true),
-        world.begin(System::TakeDamage, true),
-    ];
-    if due.contains(&true) {
-        let parts = world.parts();
-        let [place_roots, take_damage] = parts
-            .turns
-            .of_each([System::PlaceRoots, System::TakeDamage]);
-        parts
-            .waves[1]
-            .side_by_side((
-                rt::Task(|| {
-                    if due[0] {
-                        systems::place_roots::run(
-                            place_roots,
-                            &mut parts.stores.global,
-                            &parts.stores.local,
-                        );
-                    }
-                }),
-                rt::Task(|| {
-                    if due[1] {
-                        systems::take_damage::run(
-                            take_damage,
-                            &mut parts.stores.health,
-                            &parts.stores.damage,
-                        );
-                    }
-                }),
-            ));
-    }
-    if due[0] {
-        world.end(System::PlaceRoots);
-    }
-    if due[1] {
-        world.end(System::TakeDamage);
-    }
-    // These do not conflict, so they may run side by side.
-    let due = [
-        world.begin(System::PlaceChildren, true),
-        world.begin(System::Regenerate, true),
-    ];
-    if due.contains(&true) {
-        let parts = world.parts();
-        let [place_children, regenerate] = parts
-            .turns
-            .of_each([System::PlaceChildren, System::Regenerate]);
-        parts
-            .waves[2]
-            .side_by_side((
-                rt::Task(|| {
-                    if due[0] {
-                        systems::place_children::run(
-                            place_children,
-                            &mut parts.stores.global,
-                            &parts.stores.local,
-                            &parts.stores.child_of,
-                        );
-                    }
-                }),
-                rt::Task(|| {
-                    if due[1] {
-                        systems::regenerate::run(regenerate, &mut parts.stores.health);
-                    }
-                }),
-            ));
-    }
-    if due[0] {
-        world.end(System::PlaceChildren);
-    }
-    if due[1] {
-        world.end(System::Regenerate);
-    }
-    if world.begin(System::WrapAngles, true) {
-        let parts = world.parts();
-        systems::wrap_angles::run(
-            parts.turns.of(System::WrapAngles),
-            &mut parts.stores.local,
+                            |system| {
+                                systems::afflict::run(
+                                    system,
+                                    &mut parts.stores.affliction,
+                                    &mut parts.stores.damage,
+                                );
+                            },
+                        ),
+                    ));
+            },
         );
-        world.end(System::WrapAngles);
-    }
+    // These do not conflict, so they may run side by side.
+    let wave = [(System::PlaceRoots, true), (System::TakeDamage, true)];
+    world
+        .run_wave(
+            wave,
+            |dispatcher, [place_roots, take_damage], parts| {
+                dispatcher
+                    .side_by_side((
+                        rt::Task::new(
+                            place_roots,
+                            |system| {
+                                systems::place_roots::run(
+                                    system,
+                                    &mut parts.stores.global,
+                                    &parts.stores.local,
+                                );
+                            },
+                        ),
+                        rt::Task::new(
+                            take_damage,
+                            |system| {
+                                systems::take_damage::run(
+                                    system,
+                                    &mut parts.stores.health,
+                                    &parts.stores.damage,
+                                );
+                            },
+                        ),
+                    ));
+            },
+        );
+    // These do not conflict, so they may run side by side.
+    let wave = [(System::PlaceChildren, true), (System::Regenerate, true)];
+    world
+        .run_wave(
+            wave,
+            |dispatcher, [place_children, regenerate], parts| {
+                dispatcher
+                    .side_by_side((
+                        rt::Task::new(
+                            place_children,
+                            |system| {
+                                systems::place_children::run(
+                                    system,
+                                    &mut parts.stores.global,
+                                    &parts.stores.local,
+                                    &parts.stores.child_of,
+                                );
+                            },
+                        ),
+                        rt::Task::new(
+                            regenerate,
+                            |system| {
+                                systems::regenerate::run(system, &mut parts.stores.health);
+                            },
+                        ),
+                    ));
+            },
+        );
+    world
+        .run_system(
+            System::WrapAngles,
+            true,
+            |system, parts| {
+                systems::wrap_angles::run(system, &mut parts.stores.local);
+            },
+        );
 }

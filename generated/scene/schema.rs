@@ -3,8 +3,8 @@
 
 //! The schema itself: its resources, and enums of what it declares.
 
-use ::ecsgen_runtime::internal as rt;
-use super::data;
+use super::prelude::*;
+pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
 #[derive(Clone, Copy, Debug)]
@@ -26,188 +26,37 @@ impl ::core::default::Default for Resources {
     }
 }
 
-/// The components and tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Component {
-    /// `Affliction`.
-    Affliction,
-    /// `Global`.
-    Global,
-    /// `Health`.
-    Health,
-    /// `Hidden`.
-    Hidden,
-    /// `Local`.
-    Local,
-    /// `Name`.
-    Name,
+rt::kind! {
+    /// The components and tags.
+    pub enum Component { Affliction, Global, Health, Hidden, Local, Name }
 }
 
-impl rt::Kind for Component {
-    const ALL: &'static [Self] = &[
-        Self::Affliction,
-        Self::Global,
-        Self::Health,
-        Self::Hidden,
-        Self::Local,
-        Self::Name,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Affliction",
-        "Global",
-        "Health",
-        "Hidden",
-        "Local",
-        "Name",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The archetypes that are not abstract.
+    pub enum Archetype { Anything, Category, Node }
 }
 
-/// The archetypes that are not abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Archetype {
-    /// `Anything`.
-    Anything,
-    /// `Category`.
-    Category,
-    /// `Node`.
-    Node,
+rt::kind! {
+    /// The partitions.
+    pub enum Partition {}
 }
 
-impl rt::Kind for Archetype {
-    const ALL: &'static [Self] = &[Self::Anything, Self::Category, Self::Node];
-
-    const NAMES: &'static [&'static str] = &["Anything", "Category", "Node"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The relations.
+    pub enum Relation { ChildOf, Likes, OnLayer }
 }
 
-/// The partitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Partition {}
-
-impl rt::Kind for Partition {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
+rt::kind! {
+    /// The stages, in the order they run.
+    pub enum Stage { Startup, PreUpdate, Update, PostUpdate, Frame }
 }
 
-/// The relations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {
-    /// `ChildOf`.
-    ChildOf,
-    /// `Likes`.
-    Likes,
-    /// `OnLayer`.
-    OnLayer,
-}
-
-impl rt::Kind for Relation {
-    const ALL: &'static [Self] = &[Self::ChildOf, Self::Likes, Self::OnLayer];
-
-    const NAMES: &'static [&'static str] = &["ChildOf", "Likes", "OnLayer"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The stages, in the order they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    /// `Startup`.
-    Startup,
-    /// `PreUpdate`.
-    PreUpdate,
-    /// `Update`.
-    Update,
-    /// `PostUpdate`.
-    PostUpdate,
-    /// `Frame`.
-    Frame,
-}
-
-impl rt::Kind for Stage {
-    const ALL: &'static [Self] = &[
-        Self::Startup,
-        Self::PreUpdate,
-        Self::Update,
-        Self::PostUpdate,
-        Self::Frame,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Startup",
-        "PreUpdate",
-        "Update",
-        "PostUpdate",
-        "Frame",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The systems in the order they run, and then the observers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum System {
-    /// `spin`.
-    Spin,
-    /// `place_roots`.
-    PlaceRoots,
-    /// `place_children`.
-    PlaceChildren,
-    /// `afflict`.
-    Afflict,
-    /// `take_damage`.
-    TakeDamage,
-    /// `regenerate`.
-    Regenerate,
-    /// `wrap_angles`.
-    WrapAngles,
-}
-
-impl rt::Kind for System {
-    const ALL: &'static [Self] = &[
-        Self::Spin,
-        Self::PlaceRoots,
-        Self::PlaceChildren,
-        Self::Afflict,
-        Self::TakeDamage,
-        Self::Regenerate,
-        Self::WrapAngles,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "spin",
-        "place_roots",
-        "place_children",
-        "afflict",
-        "take_damage",
-        "regenerate",
-        "wrap_angles",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The systems in the order they run, and then the observers.
+    pub enum System {
+        Spin = "spin", PlaceRoots = "place_roots", PlaceChildren = "place_children",
+        Afflict = "afflict", TakeDamage = "take_damage", Regenerate = "regenerate",
+        WrapAngles = "wrap_angles",
     }
 }
 

@@ -3,16 +3,12 @@
 
 //! Where each component, relation and event is kept.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::{Entity, Id, Vec};
-use super::schema::{Component, Relation, Schema, Value};
-use super::{data, tables};
+use super::prelude::*;
 
 pub type Store<C> = rt::Store<Schema, C>;
-
 pub type Payloads<R> = rt::Payloads<Schema, R>;
 
-/// Every value in a world but its resources. A system borrows the fields that it is granted.
+/// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
     pub affliction: Store<data::Affliction>,
@@ -27,426 +23,107 @@ pub struct Stores {
     pub damage: rt::Log<data::Damage>,
 }
 
-impl rt::Component<Schema> for data::Affliction {
+rt::component!(Affliction in affliction);
+
+impl rt::Stored<Schema> for data::Affliction {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Affliction;
-
+    const INDEX: usize = Component::Affliction as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::ANYTHING, tables::NODE],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.affliction
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.affliction
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Affliction(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Affliction(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Affliction(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Global {
+rt::component!(Global in global);
+
+impl rt::Stored<Schema> for data::Global {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Global;
-
+    const INDEX: usize = Component::Global as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING]);
-
     const INTERPOLATED: bool = true;
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.global
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.global
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Global(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Global(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Global(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
 impl rt::Interpolated<Schema> for data::Global {
     #[inline]
     fn blend(from: &Self, to: &Self, alpha: f32) -> Self {
         Self {
-            x: from.x + (to.x - from.x) * alpha,
-            y: from.y + (to.y - from.y) * alpha,
-            angle: from.angle + (to.angle - from.angle) * alpha,
+            x: rt::Lerp::lerp(from.x, to.x, alpha),
+            y: rt::Lerp::lerp(from.y, to.y, alpha),
+            angle: rt::Lerp::lerp(from.angle, to.angle, alpha),
         }
     }
 }
 
-impl rt::Component<Schema> for data::Health {
+rt::component!(Health in health);
+
+impl rt::Stored<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Health;
-
+    const INDEX: usize = Component::Health as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::ANYTHING, tables::NODE],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.health
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.health
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Health(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Hidden {
+rt::component!(Hidden in hidden);
+
+impl rt::Stored<Schema> for data::Hidden {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Hidden;
-
+    const INDEX: usize = Component::Hidden as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::ANYTHING, tables::NODE],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.hidden
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.hidden
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Hidden(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Hidden(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Hidden(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Local {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Local in local);
 
+impl rt::Stored<Schema> for data::Local {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Local;
-
+    const INDEX: usize = Component::Local as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.local
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.local
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Local(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Local(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Local(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Name {
+rt::component!(Name in name);
+
+impl rt::Stored<Schema> for data::Name {
     type Column = Vec<Self>;
-
     type Columns = rt::Inline<Self::Column, 3>;
-
-    const KIND: Component = Component::Name;
-
+    const INDEX: usize = Component::Name as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CATEGORY]);
-
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::ANYTHING, tables::NODE],
     );
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.name
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.name
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Name(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Name(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Name(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-/// The payload of a link that is waiting for the flush.
-pub enum Payload {
-    ChildOf(data::ChildOf),
-    Likes(data::Likes),
-    OnLayer(data::OnLayer),
-}
+rt::relation!(ChildOf in child_of; Id<data::Node> => Id<data::Node>);
 
-impl rt::Relation<Schema> for data::ChildOf {
-    type Source = Id<data::Node>;
-
-    type Target = Id<data::Node>;
-
-    const KIND: Relation = Relation::ChildOf;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.child_of
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.child_of
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::ChildOf(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::ChildOf {}
 impl rt::ToOne<Schema> for data::ChildOf {}
-
 impl rt::TakesSource<Schema, Entity> for data::ChildOf {}
-
 impl rt::TakesSource<Schema, Id<data::Node>> for data::ChildOf {}
-
 impl rt::TakesTarget<Schema, Entity> for data::ChildOf {}
-
 impl rt::TakesTarget<Schema, Id<data::Node>> for data::ChildOf {}
 
-impl rt::Relation<Schema> for data::Likes {
-    type Source = Entity;
+rt::relation!(Likes in likes; Entity => Entity);
 
-    type Target = Entity;
-
-    const KIND: Relation = Relation::Likes;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.likes
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.likes
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::Likes(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::Likes {}
 impl<H> rt::TakesSource<Schema, H> for data::Likes {}
-
 impl<H> rt::TakesTarget<Schema, H> for data::Likes {}
 
-impl rt::Relation<Schema> for data::OnLayer {
-    type Source = Id<data::Node>;
+rt::relation!(OnLayer in on_layer; Id<data::Node> => Id<data::Category>);
 
-    type Target = Id<data::Category>;
-
-    const KIND: Relation = Relation::OnLayer;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.on_layer
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.on_layer
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::OnLayer(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::OnLayer {}
 impl rt::ToOne<Schema> for data::OnLayer {}
-
 impl rt::TakesSource<Schema, Entity> for data::OnLayer {}
-
 impl rt::TakesSource<Schema, Id<data::Node>> for data::OnLayer {}
-
 impl rt::TakesTarget<Schema, Entity> for data::OnLayer {}
-
 impl rt::TakesTarget<Schema, Id<data::Category>> for data::OnLayer {}
 
 impl rt::Event<Schema> for data::Damage {
-    fn log(stores: &mut Stores) -> Option<&mut rt::Log<Self>> {
-        Some(&mut stores.damage)
-    }
+    const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.damage;
 }

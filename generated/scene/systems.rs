@@ -5,47 +5,21 @@
 
 /// The `spin` system.
 pub mod spin {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Local`.
         pub local: &'a mut data::Local,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, id(data::Node), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -56,104 +30,101 @@ pub mod spin {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         local_store: &mut Store<data::Local>,
     ) {
-        let _span = rt::system_span(System::Spin);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, pacer, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let local_column = local_store.slices_mut(run);
-            let ([asks], [spare]) = scratch.for_rows(run.len);
-            let any_asked = pacer
+            let ([requested], [dummy]) = state.scratch.for_rows(run.indices.len());
+            let any_requested = state
+                .dispatcher
                 .split::<
-                    (rt::Queue<Schema>, rt::Requests<Schema>),
+                    (rt::CommandQueue<Schema>, rt::Requests<Partition>),
                     _,
                 >(
-                    run.len,
+                    run.indices.len(),
                     1,
-                    (indices, &mut *local_column, &mut *spare, &mut *asks),
-                    (&mut *queue, &mut *requests),
-                    |offset, (indices, local_column, spare, asks), (queue, requests)| {
-                        let run = run.piece(offset, indices.len());
+                    (
+                        run.indices,
+                        &mut local_column[..],
+                        &mut dummy[..],
+                        &mut requested[..],
+                    ),
+                    (&mut state.queue, &mut state.requests),
+                    |
+                        offset,
+                        (indices, local_column, dummy, requested),
+                        (queue, requests)|
+                    {
                         rt::vectorized(
                             #[inline(always)]
-                            |unmask| rows(
-                                unmask,
-                                structure,
-                                time,
-                                &rng,
-                                queue,
-                                indices,
-                                local_column,
-                                spare,
-                                asks,
-                            ),
+                            |write_back| {
+                                let run = run.piece(offset, indices.len());
+                                let local_column = &mut local_column[..indices.len()];
+                                let dummy = &mut dummy[..indices.len()];
+                                let requested = &mut requested[..indices.len()];
+                                let mut cx = Context {
+                                    time: *time,
+                                    rng: rng.clone(),
+                                    commands: rt::Commands::new(queue),
+                                };
+                                let any_requested = rows(
+                                    cx,
+                                    run,
+                                    local_column,
+                                    dummy,
+                                    requested,
+                                    write_back,
+                                );
+                                any_requested
+                            },
                         )
                     },
                 );
-            if any_asked != 0 {
-                requests.collect(structure, PARTITIONS, run, [asks]);
+            if any_requested != 0 {
+                state.requests.collect(run, PARTITIONS, [requested]);
             }
         }
     }
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         local_column: &mut [data::Local],
-        spare: &mut [u8],
-        asks: &mut [u32],
+        dummy: &mut [u8],
+        requested: &mut [u32],
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let local_column = &mut local_column[..len];
-        let spare = &mut spare[..len];
-        let asks = &mut asks[..len];
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
             let mut local = local_column[i];
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 local: &mut local,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::spin(e, &mut cx); // Write `pub fn spin(e: spin::Row, cx: &mut spin::Context)`, or run `ecsgen stubs`.
-            unmask.store_ahead(spare, i);
+            write_back.dummy_store(dummy, i);
             local_column[i] = local;
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        any_asked
+        any_requested
     }
 }
 
 /// The `place_roots` system.
 pub mod place_roots {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -169,26 +140,12 @@ pub mod place_roots {
         pub local: &'a data::Local,
         /// Its `Global`.
         pub global: &'a mut data::Global,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -199,78 +156,54 @@ pub mod place_roots {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
     ) {
-        let _span = rt::system_span(System::PlaceRoots);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         match rt::Selection::rarest([
-            structure.holder_count::<Schema, data::Local>(),
-            structure.holder_count::<Schema, data::Global>(),
+            structure.count_with::<Schema, data::Local>(),
+            structure.count_with::<Schema, data::Global>(),
         ]) {
-            0 => selection.add_holders::<Schema, data::Local>(structure, TABLES),
-            _ => selection.add_holders::<Schema, data::Global>(structure, TABLES),
+            0 => state.selection.add_with::<Schema, data::Local>(structure, TABLES),
+            _ => state.selection.add_with::<Schema, data::Global>(structure, TABLES),
         }
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                run,
-                global_store,
-                local_store,
-                indices,
-            );
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, global_store, local_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(local) = local_store.get(structure, at) else { continue };
             let Some(mut global) = rt::ViewMut::new(global_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 local: &local,
                 global: &mut global,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::place_roots(e, &mut cx); // Write `pub fn place_roots(e: place_roots::Row, cx: &mut place_roots::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -278,18 +211,11 @@ pub mod place_roots {
 
 /// The `place_children` system.
 pub mod place_children {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::{Payloads, Store};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
     const PARTITIONS: &[Partition] = &[];
-
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
-
     const TARGET_PARTITIONS: &[Partition] = &[];
 
     /// One pair.
@@ -306,63 +232,21 @@ pub mod place_children {
         pub local: &'a data::Local,
         /// Its `Global`.
         pub global: &'a mut data::Global,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Source<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
+    rt::row_methods!(Source: entity, id(data::Node), despawn);
 
     /// The target of a pair.
     pub struct Target<'a> {
         /// Its `Global`.
         pub global: &'a data::Global,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Target<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Target: entity, id(data::Node), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Node> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -373,20 +257,19 @@ pub mod place_children {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let _span = rt::system_span(System::PlaceChildren);
-        let rt::Turn { structure, time, rng, queue, requests, pair_order, .. } = turn;
-        let pairs = structure.pair_targets::<Schema, data::ChildOf>();
+        let (structure, time, rng, state) = system.into_parts();
+        let pairs = structure.pair_ends::<Schema, data::ChildOf>();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
         };
-        for &key in pair_order.targets_first::<Schema, data::ChildOf>(structure) {
+        for &key in state.pair_order.targets_first(pairs) {
             let at = pairs.source(key);
             if !TABLES.contains(at.table) {
                 continue;
@@ -395,35 +278,29 @@ pub mod place_children {
             let mut global_view_ = rt::ViewMut::new(global_store, structure);
             let Some(local) = local_store.get(structure, at) else { continue };
             let Some(mut global) = global_view_.lend(at) else { continue };
-            let mut visit = rt::Visit {
-                index: at.index(),
-                asked: [0],
-            };
+            let mut request = [0];
             let Some(target_global) = global_view_.lend(target) else { continue };
-            let mut target_visit = rt::Visit {
-                index: target.index(),
-                asked: [0],
-            };
-            cx.rng.visit_pair(at.index(), target.index());
+            let mut target_request = [0];
+            cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
                     local: &local,
                     global: &mut global,
-                    structure_: structure,
-                    visit_: &mut visit,
+                    visit_: rt::Visit::new(structure, at.index, &mut request),
                 },
                 target: Target {
                     global: &target_global,
-                    structure_: structure,
-                    visit_: &mut target_visit,
+                    visit_: rt::Visit::new(structure, target.index, &mut target_request),
                 },
             };
             crate::systems::place_children(e, &mut cx); // Write `pub fn place_children(e: place_children::Pair, cx: &mut place_children::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                state.requests.push(structure, at.index, PARTITIONS, request);
             }
-            if target_visit.asked[0] != 0 {
-                requests.push(structure, TARGET_PARTITIONS, target_visit);
+            if target_request[0] != 0 {
+                state
+                    .requests
+                    .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
         }
     }
@@ -431,14 +308,9 @@ pub mod place_children {
 
 /// The `afflict` system.
 pub mod afflict {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Vec};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -450,26 +322,12 @@ pub mod afflict {
     pub struct Row<'a> {
         /// Its `Affliction`.
         pub affliction: &'a mut data::Affliction,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -482,72 +340,47 @@ pub mod afflict {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         affliction_store: &mut Store<data::Affliction>,
         damage_log: &mut rt::Log<data::Damage>,
     ) {
-        let _span = rt::system_span(System::Afflict);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let damage_outbox = damage_log.outbox();
-        selection.add_holders::<Schema, data::Affliction>(structure, TABLES);
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                run,
-                affliction_store,
-                damage_outbox,
-                indices,
-            );
+        state.selection.add_with::<Schema, data::Affliction>(structure, TABLES);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+                damage: rt::Sender::new(damage_outbox),
+            };
+            rows(cx, run, affliction_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         affliction_store: &mut Store<data::Affliction>,
-        damage_outbox: &mut Vec<data::Damage>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            damage: rt::Sender::new(damage_outbox),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut affliction) = rt::ViewMut::new(affliction_store, structure)
                 .claim(at) else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 affliction: &mut affliction,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::afflict(e, &mut cx); // Write `pub fn afflict(e: afflict::Row, cx: &mut afflict::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -555,12 +388,9 @@ pub mod afflict {
 
 /// The `take_damage` system.
 pub mod take_damage {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, queries};
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -575,17 +405,16 @@ pub mod take_damage {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
         damage_log: &rt::Log<data::Damage>,
     ) {
-        let _span = rt::system_span(System::TakeDamage);
-        let rt::Turn { structure, time, rng, queue, cursors, .. } = turn;
-        let unread_damage = damage_log.unread(cursors[0]);
+        let (structure, time, rng, state) = system.into_parts();
+        let unread_damage = damage_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             living: rt::QueryMut::new(
                 structure,
                 [None, None],
@@ -599,14 +428,9 @@ pub mod take_damage {
 
 /// The `regenerate` system.
 pub mod regenerate {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -618,26 +442,12 @@ pub mod regenerate {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -648,58 +458,44 @@ pub mod regenerate {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        let _span = rt::system_span(System::Regenerate);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        selection.add_holders::<Schema, data::Health>(structure, TABLES);
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, health_store, indices);
+        let (structure, time, rng, state) = system.into_parts();
+        state.selection.add_with::<Schema, data::Health>(structure, TABLES);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, health_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &mut health,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::regenerate(e, &mut cx); // Write `pub fn regenerate(e: regenerate::Row, cx: &mut regenerate::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -707,11 +503,7 @@ pub mod regenerate {
 
 /// The `wrap_angles` system.
 pub mod wrap_angles {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
 
@@ -719,7 +511,7 @@ pub mod wrap_angles {
     pub struct Chunk<'a> {
         /// The `Local` of each.
         pub local: &'a mut [data::Local],
-        rows_: (&'a rt::Structure, &'a [u32]),
+        run_: rt::Run<'a>,
     }
 
     impl<'a> Chunk<'a> {
@@ -727,17 +519,17 @@ pub mod wrap_angles {
         #[must_use]
         #[allow(clippy::len_without_is_empty)]
         pub fn len(&self) -> usize {
-            self.rows_.1.len()
+            self.run_.indices.len()
         }
 
         /// Their handles, in the order of the columns.
         #[must_use]
         pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity> + use<'a> {
-            self.rows_.0.handles(self.rows_.1)
+            self.run_.entities()
         }
     }
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -748,46 +540,33 @@ pub mod wrap_angles {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         local_store: &mut Store<data::Local>,
     ) {
-        let _span = rt::system_span(System::WrapAngles);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
             |_| {
-                for (run, indices) in rt::Runs::new(
-                    structure,
-                    TABLES,
-                    rt::Runs::WHOLE_TABLES,
-                ) {
+                for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
                     let local_column = local_store.slices_mut(run);
-                    rows(structure, time, &rng, queue, indices, local_column);
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    rows(cx, run, local_column);
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        indices: &[u32],
-        local_column: &mut [data::Local],
-    ) {
-        let len = indices.len();
-        let local_column = &mut local_column[..len];
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+    fn rows(mut cx: Context<'_>, run: rt::Run<'_>, local_column: &mut [data::Local]) {
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         cx.rng.visit(indices[0]);
         let e = Chunk {
             local: local_column,
-            rows_: (structure, indices),
+            run_: run,
         };
         crate::systems::wrap_angles(e, &mut cx); // Write `pub fn wrap_angles(e: wrap_angles::Chunk, cx: &mut wrap_angles::Context)`, or run `ecsgen stubs`.
     }

@@ -3,13 +3,7 @@
 
 //! The schema as the runtime sees it.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Entity;
-use super::schema::{
-    Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
-};
-use super::storage::Stores;
-use super::{data, schedule, storage, tables};
+use super::prelude::*;
 
 rt::require_parallel!();
 
@@ -17,7 +11,6 @@ const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
     archetypes: &[
         rt::ArchetypeInfo {
-            tables: tables::ANYTHING,
             optional: &[
                 Component::Affliction,
                 Component::Global,
@@ -27,16 +20,14 @@ const INFO: rt::Info<Schema> = rt::Info {
                 Component::Name,
             ],
             relations: &[Relation::Likes],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Anything, tables::ANYTHING)
         },
         rt::ArchetypeInfo {
-            tables: tables::CATEGORY,
             required: &[Component::Name],
             relations: &[Relation::Likes, Relation::OnLayer],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Category, tables::CATEGORY)
         },
         rt::ArchetypeInfo {
-            tables: tables::NODE,
             required: &[Component::Local, Component::Global],
             optional: &[
                 Component::Affliction,
@@ -45,13 +36,14 @@ const INFO: rt::Info<Schema> = rt::Info {
                 Component::Name,
             ],
             relations: &[Relation::ChildOf, Relation::Likes, Relation::OnLayer],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Node, tables::NODE)
         },
     ],
     tables: &[Archetype::Anything, Archetype::Category, Archetype::Node],
     states: &[],
     relations: &[
         rt::RelationInfo {
+            relation: Relation::ChildOf,
             sources: &rt::TableSet::new(&[tables::NODE]),
             targets: &rt::TableSet::new(&[tables::NODE]),
             cardinality: rt::Cardinality::ManyToOne,
@@ -62,6 +54,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             keeps_target_rows: false,
         },
         rt::RelationInfo {
+            relation: Relation::Likes,
             sources: &rt::TableSet::new(
                 &[tables::ANYTHING, tables::CATEGORY, tables::NODE],
             ),
@@ -76,6 +69,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             keeps_target_rows: false,
         },
         rt::RelationInfo {
+            relation: Relation::OnLayer,
             sources: &rt::TableSet::new(&[tables::NODE]),
             targets: &rt::TableSet::new(&[tables::CATEGORY]),
             cardinality: rt::Cardinality::ManyToOne,
@@ -88,209 +82,53 @@ const INFO: rt::Info<Schema> = rt::Info {
     ],
     interpolated: &[Component::Global],
     stages: &[
-        rt::StageInfo {
-            run: rt::StageRun::Startup,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..0,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..7,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 7..7,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Frame,
-            systems: 7..7,
-        },
+        rt::StageInfo::of(Stage::Startup, rt::StageRun::Startup, 0..0),
+        rt::StageInfo::of(Stage::PreUpdate, rt::StageRun::Fixed, 0..0),
+        rt::StageInfo::of(Stage::Update, rt::StageRun::Fixed, 0..7),
+        rt::StageInfo::of(Stage::PostUpdate, rt::StageRun::Fixed, 7..7),
+        rt::StageInfo::of(Stage::Frame, rt::StageRun::Frame, 7..7),
     ],
     systems: &[
+        rt::SystemInfo::of(System::Spin, Some(Stage::Update)),
+        rt::SystemInfo::of(System::PlaceRoots, Some(Stage::Update)),
+        rt::SystemInfo::of(System::PlaceChildren, Some(Stage::Update)),
+        rt::SystemInfo::of(System::Afflict, Some(Stage::Update)),
         rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
             logs: &[0],
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::TakeDamage, Some(Stage::Update))
         },
         rt::SystemInfo {
-            stage: Some(Stage::Update),
             every: 10,
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::Regenerate, Some(Stage::Update))
         },
-        rt::SystemInfo {
-            stage: Some(Stage::Update),
-            ..rt::SystemInfo::EMPTY
-        },
+        rt::SystemInfo::of(System::WrapAngles, Some(Stage::Update)),
     ],
     observers: &[],
-    logs: &[&[(System::TakeDamage, 0)]],
+    logs: &[
+        rt::LogInfo {
+            name: "Damage",
+            readers: &[(System::TakeDamage, 0)],
+        },
+    ],
 };
 
 impl rt::Schema for Schema {
     type Resources = Resources;
-
     type Component = Component;
-
     type Archetype = Archetype;
-
     type Partition = Partition;
-
     type Relation = Relation;
-
     type Stage = Stage;
-
     type System = System;
-
     type Value = Value;
-
     type Stores = Stores;
-
-    type Bundle = tables::Bundle;
-
-    type Payload = storage::Payload;
-
+    type Extension = rt::Persistence<Self>;
     const INFO: &'static rt::Info<Self> = &INFO;
 
-    #[inline]
-    fn each_required(
-        archetype: Archetype,
-        stores: &mut Stores,
-        op: &mut impl rt::StoreOp<Self>,
-    ) {
-        match archetype {
-            Archetype::Anything => {}
-            Archetype::Category => {
-                op.apply(&mut stores.name);
-            }
-            Archetype::Node => {
-                op.apply(&mut stores.local);
-                op.apply(&mut stores.global);
-            }
-        }
-    }
-
-    #[inline]
-    fn discard_row(
-        archetype: Archetype,
-        stores: &mut Stores,
-        at: rt::Location,
-        entity: Entity,
-    ) {
-        match archetype {
-            Archetype::Anything => {
-                _ = ();
-            }
-            Archetype::Category => {
-                _ = (stores.name.discard(at, entity),);
-            }
-            Archetype::Node => {
-                _ = (
-                    stores.local.discard(at, entity),
-                    stores.global.discard(at, entity),
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn with_store<O: rt::StoreOp<Self>>(
-        component: Component,
-        stores: &mut Stores,
-        op: &mut O,
-    ) -> O::Output {
-        match component {
-            Component::Affliction => op.apply(&mut stores.affliction),
-            Component::Global => op.apply(&mut stores.global),
-            Component::Health => op.apply(&mut stores.health),
-            Component::Hidden => op.apply(&mut stores.hidden),
-            Component::Local => op.apply(&mut stores.local),
-            Component::Name => op.apply(&mut stores.name),
-        }
-    }
-
-    #[inline]
-    fn with_type<O: rt::TypeOp<Self>>(component: Component, op: O) -> O::Output {
-        match component {
-            Component::Affliction => op.apply::<data::Affliction>(),
-            Component::Global => op.apply::<data::Global>(),
-            Component::Health => op.apply::<data::Health>(),
-            Component::Hidden => op.apply::<data::Hidden>(),
-            Component::Local => op.apply::<data::Local>(),
-            Component::Name => op.apply::<data::Name>(),
-        }
-    }
-
-    #[inline]
-    fn with_value<O: rt::ValueOp<Self>>(value: Value, op: O) -> O::Output {
-        match value {
-            Value::Affliction(value) => op.apply(value),
-            Value::Global(value) => op.apply(value),
-            Value::Health(value) => op.apply(value),
-            Value::Hidden(value) => op.apply(value),
-            Value::Local(value) => op.apply(value),
-            Value::Name(value) => op.apply(value),
-        }
-    }
-
-    #[inline]
-    fn kind_of(value: &Value) -> Component {
-        match *value {
-            Value::Affliction(_) => Component::Affliction,
-            Value::Global(_) => Component::Global,
-            Value::Health(_) => Component::Health,
-            Value::Hidden(_) => Component::Hidden,
-            Value::Local(_) => Component::Local,
-            Value::Name(_) => Component::Name,
-        }
-    }
-
-    #[inline]
-    fn with_bundle<O: rt::BundleOp<Self>>(bundle: tables::Bundle, op: O) -> O::Output {
-        match bundle {
-            tables::Bundle::Anything(bundle) => op.apply(bundle),
-            tables::Bundle::Category(bundle) => op.apply(bundle),
-            tables::Bundle::Node(bundle) => op.apply(bundle),
-        }
-    }
-
-    #[inline]
-    fn with_relation<O: rt::RelationOp<Self>>(relation: Relation, op: O) -> O::Output {
-        match relation {
-            Relation::ChildOf => op.apply::<data::ChildOf>(),
-            Relation::Likes => op.apply::<data::Likes>(),
-            Relation::OnLayer => op.apply::<data::OnLayer>(),
-        }
-    }
-
-    #[inline]
-    fn with_payload<O: rt::PayloadOp<Self>>(
-        payload: storage::Payload,
-        op: O,
-    ) -> O::Output {
-        match payload {
-            storage::Payload::ChildOf(payload) => op.apply(payload),
-            storage::Payload::Likes(payload) => op.apply(payload),
-            storage::Payload::OnLayer(payload) => op.apply(payload),
-        }
+    rt::dispatch! {
+        components { Affliction, Global, Health, Hidden, Local, Name }
+        archetypes { Anything, Category, Node }
+        relations { ChildOf, Likes, OnLayer }
     }
 
     #[inline]

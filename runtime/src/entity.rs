@@ -6,6 +6,9 @@ use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::num::NonZeroU32;
 
+/// The most entities that a world holds at once.
+pub const MAX_ENTITIES: usize = 1 << 30;
+
 /// A slot keeps its table in the low bits of the word that holds its generation, so that one comparison checks both.
 pub(crate) const TABLE_BITS: u32 = 12;
 pub(crate) const TABLE_MASK: u32 = (1 << TABLE_BITS) - 1;

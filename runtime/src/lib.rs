@@ -2,7 +2,7 @@
 //!
 //! A game names few of these items. Its generated module gives it `World`, which is [`World`] for its schema, and that
 //! page lists what a game can do outside its systems. Inside them it has [`Commands`], [`Time`], [`Rng`] and what the
-//! schema grants: [`Query`], [`QueryMut`], [`Related`], [`Sender`] and so on.
+//! schema lists for it: [`Query`], [`QueryMut`], [`Related`], [`Sender`] and so on.
 #![no_std]
 #![deny(unsafe_code)]
 
@@ -10,95 +10,95 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-mod blueprint;
-mod checksum;
-mod codec;
+// Each of these imports only those above it; `tests/layers.rs` holds them to that.
+mod copy;
+mod data;
 mod entity;
 mod error;
-mod holder;
-mod lerp;
-mod newtype;
-#[cfg(feature = "serde")]
-mod prefab;
-mod query;
-mod related;
-mod renames;
-mod replay;
-#[allow(missing_docs)]
-mod resume;
+mod kind;
 mod rng;
-mod save;
-#[allow(missing_docs)]
-mod schema;
 pub mod simd;
-#[allow(missing_docs)]
-mod snapshot;
-#[allow(missing_docs)]
-mod storage;
-#[allow(missing_docs)]
-mod structure;
-#[allow(missing_docs)]
-mod system;
 mod time;
+
+mod structure;
+
+mod storage;
+
+mod system;
+
 mod world;
 
-pub use blueprint::{Blueprint, InState, Linked, With};
-pub use checksum::{Checksummed, Checksums};
-pub use codec::Value as SavedValue;
+mod access;
+
+mod persist;
+
+pub use access::{
+    Channel, Commands, Dump, Group, LinkedTo, Links, NamedQuery, Query, QueryMut, ReadOnly, Related, RelatedMut, Rows,
+    Sender, TableStats, strict, table,
+};
+pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
-pub use holder::{Holder, Refused};
+pub use kind::Kind;
+pub use persist::checksum::{Checksummed, Checksums};
+pub use persist::codec::Value as SavedValue;
 #[cfg(any(feature = "json", feature = "toml"))]
-pub use prefab::PrefabError;
+pub use persist::prefab::PrefabError;
 #[cfg(feature = "serde")]
-pub use prefab::Prefabs;
-pub use query::{LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
-pub use related::{Links, Related, RelatedMut};
-pub use replay::{Playback, Recording, ReplayError};
+pub use persist::prefab::Prefabs;
+pub use persist::replay::{Playback, Recording, ReplayError};
+pub use persist::save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
+pub use persist::snapshot::{Snapshot, Snapshots};
 pub use rng::Rng;
-pub use save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
-pub use schema::{Archetype, Bundle, Component, Event, Interpolated, Kind, Ref, Relation, Schema, State, ToOne};
-pub use snapshot::{Snapshot, Snapshots};
-pub use storage::{Departure, Mut, PayloadMut, Removed, RemovedPair, Tracked};
-pub use structure::MAX_ENTITIES;
+pub use storage::{Departure, Mut, PayloadMut, Ref, Removed, RemovedPair, Tracked};
+pub use system::Skipped;
 #[cfg(feature = "parallel")]
 pub use system::Threading;
-pub use system::{Channel, Commands, Sender, Skipped};
 pub use time::Time;
-pub use world::{Dump, Group, TableStats, World};
+pub use world::schema::{Archetype, Bundle, Component, Event, Interpolated, Relation, Schema, State, ToOne};
+pub use world::{Blueprint, Holder, InState, Linked, Refused, With, World};
 
 /// What generated code uses. It changes between versions without notice.
 #[doc(hidden)]
 pub mod internal {
     pub use alloc::boxed::Box;
-    pub use alloc::string::String;
     pub use alloc::vec::Vec;
+    pub use core::marker::PhantomData;
 
-    pub use crate::__deref as deref;
-    pub use crate::__lens as lens;
-    pub use crate::checksum::{Checksummed, Hashing};
-    pub use crate::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
-    pub use crate::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
-    pub use crate::codec::{Portable, Serde, Serialize};
-    pub use crate::lerp::Lerp;
+    pub use crate::access::strict::Copied;
+    pub use crate::access::*;
+    pub use crate::data::Lerp;
+    pub use crate::persist::checksum::{Checksummed, Hashing};
+    pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
+    pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
+    pub use crate::persist::codec::{Portable, Serde, Serialize};
     #[cfg(feature = "serde")]
-    pub use crate::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
-    pub use crate::renames::{Namespace, Renames};
-    pub use crate::resume::{Resumable, needs_default, reset};
-    pub use crate::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
-    pub use crate::schema::*;
-    pub use crate::simd::vectorized;
-    pub use crate::snapshot::{Copying, Snapshots};
+    pub use crate::persist::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
+    pub use crate::persist::renames::{Namespace, Renames};
+    pub use crate::persist::resume::{Persistence, Resumable, needs_default, reset};
+    pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
+    pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
+    pub use crate::simd::{WriteBack, vectorized};
     pub use crate::storage::*;
     pub use crate::structure::{Allocator, Location, PairKey, Run, Structure, TableId, TableRange, TableSet};
     pub use crate::system::*;
+    pub use crate::world::schema::*;
+    pub use crate::world::{CommandQueue, Holder, Observed, Running, World};
     pub use crate::{
-        __abilities as abilities, __require_parallel as require_parallel, __require_serde as require_serde,
+        __abilities as abilities, __accepts as accepts, __component as component, __deref as deref,
+        __dispatch as dispatch, __kind as kind, __lens as lens, __relation as relation,
+        __require_parallel as require_parallel, __require_serde as require_serde, __row_methods as row_methods,
+        __split as split, __views as views,
     };
-    pub use crate::{
-        Entity, Handle, Holder, Id, Links, NamedQuery, Query, QueryMut, ReadOnly, Reason, Related, RelatedMut, Rng,
-        Time, World,
-    };
+    pub use crate::{Entity, Handle, Kind, Reason, Rng, Time};
+
+    /// The names that a schema's types are written with.
+    pub mod prelude {
+        pub use alloc::string::String;
+        pub use alloc::vec::Vec;
+
+        pub use crate::{Entity, Id, internal as rt};
+    }
 }
 
 /// Includes the code that `ecsgen::build` generated from the schema file with this stem.

@@ -6,11 +6,11 @@ use super::items::{cardinality, end};
 use super::schedule::{StageConflicts, when};
 use crate::model::{Idx, Model, Relation};
 
-pub struct Graph<'m> {
+pub struct Graph {
     pub title: String,
     pub nodes: Vec<Node>,
     /// Each leads from one position in `nodes` to another, and may have a label.
-    pub edges: Vec<(usize, usize, &'m str)>,
+    pub edges: Vec<(usize, usize, String)>,
 }
 
 pub struct Node {
@@ -19,7 +19,7 @@ pub struct Node {
 }
 
 /// A graph for each stage that has systems. Edges lead forward.
-pub fn stages(model: &Model) -> Vec<Graph<'_>> {
+pub fn stages(model: &Model) -> Vec<Graph> {
     let graphs = model.stages.iter().filter_map(|(id, stage)| {
         let conflicts = StageConflicts::new(model, id);
         let first = conflicts.systems().next()?.index();
@@ -34,7 +34,7 @@ pub fn stages(model: &Model) -> Vec<Graph<'_>> {
 }
 
 /// All relations in one graph, with one node for each archetype.
-pub fn relations(model: &Model) -> Option<Graph<'_>> {
+pub fn relations(model: &Model) -> Option<Graph> {
     let mut graph = Graph { title: "Relations".into(), nodes: Vec::new(), edges: Vec::new() };
     let mut archetypes = BTreeMap::new();
     for relation in model.relations.values() {
@@ -42,7 +42,7 @@ pub fn relations(model: &Model) -> Option<Graph<'_>> {
         for (declared, is_source) in [(&relation.source, true), (&relation.target, false)] {
             for name in end(model, declared) {
                 let node = *archetypes.entry(name).or_insert_with(|| graph.add(name.into(), false));
-                graph.edges.push(if is_source { (node, hub, "") } else { (hub, node, "") });
+                graph.edges.push(if is_source { (node, hub, String::new()) } else { (hub, node, String::new()) });
             }
         }
     }
@@ -50,19 +50,19 @@ pub fn relations(model: &Model) -> Option<Graph<'_>> {
 }
 
 /// One relation, with a node for each archetype at each end, so that edges lead forward.
-pub fn relation<'m>(model: &'m Model, relation: &Relation) -> Graph<'m> {
+pub fn relation<'m>(model: &'m Model, relation: &Relation) -> Graph {
     let mut graph = Graph { title: cardinality(relation).into(), nodes: Vec::new(), edges: Vec::new() };
     let sources: Vec<_> = end(model, &relation.source).into_iter().map(|name| graph.add(name.into(), false)).collect();
     let hub = graph.add(relation.header.name.to_string(), true);
-    graph.edges.extend(sources.into_iter().map(|source| (source, hub, "")));
+    graph.edges.extend(sources.into_iter().map(|source| (source, hub, String::new())));
     for name in end(model, &relation.target) {
         let target = graph.add(name.into(), false);
-        graph.edges.push((hub, target, ""));
+        graph.edges.push((hub, target, String::new()));
     }
     graph
 }
 
-impl Graph<'_> {
+impl Graph {
     fn add(&mut self, label: String, rounded: bool) -> usize {
         self.nodes.push(Node { label, rounded });
         self.nodes.len() - 1

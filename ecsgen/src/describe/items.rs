@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, Kind, counted, joined};
-use crate::emit::components::lane_name;
+use crate::emit::splits::lane_name;
 use crate::model::{
     Access, Archetype, Body, Cardinality, ComponentId, End, Header, Model, Name, OnDespawn, PartitionStorage, Relation,
     Removable, TableId, TableSet, Watched,
@@ -134,7 +134,7 @@ fn tracking(plan: &Plan, item: Borrowed, entry: &mut Entry) {
     let (watched, removable) = match item {
         Borrowed::Component(id) => (Watched::Component(id), Removable::Component(id)),
         Borrowed::Relation(id) => (Watched::Relation(id), Removable::Relation(id)),
-        Borrowed::Resource(_) | Borrowed::Event(_) => return,
+        Borrowed::Resource(_) | Borrowed::Event(_) | Borrowed::Removals(_) => return,
     };
     let name = |&system: &_| &plan.model.systems[system].header.name;
     let watchers = plan.tracking.watchers.get(&watched).into_iter().flatten();

@@ -43,7 +43,7 @@ pub fn lay_out(graph: &Graph) -> Value {
         slots[to].layer = slots[to].layer.max(slots[from].layer + 2);
     }
     let mut routes = Vec::new();
-    for &(from, to, label) in &graph.edges {
+    for &(from, to, ref label) in &graph.edges {
         let (mut route, end) = (vec![from], slots[to].layer);
         for layer in slots[from].layer + 1..end {
             let width = if layer + 1 == end { width(label) } else { 0 };

@@ -69,6 +69,6 @@ fn matrix(model: &Model) -> Value {
         });
         json!({ "name": system.header.name.as_str(), "cells": cells.collect::<Value>() })
     });
-    let names = columns.iter().map(|&&item| schedule::name(model, item).as_str());
+    let names = columns.iter().map(|&&item| schedule::name(model, item));
     json!({ "columns": names.collect::<Value>(), "rows": rows.collect::<Value>() })
 }

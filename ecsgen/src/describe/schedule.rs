@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Access, Model, Name, Run, Stage, StageId, SystemId};
-use crate::plan::{Borrowed, Conflict, conflict};
+use crate::model::{Access, Model, Run, Stage, StageId, SystemId};
+use crate::plan::{Borrowed, Conflict, LogSubject, conflict};
 
 #[derive(Clone, Copy)]
 pub struct Wait {
@@ -58,12 +58,12 @@ impl<'m> StageConflicts<'m> {
         waits
     }
 
-    pub fn label(&self, wait: Wait) -> &'m str {
+    pub fn label(&self, wait: Wait) -> String {
         match wait.conflict {
-            Conflict::Exclusive => "exclusive",
-            Conflict::Ordered => "order",
-            Conflict::BothSpawn => "spawn",
-            Conflict::Over(item) => name(self.model, item).as_str(),
+            Conflict::Exclusive => "exclusive".into(),
+            Conflict::Ordered => "order".into(),
+            Conflict::BothSpawn => "spawn".into(),
+            Conflict::Over(item) => name(self.model, item),
         }
     }
 
@@ -86,13 +86,17 @@ impl<'m> StageConflicts<'m> {
     }
 }
 
-pub fn name(model: &Model, item: Borrowed) -> &Name {
-    match item {
+pub fn name(model: &Model, item: Borrowed) -> String {
+    let name = match item {
         Borrowed::Component(id) => &model.components[id].header.name,
         Borrowed::Relation(id) => &model.relations[id].header.name,
         Borrowed::Resource(id) => &model.resources[id].header.name,
         Borrowed::Event(id) => &model.events[id].header.name,
-    }
+        Borrowed::Removals(removable) => {
+            return format!("removals of {}", LogSubject::Removals(removable).owner(model).name);
+        }
+    };
+    name.to_string()
 }
 
 pub fn when(stage: &Stage) -> &'static str {

@@ -13,7 +13,7 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
         entry.fact("matches", matches(model, &named.query, &plan.query_tests[id]));
         entry.fact("len, nth", if plan.query_tests[id].is_empty() { "take constant time" } else { "scan the rows" });
         let users = model.systems.values().filter(|system| system.queries.contains(&id));
-        entry.list("granted to", users.map(|system| &system.header.name));
+        entry.list("used by", users.map(|system| &system.header.name));
         entries.push(entry);
     }
     for (id, stage) in model.stages.iter() {
@@ -68,10 +68,10 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             }),
         ),
         Rows::RarestOf(components) if components.len() > 1 => {
-            entry.fact("visits", format!("the holders of the rarest of {}", names(components)));
+            entry.fact("visits", format!("the entities with the rarest of {}", names(components)));
         }
-        Rows::RarestOf(components) | Rows::HoldersOfAny(components) => {
-            entry.fact("visits", format!("the holders of {}", names(components)));
+        Rows::RarestOf(components) | Rows::AnyOf(components) => {
+            entry.fact("visits", format!("the entities with {}", names(components)));
         }
     }
     let borrows = system.borrows(model);
@@ -124,7 +124,7 @@ fn prevention(model: &Model, its_loop: &Loop, obstacle: Obstacle) -> Option<Stri
         Obstacle::LookedUp(id) if its_loop.shared.contains(&id) => format!("it shares {} with a query", name(id)),
         Obstacle::LookedUp(id) => format!("{} is not a column of every table that it matches", name(id)),
         Obstacle::RowFilter(it) => format!("each row is tested for {}", filter(model, it)),
-        Obstacle::Grants => "it has queries, relations, events to send or `spawn`".into(),
+        Obstacle::Lookups => "it has queries, relations, events to send or `spawn`".into(),
         Obstacle::PairsInTurn => "its pairs must run in turn, or it needs more than a few numbers of a target".into(),
     })
 }

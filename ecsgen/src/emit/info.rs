@@ -5,9 +5,7 @@ use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::tokens::number;
-use crate::model::{
-    Access, ArchetypeId, PartitionStorage, Relation, RelationId, Run, StageId, SystemId, SystemKind, Watched,
-};
+use crate::model::{ArchetypeId, Relation, RelationId, Run, StageId, SystemId, SystemKind, Watched};
 use crate::plan::Tracking;
 
 /// A variant of a runtime enum that has the same name as the model's.
@@ -20,6 +18,15 @@ fn variant(of: TokenStream, value: impl std::fmt::Debug) -> TokenStream {
 fn list(name: &str, items: impl IntoIterator<Item = TokenStream>) -> Option<TokenStream> {
     let (name, items) = (format_ident!("{name}"), Vec::from_iter(items));
     (!items.is_empty()).then(|| quote!(#name: &[#(#items),*],))
+}
+
+/// `ty::of(arguments)`, with those of the fields that are given.
+fn updated<const N: usize>(ty: TokenStream, fields: [Option<TokenStream>; N], arguments: TokenStream) -> TokenStream {
+    if fields.iter().all(Option::is_none) {
+        quote!(#ty::of(#arguments))
+    } else {
+        quote!(#ty { #(#fields)* ..#ty::of(#arguments) })
+    }
 }
 
 impl Emitter<'_> {
@@ -42,7 +49,8 @@ impl Emitter<'_> {
         let logs = self.plan.tracking.logs.iter().map(|(&log, readers)| {
             let cursors = readers.iter().map(|&id| number(Tracking::cursor(&model.systems[id], log)));
             let readers = readers.iter().map(|&id| self.system_kind(id));
-            quote!(&[#((#readers, #cursors)),*])
+            let name = self.log_owner(log).name.as_str();
+            quote!(rt::LogInfo { name: #name, readers: &[#((#readers, #cursors)),*] })
         });
         let parallel = model.world.features.parallel.then(|| quote!(rt::require_parallel!();));
         quote! {
@@ -63,45 +71,37 @@ impl Emitter<'_> {
     }
 
     fn archetype_info(&self, id: ArchetypeId) -> TokenStream {
-        let (model, archetype, tables) = (self.model, &self.model.archetypes[id], &self.table_names.archetypes[id]);
-        let mut stride = archetype.own_tables.len();
-        let partitions = archetype.partitions.iter().map(|&id| {
-            let (partition, kind) = (&model.partitions[id], self.partition_kind(id));
-            if partition.storage == PartitionStorage::Flag {
-                return quote!((#kind, rt::StateStorage::Flag));
-            }
-            stride /= partition.states.len();
-            let stride = number(stride);
-            quote!((#kind, rt::StateStorage::Tables { stride: #stride }))
+        let (archetype, plan, tables) =
+            (&self.model.archetypes[id], &self.plan.tables[id], &self.table_names.archetypes[id]);
+        let partitions = plan.strides.iter().map(|&(id, stride)| match (self.partition_kind(id), stride.map(number)) {
+            (kind, Some(stride)) => quote!((#kind, rt::StateStorage::Tables { stride: #stride })),
+            (kind, None) => quote!((#kind, rt::StateStorage::Flag)),
         });
-        let is_end = |end: &crate::model::End| !end.tables.is_disjoint(&archetype.own_tables);
-        let relations = model.relations.iter().filter(|(_, it)| is_end(&it.source) || is_end(&it.target));
-        let grouped_by = model.relations.iter().find(|(_, it)| it.grouped && is_end(&it.source)).map(|(id, _)| {
-            let relation = self.relation_kind(id);
-            quote!(grouped_by: Some(#relation),)
-        });
+        let grouped_by = plan.grouped_by.map(|id| self.relation_kind(id)).map(|kind| quote!(grouped_by: Some(#kind),));
         let capacity =
             Some(archetype.capacity).filter(|&rows| rows > 0).map(number).map(|rows| quote!(capacity: #rows,));
         let fields = [
             list("required", archetype.components.iter().map(|&id| self.component_kind(id))),
             list("optional", archetype.optional.iter().map(|&id| self.component_kind(id))),
             list("partitions", partitions),
-            list("relations", relations.map(|(id, _)| self.relation_kind(id))),
+            list("relations", plan.relations.iter().map(|&id| self.relation_kind(id))),
             grouped_by,
             capacity,
         ];
-        quote!(rt::ArchetypeInfo { tables: tables::#tables, #(#fields)* ..rt::ArchetypeInfo::EMPTY })
+        let kind = self.archetype_kind(id);
+        updated(quote!(rt::ArchetypeInfo), fields, quote!(#kind, tables::#tables))
     }
 
     fn relation_info(&self, id: RelationId) -> TokenStream {
         let relation = &self.model.relations[id];
-        let keeps_target_rows = self.plan.loops.values().any(|it| it.target_rows == Some(id));
+        let (kind, keeps_target_rows) = (self.relation_kind(id), self.plan.keeps_target_rows(id));
         let (sources, targets) = (self.table_set(&relation.source.tables), self.table_set(&relation.target.tables));
         let cardinality = variant(quote!(Cardinality), relation.cardinality);
         let [on_source, on_target] =
             [relation.on_source_despawn, relation.on_target_despawn].map(|it| variant(quote!(OnDespawn), it));
         let Relation { acyclic, grouped, .. } = relation;
         quote!(rt::RelationInfo {
+            relation: #kind,
             sources: #sources,
             targets: #targets,
             cardinality: #cardinality,
@@ -115,48 +115,42 @@ impl Emitter<'_> {
 
     fn stage_info(&self, id: StageId) -> TokenStream {
         let run = match self.model.stages[id].run {
-            Run::Frame if self.model.stages[id].is_early_frame => quote!(rt::StageRun::EarlyFrame),
+            Run::Frame if self.model.is_early_frame(id) => quote!(rt::StageRun::EarlyFrame),
             run => variant(quote!(StageRun), run),
         };
         let before = |bound: &dyn Fn(StageId) -> bool| {
             number(self.model.systems.values().filter(|it| it.stage.is_some_and(bound)).count())
         };
         let (start, end) = (before(&|stage| stage < id), before(&|stage| stage <= id));
-        quote!(rt::StageInfo { run: #run, systems: #start..#end })
+        let (kind, regroups) = (self.stage_kind(id), self.plan.regroups_after(id).then(|| quote!(regroups: true,)));
+        updated(quote!(rt::StageInfo), [regroups], quote!(#kind, #run, #start..#end))
     }
 
     fn system_info(&self, id: SystemId) -> TokenStream {
         let (system, tracking) = (&self.model.systems[id], &self.plan.tracking);
-        let stage = system.stage.map(|stage| self.stage_kind(stage)).map(|stage| quote!(stage: Some(#stage),));
+        let stage = system.stage.map(|stage| self.stage_kind(stage)).map_or(quote!(None), |stage| quote!(Some(#stage)));
         let every = (system.every > 1).then(|| number(system.every as usize)).map(|every| quote!(every: #every,));
-        let watches = system.watches.iter().map(|watch| {
-            let reader =
-                tracking.watchers[&watch.subject].iter().take_while(|&&reader| reader != (id, watch.kind)).count();
-            let (subject, reader) = (self.subject(watch.subject), number(reader));
-            quote!((#subject, #reader))
+        let watches = system.watches.iter().map(|&watch| {
+            let (subject, watcher) = (self.subject(watch.subject), number(tracking.watcher(id, watch)));
+            quote!((#subject, #watcher))
         });
-        let borrows = system.borrows(self.model);
-        let writes_watched =
-            system.watches.iter().any(|watch| borrows.get(&watch.subject.into()) == Some(&Access::Write));
-        let hides = writes_watched.then(|| quote!(hides_own_writes: true,));
+        let hides =
+            Tracking::hides_own_writes(system, &self.plan.runners[id].loans).then(|| quote!(hides_own_writes: true,));
         let tables = system.own_queries().next().filter(|_| !system.watches.is_empty()).map(|query| {
             let tables = self.table_set(&query.tables);
             quote!(tables: #tables,)
         });
-        let logs =
-            Tracking::logs_of(system).map(|log| number(tracking.logs.range(..log).count())).map(|log| quote!(#log));
+        let logs = Tracking::logs_of(system).map(|log| number(tracking.position(log))).map(|log| quote!(#log));
         let target_rows = self.plan.loops[id]
             .target_rows
             .map(|id| self.relation_kind(id))
             .map(|kind| quote!(target_rows: Some(#kind),));
-        let fields = [stage, every, list("watches", watches), hides, tables, list("logs", logs), target_rows];
-        if fields.iter().all(Option::is_none) {
-            return quote!(rt::SystemInfo::EMPTY);
-        }
-        quote!(rt::SystemInfo { #(#fields)* ..rt::SystemInfo::EMPTY })
+        let (fields, kind) =
+            ([every, list("watches", watches), hides, tables, list("logs", logs), target_rows], self.system_kind(id));
+        updated(quote!(rt::SystemInfo), fields, quote!(#kind, #stage))
     }
 
-    pub fn subject(&self, subject: Watched) -> TokenStream {
+    fn subject(&self, subject: Watched) -> TokenStream {
         let (variant, kind) = match subject {
             Watched::Component(id) => (quote!(Component), self.component_kind(id)),
             Watched::Relation(id) => (quote!(Relation), self.relation_kind(id)),

@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::Emitter;
 use super::data::{Needs, default_impl};
 use super::names::type_of;
-use super::tokens::{docs, own_doc};
+use super::tokens::{braced, docs, own_doc, verbatim};
 use crate::model::Header;
 
 impl Emitter<'_> {
@@ -37,6 +37,7 @@ impl Emitter<'_> {
         });
 
         quote! {
+            pub use super::tables;
             #[doc = " Stands for this schema in the runtime's types."]
             #[derive(Clone, Copy, Debug)]
             pub enum Schema {}
@@ -94,30 +95,16 @@ impl Emitter<'_> {
 }
 
 fn kind<'h>(name: &str, about: &str, headers: impl Iterator<Item = &'h Header>) -> TokenStream {
-    let (name, about, headers) = (format_ident!("{name}"), own_doc(about), Vec::from_iter(headers));
-    let variants = headers.iter().map(|header| {
-        let (name, docs) = (header.name.camel(), own_doc(&format!("`{}`.", header.name)));
-        quote!(#docs #name)
-    });
-    let kind = kind_impl(&quote!(#name), &headers);
-    quote! {
-        #about
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum #name { #(#variants,)* }
-        #kind
-    }
+    verbatim(&format!(
+        "rt::kind! {{\n    /// {about}\n{}\n}}",
+        braced(1, &format!("pub enum {name}"), variants(headers))
+    ))
 }
 
-pub fn kind_impl(ty: &TokenStream, headers: &[&Header]) -> TokenStream {
-    let variants = headers.iter().map(|header| header.name.camel());
-    let names = headers.iter().map(|header| header.name.as_str());
-    let index = if headers.is_empty() { quote!(match self {}) } else { quote!(self as usize) };
-    quote! {
-        impl rt::Kind for #ty {
-            const ALL: &'static [Self] = &[#(Self::#variants),*];
-            const NAMES: &'static [&'static str] = &[#(#names),*];
-            #[inline(always)]
-            fn index(self) -> usize { #index }
-        }
-    }
+/// Each with its name in the schema, where that differs.
+pub fn variants<'h>(headers: impl Iterator<Item = &'h Header>) -> impl Iterator<Item = String> {
+    headers.map(|Header { name, .. }| match name.camel() {
+        variant if variant == name.as_str() => variant.to_string(),
+        variant => format!("{variant} = \"{name}\""),
+    })
 }

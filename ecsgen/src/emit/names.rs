@@ -1,15 +1,16 @@
 //! Paths to the schema's items from other generated files, and names for locals.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Emitter;
 use crate::model::{
-    ArchetypeId, ComponentId, Header, PartitionId, RelationId, Removable, StageId, StateId, SystemId, identifier,
+    ArchetypeId, ComponentId, Header, List, Model, PartitionId, RelationId, StageId, StateId, SystemId, TableId,
+    identifier,
 };
-use crate::plan::LogSubject;
+use crate::plan::{LogSubject, Plan};
 
 /// Hands out identifiers that differ from each other, and from some that are taken.
 pub struct Namer(BTreeSet<String>);
@@ -28,6 +29,54 @@ impl Namer {
             name = format!("{wanted}_{suffix}");
         }
         identifier(&name)
+    }
+}
+
+/// The constants that name the tables.
+pub struct TableNames {
+    pub archetypes: List<ArchetypeId, Ident>,
+    pub tables: List<TableId, Ident>,
+}
+
+impl TableNames {
+    pub fn new(model: &Model) -> Self {
+        let mut namer = Namer::new(&["ALL"]);
+        let archetypes: List<_, _> =
+            model.archetypes.values().map(|it| namer.fresh(&it.header.name.snake_text().to_uppercase())).collect();
+        let tables = model.tables.values().map(|table| {
+            let archetype = &model.archetypes[table.archetype];
+            if archetype.own_tables.len() == 1 {
+                return Ident::clone(&archetypes[table.archetype]);
+            }
+            let states = table
+                .states
+                .iter()
+                .map(|(&partition, &state)| model.partitions[partition].states[state].name.snake_text());
+            namer.fresh(
+                &Vec::from_iter([archetype.header.name.snake_text()].into_iter().chain(states))
+                    .join("_")
+                    .to_uppercase(),
+            )
+        });
+        Self { tables: tables.collect(), archetypes }
+    }
+}
+
+/// The fields of `Stores` that hold logs. A component's or relation's own field has its name.
+pub struct StoreFields(BTreeMap<LogSubject, Ident>);
+
+impl StoreFields {
+    pub fn new(plan: &Plan) -> Self {
+        let model = plan.model;
+        let headers =
+            model.components.values().map(|it| &it.header).chain(model.relations.values().map(|it| &it.header));
+        let taken = Vec::from_iter(headers.map(|header| header.name.snake_text()));
+        let mut namer = Namer::new(&Vec::from_iter(taken.iter().map(String::as_str)));
+        let field = |&log: &LogSubject| {
+            let prefix = if matches!(log, LogSubject::Event(_)) { "" } else { "removed_" };
+            (log, namer.fresh(&format!("{prefix}{}", log.owner(model).name.snake_text())))
+        };
+        Self(plan.tracking.logs.keys().map(field).collect())
     }
 }
 
@@ -89,14 +138,13 @@ impl Emitter<'_> {
         self.model.components[id].header.name.snake()
     }
 
-    /// The header of the item whose log this is, whose name is also its field in `Stores`.
     pub fn log_owner(&self, log: LogSubject) -> &Header {
-        match log {
-            LogSubject::Event(id) => &self.model.events[id].header,
-            LogSubject::Removals(Removable::Component(id)) => &self.model.components[id].header,
-            LogSubject::Removals(Removable::Relation(id)) => &self.model.relations[id].header,
-            LogSubject::Removals(Removable::Archetype(id)) => &self.model.archetypes[id].header,
-        }
+        log.owner(self.model)
+    }
+
+    /// The field of `Stores` that holds a log, if anything reads it.
+    pub fn log_field(&self, log: LogSubject) -> Option<&Ident> {
+        self.store_fields.0.get(&log)
     }
 
     pub fn concrete_archetypes(&self) -> impl Iterator<Item = ArchetypeId> + Clone {

@@ -3,15 +3,13 @@
 //! `prettyplease` prints neither blank lines nor comments. So both are put into the syntax tree as markers, which are
 //! swapped for the real thing in the printed text. The marker's name is one that appears nowhere in the input.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
-use quote::format_ident;
+use quote::{format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, ImplItem, Item, LitStr, Stmt, TraitItem, parse_quote};
 
 /// Prints a file, with blank lines between items and each `comment!("text");` as a line comment.
-/// `trailing_comment!("text");` goes at the end of the line before it.
+/// `trailing_comment!("text");` goes at the end of the line before it, and `verbatim!("text");` is the text itself.
 pub fn print(tokens: TokenStream) -> String {
     let input = tokens.to_string();
     let mut name = String::from("__line");
@@ -20,7 +18,7 @@ pub fn print(tokens: TokenStream) -> String {
     }
     let mut file: syn::File =
         syn::parse2(tokens).unwrap_or_else(|error| panic!("emitted invalid Rust ({error}): {input}"));
-    let mut layout = Layout { marker: format_ident!("{name}"), comments: Vec::new(), trailing: BTreeSet::new() };
+    let mut layout = Layout { marker: format_ident!("{name}"), texts: Vec::new() };
     layout.visit_file_mut(&mut file);
 
     let mut text = String::new();
@@ -30,31 +28,55 @@ pub fn print(tokens: TokenStream) -> String {
         match marked.map(str::parse::<usize>) {
             None => text.extend([line, "\n"]),
             Some(Err(_)) => text.push('\n'),
-            Some(Ok(index)) if layout.trailing.contains(&index) => {
-                text.pop();
-                text.extend([" // ", &layout.comments[index], "\n"]);
-            }
             Some(Ok(index)) => {
-                for comment in layout.comments[index].lines() {
-                    let indent = &line[..line.len() - code.len()];
-                    text.extend([format!("{indent}// {comment}").trim_end(), "\n"]);
-                }
+                let ((form, lines), indent) = (&layout.texts[index], &line[..line.len() - code.len()]);
+                let lead = match form {
+                    Form::Comment => format!("{indent}// "),
+                    Form::TrailingComment => text.pop().map_or(String::new(), |_| " // ".into()),
+                    Form::Verbatim => indent.into(),
+                };
+                lines.lines().for_each(|line| text.extend([format!("{lead}{line}").trim_end(), "\n"]));
             }
         }
     }
     text
 }
 
+/// A type on one line.
+pub fn type_text(ty: &TokenStream) -> String {
+    one_line(quote!(type T = #ty;), "type T =")
+}
+
+/// An expression with no strings in it, on one line.
+pub fn expression_text(expression: &TokenStream) -> String {
+    one_line(quote!(const E: T = #expression;), "const E: T =")
+}
+
+fn one_line(item: TokenStream, lead: &str) -> String {
+    let words = Vec::from_iter(print(item).split_whitespace().map(str::to_owned)).join(" ");
+    let joints = [("( ", "("), ("[ ", "["), ("< ", "<"), (", )", ",)"), (", ]", "]"), (", >", ">"), (", }", " }")];
+    let line = joints.iter().fold(words, |line, (broken, joined)| line.replace(broken, joined));
+    line.trim_start_matches(lead).trim_start().trim_end_matches(';').into()
+}
+
+#[derive(PartialEq)]
+enum Form {
+    Comment,
+    TrailingComment,
+    Verbatim,
+}
+
 struct Layout {
-    /// `marker!();` is a blank line, and `marker3!();` is the comment at index 3.
+    /// `marker!();` is a blank line, and `marker3!();` is the text at index 3.
     marker: Ident,
-    comments: Vec<String>,
-    trailing: BTreeSet<usize>,
+    texts: Vec<(Form, String)>,
 }
 
 impl Layout {
     fn is_comment(&self, call: &syn::Macro) -> bool {
-        call.path.get_ident().is_some_and(|name| name.to_string().starts_with(&self.marker.to_string()))
+        let name = call.path.get_ident().map(ToString::to_string).unwrap_or_default();
+        let index = name.strip_prefix(&self.marker.to_string()).and_then(|index| index.parse::<usize>().ok());
+        index.is_some_and(|index| self.texts[index].0 != Form::Verbatim)
     }
 
     /// Puts a blank line between each two neighbours, unless they belong together.
@@ -71,6 +93,9 @@ impl Layout {
     fn separate_items(&self, items: &mut Vec<Item>, inner_attributes: bool) {
         self.separate(items, |previous, next| match (previous, next) {
             (Item::Use(_), Item::Use(_)) => true,
+            (Item::Const(previous), Item::Const(next)) => previous.attrs.is_empty() && next.attrs.is_empty(),
+            (Item::Type(previous), Item::Type(next)) => previous.attrs.is_empty() && next.attrs.is_empty(),
+            (Item::Impl(previous), Item::Impl(next)) => previous.items.is_empty() && next.items.is_empty(),
             (Item::Mod(previous), Item::Mod(next)) => previous.content.is_none() && next.content.is_none(),
             (Item::Macro(previous), _) => self.is_comment(&previous.mac),
             _ => false,
@@ -98,10 +123,11 @@ impl VisitMut for Layout {
 
     fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
         visit_mut::visit_item_impl_mut(self, block);
-        self.separate(
-            &mut block.items,
-            |previous, _| matches!(previous, ImplItem::Macro(call) if self.is_comment(&call.mac)),
-        );
+        self.separate(&mut block.items, |previous, next| match (previous, next) {
+            (ImplItem::Const(_) | ImplItem::Type(_), ImplItem::Const(_) | ImplItem::Type(_)) => true,
+            (ImplItem::Macro(call), _) => self.is_comment(&call.mac),
+            _ => false,
+        });
     }
 
     fn visit_item_trait_mut(&mut self, block: &mut syn::ItemTrait) {
@@ -118,21 +144,21 @@ impl VisitMut for Layout {
         if let [Stmt::Macro(only)] = &block.stmts[..]
             && self.is_comment(&only.mac)
         {
-            let marker = format_ident!("{}{}", self.marker, self.comments.len());
-            self.comments.push(String::new());
+            let marker = format_ident!("{}{}", self.marker, self.texts.len());
+            self.texts.push((Form::Comment, String::new()));
             block.stmts.push(parse_quote!(#marker!();));
         }
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let is_trailing = call.path.is_ident("trailing_comment");
-        if (is_trailing || call.path.is_ident("comment"))
+        let forms =
+            [("comment", Form::Comment), ("trailing_comment", Form::TrailingComment), ("verbatim", Form::Verbatim)];
+        if let Some((_, form)) = forms.into_iter().find(|(name, _)| call.path.is_ident(name))
             && let Ok(text) = call.parse_body::<LitStr>()
         {
-            self.trailing.extend(is_trailing.then_some(self.comments.len()));
-            call.path = format_ident!("{}{}", self.marker, self.comments.len()).into();
+            call.path = format_ident!("{}{}", self.marker, self.texts.len()).into();
             call.tokens = TokenStream::new();
-            self.comments.push(text.value());
+            self.texts.push((form, text.value()));
         }
     }
 }

@@ -4,54 +4,31 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
+use super::print::type_text;
+use super::tokens::verbatim;
 use crate::model::{Cardinality, End, RelationId, Removable, Watched};
 
 impl Emitter<'_> {
-    pub fn relations(&self) -> TokenStream {
-        let variants = self.model.relations.iter().map(|(id, relation)| {
-            let (name, ty) = (relation.header.name.camel(), self.relation_type(id));
-            quote!(#name(#ty))
-        });
-        let relations = self.model.relations.ids().map(|id| self.relation(id));
-        quote! {
-            #[doc = " The payload of a link that is waiting for the flush."]
-            pub enum Payload { #(#variants,)* }
-            #(#relations)*
-        }
-    }
-
-    fn relation(&self, id: RelationId) -> TokenStream {
-        let relation = &self.model.relations[id];
-        let (ty, kind) = (self.relation_type(id), self.relation_kind(id));
-        let (name, field) = (relation.header.name.camel(), relation.header.name.snake());
-        let (source, target) = (self.end_handle(&relation.source), self.end_handle(&relation.target));
-        let tracking = self.tracking_constants(Watched::Relation(id), Removable::Relation(id));
+    pub fn relation(&self, id: RelationId) -> TokenStream {
+        let (relation, ty) = (&self.model.relations[id], self.relation_type(id));
+        let [source, target] = [&relation.source, &relation.target].map(|end| type_text(&self.end_handle(end)));
+        let place = self.place(&relation.header, Removable::Relation(id));
+        let place = verbatim(&format!("rt::relation!({place}; {source} => {target});"));
+        let (watchers, may_queue) =
+            (self.watchers(Watched::Relation(id)), self.may_queue("MAY_QUEUE", &ty, [&relation.data]));
         let compares =
             self.model.is_plain(&relation.data.body) && self.plan.tracking.tracks_writes(Watched::Relation(id));
         let same_bits = compares.then(|| {
             let same = self.types().same_bits(&relation.data.body, &quote!(old), &quote!(new));
-            quote!(const SAME_BITS: Option<fn(&Self, &Self) -> bool> = Some(|old, new| #same);)
+            quote!(const COMPARE: Option<rt::Comparison<Self>> = Some((|payload| *payload, |old, new| #same));)
         });
-        let abilities = self.abilities(&relation.data);
         let to_one =
             (relation.cardinality != Cardinality::ManyToMany).then(|| quote!(impl rt::ToOne<Schema> for #ty {}));
         let sources = self.takes(&ty, &quote!(TakesSource), &relation.source);
         let targets = self.takes(&ty, &quote!(TakesTarget), &relation.target);
         quote! {
-            impl rt::Relation<Schema> for #ty {
-                type Source = #source;
-                type Target = #target;
-                const KIND: Relation = #kind;
-                #tracking
-                #same_bits
-                #[inline(always)]
-                fn payloads(stores: &Stores) -> &Payloads<Self> { &stores.#field }
-                #[inline(always)]
-                fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> { &mut stores.#field }
-                #[inline]
-                fn into_any(self) -> Payload { Payload::#name(self) }
-                #abilities
-            }
+            #place
+            impl rt::Payload<Schema> for #ty { #same_bits #may_queue #watchers }
             #to_one
             #sources
             #targets

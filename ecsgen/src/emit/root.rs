@@ -26,6 +26,17 @@ const CLIPPY_LINTS: &str = "
     trivially_copy_pass_by_ref type_complexity unreadable_literal upper_case_acronyms
 ";
 
+/// What every file but `data.rs` imports.
+const PRELUDE: &str = "
+        mod prelude {
+            pub use ::ecsgen_runtime::internal::prelude::*;
+
+            pub use super::schema::{Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value};
+            pub use super::storage::{Payloads, Store, Stores};
+            pub(super) use super::{data, queries, schedule, schema, storage, systems, tables};
+        }
+";
+
 /// Whether a system's module is also at the top of the generated module.
 pub fn is_exported(system: &Ident) -> bool {
     system != "generated" && !MODULE_NAMES.iter().any(|module| system == module)
@@ -45,6 +56,7 @@ impl Emitter<'_> {
         for Module { name, public, .. } in modules {
             text += &format!("        {}mod {name};\n", if *public { "pub " } else { "" });
         }
+        text += PRELUDE;
         text += "    }\n\n";
         for line in print(self.exports()).lines() {
             text += format!("    {line}").trim_end();

@@ -1,23 +1,23 @@
-//! `schedule.rs`: a function for each stage, which lends each system what it is granted.
+//! `schedule.rs`: a function for each stage, which lends each system what it names.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
 use super::names::{Namer, type_of};
-use super::tokens::{docs, imports_at, nested_by, number};
-use crate::model::{Body, Condition, Idx, StageId, SystemId, SystemKind};
+use super::tokens::{docs, nested_by};
+use crate::model::{Body, Condition, StageId, SystemId, SystemKind};
 
 impl Emitter<'_> {
     pub fn schedule(&self) -> TokenStream {
         let stages = self.model.stages.ids().filter(|&id| !self.plan.waves[id].is_empty()).map(|id| self.stage(id));
         let observers = self.model.systems.iter().filter(|(_, system)| system.stage.is_none()).map(|(id, system)| {
             let (name, body) = (system.header.name.snake(), self.alone(id));
-            quote!(pub fn #name(world: &mut rt::World<Schema>, observed: rt::Observed<'_, Schema>) { #body })
+            quote!(pub fn #name(world: &mut rt::World<Schema>, observed: rt::Observed) { #body })
         });
         let observers: TokenStream = observers.collect();
-        let imports = imports_at(&quote!(super::super), "observers", &observers);
-        let observers = (!observers.is_empty()).then(|| quote!(pub mod observers { #imports #observers }));
+        let observers =
+            (!observers.is_empty()).then(|| quote!(pub mod observers { use super::super::prelude::*; #observers }));
         quote!(#(#stages)* #observers)
     }
 
@@ -31,63 +31,44 @@ impl Emitter<'_> {
     }
 
     fn alone(&self, id: SystemId) -> TokenStream {
-        let (system, kind, begin) = (&self.model.systems[id], self.system_kind(id), self.begin(id));
+        let (system, kind, condition) = (&self.model.systems[id], self.system_kind(id), self.run_if(id));
         if let (SystemKind::Exclusive, Some(stage)) = (&system.kind, system.stage) {
             let (stage, module) = (self.stage_kind(stage), system.header.name.snake());
             return quote! {
                 world.flush(#stage);
-                if #begin {
-                    systems::#module::run(world);
-                    world.end(#kind);
-                }
+                world.run_exclusive(#kind, #condition, systems::#module::run);
             };
         }
-        let call = self.call(id, &quote!(parts.turns.of(#kind)));
-        quote! {
-            if #begin {
-                let parts = world.parts();
-                #call;
-                world.end(#kind);
-            }
-        }
+        let call = self.call(id);
+        quote!(world.run_system(#kind, #condition, |system, parts| { #call; });)
     }
 
     fn side_by_side(&self, wave: &[SystemId]) -> TokenStream {
-        let mut namer = Namer::new(&["world", "parts", "due"]);
-        let turns: Vec<_> =
-            wave.iter().map(|&id| namer.fresh(&self.model.systems[id].header.name.snake_text())).collect();
-        let kinds: Vec<_> = wave.iter().map(|&id| self.system_kind(id)).collect();
-        let (begins, positions) = (wave.iter().map(|&id| self.begin(id)), Vec::from_iter((0..wave.len()).map(number)));
-        let tasks = wave.iter().zip(&turns).zip(&positions).map(|((&id, turn), position)| {
-            let call = self.call(id, &quote!(#turn));
-            quote!(rt::Task(|| { if due[#position] { #call; } }))
+        let mut namer = Namer::new(&["world", "parts", "system", "dispatcher"]);
+        let names =
+            Vec::from_iter(wave.iter().map(|&id| namer.fresh(&self.model.systems[id].header.name.snake_text())));
+        let (kinds, conditions) = (wave.iter().map(|&id| self.system_kind(id)), wave.iter().map(|&id| self.run_if(id)));
+        let tasks = wave.iter().zip(&names).map(|(&id, name)| {
+            let call = self.call(id);
+            quote!(rt::Task::new(#name, |system| { #call; }))
         });
-        let (tasks, first) = (nested_by(2, tasks), number(wave[0].index()));
+        let tasks = nested_by(2, tasks);
         quote! {
             comment!("These do not conflict, so they may run side by side.");
-            let due = [#(#begins),*];
-            if due.contains(&true) {
-                let parts = world.parts();
-                let [#(#turns),*] = parts.turns.of_each([#(#kinds),*]);
-                parts.waves[#first].side_by_side(#tasks);
-            }
-            #(if due[#positions] { world.end(#kinds); })*
+            let wave = [#((#kinds, #conditions)),*];
+            world.run_wave(wave, |dispatcher, [#(#names),*], parts| { dispatcher.side_by_side(#tasks); });
         }
     }
 
-    fn call(&self, id: SystemId, turn: &TokenStream) -> TokenStream {
+    fn call(&self, id: SystemId) -> TokenStream {
         let system = &self.model.systems[id];
         let (module, arguments) = (system.header.name.snake(), self.loans(id));
         let observed = system.stage.is_none().then(|| quote!(observed,));
-        quote!(systems::#module::run(#turn, #observed #(#arguments),*))
+        quote!(systems::#module::run(system, #observed #(#arguments),*))
     }
 
-    fn begin(&self, id: SystemId) -> TokenStream {
-        let (kind, condition) = (
-            self.system_kind(id),
-            self.model.systems[id].run_if.as_ref().map_or(quote!(true), |it| self.condition(it)),
-        );
-        quote!(world.begin(#kind, #condition))
+    fn run_if(&self, id: SystemId) -> TokenStream {
+        self.model.systems[id].run_if.as_ref().map_or(quote!(true), |condition| self.condition(condition))
     }
 
     fn condition(&self, condition: &Condition) -> TokenStream {

@@ -1,17 +1,16 @@
 //! `storage.rs`: the struct that holds every value, and how each item finds its part of it.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::Emitter;
-use super::data::Needs;
-use super::kinds::kind_impl;
+use super::kinds::variants;
 use super::names::type_of;
-use super::tokens::own_doc;
-use crate::model::{Body, Data, Header, Removable, WatchKind, Watched};
+use super::tokens::{braced, own_doc, verbatim};
+use crate::model::{Data, Header, Removable, WatchKind, Watched};
 use crate::plan::LogSubject;
 
-impl<'a> Emitter<'a> {
+impl Emitter<'_> {
     pub fn storage(&self) -> TokenStream {
         let model = self.model;
         let field = |header: &Header, container: TokenStream| {
@@ -20,28 +19,24 @@ impl<'a> Emitter<'a> {
         };
         let mut fields: Vec<_> = model.components.values().map(|it| field(&it.header, quote!(Store))).collect();
         fields.extend(model.relations.values().map(|it| field(&it.header, quote!(Payloads))));
-        fields.extend(model.events.values().map(|it| field(&it.header, quote!(rt::Log))));
-        for log in
-            self.plan.tracking.logs.keys().filter(|log| matches!(log, LogSubject::Removals(Removable::Archetype(_))))
-        {
-            let header = self.log_owner(*log);
-            let (name, docs) =
-                (header.name.snake(), own_doc(&format!("Entities that are no longer a `{}`.", header.name)));
-            fields.push(quote!(#docs pub #name: rt::Log<rt::Departure>));
-        }
+        fields.extend(self.plan.tracking.logs.keys().map(|&log| {
+            let (name, item) = (self.log_field(log), self.log_item(log));
+            quote!(pub #name: rt::Log<#item>)
+        }));
         let components = model.components.ids().map(|id| self.component(id));
-        let (lanes, relations) = (self.lanes_module(), self.relations());
-        let events = model.events.values().map(|event| {
-            let (name, ty) = (event.header.name.snake(), type_of(&event.header));
+        let relations = model.relations.ids().map(|id| self.relation(id));
+        let events = model.events.iter().map(|(id, event)| {
+            let (name, ty) = (self.log_field(LogSubject::Event(id)), type_of(&event.header));
             quote! {
                 impl rt::Event<Schema> for #ty {
-                    fn log(stores: &mut Stores) -> Option<&mut rt::Log<Self>> { Some(&mut stores.#name) }
+                    const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.#name;
                 }
             }
         });
         let partitions = model.partitions.iter().map(|(id, partition)| {
             let (ty, kind) = (type_of(&partition.header), self.partition_kind(id));
-            let states = kind_impl(&ty, &Vec::from_iter(partition.states.values()));
+            let head = format!("rt::kind!(impl data::{}", partition.header.name.camel());
+            let states = verbatim(&(braced(0, &head, variants(partition.states.values())) + ");"));
             quote! {
                 #states
                 impl rt::State for #ty {
@@ -53,50 +48,58 @@ impl<'a> Emitter<'a> {
         quote! {
             pub type Store<C> = rt::Store<Schema, C>;
             pub type Payloads<R> = rt::Payloads<Schema, R>;
-            #[doc = " Every value in a world but its resources. A system borrows the fields that it is granted."]
+            #[doc = " Every value in a world but its resources. A store has a column for each table with its component."]
             #[derive(Default)]
             pub struct Stores { #(#fields,)* }
             #(#components)*
-            #lanes
-            #relations
+            #(#relations)*
             #(#events)*
             #(#partitions)*
         }
     }
 
-    /// The constants that switch tracking on for a component or relation, if anything watches it.
-    pub fn tracking_constants(&self, watched: Watched, removable: Removable) -> TokenStream {
-        let watchers = self.plan.tracking.watchers.get(&watched).map(|readers| {
-            let kinds = readers.iter().map(|(_, kind)| match kind {
-                WatchKind::Changed => quote!(rt::Watch::Changed),
-                WatchKind::Added => quote!(rt::Watch::Added),
-            });
-            let names: Vec<_> =
-                readers.iter().map(|(id, _)| format!("`{}`", self.model.systems[*id].header.name)).collect();
-            let docs = own_doc(&format!("For {}.", names.join(", ")));
-            quote!(#docs const WATCHERS: &'static [rt::Watch] = &[#(#kinds),*];)
-        });
-        let logs = self.plan.tracking.logs_removals(removable).then(|| {
-            quote!(
-                const LOGS_REMOVALS: bool = true;
-            )
-        });
-        quote!(#watchers #logs)
+    /// The type of a log's items.
+    pub fn log_item(&self, log: LogSubject) -> TokenStream {
+        let ty = type_of(self.log_owner(log));
+        match log {
+            LogSubject::Event(_) => ty,
+            LogSubject::Removals(Removable::Archetype(_)) => quote!(rt::Departure),
+            LogSubject::Removals(Removable::Component(_)) => quote!(rt::Removed<#ty>),
+            LogSubject::Removals(Removable::Relation(id)) => {
+                let relation = &self.model.relations[id];
+                let (source, target) = (self.end_handle(&relation.source), self.end_handle(&relation.target));
+                quote!(rt::RemovedPair<#ty, #source, #target>)
+            }
+        }
     }
 
-    pub fn abilities(&self, data: &'a Data) -> TokenStream {
-        let (types, mut needs) = (self.types(), Needs::default());
-        let default = types.item_value(&quote!(Self), &data.body, None, &mut needs);
-        let is_extern = matches!(data.body, Body::Extern { .. });
-        let found = match &default {
-            _ if data.body.types().any(|ty| types.is_foreign(ty)) => quote!(rt::abilities!(Self)),
-            Some(_) if !is_extern => quote!(rt::Abilities::ALL),
-            _ => quote!(rt::Abilities::WITHOUT_DEFAULT),
-        };
-        let abilities = match default.filter(|_| is_extern && needs.is_empty()) {
-            Some(default) => quote!(rt::Abilities { default: Some(|| #default), ..#found }),
-            None => found,
-        };
-        quote!(#[inline] fn abilities() -> rt::Abilities<Self> { #abilities })
+    /// Such as `Speed in speed, removals in removed_speed`.
+    pub fn place(&self, header: &Header, removable: Removable) -> String {
+        let log = self.log_field(LogSubject::Removals(removable)).map(|log| format!(", removals in {log}"));
+        format!("{} in {}{}", header.name.camel(), header.name.snake(), log.unwrap_or_default())
+    }
+
+    /// The constant that switches tracking on for a component or relation, if anything watches it.
+    pub fn watchers(&self, watched: Watched) -> Option<TokenStream> {
+        let watchers = self.plan.tracking.watchers.get(&watched)?;
+        let kinds = watchers.iter().map(|(_, kind)| match kind {
+            WatchKind::Changed => quote!(rt::Watch::Changed),
+            WatchKind::Added => quote!(rt::Watch::Added),
+        });
+        let names = Vec::from_iter(watchers.iter().map(|(id, _)| format!("`{}`", self.model.systems[*id].header.name)));
+        let docs = own_doc(&format!("For {}.", names.join(", ")));
+        Some(quote!(#docs const WATCHERS: &'static [rt::Watch] = &[#(#kinds),*];))
+    }
+
+    /// The constant that keeps a type of the user's out of commands unless it is `Send`, in a world with threads.
+    pub fn may_queue<'d>(
+        &self,
+        name: &str,
+        ty: &TokenStream,
+        parts: impl IntoIterator<Item = &'d Data>,
+    ) -> Option<TokenStream> {
+        let (name, mut types) = (format_ident!("{name}"), parts.into_iter().flat_map(|data| data.body.types()));
+        let is_checked = types.any(|ty| self.types().is_foreign(ty)) && self.plan.uses_threads();
+        is_checked.then(|| quote!(const #name: bool = rt::abilities!(#ty, IS_SEND);))
     }
 }

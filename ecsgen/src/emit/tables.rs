@@ -1,44 +1,18 @@
-//! `tables.rs`: names for the tables, and how each archetype fills and empties a row.
+//! `tables.rs`: for each archetype, its columns and the code that adds, removes and moves its rows.
+//!
+//! The structs here have the names of the schema's items, so every other type goes by its module.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::Emitter;
-use super::names::{Namer, type_of};
-use super::tokens::number;
-use crate::model::{ArchetypeId, Body, Idx, List, Model, TableId, TableSet};
+use super::names::type_of;
+use super::tokens::{braced, number, own_doc, verbatim};
+use crate::model::{Archetype, ArchetypeId, Body, ComponentId, Header, Idx, TableSet};
+use crate::plan::Accepted;
 
 /// A set of all the tables is written `ALL` once it would have more parts than this.
 const MOST_LISTED: usize = 3;
-
-pub struct TableNames {
-    pub archetypes: List<ArchetypeId, Ident>,
-    tables: List<TableId, Ident>,
-}
-
-impl TableNames {
-    pub fn new(model: &Model) -> Self {
-        let mut namer = Namer::new(&["ALL"]);
-        let archetypes: List<_, _> =
-            model.archetypes.values().map(|it| namer.fresh(&it.header.name.snake_text().to_uppercase())).collect();
-        let tables = model.tables.values().map(|table| {
-            let archetype = &model.archetypes[table.archetype];
-            if archetype.own_tables.len() == 1 {
-                return Ident::clone(&archetypes[table.archetype]);
-            }
-            let states = table
-                .states
-                .iter()
-                .map(|(&partition, &state)| model.partitions[partition].states[state].name.snake_text());
-            namer.fresh(
-                &Vec::from_iter([archetype.header.name.snake_text()].into_iter().chain(states))
-                    .join("_")
-                    .to_uppercase(),
-            )
-        });
-        Self { tables: tables.collect(), archetypes }
-    }
-}
 
 impl Emitter<'_> {
     /// A `&'static TableSet`, in a constant.
@@ -67,79 +41,157 @@ impl Emitter<'_> {
     pub fn tables(&self) -> TokenStream {
         let range = |name: &Ident, start: usize, len: usize| {
             let (start, end) = (number(start), number(start + len));
-            quote!(pub const #name: rt::TableRange = rt::TableRange::new(#start, #end);)
+            quote!(pub(super) const #name: rt::TableRange = rt::TableRange::new(#start, #end);)
         };
-        let mut code = range(&quote::format_ident!("ALL"), 0, self.model.tables.len());
+        let mut code = range(&format_ident!("ALL"), 0, self.model.tables.len());
         for id in self.concrete_archetypes() {
             let tables = &self.model.archetypes[id].own_tables;
-            code.extend(range(
-                &self.table_names.archetypes[id],
-                tables.first().map_or(0, |first| first.index()),
-                tables.len(),
-            ));
+            let first = tables.first().map_or(0, |first| first.index());
+            code.extend(range(&self.table_names.archetypes[id], first, tables.len()));
             if tables.len() > 1 {
                 code.extend(tables.iter().map(|&table| range(&self.table_names.tables[table], table.index(), 1)));
             }
         }
-        let variants = self.concrete_archetypes().map(|id| {
-            let (name, ty) = (self.model.archetypes[id].header.name.camel(), self.archetype_type(id));
-            quote!(#name(#ty))
-        });
-        let archetypes = self.model.archetypes.ids().map(|id| self.archetype(id));
-        quote! {
-            #code
-            #[doc = " An entity that is waiting for the flush."]
-            pub enum Bundle { #(#variants,)* }
-            #(#archetypes)*
-        }
+        code.extend(self.model.components.ids().filter_map(|id| self.split_columns(id)));
+        code.extend(self.model.archetypes.ids().map(|id| self.archetype(id)));
+        code
     }
 
     fn archetype(&self, id: ArchetypeId) -> TokenStream {
         let archetype = &self.model.archetypes[id];
         let (ty, tables) = (self.archetype_type(id), self.table_set_from(&quote!(), &archetype.tables));
-        let declaration = quote! {
+        let partitions = archetype.partitions.iter().filter(|_| !archetype.is_abstract);
+        let partitions = partitions.map(|&id| type_of(&self.model.partitions[id].header));
+        let table =
+            (!archetype.is_abstract).then(|| [self.table_type(archetype), self.bundle(id)]).into_iter().flatten();
+        let accepted = self.model.world.strict.then(|| self.accepted(id));
+        quote! {
+            #(#table)*
             impl rt::Archetype for #ty {
-                type Schema = Schema;
+                type Schema = schema::Schema;
                 const TABLES: &'static rt::TableSet = #tables;
             }
-        };
-        if archetype.is_abstract {
-            return declaration;
-        }
-        let (name, kind) = (archetype.header.name.camel(), self.archetype_kind(id));
-        let components = archetype.components.iter().map(|&id| &self.model.components[id]);
-        let fields: Vec<_> = components.clone().map(|component| component.header.name.snake()).collect();
-        let variants = components.clone().map(|component| component.header.name.camel());
-        let values_of = |bundle: TokenStream| -> Vec<_> {
-            let values = components.clone().zip(&fields).map(|(component, field)| match component.data.body {
-                Body::Unit => type_of(&component.header),
-                _ => quote!(#bundle.#field),
-            });
-            values.collect()
-        };
-        let (values, appended) = (values_of(quote!(self)), values_of(quote!(bundle)));
-        let positions = (0..fields.len()).map(number);
-        let partitions = archetype.partitions.iter().map(|&id| type_of(&self.model.partitions[id].header));
-        quote! {
-            #declaration
-            impl rt::Bundle for #ty {
-                const KIND: Archetype = #kind;
-                #[inline(always)]
-                fn push(self, stores: &mut Stores, table: rt::TableId) {
-                    #(stores.#fields.push(table, #values);)*
-                }
-                #[inline]
-                fn append(stores: &mut Stores, table: rt::TableId, bundles: impl Iterator<Item = Self>) {
-                    let mut columns = (#(stores.#fields.appender(table),)*);
-                    for bundle in bundles { #(columns.#positions.push(#appended);)* }
-                }
-                fn unpack(self, values: &mut Vec<Value>) {
-                    #(values.push(Value::#variants(#values));)*
-                }
-                #[inline]
-                fn into_any(self) -> Bundle { Bundle::#name(self) }
-            }
             #(impl rt::HasPartition<#partitions> for #ty {})*
+            #accepted
         }
+    }
+
+    /// Tags and other components with no data are neither columns nor fields of the bundle.
+    fn has_data(&self, id: ComponentId) -> bool {
+        !matches!(self.model.components[id].data.body, Body::Unit)
+    }
+
+    fn access_parameter(&self) -> Ident {
+        let is_taken = self.model.components.values().any(|component| component.header.name.camel() == "A");
+        format_ident!("{}", if is_taken { "A_" } else { "A" })
+    }
+
+    fn table_type(&self, archetype: &Archetype) -> TokenStream {
+        let (name, access) = (archetype.header.name.camel(), self.access_parameter());
+        let columns = archetype.components.iter().filter(|&&id| self.has_data(id)).map(|&id| {
+            let (header, layout, ty) =
+                (&self.model.components[id].header, &self.plan.layouts[id], self.component_type(id));
+            let (field, split, docs) =
+                (header.name.snake(), header.name.camel(), own_doc(&format!("Each row's `{}`.", header.name)));
+            match layout.split {
+                Some(_) => quote!(#docs pub #field: #split<'a, #access>),
+                None if layout.plain => quote!(#docs pub #field: #access::Slice<'a, #ty>),
+                None => quote!(#docs pub #field: #access::Guarded<'a, #ty>),
+            }
+        });
+        let mut columns = Vec::from_iter(columns);
+        if columns.is_empty() {
+            columns.push(quote!(lent_: rt::PhantomData<&'a #access>));
+        }
+        let stored = archetype.own_tables.first().into_iter().flat_map(|&table| self.model.tables[table].states.keys());
+        let stored = Vec::from_iter(stored.map(|&id| format!("`{}`", self.model.partitions[id].header.name)));
+        let docs = own_doc(&match &stored[..] {
+            [] => format!("The table of `{}`.", archetype.header.name),
+            _ => format!(
+                "A table of `{}`, which has one for each state of {}.",
+                archetype.header.name,
+                stored.join(" and ")
+            ),
+        });
+        quote!(#docs pub struct #name<'a, #access: rt::Access = rt::Read> { #(#columns,)* })
+    }
+
+    fn bundle(&self, id: ArchetypeId) -> TokenStream {
+        let (archetype, ty, access) = (&self.model.archetypes[id], self.archetype_type(id), self.access_parameter());
+        let name = archetype.header.name.camel();
+        let fields = Vec::from_iter(archetype.components.iter().map(|&id| self.store_field(id)));
+        let values_of = |bundle: TokenStream| {
+            let value = |(&id, field)| if self.has_data(id) { quote!(#bundle.#field) } else { self.component_type(id) };
+            Vec::from_iter(archetype.components.iter().zip(&fields).map(value))
+        };
+        let (pushed, unpacked) = (values_of(quote!(bundle)), values_of(quote!(self)));
+        let (columns, tags): (Vec<_>, Vec<_>) = archetype.components.iter().partition(|&&id| self.has_data(id));
+        let [column_fields, tags] =
+            [&columns, &tags].map(|ids| Vec::from_iter(ids.iter().map(|&id| self.store_field(id))));
+        let moves = (archetype.own_tables.len() > 1).then(|| {
+            quote! {
+                #[inline]
+                fn move_rows(stores: &mut storage::Stores, moves: rt::Moves<'_>) { #(stores.#fields.move_rows(moves);)* }
+            }
+        });
+        let (read, written) = (self.lent_columns(&columns, false), self.lent_columns(&columns, true));
+        let may_queue =
+            self.may_queue("MAY_QUEUE", &ty, archetype.components.iter().map(|&id| &self.model.components[id].data));
+        quote! {
+            impl rt::Bundle for #ty {
+                type Table<'a, #access: rt::Access> = #name<'a, #access>;
+                const KIND: schema::Archetype = schema::Archetype::#name;
+                #may_queue
+                #[inline(always)]
+                fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+                    #(stores.#fields.push(row, #pushed);)*
+                }
+                #[inline(always)]
+                fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
+                    #(stores.#tags.swap_remove(gap);)*
+                    Self { #(#column_fields: stores.#column_fields.swap_remove(gap)),* }
+                }
+                #moves
+                #[inline(always)]
+                fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) { _ = (#(to.visit(#unpacked),)*); }
+                #[inline]
+                fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> #name<'a> { #name { #read } }
+                #[inline]
+                fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> #name<'a, rt::Write> {
+                    #name { #written }
+                }
+            }
+        }
+    }
+
+    fn lent_columns(&self, columns: &[ComponentId], writes: bool) -> TokenStream {
+        let fields = columns.iter().map(|&id| {
+            let (field, layout, split) =
+                (self.store_field(id), &self.plan.layouts[id], self.model.components[id].header.name.camel());
+            match (layout.split.is_some(), writes) {
+                (true, false) => quote!(#field: #split::read(stores.#field.slices(run))),
+                (true, true) => quote!(#field: #split::write(stores.#field.slices_mut(run))),
+                (false, false) => quote!(#field: stores.#field.slices(run)),
+                (false, true) if layout.plain => quote!(#field: stores.#field.slices_mut(run)),
+                (false, true) => quote!(#field: stores.#field.guarded(run)),
+            }
+        });
+        if columns.is_empty() { quote!(lent_: rt::PhantomData) } else { quote!(#(#fields),*) }
+    }
+
+    fn accepted(&self, id: ArchetypeId) -> Option<TokenStream> {
+        let (model, accepted) = (self.model, Accepted::new(self.model, id));
+        let lists: [(_, Vec<&Header>); 5] = [
+            ("Insert", accepted.inserts.iter().map(|&id| &model.components[id].header).collect()),
+            ("Remove", accepted.removals.iter().map(|&id| &model.components[id].header).collect()),
+            ("MoveTo", accepted.moves.iter().map(|&id| &model.partitions[id].header).collect()),
+            ("SourceOf", accepted.as_source.iter().map(|&id| &model.relations[id].header).collect()),
+            ("TargetOf", accepted.as_target.iter().map(|&id| &model.relations[id].header).collect()),
+        ];
+        let lists = lists.iter().filter(|(_, items)| !items.is_empty());
+        let lists: String =
+            lists.map(|(command, items)| braced(1, command, items.iter().map(|it| it.name.camel())) + "\n").collect();
+        let name = model.archetypes[id].header.name.camel();
+        (!lists.is_empty()).then(|| verbatim(&format!("rt::accepts! {{ {name}:\n{lists}}}")))
     }
 }

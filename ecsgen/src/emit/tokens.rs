@@ -1,15 +1,14 @@
 //! Small pieces of Rust that many emitters need.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{Literal, Spacing, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
 
 use super::docs::doc;
 use crate::model::{Access, Header};
 
 /// The widest tuple that the runtime implements its traits for.
 const WIDEST_TUPLE: usize = 8;
+const LINE_WIDTH: usize = 100;
 
 /// The schema's text, or else `fallback`, in which `{}` stands for the item's name.
 pub fn docs(header: &Header, fallback: &str) -> TokenStream {
@@ -54,69 +53,28 @@ pub fn nested_by<T: ToTokens>(width: usize, items: impl IntoIterator<Item = T>) 
     tuple(&items)
 }
 
-/// The words in `code` that start a path or stand alone, and so must be in scope. A field's name is not one.
-pub fn free_words(code: &TokenStream) -> BTreeSet<String> {
-    fn collect(code: TokenStream, words: &mut BTreeSet<String>) {
-        let mut before = [' '; 2];
-        let mut tokens = code.into_iter().peekable();
-        while let Some(token) = tokens.next() {
-            let is_label = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Alone);
-            let is_member = is_label || before == [':'; 2] || before[1] == '.' && before[0] != '.';
-            match &token {
-                TokenTree::Group(group) => collect(group.stream(), words),
-                TokenTree::Ident(word) if !is_member => _ = words.insert(word.to_string()),
-                _ => {}
-            }
-            before = [before[1], if let TokenTree::Punct(punct) = token { punct.as_char() } else { ' ' }];
+/// Source text that is printed as it stands, for a macro's input. It must hold none of the user's strings.
+pub fn verbatim(text: &str) -> TokenStream {
+    quote!(verbatim!(#text);)
+}
+
+/// `head { items }`, on one line if that is short enough at this depth of indentation, and otherwise wrapped.
+pub fn braced<T: ToString>(depth: usize, head: &str, items: impl IntoIterator<Item = T>) -> String {
+    let (indent, items) = ("    ".repeat(depth), Vec::from_iter(items.into_iter().map(|item| item.to_string())));
+    let line = if items.is_empty() {
+        format!("{indent}{head} {{}}")
+    } else {
+        format!("{indent}{head} {{ {} }}", items.join(", "))
+    };
+    if line.len() <= LINE_WIDTH {
+        return line;
+    }
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() + 2 <= LINE_WIDTH => line.extend([" ", &item, ","]),
+            _ => lines.push(format!("{indent}    {item},")),
         }
     }
-
-    let mut words = BTreeSet::new();
-    collect(code.clone(), &mut words);
-    words
-}
-
-/// The `use` lines that the code of a generated file needs.
-pub fn imports(module: &str, code: &TokenStream) -> TokenStream {
-    imports_at(&quote!(super), module, code)
-}
-
-/// The same for a module within a file, from which `root` leads to the generated module.
-pub fn imports_at(root: &TokenStream, module: &str, code: &TokenStream) -> TokenStream {
-    let words = free_words(code);
-    let used = |names: &[&str]| -> Vec<TokenStream> {
-        let names = names.iter().filter(|name| words.contains(**name) && **name != module);
-        names.map(|name| format_ident!("{name}").into_token_stream()).collect()
-    };
-    let line = |path: TokenStream, names: Vec<TokenStream>| match &names[..] {
-        [] => quote!(),
-        [name] => quote!(use #path::#name;),
-        _ => quote!(use #path::{#(#names),*};),
-    };
-    // In `data` these names may be the user's, and `queries` and `systems` leave their imports to their modules.
-    if matches!(module, "queries" | "systems") {
-        return quote!();
-    }
-    let rt = words.contains("rt").then(|| {
-        quote!(
-            use ::ecsgen_runtime::internal as rt;
-        )
-    });
-    let runtime = line(quote!(::ecsgen_runtime::internal), used(&["Entity", "Id", "String", "Vec"]));
-    if module == "data" {
-        return quote!(#rt #runtime);
-    }
-    // Its types are named after components, which may be called `Stage` or `Store`.
-    if module == "lanes" {
-        let data = line(root.clone(), used(&["data"]));
-        return quote!(#rt #runtime #data);
-    }
-    let kinds = ["Archetype", "Component", "Partition", "Relation", "Resources", "Schema", "Stage", "System", "Value"];
-    let schema = line(quote!(#root::schema), if module == "schema" { Vec::new() } else { used(&kinds) });
-    let storage = line(
-        quote!(#root::storage),
-        if module == "storage" { Vec::new() } else { used(&["Payloads", "Store", "Stores"]) },
-    );
-    let siblings = line(root.clone(), used(&["data", "queries", "schedule", "storage", "systems", "tables"]));
-    quote!(#rt #runtime #schema #storage #siblings)
+    format!("{indent}{head} {{\n{}\n{indent}}}", lines.join("\n"))
 }

@@ -61,8 +61,6 @@ pub struct NamedQuery {
 pub struct Stage {
     pub header: Header,
     pub run: Run,
-    /// What [`Model::is_early_frame`] says of it.
-    pub is_early_frame: bool,
 }
 
 impl Model {

@@ -1,4 +1,4 @@
-//! The part of a query that its choice of tables does not settle.
+//! The part of a query that its choice of tables does not decide.
 
 use crate::model::{Coverage, Filter, Model, Query};
 
@@ -23,8 +23,8 @@ impl Tests {
         }
         let possible =
             |filters: &[Filter]| filters.iter().copied().filter(|&f| !everywhere(f, Coverage::None)).collect();
-        let settled = |&table| query.any.iter().any(|&filter| model.coverage(filter, table) == Coverage::All);
-        let any = if query.tables.iter().all(settled) { Vec::new() } else { possible(&query.any) };
+        let is_decided = |&table| query.any.iter().any(|&filter| model.coverage(filter, table) == Coverage::All);
+        let any = if query.tables.iter().all(is_decided) { Vec::new() } else { possible(&query.any) };
         Self { with, without: possible(&query.without), any }
     }
 

@@ -7,21 +7,22 @@ pub const MOST_LANES: usize = 16;
 
 const GLAM_FIELDS: [&str; 4] = ["x", "y", "z", "w"];
 
+/// How a value comes apart.
 #[derive(Clone)]
-pub enum Shape {
+pub enum Split {
     Lane(Ty),
     /// A struct of this type, or with `None` the item's own.
     Struct(Option<Ty>, Vec<Member>),
     /// The item's own newtype.
-    Newtype(Box<Shape>),
-    Array(Vec<Shape>),
-    Tuple(Vec<Shape>),
+    Newtype(Box<Split>),
+    Array(Vec<Split>),
+    Tuple(Vec<Split>),
 }
 
 #[derive(Clone)]
 pub struct Member {
     pub step: Step,
-    pub shape: Shape,
+    pub shape: Split,
 }
 
 /// One step from a value to a part of it.
@@ -35,7 +36,7 @@ pub enum Step {
     Position(usize),
 }
 
-impl Shape {
+impl Split {
     /// As fine as `MOST_LANES` allows, and at least a lane per field. `None` if there is no data.
     pub fn of(model: &Model, body: &Body) -> Option<Self> {
         let at_depth = |depth| match body {
@@ -101,7 +102,7 @@ impl Shape {
 fn members(model: &Model, fields: &[Field], depth: usize, step: fn(Name) -> Step) -> Vec<Member> {
     let member = |field: &Field| Member {
         step: step(field.header.name.clone()),
-        shape: Shape::of_type(model, &field.ty, depth),
+        shape: Split::of_type(model, &field.ty, depth),
     };
     fields.iter().map(member).collect()
 }

@@ -1,7 +1,7 @@
 //! Whether a component is stored whole or a column per field.
 
 use super::lanes::MOST_LANES;
-use super::{Loop, Route, Shape};
+use super::{Loop, Route, Split};
 use crate::model::{ComponentId, Idx, LayoutChoice, List, Model, SystemId, SystemKind};
 
 /// A world's stores are built on the stack, so they hold about this many column headers at most.
@@ -12,7 +12,7 @@ pub struct Layout {
     pub inline_columns: Option<usize>,
     pub plain: bool,
     /// `None` for a whole layout.
-    pub split: Option<Shape>,
+    pub split: Option<Split>,
     pub why: Why,
 }
 
@@ -34,7 +34,7 @@ impl Layout {
     pub fn new(model: &Model, loops: &List<SystemId, Loop>, id: ComponentId) -> Self {
         let component = &model.components[id];
         let plain = model.is_plain(&component.data.body);
-        let shape = Shape::of(model, &component.data.body).filter(|shape| plain && shape.lanes().len() > 1);
+        let shape = Split::of(model, &component.data.body).filter(|shape| plain && shape.lanes().len() > 1);
         let slices_it = |system: SystemId| loops[system].route_of(id) == Some(Route::Sliced);
         let chunk =
             model.systems.ids().find(|&s| matches!(model.systems[s].kind, SystemKind::Chunk(_)) && slices_it(s));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Shape, Tests, Tracking};
+use super::{Split, Tests, Tracking};
 use crate::model::{
     Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System,
     SystemKind, Term, Trigger, Watched,
@@ -32,7 +32,7 @@ pub struct Side<'m> {
 }
 
 /// How a value gets to the user's function.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
     /// From the columns of a run of rows.
     Sliced,
@@ -40,19 +40,20 @@ pub enum Route {
     LookedUp,
     /// Looked up for a block of pairs at a time, ahead of a vector loop.
     Gathered,
-    /// From what a despawned entity left.
-    Remains,
+    /// A dead entity's value, which has left its row.
+    InTransit,
 }
 
+#[derive(Debug, PartialEq)]
 pub enum Rows {
     All,
     Changed,
-    /// The holders of whichever of these optional components has the fewest.
+    /// The entities that have whichever of these optional components is the rarest.
     RarestOf(Vec<ComponentId>),
-    HoldersOfAny(Vec<ComponentId>),
+    AnyOf(Vec<ComponentId>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// Compiled for each vector level.
     Vectorized,
@@ -61,7 +62,7 @@ pub enum Style {
 }
 
 /// Why a loop is not built to vectorise.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     NoLoop,
     Declared,
@@ -70,7 +71,7 @@ pub enum Obstacle {
     LookedUp(ComponentId),
     RowFilter(Filter),
     /// It has queries, relations, events to send, or `spawn`.
-    Grants,
+    Lookups,
     /// Its pairs must run one after another, or what they read of their targets is not a few numbers.
     PairsInTurn,
 }
@@ -107,11 +108,16 @@ impl<'m> Loop<'m> {
 }
 
 impl<'m> Side<'m> {
+    /// How many words a row's requests take: a byte for a despawn, and one for each partition.
+    pub fn request_words(&self) -> usize {
+        (self.partitions.len() + 1).div_ceil(4)
+    }
+
     fn new(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, position: usize, query: &'m Query) -> Self {
         let route = |term: &Term| {
             let in_every_table = query.tables.is_subset(&model.components[term.component].required_in);
             match system.kind {
-                SystemKind::Observer(Trigger::Despawn, _) => Route::Remains,
+                SystemKind::Observer(Trigger::Despawn, _) => Route::InTransit,
                 SystemKind::Observer(..) | SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => Route::LookedUp,
                 SystemKind::Chunk(_) => Route::Sliced,
                 _ if position == 0 && in_every_table && !shared.contains(&term.component) => Route::Sliced,
@@ -130,8 +136,7 @@ impl<'m> Side<'m> {
 }
 
 fn shared_components(model: &Model, system: &System) -> BTreeSet<ComponentId> {
-    let reads_remains = matches!(system.kind, SystemKind::Observer(Trigger::Despawn, _));
-    let own = system.own_queries().filter(|_| !reads_remains);
+    let own = system.own_queries().filter(|_| !system.observes_despawns());
     let queries = own.chain(system.queries.iter().map(|&id| &model.queries[id].query));
     let terms: Vec<_> = queries.flat_map(|query| &query.terms).collect();
     let uses = |component| terms.iter().filter(|term| term.component == component).count();
@@ -149,7 +154,7 @@ fn rows(system: &System, sides: &[Side]) -> Rows {
         _ if !system.watches.is_empty() => Rows::Changed,
         SystemKind::Observer(..) | SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => Rows::All,
         _ if !required.is_empty() => Rows::RarestOf(required),
-        _ if !any.is_empty() && any.len() == tests.any.len() => Rows::HoldersOfAny(any),
+        _ if !any.is_empty() && any.len() == tests.any.len() => Rows::AnyOf(any),
         _ => Rows::All,
     }
 }
@@ -176,7 +181,7 @@ fn obstacle(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> 
     }
     // A pair's tests are made while gathering, and a chunk's between its runs.
     let tests_in_loop = matches!(system.kind, SystemKind::Each(_)) && !own.tests.are_flags(model, own.query);
-    let has_grants = !(system.queries.is_empty()
+    let has_lookups = !(system.queries.is_empty()
         && system.relations.is_empty()
         && system.sends.is_empty()
         && system.spawn.is_empty());
@@ -185,7 +190,7 @@ fn obstacle(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> 
     } else if tests_in_loop {
         own.tests.filters().next().map(Obstacle::RowFilter)
     } else {
-        (has_grants && !matches!(system.kind, SystemKind::Chunk(_))).then_some(Obstacle::Grants)
+        (has_lookups && !matches!(system.kind, SystemKind::Chunk(_))).then_some(Obstacle::Lookups)
     }
 }
 
@@ -194,7 +199,7 @@ fn can_gather(model: &Model, system: &System, sides: &[Side]) -> bool {
     let (SystemKind::Pair { relation, order: PairOrder::Sources, .. }, [source, target]) = (&system.kind, sides) else {
         return false;
     };
-    let is_numbers = |body| model.is_plain(body) && Shape::of(model, body).is_none_or(|shape| shape.is_numbers());
+    let is_numbers = |body| model.is_plain(body) && Split::of(model, body).is_none_or(|shape| shape.is_numbers());
     let is_fetched = |(term, _): &(Term, Route)| {
         term.access == Access::Read && !term.maybe && is_numbers(&model.components[term.component].data.body)
     };

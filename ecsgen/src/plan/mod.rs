@@ -1,34 +1,46 @@
 //! Every decision about the generated code: layouts, loops, tracking and the schedule.
 
+mod bindings;
+mod borrows;
 mod filters;
 mod lanes;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod layout;
 mod loops;
+mod runners;
+mod tables;
+#[cfg(test)]
+mod tests;
 mod tracking;
 mod warnings;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod waves;
 
+pub use bindings::{Binding, Passing};
+pub use borrows::{Borrowed, Borrows};
 pub use filters::Tests;
-pub use lanes::{Member, Shape, Step};
+pub use lanes::{Member, Split, Step};
 pub use layout::Layout;
 pub use loops::{Loop, Route, Rows};
+pub use runners::{Requests, Runner, WriteBack};
+pub use tables::{Accepted, Tables};
 pub use tracking::{LogSubject, Tracking};
 #[cfg(feature = "cli")]
 pub use {
     lanes::MOST_LANES,
     layout::Why,
     loops::{Obstacle, Style},
-    waves::{Borrowed, Conflict, conflict},
+    waves::{Conflict, conflict},
 };
 
-use crate::model::{ComponentId, List, Model, QueryId, StageId, SystemId};
+use crate::model::{ArchetypeId, ComponentId, List, Model, QueryId, RelationId, Run, StageId, SystemId};
 
 pub struct Plan<'m> {
     pub model: &'m Model,
     pub layouts: List<ComponentId, Layout>,
     pub loops: List<SystemId, Loop<'m>>,
+    pub runners: List<SystemId, Runner>,
+    pub tables: List<ArchetypeId, Tables>,
     pub query_tests: List<QueryId, Tests>,
     pub tracking: Tracking,
     /// Each stage's systems in groups that may run side by side. Without threads, each is a group of its own.
@@ -38,14 +50,36 @@ pub struct Plan<'m> {
 impl<'m> Plan<'m> {
     pub fn new(model: &'m Model) -> Self {
         let tracking = Tracking::new(model);
-        let loops = model.systems.values().map(|system| Loop::new(model, &tracking, system)).collect();
+        let loops: List<SystemId, _> =
+            model.systems.values().map(|system| Loop::new(model, &tracking, system)).collect();
+        let layouts = model.components.ids().map(|component| Layout::new(model, &loops, component)).collect();
+        let runner = |(id, system)| Runner::new(model, &tracking, &layouts, system, &loops[id]);
         Self {
             model,
-            layouts: model.components.ids().map(|component| Layout::new(model, &loops, component)).collect(),
+            runners: model.systems.iter().map(runner).collect(),
+            tables: model.archetypes.values().map(|archetype| Tables::new(model, archetype)).collect(),
+            layouts,
             loops,
             query_tests: model.queries.values().map(|named| Tests::new(model, &named.query)).collect(),
             tracking,
             waves: model.stages.ids().map(|stage| waves::waves(model, stage)).collect(),
         }
+    }
+
+    /// Whether some system may run on another thread, so that the values of commands must be `Send`.
+    pub fn uses_threads(&self) -> bool {
+        self.loops.values().any(|it| it.threaded) || self.waves.values().flatten().any(|wave| wave.len() > 1)
+    }
+
+    /// Whether the stage's flush sorts the rows of grouped relations. A restored world keeps the order that it was
+    /// copied with, and a deterministic one must not get its order from the frame rate.
+    pub fn regroups_after(&self, stage: StageId) -> bool {
+        let run = self.model.stages[stage].run;
+        let keeps_order = run == Run::Load || run == Run::Frame && self.model.world.deterministic;
+        !keeps_order && self.model.relations.values().any(|relation| relation.grouped)
+    }
+
+    pub fn keeps_target_rows(&self, relation: RelationId) -> bool {
+        self.loops.values().any(|it| it.target_rows == Some(relation))
     }
 }

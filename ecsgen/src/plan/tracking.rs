@@ -2,12 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{EventId, Model, Removable, System, SystemId, WatchKind, Watched};
+use super::Borrows;
+use crate::model::{Access, EventId, Header, Model, Removable, System, SystemId, Watch, WatchKind, Watched};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LogSubject {
     Event(EventId),
     Removals(Removable),
+}
+
+impl LogSubject {
+    /// The header of the item whose log this is.
+    pub fn owner(self, model: &Model) -> &Header {
+        match self {
+            Self::Event(id) => &model.events[id].header,
+            Self::Removals(Removable::Component(id)) => &model.components[id].header,
+            Self::Removals(Removable::Relation(id)) => &model.relations[id].header,
+            Self::Removals(Removable::Archetype(id)) => &model.archetypes[id].header,
+        }
+    }
 }
 
 pub struct Tracking {
@@ -38,12 +51,23 @@ impl Tracking {
         Self::logs_of(system).take_while(|&other| other != log).count()
     }
 
+    /// Its position among the logs.
+    pub fn position(&self, log: LogSubject) -> usize {
+        self.logs.range(..log).count()
+    }
+
+    /// The system's position among the watchers of the subject.
+    pub fn watcher(&self, system: SystemId, watch: Watch) -> usize {
+        self.watchers[&watch.subject].iter().take_while(|&&watcher| watcher != (system, watch.kind)).count()
+    }
+
+    /// Whether a system writes something that it watches. It is not shown those writes.
+    pub fn hides_own_writes(system: &System, loans: &Borrows) -> bool {
+        system.watches.iter().any(|watch| loans.get(&watch.subject.into()) == Some(&Access::Write))
+    }
+
     /// Whether writes must be compared and marked.
     pub fn tracks_writes(&self, subject: Watched) -> bool {
         self.watchers.get(&subject).is_some_and(|readers| readers.iter().any(|(_, kind)| *kind == WatchKind::Changed))
-    }
-
-    pub fn logs_removals(&self, subject: Removable) -> bool {
-        self.logs.contains_key(&LogSubject::Removals(subject))
     }
 }

@@ -1,6 +1,6 @@
 //! What a schema asks for that its plan cannot give.
 
-use super::{Plan, Route, Shape};
+use super::{Plan, Route, Split};
 use crate::diagnostic::Diagnostics;
 use crate::model::{Access, Body, Cardinality, PairOrder, SystemId, SystemKind, Term};
 use crate::parse::Schema;
@@ -37,7 +37,7 @@ impl Plan<'_> {
         let SystemKind::Pair { relation: own, source, target, order } = &system.kind else { return None };
         let (relation, name) = (&model.relations[*own], |term: &Term| &model.components[term.component].header.name);
         let is_numbers =
-            |body: &Body| model.is_plain(body) && Shape::of(model, body).is_none_or(|shape| shape.is_numbers());
+            |body: &Body| model.is_plain(body) && Split::of(model, body).is_none_or(|shape| shape.is_numbers());
         let in_target = |test: &dyn Fn(&Term) -> bool| target.terms.iter().find(|term| test(term)).map(name);
         Some(if relation.cardinality == Cardinality::ManyToMany {
             format!("`{}` is many-to-many", relation.header.name)

@@ -2,19 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{
-    Access, ComponentId, EventId, Model, RelationId, Removable, ResourceId, StageId, System, SystemId, SystemKind,
-    Watched,
-};
-
-/// Something that systems borrow.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Borrowed {
-    Component(ComponentId),
-    Relation(RelationId),
-    Resource(ResourceId),
-    Event(EventId),
-}
+use super::Borrowed;
+use crate::model::{Access, Model, StageId, SystemId, SystemKind};
 
 /// Why one system must finish before a later one starts.
 #[derive(Clone, Copy)]
@@ -24,43 +13,6 @@ pub enum Conflict {
     BothSpawn,
     /// At least one of them writes it.
     Over(Borrowed),
-}
-
-impl System {
-    /// All that the system reads or writes, with the stronger access where it does both.
-    pub fn borrows(&self, model: &Model) -> BTreeMap<Borrowed, Access> {
-        let queries = self.own_queries().chain(self.queries.iter().map(|&id| &model.queries[id].query));
-        let terms =
-            queries.flat_map(|query| &query.terms).map(|term| (Borrowed::Component(term.component), term.access));
-        let mut uses: Vec<_> = terms.collect();
-        uses.extend(self.resources.iter().map(|&(id, access)| (Borrowed::Resource(id), access)));
-        uses.extend(self.run_if.iter().map(|condition| (Borrowed::Resource(condition.resource), Access::Read)));
-        uses.extend(self.relations.iter().map(|&(id, access)| (Borrowed::Relation(id), access)));
-        uses.extend(self.receives.iter().map(|&id| (Borrowed::Event(id), Access::Read)));
-        uses.extend(self.sends.iter().map(|&id| (Borrowed::Event(id), Access::Write)));
-        if let SystemKind::Pair { relation, .. } = self.kind {
-            uses.push((Borrowed::Relation(relation), Access::Read));
-        }
-        uses.extend(self.watches.iter().map(|watch| (watch.subject.into(), Access::Read)));
-        uses.extend(self.removed.iter().filter_map(|removable| match *removable {
-            Removable::Component(id) => Some((Borrowed::Component(id), Access::Read)),
-            Removable::Relation(id) => Some((Borrowed::Relation(id), Access::Read)),
-            Removable::Archetype(_) => None,
-        }));
-        // Of two entries for one key the later wins, and writes sort last.
-        uses.sort();
-        uses.into_iter().collect()
-    }
-
-    /// The query of its rows; for a pair system, the source's and then the target's.
-    pub fn own_queries(&self) -> impl Iterator<Item = &crate::model::Query> {
-        let queries = match &self.kind {
-            SystemKind::Once | SystemKind::Exclusive => [None, None],
-            SystemKind::Each(query) | SystemKind::Chunk(query) | SystemKind::Observer(_, query) => [Some(query), None],
-            SystemKind::Pair { source, target, .. } => [Some(source), Some(target)],
-        };
-        queries.into_iter().flatten()
-    }
 }
 
 type Borrower<'a> = (SystemId, &'a BTreeMap<Borrowed, Access>);
@@ -100,13 +52,4 @@ pub fn waves(model: &Model, stage: StageId) -> Vec<Vec<SystemId>> {
         }
     }
     waves
-}
-
-impl From<Watched> for Borrowed {
-    fn from(subject: Watched) -> Self {
-        match subject {
-            Watched::Component(id) => Self::Component(id),
-            Watched::Relation(id) => Self::Relation(id),
-        }
-    }
 }

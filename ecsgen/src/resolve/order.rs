@@ -89,11 +89,7 @@ impl Resolver<'_> {
             let header = |name| Header { name: names::built_in(name), doc: None, was: Vec::new() };
             stages.extend(DEFAULT_STAGES.map(|(name, run)| (header(name), run)));
         }
-        self.model.stages =
-            stages.into_iter().map(|(header, run)| Stage { header, run, is_early_frame: false }).collect();
-        for id in self.model.stages.ids() {
-            self.model.stages[id].is_early_frame = self.model.is_early_frame(id);
-        }
+        self.model.stages = stages.into_iter().map(|(header, run)| Stage { header, run }).collect();
     }
 
     /// The order in which the systems run, unless it has a cycle. Both lists are in declared order.

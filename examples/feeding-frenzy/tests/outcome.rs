@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use example_test_support::Program;
 use feeding_frenzy::ecs::*;
 use feeding_frenzy::new_world;
 use glam::Vec3;
+use test_support::Program;
 
 const PROGRAM: Program = Program(env!("CARGO_BIN_EXE_feeding-frenzy"));
 

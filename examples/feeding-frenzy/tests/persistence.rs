@@ -1,8 +1,8 @@
 //! Saves, recordings, and the sync test of the `ggrs` crate, which rolls back on every frame and compares checksums.
 
-use example_test_support::Program;
 use feeding_frenzy::ecs::{Snapshot, World};
 use ggrs::{Config, GgrsError, GgrsRequest, SessionBuilder};
+use test_support::Program;
 
 const PROGRAM: Program = Program(env!("CARGO_BIN_EXE_feeding-frenzy"));
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use example_test_support::{Program, allocations_in};
 use observed_tick::ecs::*;
 use observed_tick::{Driver, EDITS, MIN_UNITS};
+use test_support::{Program, allocations_in};
 
 const PROGRAM: Program = Program(env!("CARGO_BIN_EXE_observed-tick"));
 

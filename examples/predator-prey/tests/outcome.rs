@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use example_test_support::{Program, allocations_in};
 use predator_prey::ecs::*;
 use predator_prey::{new_world, set_population};
+use test_support::{Program, allocations_in};
 
 const PROGRAM: Program = Program(env!("CARGO_BIN_EXE_predator-prey"));
 

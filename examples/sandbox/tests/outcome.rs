@@ -4,9 +4,9 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use example_test_support::Program;
 use sandbox::ecs::*;
 use sandbox::{Prefabs, Sandbox};
+use test_support::Program;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 

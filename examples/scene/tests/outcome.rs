@@ -1,9 +1,9 @@
 //! What each edit does to the scene: 3 stars, 12 planets and 60 moons.
 
 use ecsgen_runtime::{Error, Threading};
-use example_test_support::Program;
 use scene::Scene;
 use scene::ecs::*;
+use test_support::Program;
 
 fn children(world: &World, parent: Id<Node>) -> Vec<Id<Node>> {
     world.sources::<ChildOf>(parent).collect()

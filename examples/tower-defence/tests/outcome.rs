@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use example_test_support::Program;
 use glam::{Vec2, ivec2};
+use test_support::Program;
 use tower_defence::building::{PRICE, autoplay, build};
 use tower_defence::ecs::*;
 

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 /// A summary bit is set for every word that is not zero, and may be set for one that is.
 #[derive(Default)]
 pub(crate) struct Bits {
-    pub words: Vec<u64>,
-    pub summary: Vec<u64>,
+    words: Vec<u64>,
+    summary: Vec<u64>,
 }
 
 impl Bits {
@@ -116,6 +116,11 @@ impl Bits {
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.words.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit))
+    }
+
+    pub fn copy_from(&mut self, from: &Self) {
+        self.words.clone_from(&from.words);
+        self.summary.clone_from(&from.summary);
     }
 
     pub fn clear(&mut self) {

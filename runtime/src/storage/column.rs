@@ -11,37 +11,50 @@ pub(super) mod sealed {
     pub trait Sealed {}
 }
 
+/// A column does not know how many rows its table has: its callers say so.
 pub trait Column: sealed::Sealed + Default + 'static {
+    /// The component.
     type Item: 'static;
     /// A copy of plain data, or a reference.
     type Ref<'a>: Borrow<Self::Item> + Copy;
     /// What a guard holds: a copy of plain data, or a pointer.
     type Held;
+    /// A slice, or a tuple with one for each lane.
     type Slices<'a>: Copy;
+    /// The same, to write.
     type SlicesMut<'a>;
 
+    /// Whether the data is plain.
     const PLAIN: bool;
-    const ROW_BYTES: usize;
+    /// The size of a value, without the padding of one that is split.
+    const ROW_BYTES: usize = size_of::<Self::Item>();
 
-    fn rows(&self) -> usize;
+    /// The size of its allocation.
     fn allocated_bytes(&self) -> usize;
-    fn try_reserve(&mut self, additional: usize) -> bool;
-    fn push(&mut self, item: Self::Item);
-    /// May panic if there is no room.
-    fn push_reserved(&mut self, item: Self::Item);
-    fn swap_remove(&mut self, row: usize) -> Self::Item;
+    /// Returns whether there was memory for this many rows in all.
+    fn try_reserve(&mut self, rows: usize) -> bool;
+    /// Adds `row`, the one after the last.
+    fn push(&mut self, row: usize, item: Self::Item);
+    /// Takes a value out, and fills the gap with that of the `last` row.
+    fn swap_remove(&mut self, row: usize, last: usize) -> Self::Item;
+    /// Returns the old value.
     fn replace(&mut self, row: usize, item: Self::Item) -> Self::Item;
+    /// Exchanges two rows.
     fn swap(&mut self, a: usize, b: usize);
+    /// Some adjacent rows.
     fn slices(&self, start: usize, len: usize) -> Self::Slices<'_>;
+    /// The same, to write.
     fn slices_mut(&mut self, start: usize, len: usize) -> Self::SlicesMut<'_>;
-
+    /// The same, value by value.
     fn range(&self, start: usize, len: usize) -> impl Iterator<Item = Self::Ref<'_>>;
-
     /// `None` unless the data is plain.
-    fn copy_of(item: &Self::Item) -> Option<Self::Item>;
-    /// Does nothing unless the data is plain.
-    fn copy_from(&mut self, source: &Self);
+    fn copy_of(_item: &Self::Item) -> Option<Self::Item> {
+        None
+    }
+    /// Takes on the values of another column, which has this many. `clone` does it for data that is not plain.
+    fn copy_from(&mut self, source: &Self, rows: usize, clone: impl FnOnce(&mut Vec<Self::Item>, &Vec<Self::Item>));
 
+    /// One value, if the column has ever had that row.
     #[inline(always)]
     fn get(&self, row: usize) -> Option<Self::Ref<'_>> {
         // SAFETY: the result borrows `self`.
@@ -54,11 +67,17 @@ pub trait Column: sealed::Sealed + Default + 'static {
     /// Unless the data is plain, the row must stay in place and unchanged for `'a`.
     unsafe fn get_unbound<'a>(&self, row: usize) -> Option<Self::Ref<'a>>;
 
+    /// What a guard on the row holds.
     fn hold(&mut self, row: usize) -> Option<Self::Held>;
+    /// The value that a guard reads.
     fn pointer(held: &Self::Held) -> *const Self::Item;
+    /// The value that it writes.
     fn pointer_mut(held: &mut Self::Held) -> *mut Self::Item;
     /// Writes a copy back, and returns the value that it replaces.
-    fn put_back(&mut self, row: usize, held: &Self::Held) -> Option<Self::Item>;
+    #[inline(always)]
+    fn put_back(&mut self, _row: usize, _held: &Self::Held) -> Option<Self::Item> {
+        None
+    }
 }
 
 impl<T> sealed::Sealed for Vec<T> {}
@@ -71,33 +90,22 @@ impl<T: 'static> Column for Vec<T> {
     type SlicesMut<'a> = &'a mut [T];
 
     const PLAIN: bool = false;
-    const ROW_BYTES: usize = size_of::<T>();
-
-    #[inline(always)]
-    fn rows(&self) -> usize {
-        self.len()
-    }
 
     fn allocated_bytes(&self) -> usize {
         self.capacity() * size_of::<T>()
     }
 
-    fn try_reserve(&mut self, additional: usize) -> bool {
-        Vec::try_reserve(self, additional).is_ok()
+    fn try_reserve(&mut self, rows: usize) -> bool {
+        Vec::try_reserve(self, rows.saturating_sub(self.len())).is_ok()
     }
 
     #[inline(always)]
-    fn push(&mut self, item: T) {
+    fn push(&mut self, _: usize, item: T) {
         Vec::push(self, item);
     }
 
     #[inline(always)]
-    fn push_reserved(&mut self, item: T) {
-        Vec::push(self, item);
-    }
-
-    #[inline(always)]
-    fn swap_remove(&mut self, row: usize) -> T {
+    fn swap_remove(&mut self, row: usize, _: usize) -> T {
         Vec::swap_remove(self, row)
     }
 
@@ -126,11 +134,9 @@ impl<T: 'static> Column for Vec<T> {
         self[start..][..len].iter()
     }
 
-    fn copy_of(_: &T) -> Option<T> {
-        None
+    fn copy_from(&mut self, source: &Self, _: usize, clone: impl FnOnce(&mut Self, &Self)) {
+        clone(self, source);
     }
-
-    fn copy_from(&mut self, _: &Self) {}
 
     #[inline(always)]
     unsafe fn get_unbound<'a>(&self, row: usize) -> Option<Self::Ref<'a>> {
@@ -152,14 +158,9 @@ impl<T: 'static> Column for Vec<T> {
     fn pointer_mut(held: &mut NonNull<T>) -> *mut T {
         held.as_ptr()
     }
-
-    #[inline(always)]
-    fn put_back(&mut self, _: usize, _: &NonNull<T>) -> Option<T> {
-        None
-    }
 }
 
-/// A system's mutable access to a value that is not plain data. Only a mutable use counts as a change.
+/// Mutable access to a value that is not plain data. Only a mutable use counts as a change.
 pub struct Tracked<'a, T: ?Sized> {
     value: &'a mut T,
     touched: &'a mut bool,

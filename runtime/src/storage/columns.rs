@@ -5,7 +5,9 @@ use core::ops::{Deref, DerefMut};
 
 use super::column::sealed::Sealed;
 
+/// An [`Inline`] or a boxed slice.
 pub trait Columns<T>: Sealed + DerefMut<Target = [T]> + 'static {
+    /// This many empty columns.
     fn new(count: usize) -> Self;
 }
 

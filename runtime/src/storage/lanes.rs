@@ -5,15 +5,19 @@
 #![allow(unsafe_code)]
 
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
-use core::ops::{Deref, DerefMut};
+
+use super::column::sealed;
 
 /// The columns that a component is stored in, and how to take it apart and put it together.
 pub trait Layout: 'static {
+    /// The component.
     type Item: Copy + 'static;
+    /// Its lanes.
     type Lanes: Lanes;
 
+    /// Takes a value apart.
     fn split(item: Self::Item) -> <Self::Lanes as Lanes>::Row;
+    /// Puts one together.
     fn join(row: <Self::Lanes as Lanes>::Row) -> Self::Item;
 }
 
@@ -35,11 +39,8 @@ impl<T: Copy + 'static> Layout for Whole<T> {
     }
 }
 
+/// One column of `T`.
 pub struct Lane<T>(PhantomData<T>);
-
-mod sealed {
-    pub trait Sealed {}
-}
 
 /// A [`Lane`], or a tuple of lanes.
 ///
@@ -47,17 +48,27 @@ mod sealed {
 /// aligned, and the rows named must lie below `capacity`. Rows that are read must have been written.
 #[allow(clippy::missing_safety_doc, reason = "the contract above holds for all of them")]
 pub trait Lanes: sealed::Sealed + 'static {
+    /// A value of each lane.
     type Row: Copy;
+    /// A slice of each.
     type Slices<'a>: Copy;
+    /// The same, to write.
     type SlicesMut<'a>;
 
+    /// How many lanes there are.
     const COUNT: usize;
+    /// Their sizes, summed.
     const ROW_BYTES: usize;
+    /// The greatest of their alignments.
     const ALIGN: usize;
 
+    /// Reads a row.
     unsafe fn read(base: *const u8, capacity: usize, row: usize) -> Self::Row;
+    /// Writes a row.
     unsafe fn write(base: *mut u8, capacity: usize, row: usize, value: Self::Row);
+    /// Borrows some rows.
     unsafe fn slices<'a>(base: *const u8, capacity: usize, start: usize, len: usize) -> Self::Slices<'a>;
+    /// The same, to write.
     unsafe fn slices_mut<'a>(base: *mut u8, capacity: usize, start: usize, len: usize) -> Self::SlicesMut<'a>;
     /// Copies the first `len` rows between two separate allocations.
     unsafe fn copy(from: *const u8, from_capacity: usize, to: *mut u8, to_capacity: usize, len: usize);
@@ -101,7 +112,7 @@ impl<T: Copy + 'static> Lanes for Lane<T> {
     #[inline(always)]
     unsafe fn copy(from: *const u8, _: usize, to: *mut u8, _: usize, len: usize) {
         // SAFETY: the caller keeps the trait's contract.
-        unsafe { super::stream::copy_bytes(from, to, len * size_of::<T>()) }
+        unsafe { crate::copy::copy_bytes(from, to, len * size_of::<T>()) }
     }
 }
 
@@ -179,47 +190,51 @@ macro_rules! tuples {
 
 tuples!(A B C D E F G H);
 
-/// Up to `N` values on the stack.
-pub struct Staged<T, const N: usize> {
-    values: [MaybeUninit<T>; N],
-    len: usize,
-}
-
-impl<T: Copy, const N: usize> Staged<T, N> {
-    #[inline(always)]
-    #[allow(clippy::new_without_default)]
-    pub const fn new() -> Self {
-        Self { values: [const { MaybeUninit::uninit() }; N], len: 0 }
-    }
-
-    /// Replaces the contents with `value(0..len)`.
-    #[inline(always)]
-    pub fn fill(&mut self, len: usize, mut value: impl FnMut(usize) -> T) {
-        self.len = 0;
-        let values = &mut self.values[..len];
-        let mut i = 0;
-        while i < len {
-            values[i] = MaybeUninit::new(value(i));
-            i += 1;
+/// Declares the layout of a split component, as a struct with a slice for each field.
+///
+/// After the struct come the component's type, a value of it in terms of the fields, and the fields as lanes.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __split {
+    (
+        $(#[$doc:meta])* pub struct $name:ident { $($field:ident: $type:ty),* $(,)? }
+        $item:ty = $value:tt;
+        $lanes:ty = $row:tt;
+    ) => {
+        $(#[$doc])*
+        pub struct $name<'a, A: $crate::internal::Access = $crate::internal::Read> {
+            $(#[doc = ::core::concat!("The `", ::core::stringify!($field), "` of each row.")]
+            pub $field: <A as $crate::internal::Access>::Slice<'a, $type>),*
         }
-        self.len = len;
-    }
-}
 
-impl<T, const N: usize> Deref for Staged<T, N> {
-    type Target = [T];
+        #[allow(unused_parens)]
+        impl $crate::internal::Layout for $name<'static> {
+            type Item = $item;
+            type Lanes = $lanes;
 
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        // SAFETY: `fill` wrote the first `len` values.
-        unsafe { core::slice::from_raw_parts(self.values.as_ptr().cast(), self.len) }
-    }
-}
+            #[inline(always)]
+            fn split($value: $item) -> <$lanes as $crate::internal::Lanes>::Row {
+                $row
+            }
 
-impl<T, const N: usize> DerefMut for Staged<T, N> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: `fill` wrote the first `len` values.
-        unsafe { core::slice::from_raw_parts_mut(self.values.as_mut_ptr().cast(), self.len) }
-    }
+            #[inline(always)]
+            fn join($row: <$lanes as $crate::internal::Lanes>::Row) -> $item {
+                $value
+            }
+        }
+
+        #[doc(hidden)]
+        impl<'a> $name<'a> {
+            pub fn read($row: <$lanes as $crate::internal::Lanes>::Slices<'a>) -> Self {
+                Self { $($field),* }
+            }
+        }
+
+        #[doc(hidden)]
+        impl<'a> $name<'a, $crate::internal::Write> {
+            pub fn write($row: <$lanes as $crate::internal::Lanes>::SlicesMut<'a>) -> Self {
+                Self { $($field),* }
+            }
+        }
+    };
 }

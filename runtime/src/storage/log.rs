@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::structure::TableId;
-use crate::{Archetype, Entity, Reason};
+use crate::structure::{TableId, TableSet};
+use crate::{Entity, Reason};
 
 /// The removal of a component or tag, by `remove` or with its entity.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,15 +53,17 @@ impl<T> Default for Log<T> {
 
 impl<T> Log<T> {
     #[inline]
-    pub fn push(&mut self, item: T) {
+    pub(crate) fn push(&mut self, item: T) {
         self.items.push(item);
     }
 
+    /// What a reader has yet to see.
     #[inline]
     pub fn unread(&self, cursor: u64) -> &[T] {
         self.items.get(cursor.saturating_sub(self.dropped) as usize..).unwrap_or(&[])
     }
 
+    /// For a system that only sends.
     #[inline]
     pub fn outbox(&mut self) -> &mut Vec<T> {
         &mut self.items
@@ -70,14 +72,18 @@ impl<T> Log<T> {
     /// For a system that both reads and sends, which calls [`post`](Self::post) afterwards.
     #[inline]
     pub fn unread_and_outbox(&mut self, cursor: u64) -> (&[T], &mut Vec<T>) {
+        // A run that panicked may have left some.
+        self.sent.clear();
         (self.items.get(cursor.saturating_sub(self.dropped) as usize..).unwrap_or(&[]), &mut self.sent)
     }
 
+    /// Hands what such a system has sent to the other readers.
     #[inline]
     pub fn post(&mut self) {
         self.items.append(&mut self.sent);
     }
 
+    /// The log without its item type.
     #[inline(always)]
     pub fn control(&mut self) -> LogControl<'_> {
         LogControl { end: self.dropped + self.items.len() as u64, start: self.dropped, log: self }
@@ -85,37 +91,12 @@ impl<T> Log<T> {
 }
 
 impl Log<Departure> {
-    /// Logs an entity that was an `A` in table `from`, unless it still is in table `to`.
+    /// Logs an entity that was in one of the tables, unless it has only gone `to` another of them.
     #[inline]
-    pub fn depart<A: Archetype>(&mut self, entity: Entity, from: TableId, to: Option<TableId>, reason: Reason) {
-        if A::TABLES.contains(from) && !to.is_some_and(|to| A::TABLES.contains(to)) {
-            self.push(Departure { entity, reason });
+    pub fn depart(&mut self, tables: &TableSet, departure: Departure, from: TableId, to: Option<TableId>) {
+        if tables.contains(from) && !to.is_some_and(|to| tables.contains(to)) {
+            self.push(departure);
         }
-    }
-}
-
-/// A log taken out of its owner for a while, so that a system can read the one while it writes the other.
-pub struct LogApart<'a, O, T> {
-    owner: &'a mut O,
-    home: fn(&mut O) -> &mut Log<T>,
-    log: Log<T>,
-}
-
-impl<'a, O, T> LogApart<'a, O, T> {
-    #[inline]
-    pub fn new(owner: &'a mut O, home: fn(&mut O) -> &mut Log<T>) -> Self {
-        Self { log: core::mem::take(home(owner)), owner, home }
-    }
-
-    #[inline]
-    pub fn unread(&mut self, cursor: u64) -> (&mut O, &[T]) {
-        (self.owner, self.log.unread(cursor))
-    }
-}
-
-impl<O, T> Drop for LogApart<'_, O, T> {
-    fn drop(&mut self) {
-        core::mem::swap((self.home)(self.owner), &mut self.log);
     }
 }
 

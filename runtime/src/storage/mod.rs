@@ -1,27 +1,29 @@
-//! A world's values: columns, payloads, change marks and logs.
+//! A world's values: columns, payloads, change marks and logs. A schema is only a marker here.
 
 mod bits;
 mod column;
 mod columns;
+mod edits;
 mod lanes;
 mod log;
 mod marks;
 mod packed;
 mod payloads;
+mod rows;
 mod store;
-mod stream;
 mod view;
 
 pub(crate) use bits::{Bits, ones};
 pub use column::{Column, Tracked};
 pub use columns::{Columns, Inline};
-pub use lanes::{Lane, Lanes, Layout, Staged, Whole};
-pub use log::{Departure, Log, LogApart, LogControl, Removed, RemovedPair};
-pub use marks::Marks;
-pub(crate) use marks::Reader;
+pub use edits::{Access, Read, Write};
+pub use lanes::{Lane, Lanes, Layout, Whole};
+pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
+pub use marks::Watch;
+pub(crate) use marks::{Mark, Marks, Unseen};
 pub use packed::Packed;
-pub use payloads::{PayloadMut, Payloads};
+pub use payloads::{Comparison, Payload, PayloadMut, Payloads};
+pub use rows::{Gap, Moves};
 pub(crate) use store::Place;
-pub use store::Store;
-pub(crate) use stream::copy_vec;
+pub use store::{Ref, Store, Stored, same_bits};
 pub use view::{Division, Mut, View, ViewMut};

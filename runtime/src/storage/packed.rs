@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 use alloc::alloc::{Layout as Request, alloc, dealloc, handle_alloc_error, realloc};
+use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
@@ -12,22 +14,32 @@ const CACHE_LINE: usize = 64;
 /// `realloc` remaps a block this large without copying it. A smaller one it would copy, and aligning would copy again.
 const REALLOCATED_FROM: usize = 1 << 20;
 
-/// The first `len` rows of every lane are initialised. `base` is aligned for all lanes, even with no allocation.
-pub struct Packed<L: Layout> {
+/// Plain values, which are read as an `R`.
+///
+/// ```text
+/// | rows of the table | rows that it had before | never written |
+///                     ^ kept by the table        ^ written       ^ capacity
+/// ```
+///
+/// Plain data needs no drop, so a removed row can stay where it is. Rows then come and go without a store to any length
+/// but the table's.
+pub struct Packed<L: Layout, R = <L as Layout>::Item> {
+    /// Aligned for all lanes, even with no allocation.
     base: NonNull<u8>,
-    len: usize,
+    /// This many rows of every lane are initialised.
+    written: usize,
     capacity: usize,
     /// How far `base` lies into the allocation. Aligning by hand keeps `realloc` able to grow in place.
     padding: usize,
-    rows: PhantomData<<L::Lanes as Lanes>::Row>,
+    rows: PhantomData<(<L::Lanes as Lanes>::Row, fn() -> R)>,
 }
 
 // SAFETY: it owns its rows, as a `Vec` does.
-unsafe impl<L: Layout> Send for Packed<L> where <L::Lanes as Lanes>::Row: Send {}
+unsafe impl<L: Layout, R> Send for Packed<L, R> where <L::Lanes as Lanes>::Row: Send {}
 // SAFETY: a shared reference only reads.
-unsafe impl<L: Layout> Sync for Packed<L> where <L::Lanes as Lanes>::Row: Sync {}
+unsafe impl<L: Layout, R> Sync for Packed<L, R> where <L::Lanes as Lanes>::Row: Sync {}
 
-impl<L: Layout> Packed<L> {
+impl<L: Layout, R> Packed<L, R> {
     const ALIGN: usize = if L::Lanes::ALIGN > CACHE_LINE { L::Lanes::ALIGN } else { CACHE_LINE };
 
     fn request(capacity: usize) -> Option<Request> {
@@ -42,7 +54,7 @@ impl<L: Layout> Packed<L> {
     #[cold]
     #[inline(never)]
     fn grow_by_one(&mut self) {
-        if !self.grow(self.len + 1) {
+        if !self.grow(self.written + 1) {
             handle_alloc_error(Self::request(self.capacity.saturating_mul(2)).unwrap_or(Request::new::<u8>()));
         }
     }
@@ -68,15 +80,15 @@ impl<L: Layout> Packed<L> {
             return false;
         }
         let padding = start.addr().wrapping_neg() % Self::ALIGN;
-        // SAFETY: the request left room for the padding, and both the old and the new place hold `len` rows.
+        // SAFETY: the request left room for the padding, and both the old and the new place hold the rows.
         unsafe {
             let base = start.add(padding);
             if in_place.is_some() {
                 if padding != self.padding {
-                    core::ptr::copy(start.add(self.padding), base, self.len * L::Lanes::ROW_BYTES);
+                    core::ptr::copy(start.add(self.padding), base, self.written * L::Lanes::ROW_BYTES);
                 }
             } else if let Some((start, old)) = old {
-                L::Lanes::copy(self.base.as_ptr(), self.capacity, base, capacity, self.len);
+                L::Lanes::copy(self.base.as_ptr(), self.capacity, base, capacity, self.written);
                 dealloc(start, old);
             }
             self.base = NonNull::new_unchecked(base);
@@ -87,62 +99,33 @@ impl<L: Layout> Packed<L> {
 
     #[inline(always)]
     fn check(&self, start: usize, len: usize) {
-        assert!(start.saturating_add(len) <= self.len, "rows out of range");
+        assert!(start.saturating_add(len) <= self.written, "rows out of range");
     }
 
     #[inline(always)]
     fn read(&self, row: usize) -> L::Item {
-        assert!(row < self.len, "row out of range");
+        assert!(row < self.written, "row out of range");
         // SAFETY: the row is initialised.
         L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) })
     }
 
     #[inline(always)]
     fn write(&mut self, row: usize, item: L::Item) {
-        assert!(row < self.len, "row out of range");
+        assert!(row < self.written, "row out of range");
         // SAFETY: the row is within the capacity.
         unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
     }
 }
 
-/// A column's first rows, by value, so that a loop holds its address and length in registers.
-pub struct Reader<'a, L: Layout> {
-    base: NonNull<u8>,
-    capacity: usize,
-    len: usize,
-    column: PhantomData<&'a Packed<L>>,
-}
-
-impl<L: Layout> Packed<L> {
-    #[inline(always)]
-    pub(super) fn reader(&self, len: usize) -> Reader<'_, L> {
-        self.check(0, len);
-        Reader { base: self.base, capacity: self.capacity, len, column: PhantomData }
-    }
-}
-
-impl<L: Layout> Reader<'_, L> {
-    /// `None` for `u32::MAX`. The check on other rows keeps a loop scalar, which beats gather instructions.
-    #[inline(always)]
-    pub fn read(&self, row: u32) -> Option<L::Item> {
-        if row as usize >= self.len {
-            assert!(row == u32::MAX, "row out of range");
-            return None;
-        }
-        // SAFETY: the row is initialised, and the column is borrowed.
-        Some(L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row as usize) }))
-    }
-}
-
-impl<L: Layout> Default for Packed<L> {
+impl<L: Layout, R> Default for Packed<L, R> {
     fn default() -> Self {
         let base = NonNull::new(core::ptr::without_provenance_mut(Self::ALIGN)).unwrap_or(NonNull::dangling());
         let capacity = if L::Lanes::ROW_BYTES == 0 { usize::MAX } else { 0 };
-        Self { base, len: 0, capacity, padding: 0, rows: PhantomData }
+        Self { base, written: 0, capacity, padding: 0, rows: PhantomData }
     }
 }
 
-impl<L: Layout> Drop for Packed<L> {
+impl<L: Layout, R> Drop for Packed<L, R> {
     fn drop(&mut self) {
         if let Some((start, request)) = self.allocation() {
             // SAFETY: `allocation` gives back what was allocated.
@@ -151,27 +134,11 @@ impl<L: Layout> Drop for Packed<L> {
     }
 }
 
-impl<L: Layout> Clone for Packed<L> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
+impl<L: Layout, R> sealed::Sealed for Packed<L, R> {}
 
-    fn clone_from(&mut self, source: &Self) {
-        self.len = 0;
-        assert!(self.try_reserve(source.len), "out of memory");
-        // SAFETY: both have room for `source.len` rows, and they are two allocations.
-        unsafe { L::Lanes::copy(source.base.as_ptr(), source.capacity, self.base.as_ptr(), self.capacity, source.len) }
-        self.len = source.len;
-    }
-}
-
-impl<L: Layout> sealed::Sealed for Packed<L> {}
-
-impl<L: Layout> Column for Packed<L> {
+impl<L: Layout, R: Borrow<L::Item> + From<L::Item> + Copy + 'static> Column for Packed<L, R> {
     type Item = L::Item;
-    type Ref<'a> = L::Item;
+    type Ref<'a> = R;
     type Held = L::Item;
     type Slices<'a> = <L::Lanes as Lanes>::Slices<'a>;
     type SlicesMut<'a> = <L::Lanes as Lanes>::SlicesMut<'a>;
@@ -179,44 +146,37 @@ impl<L: Layout> Column for Packed<L> {
     const PLAIN: bool = true;
     const ROW_BYTES: usize = L::Lanes::ROW_BYTES;
 
-    #[inline(always)]
-    fn rows(&self) -> usize {
-        self.len
-    }
-
     fn allocated_bytes(&self) -> usize {
         self.allocation().map_or(0, |(_, request)| request.size())
     }
 
-    fn try_reserve(&mut self, additional: usize) -> bool {
-        additional <= self.capacity - self.len || self.len.checked_add(additional).is_some_and(|rows| self.grow(rows))
+    fn try_reserve(&mut self, rows: usize) -> bool {
+        rows <= self.capacity || self.grow(rows)
     }
 
     #[inline(always)]
-    fn push(&mut self, item: L::Item) {
-        if self.len == self.capacity {
-            self.grow_by_one();
+    fn push(&mut self, row: usize, item: L::Item) {
+        if row >= self.written {
+            assert!(row == self.written, "row out of range");
+            if row == self.capacity {
+                self.grow_by_one();
+            }
+            self.written = row + 1;
         }
-        let row = self.len;
         // SAFETY: the row is within the capacity.
         unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
-        self.len = row + 1;
     }
 
     #[inline(always)]
-    fn push_reserved(&mut self, item: L::Item) {
-        assert!(self.len != self.capacity, "no room was reserved");
-        self.push(item);
-    }
-
-    #[inline(always)]
-    fn swap_remove(&mut self, row: usize) -> L::Item {
-        let item = self.read(row);
-        let (base, capacity, last) = (self.base.as_ptr(), self.capacity, self.len - 1);
-        // SAFETY: `read` checked the row, so the last one exists too.
-        unsafe { L::Lanes::write(base, capacity, row, L::Lanes::read(base, capacity, last)) }
-        self.len = last;
-        item
+    fn swap_remove(&mut self, row: usize, last: usize) -> L::Item {
+        assert!(row <= last && last < self.written, "row out of range");
+        let (base, capacity) = (self.base.as_ptr(), self.capacity);
+        // SAFETY: both rows are initialised.
+        unsafe {
+            let item = L::Lanes::read(base, capacity, row);
+            L::Lanes::write(base, capacity, row, L::Lanes::read(base, capacity, last));
+            L::join(item)
+        }
     }
 
     #[inline(always)]
@@ -247,10 +207,11 @@ impl<L: Layout> Column for Packed<L> {
     }
 
     #[inline(always)]
-    fn range(&self, start: usize, len: usize) -> impl Iterator<Item = L::Item> {
+    fn range(&self, start: usize, len: usize) -> impl Iterator<Item = R> {
         self.check(start, len);
         // SAFETY: the rows are initialised, and borrowed with `self`.
-        (start..start + len).map(|row| L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) }))
+        (start..start + len)
+            .map(|row| L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) }).into())
     }
 
     #[inline(always)]
@@ -258,18 +219,23 @@ impl<L: Layout> Column for Packed<L> {
         Some(*item)
     }
 
-    fn copy_from(&mut self, source: &Self) {
-        self.clone_from(source);
+    fn copy_from(&mut self, source: &Self, rows: usize, _: impl FnOnce(&mut Vec<L::Item>, &Vec<L::Item>)) {
+        source.check(0, rows);
+        self.written = 0;
+        assert!(self.try_reserve(rows), "out of memory");
+        // SAFETY: both have room for the rows, and they are two allocations.
+        unsafe { L::Lanes::copy(source.base.as_ptr(), source.capacity, self.base.as_ptr(), self.capacity, rows) }
+        self.written = rows;
     }
 
     #[inline(always)]
     unsafe fn get_unbound<'a>(&self, row: usize) -> Option<Self::Ref<'a>> {
-        if row < self.len { Some(self.read(row)) } else { None }
+        if row < self.written { Some(self.read(row).into()) } else { None }
     }
 
     #[inline(always)]
     fn hold(&mut self, row: usize) -> Option<L::Item> {
-        if row < self.len { Some(self.read(row)) } else { None }
+        if row < self.written { Some(self.read(row)) } else { None }
     }
 
     #[inline(always)]
@@ -285,5 +251,32 @@ impl<L: Layout> Column for Packed<L> {
     #[inline(always)]
     fn put_back(&mut self, row: usize, held: &L::Item) -> Option<L::Item> {
         Some(self.replace(row, *held))
+    }
+}
+
+/// A column's first rows, with their address and number by value, so that a loop holds those in registers.
+pub struct Gather<'a, L: Layout> {
+    base: NonNull<u8>,
+    capacity: usize,
+    len: usize,
+    column: PhantomData<&'a L::Item>,
+}
+
+impl<'a, L: Layout> Gather<'a, L> {
+    #[inline(always)]
+    pub(super) fn new<R>(column: &'a Packed<L, R>, len: usize) -> Self {
+        column.check(0, len);
+        Self { base: column.base, capacity: column.capacity, len, column: PhantomData }
+    }
+
+    /// `None` for `u32::MAX`. The check on other rows keeps a loop scalar, which beats gather instructions.
+    #[inline(always)]
+    pub fn read(&self, row: u32) -> Option<L::Item> {
+        if row as usize >= self.len {
+            assert!(row == u32::MAX, "row out of range");
+            return None;
+        }
+        // SAFETY: the row is initialised, and the column is borrowed.
+        Some(L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row as usize) }))
     }
 }

@@ -1,8 +1,8 @@
 //! Access to one store by location, which a system's row and its queries can hold at the same time.
 //!
 //! Plain data is copied in and out and never referenced in place, so its views may overlap freely, as `Cell`s do, and
-//! nothing is checked. For other data each view has a [`Reach`], and no two views reach one value unless both only
-//! read. The generator has already shown that no system goes out of reach; the test keeps this module sound by itself.
+//! nothing is checked. For other data each view has a [`Scope`], and no two views reach one value unless both only
+//! read. The generator has already shown that no system goes out of scope; the test keeps this module sound by itself.
 //!
 //! A view makes a reference to its store only for the length of one call, and cannot leave its thread.
 #![allow(unsafe_code)]
@@ -12,15 +12,13 @@ use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
 
-use super::store::Place;
-use super::{Column, Store, Tracked};
-use crate::schema::{Component, Ref, Schema, Watch};
+use super::{Column, Place, Ref, Store, Stored, Tracked, Watch};
 use crate::structure::{Location, Structure, TableSet};
 
 const NOBODY: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Reach {
+struct Scope {
     tables: Option<&'static TableSet>,
     /// The entities whose values are lent out.
     lent: [u32; 2],
@@ -28,7 +26,7 @@ struct Reach {
     floor: u64,
 }
 
-impl Reach {
+impl Scope {
     const ALL: Self = Self { tables: None, lent: [NOBODY; 2], floor: 0 };
 
     #[inline(always)]
@@ -44,43 +42,46 @@ fn order(at: Location) -> u64 {
     u64::from(at.table.0) << 32 | u64::from(at.row)
 }
 
-pub struct View<'a, S: Schema, C: Component<S>> {
+/// Reads a store.
+pub struct View<'a, S, C: Stored<S>> {
     store: NonNull<Store<S, C>>,
     structure: &'a Structure,
-    reach: Reach,
+    scope: Scope,
 }
 
-impl<S: Schema, C: Component<S>> Clone for View<'_, S, C> {
+impl<S, C: Stored<S>> Clone for View<'_, S, C> {
     #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<S: Schema, C: Component<S>> Copy for View<'_, S, C> {}
+impl<S, C: Stored<S>> Copy for View<'_, S, C> {}
 
-impl<'a, S: Schema, C: Component<S>> View<'a, S, C> {
+impl<'a, S, C: Stored<S>> View<'a, S, C> {
+    /// A view of all of it.
     #[inline(always)]
     pub fn new(store: &'a Store<S, C>, structure: &'a Structure) -> Self {
-        Self { store: NonNull::from_ref(store), structure, reach: Reach::ALL }
+        Self { store: NonNull::from_ref(store), structure, scope: Scope::ALL }
     }
 
     #[inline(always)]
     fn place(&self, at: Location) -> Option<Place> {
         if !C::Column::PLAIN {
-            // A location from another world could pair one entity's index with another's row.
-            let genuine = self.structure.tables.get(at.table.index())?.entities.get(at.row as usize) == Some(&at.index);
-            if !genuine || !self.reach.covers(at) {
+            // Each entity has one slot, so no two locations that pass this are those of one value.
+            let own = self.structure.at(at.index);
+            if (own.table, own.row) != (at.table, at.row) || !self.scope.covers(at) {
                 return None;
             }
         }
         Store::<S, C>::place(self.structure, at)
     }
 
+    /// The entity's value, if it has one.
     #[inline(always)]
     pub fn get(&self, at: Location) -> Option<Ref<'a, S, C>> {
-        let Place { column, row } = self.place(at)?;
-        // SAFETY: the store is borrowed for `'a`, and a value within reach has no guard for that long.
+        let Place { column, row, .. } = self.place(at)?;
+        // SAFETY: the store is borrowed for `'a`, and a value in scope has no guard for that long.
         unsafe {
             let columns = &*self.store.as_ref().columns;
             if column < columns.len() { columns[column].get_unbound(row) } else { None }
@@ -88,33 +89,36 @@ impl<'a, S: Schema, C: Component<S>> View<'a, S, C> {
     }
 }
 
-pub struct ViewMut<'a, S: Schema, C: Component<S>>(View<'a, S, C>);
+/// Writes a store.
+pub struct ViewMut<'a, S, C: Stored<S>>(View<'a, S, C>);
 
-impl<'a, S: Schema, C: Component<S>> ViewMut<'a, S, C> {
+impl<'a, S, C: Stored<S>> ViewMut<'a, S, C> {
+    /// A view of all of it.
     #[inline(always)]
     pub fn new(store: &'a mut Store<S, C>, structure: &'a Structure) -> Self {
-        Self(View { store: NonNull::from_mut(store), structure, reach: Reach::ALL })
+        Self(View { store: NonNull::from_mut(store), structure, scope: Scope::ALL })
     }
 
+    /// The same view, for a shorter time.
     #[inline(always)]
     pub fn reborrow(&mut self) -> ViewMut<'_, S, C> {
         ViewMut(self.0)
     }
 
-    /// The caller takes the value out of this view's reach.
+    /// The caller takes the value out of this view's scope.
     #[inline(always)]
     fn guard(&mut self, at: Location) -> Option<Mut<'a, S, C>> {
         let place = self.0.place(at)?;
         // SAFETY: the store is borrowed mutably for `'a`, and no other reference to it is live.
         let held = unsafe { self.0.store.as_mut() }.columns.get_mut(place.column)?.hold(place.row)?;
-        Some(Mut { held, touched: false, store: self.0.store, place, index: at.index, borrow: PhantomData })
+        Some(Mut { held, touched: false, store: self.0.store, place, borrow: PhantomData })
     }
 
     /// Gives out one value, and gives up every row before it.
     #[inline(always)]
     pub fn claim(&mut self, at: Location) -> Option<Mut<'a, S, C>> {
         let guard = self.guard(at)?;
-        self.0.reach.floor = order(at) + 1;
+        self.0.scope.floor = order(at) + 1;
         Some(guard)
     }
 
@@ -122,17 +126,17 @@ impl<'a, S: Schema, C: Component<S>> ViewMut<'a, S, C> {
     #[inline(always)]
     pub fn lend(&mut self, at: Location) -> Option<Mut<'a, S, C>> {
         let guard = self.guard(at)?;
-        let [first, second] = self.0.reach.lent;
+        let [first, second] = self.0.scope.lent;
         assert!(second == NOBODY, "a view lends at most two values");
-        self.0.reach.lent = [at.index, first];
+        self.0.scope.lent = [at.index, first];
         Some(guard)
     }
 
     /// Shares the view out by table.
     #[inline(always)]
     pub fn divide<const W: usize, const R: usize>(self, parts: Division<W, R>) -> ([Self; W], [View<'a, S, C>; R]) {
-        assert!(self.0.reach.tables.is_none(), "a view is divided once");
-        let part = |tables| View { reach: Reach { tables: Some(tables), ..self.0.reach }, ..self.0 };
+        assert!(self.0.scope.tables.is_none(), "a view is divided once");
+        let part = |tables| View { scope: Scope { tables: Some(tables), ..self.0.scope }, ..self.0 };
         (parts.writers.map(|tables| Self(part(tables))), parts.readers.map(part))
     }
 }
@@ -145,6 +149,7 @@ pub struct Division<const W: usize, const R: usize> {
 }
 
 impl<const W: usize, const R: usize> Division<W, R> {
+    /// Fails to compile, in a constant, if they do overlap.
     pub const fn new(writers: [&'static TableSet; W], readers: [&'static TableSet; R]) -> Self {
         let mut writer = 0;
         while writer < W {
@@ -161,16 +166,15 @@ impl<const W: usize, const R: usize> Division<W, R> {
 }
 
 /// Mutable access to one component. The write, and any change it makes, is recorded when the guard is dropped.
-pub struct Mut<'a, S: Schema, C: Component<S>> {
+pub struct Mut<'a, S, C: Stored<S>> {
     held: <C::Column as Column>::Held,
     touched: bool,
     store: NonNull<Store<S, C>>,
     place: Place,
-    index: u32,
     borrow: PhantomData<&'a mut C>,
 }
 
-impl<S: Schema, C: Component<S>> Mut<'_, S, C> {
+impl<S, C: Stored<S>> Mut<'_, S, C> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn tracked(guard: &mut Self) -> Tracked<'_, C> {
@@ -179,7 +183,7 @@ impl<S: Schema, C: Component<S>> Mut<'_, S, C> {
     }
 }
 
-impl<S: Schema, C: Component<S>> Deref for Mut<'_, S, C> {
+impl<S, C: Stored<S>> Deref for Mut<'_, S, C> {
     type Target = C;
 
     #[inline(always)]
@@ -189,7 +193,7 @@ impl<S: Schema, C: Component<S>> Deref for Mut<'_, S, C> {
     }
 }
 
-impl<S: Schema, C: Component<S>> DerefMut for Mut<'_, S, C> {
+impl<S, C: Stored<S>> DerefMut for Mut<'_, S, C> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut C {
         self.touched = true;
@@ -198,7 +202,7 @@ impl<S: Schema, C: Component<S>> DerefMut for Mut<'_, S, C> {
     }
 }
 
-impl<S: Schema, C: Component<S>> Drop for Mut<'_, S, C> {
+impl<S, C: Stored<S>> Drop for Mut<'_, S, C> {
     #[inline(always)]
     fn drop(&mut self) {
         if !self.touched {
@@ -208,12 +212,12 @@ impl<S: Schema, C: Component<S>> Drop for Mut<'_, S, C> {
         let old = unsafe { self.store.as_mut() }.columns[self.place.column].put_back(self.place.row, &self.held);
         if Store::<S, C>::WATCHED && !old.is_some_and(|old| old.same_bits(self)) {
             // SAFETY: as above.
-            unsafe { self.store.as_mut() }.mark(Watch::Changed, self.place, self.index);
+            unsafe { self.store.as_mut() }.mark(Watch::Changed, self.place);
         }
     }
 }
 
-impl<S: Schema, C: Component<S> + fmt::Debug> fmt::Debug for Mut<'_, S, C> {
+impl<S, C: Stored<S> + fmt::Debug> fmt::Debug for Mut<'_, S, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         C::fmt(self, f)
     }

@@ -1,29 +1,38 @@
-//! A list of numbers per entity, in insertion order, with O(1) amortised removal.
+//! A list of pair keys per entity, in insertion order, with O(1) amortised removal.
 //!
 //! Short lists lie in their heads and long ones in blocks of one pool, so that a steady world allocates nothing and a
-//! snapshot copies two vectors. Removal leaves a gap, and a list is closed up when half of it is gaps.
+//! snapshot copies two vectors. Removal leaves a gap. Both ends of a stretch of gaps hold its length, so a reader
+//! crosses it in one step:
+//!
+//! ```text
+//! head  | len 7 | start | capacity 8 | gaps 3 |
+//! block | 12 | GAP+3 | GAP | GAP+3 | 40 | 7 | 9 |   |
+//! ```
+//!
+//! A list closes up when half of it is gaps, and takes a smaller block when it fills a quarter of its own.
 
 use alloc::vec::Vec;
 
-pub(crate) const GAP: u32 = u32::MAX;
+use super::PairKey;
+
+const GAP: u32 = 1 << 31;
 const INLINE: usize = 3;
 const SMALLEST_BLOCK: u32 = 8;
 const NO_BLOCK: u32 = u32::MAX;
 
-/// While `len` is at most `INLINE`, `words` are the items. Above that they are the block's start, the block's
-/// capacity and the number of gaps. The last item is never a gap.
+/// While `len` is at most `INLINE`, `words` are the items. The last item is never a gap.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-pub(crate) struct Head {
+struct Head {
     len: u32,
     words: [u32; INLINE],
 }
 
-pub(crate) struct Lists {
-    pub heads: Vec<Head>,
-    pub pool: Vec<u32>,
+pub(super) struct Lists {
+    heads: Vec<Head>,
+    pool: Vec<u32>,
     /// The first free block of each power-of-two size. A free block's first word names the next.
-    pub free: [u32; 32],
+    free: [u32; 32],
 }
 
 impl Default for Lists {
@@ -32,18 +41,20 @@ impl Default for Lists {
     }
 }
 
-impl Lists {
-    /// The list with its gaps.
-    #[inline(always)]
-    pub fn raw(&self, owner: u32) -> &[u32] {
-        let Some(head) = self.heads.get(owner as usize) else { return &[] };
-        let len = head.len as usize;
-        if len <= INLINE { &head.words[..len] } else { &self.pool[head.words[0] as usize..][..len] }
-    }
+/// How many gaps end at this word.
+#[inline(always)]
+fn gaps_at(word: Option<&u32>) -> usize {
+    word.map_or(0, |word| word.saturating_sub(GAP) as usize)
+}
 
+impl Lists {
     #[inline(always)]
     pub fn iter(&self, owner: u32) -> Items<'_> {
-        Items(self.raw(owner))
+        let words = self.heads.get(owner as usize).map_or(&[][..], |head| match head.len as usize {
+            len @ ..=INLINE => &head.words[..len],
+            len => &self.pool[head.words[0] as usize..][..len],
+        });
+        Items { only: None, words }
     }
 
     #[inline(always)]
@@ -62,7 +73,7 @@ impl Lists {
     /// Returns the item's position.
     #[inline(always)]
     pub fn push(&mut self, owner: u32, item: u32) -> u32 {
-        let head = super::grown(&mut self.heads, owner, Head::default());
+        let head = super::grown(&mut self.heads, owner, Head::default);
         let position = head.len;
         if (position as usize) < INLINE {
             head.words[position as usize] = item;
@@ -71,63 +82,68 @@ impl Lists {
             self.pool[(head.words[0] + position) as usize] = item;
             head.len += 1;
         } else {
-            self.push_into_new_block(owner, item);
+            let start = self.rehouse(owner);
+            self.pool[(start + position) as usize] = item;
+            self.heads[owner as usize].len += 1;
         }
         position
     }
 
-    fn push_into_new_block(&mut self, owner: u32, item: u32) {
+    /// Moves a list to a block with room for as much again, and returns the block's start.
+    fn rehouse(&mut self, owner: u32) -> u32 {
         let Head { len, words } = self.heads[owner as usize];
-        let capacity = (len * 2).max(SMALLEST_BLOCK);
+        let capacity = (len * 2).next_power_of_two().max(SMALLEST_BLOCK);
         let start = self.allocate(capacity);
         let gaps = if len as usize == INLINE {
             self.pool[start as usize..][..INLINE].copy_from_slice(&words);
-            words.iter().filter(|&&word| word == GAP).count() as u32
+            words.iter().filter(|&&word| word >= GAP).count() as u32
         } else {
             self.pool.copy_within(words[0] as usize..(words[0] + len) as usize, start as usize);
             self.release(words[0], words[1]);
             words[2]
         };
-        self.pool[(start + len) as usize] = item;
-        self.heads[owner as usize] = Head { len: len + 1, words: [start, capacity, gaps] };
+        self.heads[owner as usize].words = [start, capacity, gaps];
+        start
     }
 
     /// `moved` hears of every item whose position changes.
     #[inline]
     pub fn remove(&mut self, owner: u32, position: u32, mut moved: impl FnMut(u32, u32)) {
-        let head = &mut self.heads[owner as usize];
+        let (head, position) = (&mut self.heads[owner as usize], position as usize);
         if head.len as usize <= INLINE {
-            head.words[position as usize] = GAP;
-            while head.len > 0 && head.words[head.len as usize - 1] == GAP {
+            head.words[position] = GAP + 1;
+            while head.len > 0 && head.words[head.len as usize - 1] >= GAP {
                 head.len -= 1;
             }
             return;
         }
-        let [start, capacity, mut gaps] = head.words;
-        let block = &mut self.pool[start as usize..][..head.len as usize];
-        block[position as usize] = GAP;
-        gaps += 1;
-        let mut len = head.len;
-        while len > 0 && block[len as usize - 1] == GAP {
-            (len, gaps) = (len - 1, gaps - 1);
+        let ([start, capacity, gaps], mut len) = (head.words, head.len as usize);
+        let (block, mut gaps) = (&mut self.pool[start as usize..][..len], gaps as usize + 1);
+        let (before, after) = (gaps_at(block[..position].last()), gaps_at(block.get(position + 1)));
+        for end in [position, position - before, position + after] {
+            block[end] = GAP + (before + 1 + after) as u32;
         }
-        if gaps * 2 > len {
+        while let trailing @ 1.. = gaps_at(block[..len].last()) {
+            (len, gaps) = (len - trailing, gaps - trailing);
+        }
+        if gaps * 2 > len || len <= INLINE {
             let mut kept = 0;
-            for old in 0..len as usize {
-                let item = block[old];
-                if item != GAP {
-                    block[kept as usize] = item;
-                    moved(item, kept);
+            for old in 0..len {
+                if block[old] < GAP {
+                    block[kept] = block[old];
+                    moved(block[kept], kept as u32);
                     kept += 1;
                 }
             }
             (len, gaps) = (kept, 0);
         }
-        if len as usize <= INLINE {
-            *head = Head { len, words: [block[0], block[1], block[2]] };
-            self.release(start, capacity);
-        } else {
-            *head = Head { len, words: [start, capacity, gaps] };
+        if len <= INLINE {
+            *head = Head { len: len as u32, words: [block[0], block[1], block[2]] };
+            return self.release(start, capacity);
+        }
+        *head = Head { len: len as u32, words: [start, capacity, gaps as u32] };
+        if len as u32 <= capacity / 4 {
+            self.rehouse(owner);
         }
     }
 
@@ -141,12 +157,16 @@ impl Lists {
         }
     }
 
+    pub fn copy_from(&mut self, from: &Self) {
+        self.heads.clone_from(&from.heads);
+        self.pool.clone_from(&from.pool);
+        self.free = from.free;
+    }
+
     fn allocate(&mut self, capacity: u32) -> u32 {
         let free = &mut self.free[capacity.ilog2() as usize];
         if *free != NO_BLOCK {
-            let start = *free;
-            *free = self.pool[start as usize];
-            return start;
+            return core::mem::replace(free, self.pool[*free as usize]);
         }
         let start = self.pool.len();
         let end = u32::try_from(start + capacity as usize).expect("a relation holds at most 2^30 pairs");
@@ -159,32 +179,43 @@ impl Lists {
     }
 }
 
-/// A list without its gaps.
-#[derive(Clone)]
-pub(crate) struct Items<'a>(pub &'a [u32]);
+/// A list without its gaps, or the one key of a to-one source.
+#[derive(Clone, Default)]
+pub(crate) struct Items<'a> {
+    only: Option<u32>,
+    words: &'a [u32],
+}
+
+impl Items<'_> {
+    #[inline(always)]
+    pub(super) fn only(exists: bool, key: u32) -> Self {
+        Self { only: if exists { Some(key) } else { None }, words: &[] }
+    }
+}
 
 impl Iterator for Items<'_> {
-    type Item = u32;
+    type Item = PairKey;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
-        while let [item, rest @ ..] = self.0 {
-            self.0 = rest;
-            if *item != GAP {
-                return Some(*item);
+    fn next(&mut self) -> Option<PairKey> {
+        while let [word, rest @ ..] = self.words {
+            if *word < GAP {
+                self.words = rest;
+                return Some(PairKey(*word));
             }
+            self.words = self.words.get((*word - GAP) as usize..).unwrap_or_default();
         }
-        None
+        self.only.take().map(PairKey)
     }
 
     #[inline(always)]
-    fn fold<B, F: FnMut(B, u32) -> B>(self, mut result: B, mut step: F) -> B {
-        for &item in self.0 {
-            if item != GAP {
-                result = step(result, item);
+    fn fold<B, F: FnMut(B, PairKey) -> B>(self, mut result: B, mut step: F) -> B {
+        for &word in self.words {
+            if word < GAP {
+                result = step(result, PairKey(word));
             }
         }
-        result
+        self.only.into_iter().map(PairKey).fold(result, step)
     }
 }
 
@@ -194,25 +225,23 @@ mod tests {
     use crate::Rng;
 
     #[test]
-    fn lists_keep_insertion_order_through_churn() {
-        let mut lists = Lists::default();
+    fn lists_keep_insertion_order_through_churn_in_memory_that_follows_them() {
+        let (mut lists, mut positions, mut rng) = (Lists::default(), Vec::new(), Rng::new(1));
         let mut expected: [Vec<u32>; 4] = Default::default();
-        let mut positions = Vec::new();
-        let mut rng = Rng::new(1);
         for step in 0..20_000 {
-            let owner = rng.below(4);
-            let list = &mut expected[owner];
-            let growing = step / 400 % 2 == 0;
-            if list.is_empty() || rng.chance(if growing { 0.7 } else { 0.25 }) {
+            let owner = rng.below(4) as u32;
+            let list = &mut expected[owner as usize];
+            if list.is_empty() || rng.chance(if step / 400 % 2 == 0 { 0.7 } else { 0.25 }) {
                 list.push(positions.len() as u32);
-                positions.push(lists.push(owner as u32, positions.len() as u32));
+                positions.push(lists.push(owner, positions.len() as u32));
             } else {
                 let item = list.remove(rng.below(list.len()));
-                lists.remove(owner as u32, positions[item as usize], |item, to| positions[item as usize] = to);
+                lists.remove(owner, positions[item as usize], |item, to| positions[item as usize] = to);
             }
-            assert_eq!(lists.iter(owner as u32).collect::<Vec<_>>(), *list);
-            assert_eq!(lists.count(owner as u32), list.len());
-            assert!(lists.raw(owner as u32).len() <= 2 * list.len() + INLINE);
+            let (mut items, head) = (lists.iter(owner), lists.heads[owner as usize]);
+            assert!(list.iter().all(|&item| items.next() == Some(PairKey(item))) && items.next().is_none());
+            assert_eq!((lists.count(owner), lists.iter(owner).count()), (list.len(), list.len()));
+            assert!(head.len as usize <= INLINE || head.words[1] as usize <= 8 * list.len());
         }
         assert!(lists.pool.len() < 4096, "freed blocks are used again");
     }

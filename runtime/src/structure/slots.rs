@@ -1,38 +1,44 @@
 //! Where each handle's entity is, and which handles are free.
+//!
+//! ```text
+//!            stamp                      row
+//! alive    | generation | table  |    | its row            |
+//! vacant   | next one   | VACANT |    | the next free slot |  <- Allocator::first_free
+//! ```
+//!
+//! A handle's stamp is its generation alone, so one exclusive-or checks the generation and leaves the table.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use super::{Location, TableId};
+use super::{Location, Structure, TableId, grown};
 use crate::entity::{TABLE_BITS, TABLE_MASK};
-use crate::{Entity, Handle};
+use crate::{Entity, Error, Handle, MAX_ENTITIES, Site};
 
-/// The most entities that a world holds at once.
-pub const MAX_ENTITIES: usize = 1 << 30;
-
-/// In place of a table, for a slot with no entity.
 const VACANT: u32 = TABLE_MASK;
 const FIRST_GENERATION: u32 = 1 << TABLE_BITS;
-pub(crate) const NO_SLOT: u32 = u32::MAX;
+const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 #[repr(align(8))]
-pub(crate) struct Slot {
-    /// The generation above the table. A vacant slot has the generation that its next entity will get.
-    pub stamp: u32,
-    /// For a vacant slot, the next free one.
+pub(super) struct Slot {
+    stamp: u32,
     pub row: u32,
 }
 
 const UNUSED: Slot = Slot { stamp: FIRST_GENERATION | VACANT, row: NO_SLOT };
 
-#[derive(Default)]
-pub(crate) struct Slots(pub Vec<Slot>);
-
-impl Slots {
+impl Slot {
     #[inline(always)]
-    pub fn locate(&self, entity: Entity) -> Option<Location> {
-        let (slots, index) = (self.0.as_slice(), entity.index as usize);
+    pub fn move_to(&mut self, table: TableId, row: u32) {
+        *self = Self { stamp: self.stamp & !TABLE_MASK | u32::from(table.0), row };
+    }
+}
+
+impl Structure {
+    /// Where the entity is, if it is alive.
+    #[inline(always)]
+    pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
+        let (slots, index) = (self.slots.as_slice(), entity.index as usize);
         if index >= slots.len() {
             return None;
         }
@@ -45,58 +51,77 @@ impl Slots {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn check_alive(&self, entity: Entity) -> Result<Location, Error> {
+        match self.locate(entity) {
+            Some(at) => Ok(at),
+            None => Err(Error::Dead { entity, despawned: self.despawn_site(entity) }),
+        }
+    }
+
+    #[cold]
+    fn despawn_site(&self, entity: Entity) -> Option<Site> {
+        let (dead, site) = (*self.despawn_sites.get(entity.index as usize)?)?;
+        (dead == entity).then_some(site)
+    }
+
+    pub(crate) fn set_despawn_site(&mut self, entity: Entity, site: Option<Site>) {
+        *grown(&mut self.despawn_sites, entity.index, || None) = site.map(|site| (entity, site));
+    }
+
     /// The place of an entity that is known to be alive.
     #[inline(always)]
-    pub fn at(&self, index: u32) -> Location {
-        let slot = self.0.as_slice()[index as usize];
+    pub(crate) fn at(&self, index: u32) -> Location {
+        let slot = self.slots.as_slice()[index as usize];
         Location { table: TableId((slot.stamp & TABLE_MASK) as u16), row: slot.row, index }
     }
 
     /// The handle of an entity that is known to be alive. It cannot panic, so it costs nothing when unused.
     #[inline(always)]
     pub fn entity(&self, index: u32) -> Entity {
-        let slots = self.0.as_slice();
+        let slots = self.slots.as_slice();
         Entity::new(index, if (index as usize) < slots.len() { slots[index as usize].stamp } else { 0 })
     }
 
-    #[inline(always)]
-    pub fn place(&mut self, entity: Entity, table: TableId, row: u32) {
-        let slot = Slot { stamp: entity.stamp.get() | u32::from(table.0), row };
-        let index = entity.index as usize;
-        if let Some(old) = self.0.get_mut(index) {
-            *old = slot;
-            return;
-        }
-        if index > self.0.len() {
-            self.skip_to(index);
-        }
-        self.0.push(slot);
+    /// One more than the highest index that an entity has had.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
     }
 
-    #[cold]
+    pub(crate) fn reserve_slots(&mut self, total: usize) -> bool {
+        self.slots.try_reserve(total.saturating_sub(self.slots.len())).is_ok()
+    }
+
+    /// Gives a reserved handle, or one that has left its table, the last row of this one.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, entity: Entity, table: TableId) -> Location {
+        let (at, index) = (self.push_row(table, entity.index), entity.index as usize);
+        let slot = Slot { stamp: entity.stamp.get() | u32::from(table.0), row: at.row };
+        match self.slots.get_mut(index) {
+            Some(old) => *old = slot,
+            None => {
+                self.skip_to(index);
+                self.slots.push(slot);
+            }
+        }
+        at
+    }
+
+    /// Covers the handles that are reserved and not yet placed.
+    #[inline(always)]
     fn skip_to(&mut self, index: usize) {
-        self.0.resize(index, UNUSED);
-    }
-
-    #[inline(always)]
-    pub fn set_row(&mut self, index: u32, row: u32) {
-        self.0[index as usize].row = row;
-    }
-
-    #[inline(always)]
-    pub fn set_place(&mut self, index: u32, table: TableId, row: u32) {
-        let slot = &mut self.0[index as usize];
-        *slot = Slot { stamp: slot.stamp & !TABLE_MASK | u32::from(table.0), row };
+        if index > self.slots.len() {
+            self.slots.resize(index, UNUSED);
+        }
     }
 }
 
-/// Hands out handles. It only reads the slots to do so, which lets a system reserve a handle while others look
-/// entities up.
+/// Hands out handles. Reserving one only reads the slots, so a system can do that while others look entities up.
 #[derive(Clone)]
 pub struct Allocator {
-    pub(crate) first_free: u32,
+    first_free: u32,
     /// The lowest index that was never handed out.
-    pub(crate) fresh: u32,
+    fresh: u32,
 }
 
 impl Default for Allocator {
@@ -106,11 +131,25 @@ impl Default for Allocator {
 }
 
 impl Allocator {
+    /// How many indices it has handed out.
+    pub(crate) fn issued(&self) -> u32 {
+        self.fresh
+    }
+
+    /// The handles that it gives out before any fresh one, in that order.
+    pub(crate) fn free<'a>(&self, structure: &'a Structure) -> impl Iterator<Item = Entity> + use<'a> {
+        let mut index = self.first_free;
+        core::iter::from_fn(move || {
+            let next = structure.slots.get(index as usize)?.row;
+            Some(structure.entity(core::mem::replace(&mut index, next)))
+        })
+    }
+
     /// The handle is dead until it is placed.
     #[inline(always)]
-    pub(crate) fn reserve(&mut self, slots: &Slots) -> Entity {
+    pub(crate) fn reserve(&mut self, structure: &Structure) -> Entity {
         let index = self.first_free;
-        if let Some(slot) = slots.0.get(index as usize) {
+        if let Some(slot) = structure.slots.get(index as usize) {
             self.first_free = slot.row;
             return Entity::new(index, slot.stamp);
         }
@@ -119,89 +158,85 @@ impl Allocator {
         Entity::new(self.fresh - 1, FIRST_GENERATION)
     }
 
-    /// Makes the lowest fresh index a vacant slot that is not free, whose next entity would be `next`.
-    pub(crate) fn pass_over(&mut self, slots: &mut Slots, next: Entity) {
-        slots.0.push(Slot { stamp: next.stamp.get() | VACANT, row: NO_SLOT });
-        self.fresh += 1;
-    }
-
-    /// Makes such a slot the first free one.
-    pub(crate) fn offer(&mut self, slots: &mut Slots, index: u32) {
-        slots.set_row(index, core::mem::replace(&mut self.first_free, index));
-    }
-
-    /// A handle that is alive at once, in this row.
-    #[inline(always)]
-    pub(crate) fn occupy(&mut self, slots: &mut Slots, table: TableId, row: u32) -> Entity {
-        let index = self.first_free;
-        let Some(slot) = slots.0.get_mut(index as usize) else {
-            let entity = self.reserve(slots);
-            slots.place(entity, table, row);
-            return entity;
-        };
-        let Slot { stamp, row: next } = *slot;
-        (self.first_free, *slot) = (next, Slot { stamp: stamp & !TABLE_MASK | u32::from(table.0), row });
-        Entity::new(index, stamp)
-    }
-
-    /// [`occupy`](Self::occupy) for each of these rows.
-    #[inline]
-    pub(crate) fn occupy_all<H: Handle>(&mut self, slots: &mut Slots, table: TableId, mut rows: Range<u32>) -> Vec<H> {
-        let (mut handles, mut first_free) = (alloc::vec![H::assume(Entity::new(0, 0)); rows.len()], self.first_free);
-        let (mut unset, free) = (handles.as_mut_slice(), slots.0.as_mut_slice());
-        while let Some(slot) = free.get_mut(first_free as usize)
+    /// Reserves and places this many handles.
+    #[inline(never)]
+    pub(crate) fn place_all<H: Handle>(&mut self, structure: &mut Structure, table: TableId, count: usize) -> Vec<H> {
+        let first = structure.rows(table).len() as u32;
+        let (mut handles, mut rows) = (alloc::vec![H::assume(Entity::new(0, 0)); count], first..first + count as u32);
+        let (mut unset, slots, mut next) = (handles.as_mut_slice(), structure.slots.as_mut_slice(), self.first_free);
+        while let Some(slot) = slots.get_mut(next as usize)
             && let Some(handle) = unset.split_off_first_mut()
         {
-            *handle = H::assume(Entity::new(first_free, slot.stamp));
-            first_free = slot.row;
-            *slot = Slot { stamp: slot.stamp & !TABLE_MASK | u32::from(table.0), row: rows.start };
+            *handle = H::assume(Entity::new(core::mem::replace(&mut next, slot.row), slot.stamp));
+            slot.move_to(table, rows.start);
             rows.start += 1;
         }
-        self.first_free = first_free;
+        self.first_free = next;
         if !rows.is_empty() {
             assert!(self.fresh as usize + rows.len() <= MAX_ENTITIES, "a world holds at most 2^30 entities");
             for (handle, index) in unset.iter_mut().zip(self.fresh..self.fresh + rows.len() as u32) {
                 *handle = H::assume(Entity::new(index, FIRST_GENERATION));
             }
-            slots.skip_to(self.fresh as usize);
+            structure.skip_to(self.fresh as usize);
             self.fresh += rows.len() as u32;
-            slots.0.extend(rows.map(|row| Slot { stamp: FIRST_GENERATION | u32::from(table.0), row }));
+            structure.slots.extend(rows.map(|row| Slot { stamp: FIRST_GENERATION | u32::from(table.0), row }));
         }
+        structure.push_rows(table, handles.iter().map(|&handle| handle.into().index));
         handles
     }
 
+    /// Ends a handle's life. A slot whose generations have run out stays off the free list for good.
     #[inline(always)]
-    pub(crate) fn release(&mut self, slots: &mut Slots, entity: Entity) {
-        let slot = &mut slots.0[entity.index as usize];
-        if let Some(next) = entity.stamp.get().checked_add(FIRST_GENERATION) {
-            *slot = Slot { stamp: next | VACANT, row: self.first_free };
-            self.first_free = entity.index;
-        } else {
-            // Its generations have run out, so it stays off the free list for good.
-            *slot = Slot { stamp: entity.stamp.get() | VACANT, row: NO_SLOT };
+    pub(crate) fn release(&mut self, structure: &mut Structure, entity: Entity) {
+        let (slot, stamp) = (&mut structure.slots[entity.index as usize], entity.stamp.get());
+        *slot = match stamp.checked_add(FIRST_GENERATION) {
+            Some(next) => Slot { stamp: next | VACANT, row: core::mem::replace(&mut self.first_free, entity.index) },
+            None => Slot { stamp: stamp | VACANT, row: NO_SLOT },
+        };
+    }
+
+    /// Releases every handle that was reserved and will not be placed.
+    #[cold]
+    pub(crate) fn release_reserved(&mut self, structure: &mut Structure) {
+        structure.skip_to(self.fresh as usize);
+        let mut reserved: Vec<_> = structure.slots.iter().map(|slot| slot.stamp & TABLE_MASK == VACANT).collect();
+        self.free(structure).for_each(|entity| reserved[entity.index as usize] = false);
+        for (index, _) in (0..).zip(reserved).filter(|(_, is_reserved)| *is_reserved) {
+            self.release(structure, structure.entity(index));
         }
+    }
+
+    /// An allocator for an empty structure, to which it gives a vacant slot for each of these handles. It hands out
+    /// those at the `free` indices, and the others count as reserved.
+    pub(crate) fn of(structure: &mut Structure, handles: &[Entity], free: &[u32]) -> Self {
+        structure.slots.extend(handles.iter().map(|next| Slot { stamp: next.stamp.get() | VACANT, row: NO_SLOT }));
+        let link = |next, &index: &u32| {
+            structure.slots[index as usize].row = next;
+            index
+        };
+        Self { first_free: free.iter().rfold(NO_SLOT, link), fresh: handles.len() as u32 }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::structure::Table;
 
     #[test]
     fn a_slot_whose_generation_runs_out_is_retired() {
-        let (mut slots, mut allocator) = (Slots::default(), Allocator::default());
-        let first = allocator.reserve(&slots);
-        let mut entity = first;
-        let mut lives = 0;
+        let table = Table::new([].into_iter(), [].into(), None);
+        let (mut structure, mut allocator) = (Structure::new([table].into(), 0, [].into_iter()), Allocator::default());
+        let first = allocator.reserve(&structure);
+        let (mut entity, mut lives) = (first, 0);
         while entity.index == 0 {
-            slots.place(entity, TableId(0), 0);
-            assert_eq!(slots.locate(first).is_some(), lives == 0);
-            allocator.release(&mut slots, entity);
-            assert!(slots.locate(entity).is_none());
-            entity = allocator.reserve(&slots);
-            lives += 1;
+            let at = structure.place(entity, TableId(0));
+            assert_eq!(structure.locate(first).is_some(), lives == 0);
+            structure.swap_remove_row(at);
+            allocator.release(&mut structure, entity);
+            assert!(structure.locate(entity).is_none());
+            (entity, lives) = (allocator.reserve(&structure), lives + 1);
         }
-        assert_eq!(lives, (1 << 20) - 1);
-        assert_eq!((entity.index(), entity.generation()), (1, 1));
+        assert_eq!((lives, entity.index(), entity.generation()), ((1 << 20) - 1, 1, 1));
     }
 }

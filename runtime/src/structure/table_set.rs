@@ -2,16 +2,18 @@
 
 use crate::entity::TABLE_BITS;
 
+/// A table's position among those of its world, which go by archetype name and then state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TableId(pub(crate) u16);
 
 impl TableId {
     #[inline(always)]
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+/// Adjacent tables, such as those of one archetype.
 #[derive(Clone, Copy)]
 pub struct TableRange {
     pub(crate) start: u16,
@@ -19,6 +21,7 @@ pub struct TableRange {
 }
 
 impl TableRange {
+    /// From `start` up to `end`.
     pub const fn new(start: u16, end: u16) -> Self {
         Self { start, end }
     }
@@ -29,11 +32,12 @@ impl TableRange {
     }
 
     #[inline]
-    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = TableId> {
+    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = TableId> + Clone {
         (self.start..self.end).map(TableId)
     }
 }
 
+/// A set of tables that is known at build time.
 pub struct TableSet {
     ranges: &'static [TableRange],
     /// From the first table to past the last.
@@ -66,6 +70,7 @@ impl TableSet {
         set
     }
 
+    /// Whether it has the table.
     #[inline(always)]
     pub const fn contains(&self, table: TableId) -> bool {
         if self.has_gaps {
@@ -76,7 +81,7 @@ impl TableSet {
     }
 
     #[inline(always)]
-    pub const fn is_empty(&self) -> bool {
+    pub(crate) const fn is_empty(&self) -> bool {
         self.span.end == 0
     }
 
@@ -104,7 +109,7 @@ impl TableSet {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> Tables {
+    pub(crate) fn iter(&self) -> Tables {
         if self.has_gaps {
             Tables { current: TableRange::new(0, 0), rest: self.ranges }
         } else {
@@ -114,7 +119,7 @@ impl TableSet {
 }
 
 #[derive(Clone)]
-pub struct Tables {
+pub(crate) struct Tables {
     current: TableRange,
     rest: &'static [TableRange],
 }

@@ -6,13 +6,13 @@
 
 use alloc::vec::Vec;
 
-use super::{Links, PairKey, Run, Structure};
-use crate::schema::{Kind, Relation, RelationInfo, Schema};
+use super::{Graph, PairKey, Run, Structure, TableSet};
+use crate::Kind;
 
 const NO_TARGET: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(crate) struct TargetRows {
+pub(super) struct TargetRows {
     /// By source table, then row.
     rows: Vec<Vec<u32>>,
     /// The entities that have moved or been linked or unlinked since. It never outgrows its capacity.
@@ -42,59 +42,51 @@ impl TargetRows {
     }
 }
 
+impl<'a> Run<'a> {
+    /// The row of each source's target, or `u32::MAX` if it has none.
+    #[inline(always)]
+    pub fn target_rows(&self, relation: impl Kind) -> &'a [u32] {
+        let rows = &self.structure.relations[relation.index()].target_rows.rows;
+        &rows[self.table.index()][self.start..][..self.indices.len()]
+    }
+
+    /// The index of the entity in a row that may not exist. It cannot panic, so it costs nothing when unused.
+    #[inline(always)]
+    pub fn index_or_zero(&self, row: u32) -> u32 {
+        if (row as usize) < self.indices.len() { self.indices[row as usize] } else { 0 }
+    }
+}
+
 impl Structure {
-    /// Notes that an entity has a new row.
-    #[inline(always)]
-    pub(crate) fn note_new_row<S: Schema>(&mut self, archetype: S::Archetype, index: u32) {
-        if const { any_keeps_rows(S::INFO.relations) } {
-            for relation in S::INFO.archetype(archetype).relations {
-                self.links[relation.index()].target_rows.note(index);
-            }
-        }
-    }
-
-    /// The row of each source's target, or a number past any row if it has none.
-    #[inline(always)]
-    pub fn target_rows<S: Schema, R: Relation<S>>(&self, run: Run) -> &[u32] {
-        &self.links::<S, R>().target_rows.rows[run.table.index()][run.start..run.start + run.len]
-    }
-
-    /// All the rows of the one table that the relation's targets lie in.
-    #[inline(always)]
-    pub fn target_table<S: Schema, R: Relation<S>>(&self) -> Run {
-        let table = S::INFO.relation(R::KIND).targets.only().expect("target rows are kept for a single table");
-        Run { table, start: 0, len: self.rows(table).len() }
-    }
-
-    pub(crate) fn update_target_rows(&mut self, relation: usize, info: &RelationInfo) {
-        let mut kept = core::mem::take(&mut self.links[relation].target_rows);
-        let (links, sources) = (&self.links[relation], self.count(info.sources));
-        kept.rows.resize_with(info.sources.end(), Vec::new);
-        for table in info.sources.iter() {
+    pub(crate) fn update_target_rows(&mut self, relation: usize, sources: &TableSet) {
+        let mut kept = core::mem::take(&mut self.relations[relation].target_rows);
+        let (graph, count) = (self.graph(relation), self.count(sources));
+        kept.rows.resize_with(sources.end(), Vec::new);
+        for table in sources.iter() {
             kept.rows[table.index()].resize(self.rows(table).len(), NO_TARGET);
         }
-        if !(kept.valid && self.catch_up(links, info, &mut kept, sources)) {
-            for at in self.scan(info.sources) {
-                kept.rows[at.table.index()][at.row as usize] = self.row_of_target(links, at.index);
+        if !(kept.valid && self.catch_up(graph, sources, &mut kept, count)) {
+            for at in self.scan(sources) {
+                kept.rows[at.table.index()][at.row as usize] = self.row_of_target(graph, at.index);
             }
         }
         kept.stale.clear();
-        kept.stale.reserve(sources / 2 + 64);
+        kept.stale.reserve(count / 2 + 64);
         kept.valid = true;
-        self.links[relation].target_rows = kept;
+        self.relations[relation].target_rows = kept;
     }
 
     /// Gives up, and returns false, once it has done more work than starting afresh would be.
-    fn catch_up(&self, links: &Links, info: &RelationInfo, kept: &mut TargetRows, mut budget: usize) -> bool {
+    fn catch_up(&self, graph: &Graph, sources: &TableSet, kept: &mut TargetRows, mut budget: usize) -> bool {
         for &index in &kept.stale {
             // The slot of an entity that has died since is in no table.
-            let at = self.slots.at(index);
-            if info.sources.contains(at.table) {
-                kept.rows[at.table.index()][at.row as usize] = self.row_of_target(links, index);
+            let at = self.at(index);
+            if sources.contains(at.table) {
+                kept.rows[at.table.index()][at.row as usize] = self.row_of_target(graph, index);
             }
-            for key in links.arriving(index) {
+            for key in graph.arriving(index) {
                 let Some(left) = budget.checked_sub(1) else { return false };
-                let source = self.slots.at(key.0);
+                let source = self.at(key.0);
                 (kept.rows[source.table.index()][source.row as usize], budget) = (at.row, left);
             }
         }
@@ -102,15 +94,7 @@ impl Structure {
     }
 
     #[inline(always)]
-    fn row_of_target(&self, links: &Links, source: u32) -> u32 {
-        links.target(PairKey(source)).map_or(NO_TARGET, |target| self.slots.at(target).row)
+    fn row_of_target(&self, graph: &Graph, source: u32) -> u32 {
+        graph.target(PairKey(source)).map_or(NO_TARGET, |target| self.at(target).row)
     }
-}
-
-const fn any_keeps_rows(relations: &[RelationInfo]) -> bool {
-    let mut position = 0;
-    while position < relations.len() && !relations[position].keeps_target_rows {
-        position += 1;
-    }
-    position < relations.len()
 }

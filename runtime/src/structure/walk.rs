@@ -2,7 +2,10 @@
 
 use alloc::collections::{BTreeSet, VecDeque};
 
-use super::{Links, PairKey};
+use super::{Graph, Items};
+
+/// A tree of this depth is checked for a cycle without allocating.
+const SHALLOW: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Toward {
@@ -10,22 +13,23 @@ pub(crate) enum Toward {
     Sources,
 }
 
-/// The indices of the entities that can be reached from a start, each once, nearest first and without the start.
+/// The entities that can be reached from a start, each once, nearest first and without the start.
 pub(crate) struct Walk<'a> {
-    links: &'a Links,
+    graph: &'a Graph,
     toward: Toward,
-    /// The entity whose neighbours are not queued yet.
-    last: Option<u32>,
+    /// The pairs of the entity that is being left.
+    pairs: Items<'a>,
+    /// The entities whose pairs come next.
     queue: VecDeque<u32>,
     /// `None` in a tree, where no entity can be reached twice.
     seen: Option<BTreeSet<u32>>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(links: &'a Links, acyclic: bool, start: Option<u32>, toward: Toward) -> Self {
-        let is_tree = acyclic && !links.many_to_many;
-        let seen = (!is_tree).then(|| start.into_iter().collect());
-        Self { links, toward, last: start, queue: VecDeque::new(), seen }
+    pub fn new(graph: &'a Graph, acyclic: bool, start: Option<u32>, toward: Toward) -> Self {
+        let seen = (!acyclic || graph.many_to_many).then(|| start.into_iter().collect());
+        let pairs = start.map(|start| graph.pairs_of(start, toward)).unwrap_or_default();
+        Self { graph, toward, pairs, queue: VecDeque::new(), seen }
     }
 }
 
@@ -33,29 +37,52 @@ impl Iterator for Walk<'_> {
     type Item = u32;
 
     fn next(&mut self) -> Option<u32> {
-        let (links, last) = (self.links, self.last?);
-        if self.seen.is_none() && self.toward == Toward::Targets {
-            self.last = links.target(PairKey(last));
-            return self.last;
-        }
-        let is_new = |index: &u32| self.seen.as_mut().is_none_or(|seen| seen.insert(*index));
-        match self.toward {
-            Toward::Targets => {
-                self.queue.extend(links.leaving(last).filter_map(|key| links.target(key)).filter(is_new))
+        let Self { graph, toward, .. } = *self;
+        loop {
+            let Some(key) = self.pairs.next() else {
+                self.pairs = graph.pairs_of(self.queue.pop_front()?, toward);
+                continue;
+            };
+            let reached = if toward == Toward::Sources { Some(graph.source(key)) } else { graph.target(key) };
+            if let Some(index) = reached.filter(|&index| self.seen.as_mut().is_none_or(|seen| seen.insert(index))) {
+                match toward {
+                    Toward::Targets if !graph.many_to_many => self.pairs = graph.leaving(index),
+                    _ => self.queue.push_back(index),
+                }
+                return Some(index);
             }
-            Toward::Sources => self.queue.extend(links.arriving(last).map(|key| links.source(key)).filter(is_new)),
         }
-        self.last = self.queue.pop_front();
-        self.last
     }
 }
 
-impl Links {
+impl Graph {
+    fn pairs_of(&self, index: u32, toward: Toward) -> Items<'_> {
+        if toward == Toward::Targets { self.leaving(index) } else { self.arriving(index) }
+    }
+
     /// Whether linking the two would close a cycle in a relation that has none.
     #[inline]
     pub(crate) fn would_cycle(&self, source: u32, target: u32) -> bool {
-        !self.by_target.is_empty(source)
-            && self.is_source(target)
-            && Walk::new(self, true, Some(target), Toward::Targets).any(|ancestor| ancestor == source)
+        self.is_target(source) && self.leaving(target).next().is_some() && self.is_above(source, target)
+    }
+
+    /// Either walk alone finds a path, so taking turns costs only the shorter of the two.
+    fn is_above(&self, source: u32, target: u32) -> bool {
+        if self.find(source, target).is_some() {
+            return false;
+        }
+        let mut down = Walk::new(self, true, Some(source), Toward::Sources);
+        let head_start = if self.many_to_many { 0 } else { SHALLOW };
+        for (steps, ancestor) in Walk::new(self, true, Some(target), Toward::Targets).enumerate() {
+            if ancestor == source {
+                return true;
+            }
+            match (steps >= head_start).then(|| down.next()) {
+                Some(None) => return false,
+                Some(Some(descendant)) if descendant == target => return true,
+                _ => {}
+            }
+        }
+        false
     }
 }

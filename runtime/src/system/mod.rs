@@ -1,27 +1,29 @@
-//! What a running system is given, and what is kept for it between runs.
+//! What a world keeps for each system, and the parts that generated loops are made of. It knows of no schema.
 
-mod commands;
-mod events;
 mod pairs;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod queue;
 mod requests;
 mod runs;
+mod scratch;
+mod selection;
 mod span;
+mod staged;
 mod state;
-mod unmask;
+mod visit;
 
-pub(crate) use commands::Op;
-pub use commands::{Commands, MaySpawn, Queue, Spawns};
-pub use events::{Channel, Sender};
-pub use pairs::{PairOrder, PairTargets, index_at};
+pub use pairs::{PairEnds, PairOrder};
 #[cfg(feature = "parallel")]
-pub use parallel::{Cut, Pacer, Sinks, Task, Tasks, Threading};
+pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
+pub use queue::{Queue, Skipped};
 pub(crate) use requests::Request;
-pub use requests::{Requests, Visit};
-pub use runs::{ChangedPairs, Runs, Scratch, Selection, first_of};
-pub(crate) use span::stage_span;
-pub use span::system_span;
-pub use state::{Observed, Parts, Skipped, Turn, Turns};
-pub(crate) use state::{Reading, SystemState};
-pub use unmask::Unmask;
+pub use requests::Requests;
+pub use runs::{BLOCK, Runs, WHOLE_TABLE, first_of};
+pub use scratch::Scratch;
+pub use selection::{ChangedPairs, Selection};
+pub(crate) use span::{stage_span, system_span};
+pub use staged::Staged;
+pub(crate) use state::Reading;
+pub use state::{Running, SystemState};
+pub use visit::{Seen, Visit};

@@ -2,63 +2,43 @@
 
 use alloc::vec::Vec;
 
-use crate::schema::{Cardinality, Relation, Schema};
-use crate::structure::{Links, Location, PairKey, Slots, Structure, TableId};
+use crate::structure::{Graph, Location, PairKey, Run, Structure, TableSet, grown};
 
-impl Structure {
-    /// The keys of the source's pairs in link order, or of its orphan.
-    #[inline(always)]
-    pub fn leaving<S: Schema, R: Relation<S>>(
-        &self,
-        source: Location,
-    ) -> impl Iterator<Item = PairKey> + use<'_, S, R> {
-        self.links::<S, R>().leaving_as(source.index, S::INFO.relation(R::KIND).cardinality == Cardinality::ManyToMany)
-    }
-
-    #[inline(always)]
-    pub fn pair_targets<S: Schema, R: Relation<S>>(&self) -> PairTargets<'_> {
-        PairTargets {
-            links: self.links::<S, R>(),
-            slots: &self.slots,
-            only_table: S::INFO.relation(R::KIND).targets.only(),
-        }
-    }
-}
-
+/// Finds the ends of one relation's pairs.
 #[derive(Clone, Copy)]
-pub struct PairTargets<'a> {
-    links: &'a Links,
-    slots: &'a Slots,
-    only_table: Option<TableId>,
+pub struct PairEnds<'a> {
+    pub(crate) structure: &'a Structure,
+    pub(crate) graph: &'a Graph,
+    pub(crate) targets: &'static TableSet,
 }
 
-impl PairTargets<'_> {
+impl<'a> PairEnds<'a> {
+    /// The keys of a source's pairs in link order, in a many-to-many relation.
+    #[inline(always)]
+    pub fn leaving(self, source: Location) -> impl Iterator<Item = PairKey> + use<'a> {
+        self.graph.leaving_as(source.index, true)
+    }
+
     /// `None` for an orphan or an unused key.
     #[inline(always)]
     pub fn target(self, key: PairKey) -> Option<Location> {
-        let mut at = self.slots.at(self.links.target(key)?);
-        if let Some(table) = self.only_table {
+        let mut at = self.structure.at(self.graph.target(key)?);
+        if let Some(table) = self.targets.only() {
             at.table = table;
         }
         Some(at)
     }
 
+    /// The key must name a pair.
     #[inline(always)]
     pub fn source(self, key: PairKey) -> Location {
-        self.slots.at(self.links.source(key))
-    }
-}
-
-impl Location {
-    #[inline(always)]
-    pub fn index(self) -> u32 {
-        self.index
+        self.structure.at(self.graph.source(key))
     }
 
-    /// The key of this source's pair in a to-one relation.
+    /// All the rows of the one table that the targets lie in.
     #[inline(always)]
-    pub fn only_pair(self) -> PairKey {
-        PairKey(self.index)
+    pub fn target_table(self) -> Run<'a> {
+        self.structure.table(self.targets.only().expect("target rows are kept for a single table"))
     }
 }
 
@@ -72,37 +52,27 @@ pub struct PairOrder {
 
 impl PairOrder {
     /// Every pair, after all the pairs that leave its target: roots in table order, then breadth first.
-    pub fn targets_first<S: Schema, R: Relation<S>>(&mut self, structure: &Structure) -> &[PairKey] {
-        let links = structure.links::<S, R>();
+    pub fn targets_first(&mut self, PairEnds { structure, graph, targets }: PairEnds<'_>) -> &[PairKey] {
         self.keys.clear();
-        for at in structure.scan(S::INFO.relation(R::KIND).targets) {
-            if links.leaving(at.index).all(|key| links.target(key).is_none()) {
-                self.keys.extend(links.arriving(at.index));
+        for at in structure.scan(targets) {
+            if graph.leaving(at.index).all(|key| graph.target(key).is_none()) {
+                self.keys.extend(graph.arriving(at.index));
             }
         }
         let mut next = 0;
         while let Some(&key) = self.keys.get(next) {
-            let source = links.source(key);
-            if self.is_last_pair(links, source) {
-                self.keys.extend(links.arriving(source));
+            let source = graph.source(key);
+            if !graph.many_to_many || self.is_last_pair(graph, source) {
+                self.keys.extend(graph.arriving(source));
             }
             next += 1;
         }
         &self.keys
     }
 
-    fn is_last_pair(&mut self, links: &Links, source: u32) -> bool {
-        if !links.many_to_many {
-            return true;
-        }
-        let listed = crate::structure::grown(&mut self.listed, source, 0);
-        *listed = (*listed + 1) % links.by_source.count(source) as u32;
+    fn is_last_pair(&mut self, graph: &Graph, source: u32) -> bool {
+        let listed = grown(&mut self.listed, source, || 0);
+        *listed = (*listed + 1) % graph.target_count(source) as u32;
         *listed == 0
     }
-}
-
-/// The index of the entity in a row that may not exist. It cannot panic, so it costs nothing when unused.
-#[inline(always)]
-pub fn index_at(indices: &[u32], row: u32) -> u32 {
-    if (row as usize) < indices.len() { indices[row as usize] } else { 0 }
 }

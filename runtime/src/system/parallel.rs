@@ -4,10 +4,9 @@
 //! thread unless it is long enough to gain. Nothing but speed depends on the outcome.
 
 use alloc::vec::Vec;
-use std::time::{Duration, Instant};
+use core::time::Duration;
 
-use super::{Queue, Requests};
-use crate::Schema;
+use super::{Queue, Requests, Running, system_span};
 
 /// When work goes to other threads. Results are the same under all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,15 +28,16 @@ const RUNS_BETWEEN_TIMINGS: u8 = 255;
 const SAMPLE: usize = 32;
 const PIECES_PER_THREAD: usize = 8;
 
+/// Sends one piece of work to other threads when that has been timed to pay.
 #[derive(Default)]
-pub struct Pacer {
+pub struct Dispatcher {
     pub(crate) threading: Threading,
     until_timing: u8,
     /// For split rows, the seconds per row; for a wave, the seconds that threads would save.
     seconds: f32,
 }
 
-impl Pacer {
+impl Dispatcher {
     #[inline(always)]
     fn is_time_to_measure(&mut self) -> bool {
         let due = self.until_timing == 0 && self.threading == Threading::Auto;
@@ -81,9 +81,7 @@ impl Pacer {
         if len >= 2 * granule && self.is_time_to_measure() {
             start = len.div_ceil(SAMPLE).next_multiple_of(granule);
             let (sample, rest) = columns.cut(start);
-            let clock = Instant::now();
-            result = work(0, sample, K::reborrow(&mut sinks));
-            self.seconds = clock.elapsed().as_secs_f32() / start as f32;
+            self.seconds = timed(|| result = work(0, sample, K::reborrow(&mut sinks))).as_secs_f32() / start as f32;
             columns = rest;
         }
         let len = len - start;
@@ -95,6 +93,13 @@ impl Pacer {
         let piece = piece.next_multiple_of(if piece > 64 { granule.max(64) } else { granule });
         result | halve::<K, C>(start, len, piece, columns, sinks, &work)
     }
+}
+
+/// A browser has no clock that std can read. All work counts as short there, and so stays on one thread.
+fn timed(work: impl FnOnce()) -> Duration {
+    let clock = cfg!(not(all(target_family = "wasm", target_os = "unknown"))).then(std::time::Instant::now);
+    work();
+    clock.map_or(Duration::ZERO, |clock| clock.elapsed())
 }
 
 fn halve<K: Sinks, C: Cut>(
@@ -121,6 +126,7 @@ fn halve<K: Sinks, C: Cut>(
 
 /// Columns of one length, which can be cut in two at a row.
 pub trait Cut: Sized + Send {
+    /// The rows before this one, and the rest.
     fn cut(self, row: usize) -> (Self, Self);
 }
 
@@ -138,10 +144,14 @@ impl<T: Send> Cut for &mut [T] {
 
 /// Where a piece of work puts its commands and events.
 pub trait Sinks: Default + Send + 'static {
+    /// A reference to each.
     type Mut<'a>: Send;
 
+    /// Lends them to a piece.
     fn as_mut(&mut self) -> Self::Mut<'_>;
+    /// Lends them on.
     fn reborrow<'a>(sinks: &'a mut Self::Mut<'_>) -> Self::Mut<'a>;
+    /// Adds what a later piece sent.
     fn append(sinks: Self::Mut<'_>, later: Self);
 }
 
@@ -164,34 +174,39 @@ macro_rules! sink {
 }
 
 sink!([E: 'static] Vec<E>, |to, from| { to.append(&mut from) });
-sink!([S: Schema] Requests<S>, |to, from| { to.0.append(&mut from.0) });
-sink!([S: Schema] Queue<S>, |to, from| {
-    to.ops.append(&mut from.ops);
-    to.bundles.append(&mut from.bundles);
-    to.holders.append(&mut from.holders);
-    to.values.append(&mut from.values);
-    to.payloads.append(&mut from.payloads);
-});
+sink!([P: 'static] Requests<P>, |to, from| { to.0.append(&mut from.0) });
+sink!([W: 'static] Queue<W>, |to, from| { to.append(&mut from) });
 
-pub struct Task<F>(pub F);
+/// A system, if it is due, and the call that runs it.
+pub struct Task<'a, W, P, F>(Option<Running<'a, W, P>>, F);
+
+impl<'a, W, P, F: FnOnce(Running<'a, W, P>)> Task<'a, W, P, F> {
+    /// Makes one.
+    #[inline(always)]
+    pub fn new(system: Option<Running<'a, W, P>>, run: F) -> Self {
+        Self(system, run)
+    }
+}
 
 /// A [`Task`], or a pair of `Tasks`.
 pub trait Tasks: Send {
+    /// Runs them on this thread.
     fn run(self);
     /// Returns the time that all took together, and that the longest took.
     fn run_timed(self, threads: bool) -> (Duration, Duration);
 }
 
-impl<F: FnOnce() + Send> Tasks for Task<F> {
+impl<'a, W, P: Send, F: FnOnce(Running<'a, W, P>) + Send> Tasks for Task<'a, W, P, F> {
     #[inline(always)]
     fn run(self) {
-        self.0();
+        if let Some(system) = self.0 {
+            let _span = system_span(system.state.name);
+            self.1(system);
+        }
     }
 
     fn run_timed(self, _: bool) -> (Duration, Duration) {
-        let clock = Instant::now();
-        self.0();
-        let elapsed = clock.elapsed();
+        let elapsed = timed(|| self.run());
         (elapsed, elapsed)
     }
 }

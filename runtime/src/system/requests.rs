@@ -1,70 +1,44 @@
 //! `e.despawn()` and `e.move_to()`.
 //!
-//! A row records them as bytes in a few words rather than pushing to a queue, so that its loop still vectorises. Byte 0
-//! asks for a despawn; byte `1 + n` holds one more than the state asked for in the system's `n`th partition. When the
-//! user's function makes no requests, the compiler sees that the words stay zero and removes them.
+//! A row records them as bytes in a few words rather than pushing to a queue, so that its loop still vectorises. When
+//! the game's function makes no requests, the compiler sees that the words stay zero and removes them.
+//!
+//! ```text
+//! byte 0       byte 1                         byte 2
+//! | despawn? | 1 + state, in first partition | 1 + state, in second | ...
+//! ```
 
 use alloc::collections::VecDeque;
 
-use crate::Entity;
-use crate::schema::{Relation, Schema, State};
 use crate::storage::ones;
 use crate::structure::{PairKey, Run, Structure};
+use crate::{Entity, Kind};
 
-/// The entity that a row stands for, and what the row has asked for it.
 #[derive(Clone, Copy)]
-pub struct Visit<const W: usize> {
-    pub index: u32,
-    pub asked: [u32; W],
-}
-
-impl<const W: usize> Visit<W> {
-    #[inline(always)]
-    pub fn entity(&self, structure: &Structure) -> Entity {
-        structure.slots.entity(self.index)
-    }
-
-    #[inline(always)]
-    pub fn state<P: State>(&self, structure: &Structure) -> Option<P> {
-        structure.state_of(structure.slots.at(self.index))
-    }
-
-    #[inline(always)]
-    pub fn despawn(&mut self) {
-        self.asked[0] |= 1;
-    }
-
-    #[inline(always)]
-    pub fn move_to<P: State>(&mut self, partitions: &[<P::Schema as Schema>::Partition], state: P) {
-        if let Some(position) = partitions.iter().position(|&partition| partition == P::PARTITION) {
-            let (word, shift) = ((position + 1) / 4, (position + 1) % 4 * 8);
-            self.asked[word] = self.asked[word] & !(0xFF << shift) | (state.index() as u32 + 1) << shift;
-        }
-    }
-}
-
-pub(crate) enum Request<S: Schema> {
+pub(crate) enum Request<P> {
     Despawn(Entity),
-    Move(Entity, S::Partition, u8),
+    Move(Entity, P, u8),
 }
 
-pub struct Requests<S: Schema>(pub(crate) VecDeque<Request<S>>);
+/// The requests that wait for a flush. `P` is the enum of partitions.
+pub struct Requests<P>(pub(crate) VecDeque<Request<P>>);
 
-impl<S: Schema> Default for Requests<S> {
+impl<P> Default for Requests<P> {
     fn default() -> Self {
         Self(VecDeque::new())
     }
 }
 
-impl<S: Schema> Requests<S> {
+impl<P: Kind> Requests<P> {
+    /// Queues what one row recorded.
     #[inline(never)]
-    pub fn push<const W: usize>(&mut self, structure: &Structure, partitions: &[S::Partition], visit: Visit<W>) {
-        self.decode(visit.entity(structure), partitions, &visit.asked);
+    pub fn push<const W: usize>(&mut self, structure: &Structure, index: u32, partitions: &[P], words: [u32; W]) {
+        self.decode(structure.entity(index), partitions, &words);
     }
 
     #[inline]
-    fn decode(&mut self, entity: Entity, partitions: &[S::Partition], asked: &[u32]) {
-        let mut bytes = asked.iter().flat_map(|word| word.to_le_bytes());
+    fn decode(&mut self, entity: Entity, partitions: &[P], words: &[u32]) {
+        let mut bytes = words.iter().flat_map(|word| word.to_le_bytes());
         let despawn = bytes.next() == Some(1);
         let moves = partitions.iter().zip(bytes).filter(|(_, byte)| *byte != 0);
         moves.for_each(|(&partition, byte)| self.0.push_back(Request::Move(entity, partition, byte - 1)));
@@ -75,53 +49,45 @@ impl<S: Schema> Requests<S> {
 
     /// Queues what a run's rows recorded.
     #[inline]
-    pub fn collect<const W: usize>(
-        &mut self,
-        structure: &Structure,
-        partitions: &[S::Partition],
-        run: Run,
-        buffer: [&mut [u32]; W],
-    ) {
-        drain(buffer, |row, asked| self.decode(structure.slots.entity(structure.indices(run)[row]), partitions, asked));
+    pub fn collect<const W: usize>(&mut self, run: Run<'_>, partitions: &[P], words: [&mut [u32]; W]) {
+        drain(run, words, |index, words| self.decode(run.structure.entity(index), partitions, words));
     }
 
     /// Queues what the pairs of a run of to-one sources recorded: the source's words, and then the target's.
     #[inline]
-    pub fn collect_pairs<R: Relation<S>, const W: usize>(
+    pub fn collect_pairs<const W: usize>(
         &mut self,
-        structure: &Structure,
-        [source_partitions, target_partitions]: [&[S::Partition]; 2],
-        run: Run,
-        buffer: [&mut [u32]; W],
+        run: Run<'_>,
+        relation: impl Kind,
+        [of_sources, of_targets]: [&[P]; 2],
+        words: [&mut [u32]; W],
     ) {
-        drain(buffer, |row, asked| {
-            let source = structure.indices(run)[row];
-            let (of_source, of_target) = asked.split_at((source_partitions.len() + 1).div_ceil(4));
-            self.decode(structure.slots.entity(source), source_partitions, of_source);
-            if let Some(target) = structure.links::<S, R>().target(PairKey(source)) {
-                self.decode(structure.slots.entity(target), target_partitions, of_target);
+        drain(run, words, |source, words| {
+            let (source_words, target_words) = words.split_at((of_sources.len() + 1).div_ceil(4));
+            self.decode(run.structure.entity(source), of_sources, source_words);
+            if let Some(target) = run.structure.graph(relation.index()).target(PairKey(source)) {
+                self.decode(run.structure.entity(target), of_targets, target_words);
             }
         });
     }
 }
 
-/// Passes on each row that asked for anything, and leaves the buffer zeroed.
+/// Passes on each entity that requested anything, and leaves the words zeroed.
 #[inline(always)]
-fn drain<const W: usize>(mut buffer: [&mut [u32]; W], mut each: impl FnMut(usize, &[u32])) {
+fn drain<const W: usize>(run: Run<'_>, mut columns: [&mut [u32]; W], mut each: impl FnMut(u32, &[u32])) {
     const STRIDE: usize = u32::BITS as usize;
-    let len = buffer[0].len();
-    for start in (0..len).step_by(STRIDE) {
-        // A bit for each row that asked, found without a branch on each.
-        let mut askers = 0_u32;
-        for words in &buffer {
-            let bit = |(offset, &word)| u32::from(word != 0) << offset;
-            askers |= match words[start..].first_chunk::<STRIDE>() {
+    for start in (0..run.indices.len()).step_by(STRIDE) {
+        // A bit for each such row, found without a branch on each.
+        let mut rows = 0_u32;
+        for words in &columns {
+            let (words, bit) = (&words[start..run.indices.len()], |(offset, &word)| u32::from(word != 0) << offset);
+            rows |= match words.first_chunk::<STRIDE>() {
                 Some(words) => words.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
-                None => words[start..].iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
+                None => words.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
             };
         }
-        for row in ones(askers.into()).map(|offset| start + offset) {
-            each(row, &buffer.each_mut().map(|words| core::mem::take(&mut words[row])));
+        for row in ones(rows.into()).map(|offset| start + offset) {
+            each(run.indices[row], &columns.each_mut().map(|words| core::mem::take(&mut words[row])));
         }
     }
 }

@@ -1,15 +1,15 @@
 //! Spans for the `tracing` feature. Without it they are nothing.
 
-pub struct Span {
+pub(crate) struct Span {
     #[cfg(feature = "tracing")]
     _entered: tracing::span::EnteredSpan,
 }
 
 #[inline(always)]
-pub fn system_span(_system: impl crate::Kind) -> Span {
+pub(crate) fn system_span(_name: &str) -> Span {
     Span {
         #[cfg(feature = "tracing")]
-        _entered: tracing::info_span!("system", name = _system.name()).entered(),
+        _entered: tracing::info_span!("system", name = _name).entered(),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reading, writing, inserting and removing components.
 
 use super::World;
-use crate::schema::{Component, Interpolated, Kind, Ref, Schema, TypeOp, ValueOp};
-use crate::storage::{Mut, Place, Store, ViewMut};
+use super::schema::{Component, ComponentOp, Interpolated, Schema};
+use crate::storage::{Mut, Ref, Removed, Store, ViewMut};
 use crate::structure::{Location, Structure};
-use crate::{Entity, Error};
+use crate::{Entity, Error, Kind};
 
 impl<S: Schema> World<S> {
     /// The component, if the entity is alive and has it: by value if it is plain data, by reference otherwise.
@@ -65,25 +65,26 @@ impl<S: Schema> World<S> {
 
     /// The component blended between the last two steps, for drawing after [`update`](Self::update).
     pub fn blended<C: Interpolated<S>>(&self, entity: impl Into<Entity>) -> Option<C> {
-        C::store(&self.stores).blended(&self.structure, self.structure.locate(entity.into())?, self.clock.alpha())
+        let (at, alpha) = (self.structure.locate(entity.into())?, self.clock.alpha());
+        C::store(&self.stores).blended(&self.structure, at, alpha)
     }
 
     /// How many entities have the component or tag.
     pub fn count_with<C: Component<S>>(&self) -> usize {
-        self.structure.holder_count::<S, C>()
+        self.structure.count_with::<S, C>()
     }
 
     /// Every entity that has the component, with its value, in table order.
     pub fn each<C: Component<S>>(&self) -> impl Iterator<Item = (Entity, Ref<'_, S, C>)> {
         let (structure, store) = (&self.structure, C::store(&self.stores));
-        structure.scan_for::<S, C>().filter_map(|at| Some((structure.entity(at), store.get(structure, at)?)))
+        structure.scan_for::<S, C>().filter_map(|at| Some((structure.entity(at.index), store.get(structure, at)?)))
     }
 
     /// Every entity that has the component, with a guard on its value, in table order.
     pub fn each_mut<C: Component<S>>(&mut self) -> impl Iterator<Item = (Entity, Mut<'_, S, C>)> {
         let structure = &self.structure;
         let mut view = ViewMut::new(C::store_mut(&mut self.stores), structure);
-        structure.scan_for::<S, C>().filter_map(move |at| Some((structure.entity(at), view.claim(at)?)))
+        structure.scan_for::<S, C>().filter_map(move |at| Some((structure.entity(at.index), view.claim(at)?)))
     }
 
     /// Gives an entity an optional component or tag, or replaces the value of one that it has. No row moves.
@@ -106,13 +107,8 @@ impl<S: Schema> World<S> {
     pub fn remove<C: Component<S>>(&mut self, entity: impl Into<Entity>) -> Result<bool, Error> {
         let entity = entity.into();
         Structure::check_removable::<S, C>(self.structure.check_alive(entity)?)?;
-        if C::OPTIONAL_IN.is_empty() {
-            return Ok(false);
-        }
-        let Some(row) = self.structure.holders[C::KIND.index()].swap_remove(entity.index) else { return Ok(false) };
-        let store = C::store_mut(&mut self.stores);
-        let value = store.take_optional(entity.index, row);
-        store.log_removal(entity, value);
+        let Some(value) = self.take_optional::<C>(entity.index) else { return Ok(false) };
+        log_removal::<S, C>(&mut self.stores, entity, value);
         Ok(true)
     }
 
@@ -125,7 +121,7 @@ impl<S: Schema> World<S> {
         entity: impl Into<Entity>,
         new: impl Component<S>,
     ) -> Result<(), Error> {
-        ValueOp::<S>::apply(Exchange { world: self, entity: entity.into(), old: Old::KIND }, new)
+        self.apply_exchange::<Old, _>(entity.into(), new)
     }
 
     /// [`insert`](Self::insert), for a component that is known only at run time.
@@ -133,17 +129,17 @@ impl<S: Schema> World<S> {
     /// # Errors
     /// As for `insert`.
     pub fn insert_value(&mut self, entity: impl Into<Entity>, value: S::Value) -> Result<(), Error> {
-        struct Insert<'a, S: Schema>(&'a mut World<S>, Entity);
+        struct Insert<'a, S: Schema>(&'a mut World<S>, Entity, S::Value);
 
-        impl<S: Schema> ValueOp<S> for Insert<'_, S> {
+        impl<S: Schema> ComponentOp<S> for Insert<'_, S> {
             type Output = Result<(), Error>;
 
-            fn apply<C: Component<S>>(self, component: C) -> Self::Output {
-                self.0.insert(self.1, component)
+            fn apply<C: Component<S>>(self) -> Self::Output {
+                C::from_value(self.2).map_or(Ok(()), |component| self.0.insert(self.1, component))
             }
         }
 
-        S::with_value(value, Insert(self, entity.into()))
+        S::with_component(S::kind_of(&value), Insert(self, entity.into(), value))
     }
 
     /// [`remove`](Self::remove), for a component that is known only at run time.
@@ -153,7 +149,7 @@ impl<S: Schema> World<S> {
     pub fn remove_value(&mut self, entity: impl Into<Entity>, component: S::Component) -> Result<bool, Error> {
         struct Remove<'a, S: Schema>(&'a mut World<S>, Entity);
 
-        impl<S: Schema> TypeOp<S> for Remove<'_, S> {
+        impl<S: Schema> ComponentOp<S> for Remove<'_, S> {
             type Output = Result<bool, Error>;
 
             fn apply<C: Component<S>>(self) -> Self::Output {
@@ -161,49 +157,66 @@ impl<S: Schema> World<S> {
             }
         }
 
-        S::with_type(component, Remove(self, entity.into()))
+        S::with_component(component, Remove(self, entity.into()))
     }
 
-    /// The component must fit the entity's archetype.
+    #[inline]
+    pub(crate) fn apply_exchange<Old: Component<S>, New: Component<S>>(
+        &mut self,
+        entity: Entity,
+        new: New,
+    ) -> Result<(), Error> {
+        Structure::check_fits::<S, New>(self.structure.check_alive(entity)?)?;
+        self.remove::<Old>(entity)?;
+        self.insert(entity, new)
+    }
+
+    /// The component must fit the entity's archetype, and a required one must have its row.
     #[inline(always)]
     pub(super) fn put<C: Component<S>>(&mut self, at: Location, component: C) {
         let store = C::store_mut(&mut self.stores);
-        let place = if C::OPTIONAL_IN.is_empty() || C::REQUIRED_IN.contains(at.table) {
-            Place { column: at.table.index(), row: at.row as usize }
-        } else if let Some(row) = self.structure.holders[C::KIND.index()].row_or_push(at.index) {
-            Place { column: Store::<S, C>::HOLDERS, row }
-        } else {
-            return store.push_optional(at.index, component);
-        };
-        store.replace(place, at.index, component);
+        if C::OPTIONAL_IN.is_empty() || C::REQUIRED_IN.contains(at.table) {
+            store.replace(at.into(), component);
+            return;
+        }
+        let (row, is_new) = self.structure.optional_mut(C::INDEX).insert(at.index);
+        let place = Store::<S, C>::optional_place(row, at.index);
+        if is_new { store.push_at(place, component) } else { drop(store.replace(place, component)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn take_optional<C: Component<S>>(&mut self, index: u32) -> Option<C> {
+        if const { C::OPTIONAL_IN.is_empty() } {
+            return None;
+        }
+        let (row, last) = self.structure.optional_mut(C::INDEX).swap_remove(index)?;
+        Some(C::store_mut(&mut self.stores).take_at(Store::<S, C>::optional_place(row, index), last))
     }
 }
 
-pub(super) struct Exchange<'a, S: Schema> {
-    pub world: &'a mut World<S>,
-    pub entity: Entity,
-    pub old: S::Component,
+/// Gives the value back unless a log keeps it.
+#[inline(always)]
+pub(super) fn log_removal<S: Schema, C: Component<S>>(stores: &mut S::Stores, entity: Entity, value: C) -> Option<C> {
+    let Some(log) = C::REMOVALS else { return Some(value) };
+    log(stores).push(Removed { entity, value });
+    None
 }
 
-impl<S: Schema> ValueOp<S> for Exchange<'_, S> {
-    type Output = Result<(), Error>;
-
-    fn apply<C: Component<S>>(self, new: C) -> Self::Output {
-        Structure::check_fits::<S, C>(self.world.structure.check_alive(self.entity)?)?;
-        self.world.remove_value(self.entity, self.old)?;
-        // Not `insert`, which would be compiled a second time for every component.
-        self.world.insert_value(self.entity, new.into_value())
+impl<S: Schema, C: Interpolated<S>> Store<S, C> {
+    /// The entity's value, between that of the step before and its present one.
+    #[inline]
+    pub fn blended(&self, structure: &Structure, at: Location, alpha: f32) -> Option<C> {
+        self.blend(structure, at, |from, to| C::blend(from, to, alpha))
     }
 }
 
 impl Structure {
     /// The rows of every table in which an entity has `C` or could have it.
     fn scan_for<S: Schema, C: Component<S>>(&self) -> impl Iterator<Item = Location> {
-        let any_holders = !self.holders[C::KIND.index()].entities.is_empty();
-        let tables =
-            (0..C::REQUIRED_IN.end().max(C::OPTIONAL_IN.end())).map(|table| crate::structure::TableId(table as u16));
+        let any_optional = !self.optional(C::INDEX).entities().is_empty();
+        let tables = self.tables().take(C::REQUIRED_IN.end().max(C::OPTIONAL_IN.end()));
         let tables = tables
-            .filter(move |&table| C::REQUIRED_IN.contains(table) || any_holders && C::OPTIONAL_IN.contains(table));
-        tables.flat_map(|table| (0..).zip(self.rows(table)).map(move |(row, &index)| Location { table, row, index }))
+            .filter(move |&table| C::REQUIRED_IN.contains(table) || any_optional && C::OPTIONAL_IN.contains(table));
+        tables.flat_map(|table| self.table(table).locations())
     }
 }

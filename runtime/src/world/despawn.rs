@@ -1,10 +1,12 @@
 //! Despawning, with cascades.
 
 use super::World;
-use crate::schema::{Component, Kind, Schema, StoreOp, Trigger, ValueOp};
-use crate::storage::Store;
-use crate::structure::{Location, grown};
-use crate::{Entity, Error, Holder, NamedQuery, Reason, Site};
+use super::components::log_removal;
+use super::convert::InTransit;
+use super::schema::{ArchetypeOp, Bundle, Component, ComponentOp, Schema, Trigger, Visitor};
+use crate::storage::{Departure, Gap};
+use crate::structure::Location;
+use crate::{Entity, Error, Reason, Site};
 
 impl<S: Schema> World<S> {
     /// Despawns an entity, and those that relations cascade to.
@@ -15,9 +17,11 @@ impl<S: Schema> World<S> {
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn despawn(&mut self, entity: impl Into<Entity>) -> Result<(), Error> {
         self.note_caller();
-        self.apply_despawn(entity.into())?;
-        self.settle();
-        Ok(())
+        let entity = entity.into();
+        self.change(
+            #[inline(always)]
+            |world| world.apply_despawn(entity),
+        )
     }
 
     /// Despawns all these entities. One may come twice, or die in another's cascade.
@@ -34,24 +38,17 @@ impl<S: Schema> World<S> {
         )
     }
 
-    /// Despawns all that a named query matches, and returns how many that is.
-    #[cfg_attr(debug_assertions, track_caller)]
-    pub fn despawn_matches<Q: NamedQuery<Schema = S>>(&mut self) -> usize {
-        let matches = self.matches_of::<Q>();
-        let count = matches.len();
-        self.despawn_batch(matches).map_or(0, |()| count)
-    }
-
     /// Despawns every entity, and keeps the memory. Observers and readers of removals hear of each.
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn clear(&mut self) {
         self.note_caller();
-        for table in 0..self.structure.tables.len() {
-            while let Some(&index) = self.structure.tables[table].entities.last() {
-                _ = self.apply_despawn(self.structure.slots.entity(index));
+        self.change(|world| {
+            for table in world.structure.tables() {
+                while let Some(&index) = world.structure.rows(table).last() {
+                    _ = world.apply_despawn(world.structure.entity(index));
+                }
             }
-        }
-        self.settle();
+        });
     }
 
     #[inline(always)]
@@ -63,123 +60,114 @@ impl<S: Schema> World<S> {
     }
 
     #[inline(always)]
-    pub(super) fn apply_despawn(&mut self, entity: Entity) -> Result<(), Error> {
+    pub(crate) fn apply_despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let at = self.structure.check_alive(entity)?;
-        self.destroy(entity, at, Reason::Despawned);
-        if !S::INFO.relations.is_empty() && !self.work.doomed.is_empty() {
+        self.destroy(Departure { entity, reason: Reason::Despawned }, at);
+        if const { !S::INFO.relations.is_empty() } && !self.work.cascade.is_empty() {
             self.cascade();
         }
         Ok(())
     }
 
     pub(super) fn cascade(&mut self) {
-        // After a panic, the next cascade starts over and skips the dead.
         let mut next = 0;
-        while let Some(&entity) = self.work.doomed.get(next) {
+        while let Some(&entity) = self.work.cascade.get(next) {
             if let Some(at) = self.structure.locate(entity) {
-                self.destroy(entity, at, Reason::Cascaded);
+                self.destroy(Departure { entity, reason: Reason::Cascaded }, at);
             }
             next += 1;
         }
-        self.work.doomed.clear();
+        self.work.cascade.clear();
     }
 
     #[inline(always)]
-    fn destroy(&mut self, entity: Entity, at: Location, reason: Reason) {
-        if self.is_observed(Trigger::Despawn, at) {
-            return self.destroy_observed(entity, at, reason);
+    fn destroy(&mut self, departure: Departure, at: Location) {
+        if const { !S::INFO.observers.is_empty() } && self.is_observed(Trigger::Despawn, at) {
+            return self.destroy_observed(departure, at);
         }
-        let archetype = S::INFO.archetype_at(at.table);
-        self.release_pairs(entity, at);
-        for &component in S::INFO.archetype(archetype).optional {
-            if let Some(row) = self.structure.holders[component.index()].swap_remove(at.index) {
-                S::with_store(component, &mut self.stores, &mut DiscardOptional { entity, row });
-            }
-        }
-        self.vacate(entity, at, reason);
-        S::discard_row(archetype, &mut self.stores, at, entity);
+        self.remove_entity::<false>(departure, at);
     }
 
     #[inline(never)]
-    fn destroy_observed(&mut self, entity: Entity, at: Location, reason: Reason) {
-        let mut remains = core::mem::take(&mut self.work.remains);
-        self.extract(entity, at, reason, &mut remains);
-        for value in remains.values.drain(..) {
-            S::with_value(value, LogRemoval(&mut *self.stores, entity));
-        }
-        self.work.remains = remains;
-    }
+    fn destroy_observed(&mut self, departure: Departure, at: Location) {
+        struct LogInTransit<'a, Stores>(&'a mut Stores, Entity);
 
-    /// Moves an entity's values into `remains`, ends its life and tells its despawn observers.
-    pub(super) fn extract(&mut self, entity: Entity, at: Location, reason: Reason, remains: &mut Holder<S>) {
-        let observers = self.observers_of(Trigger::Despawn, at);
-        let archetype = S::INFO.archetype_at(at.table);
-        self.release_pairs(entity, at);
-        let mut take = Take::<S> { at, optional_row: None, into: remains };
-        S::each_required(archetype, &mut self.stores, &mut take);
-        for &component in S::INFO.archetype(archetype).optional {
-            take.optional_row = self.structure.holders[component.index()].swap_remove(at.index);
-            if take.optional_row.is_some() {
-                S::with_store(component, &mut self.stores, &mut take);
+        impl<S: Schema> ComponentOp<S> for LogInTransit<'_, S::Stores> {
+            type Output = ();
+
+            #[inline]
+            fn apply<C: Component<S>>(self) {
+                if let Some(value) = C::store_mut(self.0).in_transit.pop() {
+                    log_removal::<S, C>(self.0, self.1, value);
+                }
             }
         }
-        self.vacate(entity, at, reason);
-        self.notify(observers, entity, at, reason, remains);
+
+        self.extract(departure, at);
+        for component in S::INFO.owner_of(at.table).components() {
+            S::with_component(component, LogInTransit(&mut *self.stores, departure.entity));
+        }
     }
 
-    /// Gives up the entity's row and its handle. The caller sees to the columns.
+    /// Ends an entity's life and tells its despawn observers. Its values are left in transit.
+    pub(super) fn extract(&mut self, departure: Departure, at: Location) {
+        let observers = self.observers_of(Trigger::Despawn, at);
+        self.remove_entity::<true>(departure, at);
+        self.notify(observers, departure.entity, at, departure.reason);
+    }
+
     #[inline(always)]
-    fn vacate(&mut self, entity: Entity, at: Location, reason: Reason) {
-        self.structure.swap_remove_row::<S>(S::INFO.archetype_at(at.table), at);
-        self.allocator.release(&mut self.structure.slots, entity);
-        S::log_departure(&mut self.stores, entity, at.table, None, reason);
+    fn remove_entity<const IN_TRANSIT: bool>(&mut self, departure: Departure, at: Location) {
+        let (entity, info) = (departure.entity, S::INFO.owner_of(at.table));
+        self.release_pairs(entity, at);
+        for &component in info.optional {
+            if self.structure.optional(crate::Kind::index(component)).row(at.index).is_some() {
+                S::with_component(component, Remove::<S, (), IN_TRANSIT> { world: self, entity, gap: () });
+            }
+        }
+        let gap = Gap { at, last: self.structure.swap_remove_row(at) };
+        self.allocator.release(&mut self.structure, entity);
+        S::log_departure(&mut self.stores, departure, at.table, None);
         if cfg!(debug_assertions) {
-            *grown(&mut self.structure.graves, at.index, None) = self.work.site.map(|site| (entity, site));
+            self.structure.set_despawn_site(entity, self.work.site);
+        }
+        S::with_archetype(info.archetype, Remove::<S, Gap, IN_TRANSIT> { world: self, entity, gap });
+    }
+}
+
+/// Takes out an optional value, or with a gap a whole row. Its values go in transit, or else to their logs.
+struct Remove<'a, S: Schema, G, const IN_TRANSIT: bool> {
+    world: &'a mut World<S>,
+    entity: Entity,
+    gap: G,
+}
+
+impl<S: Schema, G, const IN_TRANSIT: bool> Visitor<S> for Remove<'_, S, G, IN_TRANSIT> {
+    #[inline(always)]
+    fn visit<C: Component<S>>(&mut self, value: C) -> Option<C> {
+        match IN_TRANSIT {
+            true => Visitor::<S>::visit(&mut InTransit(&mut *self.world.stores), value),
+            false => log_removal::<S, C>(&mut self.world.stores, self.entity, value),
         }
     }
 }
 
-struct DiscardOptional {
-    entity: Entity,
-    row: usize,
-}
-
-impl<S: Schema> StoreOp<S> for DiscardOptional {
+impl<S: Schema, const IN_TRANSIT: bool> ComponentOp<S> for Remove<'_, S, (), IN_TRANSIT> {
     type Output = ();
 
     #[inline]
-    fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
-        if !C::OPTIONAL_IN.is_empty() {
-            let value = store.take_optional(self.entity.index, self.row);
-            store.log_removal(self.entity, value);
+    fn apply<C: Component<S>>(mut self) {
+        if let Some(value) = self.world.take_optional::<C>(self.entity.index) {
+            self.visit(value);
         }
     }
 }
 
-struct Take<'a, S: Schema> {
-    at: Location,
-    optional_row: Option<usize>,
-    into: &'a mut Holder<S>,
-}
-
-impl<S: Schema> StoreOp<S> for Take<'_, S> {
+impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Gap, IN_TRANSIT> {
     type Output = ();
 
-    fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
-        let value = match self.optional_row {
-            Some(row) => store.take_optional(self.at.index, row),
-            None => store.take(self.at.table, self.at.row as usize),
-        };
-        self.into.values.push(value.into_value());
-    }
-}
-
-pub(super) struct LogRemoval<'a, Stores>(pub &'a mut Stores, pub Entity);
-
-impl<S: Schema> ValueOp<S> for LogRemoval<'_, S::Stores> {
-    type Output = ();
-
-    fn apply<C: Component<S>>(self, value: C) {
-        C::store_mut(self.0).log_removal(self.1, value);
+    #[inline(always)]
+    fn apply<A: Bundle<Schema = S>>(mut self) {
+        A::swap_remove_row(&mut self.world.stores, self.gap).unpack(&mut self);
     }
 }

@@ -1,44 +1,55 @@
 //! The world, and all that can be done to it outside a system. Each file adds the methods of one topic.
 
+mod blueprint;
+mod checks;
 mod components;
 mod convert;
 mod despawn;
 mod flush;
-mod groups;
-mod holders;
-mod inspect;
+mod holder;
 mod observe;
+mod readers;
+mod regroup;
 mod relations;
+mod running;
 mod schedule;
+pub(crate) mod schema;
 mod spawn;
 mod states;
-mod turns;
+mod take;
+mod work;
 
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
-use alloc::vec::Vec;
 
-pub use groups::Group;
-pub use inspect::{Dump, TableStats};
+pub use blueprint::{Blueprint, InState, Linked, With};
+#[cfg(feature = "serde")]
+pub(crate) use holder::default_value;
+pub use holder::{Holder, Refused};
+pub(crate) use holder::{default_of, duplicate, show};
+pub use observe::Observed;
+pub use running::{CommandQueue, Running};
 
-use crate::replay::Recorder;
-use crate::schema::{Archetype, Event, Kind, Schema};
-use crate::structure::{Allocator, PairKey, Structure};
+use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;
 use crate::time::Clock;
-use crate::{Entity, Handle, Holder, Id, NamedQuery, Query, QueryMut, ReadOnly, Rng, Site, Time};
+use crate::{Entity, Handle, Id, Rng, Time};
+use schema::{Archetype, Event, Schema, SystemInfo};
+use work::Work;
+
+pub(crate) type SystemOf<S> = SystemState<World<S>, <S as Schema>::Partition>;
 
 /// All the entities, resources and systems of one schema.
 ///
 /// Methods that change the world act at once, run any observers before they return, and change nothing when they
-/// return an error.
+/// return an error. If the game's own code panics in one, such as a system, an observer or a `Drop`, what has been done
+/// stays done, and the commands and cascades that were still waiting are dropped.
 pub struct World<S: Schema> {
     /// The resources, a field for each.
     pub resources: S::Resources,
     pub(crate) structure: Structure,
     pub(crate) allocator: Allocator,
     pub(crate) stores: Box<S::Stores>,
-    pub(crate) systems: Box<[SystemState<S>]>,
+    pub(crate) systems: Box<[SystemOf<S>]>,
     pub(crate) clock: Clock,
     /// What the stage that is running sees.
     pub(crate) time: Time,
@@ -48,50 +59,11 @@ pub struct World<S: Schema> {
     pub(crate) started: bool,
     /// The step at which frame stages last ran.
     pub(crate) last_frame: u64,
-    pub(crate) work: Work<S>,
-    pub(crate) recorder: Option<Box<Recorder<S>>>,
+    work: Work<S>,
+    pub(crate) extension: S::Extension,
+    /// By the first system of each wave.
     #[cfg(feature = "parallel")]
-    waves: Box<[crate::system::Pacer]>,
-}
-
-/// Lists that are empty between calls, kept for their memory.
-pub(crate) struct Work<S: Schema> {
-    /// The entities that a cascade has reached, in order.
-    doomed: Vec<Entity>,
-    /// Observers that have commands waiting, and how many each run made.
-    pending: VecDeque<(S::System, usize)>,
-    observers: Vec<S::System>,
-    remains: Holder<S>,
-    entities: Vec<Entity>,
-    keys: Vec<PairKey>,
-    rows: Vec<u32>,
-    regrouping: groups::Regrouping,
-    /// Who is making changes now. Only debug builds keep it up.
-    site: Option<Site>,
-}
-
-impl<S: Schema> Default for Work<S> {
-    fn default() -> Self {
-        Self {
-            doomed: Vec::new(),
-            pending: VecDeque::new(),
-            observers: Vec::new(),
-            remains: Holder::new(),
-            entities: Vec::new(),
-            keys: Vec::new(),
-            rows: Vec::new(),
-            regrouping: groups::Regrouping::default(),
-            site: None,
-        }
-    }
-}
-
-impl<S: Schema> Work<S> {
-    /// Drops what a panic left unfinished.
-    pub(crate) fn forget(&mut self) {
-        self.doomed.clear();
-        self.pending.clear();
-    }
+    waves: Box<[crate::system::Dispatcher]>,
 }
 
 impl<S: Schema> World<S> {
@@ -100,10 +72,10 @@ impl<S: Schema> World<S> {
         let clock = Clock::new(S::INFO.tick_rate);
         let mut world = Self {
             resources,
-            structure: Structure::new::<S>(),
+            structure: Structure::empty::<S>(),
             allocator: Allocator::default(),
             stores: Box::default(),
-            systems: S::System::ALL.iter().map(|&system| SystemState::new(system)).collect(),
+            systems: S::INFO.systems.iter().map(SystemInfo::new_state).collect(),
             time: clock.in_step(),
             clock,
             seed: 0,
@@ -111,13 +83,13 @@ impl<S: Schema> World<S> {
             started: false,
             last_frame: 0,
             work: Work::default(),
-            recorder: None,
+            extension: Default::default(),
             #[cfg(feature = "parallel")]
-            waves: S::System::ALL.iter().map(|_| Default::default()).collect(),
+            waves: S::INFO.systems.iter().map(|_| Default::default()).collect(),
         };
-        for &archetype in S::Archetype::ALL {
+        for info in S::INFO.archetypes {
             // A capacity is only a hint, so the world does without one that cannot be had.
-            _ = world.reserve_rows(archetype, S::INFO.archetype(archetype).capacity);
+            _ = world.reserve_in(info.tables, info.capacity);
         }
         world
     }
@@ -140,7 +112,7 @@ impl<S: Schema> World<S> {
 
     /// The number of entities.
     pub fn len(&self) -> usize {
-        self.structure.tables.iter().map(|table| table.entities.len()).sum()
+        self.structure.tables().map(|table| self.structure.rows(table).len()).sum()
     }
 
     /// Whether there are no entities.
@@ -169,62 +141,24 @@ impl<S: Schema> World<S> {
 
     /// The entities of archetype `A`, or of one that extends it, in table order.
     pub fn ids<A: Archetype<Schema = S>>(&self) -> impl Iterator<Item = Id<A>> {
-        self.structure.scan(A::TABLES).map(|at| Id::assume(self.structure.entity(at)))
+        self.structure.scan(A::TABLES).map(|at| Id::assume(self.structure.entity(at.index)))
     }
 
     /// Every entity, in table order.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.structure.tables.iter().flat_map(|table| &table.entities).map(|&index| self.structure.slots.entity(index))
-    }
-
-    /// The matches of a named query that only reads.
-    #[inline(always)]
-    pub fn query<Q: ReadOnly<Schema = S>>(&self) -> Query<'_, Q> {
-        Query::new(&self.structure, [None; 2], Q::views(&self.stores, &self.structure))
-    }
-
-    /// The matches of a named query that writes.
-    #[inline(always)]
-    pub fn query_mut<Q: NamedQuery<Schema = S>>(&mut self) -> QueryMut<'_, Q> {
-        QueryMut::new(&self.structure, [None; 2], Q::views_mut(&mut self.stores, &self.structure))
+        self.structure.tables().flat_map(|table| self.structure.table(table).entities())
     }
 
     /// Sends an event, which each running reader gets once.
     pub fn send<E: Event<S>>(&mut self, event: E) {
-        if let Some(log) = E::log(&mut self.stores) {
-            log.push(event);
-        }
+        E::LOG(&mut self.stores).push(event);
     }
 
     /// Chooses when work goes to other threads.
     #[cfg(feature = "parallel")]
     pub fn set_threading(&mut self, threading: crate::Threading) {
-        let pacers = self.systems.iter_mut().map(|system| &mut system.pacer).chain(&mut self.waves);
-        pacers.for_each(|pacer| pacer.threading = threading);
-    }
-
-    fn matches_of<Q: NamedQuery<Schema = S>>(&mut self) -> Vec<Q::Handle> {
-        self.query_mut::<Q>().entities().collect()
-    }
-
-    /// Runs `apply` on a batch that has passed `check` in full.
-    #[inline(always)]
-    fn batch(
-        &mut self,
-        entities: impl IntoIterator<Item: Into<Entity>>,
-        check: impl Fn(&Self, Entity) -> Result<(), crate::Error>,
-        apply: impl FnOnce(&mut Self, &[Entity]),
-    ) -> Result<(), crate::Error> {
-        let mut batch = core::mem::take(&mut self.work.entities);
-        batch.extend(entities.into_iter().map(Into::into));
-        let checked = batch.iter().try_for_each(|&entity| check(self, entity));
-        if checked.is_ok() {
-            apply(self, &batch);
-        }
-        batch.clear();
-        self.work.entities = batch;
-        self.settle();
-        checked
+        let dispatchers = self.systems.iter_mut().map(|system| &mut system.dispatcher).chain(&mut self.waves);
+        dispatchers.for_each(|dispatcher| dispatcher.threading = threading);
     }
 }
 

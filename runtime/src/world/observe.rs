@@ -3,15 +3,26 @@
 use alloc::vec::Vec;
 
 use super::World;
-use crate::schema::{Kind, Schema, Trigger};
+use super::schema::{Schema, Trigger};
 use crate::structure::Location;
-use crate::system::{Observed, Op, Request};
-use crate::{Entity, Holder, Reason};
+use crate::system::Request;
+use crate::{Entity, Kind, Reason};
+
+/// What an observer is called for.
+#[derive(Clone, Copy)]
+pub struct Observed {
+    /// The entity.
+    pub entity: Entity,
+    /// What happened to it.
+    pub reason: Reason,
+    /// Where it is or, if it is dead, was.
+    pub at: Location,
+}
 
 impl<S: Schema> World<S> {
     #[inline(always)]
     pub(super) fn has_observers(trigger: Trigger) -> bool {
-        !S::INFO.observers.is_empty() && S::INFO.observers.iter().any(|(on, _)| *on == trigger)
+        (const { !S::INFO.observers.is_empty() }) && S::INFO.observers.iter().any(|(on, _)| *on == trigger)
     }
 
     #[inline(always)]
@@ -40,7 +51,7 @@ impl<S: Schema> World<S> {
     pub(super) fn announce(&mut self, entity: Entity, at: Location, reason: Reason) {
         if self.is_observed(Trigger::Spawn, at) {
             let observers = self.observers_of(Trigger::Spawn, at);
-            self.notify(observers, entity, at, reason, &mut Holder::new());
+            self.notify(observers, entity, at, reason);
         }
     }
 
@@ -55,28 +66,23 @@ impl<S: Schema> World<S> {
                 }
             }
             before.drain(..matched);
-            self.notify(before, entity, at, reason, &mut Holder::new());
+            self.notify(before, entity, at, reason);
         }
     }
 
-    pub(super) fn notify(
-        &mut self,
-        mut observers: Vec<S::System>,
-        entity: Entity,
-        at: Location,
-        reason: Reason,
-        remains: &mut Holder<S>,
-    ) {
+    pub(super) fn notify(&mut self, mut observers: Vec<S::System>, entity: Entity, at: Location, reason: Reason) {
         for observer in observers.drain(..) {
-            let waiting = self.systems[observer.index()].queue.ops.len();
-            S::run_observer(self, observer, Observed { entity, reason, at, remains });
+            let waiting = self.systems[observer.index()].queue.len();
+            S::run_observer(self, observer, Observed { entity, reason, at });
             let state = &mut self.systems[observer.index()];
-            state.queue.ops.extend(state.requests.0.drain(..).map(|request| match request {
-                Request::Despawn(entity) => Op::Despawn(entity),
-                Request::Move(entity, partition, state) => Op::Move(entity, partition, state),
-            }));
-            if state.queue.ops.len() > waiting {
-                self.work.pending.push_back((observer, state.queue.ops.len() - waiting));
+            while let Some(request) = state.requests.0.pop_front() {
+                state.queue.push(move |world, skipped| match request {
+                    Request::Despawn(entity) => skipped.note(world.apply_despawn(entity)),
+                    Request::Move(entity, partition, state) => skipped.note(world.apply_move(entity, partition, state)),
+                });
+            }
+            if state.queue.len() > waiting {
+                self.work.pending.push_back((observer, state.queue.len() - waiting));
             }
         }
         if observers.capacity() > 0 {

@@ -3,19 +3,18 @@
 use core::time::Duration;
 
 use super::World;
+use super::schema::{Component, ComponentOp, Extension, Schema, StageRun};
 use crate::Time;
-use crate::schema::{Component, Kind, Schema, StageRun, StoreOp};
-use crate::storage::Store;
 use crate::system::stage_span;
 
 impl<S: Schema> World<S> {
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
-        if self.is_recording() {
-            return self.run_recorded(None);
+        if S::Extension::intercept(self, None) {
+            return;
         }
-        if !S::INFO.logs.is_empty() {
+        if const { !S::INFO.logs.is_empty() } {
             self.release_idle_readers();
         }
         // A frame stage that is running, or that panicked, has left its own time here.
@@ -25,7 +24,7 @@ impl<S: Schema> World<S> {
         self.start();
         self.remember_step();
         self.run_stages(StageRun::Fixed);
-        if !S::INFO.logs.is_empty() {
+        if const { !S::INFO.logs.is_empty() } {
             self.pass_resting_readers(|system| S::INFO.system(system).run() == Some(StageRun::Fixed));
         }
         self.clock.step += 1;
@@ -35,18 +34,18 @@ impl<S: Schema> World<S> {
     /// Makes the present values of interpolated components those of the step before.
     #[inline(always)]
     pub(crate) fn remember_step(&mut self) {
-        struct RememberStep;
+        struct RememberStep<'a, S: Schema>(&'a mut World<S>);
 
-        impl<S: Schema> StoreOp<S> for RememberStep {
+        impl<S: Schema> ComponentOp<S> for RememberStep<'_, S> {
             type Output = ();
 
-            fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
-                store.remember_step();
+            fn apply<C: Component<S>>(self) {
+                C::store_mut(&mut self.0.stores).remember_step(&self.0.structure);
             }
         }
 
-        for &component in S::INFO.interpolated {
-            S::with_store(component, &mut self.stores, &mut RememberStep);
+        if const { !S::INFO.interpolated.is_empty() } {
+            S::INFO.interpolated.iter().for_each(|&component| S::with_component(component, RememberStep(self)));
         }
     }
 
@@ -97,8 +96,8 @@ impl<S: Schema> World<S> {
 
     /// Runs one stage now, and flushes its commands. This is how a manual stage runs.
     pub fn run_stage(&mut self, stage: S::Stage) {
-        if self.is_recording() {
-            return self.run_recorded(Some(stage));
+        if S::Extension::intercept(self, Some(stage)) {
+            return;
         }
         self.start();
         let outer = core::mem::replace(&mut self.time, self.clock.in_step());
@@ -139,7 +138,7 @@ impl<S: Schema> World<S> {
         let mut position = 0;
         while position < S::INFO.stages.len() {
             if S::INFO.stages[position].run == run {
-                self.run_one(S::Stage::ALL[position]);
+                self.run_one(S::INFO.stages[position].stage);
             }
             position += 1;
         }
@@ -148,9 +147,15 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     fn run_one(&mut self, stage: S::Stage) {
         let _span = stage_span(stage);
-        S::run_stage(self, stage);
-        self.flush(stage);
-        if !S::INFO.logs.is_empty() {
+        self.on_panic(
+            Self::abandon_work,
+            #[inline(always)]
+            |world| {
+                S::run_stage(world, stage);
+                world.flush(stage);
+            },
+        );
+        if const { !S::INFO.logs.is_empty() } {
             self.trim_logs();
         }
     }

@@ -2,12 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::World;
-use crate::blueprint::Builder;
-use crate::schema::{Bundle, Component, Kind, Relation, Schema, StoreOp, Trigger};
-use crate::storage::Store;
-use crate::structure::{Location, MAX_ENTITIES, TableId};
-use crate::{Blueprint, Entity, Error, Handle, Id, Reason};
+use super::schema::{Bundle, Component, ComponentOp, Schema, Trigger};
+use super::{Blueprint, World};
+use crate::structure::{Location, TableId, TableRange};
+use crate::system::Skipped;
+use crate::{Entity, Error, Handle, Id, MAX_ENTITIES, Reason};
 
 impl<S: Schema> World<S> {
     /// Spawns an entity and returns its handle.
@@ -21,9 +20,10 @@ impl<S: Schema> World<S> {
         if let Err(error) = blueprint.check(&self.structure) {
             return B::outcome(Err(error));
         }
-        let id = self.build(blueprint);
-        self.settle();
-        B::outcome(Ok(id))
+        B::outcome(Ok(self.change(
+            #[inline(always)]
+            |world| world.build(blueprint),
+        )))
     }
 
     /// Spawns an entity for each blueprint and returns their handles. If one is refused, none is spawned.
@@ -48,11 +48,11 @@ impl<S: Schema> World<S> {
     /// # Errors
     /// If they would be too many, or there is no memory for them.
     pub fn reserve<A: Bundle<Schema = S>>(&mut self, additional: usize) -> Result<(), Error> {
-        self.reserve_rows(A::KIND, additional)
+        self.reserve_in(S::INFO.archetype(A::KIND).tables, additional)
     }
 
     #[inline(always)]
-    pub(crate) fn build_all<B: Blueprint<Schema = S>>(
+    pub(super) fn build_all<B: Blueprint<Schema = S>>(
         &mut self,
         blueprints: impl Iterator<Item = B>,
     ) -> Vec<Id<B::Archetype>> {
@@ -61,89 +61,90 @@ impl<S: Schema> World<S> {
         if let Err(error @ Error::TooManyEntities { .. }) = self.reserve::<B::Archetype>(expected) {
             panic!("{error}");
         }
-        let ids = blueprints.map(|blueprint| self.build(blueprint)).collect();
-        self.settle();
-        ids
+        self.change(|world| blueprints.map(|blueprint| world.build(blueprint)).collect())
     }
 
     /// Bare bundles all go to one table, so its columns can be filled first and the handles given out afterwards.
     #[inline]
-    pub(crate) fn build_bundles<A: Bundle<Schema = S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
+    pub(super) fn build_bundles<A: Bundle<Schema = S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
         let (expected, table) = (bundles.size_hint().0, S::INFO.archetype(A::KIND).tables.first());
-        let may_run_out = expected > MAX_ENTITIES.saturating_sub(self.allocator.fresh as usize);
+        let may_run_out = expected > MAX_ENTITIES.saturating_sub(self.allocator.issued() as usize);
         if Self::has_observers(Trigger::Spawn)
             || may_run_out
-            || self.reserve_in(A::KIND, [table].into_iter(), expected).is_err()
+            || self.reserve_in(TableRange::new(table.0, table.0 + 1), expected).is_err()
         {
             return self.build_all(bundles);
         }
-        let (mut bundles, mut ids) = (bundles.fuse(), Vec::new());
+        let (mut bundles, mut ids, first) = (bundles.fuse(), Vec::new(), self.structure.rows(table).len() as u32);
         let mut filled = Filled { world: self, table, rows: 0, ids: &mut ids };
-        A::append(&mut filled.world.stores, table, bundles.by_ref().take(expected).inspect(|_| filled.rows += 1));
+        push_rows(&mut *filled.world.stores, first, &mut filled.rows, bundles.by_ref().take(expected));
         drop(filled);
         ids.extend(bundles.map(|bundle| self.build(bundle)));
-        self.settle();
         ids
     }
 
     #[inline(always)]
     fn build<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype> {
-        let table = blueprint.table();
-        let row = self.structure.rows(table).len() as u32;
-        let entity = self.allocator.occupy(&mut self.structure.slots, table, row);
-        let at = self.structure.push_row::<S>(B::Archetype::KIND, table, entity.index);
-        blueprint.build(&mut Direct { world: self, at });
-        self.announce(entity, at, Reason::Spawned);
+        let entity = self.allocator.reserve(&self.structure);
+        self.apply_spawn(entity, blueprint, None);
         Id::assume(entity)
     }
 
-    /// Brings a reserved handle to life. The caller pushes its components next.
+    /// Brings a reserved handle to life.
     #[inline(always)]
-    pub(crate) fn place_row(&mut self, entity: Entity, archetype: S::Archetype, table: TableId) -> Location {
-        let at = self.structure.push_row::<S>(archetype, table, entity.index);
-        self.structure.slots.place(entity, table, at.row);
-        at
-    }
-
-    pub(super) fn reserve_rows(&mut self, archetype: S::Archetype, wanted: usize) -> Result<(), Error> {
-        self.reserve_in(archetype, S::INFO.archetype(archetype).tables.iter(), wanted)
-    }
-
-    fn reserve_in(
+    pub(crate) fn apply_spawn<B: Blueprint<Schema = S>>(
         &mut self,
-        archetype: S::Archetype,
-        tables: impl ExactSizeIterator<Item = TableId>,
-        wanted: usize,
-    ) -> Result<(), Error> {
-        struct Reserve(TableId, usize, bool);
+        entity: Entity,
+        blueprint: B,
+        skipped: Option<&mut Skipped>,
+    ) {
+        let at = self.structure.place(entity, blueprint.table());
+        blueprint.fill(self, at, skipped);
+        self.announce(entity, at, Reason::Spawned);
+    }
 
-        impl<S: Schema> StoreOp<S> for Reserve {
-            type Output = ();
+    /// The tables are of one archetype.
+    pub(super) fn reserve_in(&mut self, tables: TableRange, wanted: usize) -> Result<(), Error> {
+        struct Reserve<'a, Stores>(&'a mut Stores, TableId, usize);
 
-            fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
-                self.2 = self.2 && store.try_reserve(self.0, self.1);
+        impl<S: Schema> ComponentOp<S> for Reserve<'_, S::Stores> {
+            type Output = bool;
+
+            fn apply<C: Component<S>>(self) -> bool {
+                C::store_mut(self.0).try_reserve(self.1, self.2)
             }
         }
 
         if wanted == 0 {
             return Ok(());
         }
-        let alive = self.len();
+        let (alive, share) = (self.len(), wanted.div_ceil(tables.iter().len()));
         if wanted > MAX_ENTITIES - alive {
             return Err(Error::TooManyEntities { wanted });
         }
-        let slots = &mut self.structure.slots.0;
-        let mut reserved = slots.try_reserve((alive + wanted).saturating_sub(slots.len())).is_ok();
-        let rows = wanted.div_ceil(tables.len());
-        for table in tables {
-            let own = &mut self.structure.tables[table.index()];
-            reserved = reserved && own.entities.try_reserve(rows).is_ok();
-            reserved = reserved && own.flags.iter_mut().all(|flag| flag.states.try_reserve(rows).is_ok());
-            let mut reserve = Reserve(table, rows, reserved);
-            S::each_required(archetype, &mut self.stores, &mut reserve);
-            reserved = reserve.2;
-        }
-        if reserved { Ok(()) } else { Err(Error::OutOfMemory { wanted }) }
+        let is_reserved = self.structure.reserve_slots(alive + wanted)
+            && tables.iter().all(|table| {
+                let (rows, mut required) =
+                    (self.structure.rows(table).len() + share, S::INFO.owner_of(table).required.iter());
+                self.structure.reserve_rows(table, share)
+                    && required.all(|&component| S::with_component(component, Reserve(&mut *self.stores, table, rows)))
+            });
+        if is_reserved { Ok(()) } else { Err(Error::OutOfMemory { wanted }) }
+    }
+}
+
+/// A function of its own, so that the compiler knows that no column lies within the stores or the count.
+#[inline(never)]
+fn push_rows<A: Bundle>(
+    stores: &mut <A::Schema as Schema>::Stores,
+    first: u32,
+    count: &mut u32,
+    bundles: impl Iterator<Item = A>,
+) {
+    let table = A::Schema::INFO.archetype(A::KIND).tables.first();
+    for bundle in bundles {
+        A::push_row(stores, Location { table, row: first + *count, index: 0 }, bundle);
+        *count += 1;
     }
 }
 
@@ -151,40 +152,13 @@ impl<S: Schema> World<S> {
 struct Filled<'a, A: Bundle> {
     world: &'a mut World<A::Schema>,
     table: TableId,
-    rows: usize,
+    rows: u32,
     ids: &'a mut Vec<Id<A>>,
 }
 
 impl<A: Bundle> Drop for Filled<'_, A> {
     #[inline(always)]
     fn drop(&mut self) {
-        *self.ids = self.world.structure.push_rows(&mut self.world.allocator, self.table, self.rows);
-    }
-}
-
-struct Direct<'a, S: Schema> {
-    world: &'a mut World<S>,
-    at: Location,
-}
-
-impl<S: Schema> Builder<S> for Direct<'_, S> {
-    #[inline(always)]
-    fn bundle<A: Bundle<Schema = S>>(&mut self, bundle: A) {
-        bundle.push(&mut self.world.stores, self.at.table);
-    }
-
-    #[inline(always)]
-    fn flag(&mut self, partition: S::Partition, state: u8) {
-        self.world.structure.set_flag(self.at, partition.index(), state);
-    }
-
-    #[inline(always)]
-    fn optional<C: Component<S>>(&mut self, component: C) {
-        self.world.put(self.at, component);
-    }
-
-    #[inline(always)]
-    fn link<R: Relation<S>>(&mut self, payload: R, target: Entity) {
-        self.world.put_link(self.at.index, payload, target.index);
+        *self.ids = self.world.allocator.place_all(&mut self.world.structure, self.table, self.rows as usize);
     }
 }

@@ -3,16 +3,16 @@
 use alloc::vec::Vec;
 
 use super::World;
-use crate::schema::{Component, Kind, Schema, State, StateStorage, StoreOp, Trigger};
-use crate::storage::Store;
+use super::schema::{ArchetypeOp, Bundle, Schema, State, StateStorage, Trigger};
+use crate::storage::Moves;
 use crate::structure::{Location, TableId};
-use crate::{Entity, Error, NamedQuery, Reason};
+use crate::{Entity, Error, Kind, Reason};
 
 impl<S: Schema> World<S> {
     /// The entity's state in partition `P`, if it is alive and has the partition.
     #[inline]
     pub fn state<P: State<Schema = S>>(&self, entity: impl Into<Entity>) -> Option<P> {
-        self.structure.state_of(self.structure.locate(entity.into())?)
+        self.structure.state_of(self.structure.locate(entity.into())?.index)
     }
 
     /// Moves an entity to a state. If it is there already, nothing happens.
@@ -21,9 +21,8 @@ impl<S: Schema> World<S> {
     /// If the entity is dead, or its archetype does not have the partition.
     #[inline]
     pub fn move_to<P: State<Schema = S>>(&mut self, entity: impl Into<Entity>, state: P) -> Result<(), Error> {
-        self.apply_move(entity.into(), P::PARTITION, state.index() as u8)?;
-        self.settle();
-        Ok(())
+        let entity = entity.into();
+        self.change(|world| world.apply_move(entity, P::PARTITION, state.index() as u8))
     }
 
     /// Moves all these entities to a state, with the same outcome as moving them one by one, but sooner.
@@ -46,37 +45,45 @@ impl<S: Schema> World<S> {
         )
     }
 
-    /// Moves all that a named query matches to a state.
-    ///
-    /// # Errors
-    /// If any one of them cannot move.
-    pub fn move_matches<Q: NamedQuery<Schema = S>>(&mut self, state: impl State<Schema = S>) -> Result<(), Error> {
-        let matches = self.matches_of::<Q>();
-        self.move_batch(matches, state)
-    }
-
     #[inline(always)]
-    pub(super) fn apply_move(&mut self, entity: Entity, partition: S::Partition, state: u8) -> Result<(), Error> {
+    pub(crate) fn apply_move(&mut self, entity: Entity, partition: S::Partition, state: u8) -> Result<(), Error> {
         let from = self.structure.check_partition::<S>(entity, partition)?;
         let before = self.observers_of(Trigger::Move, from);
         let mut to = from;
         if let Some(table) = self.set_state(from, partition, state) {
-            let archetype = S::INFO.archetype_at(table);
-            to = self.structure.move_row::<S>(archetype, from, table);
-            S::each_required(
-                archetype,
-                &mut self.stores,
-                &mut Transfer { from: from.table, to: table, rows: &[from.row] },
-            );
+            let route = self.route(from.table, table);
+            to = self.structure.move_row(from, table);
+            self.move_values(Moves { rows: &[from.row], ..route });
         }
         self.announce_move(before, entity, to, Reason::Moved);
         Ok(())
     }
 
+    #[inline(always)]
+    fn route(&self, from: TableId, to: TableId) -> Moves<'static> {
+        Moves { from, to, rows: &[], lens: (self.structure.rows(from).len(), self.structure.rows(to).len()) }
+    }
+
+    #[inline(always)]
+    fn move_values(&mut self, moves: Moves<'_>) {
+        struct MoveRows<'a, Stores>(&'a mut Stores, Moves<'a>);
+
+        impl<S: Schema> ArchetypeOp<S> for MoveRows<'_, S::Stores> {
+            type Output = ();
+
+            #[inline(always)]
+            fn apply<A: Bundle<Schema = S>>(self) {
+                A::move_rows(self.0, self.1);
+            }
+        }
+
+        S::with_archetype(S::INFO.archetype_at(moves.to), MoveRows(&mut *self.stores, moves));
+    }
+
     /// Sets a flag, or returns the other table that the row must move to.
     #[inline(always)]
     fn set_state(&mut self, at: Location, partition: S::Partition, state: u8) -> Option<TableId> {
-        let info = S::INFO.archetype(S::INFO.archetype_at(at.table));
+        let info = S::INFO.owner_of(at.table);
         if info.storage_of(partition) == Some(StateStorage::Flag) {
             self.structure.set_flag(at, partition.index(), state);
             return None;
@@ -89,14 +96,16 @@ impl<S: Schema> World<S> {
 /// dropped.
 pub(super) struct Mover<'a, S: Schema> {
     pub world: &'a mut World<S>,
-    route: (TableId, TableId),
+    /// All but the rows of the moves whose values are still to follow.
+    route: Moves<'static>,
     rows: Vec<u32>,
 }
 
 impl<'a, S: Schema> Mover<'a, S> {
     #[inline(always)]
     pub fn new(world: &'a mut World<S>) -> Self {
-        Self { rows: core::mem::take(&mut world.work.rows), route: (TableId(0), TableId(0)), world }
+        let route = Moves { from: TableId(0), to: TableId(0), rows: &[], lens: (0, 0) };
+        Self { rows: core::mem::take(&mut world.work.rows), route, world }
     }
 
     #[inline(always)]
@@ -106,11 +115,11 @@ impl<'a, S: Schema> Mover<'a, S> {
         }
         let from = self.world.structure.check_partition::<S>(entity, partition)?;
         if let Some(table) = self.world.set_state(from, partition, state) {
-            if self.route != (from.table, table) {
+            if (self.route.from, self.route.to) != (from.table, table) {
                 self.move_values();
-                self.route = (from.table, table);
+                self.route = self.world.route(from.table, table);
             }
-            self.world.structure.move_row::<S>(S::INFO.archetype_at(table), from, table);
+            self.world.structure.move_row(from, table);
             self.rows.push(from.row);
         }
         Ok(())
@@ -118,12 +127,7 @@ impl<'a, S: Schema> Mover<'a, S> {
 
     fn move_values(&mut self) {
         if !self.rows.is_empty() {
-            let (from, to) = self.route;
-            S::each_required(
-                S::INFO.archetype_at(to),
-                &mut self.world.stores,
-                &mut Transfer { from, to, rows: &self.rows },
-            );
+            self.world.move_values(Moves { rows: &self.rows, ..self.route });
             self.rows.clear();
         }
     }
@@ -133,20 +137,5 @@ impl<S: Schema> Drop for Mover<'_, S> {
     fn drop(&mut self) {
         self.move_values();
         self.world.work.rows = core::mem::take(&mut self.rows);
-    }
-}
-
-struct Transfer<'a> {
-    from: TableId,
-    to: TableId,
-    rows: &'a [u32],
-}
-
-impl<S: Schema> StoreOp<S> for Transfer<'_> {
-    type Output = ();
-
-    #[inline]
-    fn apply<C: Component<S>>(&mut self, store: &mut Store<S, C>) {
-        store.transfer_rows(self.from, self.to, self.rows);
     }
 }

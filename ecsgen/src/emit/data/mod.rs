@@ -78,7 +78,7 @@ fn item<'a>(types: Types<'a>, header: &Header, data: &'a Data, about: &str) -> T
             quote! {
                 #docs #derive #(#[#attributes])*
                 pub struct #name(pub #ty);
-                ::ecsgen_runtime::internal::deref!(#name => #ty);
+                rt::deref!(#name => #ty);
                 #default
                 #impls
             }
@@ -171,10 +171,17 @@ fn enumeration<'a>(types: Types<'a>, declared: &'a Enum) -> TokenStream {
     let Traits { derive, impls } = traits(types, &name, &forms, &extra, &declared.derives);
     let variants = declared.variants.iter().enumerate().map(|(position, variant)| {
         let default = (derives_default && position == 0).then(|| quote!(#[default]));
-        let (name, docs, fields) =
-            (variant.header.name.camel(), docs(&variant.header, "{}."), field_list(types, &variant.fields, &declared.derives, &quote!()));
+        let (name, docs, fields) = (
+            variant.header.name.camel(),
+            docs(&variant.header, "{}."),
+            field_list(types, &variant.fields, &declared.derives, &quote!()),
+        );
         let aliases = aliases(&declared.derives, &variant.header, Name::camel);
-        if variant.fields.is_empty() { quote!(#docs #aliases #default #name) } else { quote!(#docs #aliases #name { #fields }) }
+        if variant.fields.is_empty() {
+            quote!(#docs #aliases #default #name)
+        } else {
+            quote!(#docs #aliases #name { #fields })
+        }
     });
     let mut needs = Needs::default();
     let default = types.literal(&forms[0].path, &declared.variants[0].fields, Spelling::Snake, &[], &mut needs);

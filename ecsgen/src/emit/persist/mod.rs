@@ -54,17 +54,20 @@ impl<'a> Emitter<'a> {
             model.systems[*system].stage.is_none_or(|stage| !matches!(model.stages[stage].run, Run::Frame | Run::Load))
         };
         self.plan.tracking.logs.iter().enumerate().filter_map(move |(position, (&log, readers))| {
-            let field = self.log_owner(log).name.snake();
-            let (persistence, place) = match log {
-                LogSubject::Removals(Removable::Component(id)) => {
-                    (model.components[id].persistence, quote!(#field.removed))
-                }
-                LogSubject::Removals(Removable::Relation(id)) => {
-                    (model.relations[id].persistence, quote!(#field.removed))
-                }
-                _ => (Persistence::Saved, quote!(#field)),
+            let is_saved = match log {
+                // Its value is rebuilt, but that it went is part of the simulation. A type of the user's may not be
+                // fit for a file.
+                LogSubject::Removals(Removable::Component(id)) => match &model.components[id] {
+                    Component { persistence: Persistence::Derived, data, .. } => {
+                        !data.body.types().any(|ty| self.types().is_foreign(ty))
+                    }
+                    Component { persistence, .. } => *persistence == Persistence::Saved,
+                },
+                LogSubject::Removals(Removable::Relation(id)) => model.relations[id].persistence == Persistence::Saved,
+                _ => true,
             };
-            (persistence == Persistence::Saved && readers.iter().any(is_simulated)).then_some((position, log, place))
+            let field = self.log_field(log);
+            (is_saved && readers.iter().any(is_simulated)).then(|| (position, log, quote!(#field)))
         })
     }
 

@@ -47,24 +47,21 @@ impl Emitter<'_> {
     pub(super) fn snapshots(&self) -> TokenStream {
         let components = self.saved_components().map(|component| type_of(&component.header));
         let relations = self.saved_relations().map(|relation| type_of(&relation.header));
-        let logs =
-            self.saved_logs().map(|(_, _, log)| quote!(state.to_stores.#log.copy_from(&state.from_stores.#log);));
-        let (mut fields, mut copies, mut restores) = (Vec::new(), Vec::new(), Vec::new());
-        for resource in self.resources_that_are(Persistence::Saved) {
-            let (name, ty) = (resource.header.name.snake(), type_of(&resource.header));
-            fields.push(quote!(#name: #ty));
-            if self.model.is_plain(&resource.data.body) {
-                copies.push(quote!(#name: resources.#name));
-                restores.push(quote!(resources.#name = saved.#name;));
-            } else {
-                copies.push(quote!(#name: Clone::clone(&resources.#name)));
-                restores.push(quote!(Clone::clone_from(&mut resources.#name, &saved.#name);));
+        let logs = self.saved_logs().map(|(_, _, log)| quote!(state.log(rt::lens!(#log));));
+        let resources = self.resources_that_are(Persistence::Saved);
+        let (names, types): (Vec<_>, Vec<_>) =
+            resources.map(|it| (it.header.name.snake(), type_of(&it.header))).unzip();
+        let copy_resources = (!names.is_empty()).then(|| {
+            quote! {
+                fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
+                    #(state.resource(rt::lens!(#names), rt::lens!(#names));)*
+                }
             }
-        }
+        });
         quote! {
             #[doc = " The resources that a snapshot holds."]
-            #[derive(Clone)]
-            pub struct SavedResources { #(#fields,)* }
+            #[derive(Default)]
+            pub struct SavedResources { #(#names: Option<#types>,)* }
             impl rt::Snapshots for Schema {
                 type SavedResources = SavedResources;
                 fn copy(state: &mut rt::Copying<'_, Self>) {
@@ -72,8 +69,7 @@ impl Emitter<'_> {
                     #(state.relation::<#relations>();)*
                     #(#logs)*
                 }
-                fn saved_resources(resources: &Resources) -> SavedResources { SavedResources { #(#copies),* } }
-                fn restore_resources(resources: &mut Resources, saved: &SavedResources) { #(#restores)* }
+                #copy_resources
             }
         }
     }

@@ -7,11 +7,8 @@ use super::super::data::tuple;
 use super::super::names::type_of;
 use super::super::tokens::{field_value, mutability, own_doc};
 use super::SystemEmitter;
-use crate::model::{Access, ComponentId, Header, QueryId, SystemKind, Term};
-use crate::plan::LogSubject;
-
-/// A vector loop works on its own copy of a plain resource up to this size, which it can then keep in registers.
-const COPIED_RESOURCE_BYTES: usize = 256;
+use crate::model::{Access, ComponentId, Header, QueryId, Term};
+use crate::plan::{Borrowed, LogSubject};
 
 struct Field {
     name: Ident,
@@ -25,7 +22,7 @@ impl Field {
         Self { name: format_ident!("{name}"), about: about.into(), ty, value }
     }
 
-    fn granted(header: &Header, about: &str, ty: TokenStream, value: TokenStream) -> Self {
+    fn named(header: &Header, about: &str, ty: TokenStream, value: TokenStream) -> Self {
         Self { name: header.name.snake(), about: about.replace("{}", &format!("`{}`", header.name)), ty, value }
     }
 }
@@ -36,10 +33,10 @@ impl SystemEmitter<'_> {
             let docs = own_doc(&about);
             quote!(#docs pub #name: #ty)
         });
-        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: ::core::marker::PhantomData<&'a ()>,));
+        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: rt::PhantomData<&'a ()>,));
         let (removed, spawns) = (self.removed_type(), self.spawns_type());
         quote! {
-            #[doc = " What the system has besides its entities."]
+            #[doc = " What the system has apart from its entities."]
             pub struct Context<'a> { #(#fields,)* #lifetime }
             #removed
             #spawns
@@ -49,14 +46,8 @@ impl SystemEmitter<'_> {
     /// `let mut cx = ...;`. Queries that name components leave out the entities at the locations in `own`.
     pub fn context(&self, own: &[TokenStream]) -> TokenStream {
         let fields = self.context_fields(own).into_iter().map(|field| field_value(&field.name, &field.value));
-        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: ::core::marker::PhantomData));
+        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: rt::PhantomData));
         quote!(let mut cx = Context { #(#fields,)* #lifetime };)
-    }
-
-    /// Whether the context changes from row to row, because it leaves the row out or shares a store with it.
-    pub fn has_context_per_row(&self) -> bool {
-        let names_components = |&id: &QueryId| !self.model.queries[id].query.terms.is_empty();
-        self.system.queries.iter().any(names_components)
     }
 
     fn context_fields(&self, own: &[TokenStream]) -> Vec<Field> {
@@ -66,36 +57,37 @@ impl SystemEmitter<'_> {
             Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(rng.clone())),
         ];
         if self.plan.has_commands {
+            let strict = model.world.strict.then(|| quote!(strict::));
+            let queue = if self.plan.threaded { quote!(queue) } else { quote!(&mut state.queue) };
             let (ty, value) = match system.spawn.is_empty() {
-                true => (quote!(rt::Commands<'a, Schema>), quote!(rt::Commands::new(queue))),
+                true => (quote!(rt::#strict Commands<'a, Schema>), quote!(rt::Commands::new(#queue))),
                 false => (
-                    quote!(rt::Commands<'a, Schema, Spawns>),
-                    quote!(rt::Commands::spawning(queue, allocator, structure)),
+                    quote!(rt::#strict Commands<'a, Schema, Spawns>),
+                    quote!(rt::Commands::spawning(#queue, allocator, structure)),
                 ),
             };
             fields.push(Field::built_in("commands", "Structural changes, which apply at the next flush.", ty, value));
         }
         for &(id, access) in &system.resources {
             let (header, name, mutable) =
-                (&model.resources[id].header, &self.grants.resources[&id], mutability(access));
+                (&model.resources[id].header, &self.loans.names[&Borrowed::Resource(id)], mutability(access));
             let (ty, value) = (
                 type_of(header),
-                if self.copies_resource(id) {
+                if self.runner.copied_resources.contains(&id) {
                     let copy = self.resource_copy(name);
                     quote!(&#mutable #copy)
                 } else {
                     quote!(#name)
                 },
             );
-            fields.push(Field::granted(header, "The {} resource.", quote!(&'a #mutable #ty), value));
+            fields.push(Field::named(header, "The {} resource.", quote!(&'a #mutable #ty), value));
         }
         fields.extend(system.queries.iter().map(|&id| self.query_field(id, own)));
         fields.extend(self.relation_fields());
         fields.extend(self.event_fields());
         if !system.removed.is_empty() {
             let logs = system.removed.iter().map(|&removable| LogSubject::Removals(removable));
-            let logs =
-                logs.map(|log| field_value(&self.emitter.log_owner(log).name.snake(), &self.grants.unread[&log].name));
+            let logs = logs.map(|log| field_value(&self.emitter.log_owner(log).name.snake(), &self.loans.unread[&log]));
             let about = "What was removed since the system last ran.";
             fields.push(Field::built_in("removed", about, quote!(Removed<'a>), quote!(Removed { #(#logs),* })));
         }
@@ -105,7 +97,7 @@ impl SystemEmitter<'_> {
     fn query_field(&self, id: QueryId, own: &[TokenStream]) -> Field {
         let named = &self.model.queries[id];
         let view = |term: &Term| {
-            let store = &self.grants.stores[&term.component];
+            let store = self.store(term.component);
             match term.access {
                 _ if self.plan.shared.contains(&term.component) => {
                     let share = self.share_name(id, term.component);
@@ -121,20 +113,20 @@ impl SystemEmitter<'_> {
         let (query, kind) =
             (self.emitter.query_type(id), if self.emitter.is_read_only(id) { quote!(Query) } else { quote!(QueryMut) });
         let value = quote!(rt::#kind::new(structure, [#(#left_out),*], #views));
-        Field::granted(&named.header, "The {} query.", quote!(rt::#kind<'a, #query>), value)
+        Field::named(&named.header, "The {} query.", quote!(rt::#kind<'a, #query>), value)
     }
 
     fn relation_fields(&self) -> impl Iterator<Item = Field> {
         self.system.relations.iter().map(|&(id, access)| {
-            let (ty, payloads) = (self.emitter.relation_type(id), &self.grants.payloads[&id]);
-            let is_own = matches!(self.system.kind, SystemKind::Pair { relation, .. } if relation == id);
+            let (ty, payloads) = (self.emitter.relation_type(id), &self.loans.names[&Borrowed::Relation(id)]);
+            let is_own = self.system.pair_relation() == Some(id);
             let (kind, arguments) = match access {
                 Access::Read => (quote!(Related), quote!(structure, #payloads)),
                 Access::Write if is_own => (quote!(Links), quote!(structure)),
                 Access::Write => (quote!(RelatedMut), quote!(structure, #payloads)),
             };
             let header = &self.model.relations[id].header;
-            Field::granted(
+            Field::named(
                 header,
                 "The {} relation.",
                 quote!(rt::#kind<'a, Schema, #ty>),
@@ -145,23 +137,20 @@ impl SystemEmitter<'_> {
 
     fn event_fields(&self) -> impl Iterator<Item = Field> {
         self.model.events.iter().filter_map(|(id, event)| {
-            let unread = self.grants.unread.get(&LogSubject::Event(id)).map(|it| &it.name);
+            let unread = self.loans.unread.get(&LogSubject::Event(id));
             let (header, ty) = (&event.header, type_of(&event.header));
-            Some(match (unread, self.grants.outboxes.get(&id).map(|it| &it.name)) {
+            Some(match (unread, self.loans.outboxes.get(&id)) {
                 (None, None) => return None,
-                (Some(unread), None) => Field::granted(
-                    header,
-                    "The {} events since the system last ran.",
-                    quote!(&'a [#ty]),
-                    quote!(#unread),
-                ),
-                (None, Some(outbox)) => Field::granted(
+                (Some(unread), None) => {
+                    Field::named(header, "The {} events since the system last ran.", quote!(&'a [#ty]), quote!(#unread))
+                }
+                (None, Some(outbox)) => Field::named(
                     header,
                     "Sends {} events.",
                     quote!(rt::Sender<'a, #ty>),
                     quote!(rt::Sender::new(#outbox)),
                 ),
-                (Some(unread), Some(outbox)) => Field::granted(
+                (Some(unread), Some(outbox)) => Field::named(
                     header,
                     "Receives and sends {} events.",
                     quote!(rt::Channel<'a, #ty>),
@@ -173,8 +162,10 @@ impl SystemEmitter<'_> {
 
     fn removed_type(&self) -> Option<TokenStream> {
         let fields = self.system.removed.iter().map(|&removable| {
-            let (name, item) =
-                (&self.emitter.log_owner(LogSubject::Removals(removable)).name, self.emitter.removal_type(removable));
+            let (name, item) = (
+                &self.emitter.log_owner(LogSubject::Removals(removable)).name,
+                self.emitter.log_item(LogSubject::Removals(removable)),
+            );
             let (docs, name) = (own_doc(&format!("Each removal of `{name}`, oldest first.")), name.snake());
             quote!(#docs pub #name: &'a [#item])
         });
@@ -197,15 +188,6 @@ impl SystemEmitter<'_> {
         })
     }
 
-    fn copies_resource(&self, id: crate::model::ResourceId) -> bool {
-        let body = &self.model.resources[id].data.body;
-        let is_small = self.model.body_bytes(body).is_some_and(|bytes| bytes <= COPIED_RESOURCE_BYTES);
-        self.plan.is_vectorized()
-            && !matches!(self.system.kind, SystemKind::Chunk(_))
-            && self.model.is_plain(body)
-            && is_small
-    }
-
     /// No name from the schema ends in an underscore, unless it is a keyword.
     fn resource_copy(&self, name: &Ident) -> Ident {
         format_ident!("{}_copy_", name.to_string().trim_start_matches("r#").trim_end_matches('_'))
@@ -214,8 +196,8 @@ impl SystemEmitter<'_> {
     /// The statements that copy small resources in before a vector loop, and those that copy them back after it.
     pub fn resource_copies(&self) -> (TokenStream, TokenStream) {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-        for &(id, access) in self.system.resources.iter().filter(|(id, _)| self.copies_resource(*id)) {
-            let (name, mutable) = (&self.grants.resources[&id], mutability(access));
+        for &(id, access) in self.system.resources.iter().filter(|(id, _)| self.runner.copied_resources.contains(id)) {
+            let (name, mutable) = (&self.loans.names[&Borrowed::Resource(id)], mutability(access));
             let copy = self.resource_copy(name);
             before.extend(quote!(let #mutable #copy = *#name;));
             after.extend(mutable.map(|_| quote!(*#name = #copy;)));
@@ -235,7 +217,7 @@ impl SystemEmitter<'_> {
     /// Opens a view on each store that the row and its queries share, for the row to borrow from.
     pub fn open_shared(&self) -> TokenStream {
         let views = self.plan.shared.iter().map(|&id| {
-            let (view, store) = (self.shared_view(id), &self.grants.stores[&id]);
+            let (view, store) = (self.shared_view(id), self.store(id));
             quote!(let mut #view = rt::ViewMut::new(#store, structure);)
         });
         views.collect()

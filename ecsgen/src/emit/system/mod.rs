@@ -5,12 +5,12 @@
 
 mod chunk;
 mod context;
-mod grants;
+mod loans;
 mod pairs;
 mod row;
+mod rows;
 mod runs;
 mod terms;
-mod unmask;
 mod visit;
 
 use std::cell::RefCell;
@@ -20,77 +20,49 @@ use quote::quote;
 
 use super::Emitter;
 use super::names::Namer;
-use super::tokens::{docs, free_words, imports_at};
+use super::tokens::docs;
 use crate::model::{Model, PairOrder, System, SystemId, SystemKind};
-use crate::plan::Loop;
-use grants::Grants;
-use terms::Binding;
+use crate::plan::{Loop, Runner};
+use loans::Loans;
+use terms::Bound;
 
 /// The names that the emitted functions use for themselves, which no name from the schema may shadow.
 #[rustfmt::skip]
 const LOCALS: &[&str] = &[
-    "allocator", "any_asked", "asks", "at", "changed_pairs", "cursors", "cx", "e", "end", "i", "indices", "j", "key",
-    "len", "linked", "matches", "next", "observed", "observes", "offset", "pacer", "pair_order", "pairs", "payload",
-    "queue", "requests", "rng", "row", "rows", "run", "scratch", "selection", "spare", "start", "structure", "target",
-    "target_index", "target_indices", "target_matches", "target_rows", "target_table", "target_visit", "time", "turn",
-    "unmask", "visit",
+    "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "j", "key", "len",
+    "linked", "matches", "next", "observed", "observes", "offset", "pairs", "payload", "queue", "request", "requested",
+    "requests", "rng", "rows", "run", "start", "state", "structure", "system", "target", "target_index",
+    "target_indices", "target_matches", "target_request", "target_rows", "target_table", "time", "write_back",
 ];
 
 impl Emitter<'_> {
     pub fn systems(&self) -> TokenStream {
         self.model.systems.ids().map(|id| SystemEmitter::new(self, id).module()).collect()
     }
-
-    /// What a stage lends to the system's `run`, out of `parts`.
-    pub fn loans(&self, id: SystemId) -> Vec<TokenStream> {
-        SystemEmitter::new(self, id).grants.loans.into_iter().map(|loan| loan.argument).collect()
-    }
-}
-
-/// A value that a generated function takes, and that its caller has under the same name.
-#[derive(Clone)]
-struct Parameter {
-    name: Ident,
-    ty: TokenStream,
-}
-
-impl Parameter {
-    fn mutability(&self) -> Option<TokenStream> {
-        self.ty.clone().into_iter().nth(1).filter(|word| word.to_string() == "mut").map(TokenStream::from)
-    }
-
-    /// Shadows a column with a part of itself.
-    fn cut(&self, range: &TokenStream) -> TokenStream {
-        let (name, mutable) = (&self.name, self.mutability());
-        quote!(let #name = &#mutable #name #range;)
-    }
-
-    /// Passes it on without giving it up.
-    fn reborrow(&self) -> TokenStream {
-        let name = &self.name;
-        if self.mutability().is_some() { quote!(&mut *#name) } else { quote!(#name) }
-    }
 }
 
 struct SystemEmitter<'a> {
     emitter: &'a Emitter<'a>,
     model: &'a Model,
-    id: SystemId,
     system: &'a System,
     plan: &'a Loop<'a>,
+    runner: &'a Runner,
     namer: RefCell<Namer>,
-    grants: Grants,
+    loans: Loans,
     /// By side.
-    bindings: Vec<Vec<Binding<'a>>>,
+    terms: Vec<Vec<Bound<'a>>>,
 }
 
 impl<'a> SystemEmitter<'a> {
     fn new(emitter: &'a Emitter<'a>, id: SystemId) -> Self {
-        let (model, plan) = (emitter.model, &emitter.plan.loops[id]);
-        let mut namer = Namer::new(LOCALS);
-        let bindings = (0..plan.sides.len()).map(|side| Binding::of_side(emitter, id, side, &mut namer)).collect();
-        let grants = Grants::new(emitter, id, &mut namer);
-        Self { emitter, model, id, system: &model.systems[id], plan, namer: RefCell::new(namer), grants, bindings }
+        let (model, plan, runner) = (emitter.model, &emitter.plan.loops[id], &emitter.plan.runners[id]);
+        let (system, mut namer) = (&model.systems[id], Namer::new(LOCALS));
+        let terms = runner.bindings.iter().enumerate().map(|(side, bindings)| {
+            bindings.iter().map(|binding| Bound::new(emitter, system, side, binding, &mut namer)).collect()
+        });
+        let terms = terms.collect();
+        let loans = Loans::new(emitter, system, runner, &mut namer);
+        Self { emitter, model, system, plan, runner, namer: RefCell::new(namer), loans, terms }
     }
 
     fn fresh(&self, wanted: &str) -> Ident {
@@ -99,65 +71,39 @@ impl<'a> SystemEmitter<'a> {
 
     fn module(&self) -> TokenStream {
         let code = match &self.system.kind {
-            SystemKind::Exclusive => self.exclusive(),
+            SystemKind::Exclusive => {
+                let call = self.call();
+                quote!(pub(in super::super) fn run(world: &mut rt::World<Schema>) { #call })
+            }
             _ => [self.constants(), self.row_types(), self.context_type(), self.functions()].into_iter().collect(),
         };
         let (name, docs) = (self.system.header.name.snake(), docs(&self.system.header, "The {} system."));
-        let imports = imports_at(&quote!(super::super), "", &code);
-        quote!(#docs pub mod #name { #imports #code })
-    }
-
-    fn exclusive(&self) -> TokenStream {
-        let (call, kind) = (self.call(), self.emitter.system_kind(self.id));
-        quote! {
-            pub(in super::super) fn run(world: &mut rt::World<Schema>) {
-                let _span = rt::system_span(#kind);
-                #call
-            }
-        }
+        quote!(#docs pub mod #name { use super::super::prelude::*; #code })
     }
 
     fn functions(&self) -> TokenStream {
-        let (body, helpers) = match &self.system.kind {
+        let (body, rows) = match &self.system.kind {
             SystemKind::Once | SystemKind::Exclusive => (self.once(), quote!()),
             SystemKind::Observer(..) => (self.observation(), quote!()),
             SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => (self.pairs_targets_first(), quote!()),
             SystemKind::Each(_) | SystemKind::Chunk(_) | SystemKind::Pair { .. } => self.over_runs(),
         };
-        let Grants { loans, opening, closing, .. } = &self.grants;
-        let body = quote!(#opening #body #closing);
-        let words = free_words(&body);
-        let shares = [
-            "structure",
-            "time",
-            "rng",
-            "queue",
-            "requests",
-            "cursors",
-            "selection",
-            "changed_pairs",
-            "scratch",
-            "pair_order",
-            "pacer",
-        ];
-        let shares =
-            shares.into_iter().filter(|share| words.contains(*share)).map(|share| quote::format_ident!("{share}"));
-        let parameters = loans.iter().map(|loan| &loan.parameter).map(|Parameter { name, ty }| quote!(#name: #ty));
-        let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed<'_, Schema>,));
-        let kind = self.emitter.system_kind(self.id);
+        let (Loans { opening, closing, .. }, parameters) = (&self.loans, self.parameters(&self.runner.loans));
+        let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed,));
+        let allocator = (!self.system.spawn.is_empty()).then(|| quote!(allocator: &mut rt::Allocator));
         quote! {
-            pub(in super::super) fn run(turn: rt::Turn<'_, Schema>, #observed #(#parameters),*) {
-                let _span = rt::system_span(#kind);
-                let rt::Turn { #(#shares,)* .. } = turn;
+            pub(in super::super) fn run(system: rt::Running<'_, Schema>, #observed #(#parameters,)* #allocator) {
+                let (structure, time, rng, state) = system.into_parts();
+                #opening
                 #body
+                #closing
             }
-            #helpers
+            #rows
         }
     }
 
     fn once(&self) -> TokenStream {
-        let (shares, context, call) = (self.share_out(), self.context(&[]), self.call());
-        quote!(#shares #context #call)
+        [self.share_out(), self.context(&[]), self.call()].into_iter().collect()
     }
 
     /// The call of the user's function. The compiler shows this line if the function is missing or mistyped.

@@ -3,23 +3,20 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::super::components::part;
+use super::super::splits::part;
 use super::super::tokens::number;
+use super::SystemEmitter;
 use super::terms::{Column, Passage};
-use super::visit::Whereabouts;
-use super::{Parameter, SystemEmitter};
-use crate::model::{Cardinality, RelationId, SystemKind, Watched};
-use crate::plan::{Rows, Shape};
+use super::visit::Position;
+use crate::model::{Access, Cardinality, RelationId};
+use crate::plan::{Borrowed, Rows, Split};
 
 /// How many pairs have their targets fetched ahead of the arithmetic.
 const GATHERED_PAIRS: usize = 128;
 
 impl SystemEmitter<'_> {
     pub fn relation(&self) -> RelationId {
-        let SystemKind::Pair { relation, .. } = self.system.kind else {
-            unreachable!("only a pair system has a relation")
-        };
-        relation
+        self.system.pair_relation().expect("only a pair system has a relation")
     }
 
     fn is_many_to_many(&self) -> bool {
@@ -29,15 +26,15 @@ impl SystemEmitter<'_> {
     /// `let pairs = ...;`, which finds the ends of a pair.
     fn pairs(&self) -> TokenStream {
         let relation = self.emitter.relation_type(self.relation());
-        quote!(let pairs = structure.pair_targets::<Schema, #relation>();)
+        quote!(let pairs = structure.pair_ends::<Schema, #relation>();)
     }
 
     /// Finds the `target` of the pair `key`, and goes on to the next pair unless it matches.
     fn find_target(&self) -> TokenStream {
         let relation = &self.model.relations[self.relation()];
-        let watches_pairs = self.system.watches.iter().any(|watch| watch.subject == Watched::Relation(self.relation()));
+        let changed = if self.has_rows_function() { quote!(changed_pairs) } else { quote!(state.changed_pairs) };
         let mut tests = Vec::new();
-        tests.extend((watches_pairs && self.is_many_to_many()).then(|| quote!(changed_pairs.contains(key))));
+        tests.extend(self.runner.picks_pairs.then(|| quote!(#changed.contains(key))));
         tests.extend(
             (self.plan.sides[1].query.tables != relation.target.tables)
                 .then(|| quote!(TARGET_TABLES.contains(target.table))),
@@ -48,21 +45,22 @@ impl SystemEmitter<'_> {
     }
 
     fn visit_pair(&self) -> TokenStream {
-        let sides = [quote!(at), quote!(target)].map(|at| Whereabouts { index: quote!(#at.index()), at });
+        let sides = [quote!(at), quote!(target)].map(|at| Position { index: quote!(#at.index), at });
         let (find, visit) = (self.find_target(), self.visit(&sides, self.looked_up_payload(), None, &quote!(continue)));
         quote!(#find #visit)
     }
 
     pub fn pairs_targets_first(&self) -> TokenStream {
-        let (relation, pairs, context, visit) =
-            (self.emitter.relation_type(self.relation()), self.pairs(), self.context_ahead(), self.visit_pair());
+        let (pairs, visit) = (self.pairs(), self.visit_pair());
+        let context = (!self.runner.context_per_row).then(|| self.context(&[]));
         let watches = matches!(self.plan.rows, Rows::Changed);
-        let chosen = if watches { quote!(selection.contains(at)) } else { quote!(TABLES.contains(at.table)) };
-        let (passes, forget) = (self.passes(0, &quote!(at)).into_iter(), watches.then(|| quote!(selection.clear();)));
+        let chosen = if watches { quote!(state.selection.contains(at)) } else { quote!(TABLES.contains(at.table)) };
+        let (passes, forget) =
+            (self.passes(0, &quote!(at)).into_iter(), watches.then(|| quote!(state.selection.clear();)));
         quote! {
             #pairs
             #context
-            for &key in pair_order.targets_first::<Schema, #relation>(structure) {
+            for &key in state.pair_order.targets_first(pairs) {
                 let at = pairs.source(key);
                 if !#chosen #(|| !#passes)* { continue; }
                 #visit
@@ -71,42 +69,41 @@ impl SystemEmitter<'_> {
         }
     }
 
-    pub fn pairs_body(&self, columns: &[Parameter]) -> TokenStream {
+    pub fn pairs_body(&self, columns: &[Column]) -> TokenStream {
         if self.plan.is_vectorized() {
             return self.gathering_loop(columns);
         }
-        let (pairs, relation, visit) = (self.pairs(), self.emitter.relation_type(self.relation()), self.visit_pair());
+        let (pairs, visit) = (self.pairs(), self.visit_pair());
         let rows = self.row_loop(&match self.is_many_to_many() {
-            true => quote!(for key in structure.leaving::<Schema, #relation>(at) { #visit }),
-            false => quote!(let key = at.only_pair(); #visit),
+            true => quote!(for key in pairs.leaving(at) { #visit }),
+            false => quote!(let key = rt::PairKey(at.index); #visit),
         });
         quote!(#pairs #rows)
     }
 
     /// Look-ups and arithmetic in separate loops: the first overlaps its cache misses, and the second vectorises.
-    fn gathering_loop(&self, columns: &[Parameter]) -> TokenStream {
+    fn gathering_loop(&self, columns: &[Column]) -> TokenStream {
         let size = number(GATHERED_PAIRS);
         let (payload_columns, fetch_payload, payload) = self.gathered_payload();
-        let blocks = self.bindings[1].iter().flat_map(|binding| &binding.columns).chain(&payload_columns);
+        let blocks = self.terms[1].iter().flat_map(|bound| &bound.columns).chain(&payload_columns);
         let blocks = blocks.map(|Column { name, item, .. }| quote!(let mut #name = [#item::default(); #size];));
         let Gathering { ahead, fetch, linked, index } =
             if self.plan.target_rows.is_some() { self.by_target_rows() } else { self.by_slots() };
         let sides = [
-            Whereabouts { at: quote!(run.at(i, indices[i])), index: quote!(indices[i]) },
-            Whereabouts { at: quote!(), index: quote!(target_index) },
+            Position { at: quote!(run.at(i)), index: quote!(indices[i]) },
+            Position { at: quote!(), index: quote!(target_index) },
         ];
         let visit = self.visit(&sides, payload, Some(linked), &quote!(continue));
-        let (context, clear) = (self.context_ahead(), self.clear_changes());
+        let clear = self.clear_changes();
         let block = columns.iter().map(|column| column.cut(&quote!([start..][..len])));
         quote! {
             #clear
             #ahead
-            #context
             #(#blocks)*
             let mut start = 0;
             while start < len {
                 let len = (len - start).min(#size);
-                let run = run.piece(start, len);
+                let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
                 #(#block)*
                 comment!("First fetch what a block of pairs reads of its targets.");
                 let mut next = 0;
@@ -131,35 +128,35 @@ impl SystemEmitter<'_> {
     /// Nothing depends on finding the payload, so the compiler drops all this for a function that does not use it.
     fn gathered_payload(&self) -> (Vec<Column>, TokenStream, Passage) {
         let relation = self.relation();
-        let Some(shape) = Shape::of(self.model, &self.model.relations[relation].data.body) else {
+        let Some(split) = Split::of(self.model, &self.model.relations[relation].data.body) else {
             return Default::default();
         };
-        let columns = Column::of_shape(self.emitter, &shape, "payload", &mut self.namer.borrow_mut());
-        let (payloads, keep) = (&self.grants.payloads[&relation], keep(&quote!(payload), &columns));
-        let fetch = quote!(if let Some(&payload) = #payloads.get(run.at(i, indices[i]).only_pair()) { #keep });
+        let columns = Column::of_split(self.emitter, &split, "payload", Access::Read, &mut self.namer.borrow_mut());
+        let (payloads, keep) = (&self.loans.names[&Borrowed::Relation(relation)], keep(&quote!(payload), &columns));
+        let fetch = quote!(if let Some(&payload) = #payloads.get(rt::PairKey(indices[i])) { #keep });
         let mut lanes = columns.iter().map(|Column { name, .. }| quote!(#name[i]));
-        let value = self.emitter.assemble(&self.emitter.relation_type(relation), &shape, &mut lanes);
+        let value = self.emitter.assemble(&self.emitter.relation_type(relation), &split, &mut lanes);
         (columns, fetch, Passage { before: quote!(let payload = #value;), value: quote!(&payload), after: quote!() })
     }
 
     fn by_slots(&self) -> Gathering {
         let (size, pairs, find) = (number(GATHERED_PAIRS), self.pairs(), self.find_target());
         let test = self.passes(0, &quote!(at)).map(|passes| quote!(if !#passes { continue; }));
-        let values = self.bindings[1].iter().map(|binding| {
-            let (local, store) = (&binding.local, &self.grants.stores[&binding.term.component]);
-            let keep = keep(&quote!(#local), &binding.columns);
-            quote!(let Some(#local) = #store.get(structure, target) else { continue }; #keep)
+        let values = self.terms[1].iter().map(|bound| {
+            let (local, read) = (&bound.local, self.read(bound, &quote!(target)));
+            let keep = keep(&quote!(#local), &bound.columns);
+            quote!(let Some(#local) = #read else { continue }; #keep)
         });
         Gathering {
             ahead: quote!(#pairs let (mut linked, mut target_indices) = ([false; #size], [0; #size]);),
             fetch: quote! {
                 linked[i] = false;
-                let at = run.at(i, indices[i]);
+                let at = run.at(i);
                 #test
-                let key = at.only_pair();
+                let key = rt::PairKey(at.index);
                 #find
                 #(#values)*
-                (linked[i], target_indices[i]) = (true, target.index());
+                (linked[i], target_indices[i]) = (true, target.index);
             },
             linked: quote!(linked[i]),
             index: quote!(target_indices[i]),
@@ -167,23 +164,23 @@ impl SystemEmitter<'_> {
     }
 
     fn by_target_rows(&self) -> Gathering {
-        let relation = self.emitter.relation_type(self.relation());
+        let pairs = self.pairs();
         let (mut ahead, mut fetch) = (TokenStream::new(), TokenStream::new());
-        for binding in &self.bindings[1] {
-            let (local, store) = (&binding.local, &self.grants.stores[&binding.term.component]);
-            let (column, keep) = (self.fresh(&format!("{local}_rows")), keep(&quote!(#local), &binding.columns));
-            ahead.extend(quote!(let #column = #store.reader(target_table);));
+        for bound in &self.terms[1] {
+            let (local, store) = (&bound.local, self.store(bound.term.component));
+            let (column, keep) = (self.fresh(&format!("{local}_rows")), keep(&quote!(#local), &bound.columns));
+            ahead.extend(quote!(let #column = #store.gather(target_table);));
             fetch.extend(quote!(if let Some(#local) = #column.read(target_rows[i]) { #keep }));
         }
         Gathering {
             ahead: quote! {
-                let target_table = structure.target_table::<Schema, #relation>();
-                let target_indices = structure.indices(target_table);
+                #pairs
+                let target_table = pairs.target_table();
                 #ahead
             },
             fetch,
             linked: quote!(target_rows[i] != u32::MAX),
-            index: quote!(rt::index_at(target_indices, target_rows[i])),
+            index: quote!(target_table.index_or_zero(target_rows[i])),
         }
     }
 }

@@ -7,7 +7,9 @@ use super::super::filters::named_archetype;
 use super::super::names::type_of;
 use super::super::tokens::{number, own_doc};
 use super::SystemEmitter;
-use crate::model::{Access, ArchetypeId, Body, SystemKind, Trigger};
+use super::terms::Bound;
+use crate::model::{Access, ArchetypeId, SystemKind};
+use crate::plan::Requests;
 
 impl SystemEmitter<'_> {
     /// The name of a side's constant or function, such as `TABLES` or `TARGET_TABLES`.
@@ -19,33 +21,19 @@ impl SystemEmitter<'_> {
         }
     }
 
-    /// How many words a side's requests take: a byte for a despawn, and one for each partition.
-    pub fn request_words(&self, side: usize) -> usize {
-        (self.plan.sides[side].partitions.len() + 1).div_ceil(4)
-    }
-
-    pub fn observes_despawns(&self) -> bool {
-        matches!(self.system.kind, SystemKind::Observer(Trigger::Despawn, _))
-    }
-
-    /// Whether rows have `despawn` and `move_to`.
-    pub fn takes_requests(&self) -> bool {
-        self.plan.has_commands && !self.observes_despawns() && !matches!(self.system.kind, SystemKind::Chunk(_))
-    }
-
     pub fn constants(&self) -> TokenStream {
         let (mut constants, mut functions) = (TokenStream::new(), TokenStream::new());
         for (position, side) in self.plan.sides.iter().enumerate() {
             let (name, tables) = (Self::of_side(position, "TABLES"), self.emitter.table_set(&side.query.tables));
             constants.extend(quote!(const #name: &rt::TableSet = #tables;));
-            if self.takes_requests() {
+            if self.runner.requests != Requests::None {
                 let (name, kinds) = (
                     Self::of_side(position, "PARTITIONS"),
                     side.partitions.iter().map(|&id| self.emitter.partition_kind(id)),
                 );
                 constants.extend(quote!(const #name: &[Partition] = &[#(#kinds),*];));
             }
-            if !side.tests.is_empty() && !self.tests_by_flags() {
+            if !side.tests.is_empty() && self.runner.masks.is_empty() {
                 let (name, passes) = (Self::of_side(position, "matches"), self.emitter.passes(&side.tests));
                 functions.extend(
                     quote!(#[inline(always)] fn #name(structure: &rt::Structure, at: rt::Location) -> bool { #passes }),
@@ -92,7 +80,7 @@ impl SystemEmitter<'_> {
                     "The target of a pair.",
                     named_archetype(target).or(only(&declared.target)),
                 );
-                let payload = self.payload_access().map(|access| {
+                let payload = self.runner.payload.map(|access| {
                     let ty = reference(
                         &self.emitter.relation_type(*relation),
                         access,
@@ -116,102 +104,57 @@ impl SystemEmitter<'_> {
         }
     }
 
-    /// `None` unless it is a pair system whose relation has a payload.
-    pub fn payload_access(&self) -> Option<Access> {
-        let SystemKind::Pair { relation, .. } = self.system.kind else { return None };
-        let access =
-            if self.system.relations.contains(&(relation, Access::Write)) { Access::Write } else { Access::Read };
-        (!matches!(self.model.relations[relation].data.body, Body::Unit)).then_some(access)
-    }
-
     fn row_type(&self, side: usize, name: &str, about: &str, archetype: Option<ArchetypeId>) -> TokenStream {
-        let (name, about, words) = (format_ident!("{name}"), own_doc(about), number(self.request_words(side)));
-        let (mut fields, mut methods) = (Vec::new(), TokenStream::new());
-        for binding in &self.bindings[side] {
-            fields.push(self.emitter.term_field(
-                binding.term,
-                &binding.field,
-                &reference(&binding.ty, binding.term.access, binding.plain),
-            ));
+        let (ty, about, its_side) = (format_ident!("{name}"), own_doc(about), &self.plan.sides[side]);
+        let (mut fields, mut blends) = (Vec::new(), TokenStream::new());
+        for bound in &self.terms[side] {
+            let held = reference(&bound.ty, bound.term.access, bound.plain);
+            fields.push(self.emitter.term_field(bound.term, &bound.field, &held));
         }
-        let entity = if self.observes_despawns() {
-            fields.push(quote!(entity_: Entity, world_: ::core::marker::PhantomData<&'a ()>));
-            quote!(self.entity_)
-        } else {
-            fields.push(quote!(structure_: &'a rt::Structure, visit_: &'a mut rt::Visit<#words>));
-            quote!(self.visit_.entity(self.structure_))
-        };
-        methods.extend(getter("Its handle.", &format_ident!("entity"), &quote!(Entity), &entity));
-        if let Some(archetype) = archetype.map(|id| self.emitter.archetype_type(id)) {
-            methods.extend(getter(
-                "Its typed handle.",
-                &format_ident!("id"),
-                &quote!(Id<#archetype>),
-                &quote!(rt::Handle::assume(#entity)),
-            ));
-        }
-        if self.system.stage.is_none() {
-            fields.push(quote!(reason_: rt::Reason));
-            methods.extend(getter(
-                "Why the observer is called.",
-                &format_ident!("reason"),
-                &quote!(rt::Reason),
-                &quote!(self.reason_),
-            ));
-        }
-        for binding in &self.bindings[side] {
-            let (Some(blended), ty, field) = (&binding.blended, &binding.ty, &binding.field) else { continue };
+        for bound in self.terms[side].iter().filter(|bound| bound.blended) {
+            let (blended, ty) = (self.blended_field(bound), &bound.ty);
             fields.push(quote!(#blended: Option<#ty>));
-            let (ty, value) = if binding.term.maybe {
-                (quote!(Option<#ty>), quote!(self.#blended))
-            } else {
-                (ty.clone(), quote!(self.#blended.unwrap_or(*self.#field)))
-            };
-            let component = &self.model.components[binding.term.component].header.name;
-            let about = format!("Its `{component}`, blended between the last two steps.");
-            methods.extend(getter(&about, &format_ident!("blended_{}", component.snake_text()), &ty, &value));
+            blends.extend(self.blended_method(bound));
         }
-        let has_states = !self.observes_despawns() && !self.plan.sides[side].partitions.is_empty();
-        if has_states {
-            methods.extend(quote! {
-                #[doc = " Its state in partition `P`, if its archetype has that partition."]
-                #[inline(always)]
-                #[must_use]
-                pub fn state<P: rt::State<Schema = Schema>>(&self) -> Option<P> where Self: rt::HasPartition<P> {
-                    self.visit_.state(self.structure_)
-                }
-            });
-        }
-        let requests = self.takes_requests().then(|| self.request_methods(side));
-        let partitions = self.plan.sides[side]
-            .partitions
-            .iter()
-            .filter(|_| has_states)
-            .map(|&id| type_of(&self.model.partitions[id].header));
+        let (words, is_alive) = (number(its_side.request_words()), !self.system.observes_despawns());
+        fields.push(if is_alive { quote!(visit_: rt::Visit<'a, #words>) } else { quote!(visit_: rt::Seen<'a>) });
+        fields.extend(self.system.stage.is_none().then(|| quote!(reason_: rt::Reason)));
+
+        let (has_states, takes_requests) =
+            (is_alive && !its_side.partitions.is_empty(), self.runner.requests != Requests::None);
+        let methods = [
+            (self.system.stage.is_none(), "reason".into()),
+            (has_states, "state".into()),
+            (takes_requests, "despawn".into()),
+            (takes_requests && has_states, format!("move_to({})", Self::of_side(side, "PARTITIONS"))),
+        ];
+        let methods = Vec::from_iter(methods.into_iter().filter(|(has, _)| *has).map(|(_, method)| method));
+        let methods = self.emitter.row_methods(name, archetype, &methods);
+        let blends = (!blends.is_empty()).then(|| quote!(impl #ty<'_> { #blends }));
+        let partitions =
+            its_side.partitions.iter().filter(|_| has_states).map(|&id| type_of(&self.model.partitions[id].header));
         quote! {
             #about
-            pub struct #name<'a> { #(#fields,)* }
-            impl #name<'_> { #methods #requests }
-            #(impl rt::HasPartition<#partitions> for #name<'_> {})*
+            pub struct #ty<'a> { #(#fields,)* }
+            #methods
+            #blends
+            #(impl rt::HasPartition<#partitions> for #ty<'_> {})*
         }
     }
 
-    fn request_methods(&self, side: usize) -> TokenStream {
-        let partitions = Self::of_side(side, "PARTITIONS");
-        let move_to = (!self.plan.sides[side].partitions.is_empty()).then(|| {
-            quote! {
-                #[doc = " Moves it to a state at the next flush."]
-                #[inline(always)]
-                pub fn move_to<P: rt::State<Schema = Schema>>(&mut self, state: P) where Self: rt::HasPartition<P> {
-                    self.visit_.move_to(#partitions, state);
-                }
-            }
-        });
-        quote! {
-            #[doc = " Despawns it at the next flush."]
-            #[inline(always)]
-            pub fn despawn(&mut self) { self.visit_.despawn(); }
-            #move_to
+    pub fn blended_field(&self, bound: &Bound) -> Ident {
+        format_ident!("{}_blended_", self.model.components[bound.term.component].header.name.snake_text())
+    }
+
+    fn blended_method(&self, bound: &Bound) -> TokenStream {
+        let (component, blended) =
+            (&self.model.components[bound.term.component].header.name, self.blended_field(bound));
+        let (Bound { ty, field, .. }, name) = (bound, format_ident!("blended_{}", component.snake_text()));
+        let about = own_doc(&format!("Its `{component}`, blended between the last two steps."));
+        let signature = quote!(#about #[inline(always)] #[must_use] pub fn #name(&self));
+        match bound.term.maybe {
+            true => quote!(#signature -> Option<#ty> { self.#blended }),
+            false => quote!(#signature -> #ty { self.#blended.unwrap_or(*self.#field) }),
         }
     }
 }
@@ -223,9 +166,4 @@ pub fn reference(ty: &TokenStream, access: Access, plain: bool) -> TokenStream {
         Access::Write if plain => quote!(&'a mut #ty),
         Access::Write => quote!(rt::Tracked<'a, #ty>),
     }
-}
-
-fn getter(about: &str, name: &Ident, ty: &TokenStream, value: &TokenStream) -> TokenStream {
-    let about = own_doc(about);
-    quote!(#about #[inline(always)] #[must_use] pub fn #name(&self) -> #ty { #value })
 }

@@ -1,47 +1,48 @@
 //! How each component that a system names gets from its store into a row, and back.
 
+use std::ops::Deref;
+
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::super::Emitter;
-use super::super::components::{lane_name, part};
 use super::super::names::Namer;
+use super::super::splits::{lane_name, part};
 use super::super::tokens::mutability;
-use super::{Parameter, SystemEmitter};
-use crate::model::{Access, Run, SystemId, SystemKind, Term, Watched};
-use crate::plan::{Route, Shape, Step};
+use super::SystemEmitter;
+use crate::model::{Access, System};
+use crate::plan::{Binding, Passing, Split, Step};
 
-/// A vector loop copies whole values up to this size in and out, so that its stores do not depend on branches.
-const COPIED_BYTES: usize = 64;
-
-/// One column of a term, or one lane of what is gathered for it.
+/// A slice with an item for each row of a run, or a block of what is gathered for it.
+#[derive(Clone)]
 pub struct Column {
     pub name: Ident,
     pub item: TokenStream,
+    pub access: Access,
+    /// The way to its lane from the whole value.
     pub path: Vec<Step>,
 }
 
-pub struct Binding<'a> {
-    pub term: Term,
-    pub route: Route,
+/// A binding, with its names.
+pub struct Bound<'a> {
+    binding: &'a Binding,
+    emitter: &'a Emitter<'a>,
     pub ty: TokenStream,
-    pub plain: bool,
     /// Its field in the row.
     pub field: Ident,
-    /// The local that holds it.
+    /// The local that holds it, or its staged block.
     pub local: Ident,
-    /// `None` where one column holds whole values.
-    pub shape: Option<Shape>,
     pub columns: Vec<Column>,
-    /// Whether its writes are watched.
-    pub tracked: bool,
     /// The flag per row that says whether a sliced value changed.
     pub changes: Option<Ident>,
-    /// The block that a split value is staged in, for a function that may not be inlined.
-    pub stage: Option<Ident>,
-    /// The row's field for its blend, in a frame system.
-    pub blended: Option<Ident>,
-    pub emitter: &'a Emitter<'a>,
+}
+
+impl Deref for Bound<'_> {
+    type Target = Binding;
+
+    fn deref(&self) -> &Binding {
+        self.binding
+    }
 }
 
 /// What goes before the call of the user's function, into its row, and after the call.
@@ -52,70 +53,37 @@ pub struct Passage {
     pub after: TokenStream,
 }
 
-impl<'a> Binding<'a> {
-    pub fn of_side(emitter: &'a Emitter<'a>, id: SystemId, side: usize, namer: &mut Namer) -> Vec<Self> {
-        let (model, system) = (emitter.model, &emitter.model.systems[id]);
-        let is_chunk = matches!(system.kind, SystemKind::Chunk(_));
-        let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
-        let bind = |&(term, route): &(Term, Route)| {
-            let (component, layout) = (&model.components[term.component], &emitter.plan.layouts[term.component]);
-            let (ty, snake) = (emitter.component_type(term.component), component.header.name.snake_text());
-            let text = if side == 0 { snake.clone() } else { format!("target_{snake}") };
-            let shape =
-                if route == Route::Gathered { Shape::of(model, &component.data.body) } else { layout.split.clone() };
-            let local = namer.fresh(&text);
-            let columns = match (&shape, route) {
-                (Some(shape), Route::Sliced | Route::Gathered) => Column::of_shape(emitter, shape, &text, namer),
-                (None, Route::Sliced) => {
-                    vec![Column { name: namer.fresh(&format!("{text}_column")), item: ty.clone(), path: Vec::new() }]
-                }
-                _ => Vec::new(),
-            };
-            let tracked =
-                term.access == Access::Write && emitter.plan.tracking.tracks_writes(Watched::Component(term.component));
-            let in_row_loop = route == Route::Sliced && !is_chunk;
-            let blends = in_frame
-                && component.interpolate
-                && term.access == Access::Read
-                && !is_chunk
-                && route != Route::Gathered;
-            Self {
-                changes: (tracked && in_row_loop).then(|| namer.fresh(&format!("{text}_changes"))),
-                stage: (in_row_loop && shape.is_some() && system.vectorize == Some(false))
-                    .then(|| namer.fresh(&format!("{text}_block"))),
-                blended: blends.then(|| format_ident!("{snake}_blended_")),
-                field: component.header.name.snake(),
-                plain: layout.plain,
-                term,
-                route,
-                ty,
-                local,
-                shape,
-                columns,
-                tracked,
-                emitter,
+impl<'a> Bound<'a> {
+    pub fn new(
+        emitter: &'a Emitter<'a>,
+        system: &System,
+        side: usize,
+        binding: &'a Binding,
+        namer: &mut Namer,
+    ) -> Self {
+        let (id, access) = (binding.term.component, binding.term.access);
+        let (name, ty) = (&emitter.model.components[id].header.name, emitter.component_type(id));
+        let text = format!("{}{}", if side == 0 { "" } else { "target_" }, name.snake_text());
+        let local = namer.fresh(&text);
+        let columns = match &binding.split {
+            Some(split) if binding.is_sliced() || binding.passing == Passing::Gathered => {
+                Column::of_split(emitter, split, &text, access, namer)
             }
+            None if binding.is_sliced() => {
+                vec![Column::new(namer.fresh(&format!("{text}_column")), ty.clone(), access)]
+            }
+            _ => Vec::new(),
         };
-        emitter.plan.loops[id].sides[side].terms.iter().map(bind).collect()
-    }
-
-    pub fn writes(&self) -> bool {
-        self.term.access == Access::Write
-    }
-
-    /// The columns as parameters of `rows`.
-    pub fn slices(&self) -> impl Iterator<Item = Parameter> {
-        let mutable = mutability(self.term.access);
-        self.columns
-            .iter()
-            .map(move |Column { name, item, .. }| Parameter { name: name.clone(), ty: quote!(&#mutable [#item]) })
+        let has_flags = binding.tracked && binding.is_sliced() && !system.is_chunk();
+        let changes = has_flags.then(|| namer.fresh(&format!("{text}_changes")));
+        Self { binding, emitter, ty, field: name.snake(), local, columns, changes }
     }
 
     /// The value in row `at` of the columns.
     pub fn load(&self, at: &TokenStream) -> TokenStream {
         let mut lanes = self.columns.iter().map(|Column { name, .. }| quote!(#name[#at]));
-        match &self.shape {
-            Some(shape) => self.emitter.assemble(&self.ty, shape, &mut lanes),
+        match &self.split {
+            Some(split) => self.emitter.assemble(&self.ty, split, &mut lanes),
             None => lanes.next().unwrap_or_else(|| self.ty.clone()),
         }
     }
@@ -136,114 +104,116 @@ impl<'a> Binding<'a> {
 }
 
 impl Column {
-    pub fn of_shape(emitter: &Emitter, shape: &Shape, prefix: &str, namer: &mut Namer) -> Vec<Self> {
+    pub fn new(name: Ident, item: TokenStream, access: Access) -> Self {
+        Self { name, item, access, path: Vec::new() }
+    }
+
+    pub fn of_split(emitter: &Emitter, split: &Split, prefix: &str, access: Access, namer: &mut Namer) -> Vec<Self> {
         let column = |(path, ty): (Vec<Step>, _)| {
             let name =
                 Some(lane_name(prefix, &path)).filter(|name| name != prefix).unwrap_or(format!("{prefix}_column"));
-            Self { name: namer.fresh(&name), item: emitter.types().ty(ty), path }
+            Self { path, ..Self::new(namer.fresh(&name), emitter.types().ty(ty), access) }
         };
-        shape.lanes().into_iter().map(column).collect()
+        split.lanes().into_iter().map(column).collect()
+    }
+
+    /// Some of its rows.
+    pub fn part(&self, range: &TokenStream) -> TokenStream {
+        let (name, mutable) = (&self.name, mutability(self.access));
+        quote!(&#mutable #name #range)
+    }
+
+    /// Shadows it with those.
+    pub fn cut(&self, range: &TokenStream) -> TokenStream {
+        let (name, part) = (&self.name, self.part(range));
+        quote!(let #name = #part;)
     }
 }
 
 impl SystemEmitter<'_> {
     /// `at` is the entity's location, and `skip` leaves the visit if it lacks the component.
-    pub fn passage(&self, binding: &Binding, at: &TokenStream, skip: &TokenStream) -> Passage {
-        match binding.route {
-            Route::Sliced | Route::Gathered => {
-                let Passage { before, value, after } = self.copied_or_sliced(binding);
-                Passage { before, value: if binding.term.maybe { quote!(Some(#value)) } else { value }, after }
-            }
-            Route::LookedUp => self.looked_up(binding, at, skip),
-            Route::Remains => self.remains(binding),
-        }
-    }
-
-    /// Whether the row refers to a local copy of the value rather than into its column.
-    pub fn is_copied(&self, binding: &Binding) -> bool {
-        let bytes = self.model.body_bytes(&self.model.components[binding.term.component].data.body);
-        let in_registers =
-            self.plan.is_vectorized() && binding.plain && bytes.is_some_and(|bytes| bytes <= COPIED_BYTES);
-        binding.shape.is_some() || in_registers || binding.route == Route::Gathered
-    }
-
-    fn copied_or_sliced(&self, binding: &Binding) -> Passage {
-        let (local, mutable) = (&binding.local, mutability(binding.term.access));
-        if let Some(stage) = &binding.stage {
-            return Passage { value: quote!(&#mutable #stage[i - start]), ..Passage::default() };
-        }
-        if self.is_copied(binding) {
-            let load = binding.load(&quote!(i));
-            let after = if binding.writes() { binding.store() } else { quote!() };
-            return Passage { before: quote!(let #mutable #local = #load;), value: quote!(&#mutable #local), after };
-        }
-        let place = binding.load(&quote!(i));
-        match (&binding.changes, binding.writes() && !binding.plain) {
-            (changes, true) => Passage {
+    pub fn passage(&self, bound: &Bound, at: &TokenStream, skip: &TokenStream) -> Passage {
+        let (local, mutable, place) = (&bound.local, mutability(bound.term.access), bound.load(&quote!(i)));
+        let passage = match (bound.passing, &bound.changes) {
+            (Passing::LookedUp, _) => return self.looked_up(bound, at, skip),
+            (Passing::InTransit, _) => return self.in_transit(bound),
+            (Passing::Staged, _) => Passage { value: quote!(&#mutable #local[i - start]), ..Passage::default() },
+            (Passing::Copied | Passing::Gathered, _) => Passage {
+                before: quote!(let #mutable #local = #place;),
+                value: quote!(&#mutable #local),
+                after: if bound.writes() { bound.store() } else { quote!() },
+            },
+            (Passing::InPlace, changes) if bound.writes() && !bound.plain => Passage {
                 before: quote!(let mut #local = false;),
                 value: quote!(rt::Tracked::wrap(&mut #place, &mut #local)),
                 after: changes.iter().map(|changes| quote!(#changes[i] |= u8::from(#local);)).collect(),
             },
-            (Some(changes), false) => Passage {
+            (Passing::InPlace, Some(changes)) => Passage {
                 before: quote!(let #local = #place;),
                 value: quote!(&mut #place),
                 after: quote!(#changes[i] |= u8::from(!rt::same_bits::<Schema, _>(&#local, &#place));),
             },
-            (None, false) => Passage { value: quote!(&#mutable #place), ..Passage::default() },
-        }
+            (Passing::InPlace, None) => Passage { value: quote!(&#mutable #place), ..Passage::default() },
+        };
+        let value = &passage.value;
+        if bound.term.maybe { Passage { value: quote!(Some(#value)), ..passage } } else { passage }
     }
 
-    fn looked_up(&self, binding: &Binding, at: &TokenStream, skip: &TokenStream) -> Passage {
-        let (local, component) = (&binding.local, binding.term.component);
-        let (store, view) = (&self.grants.stores[&component], self.shared_view(component));
-        let is_guard = binding.writes() || self.plan.shared.contains(&component);
-        let fetch = match binding.term.access {
+    /// An `Option` of the entity's plain value, or of a reference to another.
+    pub fn read(&self, bound: &Bound, at: &TokenStream) -> TokenStream {
+        let unwrapped = (bound.plain && self.model.world.strict).then(|| quote!(.as_deref().copied()));
+        let store = self.store(bound.term.component);
+        quote!(#store.get(structure, #at) #unwrapped)
+    }
+
+    fn looked_up(&self, bound: &Bound, at: &TokenStream, skip: &TokenStream) -> Passage {
+        let (local, component) = (&bound.local, bound.term.component);
+        let (store, view) = (self.store(component), self.shared_view(component));
+        let is_guard = bound.writes() || self.plan.shared.contains(&component);
+        let fetch = match bound.term.access {
             _ if self.plan.shared.contains(&component) => quote!(#view.lend(#at)),
             Access::Write => quote!(rt::ViewMut::new(#store, structure).claim(#at)),
-            Access::Read => quote!(#store.get(structure, #at)),
+            Access::Read => self.read(bound, at),
         };
-        let value = match (binding.term.access, binding.term.maybe) {
-            (Access::Write, false) if binding.plain => quote!(&mut #local),
-            (Access::Write, true) if binding.plain => quote!(#local.as_deref_mut()),
+        let value = match (bound.term.access, bound.term.maybe) {
+            (Access::Write, false) if bound.plain => quote!(&mut #local),
+            (Access::Write, true) if bound.plain => quote!(#local.as_deref_mut()),
             (Access::Write, false) => quote!(rt::Mut::tracked(&mut #local)),
             (Access::Write, true) => quote!(#local.as_mut().map(rt::Mut::tracked)),
-            (Access::Read, false) if binding.plain || is_guard => quote!(&#local),
+            (Access::Read, false) if bound.plain || is_guard => quote!(&#local),
             (Access::Read, true) if is_guard => quote!(#local.as_deref()),
-            (Access::Read, true) if binding.plain => quote!(#local.as_ref()),
+            (Access::Read, true) if bound.plain => quote!(#local.as_ref()),
             (Access::Read, _) => quote!(#local),
         };
-        let mutable = mutability(binding.term.access);
-        let before = match binding.term.maybe {
+        let mutable = mutability(bound.term.access);
+        let before = match bound.term.maybe {
             true => quote!(let #mutable #local = #fetch;),
             false => quote!(let Some(#mutable #local) = #fetch else { #skip };),
         };
         Passage { before, value, after: quote!() }
     }
 
-    /// A written value leaves the remains for the length of the call, so that it borrows apart from the others.
-    fn remains(&self, binding: &Binding) -> Passage {
-        let (local, ty, maybe) = (&binding.local, &binding.ty, binding.term.maybe);
-        if !binding.writes() {
-            let fetch = quote!(observed.remains.get::<#ty>());
-            let before =
-                if maybe { quote!(let #local = #fetch;) } else { quote!(let Some(#local) = #fetch else { return };) };
-            return Passage { before, value: quote!(#local), after: quote!() };
-        }
-        let (fetch, touched) = (quote!(observed.remains.remove::<#ty>()), self.fresh("touched"));
-        let flag = (!binding.plain).then(|| quote!(let mut #touched = false;));
-        let value = match (maybe, binding.plain) {
-            (false, true) => quote!(&mut #local),
-            (true, true) => quote!(#local.as_mut()),
-            (false, false) => quote!(rt::Tracked::wrap(&mut #local, &mut #touched)),
-            (true, false) => {
+    /// The value leaves its store for the length of the call, so that the system's queries can borrow that.
+    fn in_transit(&self, bound: &Bound) -> Passage {
+        let (local, store, mutable) = (&bound.local, self.store(bound.term.component), mutability(bound.term.access));
+        let touched = (bound.writes() && !bound.plain).then(|| self.fresh("touched"));
+        let value = match (bound.term.maybe, &touched) {
+            (false, None) => quote!(&#mutable #local),
+            (false, Some(_)) => quote!(rt::Tracked::wrap(&mut #local, &mut #touched)),
+            (true, None) if bound.writes() => quote!(#local.as_mut()),
+            (true, None) => quote!(#local.as_ref()),
+            (true, Some(_)) => {
                 quote!(#local.as_mut().zip(Some(&mut #touched)).map(|(value, touched)| rt::Tracked::wrap(value, touched)))
             }
         };
-        if maybe {
-            let after = quote!(if let Some(#local) = #local { observed.remains.insert(#local); });
-            return Passage { before: quote!(let mut #local = #fetch; #flag), value, after };
-        }
-        let before = quote!(let Some(mut #local) = #fetch else { return }; #flag);
-        Passage { before, value, after: quote!(observed.remains.insert(#local);) }
+        let flag = touched.map(|touched| quote!(let mut #touched = false;));
+        let (take, after) = match bound.term.maybe {
+            true => (quote!(let #mutable #local = #store.in_transit.pop();), quote!(#store.in_transit.extend(#local);)),
+            false => (
+                quote!(let Some(#mutable #local) = #store.in_transit.pop() else { return };),
+                quote!(#store.in_transit.push(#local);),
+            ),
+        };
+        Passage { before: quote!(#take #flag), value, after }
     }
 }

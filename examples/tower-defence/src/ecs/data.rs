@@ -3,6 +3,8 @@
 
 //! The types that the schema declares.
 
+use ::ecsgen_runtime::internal::prelude::*;
+
 /// The `Burning` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Burning {
@@ -33,30 +35,16 @@ impl ::core::default::Default for Decay {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fill(pub f32);
 
+rt::deref!(Fill => f32);
+
 impl ::core::default::Default for Fill {
     fn default() -> Self {
         Self(1.0)
     }
 }
 
-impl ::core::ops::Deref for Fill {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Fill {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
-
 /// The `Health` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Health {
     /// Its `current`.
     pub current: f32,
@@ -64,63 +52,17 @@ pub struct Health {
     pub max: f32,
 }
 
-impl ::core::default::Default for Health {
-    fn default() -> Self {
-        Self { current: 0.0, max: 0.0 }
-    }
-}
-
 /// In tiles.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position(pub ::glam::Vec2);
 
-impl ::core::default::Default for Position {
-    fn default() -> Self {
-        Self(::glam::Vec2::default())
-    }
-}
-
-impl ::core::ops::Deref for Position {
-    type Target = ::glam::Vec2;
-
-    #[inline]
-    fn deref(&self) -> &::glam::Vec2 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Position {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut ::glam::Vec2 {
-        &mut self.0
-    }
-}
+rt::deref!(Position => ::glam::Vec2);
 
 /// Tiles of road behind it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Progress(pub f32);
 
-impl ::core::default::Default for Progress {
-    fn default() -> Self {
-        Self(0.0)
-    }
-}
-
-impl ::core::ops::Deref for Progress {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Progress {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
+rt::deref!(Progress => f32);
 
 /// The `Slowed` component.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,56 +81,22 @@ impl ::core::default::Default for Slowed {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(pub f32);
 
+rt::deref!(Speed => f32);
+
 impl ::core::default::Default for Speed {
     fn default() -> Self {
         Self(1.5)
     }
 }
 
-impl ::core::ops::Deref for Speed {
-    type Target = f32;
-
-    #[inline]
-    fn deref(&self) -> &f32 {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Speed {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut f32 {
-        &mut self.0
-    }
-}
-
 /// The `Warhead` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Warhead(pub Ammo);
 
-impl ::core::default::Default for Warhead {
-    fn default() -> Self {
-        Self(Ammo::Arrow)
-    }
-}
-
-impl ::core::ops::Deref for Warhead {
-    type Target = Ammo;
-
-    #[inline]
-    fn deref(&self) -> &Ammo {
-        &self.0
-    }
-}
-
-impl ::core::ops::DerefMut for Warhead {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Ammo {
-        &mut self.0
-    }
-}
+rt::deref!(Warhead => Ammo);
 
 /// The `Weapon` component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Weapon {
     /// Its `ammo`.
     pub ammo: Ammo,
@@ -196,17 +104,8 @@ pub struct Weapon {
     pub cooldown: u32,
 }
 
-impl ::core::default::Default for Weapon {
-    fn default() -> Self {
-        Self {
-            ammo: Ammo::Arrow,
-            cooldown: 0,
-        }
-    }
-}
-
 /// The `Corpse` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Corpse {
     /// Its [`Position`].
     pub position: Position,
@@ -214,17 +113,8 @@ pub struct Corpse {
     pub decay: Decay,
 }
 
-impl ::core::default::Default for Corpse {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            decay: Decay::default(),
-        }
-    }
-}
-
 /// The `Creep` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Creep {
     /// Its [`Position`].
     pub position: Position,
@@ -236,19 +126,8 @@ pub struct Creep {
     pub health: Health,
 }
 
-impl ::core::default::Default for Creep {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            progress: Progress::default(),
-            speed: Speed::default(),
-            health: Health::default(),
-        }
-    }
-}
-
 /// The `HealthBar` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct HealthBar {
     /// Its [`Position`].
     pub position: Position,
@@ -256,17 +135,8 @@ pub struct HealthBar {
     pub fill: Fill,
 }
 
-impl ::core::default::Default for HealthBar {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            fill: Fill::default(),
-        }
-    }
-}
-
 /// The `Projectile` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Projectile {
     /// Its [`Position`].
     pub position: Position,
@@ -274,31 +144,13 @@ pub struct Projectile {
     pub warhead: Warhead,
 }
 
-impl ::core::default::Default for Projectile {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            warhead: Warhead::default(),
-        }
-    }
-}
-
 /// The `Tower` archetype. A value holds the components of one new entity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Tower {
     /// Its [`Position`].
     pub position: Position,
     /// Its [`Weapon`].
     pub weapon: Weapon,
-}
-
-impl ::core::default::Default for Tower {
-    fn default() -> Self {
-        Self {
-            position: Position::default(),
-            weapon: Weapon::default(),
-        }
-    }
 }
 
 /// The `ChildOf` relation, and the payload of one of its pairs.
@@ -340,7 +192,7 @@ impl ::core::default::Default for Game {
 pub type Grid = crate::grid::Grid;
 
 /// The `Waves` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Waves {
     /// Its `number`.
     pub number: u32,
@@ -352,30 +204,14 @@ pub struct Waves {
     pub sent: u32,
 }
 
-impl ::core::default::Default for Waves {
-    fn default() -> Self {
-        Self {
-            number: 0,
-            waiting: 0,
-            countdown: 0,
-            sent: 0,
-        }
-    }
-}
-
 /// The `Ammo` enum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Ammo {
     /// `Arrow`.
+    #[default]
     Arrow,
     /// `Frost`.
     Frost,
     /// `Flame`.
     Flame,
-}
-
-impl ::core::default::Default for Ammo {
-    fn default() -> Self {
-        Self::Arrow
-    }
 }

@@ -3,9 +3,7 @@
 
 //! The state that is checksummed, copied and saved.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Resources, Schema, Value};
-use super::data;
+use super::prelude::*;
 
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
@@ -33,10 +31,10 @@ impl rt::Resumable for Schema {
 }
 
 /// The resources that a snapshot holds.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct SavedResources {
-    game: data::Game,
-    waves: data::Waves,
+    game: Option<data::Game>,
+    waves: Option<data::Waves>,
 }
 
 impl rt::Snapshots for Schema {
@@ -55,19 +53,12 @@ impl rt::Snapshots for Schema {
         state.component::<data::Weapon>();
         state.relation::<data::ChildOf>();
         state.relation::<data::Homing>();
-        state.to_stores.creep.copy_from(&state.from_stores.creep);
+        state.log(rt::lens!(removed_creep));
     }
 
-    fn saved_resources(resources: &Resources) -> SavedResources {
-        SavedResources {
-            game: resources.game,
-            waves: resources.waves,
-        }
-    }
-
-    fn restore_resources(resources: &mut Resources, saved: &SavedResources) {
-        resources.game = saved.game;
-        resources.waves = saved.waves;
+    fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
+        state.resource(rt::lens!(game), rt::lens!(game));
+        state.resource(rt::lens!(waves), rt::lens!(waves));
     }
 }
 
@@ -91,7 +82,7 @@ impl rt::Saves for Schema {
         items.resource::<data::Game>("Game", rt::lens!(game), default);
         let default: Option<fn() -> _> = Some(data::Waves::default);
         items.resource::<data::Waves>("Waves", rt::lens!(waves), default);
-        items.log::<rt::Departure>(0, "Creep", rt::lens!(creep));
+        items.log::<rt::Departure>(0, "Creep", rt::lens!(removed_creep));
     }
 }
 

@@ -9,11 +9,7 @@ pub enum Creeps {}
 
 /// The rows of [`Creeps`].
 pub mod creeps {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
@@ -21,90 +17,34 @@ pub mod creeps {
         pub position: data::Position,
         /// Its `Progress`.
         pub progress: data::Progress,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-
-        /// Its typed handle.
-        #[inline]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.entity_)
-        }
-    }
+    rt::row_methods!(Row: entity, id(data::Creep));
 
     impl rt::NamedQuery for super::Creeps {
         type Schema = Schema;
-
         type Handle = Id<data::Creep>;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (
-            rt::View<'a, Schema, data::Position>,
-            rt::View<'a, Schema, data::Progress>,
-        );
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.progress, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (views.0, views.1)
-        }
+        rt::views!(read Position in position, read Progress in progress);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 position: views.0.get(at)?,
                 progress: views.1.get(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::Creeps {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.progress, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only Creeps: position, progress);
 }
 
 /// The `towers` query.
@@ -113,11 +53,7 @@ pub enum Towers {}
 
 /// The rows of [`Towers`].
 pub mod towers {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::Schema;
-    use super::super::storage::Stores;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
@@ -125,81 +61,32 @@ pub mod towers {
         pub position: data::Position,
         /// Its `Weapon`.
         pub weapon: data::Weapon,
-        entity_: Entity,
-        world_: ::core::marker::PhantomData<&'a ()>,
+        visit_: rt::Seen<'a>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.entity_
-        }
-    }
+    rt::row_methods!(Row: entity);
 
     impl rt::NamedQuery for super::Towers {
         type Schema = Schema;
-
         type Handle = Entity;
-
         type Row<'a> = Row<'a>;
-
-        type Views<'a> = (
-            rt::View<'a, Schema, data::Position>,
-            rt::View<'a, Schema, data::Weapon>,
-        );
-
         const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
 
-        const WHOLE_TABLES: bool = true;
-
-        #[inline(always)]
-        fn views_mut<'a>(
-            stores: &'a mut Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.weapon, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a> {
-            (views.0, views.1)
-        }
+        rt::views!(read Position in position, read Weapon in weapon);
 
         #[inline(always)]
         fn row<'a>(
             views: &mut Self::Views<'a>,
             at: rt::Location,
             entity: Entity,
-        ) -> Option<Self::Row<'a>> {
+        ) -> Option<Row<'a>> {
             Some(Row {
                 position: views.0.get(at)?,
                 weapon: views.1.get(at)?,
-                entity_: entity,
-                world_: ::core::marker::PhantomData,
+                visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    impl rt::ReadOnly for super::Towers {
-        #[inline(always)]
-        fn views<'a>(
-            stores: &'a Stores,
-            structure: &'a rt::Structure,
-        ) -> Self::Views<'a> {
-            (
-                rt::View::new(&stores.position, structure),
-                rt::View::new(&stores.weapon, structure),
-            )
-        }
-
-        #[inline(always)]
-        fn copy<'a>(views: &Self::Views<'a>) -> Self::Views<'a> {
-            *views
-        }
-    }
+    rt::views!(read only Towers: position, weapon);
 }

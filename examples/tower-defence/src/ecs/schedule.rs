@@ -3,140 +3,177 @@
 
 //! What each stage runs, and in which order.
 
-use ::ecsgen_runtime::internal as rt;
-use super::schema::{Schema, System};
-use super::systems;
+use super::prelude::*;
 
 /// The `Move` stage.
 pub fn r#move(world: &mut rt::World<Schema>) {
-    if world.begin(System::SendWaves, world.resources.game.running) {
-        let parts = world.parts();
-        systems::send_waves::run(
-            parts.turns.of(System::SendWaves),
-            &mut parts.resources.waves,
-            parts.allocator,
+    world
+        .run_system(
+            System::SendWaves,
+            world.resources.game.running,
+            |system, parts| {
+                systems::send_waves::run(
+                    system,
+                    &mut parts.resources.waves,
+                    parts.allocator,
+                );
+            },
         );
-        world.end(System::SendWaves);
-    }
-    if world.begin(System::March, true) {
-        let parts = world.parts();
-        systems::march::run(
-            parts.turns.of(System::March),
-            &mut parts.stores.position,
-            &mut parts.stores.progress,
-            &parts.stores.slowed,
-            &parts.stores.speed,
-            &mut parts.resources.game,
+    world
+        .run_system(
+            System::March,
+            true,
+            |system, parts| {
+                systems::march::run(
+                    system,
+                    &mut parts.stores.position,
+                    &mut parts.stores.progress,
+                    &parts.stores.slowed,
+                    &parts.stores.speed,
+                    &mut parts.resources.game,
+                );
+            },
         );
-        world.end(System::March);
-    }
 }
 
 /// The `Fight` stage.
 pub fn fight(world: &mut rt::World<Schema>) {
-    if world.begin(System::ForgetCreeps, true) {
-        let parts = world.parts();
-        systems::forget_creeps::run(
-            parts.turns.of(System::ForgetCreeps),
-            &mut parts.resources.grid,
-            &parts.stores.creep,
+    world
+        .run_system(
+            System::ForgetCreeps,
+            true,
+            |system, parts| {
+                systems::forget_creeps::run(
+                    system,
+                    &mut parts.resources.grid,
+                    &parts.stores.removed_creep,
+                );
+            },
         );
-        world.end(System::ForgetCreeps);
-    }
-    if world.begin(System::TrackCreeps, true) {
-        let parts = world.parts();
-        systems::track_creeps::run(
-            parts.turns.of(System::TrackCreeps),
-            &parts.stores.position,
-            &mut parts.resources.grid,
+    world
+        .run_system(
+            System::TrackCreeps,
+            true,
+            |system, parts| {
+                systems::track_creeps::run(
+                    system,
+                    &parts.stores.position,
+                    &mut parts.resources.grid,
+                );
+            },
         );
-        world.end(System::TrackCreeps);
-    }
-    if world.begin(System::Shoot, true) {
-        let parts = world.parts();
-        systems::shoot::run(
-            parts.turns.of(System::Shoot),
-            &parts.stores.position,
-            &parts.stores.progress,
-            &mut parts.stores.weapon,
-            &parts.resources.grid,
-            parts.allocator,
+    world
+        .run_system(
+            System::Shoot,
+            true,
+            |system, parts| {
+                systems::shoot::run(
+                    system,
+                    &parts.stores.position,
+                    &parts.stores.progress,
+                    &mut parts.stores.weapon,
+                    &parts.resources.grid,
+                    parts.allocator,
+                );
+            },
         );
-        world.end(System::Shoot);
-    }
-    if world.begin(System::HomeIn, true) {
-        let parts = world.parts();
-        systems::home_in::run(
-            parts.turns.of(System::HomeIn),
-            &mut parts.stores.health,
-            &mut parts.stores.position,
-            &parts.stores.warhead,
-            &parts.stores.homing,
+    world
+        .run_system(
+            System::HomeIn,
+            true,
+            |system, parts| {
+                systems::home_in::run(
+                    system,
+                    &mut parts.stores.health,
+                    &mut parts.stores.position,
+                    &parts.stores.warhead,
+                    &parts.stores.homing,
+                );
+            },
         );
-        world.end(System::HomeIn);
-    }
 }
 
 /// The `Tidy` stage.
 pub fn tidy(world: &mut rt::World<Schema>) {
-    if world.begin(System::Burn, true) {
-        let parts = world.parts();
-        systems::burn::run(
-            parts.turns.of(System::Burn),
-            &mut parts.stores.burning,
-            &mut parts.stores.health,
+    world
+        .run_system(
+            System::Burn,
+            true,
+            |system, parts| {
+                systems::burn::run(
+                    system,
+                    &mut parts.stores.burning,
+                    &mut parts.stores.health,
+                );
+            },
         );
-        world.end(System::Burn);
-    }
-    if world.begin(System::Thaw, true) {
-        let parts = world.parts();
-        systems::thaw::run(parts.turns.of(System::Thaw), &mut parts.stores.slowed);
-        world.end(System::Thaw);
-    }
-    if world.begin(System::FollowCreep, true) {
-        let parts = world.parts();
-        systems::follow_creep::run(
-            parts.turns.of(System::FollowCreep),
-            &mut parts.stores.fill,
-            &parts.stores.health,
-            &mut parts.stores.position,
-            &parts.stores.child_of,
+    world
+        .run_system(
+            System::Thaw,
+            true,
+            |system, parts| {
+                systems::thaw::run(system, &mut parts.stores.slowed);
+            },
         );
-        world.end(System::FollowCreep);
-    }
-    if world.begin(System::Die, true) {
-        let parts = world.parts();
-        systems::die::run(
-            parts.turns.of(System::Die),
-            &parts.stores.health,
-            &parts.stores.child_of,
-            &mut parts.resources.game,
-            parts.allocator,
+    world
+        .run_system(
+            System::FollowCreep,
+            true,
+            |system, parts| {
+                systems::follow_creep::run(
+                    system,
+                    &mut parts.stores.fill,
+                    &parts.stores.health,
+                    &mut parts.stores.position,
+                    &parts.stores.child_of,
+                );
+            },
         );
-        world.end(System::Die);
-    }
-    if world.begin(System::Fizzle, true) {
-        let parts = world.parts();
-        systems::fizzle::run(parts.turns.of(System::Fizzle));
-        world.end(System::Fizzle);
-    }
-    if world.begin(System::Rot, true) {
-        let parts = world.parts();
-        systems::rot::run(parts.turns.of(System::Rot), &mut parts.stores.decay);
-        world.end(System::Rot);
-    }
+    world
+        .run_system(
+            System::Die,
+            true,
+            |system, parts| {
+                systems::die::run(
+                    system,
+                    &parts.stores.health,
+                    &parts.stores.child_of,
+                    &mut parts.resources.game,
+                    parts.allocator,
+                );
+            },
+        );
+    world
+        .run_system(
+            System::Fizzle,
+            true,
+            |system, parts| {
+                systems::fizzle::run(system);
+            },
+        );
+    world
+        .run_system(
+            System::Rot,
+            true,
+            |system, parts| {
+                systems::rot::run(system, &mut parts.stores.decay);
+            },
+        );
 }
 
 /// The `Rebuild` stage.
 pub fn rebuild(world: &mut rt::World<Schema>) {
-    if world.begin(System::RebuildGrid, true) {
-        let parts = world.parts();
-        systems::rebuild_grid::run(
-            parts.turns.of(System::RebuildGrid),
-            &parts.stores.position,
-            &parts.stores.progress,
-            &mut parts.resources.grid,
+    world
+        .run_system(
+            System::RebuildGrid,
+            true,
+            |system, parts| {
+                systems::rebuild_grid::run(
+                    system,
+                    &parts.stores.position,
+                    &parts.stores.progress,
+                    &mut parts.resources.grid,
+                );
+            },
         );
-        world.end(System::RebuildGrid);
-    }
 }

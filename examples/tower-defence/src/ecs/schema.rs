@@ -3,8 +3,8 @@
 
 //! The schema itself: its resources, and enums of what it declares.
 
-use ::ecsgen_runtime::internal as rt;
-use super::data;
+use super::prelude::*;
+pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
 #[derive(Clone, Copy, Debug)]
@@ -39,228 +39,40 @@ where
     }
 }
 
-/// The components and tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Component {
-    /// `Burning`.
-    Burning,
-    /// `Decay`.
-    Decay,
-    /// `Fill`.
-    Fill,
-    /// `Health`.
-    Health,
-    /// `Position`.
-    Position,
-    /// `Progress`.
-    Progress,
-    /// `Slowed`.
-    Slowed,
-    /// `Speed`.
-    Speed,
-    /// `Warhead`.
-    Warhead,
-    /// `Weapon`.
-    Weapon,
-}
-
-impl rt::Kind for Component {
-    const ALL: &'static [Self] = &[
-        Self::Burning,
-        Self::Decay,
-        Self::Fill,
-        Self::Health,
-        Self::Position,
-        Self::Progress,
-        Self::Slowed,
-        Self::Speed,
-        Self::Warhead,
-        Self::Weapon,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Burning",
-        "Decay",
-        "Fill",
-        "Health",
-        "Position",
-        "Progress",
-        "Slowed",
-        "Speed",
-        "Warhead",
-        "Weapon",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The components and tags.
+    pub enum Component {
+        Burning, Decay, Fill, Health, Position, Progress, Slowed, Speed, Warhead, Weapon,
     }
 }
 
-/// The archetypes that are not abstract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Archetype {
-    /// `Corpse`.
-    Corpse,
-    /// `Creep`.
-    Creep,
-    /// `HealthBar`.
-    HealthBar,
-    /// `Projectile`.
-    Projectile,
-    /// `Tower`.
-    Tower,
+rt::kind! {
+    /// The archetypes that are not abstract.
+    pub enum Archetype { Corpse, Creep, HealthBar, Projectile, Tower }
 }
 
-impl rt::Kind for Archetype {
-    const ALL: &'static [Self] = &[
-        Self::Corpse,
-        Self::Creep,
-        Self::HealthBar,
-        Self::Projectile,
-        Self::Tower,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "Corpse",
-        "Creep",
-        "HealthBar",
-        "Projectile",
-        "Tower",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
+rt::kind! {
+    /// The partitions.
+    pub enum Partition {}
 }
 
-/// The partitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Partition {}
-
-impl rt::Kind for Partition {
-    const ALL: &'static [Self] = &[];
-
-    const NAMES: &'static [&'static str] = &[];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        match self {}
-    }
+rt::kind! {
+    /// The relations.
+    pub enum Relation { ChildOf, Homing }
 }
 
-/// The relations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {
-    /// `ChildOf`.
-    ChildOf,
-    /// `Homing`.
-    Homing,
+rt::kind! {
+    /// The stages, in the order they run.
+    pub enum Stage { Move, Fight, Tidy, Rebuild }
 }
 
-impl rt::Kind for Relation {
-    const ALL: &'static [Self] = &[Self::ChildOf, Self::Homing];
-
-    const NAMES: &'static [&'static str] = &["ChildOf", "Homing"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The stages, in the order they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
-    /// `Move`.
-    Move,
-    /// `Fight`.
-    Fight,
-    /// `Tidy`.
-    Tidy,
-    /// `Rebuild`.
-    Rebuild,
-}
-
-impl rt::Kind for Stage {
-    const ALL: &'static [Self] = &[Self::Move, Self::Fight, Self::Tidy, Self::Rebuild];
-
-    const NAMES: &'static [&'static str] = &["Move", "Fight", "Tidy", "Rebuild"];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
-    }
-}
-
-/// The systems in the order they run, and then the observers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum System {
-    /// `send_waves`.
-    SendWaves,
-    /// `march`.
-    March,
-    /// `forget_creeps`.
-    ForgetCreeps,
-    /// `track_creeps`.
-    TrackCreeps,
-    /// `shoot`.
-    Shoot,
-    /// `home_in`.
-    HomeIn,
-    /// `burn`.
-    Burn,
-    /// `thaw`.
-    Thaw,
-    /// `follow_creep`.
-    FollowCreep,
-    /// `die`.
-    Die,
-    /// `fizzle`.
-    Fizzle,
-    /// `rot`.
-    Rot,
-    /// `rebuild_grid`.
-    RebuildGrid,
-}
-
-impl rt::Kind for System {
-    const ALL: &'static [Self] = &[
-        Self::SendWaves,
-        Self::March,
-        Self::ForgetCreeps,
-        Self::TrackCreeps,
-        Self::Shoot,
-        Self::HomeIn,
-        Self::Burn,
-        Self::Thaw,
-        Self::FollowCreep,
-        Self::Die,
-        Self::Fizzle,
-        Self::Rot,
-        Self::RebuildGrid,
-    ];
-
-    const NAMES: &'static [&'static str] = &[
-        "send_waves",
-        "march",
-        "forget_creeps",
-        "track_creeps",
-        "shoot",
-        "home_in",
-        "burn",
-        "thaw",
-        "follow_creep",
-        "die",
-        "fizzle",
-        "rot",
-        "rebuild_grid",
-    ];
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self as usize
+rt::kind! {
+    /// The systems in the order they run, and then the observers.
+    pub enum System {
+        SendWaves = "send_waves", March = "march", ForgetCreeps = "forget_creeps",
+        TrackCreeps = "track_creeps", Shoot = "shoot", HomeIn = "home_in", Burn = "burn",
+        Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle", Rot = "rot",
+        RebuildGrid = "rebuild_grid",
     }
 }
 

@@ -3,16 +3,12 @@
 
 //! Where each component, relation and event is kept.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::{Entity, Id};
-use super::schema::{Component, Relation, Schema, Value};
-use super::{data, tables};
+use super::prelude::*;
 
 pub type Store<C> = rt::Store<Schema, C>;
-
 pub type Payloads<R> = rt::Payloads<Schema, R>;
 
-/// Every value in a world but its resources. A system borrows the fields that it is granted.
+/// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
     pub burning: Store<data::Burning>,
@@ -27,195 +23,45 @@ pub struct Stores {
     pub weapon: Store<data::Weapon>,
     pub child_of: Payloads<data::ChildOf>,
     pub homing: Payloads<data::Homing>,
-    /// Entities that are no longer a `Creep`.
-    pub creep: rt::Log<rt::Departure>,
+    pub removed_creep: rt::Log<rt::Departure>,
 }
 
-impl rt::Component<Schema> for data::Burning {
+rt::component!(Burning in burning);
+
+impl rt::Stored<Schema> for data::Burning {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Burning;
-
+    const INDEX: usize = Component::Burning as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.burning
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.burning
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Burning(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Burning(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Burning(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Decay {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Decay in decay);
 
+impl rt::Stored<Schema> for data::Decay {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Decay;
-
+    const INDEX: usize = Component::Decay as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CORPSE]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.decay
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.decay
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Decay(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Decay(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Decay(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Fill {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Fill in fill);
 
+impl rt::Stored<Schema> for data::Fill {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 3>;
-
-    const KIND: Component = Component::Fill;
-
+    const INDEX: usize = Component::Fill as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::HEALTH_BAR]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.fill
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.fill
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Fill(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Fill(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Fill(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Health {
+rt::component!(Health in health);
+
+impl rt::Stored<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Health;
-
+    const INDEX: usize = Component::Health as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     /// For `die`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.health
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.health
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Health(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Health(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 
     #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {
@@ -224,55 +70,16 @@ impl rt::Component<Schema> for data::Health {
     }
 }
 
-impl rt::Component<Schema> for data::Position {
+rt::component!(Position in position);
+
+impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 5>;
-
-    const KIND: Component = Component::Position;
-
+    const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ALL]);
-
+    const INTERPOLATED: bool = true;
     /// For `track_creeps`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
-
-    const INTERPOLATED: bool = true;
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.position
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.position
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Position(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Position(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 
     #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {
@@ -284,318 +91,73 @@ impl rt::Component<Schema> for data::Position {
 impl rt::Interpolated<Schema> for data::Position {
     #[inline]
     fn blend(from: &Self, to: &Self, alpha: f32) -> Self {
-        Self(from.0.lerp(to.0, alpha))
+        Self(
+            ::glam::Vec2::from_array(
+                rt::Lerp::lerp(from.0.to_array(), to.0.to_array(), alpha),
+            ),
+        )
     }
 }
 
-impl rt::Component<Schema> for data::Progress {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Progress in progress);
 
+impl rt::Stored<Schema> for data::Progress {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Progress;
-
+    const INDEX: usize = Component::Progress as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.progress
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.progress
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Progress(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Progress(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Progress(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Slowed {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Slowed in slowed);
 
+impl rt::Stored<Schema> for data::Slowed {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
-
-    const KIND: Component = Component::Slowed;
-
+    const INDEX: usize = Component::Slowed as usize;
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.slowed
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.slowed
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Slowed(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Slowed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Slowed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Speed {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Speed in speed);
 
+impl rt::Stored<Schema> for data::Speed {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
-
-    const KIND: Component = Component::Speed;
-
+    const INDEX: usize = Component::Speed as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.speed
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.speed
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Speed(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Speed(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Warhead {
-    type Column = rt::Packed<rt::Whole<Self>>;
+rt::component!(Warhead in warhead);
 
+impl rt::Stored<Schema> for data::Warhead {
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
-
-    const KIND: Component = Component::Warhead;
-
+    const INDEX: usize = Component::Warhead as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.warhead
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.warhead
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Warhead(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Warhead(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Warhead(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-impl rt::Component<Schema> for data::Weapon {
+rt::component!(Weapon in weapon);
+
+impl rt::Stored<Schema> for data::Weapon {
     type Column = rt::Packed<rt::Whole<Self>>;
-
     type Columns = rt::Inline<Self::Column, 5>;
-
-    const KIND: Component = Component::Weapon;
-
+    const INDEX: usize = Component::Weapon as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
-
-    #[inline(always)]
-    fn store(stores: &Stores) -> &Store<Self> {
-        &stores.weapon
-    }
-
-    #[inline(always)]
-    fn store_mut(stores: &mut Stores) -> &mut Store<Self> {
-        &mut stores.weapon
-    }
-
-    #[inline]
-    fn into_value(self) -> Value {
-        Value::Weapon(self)
-    }
-
-    #[inline]
-    fn in_value(value: &Value) -> Option<&Self> {
-        match value {
-            Value::Weapon(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn in_value_mut(value: &mut Value) -> Option<&mut Self> {
-        match value {
-            Value::Weapon(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
 }
 
-/// The payload of a link that is waiting for the flush.
-pub enum Payload {
-    ChildOf(data::ChildOf),
-    Homing(data::Homing),
-}
+rt::relation!(ChildOf in child_of; Id<data::HealthBar> => Id<data::Creep>);
 
-impl rt::Relation<Schema> for data::ChildOf {
-    type Source = Id<data::HealthBar>;
-
-    type Target = Id<data::Creep>;
-
-    const KIND: Relation = Relation::ChildOf;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.child_of
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.child_of
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::ChildOf(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::ChildOf {}
 impl rt::ToOne<Schema> for data::ChildOf {}
-
 impl rt::TakesSource<Schema, Entity> for data::ChildOf {}
-
 impl rt::TakesSource<Schema, Id<data::HealthBar>> for data::ChildOf {}
-
 impl rt::TakesTarget<Schema, Entity> for data::ChildOf {}
-
 impl rt::TakesTarget<Schema, Id<data::Creep>> for data::ChildOf {}
 
-impl rt::Relation<Schema> for data::Homing {
-    type Source = Id<data::Projectile>;
+rt::relation!(Homing in homing; Id<data::Projectile> => Id<data::Creep>);
 
-    type Target = Id<data::Creep>;
-
-    const KIND: Relation = Relation::Homing;
-
-    #[inline(always)]
-    fn payloads(stores: &Stores) -> &Payloads<Self> {
-        &stores.homing
-    }
-
-    #[inline(always)]
-    fn payloads_mut(stores: &mut Stores) -> &mut Payloads<Self> {
-        &mut stores.homing
-    }
-
-    #[inline]
-    fn into_any(self) -> Payload {
-        Payload::Homing(self)
-    }
-
-    #[inline]
-    fn abilities() -> rt::Abilities<Self> {
-        rt::Abilities::ALL
-    }
-}
-
+impl rt::Payload<Schema> for data::Homing {}
 impl rt::ToOne<Schema> for data::Homing {}
-
 impl rt::TakesSource<Schema, Entity> for data::Homing {}
-
 impl rt::TakesSource<Schema, Id<data::Projectile>> for data::Homing {}
-
 impl rt::TakesTarget<Schema, Entity> for data::Homing {}
-
 impl rt::TakesTarget<Schema, Id<data::Creep>> for data::Homing {}

@@ -5,11 +5,9 @@
 
 /// The `send_waves` system.
 pub mod send_waves {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Archetype, Schema, System};
-    use super::super::data;
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -32,20 +30,18 @@ pub mod send_waves {
     }
 
     impl rt::MaySpawn<data::Creep> for Spawns {}
-
     impl rt::MaySpawn<data::HealthBar> for Spawns {}
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         waves: &mut data::Waves,
         allocator: &mut rt::Allocator,
     ) {
-        let _span = rt::system_span(System::SendWaves);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::spawning(queue, allocator, structure),
+            commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
             waves,
         };
         crate::systems::send_waves(&mut cx); // Write `pub fn send_waves(cx: &mut send_waves::Context)`, or run `ecsgen stubs`.
@@ -54,14 +50,9 @@ pub mod send_waves {
 
 /// The `march` system.
 pub mod march {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
@@ -74,26 +65,12 @@ pub mod march {
         pub progress: &'a mut data::Progress,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -106,93 +83,74 @@ pub mod march {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         progress_store: &mut Store<data::Progress>,
         slowed_store: &Store<data::Slowed>,
         speed_store: &Store<data::Speed>,
         game: &mut data::Game,
     ) {
-        let _span = rt::system_span(System::March);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
-        let ([], [position_changes]) = scratch.for_blocks();
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+        let (structure, time, rng, state) = system.into_parts();
+        let ([], [position_changes]) = state.scratch.for_blocks();
+        for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
             let speed_column = speed_store.slices(run);
             let progress_column = progress_store.slices_mut(run);
             let position_column = position_store.slices_mut(run);
-            let position_changes = &mut position_changes[..run.len];
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                run,
-                slowed_store,
+            let position_changes = &mut position_changes[..run.indices.len()];
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
                 game,
-                indices,
+            };
+            rows(
+                cx,
+                run,
                 speed_column,
                 progress_column,
                 position_column,
                 position_changes,
+                slowed_store,
+                &mut state.requests,
             );
             position_store.mark_flagged(run, position_changes);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
-        slowed_store: &Store<data::Slowed>,
-        game: &mut data::Game,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         speed_column: &[data::Speed],
         progress_column: &mut [data::Progress],
         position_column: &mut [data::Position],
         position_changes: &mut [u8],
+        slowed_store: &Store<data::Slowed>,
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let speed_column = &speed_column[..len];
-        let progress_column = &mut progress_column[..len];
-        let position_column = &mut position_column[..len];
-        let position_changes = &mut position_changes[..len];
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         position_changes.fill(0);
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            game,
-        };
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let slowed = slowed_store.get(structure, at);
             let position = position_column[i];
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 speed: &speed_column[i],
                 slowed: slowed.as_ref(),
                 progress: &mut progress_column[i],
                 position: &mut position_column[i],
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::march(e, &mut cx); // Write `pub fn march(e: march::Row, cx: &mut march::Context)`, or run `ecsgen stubs`.
             position_changes[i]
                 |= u8::from(!rt::same_bits::<Schema, _>(&position, &position_column[i]));
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -200,11 +158,9 @@ pub mod march {
 
 /// The `forget_creeps` system.
 pub mod forget_creeps {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
-    use super::super::data;
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -225,19 +181,18 @@ pub mod forget_creeps {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         grid: &mut data::Grid,
         creep_log: &rt::Log<rt::Departure>,
     ) {
-        let _span = rt::system_span(System::ForgetCreeps);
-        let rt::Turn { time, rng, queue, cursors, .. } = turn;
-        let removed_creep = creep_log.unread(cursors[0]);
+        let (structure, time, rng, state) = system.into_parts();
+        let unread_creep = creep_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             grid,
-            removed: Removed { creep: removed_creep },
+            removed: Removed { creep: unread_creep },
         };
         crate::systems::forget_creeps(&mut cx); // Write `pub fn forget_creeps(cx: &mut forget_creeps::Context)`, or run `ecsgen stubs`.
     }
@@ -245,47 +200,21 @@ pub mod forget_creeps {
 
 /// The `track_creeps` system.
 pub mod track_creeps {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, id(data::Creep), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -298,55 +227,44 @@ pub mod track_creeps {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         grid: &mut data::Grid,
     ) {
-        let _span = rt::system_span(System::TrackCreeps);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let position_column = position_store.slices(run);
-            rows(structure, time, &rng, queue, requests, grid, indices, position_column);
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+                grid,
+            };
+            rows(cx, run, position_column, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        grid: &mut data::Grid,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         position_column: &[data::Position],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let position_column = &position_column[..len];
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-            grid,
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 position: &position_column[i],
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::track_creeps(e, &mut cx); // Write `pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -354,14 +272,9 @@ pub mod track_creeps {
 
 /// The `shoot` system.
 pub mod shoot {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Archetype, Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, queries, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
@@ -370,26 +283,12 @@ pub mod shoot {
         pub position: &'a data::Position,
         /// Its `Weapon`.
         pub weapon: &'a mut data::Weapon,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -413,88 +312,52 @@ pub mod shoot {
     impl rt::MaySpawn<data::Projectile> for Spawns {}
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         progress_store: &Store<data::Progress>,
         weapon_store: &mut Store<data::Weapon>,
         grid: &data::Grid,
         allocator: &mut rt::Allocator,
     ) {
-        let _span = rt::system_span(System::Shoot);
-        let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let position_column = position_store.slices(run);
             let weapon_column = weapon_store.slices_mut(run);
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                run,
-                position_store,
-                progress_store,
-                grid,
-                allocator,
-                indices,
-                position_column,
-                weapon_column,
-            );
-        }
-    }
-
-    #[inline]
-    fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
-        position_store: &Store<data::Position>,
-        progress_store: &Store<data::Progress>,
-        grid: &data::Grid,
-        allocator: &mut rt::Allocator,
-        indices: &[u32],
-        position_column: &[data::Position],
-        weapon_column: &mut [data::Weapon],
-    ) {
-        let len = indices.len();
-        let position_column = &position_column[..len];
-        let weapon_column = &mut weapon_column[..len];
-        let mut next = 0;
-        while next < len {
-            let i = next;
-            next += 1;
-            let at = run.at(i, indices[i]);
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
-            let mut cx = Context {
-                time: *time,
-                rng: rng.clone(),
-                commands: rt::Commands::spawning(queue, allocator, structure),
-                grid,
-                creeps: rt::Query::new(
-                    structure,
-                    [Some(at), None],
-                    (
-                        rt::View::new(position_store, structure),
-                        rt::View::new(progress_store, structure),
+            let (indices, len) = (run.indices, run.indices.len());
+            let mut next = 0;
+            while next < len {
+                let i = next;
+                next += 1;
+                let at = run.at(i);
+                let mut request = [0];
+                let mut cx = Context {
+                    time: *time,
+                    rng: rng.clone(),
+                    commands: rt::Commands::spawning(
+                        &mut state.queue,
+                        allocator,
+                        structure,
                     ),
-                ),
-            };
-            cx.rng.visit(indices[i]);
-            let e = Row {
-                position: &position_column[i],
-                weapon: &mut weapon_column[i],
-                structure_: structure,
-                visit_: &mut visit,
-            };
-            crate::systems::shoot(e, &mut cx); // Write `pub fn shoot(e: shoot::Row, cx: &mut shoot::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+                    grid,
+                    creeps: rt::Query::new(
+                        structure,
+                        [Some(at), None],
+                        (
+                            rt::View::new(position_store, structure),
+                            rt::View::new(progress_store, structure),
+                        ),
+                    ),
+                };
+                cx.rng.visit(indices[i]);
+                let e = Row {
+                    position: &position_column[i],
+                    weapon: &mut weapon_column[i],
+                    visit_: rt::Visit::new(structure, indices[i], &mut request),
+                };
+                crate::systems::shoot(e, &mut cx); // Write `pub fn shoot(e: shoot::Row, cx: &mut shoot::Context)`, or run `ecsgen stubs`.
+                if request[0] != 0 {
+                    state.requests.push(structure, indices[i], PARTITIONS, request);
+                }
             }
         }
     }
@@ -502,18 +365,11 @@ pub mod shoot {
 
 /// The `home_in` system.
 pub mod home_in {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::{Payloads, Store};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
-
     const PARTITIONS: &[Partition] = &[];
-
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const TARGET_PARTITIONS: &[Partition] = &[];
 
     /// One pair.
@@ -530,31 +386,10 @@ pub mod home_in {
         pub warhead: &'a data::Warhead,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Source<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Projectile> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
+    rt::row_methods!(Source: entity, id(data::Projectile), despawn);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -562,33 +397,12 @@ pub mod home_in {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Target<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Target: entity, id(data::Creep), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -599,93 +413,76 @@ pub mod home_in {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
         position_store: &mut Store<data::Position>,
         warhead_store: &Store<data::Warhead>,
         homing_payloads: &Payloads<data::Homing>,
     ) {
-        let _span = rt::system_span(System::HomeIn);
-        let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let warhead_column = warhead_store.slices(run);
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
             rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
+                cx,
                 run,
+                warhead_column,
                 health_store,
                 position_store,
-                indices,
-                warhead_column,
+                &mut state.requests,
             );
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
+        warhead_column: &[data::Warhead],
         health_store: &mut Store<data::Health>,
         position_store: &mut Store<data::Position>,
-        indices: &[u32],
-        warhead_column: &[data::Warhead],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let warhead_column = &warhead_column[..len];
-        let pairs = structure.pair_targets::<Schema, data::Homing>();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let pairs = structure.pair_ends::<Schema, data::Homing>();
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
-            let at = run.at(i, indices[i]);
-            let key = at.only_pair();
+            let at = run.at(i);
+            let key = rt::PairKey(at.index);
             let Some(target) = pairs.target(key) else { continue };
             let mut position_view_ = rt::ViewMut::new(position_store, structure);
             let Some(mut position) = position_view_.lend(at) else { continue };
-            let mut visit = rt::Visit {
-                index: at.index(),
-                asked: [0],
-            };
+            let mut request = [0];
             let Some(target_position) = position_view_.lend(target) else { continue };
             let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
                 .claim(target) else { continue };
-            let mut target_visit = rt::Visit {
-                index: target.index(),
-                asked: [0],
-            };
-            cx.rng.visit_pair(at.index(), target.index());
+            let mut target_request = [0];
+            cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
                     warhead: &warhead_column[i],
                     position: &mut position,
-                    structure_: structure,
-                    visit_: &mut visit,
+                    visit_: rt::Visit::new(structure, at.index, &mut request),
                 },
                 target: Target {
                     position: &target_position,
                     health: &mut target_health,
-                    structure_: structure,
-                    visit_: &mut target_visit,
+                    visit_: rt::Visit::new(structure, target.index, &mut target_request),
                 },
             };
             crate::systems::home_in(e, &mut cx); // Write `pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, at.index, PARTITIONS, request);
             }
-            if target_visit.asked[0] != 0 {
-                requests.push(structure, TARGET_PARTITIONS, target_visit);
+            if target_request[0] != 0 {
+                requests
+                    .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
         }
     }
@@ -693,14 +490,9 @@ pub mod home_in {
 
 /// The `burn` system.
 pub mod burn {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -714,26 +506,12 @@ pub mod burn {
         pub burning: &'a mut data::Burning,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -744,82 +522,63 @@ pub mod burn {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         burning_store: &mut Store<data::Burning>,
         health_store: &mut Store<data::Health>,
     ) {
-        let _span = rt::system_span(System::Burn);
-        let rt::Turn { structure, time, rng, queue, requests, selection, scratch, .. } = turn;
-        selection.add_holders::<Schema, data::Burning>(structure, TABLES);
-        let ([], [health_changes]) = scratch.for_blocks();
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::BLOCK) {
+        let (structure, time, rng, state) = system.into_parts();
+        state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
+        let ([], [health_changes]) = state.scratch.for_blocks();
+        for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
             let health_column = health_store.slices_mut(run);
-            let health_changes = &mut health_changes[..run.len];
+            let health_changes = &mut health_changes[..run.indices.len()];
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
             rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
+                cx,
                 run,
-                burning_store,
-                indices,
                 health_column,
                 health_changes,
+                burning_store,
+                &mut state.requests,
             );
             health_store.mark_flagged(run, health_changes);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
-        burning_store: &mut Store<data::Burning>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_column: &mut [data::Health],
         health_changes: &mut [u8],
+        burning_store: &mut Store<data::Burning>,
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let health_column = &mut health_column[..len];
-        let health_changes = &mut health_changes[..len];
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         health_changes.fill(0);
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut burning) = rt::ViewMut::new(burning_store, structure).claim(at)
             else { continue };
             let health = health_column[i];
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 burning: &mut burning,
                 health: &mut health_column[i],
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
             health_changes[i]
                 |= u8::from(!rt::same_bits::<Schema, _>(&health, &health_column[i]));
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -827,14 +586,9 @@ pub mod burn {
 
 /// The `thaw` system.
 pub mod thaw {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -846,26 +600,12 @@ pub mod thaw {
     pub struct Row<'a> {
         /// Its `Slowed`.
         pub slowed: &'a mut data::Slowed,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -876,58 +616,44 @@ pub mod thaw {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         slowed_store: &mut Store<data::Slowed>,
     ) {
-        let _span = rt::system_span(System::Thaw);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        selection.add_holders::<Schema, data::Slowed>(structure, TABLES);
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
-            rows(structure, time, &rng, queue, requests, run, slowed_store, indices);
+        let (structure, time, rng, state) = system.into_parts();
+        state.selection.add_with::<Schema, data::Slowed>(structure, TABLES);
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, slowed_store, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         slowed_store: &mut Store<data::Slowed>,
-        indices: &[u32],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i, indices[i]);
+            let at = run.at(i);
             let Some(mut slowed) = rt::ViewMut::new(slowed_store, structure).claim(at)
             else { continue };
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 slowed: &mut slowed,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::thaw(e, &mut cx); // Write `pub fn thaw(e: thaw::Row, cx: &mut thaw::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -935,18 +661,11 @@ pub mod thaw {
 
 /// The `follow_creep` system.
 pub mod follow_creep {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::{Payloads, Store};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::HEALTH_BAR]);
-
     const PARTITIONS: &[Partition] = &[];
-
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const TARGET_PARTITIONS: &[Partition] = &[];
 
     /// One pair.
@@ -963,31 +682,10 @@ pub mod follow_creep {
         pub position: &'a mut data::Position,
         /// Its `Fill`.
         pub fill: &'a mut data::Fill,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Source<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
-
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::HealthBar> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
+    rt::row_methods!(Source: entity, id(data::HealthBar), despawn);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -995,33 +693,12 @@ pub mod follow_creep {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Target<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Target: entity, id(data::Creep), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Creep> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1032,94 +709,77 @@ pub mod follow_creep {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         fill_store: &mut Store<data::Fill>,
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let _span = rt::system_span(System::FollowCreep);
-        let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let fill_column = fill_store.slices_mut(run);
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
             rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
+                cx,
                 run,
+                fill_column,
                 health_store,
                 position_store,
-                indices,
-                fill_column,
+                &mut state.requests,
             );
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
+        fill_column: &mut [data::Fill],
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
-        indices: &[u32],
-        fill_column: &mut [data::Fill],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let fill_column = &mut fill_column[..len];
-        let pairs = structure.pair_targets::<Schema, data::ChildOf>();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let pairs = structure.pair_ends::<Schema, data::ChildOf>();
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
-            let at = run.at(i, indices[i]);
-            let key = at.only_pair();
+            let at = run.at(i);
+            let key = rt::PairKey(at.index);
             let Some(target) = pairs.target(key) else { continue };
             let mut position_view_ = rt::ViewMut::new(position_store, structure);
             let Some(mut position) = position_view_.lend(at) else { continue };
-            let mut visit = rt::Visit {
-                index: at.index(),
-                asked: [0],
-            };
+            let mut request = [0];
             let Some(target_position) = position_view_.lend(target) else { continue };
             let Some(target_health) = health_store.get(structure, target) else {
                 continue
             };
-            let mut target_visit = rt::Visit {
-                index: target.index(),
-                asked: [0],
-            };
-            cx.rng.visit_pair(at.index(), target.index());
+            let mut target_request = [0];
+            cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
                     position: &mut position,
                     fill: &mut fill_column[i],
-                    structure_: structure,
-                    visit_: &mut visit,
+                    visit_: rt::Visit::new(structure, at.index, &mut request),
                 },
                 target: Target {
                     position: &target_position,
                     health: &target_health,
-                    structure_: structure,
-                    visit_: &mut target_visit,
+                    visit_: rt::Visit::new(structure, target.index, &mut target_request),
                 },
             };
             crate::systems::follow_creep(e, &mut cx); // Write `pub fn follow_creep(e: follow_creep::Pair, cx: &mut follow_creep::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, at.index, PARTITIONS, request);
             }
-            if target_visit.asked[0] != 0 {
-                requests.push(structure, TARGET_PARTITIONS, target_visit);
+            if target_request[0] != 0 {
+                requests
+                    .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
         }
     }
@@ -1127,40 +787,21 @@ pub mod follow_creep {
 
 /// The `die` system.
 pub mod die {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Archetype, Partition, Schema, System};
-    use super::super::storage::{Payloads, Store};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1184,71 +825,47 @@ pub mod die {
     impl rt::MaySpawn<data::Corpse> for Spawns {}
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
         child_of_payloads: &Payloads<data::ChildOf>,
         game: &mut data::Game,
         allocator: &mut rt::Allocator,
     ) {
-        let _span = rt::system_span(System::Die);
-        let rt::Turn { structure, time, rng, queue, requests, selection, .. } = turn;
-        for (run, indices) in selection.drain(structure, TABLES, rt::Runs::WHOLE_TABLES)
-        {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let health_column = health_store.slices(run);
-            rows(
-                structure,
-                time,
-                &rng,
-                queue,
-                requests,
-                child_of_payloads,
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
                 game,
-                allocator,
-                indices,
-                health_column,
-            );
+                child_of: rt::Related::new(structure, child_of_payloads),
+            };
+            rows(cx, run, health_column, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        child_of_payloads: &Payloads<data::ChildOf>,
-        game: &mut data::Game,
-        allocator: &mut rt::Allocator,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         health_column: &[data::Health],
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let health_column = &health_column[..len];
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::spawning(queue, allocator, structure),
-            game,
-            child_of: rt::Related::new(structure, child_of_payloads),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &health_column[i],
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -1256,13 +873,9 @@ pub mod die {
 
 /// Ends the projectiles whose creep is gone.
 pub mod fizzle {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::{Entity, Id};
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
-
     const PARTITIONS: &[Partition] = &[];
 
     #[inline(always)]
@@ -1272,33 +885,12 @@ pub mod fizzle {
 
     /// One entity.
     pub struct Row<'a> {
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, id(data::Projectile), despawn);
 
-        /// Its typed handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn id(&self) -> Id<data::Projectile> {
-            rt::Handle::assume(self.visit_.entity(self.structure_))
-        }
-
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1308,49 +900,36 @@ pub mod fizzle {
         pub commands: rt::Commands<'a, Schema>,
     }
 
-    pub(in super::super) fn run(turn: rt::Turn<'_, Schema>) {
-        let _span = rt::system_span(System::Fizzle);
-        let rt::Turn { structure, time, rng, queue, requests, .. } = turn;
-        for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::WHOLE_TABLES) {
-            rows(structure, time, &rng, queue, requests, run, indices);
+    pub(in super::super) fn run(system: rt::Running<'_, Schema>) {
+        let (structure, time, rng, state) = system.into_parts();
+        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            let mut cx = Context {
+                time: *time,
+                rng: rng.clone(),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, &mut state.requests);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rows(
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        requests: &mut rt::Requests<Schema>,
-        run: rt::Run,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
+        requests: &mut rt::Requests<Partition>,
     ) {
-        let len = indices.len();
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut next = 0;
-        while let Some(i) = rt::first_of(
-            next,
-            len,
-            |i| matches(structure, run.at(i, indices[i])),
-        ) {
+        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::fizzle(e, &mut cx); // Write `pub fn fizzle(e: fizzle::Row, cx: &mut fizzle::Context)`, or run `ecsgen stubs`.
-            if visit.asked[0] != 0 {
-                requests.push(structure, PARTITIONS, visit);
+            if request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
     }
@@ -1358,40 +937,21 @@ pub mod fizzle {
 
 /// The `rot` system.
 pub mod rot {
-    use ::ecsgen_runtime::internal as rt;
-    use ::ecsgen_runtime::internal::Entity;
-    use super::super::schema::{Partition, Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, tables};
+    use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CORPSE]);
-
     const PARTITIONS: &[Partition] = &[];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Decay`.
         pub decay: &'a mut data::Decay,
-        structure_: &'a rt::Structure,
-        visit_: &'a mut rt::Visit<1>,
+        visit_: rt::Visit<'a, 1>,
     }
 
-    impl Row<'_> {
-        /// Its handle.
-        #[inline(always)]
-        #[must_use]
-        pub fn entity(&self) -> Entity {
-            self.visit_.entity(self.structure_)
-        }
+    rt::row_methods!(Row: entity, despawn);
 
-        /// Despawns it at the next flush.
-        #[inline(always)]
-        pub fn despawn(&mut self) {
-            self.visit_.despawn();
-        }
-    }
-
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1402,30 +962,31 @@ pub mod rot {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         decay_store: &mut Store<data::Decay>,
     ) {
-        let _span = rt::system_span(System::Rot);
-        let rt::Turn { structure, time, rng, queue, requests, scratch, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         rt::vectorized(
             #[inline(always)]
-            |unmask| {
-                let ([asks], []) = scratch.for_blocks();
-                for (run, indices) in rt::Runs::new(structure, TABLES, rt::Runs::BLOCK) {
+            |write_back| {
+                let ([requested], []) = state.scratch.for_blocks();
+                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let decay_column = decay_store.slices_mut(run);
-                    let asks = &mut asks[..run.len];
-                    let any_asked = rows(
-                        unmask,
-                        structure,
-                        time,
-                        &rng,
-                        queue,
-                        indices,
+                    let requested = &mut requested[..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: rng.clone(),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    let any_requested = rows(
+                        cx,
+                        run,
                         decay_column,
-                        asks,
+                        requested,
+                        write_back,
                     );
-                    if any_asked != 0 {
-                        requests.collect(structure, PARTITIONS, run, [asks]);
+                    if any_requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [requested]);
                     }
                 }
             },
@@ -1434,57 +995,40 @@ pub mod rot {
 
     #[inline(always)]
     fn rows(
-        unmask: rt::Unmask,
-        structure: &rt::Structure,
-        time: &rt::Time,
-        rng: &rt::Rng,
-        queue: &mut rt::Queue<Schema>,
-        indices: &[u32],
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
         decay_column: &mut [data::Decay],
-        asks: &mut [u32],
+        requested: &mut [u32],
+        write_back: rt::WriteBack,
     ) -> u32 {
-        let len = indices.len();
-        let decay_column = &mut decay_column[..len];
-        let asks = &mut asks[..len];
-        let mut any_asked = 0;
-        let mut cx = Context {
-            time: *time,
-            rng: rng.clone(),
-            commands: rt::Commands::new(queue),
-        };
+        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
             let mut decay = decay_column[i];
-            let mut visit = rt::Visit {
-                index: indices[i],
-                asked: [0],
-            };
+            let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 decay: &mut decay,
-                structure_: structure,
-                visit_: &mut visit,
+                visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::rot(e, &mut cx); // Write `pub fn rot(e: rot::Row, cx: &mut rot::Context)`, or run `ecsgen stubs`.
-            decay.ticks_left = unmask.disguise(decay.ticks_left);
+            decay.ticks_left = write_back.opaque(decay.ticks_left);
             decay_column[i] = decay;
-            asks[i] |= visit.asked[0];
-            any_asked |= visit.asked[0];
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
-        any_asked
+        any_requested
     }
 }
 
 /// The `rebuild_grid` system.
 pub mod rebuild_grid {
-    use ::ecsgen_runtime::internal as rt;
-    use super::super::schema::{Schema, System};
-    use super::super::storage::Store;
-    use super::super::{data, queries};
+    use super::super::prelude::*;
 
-    /// What the system has besides its entities.
+    /// What the system has apart from its entities.
     pub struct Context<'a> {
         /// The time.
         pub time: rt::Time,
@@ -1499,17 +1043,16 @@ pub mod rebuild_grid {
     }
 
     pub(in super::super) fn run(
-        turn: rt::Turn<'_, Schema>,
+        system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         progress_store: &Store<data::Progress>,
         grid: &mut data::Grid,
     ) {
-        let _span = rt::system_span(System::RebuildGrid);
-        let rt::Turn { structure, time, rng, queue, .. } = turn;
+        let (structure, time, rng, state) = system.into_parts();
         let mut cx = Context {
             time: *time,
             rng: rng.clone(),
-            commands: rt::Commands::new(queue),
+            commands: rt::Commands::new(&mut state.queue),
             grid,
             creeps: rt::Query::new(
                 structure,

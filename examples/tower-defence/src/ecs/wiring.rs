@@ -3,24 +3,16 @@
 
 //! The schema as the runtime sees it.
 
-use ::ecsgen_runtime::internal as rt;
-use ::ecsgen_runtime::internal::Entity;
-use super::schema::{
-    Archetype, Component, Partition, Relation, Resources, Schema, Stage, System, Value,
-};
-use super::storage::Stores;
-use super::{data, schedule, storage, tables};
+use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
     archetypes: &[
         rt::ArchetypeInfo {
-            tables: tables::CORPSE,
             required: &[Component::Position, Component::Decay],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Corpse, tables::CORPSE)
         },
         rt::ArchetypeInfo {
-            tables: tables::CREEP,
             required: &[
                 Component::Position,
                 Component::Progress,
@@ -29,24 +21,21 @@ const INFO: rt::Info<Schema> = rt::Info {
             ],
             optional: &[Component::Burning, Component::Slowed],
             relations: &[Relation::ChildOf, Relation::Homing],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Creep, tables::CREEP)
         },
         rt::ArchetypeInfo {
-            tables: tables::HEALTH_BAR,
             required: &[Component::Position, Component::Fill],
             relations: &[Relation::ChildOf],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::HealthBar, tables::HEALTH_BAR)
         },
         rt::ArchetypeInfo {
-            tables: tables::PROJECTILE,
             required: &[Component::Position, Component::Warhead],
             relations: &[Relation::Homing],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Projectile, tables::PROJECTILE)
         },
         rt::ArchetypeInfo {
-            tables: tables::TOWER,
             required: &[Component::Position, Component::Weapon],
-            ..rt::ArchetypeInfo::EMPTY
+            ..rt::ArchetypeInfo::of(Archetype::Tower, tables::TOWER)
         },
     ],
     tables: &[
@@ -59,6 +48,7 @@ const INFO: rt::Info<Schema> = rt::Info {
     states: &[],
     relations: &[
         rt::RelationInfo {
+            relation: Relation::ChildOf,
             sources: &rt::TableSet::new(&[tables::HEALTH_BAR]),
             targets: &rt::TableSet::new(&[tables::CREEP]),
             cardinality: rt::Cardinality::ManyToOne,
@@ -69,6 +59,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             keeps_target_rows: false,
         },
         rt::RelationInfo {
+            relation: Relation::Homing,
             sources: &rt::TableSet::new(&[tables::PROJECTILE]),
             targets: &rt::TableSet::new(&[tables::CREEP]),
             cardinality: rt::Cardinality::ManyToOne,
@@ -81,299 +72,69 @@ const INFO: rt::Info<Schema> = rt::Info {
     ],
     interpolated: &[Component::Position],
     stages: &[
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 0..2,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 2..6,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Fixed,
-            systems: 6..12,
-        },
-        rt::StageInfo {
-            run: rt::StageRun::Load,
-            systems: 12..13,
-        },
+        rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 0..2),
+        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 2..6),
+        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 6..12),
+        rt::StageInfo::of(Stage::Rebuild, rt::StageRun::Load, 12..13),
     ],
     systems: &[
+        rt::SystemInfo::of(System::SendWaves, Some(Stage::Move)),
+        rt::SystemInfo::of(System::March, Some(Stage::Move)),
         rt::SystemInfo {
-            stage: Some(Stage::Move),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Move),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Fight),
             logs: &[0],
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::ForgetCreeps, Some(Stage::Fight))
         },
         rt::SystemInfo {
-            stage: Some(Stage::Fight),
             watches: &[(rt::Subject::Component(Component::Position), 0)],
             tables: &rt::TableSet::new(&[tables::CREEP]),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::TrackCreeps, Some(Stage::Fight))
         },
+        rt::SystemInfo::of(System::Shoot, Some(Stage::Fight)),
+        rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight)),
+        rt::SystemInfo::of(System::Burn, Some(Stage::Tidy)),
+        rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy)),
+        rt::SystemInfo::of(System::FollowCreep, Some(Stage::Tidy)),
         rt::SystemInfo {
-            stage: Some(Stage::Fight),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Fight),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Tidy),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Tidy),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Tidy),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Tidy),
             watches: &[(rt::Subject::Component(Component::Health), 0)],
             tables: &rt::TableSet::new(&[tables::CREEP]),
-            ..rt::SystemInfo::EMPTY
+            ..rt::SystemInfo::of(System::Die, Some(Stage::Tidy))
         },
-        rt::SystemInfo {
-            stage: Some(Stage::Tidy),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Tidy),
-            ..rt::SystemInfo::EMPTY
-        },
-        rt::SystemInfo {
-            stage: Some(Stage::Rebuild),
-            ..rt::SystemInfo::EMPTY
-        },
+        rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy)),
+        rt::SystemInfo::of(System::Rot, Some(Stage::Tidy)),
+        rt::SystemInfo::of(System::RebuildGrid, Some(Stage::Rebuild)),
     ],
     observers: &[],
-    logs: &[&[(System::ForgetCreeps, 0)]],
+    logs: &[
+        rt::LogInfo {
+            name: "Creep",
+            readers: &[(System::ForgetCreeps, 0)],
+        },
+    ],
 };
 
 impl rt::Schema for Schema {
     type Resources = Resources;
-
     type Component = Component;
-
     type Archetype = Archetype;
-
     type Partition = Partition;
-
     type Relation = Relation;
-
     type Stage = Stage;
-
     type System = System;
-
     type Value = Value;
-
     type Stores = Stores;
-
-    type Bundle = tables::Bundle;
-
-    type Payload = storage::Payload;
-
+    type Extension = rt::Persistence<Self>;
     const INFO: &'static rt::Info<Self> = &INFO;
 
-    #[inline]
-    fn each_required(
-        archetype: Archetype,
-        stores: &mut Stores,
-        op: &mut impl rt::StoreOp<Self>,
-    ) {
-        match archetype {
-            Archetype::Corpse => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.decay);
-            }
-            Archetype::Creep => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.progress);
-                op.apply(&mut stores.speed);
-                op.apply(&mut stores.health);
-            }
-            Archetype::HealthBar => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.fill);
-            }
-            Archetype::Projectile => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.warhead);
-            }
-            Archetype::Tower => {
-                op.apply(&mut stores.position);
-                op.apply(&mut stores.weapon);
-            }
-        }
-    }
-
-    #[inline]
-    fn discard_row(
-        archetype: Archetype,
-        stores: &mut Stores,
-        at: rt::Location,
-        entity: Entity,
-    ) {
-        match archetype {
-            Archetype::Corpse => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.decay.discard(at, entity),
-                );
-            }
-            Archetype::Creep => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.progress.discard(at, entity),
-                    stores.speed.discard(at, entity),
-                    stores.health.discard(at, entity),
-                );
-            }
-            Archetype::HealthBar => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.fill.discard(at, entity),
-                );
-            }
-            Archetype::Projectile => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.warhead.discard(at, entity),
-                );
-            }
-            Archetype::Tower => {
-                _ = (
-                    stores.position.discard(at, entity),
-                    stores.weapon.discard(at, entity),
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn with_store<O: rt::StoreOp<Self>>(
-        component: Component,
-        stores: &mut Stores,
-        op: &mut O,
-    ) -> O::Output {
-        match component {
-            Component::Burning => op.apply(&mut stores.burning),
-            Component::Decay => op.apply(&mut stores.decay),
-            Component::Fill => op.apply(&mut stores.fill),
-            Component::Health => op.apply(&mut stores.health),
-            Component::Position => op.apply(&mut stores.position),
-            Component::Progress => op.apply(&mut stores.progress),
-            Component::Slowed => op.apply(&mut stores.slowed),
-            Component::Speed => op.apply(&mut stores.speed),
-            Component::Warhead => op.apply(&mut stores.warhead),
-            Component::Weapon => op.apply(&mut stores.weapon),
-        }
-    }
-
-    #[inline]
-    fn with_type<O: rt::TypeOp<Self>>(component: Component, op: O) -> O::Output {
-        match component {
-            Component::Burning => op.apply::<data::Burning>(),
-            Component::Decay => op.apply::<data::Decay>(),
-            Component::Fill => op.apply::<data::Fill>(),
-            Component::Health => op.apply::<data::Health>(),
-            Component::Position => op.apply::<data::Position>(),
-            Component::Progress => op.apply::<data::Progress>(),
-            Component::Slowed => op.apply::<data::Slowed>(),
-            Component::Speed => op.apply::<data::Speed>(),
-            Component::Warhead => op.apply::<data::Warhead>(),
-            Component::Weapon => op.apply::<data::Weapon>(),
-        }
-    }
-
-    #[inline]
-    fn with_value<O: rt::ValueOp<Self>>(value: Value, op: O) -> O::Output {
-        match value {
-            Value::Burning(value) => op.apply(value),
-            Value::Decay(value) => op.apply(value),
-            Value::Fill(value) => op.apply(value),
-            Value::Health(value) => op.apply(value),
-            Value::Position(value) => op.apply(value),
-            Value::Progress(value) => op.apply(value),
-            Value::Slowed(value) => op.apply(value),
-            Value::Speed(value) => op.apply(value),
-            Value::Warhead(value) => op.apply(value),
-            Value::Weapon(value) => op.apply(value),
-        }
-    }
-
-    #[inline]
-    fn kind_of(value: &Value) -> Component {
-        match *value {
-            Value::Burning(_) => Component::Burning,
-            Value::Decay(_) => Component::Decay,
-            Value::Fill(_) => Component::Fill,
-            Value::Health(_) => Component::Health,
-            Value::Position(_) => Component::Position,
-            Value::Progress(_) => Component::Progress,
-            Value::Slowed(_) => Component::Slowed,
-            Value::Speed(_) => Component::Speed,
-            Value::Warhead(_) => Component::Warhead,
-            Value::Weapon(_) => Component::Weapon,
-        }
-    }
-
-    #[inline]
-    fn with_bundle<O: rt::BundleOp<Self>>(bundle: tables::Bundle, op: O) -> O::Output {
-        match bundle {
-            tables::Bundle::Corpse(bundle) => op.apply(bundle),
-            tables::Bundle::Creep(bundle) => op.apply(bundle),
-            tables::Bundle::HealthBar(bundle) => op.apply(bundle),
-            tables::Bundle::Projectile(bundle) => op.apply(bundle),
-            tables::Bundle::Tower(bundle) => op.apply(bundle),
-        }
-    }
-
-    #[inline]
-    fn with_relation<O: rt::RelationOp<Self>>(relation: Relation, op: O) -> O::Output {
-        match relation {
-            Relation::ChildOf => op.apply::<data::ChildOf>(),
-            Relation::Homing => op.apply::<data::Homing>(),
-        }
-    }
-
-    #[inline]
-    fn with_payload<O: rt::PayloadOp<Self>>(
-        payload: storage::Payload,
-        op: O,
-    ) -> O::Output {
-        match payload {
-            storage::Payload::ChildOf(payload) => op.apply(payload),
-            storage::Payload::Homing(payload) => op.apply(payload),
-        }
-    }
-
-    #[inline]
-    fn marks(stores: &mut Stores, subject: rt::Subject<Self>) -> Option<&mut rt::Marks> {
-        match subject {
-            rt::Subject::Component(Component::Health) => Some(&mut stores.health.marks),
-            rt::Subject::Component(Component::Position) => {
-                Some(&mut stores.position.marks)
-            }
-            _ => None,
-        }
+    rt::dispatch! {
+        components { Burning, Decay, Fill, Health, Position, Progress, Slowed, Speed, Warhead, Weapon }
+        archetypes { Corpse, Creep, HealthBar, Projectile, Tower }
+        relations { ChildOf, Homing }
     }
 
     #[inline]
     fn log(stores: &mut Stores, log: usize) -> Option<rt::LogControl<'_>> {
         match log {
-            0 => Some(stores.creep.control()),
+            0 => Some(stores.removed_creep.control()),
             _ => None,
         }
     }
@@ -381,12 +142,13 @@ impl rt::Schema for Schema {
     #[inline]
     fn log_departure(
         stores: &mut Stores,
-        entity: Entity,
+        departure: rt::Departure,
         from: rt::TableId,
         to: Option<rt::TableId>,
-        why: rt::Reason,
     ) {
-        stores.creep.depart::<data::Creep>(entity, from, to, why);
+        stores
+            .removed_creep
+            .depart(<data::Creep as rt::Archetype>::TABLES, departure, from, to);
     }
 
     #[inline]

@@ -144,11 +144,11 @@ fn an_endless_chain_that_fans_out_ends_before_memory_does() {
 }
 
 #[test]
-fn an_observer_that_panicked_does_not_lag_behind_afterwards() {
+fn an_observer_that_panicked_leaves_no_command_for_later() {
     let (mut world, [ann, bo]) = actors(["ann", "bo"]);
     world.insert(ann, Loot(CURSED)).unwrap();
     world.insert(bo, Loot(1)).unwrap();
     assert!(catch_unwind(AssertUnwindSafe(|| world.despawn(ann))).is_err());
     world.despawn(bo).unwrap();
-    assert!(world.each::<Name>().map(|(_, name)| name.as_str()).eq(["of ann with 13", "of bo with 1"]));
+    assert!(world.each::<Name>().map(|(_, name)| name.as_str()).eq(["of bo with 1"]));
 }

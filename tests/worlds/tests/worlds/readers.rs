@@ -238,9 +238,9 @@ fn a_reader_that_rests_resumes_with_changes_but_not_with_old_events() {
 
 #[test]
 fn what_nobody_watches_has_no_tracking_in_the_generated_code() {
-    use ecsgen_runtime::Component;
+    use ecsgen_runtime::internal::Stored;
 
-    assert!(<Unwatched as Component<Schema>>::WATCHERS.is_empty());
+    assert!(<Unwatched as Stored<Schema>>::WATCHERS.is_empty());
     let systems = include_str!(concat!(env!("OUT_DIR"), "/ecsgen/readers/systems.rs"));
     assert!(systems.contains("heat_changes") && systems.contains("heat_store.mark_flagged"));
     assert!(!systems.contains("unwatched_changes") && !systems.contains("unwatched_store.mark"));

@@ -1,0 +1,122 @@
+//! What a stage lends to a system's `run`, and how `run` unpacks it.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::super::Emitter;
+use super::super::names::{Namer, type_of};
+use super::super::tokens::{mutability, number};
+use super::SystemEmitter;
+use crate::model::{Access, ComponentId, EventId, Header, System, SystemId};
+use crate::plan::{Borrowed, Borrows, LogSubject, Runner, Tracking};
+
+#[derive(Default)]
+pub struct Loans {
+    /// The parameter for each.
+    pub names: BTreeMap<Borrowed, Ident>,
+    /// The slice of what has not been read of each log.
+    pub unread: BTreeMap<LogSubject, Ident>,
+    pub outboxes: BTreeMap<EventId, Ident>,
+    /// Statements at the start of `run`, and at its end.
+    pub opening: TokenStream,
+    pub closing: TokenStream,
+}
+
+impl Loans {
+    pub fn new(emitter: &Emitter, system: &System, runner: &Runner, namer: &mut Namer) -> Self {
+        let mut loans = Self::default();
+        for (&item, &access) in &runner.loans {
+            let suffix = match item {
+                Borrowed::Component(_) => "_store",
+                Borrowed::Relation(_) => "_payloads",
+                Borrowed::Resource(_) => "",
+                Borrowed::Event(_) | Borrowed::Removals(_) => "_log",
+            };
+            let text = emitter.header_of(item).name.snake_text();
+            let name = namer.fresh(&format!("{text}{suffix}"));
+            if let Some(log) = log_of(item) {
+                let is_read = Tracking::logs_of(system).any(|read| read == log);
+                let unread = is_read.then(|| namer.fresh(&format!("unread_{text}")));
+                let outbox = (access == Access::Write).then(|| namer.fresh(&format!("{text}_outbox")));
+                loans.open_log(system, log, &name, unread, outbox);
+            }
+            loans.names.insert(item, name);
+        }
+        loans
+    }
+
+    fn open_log(
+        &mut self,
+        system: &System,
+        log: LogSubject,
+        name: &Ident,
+        unread: Option<Ident>,
+        outbox: Option<Ident>,
+    ) {
+        let cursor = number(Tracking::cursor(system, log));
+        self.opening.extend(match (&unread, &outbox) {
+            (_, None) => quote!(let #unread = #name.unread(state.cursors[#cursor]);),
+            (None, _) => quote!(let #outbox = #name.outbox();),
+            _ => quote!(let (#unread, #outbox) = #name.unread_and_outbox(state.cursors[#cursor]);),
+        });
+        self.closing.extend((unread.is_some() && outbox.is_some()).then(|| quote!(#name.post();)));
+        self.unread.extend(unread.map(|unread| (log, unread)));
+        if let (LogSubject::Event(id), Some(outbox)) = (log, outbox) {
+            self.outboxes.insert(id, outbox);
+        }
+    }
+}
+
+fn log_of(item: Borrowed) -> Option<LogSubject> {
+    match item {
+        Borrowed::Event(id) => Some(LogSubject::Event(id)),
+        Borrowed::Removals(removable) => Some(LogSubject::Removals(removable)),
+        _ => None,
+    }
+}
+
+impl Emitter<'_> {
+    /// The arguments for the system's `run`, out of `parts`.
+    pub fn loans(&self, id: SystemId) -> impl Iterator<Item = TokenStream> {
+        let loans = self.plan.runners[id].loans.iter().map(|(&item, &access)| {
+            let (mutable, own) = (mutability(access), self.header_of(item).name.snake());
+            let field = log_of(item).and_then(|log| self.log_field(log)).unwrap_or(&own);
+            let home = if matches!(item, Borrowed::Resource(_)) { quote!(resources) } else { quote!(stores) };
+            quote!(&#mutable parts.#home.#field)
+        });
+        loans.chain((!self.model.systems[id].spawn.is_empty()).then(|| quote!(parts.allocator)))
+    }
+
+    fn header_of(&self, item: Borrowed) -> &Header {
+        match item {
+            Borrowed::Component(id) => &self.model.components[id].header,
+            Borrowed::Relation(id) => &self.model.relations[id].header,
+            Borrowed::Resource(id) => &self.model.resources[id].header,
+            Borrowed::Event(id) => &self.model.events[id].header,
+            Borrowed::Removals(removable) => self.log_owner(LogSubject::Removals(removable)),
+        }
+    }
+}
+
+impl SystemEmitter<'_> {
+    pub fn store(&self, id: ComponentId) -> &Ident {
+        &self.loans.names[&Borrowed::Component(id)]
+    }
+
+    /// `name: type` for each.
+    pub fn parameters(&self, loans: &Borrows) -> Vec<TokenStream> {
+        let parameters = loans.iter().map(|(&item, &access)| {
+            let (name, mutable, ty) =
+                (&self.loans.names[&item], mutability(access), type_of(self.emitter.header_of(item)));
+            match (item, log_of(item).map(|log| self.emitter.log_item(log))) {
+                (_, Some(ty)) => quote!(#name: &#mutable rt::Log<#ty>),
+                (Borrowed::Component(_), _) => quote!(#name: &#mutable Store<#ty>),
+                (Borrowed::Relation(_), _) => quote!(#name: &#mutable Payloads<#ty>),
+                _ => quote!(#name: &#mutable #ty),
+            }
+        });
+        parameters.collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! What a system reads and writes. The waves and the parameters of its `run` both come from this one list.
+
+use std::collections::BTreeMap;
+
+use crate::model::{
+    Access, ComponentId, EventId, Model, Query, RelationId, Removable, ResourceId, System, SystemKind, Trigger, Watched,
+};
+
+/// Something that systems borrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Borrowed {
+    Component(ComponentId),
+    Relation(RelationId),
+    Resource(ResourceId),
+    Event(EventId),
+    /// A log that only a flush writes.
+    Removals(Removable),
+}
+
+pub type Borrows = BTreeMap<Borrowed, Access>;
+
+impl System {
+    /// All that the system reads or writes, with the stronger access where it does both.
+    pub fn borrows(&self, model: &Model) -> Borrows {
+        // The world reads these for it, before it runs.
+        let condition = self.run_if.iter().map(|condition| Borrowed::Resource(condition.resource));
+        let ahead = condition.chain(self.watches.iter().map(|watch| watch.subject.into()));
+        strongest(self.uses(model).chain(ahead.map(|item| (item, Access::Read))))
+    }
+
+    /// What its `run` is lent. A despawn observer takes the values that it is shown out of their stores.
+    pub fn loans(&self, model: &Model) -> Borrows {
+        let shown = self.own_queries().filter(|_| self.observes_despawns()).flat_map(|query| &query.terms);
+        strongest(self.uses(model).chain(shown.map(|term| (Borrowed::Component(term.component), Access::Write))))
+    }
+
+    fn uses(&self, model: &Model) -> impl Iterator<Item = (Borrowed, Access)> + use<> {
+        let queries = self.own_queries().chain(self.queries.iter().map(|&id| &model.queries[id].query));
+        let terms = queries.flat_map(|query| &query.terms);
+        let mut uses: Vec<_> = terms.map(|term| (Borrowed::Component(term.component), term.access)).collect();
+        uses.extend(self.resources.iter().map(|&(id, access)| (Borrowed::Resource(id), access)));
+        uses.extend(self.relations.iter().map(|&(id, access)| (Borrowed::Relation(id), access)));
+        uses.extend(self.pair_relation().map(|id| (Borrowed::Relation(id), Access::Read)));
+        uses.extend(self.receives.iter().map(|&id| (Borrowed::Event(id), Access::Read)));
+        uses.extend(self.sends.iter().map(|&id| (Borrowed::Event(id), Access::Write)));
+        uses.extend(self.removed.iter().map(|&removable| (Borrowed::Removals(removable), Access::Read)));
+        uses.into_iter()
+    }
+
+    /// The query of its rows; for a pair system, the source's and then the target's.
+    pub fn own_queries(&self) -> impl Iterator<Item = &Query> {
+        let queries = match &self.kind {
+            SystemKind::Once | SystemKind::Exclusive => [None, None],
+            SystemKind::Each(query) | SystemKind::Chunk(query) | SystemKind::Observer(_, query) => [Some(query), None],
+            SystemKind::Pair { source, target, .. } => [Some(source), Some(target)],
+        };
+        queries.into_iter().flatten()
+    }
+
+    pub fn pair_relation(&self) -> Option<RelationId> {
+        if let SystemKind::Pair { relation, .. } = self.kind { Some(relation) } else { None }
+    }
+
+    pub fn is_chunk(&self) -> bool {
+        matches!(self.kind, SystemKind::Chunk(_))
+    }
+
+    pub fn observes_despawns(&self) -> bool {
+        matches!(self.kind, SystemKind::Observer(Trigger::Despawn, _))
+    }
+}
+
+/// Of two entries for one key the later wins, and writes sort last.
+fn strongest(uses: impl Iterator<Item = (Borrowed, Access)>) -> Borrows {
+    let mut uses = Vec::from_iter(uses);
+    uses.sort();
+    uses.into_iter().collect()
+}
+
+impl From<Watched> for Borrowed {
+    fn from(subject: Watched) -> Self {
+        match subject {
+            Watched::Component(id) => Self::Component(id),
+            Watched::Relation(id) => Self::Relation(id),
+        }
+    }
+}

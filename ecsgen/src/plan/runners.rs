@@ -1,0 +1,127 @@
+//! The code around each system's function, once the layouts are known.
+
+use std::collections::BTreeSet;
+
+use super::{Binding, Borrowed, Borrows, Layout, Loop, Passing, Split, Step, Tracking};
+use crate::model::{
+    Access, Body, Cardinality, ComponentId, Filter, List, Model, PartitionId, ResourceId, Scalar, System, SystemKind,
+    Ty, Watched,
+};
+
+/// A vector loop works on its own copy of a plain resource up to this size, which it can then keep in registers.
+const COPIED_RESOURCE_BYTES: usize = 256;
+
+pub struct Runner {
+    /// The parameters of `run`.
+    pub loans: Borrows,
+    /// By side.
+    pub bindings: Vec<Vec<Binding>>,
+    /// `None` unless it is a pair system whose relation has a payload.
+    pub payload: Option<Access>,
+    pub requests: Requests,
+    /// The flag partitions whose columns are the loop's mask, in place of a test of each row.
+    pub masks: BTreeSet<PartitionId>,
+    pub write_back: WriteBack,
+    pub copied_resources: BTreeSet<ResourceId>,
+    /// Whether each row has a context of its own, whose queries leave it out. Otherwise the loop is a function, `rows`,
+    /// with a parameter for each column: that is how the compiler knows that they do not overlap.
+    pub context_per_row: bool,
+    /// The loans that the loop reaches entity by entity.
+    pub looked_up: Borrows,
+    /// Whether it watches its own many-to-many relation, and so runs only some pairs of a source.
+    pub picks_pairs: bool,
+}
+
+/// Where a row's `despawn` and `move_to` go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Requests {
+    /// It has neither.
+    None,
+    /// Straight to the queue.
+    Queued,
+    /// To a column, which lets the loop vectorise.
+    Buffered,
+}
+
+/// How a vector loop keeps masked stores out of its write-back. See `WriteBack` in the runtime.
+pub enum WriteBack {
+    Plain,
+    /// It writes one number, which this leads to.
+    Opaque(ComponentId, Vec<Step>),
+    DummyStore,
+}
+
+impl Runner {
+    pub fn new(
+        model: &Model,
+        tracking: &Tracking,
+        layouts: &List<ComponentId, Layout>,
+        system: &System,
+        its_loop: &Loop,
+    ) -> Self {
+        let bind = |&term: &(crate::model::Term, _)| {
+            Binding::new(model, tracking, (system, its_loop), &layouts[term.0.component], term)
+        };
+        let bindings: Vec<Vec<_>> = its_loop.sides.iter().map(|side| side.terms.iter().map(bind).collect()).collect();
+        let relation = system.pair_relation();
+        let payload = relation.filter(|&id| !matches!(model.relations[id].data.body, Body::Unit));
+        let loans = system.loans(model);
+        let found = bindings.iter().flatten().filter(|binding| !binding.is_sliced() || binding.blended);
+        let found =
+            found.map(|binding| Borrowed::Component(binding.term.component)).chain(payload.map(Borrowed::Relation));
+        let is_small =
+            |body| model.is_plain(body) && model.body_bytes(body).is_some_and(|it| it <= COPIED_RESOURCE_BYTES);
+        let resources =
+            system.resources.iter().map(|(id, _)| *id).filter(|&id| is_small(&model.resources[id].data.body));
+        let names_components = system.queries.iter().any(|&id| !model.queries[id].query.terms.is_empty());
+        Self {
+            payload: payload.map(|id| loans[&Borrowed::Relation(id)]),
+            requests: match its_loop.has_commands && !system.observes_despawns() && !system.is_chunk() {
+                false => Requests::None,
+                true if its_loop.is_vectorized() => Requests::Buffered,
+                true => Requests::Queued,
+            },
+            masks: masks(model, system, its_loop),
+            write_back: write_back(model, its_loop, bindings.first().map_or(&[], Vec::as_slice)),
+            copied_resources: resources.filter(|_| its_loop.is_vectorized() && !system.is_chunk()).collect(),
+            context_per_row: system.stage.is_none() || names_components && !system.is_chunk(),
+            looked_up: found.map(|item| (item, loans[&item])).collect(),
+            picks_pairs: relation.is_some_and(|id| {
+                model.relations[id].cardinality == Cardinality::ManyToMany
+                    && system.watches.iter().any(|watch| watch.subject == Watched::Relation(id))
+            }),
+            loans,
+            bindings,
+        }
+    }
+
+    /// Whether the loop needs the place of a row's entity, and not only its columns.
+    pub fn locates_rows(&self) -> bool {
+        self.context_per_row || self.bindings.len() > 1 || !self.looked_up.is_empty()
+    }
+}
+
+fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {
+    let (SystemKind::Each(query), true) = (&system.kind, its_loop.is_vectorized()) else { return BTreeSet::new() };
+    let tests = &its_loop.sides[0].tests;
+    let flags = tests.filters().filter(|_| tests.are_flags(model, query));
+    flags.filter_map(|filter| if let Filter::State(id, _) = filter { Some(id) } else { None }).collect()
+}
+
+fn write_back(model: &Model, its_loop: &Loop, bindings: &[Binding]) -> WriteBack {
+    // A watched value has its change flag stored ahead of it, which does as well.
+    let stored = bindings.iter().filter(|it| it.passing == Passing::Copied && it.writes() && !it.tracked);
+    match Vec::from_iter(stored.filter(|_| its_loop.is_vectorized()))[..] {
+        [] => WriteBack::Plain,
+        [Binding { term, .. }] => {
+            let split = Split::of(model, &model.components[term.component].data.body);
+            match split.as_ref().map(Split::lanes).as_deref() {
+                Some([(path, Ty::Scalar(scalar))]) if !matches!(scalar, Scalar::Bool | Scalar::Char) => {
+                    WriteBack::Opaque(term.component, path.clone())
+                }
+                _ => WriteBack::DummyStore,
+            }
+        }
+        _ => WriteBack::DummyStore,
+    }
+}

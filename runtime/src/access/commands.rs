@@ -1,0 +1,211 @@
+//! Structural changes that a system queues, to be applied at the next flush.
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+
+use super::strict::{Fits, Insert, Lax, MoveTo, Remove, SourceOf, TargetOf, check_insert};
+use crate::structure::{Allocator, Structure};
+use crate::system::Skipped;
+use crate::world::schema::{Bundle, Component, Relation, Schema, State, TakesSource, TakesTarget, ToOne};
+use crate::world::{Blueprint, CommandQueue, Holder, Refused, World};
+use crate::{Entity, Handle, Id, Reason};
+
+/// The marker of a system that has `spawn`.
+pub trait Spawns<S: Schema> {
+    /// What it lists.
+    const ARCHETYPES: &'static [S::Archetype];
+}
+
+/// The marker of a system whose `spawn` lists `A`.
+#[diagnostic::on_unimplemented(
+    message = "this system may not create a `{A}`",
+    note = "list the archetype under the system's `spawn` key in the schema"
+)]
+pub trait MaySpawn<A> {}
+
+/// A system's queue of structural changes. `G` stands for the archetypes that its `spawn` key lists, and `M` for
+/// whether the world is [`strict`](crate::strict).
+///
+/// They apply at the end of the stage, or before the next exclusive system, first in and first out. One that cannot
+/// apply by then is skipped and counted; see [`World::skipped`]. Each is described under the method of [`World`] with
+/// the same name.
+pub struct Commands<'a, S: Schema, G = (), M = Lax> {
+    queue: &'a mut CommandQueue<S>,
+    spawner: Option<(&'a mut Allocator, &'a Structure)>,
+    /// It takes the world's values, so it may leave its thread only if they may.
+    markers: PhantomData<(G, M, &'a mut S::Stores)>,
+}
+
+/// Fails the build if a command's values may be made on one thread and used on another, and are not `Send`.
+macro_rules! assert_may_queue {
+    ($holds:expr) => {
+        const { assert!($holds, "this world's systems may run on other threads, so a command's values must be `Send`") }
+    };
+}
+
+impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn new(queue: &'a mut CommandQueue<S>) -> Self {
+        Self { queue, spawner: None, markers: PhantomData }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn spawning(queue: &'a mut CommandQueue<S>, allocator: &'a mut Allocator, structure: &'a Structure) -> Self {
+        Self { queue, spawner: Some((allocator, structure)), markers: PhantomData }
+    }
+
+    /// For a command that holds components or payloads, and has passed `assert_may_queue!` for them.
+    #[inline(always)]
+    fn push_values(&mut self, command: impl FnOnce(&mut World<S>, &mut Skipped) + 'static) {
+        // SAFETY: if they are not `Send`, then neither are the world's stores, the world or `self`; and the assertion
+        // has shown that no system runs on another thread.
+        unsafe { self.queue.push_unchecked(command) }
+    }
+
+    #[inline]
+    fn reserve(&mut self) -> Entity {
+        let Some((allocator, structure)) = &mut self.spawner else {
+            unreachable!("a system with `spawn` has the allocator")
+        };
+        allocator.reserve(structure)
+    }
+
+    /// Spawns an entity. Its handle can be stored and linked at once, and is alive after the flush.
+    #[inline]
+    pub fn spawn<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype>
+    where
+        G: MaySpawn<B::Archetype>,
+    {
+        assert_may_queue!(B::MAY_QUEUE);
+        let entity = self.reserve();
+        self.push_values(move |world, skipped| world.apply_spawn(entity, blueprint, Some(skipped)));
+        Id::assume(entity)
+    }
+
+    /// Makes an entity of a holder.
+    ///
+    /// # Errors
+    /// If it fits none of the archetypes that the system may spawn.
+    pub fn add(&mut self, holder: Holder<S>, reason: Reason) -> Result<Entity, Refused<S>>
+    where
+        G: Spawns<S>,
+    {
+        assert_may_queue!(S::VALUES_MAY_QUEUE);
+        let (holder, archetype) = holder.fit(G::ARCHETYPES)?;
+        let entity = self.reserve();
+        self.push_values(move |world, _| world.apply_add(entity, holder, archetype, reason));
+        Ok(entity)
+    }
+
+    /// Despawns an entity.
+    #[inline]
+    pub fn despawn(&mut self, entity: impl Into<Entity>) {
+        let entity = entity.into();
+        self.queue.push(move |world, skipped| skipped.note(world.apply_despawn(entity)));
+    }
+
+    /// Gives an entity an optional component or tag, or replaces a component's value.
+    #[inline]
+    pub fn insert<C: Component<S>>(&mut self, entity: impl Into<Entity> + Fits<M, Insert<C>>, component: C) {
+        assert_may_queue!(C::MAY_QUEUE);
+        let entity = entity.into();
+        self.push_values(move |world, skipped| skipped.note(world.insert(entity, component)));
+    }
+
+    /// Takes an optional component or tag away.
+    #[inline]
+    pub fn remove<C: Component<S>>(&mut self, entity: impl Into<Entity> + Fits<M, Remove<C>>) {
+        let entity = entity.into();
+        self.queue.push(move |world, skipped| skipped.note(world.remove::<C>(entity)));
+    }
+
+    /// Removes `Old` and inserts `new`, or does neither.
+    #[inline]
+    pub fn exchange<Old: Component<S>>(
+        &mut self,
+        entity: impl Into<Entity> + Fits<M, Remove<Old>>,
+        new: impl Component<S>,
+    ) {
+        self.exchange_for::<Old, _, _>(entity, new);
+    }
+
+    #[inline]
+    fn exchange_for<Old: Component<S>, New: Component<S>, H: Into<Entity> + Fits<M, Remove<Old>>>(
+        &mut self,
+        entity: H,
+        new: New,
+    ) {
+        assert_may_queue!(New::MAY_QUEUE);
+        const { check_insert::<S, New>(H::TABLES) };
+        let entity = entity.into();
+        self.push_values(move |world, skipped| skipped.note(world.apply_exchange::<Old, New>(entity, new)));
+    }
+
+    /// Moves an entity to a state.
+    #[inline]
+    pub fn move_to<P: State<Schema = S>>(&mut self, entity: impl Into<Entity> + Fits<M, MoveTo<P>>, state: P) {
+        let (entity, state) = (entity.into(), state.index() as u8);
+        self.queue.push(move |world, skipped| skipped.note(world.apply_move(entity, P::PARTITION, state)));
+    }
+
+    /// Turns an entity into another archetype, keeping the components that both have.
+    pub fn convert<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>)
+    where
+        G: MaySpawn<A>,
+    {
+        let entity = entity.into();
+        self.queue.push(move |world, skipped| skipped.note(world.apply_convert(entity, A::KIND)));
+    }
+
+    /// Turns an entity into another archetype, with these values.
+    pub fn convert_with<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>, bundle: A)
+    where
+        G: MaySpawn<A>,
+    {
+        assert_may_queue!(<A as Bundle>::MAY_QUEUE);
+        let entity = entity.into();
+        self.push_values(move |world, skipped| skipped.note(world.apply_convert_with(entity, bundle)));
+    }
+
+    /// Links a source to a target.
+    #[inline]
+    pub fn link<R, A: Handle, B: Handle>(&mut self, source: A, payload: R, target: B)
+    where
+        R: Relation<S> + TakesSource<S, A> + TakesTarget<S, B>,
+    {
+        assert_may_queue!(R::MAY_QUEUE);
+        let (source, target) = (source.into(), target.into());
+        self.push_values(move |world, skipped| skipped.note(world.apply_link(source, payload, target)));
+    }
+
+    /// Points a source's pair at another target, keeping its payload.
+    #[inline]
+    pub fn retarget<R: ToOne<S> + Clone>(
+        &mut self,
+        source: impl Into<Entity> + Fits<M, SourceOf<R>>,
+        target: impl Into<Entity> + Fits<M, TargetOf<R>>,
+    ) {
+        let (source, target) = (source.into(), target.into());
+        self.queue.push(move |world, skipped| skipped.note(world.retarget::<R>(source, target)));
+    }
+
+    /// Removes a pair.
+    #[inline]
+    pub fn unlink<R: Relation<S>>(
+        &mut self,
+        source: impl Into<Entity> + Fits<M, SourceOf<R>>,
+        target: impl Into<Entity> + Fits<M, TargetOf<R>>,
+    ) {
+        let (source, target) = (source.into(), target.into());
+        self.queue.push(move |world, skipped| skipped.note(world.unlink::<R>(source, target)));
+    }
+
+    /// Removes all of a source's pairs, or its orphan.
+    #[inline]
+    pub fn unlink_all<R: Relation<S>>(&mut self, source: impl Into<Entity> + Fits<M, SourceOf<R>>) {
+        let source = source.into();
+        self.queue.push(move |world, skipped| skipped.note(world.unlink_all::<R>(source)));
+    }
+}

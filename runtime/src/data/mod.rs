@@ -1,0 +1,6 @@
+//! What the generated types have in common.
+
+mod lerp;
+mod newtype;
+
+pub use lerp::Lerp;

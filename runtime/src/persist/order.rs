@@ -1,0 +1,39 @@
+//! The order that a copy of a relation's pairs must keep.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::structure::{Graph, PairKey};
+
+/// Every pair, in an order in which linking them anew gives each end the same list; then the orphans. No entity's
+/// index is as high as `slots`.
+pub(super) fn in_link_order(graph: &Graph, slots: usize) -> Vec<PairKey> {
+    let entities = 0..slots as u32;
+    let arriving = entities.clone().flat_map(|target| graph.arriving(target));
+    if !graph.many_to_many {
+        return arriving.chain(graph.keys().filter(|&key| graph.lost_target(key).is_some())).collect();
+    }
+    // A topological sort: a pair waits for the one before it in its source's list, and in its target's.
+    let keys = graph.keys().last().map_or(0, |last| last.0 as usize + 1);
+    let (mut waits, mut followers) = (vec![0_u8; keys], vec![[None; 2]; keys]);
+    for index in entities {
+        for (side, list) in [graph.leaving(index), graph.arriving(index)].into_iter().enumerate() {
+            for (earlier, later) in list.clone().zip(list.skip(1)) {
+                followers[earlier.0 as usize][side] = Some(later.0);
+                waits[later.0 as usize] += 1;
+            }
+        }
+    }
+    let mut order: Vec<_> = arriving.filter(|key| waits[key.0 as usize] == 0).collect();
+    let mut next = 0;
+    while let Some(&PairKey(key)) = order.get(next) {
+        for later in followers[key as usize].into_iter().flatten() {
+            waits[later as usize] -= 1;
+            if waits[later as usize] == 0 {
+                order.push(PairKey(later));
+            }
+        }
+        next += 1;
+    }
+    order
+}

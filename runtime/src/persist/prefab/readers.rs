@@ -1,0 +1,57 @@
+//! Making one component of what a prefab says about it.
+
+use core::marker::PhantomData;
+
+use crate::Kind;
+use crate::persist::codec::{Decode, Fault, Input, Output, Shape, Value, conform_written, inflate};
+use crate::world::schema::{Component, Schema};
+
+/// Lays what is written over a default. `None` for a component with a user's type that lacks serde's traits.
+pub type PrefabReader<S> =
+    Option<fn(Value, Option<<S as Schema>::Value>) -> Result<Option<<S as Schema>::Value>, Fault>>;
+
+/// Its inherent constant exists only if `K` can decode; otherwise that of [`Unreadable`] stands in.
+pub struct Prefab<S, K>(PhantomData<(S, K)>);
+
+impl<S: Schema, K: Decode<Value: Component<S>>> Prefab<S, K> {
+    /// The component's reader.
+    pub const READER: PrefabReader<S> = Some(read::<S, K::Value, K>);
+}
+
+/// Gives a component that cannot be read its lack of a reader.
+pub trait Unreadable<S: Schema> {
+    /// Always `None`.
+    const READER: PrefabReader<S> = None;
+}
+
+impl<S: Schema, K> Unreadable<S> for Prefab<S, K> {}
+
+fn read<S: Schema, C: Component<S>, K: Decode<Value = C>>(
+    written: Value,
+    default: Option<S::Value>,
+) -> Result<Option<S::Value>, Fault> {
+    let default = default.as_ref().and_then(C::in_value).map(|default| Output::of(|out| K::encode(default, out)));
+    let bytes = conform(C::KIND.name(), &K::shape(), written, default.transpose()?.as_deref())?;
+    bytes.map(|bytes| Input::whole(&bytes, K::decode).map(C::into_value)).transpose()
+}
+
+/// `None` for a tag that is switched off.
+fn conform(
+    name: &str,
+    shape: &Shape,
+    written: Value,
+    default: Option<&[u8]>,
+) -> Result<Option<alloc::vec::Vec<u8>>, Fault> {
+    let is_empty_table = matches!(&written, Value::Map(entries) if entries.is_empty());
+    let written = match (shape, written, default) {
+        (Shape::Struct(fields), Value::Bool(false), _) if fields.is_empty() => return Ok(None),
+        (Shape::Struct(_), Value::Bool(true), _) => Value::record([]),
+        (Shape::Struct(fields), written, _) if fields.is_empty() && !is_empty_table => {
+            return Err(written.mismatch("true or false"));
+        }
+        (_, _, Some(default)) if is_empty_table => return Ok(Some(default.into())),
+        (_, written, _) => written,
+    };
+    let base = default.map(|default| inflate(shape, &mut Input::new(default))).transpose()?;
+    conform_written(name, shape, [(written, base)]).map(Some)
+}

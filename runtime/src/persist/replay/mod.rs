@@ -1,0 +1,154 @@
+//! Recordings: a save, then the inputs of each step and the checksums that it ended on.
+
+mod changed;
+mod digest;
+mod playback;
+mod recorder;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use playback::{Playback, ReplayError};
+pub(crate) use recorder::Recorder;
+
+use crate::LoadError;
+use crate::persist::codec::{Fault, Input, Output, Shape};
+use crate::persist::save::{Blob, FileKind, Wire, records};
+
+records! {
+    struct Tape {
+        save: Blob,
+        inputs: Vec<InputType>,
+        /// The names of the parts of a checksum.
+        parts: Vec<String>,
+        start: Vec<PartChecksum>,
+        entries: Vec<Entry>,
+    }
+
+    /// What version 2 adds, whose checksums are those of `digest`. Version 1 holds those of `World::checksums`.
+    struct Legend {
+        /// The bits of an `f64`.
+        tick_rate: u64,
+        /// One for each of the tape's.
+        parts: Vec<Part>,
+    }
+
+    #[derive(PartialEq)]
+    struct Part {
+        aspect: Aspect,
+        /// Empty unless it concerns one archetype.
+        archetype: String,
+        item: String,
+    }
+
+    struct InputType {
+        name: String,
+        shape: Shape,
+    }
+
+    /// One fixed step, or one run of a stage.
+    struct Entry {
+        /// Empty for a step.
+        stage: String,
+        /// Those that have changed since the entry before ended.
+        inputs: Vec<InputValue>,
+        /// Those that this entry has changed.
+        checksums: Vec<PartChecksum>,
+        /// Not if a system panicked, which leaves no checksums.
+        finished: bool,
+    }
+
+    struct InputValue {
+        input: u32,
+        bytes: Blob,
+    }
+
+    struct PartChecksum {
+        part: u32,
+        checksum: u64,
+    }
+}
+
+/// What a part of a digest covers. Files hold its position here.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[rustfmt::skip]
+pub(crate) enum Aspect { Members, Order, States, Required, Optional, Pairs, Payloads, Resource, Handles, Clock }
+
+impl Wire for Aspect {
+    fn put(&self, out: &mut Output) {
+        (*self as u32).put(out);
+    }
+
+    fn get(input: &mut Input<'_>) -> Result<Self, Fault> {
+        use Aspect::*;
+        let all = [Members, Order, States, Required, Optional, Pairs, Payloads, Resource, Handles, Clock];
+        all.get(u32::get(input)? as usize).copied().ok_or_else(|| Fault::new("a checksum is of an unknown kind"))
+    }
+}
+
+/// A run that can be played again. [`World::start_recording`](crate::World::start_recording) makes one.
+pub struct Recording {
+    tape: Tape,
+    /// `None` in version 1.
+    legend: Option<Legend>,
+}
+
+impl Recording {
+    /// The number of fixed steps in it.
+    pub fn steps(&self) -> u64 {
+        self.tape.entries.iter().filter(|entry| entry.stage.is_empty()).count() as u64
+    }
+
+    /// Its form in a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FileKind::Recording.write(if self.legend.is_some() { 2 } else { 1 }, |out| {
+            self.tape.put(out);
+            self.legend.iter().for_each(|legend| legend.put(out));
+        })
+    }
+
+    /// The reverse of [`to_bytes`](Self::to_bytes).
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or are not a recording that this build can read.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let (version, body) = FileKind::Recording.open(bytes)?;
+        let read =
+            |input: &mut Input<'_>| Ok((Tape::get(input)?, (version > 1).then(|| Legend::get(input)).transpose()?));
+        let (tape, legend) = Input::whole(body, read).map_err(LoadError::corrupt)?;
+        let mut checksums = tape.entries.iter().flat_map(|entry| &entry.checksums).chain(&tape.start);
+        let mut inputs = tape.entries.iter().flat_map(|entry| &entry.inputs);
+        if checksums.any(|checksum| checksum.part as usize >= tape.parts.len())
+            || legend.as_ref().is_some_and(|legend| legend.parts.len() != tape.parts.len())
+            || inputs.any(|value| value.input as usize >= tape.inputs.len())
+        {
+            return Err(LoadError::corrupt("a step names an unknown input or table"));
+        }
+        Ok(Self { tape, legend })
+    }
+
+    /// Writes it to a file, which is replaced at once or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    #[cfg(feature = "std")]
+    pub fn save_to(&self, path: impl AsRef<std::path::Path>) -> Result<(), crate::SaveError> {
+        crate::persist::save::file::write(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Reads one from a file.
+    ///
+    /// # Errors
+    /// As for [`from_bytes`](Self::from_bytes), or if the file cannot be read.
+    #[cfg(feature = "std")]
+    pub fn load_from(path: impl AsRef<std::path::Path>) -> Result<Self, LoadError> {
+        Self::from_bytes(&crate::persist::save::file::read(path.as_ref())?)
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recording").field("steps", &self.steps()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,136 @@
+//! The marks of systems with `changed` or `added`, seen by entity rather than by row.
+
+use alloc::vec::Vec;
+
+use super::{Resumable, is_simulated};
+use crate::Entity;
+use crate::Kind;
+use crate::storage::{Bits, Marks, Unseen};
+use crate::structure::{Location, Structure};
+use crate::world::schema::{Component, ComponentOp, Relation, RelationOp, Schema, Subject};
+
+/// One system's watch on one component or relation.
+pub(crate) struct Watcher<S: Schema> {
+    pub system: S::System,
+    pub subject: Subject<S>,
+    position: usize,
+}
+
+pub(crate) fn watchers<S: Schema>() -> impl Iterator<Item = Watcher<S>> {
+    S::System::ALL.iter().flat_map(|&system| {
+        S::INFO.system(system).watches.iter().map(move |&(subject, position)| Watcher { system, subject, position })
+    })
+}
+
+impl<S: Resumable> Watcher<S> {
+    /// Whether its marks are part of the simulation.
+    pub fn is_kept(&self) -> bool {
+        is_simulated::<S>(self.system)
+            && match self.subject {
+                Subject::Component(component) => !S::TRANSIENT.contains(&component),
+                Subject::Relation(relation) => !S::TRANSIENT_RELATIONS.contains(&relation),
+            }
+    }
+
+    pub fn watches_derived(&self) -> bool {
+        matches!(self.subject, Subject::Component(component) if S::DERIVED.contains(&component))
+    }
+
+    pub fn unseen<'a>(&self, stores: &'a S::Stores) -> &'a Unseen {
+        let marks = match self.subject {
+            Subject::Component(component) => S::with_component(component, MarksIn(stores)),
+            Subject::Relation(relation) => S::with_relation(relation, MarksIn(stores)),
+        };
+        &marks.unseen[self.position]
+    }
+
+    pub fn unseen_mut<'a>(&self, stores: &'a mut S::Stores) -> &'a mut Unseen {
+        &mut self.subject.marks(stores).unseen[self.position]
+    }
+
+    pub fn mark_all(&self, structure: &Structure, stores: &mut S::Stores) {
+        let unseen = self.unseen_mut(stores);
+        unseen.clear();
+        match self.subject {
+            Subject::Component(component) => {
+                for (table, bits) in structure.tables().zip(&mut unseen.rows) {
+                    if S::INFO.owner_of(table).required.contains(&component) {
+                        bits.set_range(0, structure.rows(table).len());
+                    }
+                }
+                structure
+                    .optional(component.index())
+                    .entities()
+                    .iter()
+                    .for_each(|&index| unseen.by_key.set(index as usize));
+            }
+            Subject::Relation(relation) => {
+                structure.graph(relation.index()).keys().for_each(|key| unseen.by_key.set(key.0 as usize));
+            }
+        }
+    }
+
+    /// Leaves marks on those of the entities that have the component, and on no others.
+    pub fn mark_only(&self, structure: &Structure, stores: &mut S::Stores, entities: Vec<Entity>) {
+        self.unseen_mut(stores).clear();
+        self.put_marks(structure, stores, entities, true);
+    }
+
+    pub fn put_marks(&self, structure: &Structure, stores: &mut S::Stores, entities: Vec<Entity>, marked: bool) {
+        let unseen = self.unseen_mut(stores);
+        for at in entities.into_iter().filter_map(|entity| structure.locate(entity)) {
+            if let Some((bits, bit)) = self.mark_of(structure, unseen, at) {
+                bits.put(bit, marked);
+            }
+        }
+    }
+
+    /// The entities that have the component and no mark.
+    pub fn seen(&self, structure: &Structure, stores: &mut S::Stores) -> Vec<Entity> {
+        let unseen = self.unseen_mut(stores);
+        let rows = structure.scan(S::INFO.system(self.system).tables);
+        let seen = rows.filter(|&at| self.mark_of(structure, unseen, at).is_some_and(|(bits, bit)| !bits.get(bit)));
+        seen.map(|at| structure.entity(at.index)).collect()
+    }
+
+    fn mark_of<'a>(
+        &self,
+        structure: &Structure,
+        unseen: &'a mut Unseen,
+        at: Location,
+    ) -> Option<(&'a mut Bits, usize)> {
+        let Subject::Component(component) = self.subject else { return None };
+        if structure.optional(component.index()).row(at.index).is_some() {
+            return Some((&mut unseen.by_key, at.index as usize));
+        }
+        let is_required = S::INFO.owner_of(at.table).required.contains(&component);
+        is_required.then(|| (&mut unseen.rows[at.table.index()], at.row as usize))
+    }
+}
+
+/// The entities that a watcher of a component has marks for.
+pub(crate) fn marked_entities(structure: &Structure, unseen: &Unseen) -> Vec<Entity> {
+    let tables = unseen.rows.iter().zip(structure.tables());
+    let in_rows =
+        tables.flat_map(|(bits, table)| bits.iter().filter_map(move |row| structure.rows(table).get(row).copied()));
+    let indices = in_rows.chain(unseen.by_key.iter().map(|index| index as u32));
+    indices.map(|index| structure.entity(index)).collect()
+}
+
+struct MarksIn<'a, Stores>(&'a Stores);
+
+impl<'a, S: Schema> ComponentOp<S> for MarksIn<'a, S::Stores> {
+    type Output = &'a Marks;
+
+    fn apply<C: Component<S>>(self) -> &'a Marks {
+        &C::store(self.0).marks
+    }
+}
+
+impl<'a, S: Schema> RelationOp<S> for MarksIn<'a, S::Stores> {
+    type Output = &'a Marks;
+
+    fn apply<R: Relation<S>>(self) -> &'a Marks {
+        &R::payloads(self.0).marks
+    }
+}

@@ -1,0 +1,185 @@
+//! Snapshots: copies of a world's simulation state in memory, for rollback and undo.
+
+mod copy;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use copy::{Copying, CopyingResources};
+
+use crate::Kind;
+use crate::World;
+use crate::persist::resume::{Lineage, Moment, Progress, Resumable, carry_over, marked_entities, watchers};
+use crate::storage::Watch;
+use crate::structure::{Allocator, Structure};
+use crate::world::schema::StageRun;
+
+/// A schema with the "snapshot" feature.
+#[diagnostic::on_unimplemented(
+    message = "this world has no snapshots",
+    note = "add \"snapshot\" to `features` under `[world]` in the schema"
+)]
+pub trait Snapshots: Resumable {
+    #[doc(hidden)]
+    type SavedResources: Default;
+
+    #[doc(hidden)]
+    fn copy(state: &mut Copying<'_, Self>);
+    #[doc(hidden)]
+    fn copy_resources(_state: &mut CopyingResources<'_, Self>) {}
+}
+
+/// The simulation state of a world at one moment. It can be restored any number of times, into any world of its schema.
+pub struct Snapshot<S: Snapshots> {
+    structure: Structure,
+    allocator: Allocator,
+    stores: Box<S::Stores>,
+    resources: S::SavedResources,
+    systems: Vec<Progress>,
+    /// Those of all systems, one after another.
+    cursors: Vec<u64>,
+    moment: Moment,
+    lineage: Lineage,
+    /// False while it is being overwritten, and so after a `Clone` has panicked in that.
+    is_whole: bool,
+}
+
+impl<S: Snapshots> Snapshot<S> {
+    fn empty() -> Self {
+        Self {
+            structure: Structure::empty::<S>(),
+            allocator: Allocator::default(),
+            stores: Box::default(),
+            resources: S::SavedResources::default(),
+            systems: Vec::new(),
+            cursors: Vec::new(),
+            moment: Moment::default(),
+            lineage: Lineage::default(),
+            is_whole: false,
+        }
+    }
+
+    /// How many fixed steps were complete when it was taken.
+    pub fn step(&self) -> u64 {
+        self.moment.step
+    }
+
+    #[track_caller]
+    fn assert_whole(&self) {
+        assert!(self.is_whole, "this snapshot is not whole: the last `snapshot_into` on it panicked");
+    }
+
+    fn fill(&mut self, world: &World<S>) {
+        self.is_whole = false;
+        S::copy_resources(&mut CopyingResources::Take(&world.resources, &mut self.resources));
+        copy::copy::<S>((&world.structure, &world.stores), (&mut self.structure, &mut self.stores));
+        self.allocator = world.allocator.clone();
+        self.systems.clear();
+        self.systems.extend(world.systems.iter().map(Progress::of::<S>));
+        self.cursors.clear();
+        self.cursors.extend(world.systems.iter().flat_map(|system| &system.cursors));
+        self.lineage.copy_from(&world.extension.lineage);
+        (self.moment, self.is_whole) = (world.moment(), true);
+    }
+}
+
+impl<S: Snapshots> World<S> {
+    /// Copies the simulation's state. Call it between steps.
+    pub fn snapshot(&self) -> Snapshot<S> {
+        let mut snapshot = Snapshot::empty();
+        snapshot.fill(self);
+        snapshot
+    }
+
+    /// Overwrites an earlier snapshot. Once that has grown to the world's size, plain data allocates nothing.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<S>) {
+        snapshot.fill(self);
+    }
+
+    /// Goes back, or forward, to a snapshot, and runs the load stages. No observer fires.
+    ///
+    /// An entity that is alive both now and in the snapshot keeps its `transient` values. Other entities, and all
+    /// `derived` state, take their defaults. Frame systems see every value as changed.
+    ///
+    /// Handles go back too: one that was given out after the snapshot is dead, and will be given out again.
+    ///
+    /// # Panics
+    /// If `snapshot_into` panicked on the snapshot. If a `Clone`, `Default` or `Drop` of the game's panics here, the
+    /// world is left with no entities.
+    #[track_caller]
+    pub fn restore(&mut self, snapshot: &Snapshot<S>) {
+        snapshot.assert_whole();
+        self.replace_entities(|world| world.copy_back(snapshot));
+        let derived = watchers::<S>().filter(|watcher| watcher.is_kept() && watcher.watches_derived()).map(|watcher| {
+            let marked = marked_entities(&snapshot.structure, watcher.unseen(&snapshot.stores));
+            (watcher, marked)
+        });
+        self.resume(snapshot.moment, derived.collect());
+    }
+
+    fn copy_back(&mut self, snapshot: &Snapshot<S>) {
+        let lineage = &mut self.extension.lineage;
+        let is_same = |entity| lineage.era_of(entity) == snapshot.lineage.era_of(entity);
+        let mut tells_entities_apart = !(S::TRANSIENT.is_empty() && S::TRANSIENT_RELATIONS.is_empty());
+        // A frame system that sets up each new entity must not do so again for those that stay.
+        let afresh = watchers::<S>().filter(|watcher| !watcher.is_kept()).map(|watcher| {
+            let is_load = S::INFO.system(watcher.system).run() == Some(StageRun::Load);
+            let remembers = watcher.unseen(&self.stores).watch == Watch::Added && !is_load;
+            let mut seen = if remembers { watcher.seen(&self.structure, &mut self.stores) } else { Vec::new() };
+            seen.retain(|&entity| is_same(entity));
+            tells_entities_apart |= remembers;
+            (seen, watcher)
+        });
+        let afresh: Vec<_> = afresh.collect();
+
+        carry_over::<S>(&mut self.stores, &mut self.structure, &snapshot.structure, &is_same);
+        if tells_entities_apart {
+            lineage.fork(&snapshot.lineage, &snapshot.structure);
+        }
+        for position in 0..S::INFO.logs.len() {
+            S::log(&mut self.stores, position).into_iter().for_each(|log| log.drop_before(u64::MAX));
+        }
+        copy::copy::<S>((&snapshot.structure, &snapshot.stores), (&mut self.structure, &mut self.stores));
+        self.allocator = snapshot.allocator.clone();
+        S::copy_resources(&mut CopyingResources::Restore(&snapshot.resources, &mut self.resources));
+        self.systems.iter_mut().zip(&snapshot.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
+        let cursors = self.systems.iter_mut().flat_map(|system| &mut system.cursors);
+        cursors.zip(&snapshot.cursors).for_each(|(cursor, saved)| *cursor = *saved);
+        self.skip_uncopied_logs();
+
+        for (seen, watcher) in afresh {
+            watcher.mark_all(&self.structure, &mut self.stores);
+            watcher.put_marks(&self.structure, &mut self.stores, seen, false);
+        }
+    }
+
+    /// The log of an unsaved item has just been emptied, and its count has nothing to do with the restored cursors.
+    fn skip_uncopied_logs(&mut self) {
+        for (position, info) in S::INFO.logs.iter().enumerate() {
+            let Some(log) = S::log(&mut self.stores, position) else { continue };
+            for &(system, cursor) in info.readers {
+                let cursor = &mut self.systems[system.index()].cursors[cursor];
+                *cursor = (*cursor).min(log.end);
+            }
+        }
+    }
+}
+
+impl<S: Snapshots> Clone for Snapshot<S> {
+    fn clone(&self) -> Self {
+        self.assert_whole();
+        let mut copy = Self::empty();
+        copy.lineage.copy_from(&self.lineage);
+        S::copy_resources(&mut CopyingResources::Duplicate(&self.resources, &mut copy.resources));
+        copy::copy::<S>((&self.structure, &self.stores), (&mut copy.structure, &mut copy.stores));
+        let (systems, cursors) = (self.systems.clone(), self.cursors.clone());
+        Self { allocator: self.allocator.clone(), systems, cursors, moment: self.moment, is_whole: true, ..copy }
+    }
+}
+
+impl<S: Snapshots> fmt::Debug for Snapshot<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("step", &self.moment.step).finish_non_exhaustive()
+    }
+}

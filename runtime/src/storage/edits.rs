@@ -1,0 +1,113 @@
+//! Lending out a run's values as slices to write, and marking afterwards what changed.
+
+use core::borrow::Borrow;
+
+use super::{Column, Mark, Store, Stored, Tracked, Watch};
+use crate::structure::Run;
+
+/// Whether a table's columns are lent to [`Read`] or to [`Write`].
+pub trait Access: 'static {
+    /// A column of plain data.
+    type Slice<'a, T: 'a>;
+    /// A column of other data.
+    type Guarded<'a, T: 'a>;
+}
+
+/// Every column is a `&[T]`.
+pub enum Read {}
+
+/// A column is a `&mut [T]` for plain data, and otherwise a [`Tracked`] slice.
+pub enum Write {}
+
+impl Access for Read {
+    type Slice<'a, T: 'a> = &'a [T];
+    type Guarded<'a, T: 'a> = &'a [T];
+}
+
+impl Access for Write {
+    type Slice<'a, T: 'a> = &'a mut [T];
+    type Guarded<'a, T: 'a> = Tracked<'a, [T]>;
+}
+
+impl<S, C: Stored<S>> Store<S, C> {
+    /// The values of a run, to write. The caller sees to the marks.
+    #[inline(always)]
+    pub fn slices_mut(&mut self, run: Run<'_>) -> <C::Column as Column>::SlicesMut<'_> {
+        self.columns[run.table.index()].slices_mut(run.start, run.indices.len())
+    }
+
+    /// The same for data that is not plain, with a guard that [`end_edit`](Self::end_edit) consults.
+    #[inline]
+    pub fn guarded(&mut self, run: Run<'_>) -> Tracked<'_, [C]>
+    where
+        C: Stored<S, Column = alloc::vec::Vec<C>>,
+    {
+        let values = self.columns[run.table.index()].slices_mut(run.start, run.indices.len());
+        Tracked::wrap(values, &mut self.before_edit.1)
+    }
+
+    /// Notes a run's values as they are.
+    pub fn begin_edit(&mut self, run: Run<'_>) {
+        let (values, touched) = &mut self.before_edit;
+        *touched = false;
+        if C::Column::PLAIN && C::WATCHERS.contains(&Watch::Changed) {
+            let present = self.columns[run.table.index()].range(run.start, run.indices.len());
+            values.clear();
+            values.extend(present.filter_map(|value| C::Column::copy_of(value.borrow())));
+        }
+    }
+
+    /// Marks those that have changed since.
+    pub fn end_edit(&mut self, run: Run<'_>) {
+        if self.before_edit.1 {
+            self.mark_run(run);
+        }
+        let present = self.columns[run.table.index()].range(run.start, run.indices.len());
+        for ((row, old), new) in (run.start..).zip(&self.before_edit.0).zip(present) {
+            if !old.same_bits(new.borrow()) {
+                self.marks.mark(C::WATCHERS, Watch::Changed, Mark::Row(run.table, row));
+            }
+        }
+    }
+
+    /// Marks the rows of the run whose flag is 1 as changed.
+    #[inline(always)]
+    pub fn mark_flagged(&mut self, run: Run<'_>, flags: &[u8]) {
+        self.marks.mark_flagged(C::WATCHERS, run, &flags[..run.indices.len()]);
+    }
+
+    /// Marks them all.
+    pub fn mark_run(&mut self, run: Run<'_>) {
+        self.marks.mark_run(C::WATCHERS, run);
+    }
+
+    /// Takes a run's column out for a while, so that a chunk can hold its slices while queries reach other tables.
+    pub fn detach<'a>(&'a mut self, run: Run<'a>) -> Detached<'a, S, C> {
+        Detached { column: core::mem::take(&mut self.columns[run.table.index()]), store: self, run }
+    }
+}
+
+/// A store without one of its columns, which goes back when this is dropped.
+pub struct Detached<'a, S, C: Stored<S>> {
+    store: &'a mut Store<S, C>,
+    column: C::Column,
+    run: Run<'a>,
+}
+
+impl<S, C: Stored<S>> Detached<'_, S, C> {
+    /// The rest of the store, and the run's values.
+    pub fn slices(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::Slices<'_>) {
+        (self.store, self.column.slices(self.run.start, self.run.indices.len()))
+    }
+
+    /// The same, to write.
+    pub fn slices_mut(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::SlicesMut<'_>) {
+        (self.store, self.column.slices_mut(self.run.start, self.run.indices.len()))
+    }
+}
+
+impl<S, C: Stored<S>> Drop for Detached<'_, S, C> {
+    fn drop(&mut self) {
+        core::mem::swap(&mut self.store.columns[self.run.table.index()], &mut self.column);
+    }
+}

@@ -1,0 +1,138 @@
+//! Adding, removing and moving the rows of one component's columns. A value's marks and its past go with it.
+
+use core::borrow::Borrow;
+
+use super::{Column, Mark, Place, Store, Stored, Watch};
+use crate::structure::{Location, TableId};
+
+/// A row that has left its table, whose last row is to fill it.
+#[derive(Clone, Copy)]
+pub struct Gap {
+    pub(crate) at: Location,
+    pub(crate) last: usize,
+}
+
+/// Rows that have gone from one table to the end of another, one after the other.
+#[derive(Clone, Copy)]
+pub struct Moves<'a> {
+    pub(crate) from: TableId,
+    pub(crate) to: TableId,
+    pub(crate) rows: &'a [u32],
+    /// The lengths of the two tables before the first move.
+    pub(crate) lens: (usize, usize),
+}
+
+impl Moves<'_> {
+    /// Each row, with the last row of its table at the time and the row that it became.
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(usize, usize, usize)) {
+        for (moved, &row) in self.rows.iter().enumerate() {
+            visit(row as usize, self.lens.0 - 1 - moved, self.lens.1 + moved);
+        }
+    }
+}
+
+impl<S, C: Stored<S>> Store<S, C> {
+    /// Adds the value of a table's new last row.
+    #[inline(always)]
+    pub fn push(&mut self, row: Location, value: C) {
+        self.push_at(row.into(), value);
+    }
+
+    /// Takes a row's value out, and fills the gap.
+    #[inline(always)]
+    pub fn swap_remove(&mut self, gap: Gap) -> C {
+        self.take_at(gap.at.into(), gap.last)
+    }
+
+    /// Moves the values of rows that have changed table.
+    #[inline(always)]
+    pub fn move_rows(&mut self, moves: Moves<'_>) {
+        let (from, to) = (moves.from.index(), moves.to.index());
+        if Self::WATCHED || C::INTERPOLATED {
+            let place = |column, row| Place { column, row, index: 0 };
+            moves.each(|row, last, new| self.transfer(place(from, row), last, place(to, new)));
+        } else if let Ok([from, to]) = self.columns.get_disjoint_mut([from, to]) {
+            move_values(from, to, moves);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_at(&mut self, place: Place, value: C) {
+        if C::INTERPOLATED
+            && let Some(copy) = C::Column::copy_of(&value)
+        {
+            self.previous[place.column].push(place.row, copy);
+        }
+        self.columns[place.column].push(place.row, value);
+        if Self::WATCHED {
+            self.mark(Watch::Added, place);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_at(&mut self, place: Place, last: usize) -> C {
+        self.move_marks(place, last, None);
+        if C::INTERPOLATED {
+            self.previous[place.column].swap_remove(place.row, last);
+        }
+        self.columns[place.column].swap_remove(place.row, last)
+    }
+
+    /// Moves a value to the end of another column.
+    #[inline(always)]
+    pub(crate) fn transfer(&mut self, from: Place, last: usize, to: Place) {
+        self.move_marks(from, last, Some(to));
+        if C::INTERPOLATED {
+            let past = self.previous[from.column].swap_remove(from.row, last);
+            self.previous[to.column].push(to.row, past);
+        }
+        let value = self.columns[from.column].swap_remove(from.row, last);
+        self.columns[to.column].push(to.row, value);
+    }
+
+    #[inline(always)]
+    fn move_marks(&mut self, from: Place, last: usize, to: Option<Place>) {
+        if Self::WATCHED {
+            let mark = Self::mark_of(from);
+            self.marks.transfer(mark, to.map(Self::mark_of));
+            if let Mark::Row(table, _) = mark {
+                self.marks.transfer(Mark::Row(table, last), Some(mark));
+            }
+        }
+    }
+
+    /// Overwrites a value and returns the old one.
+    #[inline(always)]
+    pub(crate) fn replace(&mut self, place: Place, value: C) -> C {
+        let unchanged = || self.columns[place.column].get(place.row).is_some_and(|old| value.same_bits(old.borrow()));
+        if Self::WATCHED && !unchanged() {
+            self.mark(Watch::Changed, place);
+        }
+        self.columns[place.column].replace(place.row, value)
+    }
+
+    pub(crate) fn swap_rows(&mut self, table: TableId, swaps: &[(u32, u32)]) {
+        for &(a, b) in swaps {
+            let (a, b) = (a as usize, b as usize);
+            self.columns[table.index()].swap(a, b);
+            if C::INTERPOLATED {
+                self.previous[table.index()].swap(a, b);
+            }
+            if Self::WATCHED {
+                self.marks.swap(table, a, b);
+            }
+        }
+    }
+
+    pub(crate) fn try_reserve(&mut self, table: TableId, rows: usize) -> bool {
+        self.columns[table.index()].try_reserve(rows)
+            && (!C::INTERPOLATED || self.previous[table.index()].try_reserve(rows))
+    }
+}
+
+/// A function of its own, so that the compiler knows that the two columns differ and keeps them in registers.
+#[inline]
+fn move_values<T: Column>(from: &mut T, to: &mut T, moves: Moves<'_>) {
+    moves.each(|row, last, new| to.push(new, from.swap_remove(row, last)));
+}

@@ -1,0 +1,74 @@
+//! Changing a relation's graph, and telling what is derived from it.
+
+use super::groups::Groups;
+use super::target_rows::TargetRows;
+use super::{Graph, PairKey, Structure};
+use crate::Entity;
+
+#[derive(Default)]
+pub(super) struct RelationIndex {
+    pub graph: Graph,
+    pub groups: Groups,
+    pub target_rows: TargetRows,
+}
+
+impl From<Graph> for RelationIndex {
+    fn from(graph: Graph) -> Self {
+        Self { graph, ..Self::default() }
+    }
+}
+
+impl RelationIndex {
+    #[inline(always)]
+    fn note_relinked(&mut self, source: u32) {
+        self.groups.invalidate();
+        self.target_rows.note(source);
+    }
+}
+
+impl Structure {
+    #[inline(always)]
+    pub(crate) fn graph(&self, relation: usize) -> &Graph {
+        &self.relations[relation].graph
+    }
+
+    pub(crate) fn set_graph(&mut self, relation: usize, graph: Graph) {
+        self.relations[relation] = graph.into();
+    }
+
+    pub(crate) fn copy_relation(&mut self, relation: usize, from: &Self) {
+        let (to, from) = (&mut self.relations[relation], &from.relations[relation]);
+        to.graph.copy_from(&from.graph);
+        to.groups.copy_from(&from.groups);
+    }
+
+    #[inline(always)]
+    pub(crate) fn link(&mut self, relation: usize, source: u32, target: u32) -> PairKey {
+        let relation = &mut self.relations[relation];
+        relation.note_relinked(source);
+        relation.graph.insert(source, target)
+    }
+
+    #[inline(always)]
+    pub(crate) fn unlink(&mut self, relation: usize, key: PairKey) {
+        let relation = &mut self.relations[relation];
+        relation.note_relinked(key.0);
+        relation.graph.remove(key);
+    }
+
+    #[inline(always)]
+    pub(crate) fn unlink_arriving(&mut self, relation: usize, target: u32) {
+        let RelationIndex { graph, groups, target_rows } = &mut self.relations[relation];
+        if graph.is_target(target) {
+            groups.invalidate();
+            if target_rows.is_valid() {
+                graph.arriving(target).for_each(|key| target_rows.note(key.0));
+            }
+            graph.remove_arriving(target);
+        }
+    }
+
+    pub(crate) fn orphan(&mut self, relation: usize, source: u32, lost: Entity) {
+        self.relations[relation].graph.orphan(source, lost);
+    }
+}

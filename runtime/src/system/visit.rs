@@ -1,0 +1,124 @@
+//! The part of a generated row that stands for its entity, and the methods that rows share.
+
+use core::marker::PhantomData;
+
+use crate::structure::Structure;
+use crate::{Entity, Kind};
+
+/// A living entity, and the words that its requests go to.
+pub struct Visit<'a, const W: usize> {
+    /// The structure that has it.
+    pub structure: &'a Structure,
+    /// Its index.
+    pub index: u32,
+    requested: &'a mut [u32; W],
+}
+
+impl<'a, const W: usize> Visit<'a, W> {
+    /// Makes one.
+    #[inline(always)]
+    pub fn new(structure: &'a Structure, index: u32, requested: &'a mut [u32; W]) -> Self {
+        Self { structure, index, requested }
+    }
+
+    /// Its handle.
+    #[inline(always)]
+    pub fn entity(&self) -> Entity {
+        self.structure.entity(self.index)
+    }
+
+    /// Records a despawn.
+    #[inline(always)]
+    pub fn request_despawn(&mut self) {
+        self.requested[0] |= 1;
+    }
+
+    /// Records a move to a state, by its number. `partitions` are those of the system's entities.
+    #[inline(always)]
+    pub fn request_move<P: Kind>(&mut self, partitions: &[P], partition: P, state: usize) {
+        if let Some(position) = partitions.iter().position(|&listed| listed == partition) {
+            let (word, shift) = ((position + 1) / 4, (position + 1) % 4 * 8);
+            self.requested[word] = self.requested[word] & !(0xFF << shift) | (state as u32 + 1) << shift;
+        }
+    }
+}
+
+/// An entity that takes no requests: a query's match, or one that has died.
+pub struct Seen<'a>(Entity, PhantomData<&'a ()>);
+
+impl Seen<'_> {
+    /// Makes one.
+    #[inline(always)]
+    pub fn new(entity: Entity) -> Self {
+        Self(entity, PhantomData)
+    }
+
+    /// Its handle.
+    #[inline(always)]
+    pub fn entity(&self) -> Entity {
+        self.0
+    }
+}
+
+/// Gives these methods to a row type, whose field `visit_` is a [`Visit`] or a [`Seen`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __row_methods {
+    (@entity) => {
+        /// Its handle.
+        #[inline(always)]
+        #[must_use]
+        pub fn entity(&self) -> $crate::Entity {
+            self.visit_.entity()
+        }
+    };
+    (@id $archetype:ty) => {
+        /// Its typed handle.
+        #[inline(always)]
+        #[must_use]
+        pub fn id(&self) -> $crate::Id<$archetype> {
+            $crate::Handle::assume(self.visit_.entity())
+        }
+    };
+    (@reason) => {
+        /// Why the observer is called.
+        #[inline(always)]
+        #[must_use]
+        pub fn reason(&self) -> $crate::Reason {
+            self.reason_
+        }
+    };
+    (@state) => {
+        /// Its state in partition `P`, if its archetype has that partition.
+        #[inline(always)]
+        #[must_use]
+        pub fn state<P: $crate::State<Schema = Schema>>(&self) -> Option<P>
+        where
+            Self: $crate::internal::HasPartition<P>,
+        {
+            self.visit_.structure.state_of(self.visit_.index)
+        }
+    };
+    (@despawn) => {
+        /// Despawns it at the next flush.
+        #[inline(always)]
+        pub fn despawn(&mut self) {
+            self.visit_.request_despawn();
+        }
+    };
+    (@move_to $partitions:ident) => {
+        /// Moves it to a state at the next flush.
+        #[inline(always)]
+        pub fn move_to<P: $crate::State<Schema = Schema>>(&mut self, state: P)
+        where
+            Self: $crate::internal::HasPartition<P>,
+        {
+            self.visit_.request_move($partitions, P::PARTITION, $crate::Kind::index(state));
+        }
+    };
+    ($row:ident: $($method:ident $(($($argument:tt)*))?),*) => {
+        impl $row<'_> {
+            $($crate::internal::row_methods!(@$method $($($argument)*)?);)*
+        }
+    };
+}

@@ -1,0 +1,314 @@
+//! Constant descriptions of a schema. Each list is in the order of its generated enum.
+
+use core::ops::Range;
+
+use super::Schema;
+use crate::Kind;
+use crate::structure::{TableId, TableRange, TableSet};
+
+/// All that the runtime looks up about a schema.
+pub struct Info<S: Schema> {
+    /// Steps per second.
+    pub tick_rate: f64,
+    /// The archetypes that are not abstract.
+    pub archetypes: &'static [ArchetypeInfo<S>],
+    /// The archetype of each table.
+    pub tables: &'static [S::Archetype],
+    /// The names of each partition's states.
+    pub states: &'static [&'static [&'static str]],
+    /// The relations.
+    pub relations: &'static [RelationInfo<S>],
+    /// The components with `interpolate = true`.
+    pub interpolated: &'static [S::Component],
+    /// The stages.
+    pub stages: &'static [StageInfo<S>],
+    /// The systems, and then the observers.
+    pub systems: &'static [SystemInfo<S>],
+    /// What sets off each observer.
+    pub observers: &'static [(Trigger, S::System)],
+    /// The logs of events and removals.
+    pub logs: &'static [LogInfo<S>],
+}
+
+impl<S: Schema> Info<S> {
+    #[inline(always)]
+    pub(crate) fn archetype_at(&self, table: TableId) -> S::Archetype {
+        self.tables[table.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn archetype(&self, archetype: S::Archetype) -> &'static ArchetypeInfo<S> {
+        &self.archetypes[archetype.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn owner_of(&self, table: TableId) -> &'static ArchetypeInfo<S> {
+        self.archetype(self.archetype_at(table))
+    }
+
+    pub(crate) fn state_name(&self, partition: S::Partition, state: u8) -> &'static str {
+        self.states[partition.index()][usize::from(state)]
+    }
+
+    /// The names of the states that a table stands for.
+    pub(crate) fn states_of(&self, table: TableId) -> impl Iterator<Item = &'static str> {
+        let info = self.owner_of(table);
+        info.partitions.iter().filter_map(move |&(partition, storage)| {
+            let StateStorage::Tables { stride } = storage else { return None };
+            Some(self.state_name(partition, info.state_in(table, partition, stride)))
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn relation(&self, relation: S::Relation) -> &'static RelationInfo<S> {
+        &self.relations[relation.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn system(&self, system: S::System) -> &'static SystemInfo<S> {
+        &self.systems[system.index()]
+    }
+}
+
+/// One archetype.
+pub struct ArchetypeInfo<S: Schema> {
+    /// Which one.
+    pub archetype: S::Archetype,
+    /// Its own tables.
+    pub tables: TableRange,
+    /// The components that are its columns.
+    pub required: &'static [S::Component],
+    /// Those that its entities may have.
+    pub optional: &'static [S::Component],
+    /// Its partitions.
+    pub partitions: &'static [(S::Partition, StateStorage)],
+    /// The relations that it can be an end of.
+    pub relations: &'static [S::Relation],
+    /// The relation that orders its rows.
+    pub grouped_by: Option<S::Relation>,
+    /// How many entities a new world has room for.
+    pub capacity: usize,
+}
+
+impl<S: Schema> ArchetypeInfo<S> {
+    /// With nothing in it, for struct update syntax.
+    pub const fn of(archetype: S::Archetype, tables: TableRange) -> Self {
+        Self {
+            archetype,
+            tables,
+            required: &[],
+            optional: &[],
+            partitions: &[],
+            relations: &[],
+            grouped_by: None,
+            capacity: 0,
+        }
+    }
+
+    /// The required ones first.
+    pub(crate) fn components(&self) -> impl Iterator<Item = S::Component> + Clone + use<S> {
+        self.required.iter().chain(self.optional).copied()
+    }
+
+    pub(crate) fn fits(&self, component: S::Component) -> bool {
+        self.required.contains(&component) || self.optional.contains(&component)
+    }
+
+    #[inline(always)]
+    pub(crate) fn storage_of(&self, partition: S::Partition) -> Option<StateStorage> {
+        self.partitions.iter().find(|(listed, _)| *listed == partition).map(|(_, storage)| *storage)
+    }
+
+    /// The state that `table` stands for, in a partition that is stored as tables.
+    #[inline(always)]
+    pub(crate) fn state_in(&self, table: TableId, partition: S::Partition, stride: u16) -> u8 {
+        let states = S::INFO.states[partition.index()].len() as u16;
+        ((table.0 - self.tables.start) / stride % states) as u8
+    }
+
+    /// The table for these states, ignoring partitions that the archetype does not have.
+    pub(crate) fn table_for(&self, states: impl IntoIterator<Item = (S::Partition, u8)>) -> TableId {
+        states
+            .into_iter()
+            .fold(self.tables.first(), |table, (partition, state)| self.table_with(table, partition, state))
+    }
+
+    /// The table that differs from `table` only in having this state. A flag leaves the table as it is.
+    #[inline(always)]
+    pub(crate) fn table_with(&self, table: TableId, partition: S::Partition, state: u8) -> TableId {
+        match self.storage_of(partition) {
+            Some(StateStorage::Tables { stride }) => {
+                let current = self.state_in(table, partition, stride);
+                TableId(table.0 - u16::from(current) * stride + u16::from(state) * stride)
+            }
+            _ => table,
+        }
+    }
+}
+
+/// How an archetype keeps a partition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StateStorage {
+    /// A table for each state.
+    Tables {
+        /// How many tables apart two neighbouring states are.
+        stride: u16,
+    },
+    /// A byte for each row.
+    Flag,
+}
+
+/// One relation. The fields are its keys in the schema.
+pub struct RelationInfo<S: Schema> {
+    /// Which one.
+    pub relation: S::Relation,
+    /// The tables of `source`.
+    pub sources: &'static TableSet,
+    /// The tables of `target`.
+    pub targets: &'static TableSet,
+    /// How many pairs each end takes.
+    pub cardinality: Cardinality,
+    /// What a source's death does.
+    pub on_source_despawn: OnDespawn,
+    /// What a target's does.
+    pub on_target_despawn: OnDespawn,
+    /// Whether it refuses cycles.
+    pub acyclic: bool,
+    /// Whether it orders its sources' rows.
+    pub grouped: bool,
+    /// Whether a pair system reads the row of each source's target.
+    pub keeps_target_rows: bool,
+}
+
+impl<S: Schema> RelationInfo<S> {
+    #[inline(always)]
+    pub(crate) fn is_many_to_many(&self) -> bool {
+        matches!(self.cardinality, Cardinality::ManyToMany)
+    }
+}
+
+/// How many pairs each end of a relation takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cardinality {
+    /// A source takes one.
+    ManyToOne,
+    /// Each end takes one.
+    OneToOne,
+    /// There is no limit.
+    ManyToMany,
+}
+
+/// What the death of one end does to a pair.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnDespawn {
+    /// Removes it.
+    Release,
+    /// Despawns the other end too.
+    Cascade,
+    /// Leaves the source as an orphan.
+    Keep,
+}
+
+/// One stage.
+pub struct StageInfo<S: Schema> {
+    /// Which one.
+    pub stage: S::Stage,
+    /// When it runs.
+    pub run: StageRun,
+    /// Its positions in the enum of systems.
+    pub systems: Range<usize>,
+    /// Whether its flush sorts the rows of grouped relations.
+    pub regroups: bool,
+}
+
+impl<S: Schema> StageInfo<S> {
+    /// One whose flush sorts nothing.
+    pub const fn of(stage: S::Stage, run: StageRun, systems: Range<usize>) -> Self {
+        Self { stage, run, systems, regroups: false }
+    }
+}
+
+/// When a stage runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StageRun {
+    /// In each step.
+    Fixed,
+    /// In each frame, before its steps.
+    EarlyFrame,
+    /// In each frame, after them.
+    Frame,
+    /// Once, before all else.
+    Startup,
+    /// After a restore or a load.
+    Load,
+    /// When the game says.
+    Manual,
+}
+
+/// One system or observer.
+pub struct SystemInfo<S: Schema> {
+    /// Which one.
+    pub system: S::System,
+    /// `None` for an observer.
+    pub stage: Option<S::Stage>,
+    /// It runs one time in this many.
+    pub every: u32,
+    /// What it watches, and its position among the watchers of that subject.
+    pub watches: &'static [(Subject<S>, usize)],
+    /// Whether it writes something that it watches.
+    pub hides_own_writes: bool,
+    /// The tables in which it looks for changes.
+    pub tables: &'static TableSet,
+    /// The logs that it reads, as positions in [`Info::logs`]; it has a cursor for each.
+    pub logs: &'static [usize],
+    /// The relation whose target rows it reads.
+    pub target_rows: Option<S::Relation>,
+}
+
+impl<S: Schema> SystemInfo<S> {
+    /// One that watches nothing, for struct update syntax.
+    pub const fn of(system: S::System, stage: Option<S::Stage>) -> Self {
+        let tables = const { &TableSet::new(&[]) };
+        Self { system, stage, every: 1, watches: &[], hides_own_writes: false, tables, logs: &[], target_rows: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn run(&self) -> Option<StageRun> {
+        self.stage.map(|stage| S::INFO.stages[stage.index()].run)
+    }
+}
+
+/// One log.
+pub struct LogInfo<S: Schema> {
+    /// Its event, or the item whose removals it holds.
+    pub name: &'static str,
+    /// Each system that reads it, and with which of its cursors.
+    pub readers: &'static [(S::System, usize)],
+}
+
+/// What a system watches.
+pub enum Subject<S: Schema> {
+    /// A component or tag.
+    Component(S::Component),
+    /// A relation's pairs.
+    Relation(S::Relation),
+}
+
+impl<S: Schema> Clone for Subject<S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: Schema> Copy for Subject<S> {}
+
+/// What an observer is called for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    /// An entity has come.
+    Spawn,
+    /// One has gone.
+    Despawn,
+    /// A move or a conversion has made one match.
+    Move,
+}

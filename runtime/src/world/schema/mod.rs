@@ -1,0 +1,153 @@
+//! The contract between generated code and the runtime.
+
+mod info;
+mod items;
+mod lookup;
+mod probe;
+
+pub use info::*;
+pub use items::*;
+pub use probe::*;
+
+use super::{Observed, World};
+use crate::Kind;
+use crate::storage::{Departure, LogControl};
+use crate::structure::{Location, Structure, TableId};
+
+/// One schema. Generated code implements this; its hidden members change between versions.
+pub trait Schema: Sized + 'static {
+    /// The struct with a field for each resource.
+    type Resources;
+    /// The enum of components and tags.
+    type Component: Kind;
+    /// The enum of the archetypes that are not abstract.
+    type Archetype: Kind;
+    /// The enum of partitions.
+    type Partition: Kind;
+    /// The enum of relations.
+    type Relation: Kind;
+    /// The enum of stages.
+    type Stage: Kind;
+    /// The enum of systems.
+    type System: Kind;
+    /// The enum that holds a value of any component or tag.
+    type Value;
+
+    #[doc(hidden)]
+    type Stores: Default;
+    #[doc(hidden)]
+    type Extension: Extension<Self>;
+    #[doc(hidden)]
+    const INFO: &'static Info<Self>;
+    /// False if systems may run on other threads, and some component is not `Send`.
+    #[doc(hidden)]
+    const VALUES_MAY_QUEUE: bool = true;
+
+    #[doc(hidden)]
+    fn with_component<O: ComponentOp<Self>>(component: Self::Component, op: O) -> O::Output;
+    #[doc(hidden)]
+    fn with_archetype<O: ArchetypeOp<Self>>(archetype: Self::Archetype, op: O) -> O::Output;
+    #[doc(hidden)]
+    fn with_relation<O: RelationOp<Self>>(relation: Self::Relation, op: O) -> O::Output;
+    #[doc(hidden)]
+    fn kind_of(value: &Self::Value) -> Self::Component;
+
+    /// A default that the schema gives and the type's `Default` does not: an archetype's, or an `extern` component's.
+    #[doc(hidden)]
+    fn declared_default(_archetype: Option<Self::Archetype>, _component: Self::Component) -> Option<Self::Value> {
+        None
+    }
+
+    /// The log at this position of [`Info::logs`].
+    #[doc(hidden)]
+    fn log(_stores: &mut Self::Stores, _log: usize) -> Option<LogControl<'_>> {
+        None
+    }
+
+    /// Logs an entity that is no longer of some archetype. `to` is its new table, if it is still alive.
+    #[doc(hidden)]
+    fn log_departure(_stores: &mut Self::Stores, _departure: Departure, _from: TableId, _to: Option<TableId>) {}
+
+    #[doc(hidden)]
+    fn run_stage(world: &mut World<Self>, stage: Self::Stage);
+
+    #[doc(hidden)]
+    fn observes(_observer: Self::System, _structure: &Structure, _at: Location) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    fn run_observer(_world: &mut World<Self>, _observer: Self::System, _observed: Observed) {}
+}
+
+/// What a world keeps for a capability outside the core, such as recording.
+pub trait Extension<S: Schema>: Default {
+    /// May run a stage, or with `None` a step, in the world's place, and returns whether it did.
+    #[inline(always)]
+    fn intercept(_world: &mut World<S>, _stage: Option<S::Stage>) -> bool {
+        false
+    }
+}
+
+impl<S: Schema> Extension<S> for () {}
+
+/// An operation on a component that is known only at run time.
+pub trait ComponentOp<S: Schema> {
+    /// Its result.
+    type Output;
+    /// Does it.
+    fn apply<C: Component<S>>(self) -> Self::Output;
+}
+
+/// The same for an archetype.
+pub trait ArchetypeOp<S: Schema> {
+    /// Its result.
+    type Output;
+    /// Does it.
+    fn apply<A: Bundle<Schema = S>>(self) -> Self::Output;
+}
+
+/// The same for a relation.
+pub trait RelationOp<S: Schema> {
+    /// Its result.
+    type Output;
+    /// Does it.
+    fn apply<R: Relation<S>>(self) -> Self::Output;
+}
+
+/// Takes each of a bundle's values.
+pub trait Visitor<S: Schema> {
+    /// Gives back what it does not keep. That is dropped only after the last value, since a `Drop` may panic.
+    fn visit<C: Component<S>>(&mut self, value: C) -> Option<C>;
+}
+
+/// Implements the methods of [`Schema`] that go from each of its enums to the types behind it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __dispatch {
+    (
+        components { $($component:ident),* $(,)? }
+        archetypes { $($archetype:ident),* $(,)? }
+        relations { $($relation:ident),* $(,)? }
+    ) => {
+        #[inline]
+        fn with_component<O: $crate::internal::ComponentOp<Self>>(component: Component, _op: O) -> O::Output {
+            match component { $(Component::$component => _op.apply::<data::$component>(),)* }
+        }
+
+        #[inline]
+        fn with_archetype<O: $crate::internal::ArchetypeOp<Self>>(archetype: Archetype, _op: O) -> O::Output {
+            match archetype { $(Archetype::$archetype => _op.apply::<data::$archetype>(),)* }
+        }
+
+        #[inline]
+        fn with_relation<O: $crate::internal::RelationOp<Self>>(relation: Relation, _op: O) -> O::Output {
+            match relation { $(Relation::$relation => _op.apply::<data::$relation>(),)* }
+        }
+
+        #[inline]
+        fn kind_of(value: &Value) -> Component {
+            match *value { $(Value::$component(_) => Component::$component,)* }
+        }
+    };
+}
