@@ -14,3 +14,4 @@ mod output;
 mod sandbox;
 mod scratch;
 mod stubs;
+mod walkthrough;
