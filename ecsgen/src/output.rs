@@ -40,7 +40,7 @@ impl<'a> Changes<'a> {
     /// Writes every file under a temporary name before replacing any, so that a full disk leaves the old output whole.
     pub fn apply(&self) -> io::Result<()> {
         fs::create_dir_all(self.directory).map_err(failed("create", self.directory))?;
-        let mut staged = Staged(Vec::new());
+        let mut staged = Temporaries(Vec::new());
         for file in &self.outdated {
             let temporary = self.directory.join(format!(".{}.{}.tmp", file.name, std::process::id()));
             staged.write(temporary, &file.text).map_err(failed("write", &self.directory.join(&file.name)))?;
@@ -54,9 +54,9 @@ impl<'a> Changes<'a> {
 }
 
 /// Temporary files, which are removed unless they have been renamed.
-struct Staged(Vec<PathBuf>);
+struct Temporaries(Vec<PathBuf>);
 
-impl Staged {
+impl Temporaries {
     fn write(&mut self, path: PathBuf, text: &str) -> io::Result<()> {
         let mut file = fs::File::create_new(&path)?;
         self.0.push(path);
@@ -64,7 +64,7 @@ impl Staged {
     }
 }
 
-impl Drop for Staged {
+impl Drop for Temporaries {
     fn drop(&mut self) {
         for path in &self.0 {
             let _ = fs::remove_file(path);

@@ -9,10 +9,9 @@
         private_interfaces, unreachable_patterns, unused_imports,
         unused_mut, unused_parens, unused_variables,
         clippy::approx_constant, clippy::derivable_impls, clippy::doc_markdown,
-        clippy::enum_variant_names, clippy::explicit_auto_deref, clippy::ignored_unit_patterns,
-        clippy::inline_always, clippy::large_enum_variant, clippy::large_stack_arrays,
-        clippy::large_types_passed_by_value, clippy::many_single_char_names, clippy::match_same_arms,
-        clippy::module_inception, clippy::module_name_repetitions, clippy::needless_pass_by_value,
+        clippy::enum_variant_names, clippy::explicit_auto_deref, clippy::inline_always,
+        clippy::large_enum_variant, clippy::large_stack_arrays, clippy::many_single_char_names,
+        clippy::match_same_arms, clippy::module_inception, clippy::needless_pass_by_value,
         clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::single_match,
         clippy::struct_excessive_bools, clippy::struct_field_names, clippy::too_many_arguments,
         clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::type_complexity,
@@ -59,9 +58,7 @@
         Tally, Velocity,
     };
     #[allow(unused_imports)]
-    pub use self::generated::queries::{
-        AllFish, AllMeals, DrawnFish, DrawnMeals, FreeMeals, IdleFish,
-    };
+    pub use self::generated::queries::{AllFish, AllMeals, FreeMeals, IdleFish};
     #[allow(unused_imports)]
     pub use self::generated::systems::{
         consume_meal, count_lost_fish, idle_bob, look_for_meal, manage_population, smooth,

@@ -77,26 +77,26 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Color`.
+    /// A value of `Color`.
     Color(data::Color),
-    /// A `Destination`.
+    /// A value of `Destination`.
     Destination(data::Destination),
-    /// A `Edible`.
+    /// A value of `Edible`.
     Edible(data::Edible),
-    /// A `Nutrition`.
+    /// A value of `Nutrition`.
     Nutrition(data::Nutrition),
-    /// A `Position`.
+    /// A value of `Position`.
     Position(data::Position),
-    /// A `Rotation`.
+    /// A value of `Rotation`.
     Rotation(data::Rotation),
-    /// A `Scale`.
+    /// A value of `Scale`.
     Scale(data::Scale),
-    /// A `SimPosition`.
+    /// A value of `SimPosition`.
     SimPosition(data::SimPosition),
-    /// A `SimRotation`.
+    /// A value of `SimRotation`.
     SimRotation(data::SimRotation),
-    /// A `Speed`.
+    /// A value of `Speed`.
     Speed(data::Speed),
-    /// A `Velocity`.
+    /// A value of `Velocity`.
     Velocity(data::Velocity),
 }

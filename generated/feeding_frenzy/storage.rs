@@ -28,7 +28,7 @@ pub struct Stores {
 rt::component!(Color in color);
 
 impl rt::Stored<Schema> for data::Color {
-    type Column = rt::Packed<tables::Color<'static>>;
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Color as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(

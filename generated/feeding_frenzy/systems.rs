@@ -599,7 +599,7 @@ pub mod starvation {
                 let ([requested], [dummy]) = state.scratch.for_blocks();
                 for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
                     let scale_column = scale_store.slices_mut(run);
-                    let (color_r, color_g, color_b) = color_store.slices_mut(run);
+                    let color_column = color_store.slices_mut(run);
                     let dummy = &mut dummy[..run.indices.len()];
                     let requested = &mut requested[..run.indices.len()];
                     let settings_copy_ = *settings;
@@ -613,9 +613,7 @@ pub mod starvation {
                         cx,
                         run,
                         scale_column,
-                        color_r,
-                        color_g,
-                        color_b,
+                        color_column,
                         dummy,
                         requested,
                         write_back,
@@ -633,9 +631,7 @@ pub mod starvation {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         scale_column: &mut [data::Scale],
-        color_r: &mut [f32],
-        color_g: &mut [f32],
-        color_b: &mut [f32],
+        color_column: &mut [data::Color],
         dummy: &mut [u8],
         requested: &mut [u32],
         write_back: rt::WriteBack,
@@ -647,11 +643,7 @@ pub mod starvation {
             let i = next;
             next += 1;
             let mut scale = scale_column[i];
-            let mut color = data::Color {
-                r: color_r[i],
-                g: color_g[i],
-                b: color_b[i],
-            };
+            let mut color = color_column[i];
             let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
@@ -662,9 +654,7 @@ pub mod starvation {
             crate::systems::starvation(e, &mut cx); // Write `pub fn starvation(e: starvation::Row, cx: &mut starvation::Context)`, or run `ecsgen stubs`.
             write_back.dummy_store(dummy, i);
             scale_column[i] = scale;
-            color_r[i] = color.r;
-            color_g[i] = color.g;
-            color_b[i] = color.b;
+            color_column[i] = color;
             requested[i] |= request[0];
             any_requested |= request[0];
         }

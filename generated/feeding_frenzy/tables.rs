@@ -14,13 +14,6 @@ pub(super) const MEAL_NOT_EATING: rt::TableRange = rt::TableRange::new(2, 3);
 pub(super) const MEAL_EATING: rt::TableRange = rt::TableRange::new(3, 4);
 
 rt::split! {
-    /// The columns of `Color`, one for each field.
-    pub struct Color { r: f32, g: f32, b: f32 }
-    data::Color = (data::Color { r, g, b });
-    (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>) = (r, g, b);
-}
-
-rt::split! {
     /// The columns of `Destination`, one for each field.
     pub struct Destination { x: f32, y: f32, z: f32 }
     data::Destination = (data::Destination(::glam::Vec3 { x, y, z }));
@@ -52,7 +45,7 @@ pub struct Fish<'a, A: rt::Access = rt::Read> {
     /// Each row's `Scale`.
     pub scale: A::Slice<'a, data::Scale>,
     /// Each row's `Color`.
-    pub color: Color<'a, A>,
+    pub color: A::Slice<'a, data::Color>,
     /// Each row's `SimRotation`.
     pub sim_rotation: A::Slice<'a, data::SimRotation>,
     /// Each row's `Velocity`.
@@ -130,7 +123,7 @@ impl rt::Bundle for data::Fish {
             position: stores.position.slices(run),
             rotation: stores.rotation.slices(run),
             scale: stores.scale.slices(run),
-            color: Color::read(stores.color.slices(run)),
+            color: stores.color.slices(run),
             sim_rotation: stores.sim_rotation.slices(run),
             velocity: Velocity::read(stores.velocity.slices(run)),
             speed: stores.speed.slices(run),
@@ -148,7 +141,7 @@ impl rt::Bundle for data::Fish {
             position: stores.position.slices_mut(run),
             rotation: stores.rotation.slices_mut(run),
             scale: stores.scale.slices_mut(run),
-            color: Color::write(stores.color.slices_mut(run)),
+            color: stores.color.slices_mut(run),
             sim_rotation: stores.sim_rotation.slices_mut(run),
             velocity: Velocity::write(stores.velocity.slices_mut(run)),
             speed: stores.speed.slices_mut(run),
@@ -175,7 +168,7 @@ pub struct Meal<'a, A: rt::Access = rt::Read> {
     /// Each row's `Scale`.
     pub scale: A::Slice<'a, data::Scale>,
     /// Each row's `Color`.
-    pub color: Color<'a, A>,
+    pub color: A::Slice<'a, data::Color>,
     /// Each row's `Nutrition`.
     pub nutrition: A::Slice<'a, data::Nutrition>,
 }
@@ -239,7 +232,7 @@ impl rt::Bundle for data::Meal {
             position: stores.position.slices(run),
             rotation: stores.rotation.slices(run),
             scale: stores.scale.slices(run),
-            color: Color::read(stores.color.slices(run)),
+            color: stores.color.slices(run),
             nutrition: stores.nutrition.slices(run),
         }
     }
@@ -254,7 +247,7 @@ impl rt::Bundle for data::Meal {
             position: stores.position.slices_mut(run),
             rotation: stores.rotation.slices_mut(run),
             scale: stores.scale.slices_mut(run),
-            color: Color::write(stores.color.slices_mut(run)),
+            color: stores.color.slices_mut(run),
             nutrition: stores.nutrition.slices_mut(run),
         }
     }

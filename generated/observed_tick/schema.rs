@@ -69,12 +69,12 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Health`.
+    /// A value of `Health`.
     Health(data::Health),
-    /// A `Mana`.
+    /// A value of `Mana`.
     Mana(data::Mana),
-    /// A `Position`.
+    /// A value of `Position`.
     Position(data::Position),
-    /// A `Velocity`.
+    /// A value of `Velocity`.
     Velocity(data::Velocity),
 }

@@ -56,8 +56,8 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Energy`.
+    /// A value of `Energy`.
     Energy(data::Energy),
-    /// A `Position`.
+    /// A value of `Position`.
     Position(data::Position),
 }

@@ -78,7 +78,7 @@ pub struct Hunting {
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Caught(pub Vec<Id<Prey>>);
 
-rt::deref!(Caught => Vec < Id < Prey > >);
+rt::deref!(Caught => Vec<Id<Prey>>);
 
 /// The `Config` resource.
 #[derive(Clone, Copy, Debug, PartialEq)]

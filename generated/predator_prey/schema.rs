@@ -74,12 +74,12 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Alertness`.
+    /// A value of `Alertness`.
     Alertness(data::Alertness),
-    /// A `Position`.
+    /// A value of `Position`.
     Position(data::Position),
-    /// A `Speed`.
+    /// A value of `Speed`.
     Speed(data::Speed),
-    /// A `Velocity`.
+    /// A value of `Velocity`.
     Velocity(data::Velocity),
 }

@@ -134,7 +134,7 @@ pub enum Thing {}
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Drops(pub Vec<Dropped>);
 
-rt::deref!(Drops => Vec < Dropped >);
+rt::deref!(Drops => Vec<Dropped>);
 
 /// The `Ledger` resource.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
@@ -157,7 +157,7 @@ pub struct Ledger {
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Terrain(pub Vec<Block>);
 
-rt::deref!(Terrain => Vec < Block >);
+rt::deref!(Terrain => Vec<Block>);
 
 /// The `Block` enum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]

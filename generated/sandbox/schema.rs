@@ -77,30 +77,30 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Burning`.
+    /// A value of `Burning`.
     Burning(data::Burning),
-    /// A `Departing`.
+    /// A value of `Departing`.
     Departing(data::Departing),
-    /// A `Exhausted`.
+    /// A value of `Exhausted`.
     Exhausted(data::Exhausted),
-    /// A `Fireproof`.
+    /// A value of `Fireproof`.
     Fireproof(data::Fireproof),
-    /// A `Health`.
+    /// A value of `Health`.
     Health(data::Health),
-    /// A `Loot`.
+    /// A value of `Loot`.
     Loot(data::Loot),
-    /// A `Mana`.
+    /// A value of `Mana`.
     Mana(data::Mana),
-    /// A `Name`.
+    /// A value of `Name`.
     Name(data::Name),
-    /// A `Position`.
+    /// A value of `Position`.
     Position(data::Position),
-    /// A `Speed`.
+    /// A value of `Speed`.
     Speed(data::Speed),
-    /// A `Stack`.
+    /// A value of `Stack`.
     Stack(data::Stack),
-    /// A `Stamina`.
+    /// A value of `Stamina`.
     Stamina(data::Stamina),
-    /// A `Stride`.
+    /// A value of `Stride`.
     Stride(data::Stride),
 }

@@ -63,16 +63,16 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Affliction`.
+    /// A value of `Affliction`.
     Affliction(data::Affliction),
-    /// A `Global`.
+    /// A value of `Global`.
     Global(data::Global),
-    /// A `Health`.
+    /// A value of `Health`.
     Health(data::Health),
-    /// A `Hidden`.
+    /// A value of `Hidden`.
     Hidden(data::Hidden),
-    /// A `Local`.
+    /// A value of `Local`.
     Local(data::Local),
-    /// A `Name`.
+    /// A value of `Name`.
     Name(data::Name),
 }

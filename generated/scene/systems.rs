@@ -45,12 +45,7 @@ pub mod spin {
                 >(
                     run.indices.len(),
                     1,
-                    (
-                        run.indices,
-                        &mut local_column[..],
-                        &mut dummy[..],
-                        &mut requested[..],
-                    ),
+                    (run.indices, &mut *local_column, &mut *dummy, &mut *requested),
                     (&mut state.queue, &mut state.requests),
                     |
                         offset,
@@ -69,15 +64,7 @@ pub mod spin {
                                     rng: rng.clone(),
                                     commands: rt::Commands::new(queue),
                                 };
-                                let any_requested = rows(
-                                    cx,
-                                    run,
-                                    local_column,
-                                    dummy,
-                                    requested,
-                                    write_back,
-                                );
-                                any_requested
+                                rows(cx, run, local_column, dummy, requested, write_back)
                             },
                         )
                     },

@@ -28,9 +28,7 @@ impl rt::Bundle for data::Anything {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
-        _ = ();
-    }
+    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {}
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Anything<'a> {

@@ -8,44 +8,99 @@ use crate::Entity;
 /// Why a change was refused. The world is as it was before the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's text covers its fields")]
 pub enum Error {
     /// The entity is not alive. Debug builds know where it was despawned, until its index is despawned again.
     #[non_exhaustive]
-    Dead { entity: Entity, despawned: Option<Site> },
+    Dead {
+        /// The entity.
+        entity: Entity,
+        /// Where it was despawned, if that is known.
+        despawned: Option<Site>,
+    },
     /// The entity does not have the component.
     #[non_exhaustive]
-    Missing { entity: Entity, component: &'static str },
+    Missing {
+        /// The entity.
+        entity: Entity,
+        /// The name of the component.
+        component: &'static str,
+    },
     /// The archetype lists the component or partition neither as required nor as optional.
     #[non_exhaustive]
-    DoesNotFit { archetype: &'static str, item: &'static str },
+    DoesNotFit {
+        /// The name of the archetype.
+        archetype: &'static str,
+        /// The name of the component or partition.
+        item: &'static str,
+    },
     /// The archetype requires the component, so it cannot be removed.
     #[non_exhaustive]
-    Required { archetype: &'static str, component: &'static str },
+    Required {
+        /// The name of the archetype.
+        archetype: &'static str,
+        /// The name of the component.
+        component: &'static str,
+    },
     /// A conversion needs a value for a component that has no default.
     #[non_exhaustive]
-    NoDefault { archetype: &'static str, component: &'static str },
+    NoDefault {
+        /// The name of the archetype.
+        archetype: &'static str,
+        /// The name of the component.
+        component: &'static str,
+    },
     /// The relation does not take this archetype as a source.
     #[non_exhaustive]
-    WrongSource { relation: &'static str, archetype: &'static str },
+    WrongSource {
+        /// The name of the relation.
+        relation: &'static str,
+        /// The name of the archetype.
+        archetype: &'static str,
+    },
     /// The relation does not take this archetype as a target.
     #[non_exhaustive]
-    WrongTarget { relation: &'static str, archetype: &'static str },
+    WrongTarget {
+        /// The name of the relation.
+        relation: &'static str,
+        /// The name of the archetype.
+        archetype: &'static str,
+    },
     /// An entity cannot be linked to itself.
     #[non_exhaustive]
-    SelfLink { relation: &'static str, entity: Entity },
+    SelfLink {
+        /// The name of the relation.
+        relation: &'static str,
+        /// The entity.
+        entity: Entity,
+    },
     /// The link would close a cycle in an acyclic relation.
     #[non_exhaustive]
-    Cycle { relation: &'static str, source: Entity, target: Entity },
+    Cycle {
+        /// The name of the relation.
+        relation: &'static str,
+        /// The source of the link.
+        source: Entity,
+        /// Its target.
+        target: Entity,
+    },
     /// The call needs a copy of a component whose type is not `Clone`.
     #[non_exhaustive]
-    NotClone { component: &'static str },
+    NotClone {
+        /// The name of the component.
+        component: &'static str,
+    },
     /// A world holds at most [`MAX_ENTITIES`](crate::MAX_ENTITIES).
     #[non_exhaustive]
-    TooManyEntities { wanted: usize },
+    TooManyEntities {
+        /// How many more were wanted.
+        wanted: usize,
+    },
     /// The allocator could not supply the memory for this many more entities.
     #[non_exhaustive]
-    OutOfMemory { wanted: usize },
+    OutOfMemory {
+        /// How many more were wanted.
+        wanted: usize,
+    },
 }
 
 /// Where an entity was despawned.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::Item;
 
 use super::{Entry, Kind};
@@ -10,8 +11,8 @@ use crate::parse::keys::section;
 use crate::parse::{Node, Schema, Toml};
 use crate::source::{Sources, Span};
 
-/// How far an excerpt reaches for the ends of a line. A schema may be one long line.
-const LINE_REACH: usize = 200;
+/// How far an excerpt looks for the ends of a line. A schema may be one long line.
+const LONGEST_LINE: usize = 200;
 
 /// Empty for a stage that the schema has by default.
 pub fn declaration(entry: &Entry, schema: &Schema, sources: &Sources) -> String {
@@ -28,9 +29,9 @@ pub fn declaration(entry: &Entry, schema: &Schema, sources: &Sources) -> String 
     let (mut text, mut shown_to) = (String::new(), 0);
     for Span { file, start, end } in spans {
         let source = sources.files[file].text.as_bytes();
-        let before = source[..start].iter().rev().take(LINE_REACH).position(|&byte| byte == b'\n');
-        let start = start - before.unwrap_or(if start < LINE_REACH { start } else { 0 });
-        let end = end + source[end..].iter().take(LINE_REACH).position(|&byte| byte == b'\n').unwrap_or(0);
+        let before = source[..start].iter().rev().take(LONGEST_LINE).position(|&byte| byte == b'\n');
+        let start = start - before.unwrap_or(if start < LONGEST_LINE { start } else { 0 });
+        let end = end + source[end..].iter().take(LONGEST_LINE).position(|&byte| byte == b'\n').unwrap_or(0);
         if end > shown_to {
             text.extend((start > shown_to && !text.is_empty()).then_some('\n'));
             text += &String::from_utf8_lossy(&source[start.max(shown_to)..end]);
@@ -89,8 +90,17 @@ fn top_level_items(text: &str) -> Vec<&str> {
     starts.windows(2).map(|ends| text[ends[0]..ends[1]].trim_end()).collect()
 }
 
+/// The type that one of the runtime's macros is called for: the first name in its input with a capital.
+fn subject(input: TokenStream) -> Option<Ident> {
+    let mut names =
+        input.into_iter().filter_map(|token| if let TokenTree::Ident(name) = token { Some(name) } else { None });
+    names.find(|name| name.to_string().starts_with(char::is_uppercase))
+}
+
 fn owner(file: &str, text: &str) -> Option<Owner> {
-    let (namespace, name) = match (file, syn::parse_str(text).ok()?) {
+    let first = syn::parse_file(text).ok()?.items.into_iter().next()?;
+    let (namespace, name) = match (file, first) {
+        ("schema.rs", _) => return None,
         ("systems.rs", Item::Mod(module)) => (Some(Kind::System), module.ident),
         ("schedule.rs", Item::Fn(function)) => (Some(Kind::Stage), function.sig.ident),
         ("queries.rs", Item::Mod(module)) => (Some(Kind::Query), module.ident),
@@ -98,6 +108,8 @@ fn owner(file: &str, text: &str) -> Option<Owner> {
         ("data.rs", Item::Struct(item)) => (None, item.ident),
         ("data.rs", Item::Enum(item)) => (None, item.ident),
         ("data.rs", Item::Type(item)) => (None, item.ident),
+        ("tables.rs", Item::Struct(item)) => (None, item.ident),
+        (_, Item::Macro(item)) => (None, subject(item.mac.tokens)?),
         (_, Item::Impl(block)) => {
             let syn::Type::Path(syn::TypePath { path, .. }) = *block.self_ty else { return None };
             let is_declared = file == "data.rs" || path.segments[0].ident == "data";

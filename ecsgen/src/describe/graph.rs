@@ -50,7 +50,7 @@ pub fn relations(model: &Model) -> Option<Graph> {
 }
 
 /// One relation, with a node for each archetype at each end, so that edges lead forward.
-pub fn relation<'m>(model: &'m Model, relation: &Relation) -> Graph {
+pub fn relation(model: &Model, relation: &Relation) -> Graph {
     let mut graph = Graph { title: cardinality(relation).into(), nodes: Vec::new(), edges: Vec::new() };
     let sources: Vec<_> = end(model, &relation.source).into_iter().map(|name| graph.add(name.into(), false)).collect();
     let hub = graph.add(relation.header.name.to_string(), true);

@@ -124,8 +124,8 @@ fn component<'m>(plan: &Plan<'m>, id: ComponentId) -> Entry<'m> {
         };
         entry.fact("layout", format!("{layout}, because {why}"));
     }
-    for (label, holders) in [("required in", &component.required_in), ("optional in", &component.optional_in)] {
-        entry.list(label, (!holders.is_empty()).then(|| tables(model, holders)));
+    for (label, listing) in [("required in", &component.required_in), ("optional in", &component.optional_in)] {
+        entry.list(label, (!listing.is_empty()).then(|| tables(model, listing)));
     }
     entry
 }

@@ -3,8 +3,8 @@
 use super::items::tables;
 use super::schedule::{self, StageConflicts, Wait};
 use super::{Entry, Kind, joined};
-use crate::model::{Access, ComponentId, Filter, Model, PairOrder, Query, SystemId, SystemKind, Trigger, WatchKind};
-use crate::plan::{Loop, Obstacle, Plan, Rows, Style, Tests};
+use crate::model::{Access, ComponentId, Model, PairOrder, Query, SystemId, SystemKind, Trigger, WatchKind};
+use crate::plan::{Plan, Rows, Style, Tests};
 
 pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     let (model, mut entries) = (plan.model, Vec::new());
@@ -83,10 +83,7 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     match its_loop.style {
         Style::Vectorized => entry.fact("loop", "built to vectorise, so its function needs #[inline(always)]"),
         Style::Scalar(obstacle) => {
-            entry.list(
-                "loop",
-                prevention(model, its_loop, obstacle).map(|why| format!("not vectorised, because {why}")),
-            );
+            entry.list("loop", obstacle.reason(model, its_loop).map(|why| format!("not vectorised, because {why}")));
         }
     }
     if its_loop.threaded {
@@ -113,39 +110,10 @@ fn called(model: &Model, kind: &SystemKind) -> String {
     }
 }
 
-/// `None` if there is no loop to vectorise.
-fn prevention(model: &Model, its_loop: &Loop, obstacle: Obstacle) -> Option<String> {
-    let name = |component: ComponentId| &model.components[component].header.name;
-    Some(match obstacle {
-        Obstacle::NoLoop => return None,
-        Obstacle::Declared => "it has `vectorize = false`".into(),
-        Obstacle::NoColumns => "it names no component".into(),
-        Obstacle::NotPlain(id) => format!("{} is not plain data", name(id)),
-        Obstacle::LookedUp(id) if its_loop.shared.contains(&id) => format!("it shares {} with a query", name(id)),
-        Obstacle::LookedUp(id) => format!("{} is not a column of every table that it matches", name(id)),
-        Obstacle::RowFilter(it) => format!("each row is tested for {}", filter(model, it)),
-        Obstacle::Lookups => "it has queries, relations, events to send or `spawn`".into(),
-        Obstacle::PairsInTurn => "its pairs must run in turn, or it needs more than a few numbers of a target".into(),
-    })
-}
-
 fn matches(model: &Model, query: &Query, tests: &Tests) -> String {
     let clauses = [("with", &tests.with), ("without", &tests.without), ("with any of", &tests.any)];
     let clauses = clauses.into_iter().filter(|(_, filters)| !filters.is_empty());
     let clauses =
-        clauses.map(|(word, filters)| format!("; {word} {}", joined(filters.iter().map(|&it| filter(model, it)))));
+        clauses.map(|(word, filters)| format!("; {word} {}", joined(filters.iter().map(|&it| model.filter_name(it)))));
     tables(model, &query.tables) + &clauses.collect::<String>()
-}
-
-/// As a schema writes it.
-fn filter(model: &Model, filter: Filter) -> String {
-    match filter {
-        Filter::Component(id) => model.components[id].header.name.to_string(),
-        Filter::Archetype(id) => model.archetypes[id].header.name.to_string(),
-        Filter::State(id, state) => {
-            format!("{}.{}", model.partitions[id].header.name, model.partitions[id].states[state].name)
-        }
-        Filter::Source(id) => model.relations[id].header.name.to_string(),
-        Filter::Target(id) => format!("{}.target", model.relations[id].header.name),
-    }
 }

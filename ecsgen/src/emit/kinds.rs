@@ -77,7 +77,7 @@ impl Emitter<'_> {
     fn value(&self) -> TokenStream {
         let variants = self.model.components.values().map(|component| {
             let (name, ty) = (component.header.name.camel(), type_of(&component.header));
-            let docs = own_doc(&format!("A `{}`.", component.header.name));
+            let docs = own_doc(&format!("A value of `{}`.", component.header.name));
             quote!(#docs #name(#ty))
         });
         let derive = self.derive_if_known(self.model.components.values().map(|component| &component.data));

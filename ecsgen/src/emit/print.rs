@@ -18,8 +18,8 @@ pub fn print(tokens: TokenStream) -> String {
     }
     let mut file: syn::File =
         syn::parse2(tokens).unwrap_or_else(|error| panic!("emitted invalid Rust ({error}): {input}"));
-    let mut layout = Layout { marker: format_ident!("{name}"), texts: Vec::new() };
-    layout.visit_file_mut(&mut file);
+    let mut spacing = Spacing { marker: format_ident!("{name}"), texts: Vec::new() };
+    spacing.visit_file_mut(&mut file);
 
     let mut text = String::new();
     for line in prettyplease::unparse(&file).lines() {
@@ -29,7 +29,7 @@ pub fn print(tokens: TokenStream) -> String {
             None => text.extend([line, "\n"]),
             Some(Err(_)) => text.push('\n'),
             Some(Ok(index)) => {
-                let ((form, lines), indent) = (&layout.texts[index], &line[..line.len() - code.len()]);
+                let ((form, lines), indent) = (&spacing.texts[index], &line[..line.len() - code.len()]);
                 let lead = match form {
                     Form::Comment => format!("{indent}// "),
                     Form::TrailingComment => text.pop().map_or(String::new(), |_| " // ".into()),
@@ -66,13 +66,13 @@ enum Form {
     Verbatim,
 }
 
-struct Layout {
+struct Spacing {
     /// `marker!();` is a blank line, and `marker3!();` is the text at index 3.
     marker: Ident,
     texts: Vec<(Form, String)>,
 }
 
-impl Layout {
+impl Spacing {
     fn is_comment(&self, call: &syn::Macro) -> bool {
         let name = call.path.get_ident().map(ToString::to_string).unwrap_or_default();
         let index = name.strip_prefix(&self.marker.to_string()).and_then(|index| index.parse::<usize>().ok());
@@ -107,7 +107,7 @@ impl Layout {
     }
 }
 
-impl VisitMut for Layout {
+impl VisitMut for Spacing {
     fn visit_file_mut(&mut self, file: &mut syn::File) {
         visit_mut::visit_file_mut(self, file);
         self.separate_items(&mut file.items, !file.attrs.is_empty());

@@ -125,6 +125,7 @@ impl Emitter<'_> {
             Vec::from_iter(archetype.components.iter().zip(&fields).map(value))
         };
         let (pushed, unpacked) = (values_of(quote!(bundle)), values_of(quote!(self)));
+        let unpack = (!unpacked.is_empty()).then(|| quote!(_ = (#(to.visit(#unpacked),)*);));
         let (columns, tags): (Vec<_>, Vec<_>) = archetype.components.iter().partition(|&&id| self.has_data(id));
         let [column_fields, tags] =
             [&columns, &tags].map(|ids| Vec::from_iter(ids.iter().map(|&id| self.store_field(id))));
@@ -153,7 +154,7 @@ impl Emitter<'_> {
                 }
                 #moves
                 #[inline(always)]
-                fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) { _ = (#(to.visit(#unpacked),)*); }
+                fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) { #unpack }
                 #[inline]
                 fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> #name<'a> { #name { #read } }
                 #[inline]

@@ -33,6 +33,10 @@ impl Model {
             ("VecDeque" | "LinkedList" | "BTreeSet" | "BinaryHeap", &[item]) => {
                 Container::Collection { item, is_hashed: false }
             }
+            ("Box", []) => match &arguments[..] {
+                [TypeArgument::Slice(item)] => Container::Collection { item, is_hashed: false },
+                _ => return None,
+            },
             ("HashSet", &[item] | &[item, _]) => Container::Collection { item, is_hashed: true },
             ("BTreeMap", &[key, value]) => Container::Map { key, value, is_hashed: false },
             ("HashMap", &[key, value] | &[key, value, _]) => Container::Map { key, value, is_hashed: true },

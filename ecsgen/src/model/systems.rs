@@ -114,10 +114,10 @@ pub struct System {
 pub enum SystemKind {
     Once,
     Each(Query),
-    /// Its terms are required in all its tables, and none is `maybe`. No granted query shares a table with it in
+    /// Its terms are required in all its tables, and none is `maybe`. No listed query shares a table with it in
     /// which either writes a component that the other names.
     Chunk(Query),
-    /// It has no grants and no watches.
+    /// It lists nothing and has no watches.
     Exclusive,
     Pair {
         relation: RelationId,
@@ -206,6 +206,21 @@ impl super::Model {
             },
             Filter::Source(id) => when(self.relations[id].source.tables.contains(&table), Coverage::Some),
             Filter::Target(id) => when(self.relations[id].target.tables.contains(&table), Coverage::Some),
+        }
+    }
+}
+
+impl Model {
+    /// As a schema writes it.
+    pub fn filter_name(&self, filter: Filter) -> String {
+        match filter {
+            Filter::Component(id) => self.components[id].header.name.to_string(),
+            Filter::Archetype(id) => self.archetypes[id].header.name.to_string(),
+            Filter::State(id, state) => {
+                format!("{}.{}", self.partitions[id].header.name, self.partitions[id].states[state].name)
+            }
+            Filter::Source(id) => self.relations[id].header.name.to_string(),
+            Filter::Target(id) => format!("{}.target", self.relations[id].header.name),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Split, Tests, Tracking};
+use super::obstacles::{Obstacle, obstacle};
+use super::{Tests, Tracking};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System,
-    SystemKind, Term, Trigger, Watched,
+    Access, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System, SystemKind, Term,
+    Trigger, Watched,
 };
 
 pub struct Loop<'m> {
@@ -59,21 +60,6 @@ pub enum Style {
     Vectorized,
     /// Compiled once.
     Scalar(Obstacle),
-}
-
-/// Why a loop is not built to vectorise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    NoLoop,
-    Declared,
-    NoColumns,
-    NotPlain(ComponentId),
-    LookedUp(ComponentId),
-    RowFilter(Filter),
-    /// It has queries, relations, events to send, or `spawn`.
-    Lookups,
-    /// Its pairs must run one after another, or what they read of their targets is not a few numbers.
-    PairsInTurn,
 }
 
 impl<'m> Loop<'m> {
@@ -157,58 +143,6 @@ fn rows(system: &System, sides: &[Side]) -> Rows {
         _ if !any.is_empty() && any.len() == tests.any.len() => Rows::AnyOf(any),
         _ => Rows::All,
     }
-}
-
-fn obstacle(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> {
-    let (Some(own), false) = (sides.first(), matches!(system.kind, SystemKind::Observer(..))) else {
-        return Some(Obstacle::NoLoop);
-    };
-    if system.vectorize == Some(false) {
-        return Some(Obstacle::Declared);
-    }
-    if sides.len() == 2 && !can_gather(model, system, sides) {
-        return Some(Obstacle::PairsInTurn);
-    }
-    if system.vectorize == Some(true) {
-        return None;
-    }
-    for (term, route) in &own.terms {
-        if !model.is_plain(&model.components[term.component].data.body) {
-            return Some(Obstacle::NotPlain(term.component));
-        } else if *route != Route::Sliced {
-            return Some(Obstacle::LookedUp(term.component));
-        }
-    }
-    // A pair's tests are made while gathering, and a chunk's between its runs.
-    let tests_in_loop = matches!(system.kind, SystemKind::Each(_)) && !own.tests.are_flags(model, own.query);
-    let has_lookups = !(system.queries.is_empty()
-        && system.relations.is_empty()
-        && system.sends.is_empty()
-        && system.spawn.is_empty());
-    if own.terms.is_empty() {
-        Some(Obstacle::NoColumns)
-    } else if tests_in_loop {
-        own.tests.filters().next().map(Obstacle::RowFilter)
-    } else {
-        (has_lookups && !matches!(system.kind, SystemKind::Chunk(_))).then_some(Obstacle::Lookups)
-    }
-}
-
-/// Whether no pair can see another's writes, so that the targets' values can be fetched ahead.
-fn can_gather(model: &Model, system: &System, sides: &[Side]) -> bool {
-    let (SystemKind::Pair { relation, order: PairOrder::Sources, .. }, [source, target]) = (&system.kind, sides) else {
-        return false;
-    };
-    let is_numbers = |body| model.is_plain(body) && Split::of(model, body).is_none_or(|shape| shape.is_numbers());
-    let is_fetched = |(term, _): &(Term, Route)| {
-        term.access == Access::Read && !term.maybe && is_numbers(&model.components[term.component].data.body)
-    };
-    model.relations[*relation].cardinality != Cardinality::ManyToMany
-        && is_numbers(&model.relations[*relation].data.body)
-        && system.queries.is_empty()
-        && !system.relations.contains(&(*relation, Access::Write))
-        && source.terms.iter().all(|(_, route)| *route == Route::Sliced)
-        && target.terms.iter().all(is_fetched)
 }
 
 /// The system's relation, if every target lies in one table, whose columns have all that the system reads of it.

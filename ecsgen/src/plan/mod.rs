@@ -7,6 +7,7 @@ mod lanes;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod layout;
 mod loops;
+mod obstacles;
 mod runners;
 mod tables;
 #[cfg(test)]
@@ -21,7 +22,7 @@ pub use borrows::{Borrowed, Borrows};
 pub use filters::Tests;
 pub use lanes::{Member, Split, Step};
 pub use layout::Layout;
-pub use loops::{Loop, Route, Rows};
+pub use loops::{Loop, Route, Rows, Style};
 pub use runners::{Requests, Runner, WriteBack};
 pub use tables::{Accepted, Tables};
 pub use tracking::{LogSubject, Tracking};
@@ -29,7 +30,6 @@ pub use tracking::{LogSubject, Tracking};
 pub use {
     lanes::MOST_LANES,
     layout::Why,
-    loops::{Obstacle, Style},
     waves::{Conflict, conflict},
 };
 

@@ -1,1 +1,160 @@
+//! The decisions of the plan, on small schemas.
 
+use super::obstacles::Obstacle;
+use super::*;
+use crate::model::{Access, Idx};
+
+const WORLD: &str = r#"
+world.features = ["parallel"]
+components.Position.fields = { x = "f32", y = "f32" }
+components.Velocity.fields = { x = "f32", y = "f32" }
+components.Heat.type = "f32"
+components.Name.type = "String"
+components.Shield.type = "u8"
+partitions.Life.states = ["Alive", "Dead"]
+partitions.Mood = { states = ["Calm", "Wild"], storage = "flag" }
+partitions.Age.states = ["Young", "Grown", "Old"]
+archetypes.Ship.components = ["Position", "Velocity", "Heat", "Name"]
+archetypes.Ship.optional = ["Shield"]
+archetypes.Ship.partitions = ["Life", "Mood", "Age"]
+archetypes.Star.components = ["Position"]
+relations.Orbits = { source = "Ship", target = "Star", acyclic = true }
+resources.Score.type = "u32"
+queries.names.read = ["Name"]
+"#;
+
+/// Each of `systems` is the keys of one but its name.
+fn plan(systems: &[&str], check: impl FnOnce(&Plan) + Send) {
+    let systems = (0..).zip(systems).map(|(number, keys)| format!("{{ name = 's{number}', {keys} }},\n"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("{WORLD}systems = [{}]", String::from_iter(systems))).unwrap();
+    let (checked, report) = crate::with_model(file.path(), |model| check(&Plan::new(model)));
+    assert!(checked.is_some(), "{}", report.render(false));
+}
+
+fn component(plan: &Plan, name: &str) -> ComponentId {
+    plan.model.components.iter().find(|(_, it)| it.header.name.as_str() == name).unwrap().0
+}
+
+fn passing(plan: &Plan, system: usize, side: usize) -> Vec<Passing> {
+    plan.runners[SystemId::new(system)].bindings[side].iter().map(|binding| binding.passing).collect()
+}
+
+#[test]
+fn a_loop_is_scalar_for_the_first_thing_in_its_way() {
+    let systems = [
+        "write = ['Position']",
+        "write = ['Position'], vectorize = false",
+        "write = ['Name']",
+        "write = ['Shield']",
+        "write = ['Heat'], queries = ['names']",
+        "write = ['Heat'], queries = ['names'], vectorize = true",
+        "pair = 'Orbits', source.write = ['Velocity'], target.read = ['Position']",
+        "pair = 'Orbits', source.write = ['Position'], target.read = ['Position']",
+        "pair = 'Orbits', source.read = ['Heat'], target.write = ['Position']",
+        "pair = 'Orbits', source.write = ['Heat'], order = 'targets-first'",
+    ];
+    plan(&systems, |plan| {
+        let [name, position, shield] = ["Name", "Position", "Shield"].map(|name| component(plan, name));
+        let expected = [
+            None,
+            Some(Obstacle::Declared),
+            Some(Obstacle::NotPlain(name)),
+            Some(Obstacle::LookedUp(shield)),
+            Some(Obstacle::Lookups),
+            None,
+            None,
+            Some(Obstacle::AtBothEnds(position)),
+            Some(Obstacle::WritesTarget(position)),
+            Some(Obstacle::Ordered),
+        ];
+        let styles = Vec::from_iter(plan.loops.values().map(|it| it.style));
+        assert_eq!(styles, expected.map(|obstacle| obstacle.map_or(Style::Vectorized, Style::Scalar)));
+    });
+}
+
+#[test]
+fn only_a_vector_loop_splits_a_component() {
+    plan(&["write = ['Position', 'Heat']", "write = ['Velocity', 'Name']"], |plan| {
+        let lanes = |name| plan.layouts[component(plan, name)].split.as_ref().map(|split| split.lanes().len());
+        assert_eq!(["Position", "Velocity", "Heat", "Name"].map(lanes), [Some(2), None, None, None]);
+    });
+}
+
+#[test]
+fn each_value_is_passed_as_its_layout_and_loop_need() {
+    let systems = [
+        "read = ['Heat'], write = ['Position']",
+        "read = ['Heat', 'Shield?'], write = ['Position'], vectorize = false",
+        "pair = 'Orbits', source.write = ['Velocity'], target.read = ['Position']",
+        "on = 'despawn', read = ['Heat']",
+    ];
+    plan(&systems, |plan| {
+        assert_eq!(passing(plan, 0, 0), [Passing::Copied, Passing::Copied]);
+        assert_eq!(passing(plan, 1, 0), [Passing::InPlace, Passing::LookedUp, Passing::Staged]);
+        assert_eq!((passing(plan, 2, 0), passing(plan, 2, 1)), (vec![Passing::Copied], vec![Passing::Gathered]));
+        assert_eq!(passing(plan, 3, 0), [Passing::InTransit]);
+    });
+}
+
+#[test]
+fn a_state_picks_tables_a_flag_masks_rows_and_an_optional_component_selects_them() {
+    let systems = [
+        "with = ['Dead'], write = ['Heat']",
+        "with = ['Wild'], write = ['Heat']",
+        "with = ['Shield'], write = ['Heat']",
+        "changed = ['Position'], write = ['Heat']",
+    ];
+    plan(&systems, |plan| {
+        let [state, flag, optional, watcher] = plan.loops.values().as_slice() else { panic!("there are four") };
+        assert_eq!((state.sides[0].query.tables.len(), state.sides[0].tests.is_empty()), (3, true));
+        assert_eq!(Vec::from_iter(plan.runners.values().map(|it| it.masks.len())), [0, 1, 0, 0]);
+        let rarest = Rows::RarestOf(vec![component(plan, "Shield")]);
+        assert_eq!([&flag.rows, &optional.rows, &watcher.rows], [&Rows::All, &rarest, &Rows::Changed]);
+    });
+}
+
+#[test]
+fn only_a_watched_write_is_tracked() {
+    plan(&["write = ['Position', 'Heat', 'Velocity']", "changed = ['Heat'], added = ['Velocity']"], |plan| {
+        let bindings = &plan.runners[SystemId::new(0)].bindings[0];
+        assert_eq!(Vec::from_iter(bindings.iter().map(|it| it.tracked)), [false, true, false]);
+    });
+}
+
+#[test]
+fn a_watch_conflicts_with_writers_but_is_not_lent() {
+    plan(&["changed = ['Position'], read = ['Heat'], write = ['Heat', 'Score']"], |plan| {
+        let [heat, position] = ["Heat", "Position"].map(|name| Borrowed::Component(component(plan, name)));
+        let system = SystemId::new(0);
+        let (loans, borrows) = (&plan.runners[system].loans, plan.model.systems[system].borrows(plan.model));
+        assert_eq!((loans.len(), loans[&heat], loans.get(&position)), (2, Access::Write, None));
+        assert_eq!(borrows[&position], Access::Read);
+    });
+}
+
+#[test]
+fn a_system_joins_the_first_wave_after_its_conflicts() {
+    let systems = [
+        "write = ['Position']",
+        "read = ['Position'], write = ['Heat']",
+        "write = ['Velocity'], spawn = ['Star']",
+        "spawn = ['Ship']",
+        "kind = 'exclusive'",
+        "write = ['Score']",
+    ];
+    plan(&systems, |plan| {
+        let waves = plan.waves.values().flatten().map(|wave| Vec::from_iter(wave.iter().map(|id| id.index())));
+        assert_eq!(Vec::from_iter(waves), [vec![0, 2], vec![1, 3], vec![4], vec![5]]);
+        assert!(plan.uses_threads());
+    });
+    plan(&systems[..2], |plan| assert!(!plan.uses_threads()));
+}
+
+#[test]
+fn tables_go_by_partition_in_name_order_and_a_flag_has_none() {
+    plan(&[], |plan| {
+        let ship = &plan.tables[ArchetypeId::new(0)];
+        assert_eq!(Vec::from_iter(ship.strides.iter().map(|(_, stride)| *stride)), [Some(2), Some(1), None]);
+    });
+}

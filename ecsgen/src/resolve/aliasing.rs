@@ -13,11 +13,11 @@ fn writes(query: &Query) -> bool {
 
 impl Resolver<'_> {
     pub(super) fn check_aliasing(&mut self, draft: &Draft) {
-        let granted: Vec<_> =
+        let listed: Vec<_> =
             draft.system.queries.iter().copied().zip(draft.table.words(keys::system::QUERIES)).collect();
-        for (index, &(id, word)) in granted.iter().enumerate() {
+        for (index, &(id, word)) in listed.iter().enumerate() {
             let query = &self.model.queries[id].query;
-            let rivals = granted[..index].iter().map(|&(other, word)| (&self.model.queries[other].query, word));
+            let rivals = listed[..index].iter().map(|&(other, word)| (&self.model.queries[other].query, word));
             // Other systems keep the current entity out of their queries, but a chunk is many entities.
             let own = if let SystemKind::Chunk(own) = &draft.system.kind { Some((own, draft.word)) } else { None };
             if let Some((rival, overlap)) =

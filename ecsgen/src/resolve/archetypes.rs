@@ -217,8 +217,8 @@ impl<'a> Resolver<'a> {
         for &component in &archetype.optional {
             model.components[component].optional_in.extend(&tables);
         }
-        for holder in archetype.ancestors.clone().into_iter().chain([id]) {
-            model.archetypes[holder].tables.extend(&tables);
+        for owner in archetype.ancestors.clone().into_iter().chain([id]) {
+            model.archetypes[owner].tables.extend(&tables);
         }
         model.archetypes[id].own_tables = tables;
     }

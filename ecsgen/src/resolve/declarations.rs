@@ -152,13 +152,14 @@ fn check_counts(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<()> {
 }
 
 fn why_reserved(name: &Name, symbol: Symbol, world: &Name) -> Option<String> {
-    let is_grant = matches!(symbol, Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_) | Symbol::Query(_));
+    let is_in_context =
+        matches!(symbol, Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_) | Symbol::Query(_));
     let snake = name.snake_text();
     if names::is_built_in(name) {
         Some("it is the name of a built-in type".to_owned())
     } else if name.camel() == world.camel() {
         Some("it is the name of the world, which `name` under `[world]` can change".to_owned())
-    } else if is_grant && names::CONTEXT_FIELDS.contains(&snake.as_str()) {
+    } else if is_in_context && names::CONTEXT_FIELDS.contains(&snake.as_str()) {
         Some(format!("{} becomes a field of a system's context, and `cx.{snake}` is built in", symbol.noun()))
     } else {
         None

@@ -3,6 +3,7 @@
 //! After an error the resolver carries on with a harmless stand-in, to find the other errors in the same run. A model
 //! that holds a stand-in never leaves this module.
 
+mod access;
 mod aliasing;
 mod archetypes;
 mod condition;
@@ -10,7 +11,7 @@ mod data;
 mod declarations;
 mod derives;
 mod determinism;
-mod grants;
+
 mod idle;
 mod items;
 mod known;

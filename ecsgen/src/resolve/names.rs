@@ -9,7 +9,7 @@ use crate::parse::{Node, Table, Word, keys};
 
 pub const BUILT_IN_TYPES: [&str; 5] = ["Entity", "Id", "String", "Vec", "Option"];
 
-/// The fields that a system's context has beside those named after its grants.
+/// The fields that a system's context has besides those named after what it lists.
 pub const CONTEXT_FIELDS: [&str; 4] = ["time", "rng", "commands", "removed"];
 
 pub fn built_in(text: &'static str) -> Name {

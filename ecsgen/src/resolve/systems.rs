@@ -113,12 +113,12 @@ impl<'a> Resolver<'a> {
             );
         }
         if table.choice(system::KIND) == Some(Calling::Exclusive) {
-            let grants = [system::QUERIES.rule, system::REMOVED.rule, system::SPAWN.rule];
-            let keys = [keys::access::ALL, &grants, keys::filter::ALL, WATCH_KEYS, LOOP_KEYS].concat();
+            let items = [system::QUERIES.rule, system::REMOVED.rule, system::SPAWN.rule];
+            let keys = [keys::access::ALL, &items, keys::filter::ALL, WATCH_KEYS, LOOP_KEYS].concat();
             self.refuse_keys(table, &keys, "an exclusive system", "it is called once, with the whole world");
             return SystemKind::Exclusive;
         }
-        let components = self.grants(draft);
+        let components = self.context_items(draft);
         let watched = self.watches(draft);
         if let Some(relation) = table.word(system::PAIR) {
             return self.pair(draft, relation, &components, watched).unwrap_or(SystemKind::Once);

@@ -139,9 +139,9 @@ impl<'a> Resolver<'a> {
     /// Whether it is a component that is optional in a table that the system or one of its queries visits.
     fn finds_optional(&self, draft: &Draft, symbol: Symbol) -> bool {
         let Some(id) = symbol.component_or_tag() else { return false };
-        let granted = draft.system.queries.iter().map(|&query| &self.model.queries[query].query);
+        let listed = draft.system.queries.iter().map(|&query| &self.model.queries[query].query);
         let optional_in = &self.model.components[id].optional_in;
-        draft.system.own_queries().chain(granted).any(|query| !query.tables.is_disjoint(optional_in))
+        draft.system.own_queries().chain(listed).any(|query| !query.tables.is_disjoint(optional_in))
     }
 }
 

@@ -141,9 +141,9 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
     let queries = system.queries.iter().map(|&id| &model.queries[id]);
     let queries =
         queries.filter(|it| it.query.terms.iter().map(|term| term.access).fold(Access::Read, Ord::max) == access);
-    let grants = (resources.chain(relations))
+    let items = (resources.chain(relations))
         .chain(events.iter().map(|&id| &model.events[id].header))
         .chain(queries.map(|named| &named.header));
-    fields.extend(grants.map(|header| format!("cx.{}", header.name.snake())));
+    fields.extend(items.map(|header| format!("cx.{}", header.name.snake())));
     fields
 }

@@ -55,7 +55,7 @@ fn explain_gives_the_plan_and_its_reasons() {
         "split into x, y, because the vector loop of sail uses it",
         "whole, because it is not plain data",
         "matches     Ship[Busy]\n",
-        "not vectorised, because Name is not plain data",
+        "not vectorised, because `Name` is not plain data",
         "1. sail, rename (side by side)",
         "sail: it writes Position, which is read here",
     ];
@@ -87,7 +87,10 @@ fn the_report_stands_alone_and_keeps_text_as_text() {
     sandbox.run(&["report", "ecs.toml", "--out", "ecs.html"]).succeeds();
     let page = sandbox.read("ecs.html");
     assert_has(&page, &["&lt;script&gt;", "{{ 1 + 1 }}", "<rect", "<td class=\"W\">", "Position = { fields"]);
-    assert_has(&page, &["pub struct Position", "pub mod sail", "pub fn update"]);
+    assert_has(
+        &page,
+        &["pub struct Position", "rt::component!(Position", "fn push_row", "pub mod sail", "pub fn update"],
+    );
     assert!(["<script", "src=", "http"].iter().all(|part| !page.contains(part)));
     sandbox.run(&["report", "ecs.toml", "--out", "./ecs.toml"]).fails_with("is a file of the schema");
     assert_eq!(sandbox.read("ecs.toml"), FLEET);

@@ -2,7 +2,7 @@
 
 use example_common::window::{open, scaled_by_keys};
 use feeding_frenzy::FISH_RANGE;
-use feeding_frenzy::ecs::{self, DrawnFish, DrawnMeals, World};
+use feeding_frenzy::ecs::{self, Fish, Meal, World};
 use macroquad::prelude::*;
 
 /// How much of the sea fits across the window.
@@ -25,17 +25,24 @@ fn draw(world: &World) {
     let on_screen = |at: &ecs::Position| centre + vec2(at.x, at.z) * zoom - Vec2::Y * at.y * PIXELS_PER_SCALE;
     let paint = |color: &ecs::Color| Color::new(color.r, color.g, color.b, 1.0);
 
-    for meal in world.query::<DrawnMeals>() {
-        let (at, size) = (on_screen(&meal.position), meal.scale.0 * PIXELS_PER_SCALE);
-        draw_rectangle(at.x - size / 2.0, at.y - size / 2.0, size, size, paint(&meal.color));
+    for (entities, meals) in world.tables_of::<Meal>() {
+        for row in 0..entities.len() {
+            let (at, size) = (on_screen(&meals.position[row]), meals.scale[row].0 * PIXELS_PER_SCALE);
+            draw_rectangle(at.x - size / 2.0, at.y - size / 2.0, size, size, paint(&meals.color[row]));
+        }
     }
-    for fish in world.query::<DrawnFish>() {
-        let (at, color) = (on_screen(&fish.position), paint(&fish.color));
-        let heading = fish.rotation.0 * ::glam::Vec3::Z;
-        let ahead = vec2(heading.x, heading.z) * fish.scale.0 * PIXELS_PER_SCALE;
-        let side = ahead.perp() * 0.45;
-        draw_triangle(at + ahead * 0.8, at + side, at - side, color);
-        draw_triangle(at - ahead, at + side, at - side, color);
-        draw_triangle(at - ahead * 0.7, at - ahead * 1.4 + side, at - ahead * 1.4 - side, color);
+    for (entities, fish) in world.tables_of::<Fish>() {
+        for row in 0..entities.len() {
+            let heading = fish.rotation[row].0 * ::glam::Vec3::Z;
+            let ahead = vec2(heading.x, heading.z) * fish.scale[row].0 * PIXELS_PER_SCALE;
+            draw_fish(on_screen(&fish.position[row]), ahead, paint(&fish.color[row]));
+        }
     }
+}
+
+fn draw_fish(at: Vec2, ahead: Vec2, color: Color) {
+    let side = ahead.perp() * 0.45;
+    draw_triangle(at + ahead * 0.8, at + side, at - side, color);
+    draw_triangle(at - ahead, at + side, at - side, color);
+    draw_triangle(at - ahead * 0.7, at - ahead * 1.4 + side, at - ahead * 1.4 - side, color);
 }

@@ -46,7 +46,7 @@ impl<'a, S: Schema, R: Relation<S>> Group<'a, S, R> {
 impl<S: Schema> World<S> {
     /// The target's sources as groups of adjacent rows.
     ///
-    /// A `grouped` relation has one group per table after a flush and after [`regroup`](Self::regroup). Between
+    /// A `grouped` relation has one group per table after a flush that sorts it and after [`regroup`](Self::regroup). Between
     /// a change and then, and for any other relation, each source is a group of its own.
     #[inline(always)]
     pub fn groups<R: Relation<S>>(&self, target: impl Into<Entity>) -> impl Iterator<Item = Group<'_, S, R>> {

@@ -16,19 +16,19 @@ impl<S: Schema> World<S> {
     /// The entities and the columns of each table of archetype `A` that is not empty, in table order. An archetype
     /// that extends `A` has tables of its own, which are not among them.
     pub fn tables_of<A: Bundle<Schema = S>>(&self) -> Tables<'_, A> {
-        Tables { stores: &self.stores, runs: Runs::new(&self.structure) }
+        Tables { stores: &self.stores, runs: Stretches::new(&self.structure) }
     }
 
     /// The same, to write.
     pub fn tables_of_mut<A: Bundle<Schema = S>>(&mut self) -> TablesMut<'_, A> {
-        TablesMut { stores: &mut self.stores, runs: Runs::new(&self.structure) }
+        TablesMut { stores: &mut self.stores, runs: Stretches::new(&self.structure) }
     }
 }
 
 /// An iterator over tables. See [`World::tables_of`].
 pub struct Tables<'a, A: Bundle, F = ()> {
     stores: &'a <A::Schema as Schema>::Stores,
-    runs: Runs<'a, A, F>,
+    runs: Stretches<'a, A, F>,
 }
 
 impl<'a, A: Bundle, F: Filter> Tables<'a, A, F> {
@@ -54,7 +54,7 @@ impl<'a, A: Bundle, F: Filter> Iterator for Tables<'a, A, F> {
 #[must_use = "`for_each` gives the tables"]
 pub struct TablesMut<'a, A: Bundle, F = ()> {
     stores: &'a mut <A::Schema as Schema>::Stores,
-    runs: Runs<'a, A, F>,
+    runs: Stretches<'a, A, F>,
 }
 
 impl<'a, A: Bundle, F: Filter> TablesMut<'a, A, F> {
@@ -70,6 +70,29 @@ impl<'a, A: Bundle, F: Filter> TablesMut<'a, A, F> {
     /// other data has changed in every row if it was used mutably.
     #[inline]
     pub fn for_each(self, mut edit: impl FnMut(Entities<'_, A>, A::Table<'_, Write>)) {
+        for run in self.runs {
+            let lent = Lent::<A>::new(self.stores, run);
+            edit(Entities(run, PhantomData), A::write_table(lent.stores, run));
+        }
+    }
+}
+
+/// Rows that are lent to be written. Its drop marks what has changed, even after a panic.
+struct Lent<'a, A: Bundle> {
+    stores: &'a mut <A::Schema as Schema>::Stores,
+    run: Run<'a>,
+}
+
+impl<'a, A: Bundle> Lent<'a, A> {
+    #[inline]
+    fn new(stores: &'a mut <A::Schema as Schema>::Stores, run: Run<'a>) -> Self {
+        let mut lent = Self { stores, run };
+        lent.tell_watched::<true>();
+        lent
+    }
+
+    #[inline]
+    fn tell_watched<const BEGINS: bool>(&mut self) {
         struct Edit<'a, Stores, const BEGINS: bool>(&'a mut Stores, Run<'a>);
 
         impl<S: Schema, const BEGINS: bool> ComponentOp<S> for Edit<'_, S::Stores, BEGINS> {
@@ -84,12 +107,16 @@ impl<'a, A: Bundle, F: Filter> TablesMut<'a, A, F> {
             }
         }
 
-        let (stores, required) = (self.stores, A::Schema::INFO.archetype(A::KIND).required);
-        for run in self.runs {
-            required.iter().for_each(|&column| A::Schema::with_component(column, Edit::<_, true>(stores, run)));
-            edit(Entities(run, PhantomData), A::write_table(stores, run));
-            required.iter().for_each(|&column| A::Schema::with_component(column, Edit::<_, false>(stores, run)));
+        for &column in A::Schema::INFO.archetype(A::KIND).required {
+            A::Schema::with_component(column, Edit::<_, BEGINS>(self.stores, self.run));
         }
+    }
+}
+
+impl<A: Bundle> Drop for Lent<'_, A> {
+    #[inline]
+    fn drop(&mut self) {
+        self.tell_watched::<false>();
     }
 }
 
@@ -147,7 +174,8 @@ impl<F: Filter, P: State> Filter for (F, P) {
     }
 }
 
-struct Runs<'a, A, F> {
+/// The longest runs of an archetype's rows that pass a filter.
+struct Stretches<'a, A, F> {
     tables: TableRange,
     /// What is left of the present table.
     rest: Run<'a>,
@@ -155,7 +183,7 @@ struct Runs<'a, A, F> {
     archetype: PhantomData<fn() -> A>,
 }
 
-impl<'a, A: Bundle> Runs<'a, A, ()> {
+impl<'a, A: Bundle> Stretches<'a, A, ()> {
     fn new(structure: &'a Structure) -> Self {
         let TableRange { start, end } = A::Schema::INFO.archetype(A::KIND).tables;
         let (tables, rest) = (TableRange::new(start + 1, end), structure.table(TableId(start)));
@@ -163,13 +191,13 @@ impl<'a, A: Bundle> Runs<'a, A, ()> {
     }
 }
 
-impl<'a, A, F> Runs<'a, A, F> {
-    fn in_state<P>(self, state: P) -> Runs<'a, A, (F, P)> {
-        Runs { tables: self.tables, rest: self.rest, filter: (self.filter, state), archetype: PhantomData }
+impl<'a, A, F> Stretches<'a, A, F> {
+    fn in_state<P>(self, state: P) -> Stretches<'a, A, (F, P)> {
+        Stretches { tables: self.tables, rest: self.rest, filter: (self.filter, state), archetype: PhantomData }
     }
 }
 
-impl<'a, A, F: Filter> Iterator for Runs<'a, A, F> {
+impl<'a, A, F: Filter> Iterator for Stretches<'a, A, F> {
     type Item = Run<'a>;
 
     fn next(&mut self) -> Option<Run<'a>> {

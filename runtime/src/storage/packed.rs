@@ -31,7 +31,8 @@ pub struct Packed<L: Layout, R = <L as Layout>::Item> {
     capacity: usize,
     /// How far `base` lies into the allocation. Aligning by hand keeps `realloc` able to grow in place.
     padding: usize,
-    rows: PhantomData<(<L::Lanes as Lanes>::Row, fn() -> R)>,
+    rows: PhantomData<<L::Lanes as Lanes>::Row>,
+    read_as: PhantomData<fn() -> R>,
 }
 
 // SAFETY: it owns its rows, as a `Vec` does.
@@ -121,7 +122,7 @@ impl<L: Layout, R> Default for Packed<L, R> {
     fn default() -> Self {
         let base = NonNull::new(core::ptr::without_provenance_mut(Self::ALIGN)).unwrap_or(NonNull::dangling());
         let capacity = if L::Lanes::ROW_BYTES == 0 { usize::MAX } else { 0 };
-        Self { base, written: 0, capacity, padding: 0, rows: PhantomData }
+        Self { base, written: 0, capacity, padding: 0, rows: PhantomData, read_as: PhantomData }
     }
 }
 

@@ -25,7 +25,7 @@ pub use rows::{Location, Run};
 pub(crate) use rows::{Scan, Table};
 pub use slots::Allocator;
 pub(crate) use sparse_set::SparseSet;
-pub(crate) use table_set::Tables;
+pub(crate) use table_set::TableIds;
 pub use table_set::{TableId, TableRange, TableSet};
 pub(crate) use walk::{Toward, Walk};
 

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Structure, TableId, TableSet, Tables};
+use super::{Structure, TableId, TableIds, TableSet};
 use crate::{Entity, copy::copy_vec};
 
 /// Where a living entity is.
@@ -219,7 +219,7 @@ impl Structure {
 #[derive(Clone)]
 pub(crate) struct Scan<'a> {
     structure: &'a Structure,
-    tables: Tables,
+    tables: TableIds,
     table: TableId,
     rows: &'a [u32],
     row: usize,

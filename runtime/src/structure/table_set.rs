@@ -109,22 +109,22 @@ impl TableSet {
     }
 
     #[inline(always)]
-    pub(crate) fn iter(&self) -> Tables {
+    pub(crate) fn iter(&self) -> TableIds {
         if self.has_gaps {
-            Tables { current: TableRange::new(0, 0), rest: self.ranges }
+            TableIds { current: TableRange::new(0, 0), rest: self.ranges }
         } else {
-            Tables { current: self.span, rest: &[] }
+            TableIds { current: self.span, rest: &[] }
         }
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct Tables {
+pub(crate) struct TableIds {
     current: TableRange,
     rest: &'static [TableRange],
 }
 
-impl Iterator for Tables {
+impl Iterator for TableIds {
     type Item = TableId;
 
     #[inline(always)]

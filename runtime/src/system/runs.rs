@@ -1,6 +1,6 @@
 //! Every row of a system's tables, as runs in table order.
 
-use crate::structure::{Run, Structure, TableId, TableSet, Tables};
+use crate::structure::{Run, Structure, TableId, TableIds, TableSet};
 
 /// The longest run for a loop with per-row scratch space, which then stays in the cache.
 pub const BLOCK: usize = 4096;
@@ -9,7 +9,7 @@ pub const WHOLE_TABLE: usize = usize::MAX;
 
 /// An iterator over runs, none of which is empty.
 pub struct Runs<'a> {
-    tables: Tables,
+    tables: TableIds,
     /// What is left of the present table.
     rest: Run<'a>,
     limit: usize,

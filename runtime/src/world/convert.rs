@@ -37,7 +37,7 @@ impl<S: Schema> World<S> {
         let (from, new) = (self.structure.check_alive(entity)?, S::INFO.archetype(archetype));
         for &component in new.required {
             if !self.structure.has_kind::<S>(from, component)
-                && !S::with_component(component, StageDefault::<S>(&mut self.stores, archetype))
+                && !S::with_component(component, SupplyDefault::<S>(&mut self.stores, archetype))
             {
                 self.drop_in_transit(new.required.iter().copied());
                 return Err(Error::NoDefault { archetype: archetype.name(), component: component.name() });
@@ -86,9 +86,9 @@ impl<S: Schema> Visitor<S> for InTransit<'_, S::Stores> {
 }
 
 /// Puts a component's default in transit, if it has one.
-struct StageDefault<'a, S: Schema>(&'a mut S::Stores, S::Archetype);
+struct SupplyDefault<'a, S: Schema>(&'a mut S::Stores, S::Archetype);
 
-impl<S: Schema> ComponentOp<S> for StageDefault<'_, S> {
+impl<S: Schema> ComponentOp<S> for SupplyDefault<'_, S> {
     type Output = bool;
 
     fn apply<C: Component<S>>(self) -> bool {

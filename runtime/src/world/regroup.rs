@@ -6,7 +6,9 @@ use crate::Kind;
 use crate::structure::TableId;
 
 impl<S: Schema> World<S> {
-    /// Sorts the sources of every `grouped` relation so that those of one target are adjacent rows, as a flush does.
+    /// Sorts the sources of every `grouped` relation so that those of one target are adjacent rows. A flush does
+    /// this too, except that of a load stage, or of a frame stage in a deterministic world.
+    ///
     /// If one has changed, this reads all its sources and moves those that are out of place.
     #[inline(always)]
     pub fn regroup(&mut self) {

@@ -76,7 +76,8 @@ impl<'a> Types<'a> {
                         .zip(&left)
                         .zip(&right)
                         .map(|((field, a), b)| self.same(&field.ty, &quote!(#a), &quote!(#b))));
-                    quote!((#name::#variant { #(#names: #left),* }, #name::#variant { #(#names: #right),* }) => #same)
+                    let [left, right] = [left, right].map(|it| (!it.is_empty()).then(|| quote!({ #(#names: #it),* })));
+                    quote!((#name::#variant #left, #name::#variant #right) => #same)
                 });
                 let otherwise = (variants.len() > 1).then(|| quote!(_ => false,));
                 quote!((match (#a, #b) { #(#arms,)* #otherwise }))

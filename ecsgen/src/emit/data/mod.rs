@@ -12,7 +12,8 @@ pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
 use super::Emitter;
 use super::persist::aliases::aliases;
-use super::tokens::{docs, own_doc};
+use super::print::type_text;
+use super::tokens::{docs, own_doc, verbatim};
 use crate::model::{
     Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, Name, NamedType, Partition, TypeShape,
 };
@@ -75,10 +76,11 @@ fn item<'a>(types: Types<'a>, header: &Header, data: &'a Data, about: &str) -> T
             };
             let Traits { derive, impls } = traits(types, &name, &form(vec![(None, ty)]), extra, &data.derives);
             let ty = types.ty(ty);
+            let deref = verbatim(&format!("rt::deref!({name} => {});", type_text(&ty)));
             quote! {
                 #docs #derive #(#[#attributes])*
                 pub struct #name(pub #ty);
-                rt::deref!(#name => #ty);
+                #deref
                 #default
                 #impls
             }

@@ -20,8 +20,8 @@ impl SystemEmitter<'_> {
             && !matches!(self.system.kind, SystemKind::Pair { order: PairOrder::TargetsFirst, .. })
     }
 
-    /// The statements that visit a run, and the function `rows` if they call it. They leave `any_requested` in scope
-    /// if requests are buffered.
+    /// The statements that visit a run, and the function `rows` if they call it. If requests are buffered they leave
+    /// `any_requested` in scope or, for a thread, end in its value.
     pub fn rows(&self, columns: &[Column]) -> (TokenStream, TokenStream) {
         let body = match &self.system.kind {
             SystemKind::Chunk(_) => self.chunk_body(),
@@ -31,15 +31,12 @@ impl SystemEmitter<'_> {
         let is_buffered = self.runner.requests == Requests::Buffered;
         let ((copy_in, copy_out), start) =
             (self.resource_copies(), is_buffered.then(|| quote!(let mut any_requested = 0;)));
+        let (result, returns) = if is_buffered { (quote!(any_requested), quote!(-> u32)) } else { Default::default() };
         if !self.has_rows_function() {
-            let body = quote!(#copy_in let (indices, len) = (run.indices, run.indices.len()); #start #body #copy_out);
-            return (body, quote!());
+            let (rows, result) = (quote!((run.indices, run.indices.len())), self.plan.threaded.then_some(result));
+            return (quote!(#copy_in let (indices, len) = #rows; #start #body #copy_out #result), quote!());
         }
         let (parameters, arguments): (Vec<_>, Vec<_>) = self.rows_parameters(columns).into_iter().unzip();
-        let (keep, result, returns) = match is_buffered {
-            true => (quote!(let any_requested =), quote!(any_requested), quote!(-> u32)),
-            false => Default::default(),
-        };
         let (shares, context) = (self.system.is_chunk().then(|| self.share_out()), self.context(&[]));
         let function = quote! {
             #[inline(always)]
@@ -50,7 +47,13 @@ impl SystemEmitter<'_> {
                 #result
             }
         };
-        (quote!(#copy_in #shares #context #keep rows(cx, run, #(#arguments),*); #copy_out), function)
+        let call = quote!(rows(cx, run, #(#arguments),*));
+        let call = match is_buffered {
+            true if self.plan.threaded => call,
+            true => quote!(let any_requested = #call; #copy_out),
+            false => quote!(#call; #copy_out),
+        };
+        (quote!(#copy_in #shares #context #call), function)
     }
 
     /// Each parameter of `rows` after the context and the run, with its argument.

@@ -140,11 +140,14 @@ impl<'a> SystemEmitter<'a> {
         let lent_sinks = nested(sinks.iter().map(|sink| &sink.2));
         let names =
             nested([quote!(indices)].into_iter().chain(columns.iter().map(|Column { name, .. }| quote!(#name))));
-        let lent =
-            nested([quote!(run.indices)].into_iter().chain(columns.iter().map(|column| column.part(&quote!([..])))));
+        let lent = columns.iter().map(|Column { name, access, .. }| match access {
+            Access::Read => quote!(#name),
+            Access::Write => quote!(&mut *#name),
+        });
+        let lent = nested([quote!(run.indices)].into_iter().chain(lent));
         let same_length = columns.iter().map(|column| column.cut(&quote!([..indices.len()])));
         let (result, keep) = match self.runner.requests {
-            Requests::Buffered => (quote!(any_requested), quote!(let any_requested =)),
+            Requests::Buffered => (quote!(), quote!(let any_requested =)),
             _ => (quote!(0), quote!()),
         };
         let work = quote!(let run = run.piece(offset, indices.len()); #(#same_length)* #work #result);

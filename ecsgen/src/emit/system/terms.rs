@@ -117,16 +117,10 @@ impl Column {
         split.lanes().into_iter().map(column).collect()
     }
 
-    /// Some of its rows.
-    pub fn part(&self, range: &TokenStream) -> TokenStream {
-        let (name, mutable) = (&self.name, mutability(self.access));
-        quote!(&#mutable #name #range)
-    }
-
-    /// Shadows it with those.
+    /// Shadows it with some of its rows.
     pub fn cut(&self, range: &TokenStream) -> TokenStream {
-        let (name, part) = (&self.name, self.part(range));
-        quote!(let #name = #part;)
+        let (name, mutable) = (&self.name, mutability(self.access));
+        quote!(let #name = &#mutable #name #range;)
     }
 }
 

@@ -79,24 +79,24 @@ rt::kind! {
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A `Burning`.
+    /// A value of `Burning`.
     Burning(data::Burning),
-    /// A `Decay`.
+    /// A value of `Decay`.
     Decay(data::Decay),
-    /// A `Fill`.
+    /// A value of `Fill`.
     Fill(data::Fill),
-    /// A `Health`.
+    /// A value of `Health`.
     Health(data::Health),
-    /// A `Position`.
+    /// A value of `Position`.
     Position(data::Position),
-    /// A `Progress`.
+    /// A value of `Progress`.
     Progress(data::Progress),
-    /// A `Slowed`.
+    /// A value of `Slowed`.
     Slowed(data::Slowed),
-    /// A `Speed`.
+    /// A value of `Speed`.
     Speed(data::Speed),
-    /// A `Warhead`.
+    /// A value of `Warhead`.
     Warhead(data::Warhead),
-    /// A `Weapon`.
+    /// A value of `Weapon`.
     Weapon(data::Weapon),
 }

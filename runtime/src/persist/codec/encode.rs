@@ -152,36 +152,53 @@ impl<T: Hash + 'static> Encode for Hashed<T> {
     type Value = T;
 
     fn encode(value: &T, out: &mut impl Sink) {
-        value.hash(&mut Forward(out));
+        value.hash(&mut Forward { out, length: None });
     }
 }
 
-struct Forward<'a, O>(&'a mut O);
+struct Forward<'a, O> {
+    out: &'a mut O,
+    /// The last thing written, if it may be the length of a slice.
+    length: Option<usize>,
+}
 
 /// The trait's own methods would pass on the machine's byte order.
 macro_rules! little_endian {
     ($($method:ident: $type:ty),*) => {$(
         fn $method(&mut self, number: $type) {
-            self.0.bytes(&number.to_le_bytes());
+            self.length = None;
+            self.out.bytes(&number.to_le_bytes());
         }
     )*};
 }
 
 impl<O: Sink> core::hash::Hasher for Forward<'_, O> {
-    little_endian!(write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
+    little_endian!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
 
+    // A slice of integers comes as its length and then its memory, with nothing to tell a `usize` from a `u64`. So
+    // 64-bit words that all fit 32 bits count as those halves, which is what a 32-bit target writes for a `usize`.
     fn write(&mut self, bytes: &[u8]) {
-        self.0.bytes(bytes);
+        let (words, rest) = bytes.as_chunks::<8>();
+        let numbers = words.iter().map(|&word| i64::from_ne_bytes(word));
+        let is_slice = self.length.take() == Some(words.len()) && rest.is_empty();
+        let (unsigned, signed) = (|number| u32::try_from(number).is_ok(), |number| i32::try_from(number).is_ok());
+        if is_slice && (numbers.clone().all(unsigned) || numbers.clone().all(signed)) {
+            self.out.bytes(&Vec::from_iter(numbers.flat_map(|number| (number as u32).to_ne_bytes())));
+        } else {
+            self.out.bytes(bytes);
+        }
     }
 
     // Lengths and discriminants come this way, and must not depend on the size of a pointer.
     fn write_usize(&mut self, number: usize) {
-        self.0.number(number as u64);
+        self.length = Some(number);
+        self.out.number(number as u64);
     }
 
     // The trait's own method would not extend the sign of a 32-bit number.
     fn write_isize(&mut self, number: isize) {
-        self.0.number(number as i64 as u64);
+        self.length = None;
+        self.out.number(number as i64 as u64);
     }
 
     fn finish(&self) -> u64 {

@@ -20,7 +20,7 @@ pub(super) const HANDLES: &str = "(handles)";
 pub(super) const CLOCK: &str = "(clock)";
 
 /// Names a part without allocating.
-struct Place {
+struct PartName {
     aspect: Aspect,
     table: Option<TableId>,
     archetype: &'static str,
@@ -42,7 +42,7 @@ impl<S: Saves> Digester<S> {
     /// The name that [`World::checksums`] would give to each part, and what that part covers.
     pub fn parts(&self, world: &World<S>) -> (Vec<String>, Vec<Part>) {
         let (mut names, mut parts) = (Vec::new(), Vec::new());
-        self.each(world, |Place { aspect, table, archetype, item }, _| {
+        self.each(world, |PartName { aspect, table, archetype, item }, _| {
             names.push(table.map_or_else(|| item.into(), |table| TableName::<S>::of(table).to_string()));
             parts.push(Part { aspect, archetype: archetype.into(), item: item.into() });
         });
@@ -55,10 +55,10 @@ impl<S: Saves> Digester<S> {
         checksums
     }
 
-    fn each(&self, world: &World<S>, mut out: impl FnMut(Place, u64)) {
+    fn each(&self, world: &World<S>, mut out: impl FnMut(PartName, u64)) {
         (0..S::INFO.tables.len()).for_each(|table| self.table(world, TableId(table as u16), &mut out));
         self.components.iter().for_each(|item| optional(world, item, &mut out));
-        let mut whole = |aspect, item, checksum| out(Place { aspect, table: None, archetype: "", item }, checksum);
+        let mut whole = |aspect, item, checksum| out(PartName { aspect, table: None, archetype: "", item }, checksum);
         for item in &self.relations {
             let (pairs, payloads) = relation(world, item);
             whole(Aspect::Pairs, item.kind.name(), pairs);
@@ -70,11 +70,11 @@ impl<S: Saves> Digester<S> {
         whole(Aspect::Clock, CLOCK, world.hash_clock());
     }
 
-    fn table(&self, world: &World<S>, table: TableId, out: &mut impl FnMut(Place, u64)) {
+    fn table(&self, world: &World<S>, table: TableId, out: &mut impl FnMut(PartName, u64)) {
         let (structure, archetype) = (&world.structure, S::INFO.archetype_at(table));
         let (info, rows) = (S::INFO.archetype(archetype), structure.rows(table));
         let mut out = |aspect, item, checksum| {
-            out(Place { aspect, table: Some(table), archetype: archetype.name(), item }, checksum);
+            out(PartName { aspect, table: Some(table), archetype: archetype.name(), item }, checksum);
         };
         let entities = rows.iter().map(|&index| structure.entity(index));
         out(Aspect::Members, "", sum(entities.map(member)));
@@ -96,7 +96,7 @@ impl<S: Saves> Digester<S> {
     }
 }
 
-fn optional<S: Saves>(world: &World<S>, item: &ComponentItem<S>, out: &mut impl FnMut(Place, u64)) {
+fn optional<S: Saves>(world: &World<S>, item: &ComponentItem<S>, out: &mut impl FnMut(PartName, u64)) {
     let (structure, mut totals) = (&world.structure, vec![0_u64; S::Archetype::ALL.len()]);
     let indices = structure.optional(item.kind.index()).entities();
     if !indices.is_empty() {
@@ -108,7 +108,7 @@ fn optional<S: Saves>(world: &World<S>, item: &ComponentItem<S>, out: &mut impl 
     for (&archetype, total) in S::Archetype::ALL.iter().zip(totals) {
         if S::INFO.archetype(archetype).optional.contains(&item.kind) {
             let (archetype, item) = (archetype.name(), item.kind.name());
-            out(Place { aspect: Aspect::Optional, table: None, archetype, item }, total);
+            out(PartName { aspect: Aspect::Optional, table: None, archetype, item }, total);
         }
     }
 }

@@ -73,18 +73,18 @@ pub(crate) fn is_simulated<S: Schema>(system: S::System) -> bool {
 pub(crate) struct Progress {
     pub enabled: bool,
     pub runs: u64,
-    pub turns: u64,
+    pub stage_runs: u64,
     pub reading: Reading,
 }
 
 impl Progress {
     pub fn of<S: Schema>(state: &SystemOf<S>) -> Self {
-        Self { enabled: state.enabled, runs: state.runs, turns: state.stage_runs, reading: state.reading }
+        Self { enabled: state.enabled, runs: state.runs, stage_runs: state.stage_runs, reading: state.reading }
     }
 
     pub fn put_into<S: Schema>(self, state: &mut SystemOf<S>) {
         (state.enabled, state.runs, state.stage_runs, state.reading) =
-            (self.enabled, self.runs, self.turns, self.reading);
+            (self.enabled, self.runs, self.stage_runs, self.reading);
     }
 }
 
@@ -116,7 +116,7 @@ impl<S: Resumable> World<S> {
         (self.structure, self.allocator) = (Structure::empty::<S>(), Allocator::default());
         self.extension.lineage.start_era();
         self.systems.iter_mut().for_each(|system| system.cursors.fill(0));
-        self.stores = Box::default();
+        drop(core::mem::take(&mut self.stores));
     }
 
     /// Takes up the simulation at `moment`, once its entities, resources and systems are in place.

@@ -74,7 +74,7 @@ records! {
         name: String,
         enabled: bool,
         runs: u64,
-        turns: u64,
+        stage_runs: u64,
         /// A position in `READINGS`.
         reading: u32,
         marks: Vec<Marked>,

@@ -2,11 +2,11 @@
 
 use crate::package::{Package, text};
 
-const MISUSE: &str = include_str!("../../game/misuse.rs");
+const GUARDED: &str = include_str!("../../game/guarded.toml");
 
-fn generated(name: &str) -> Package {
+fn generated(name: &str, schema: &str) -> Package {
     let package = Package::new(name);
-    package.write("ecs.toml", include_str!("../../game/guarded.toml"));
+    package.write("ecs.toml", schema);
     package.ecsgen("generate ecs.toml --out src/ecs");
     package
 }
@@ -18,12 +18,13 @@ fn errors(package: &Package) -> Vec<String> {
     report.lines().filter(|line| line.contains(": error")).map(str::to_owned).collect()
 }
 
-#[test]
-fn a_system_cannot_reach_what_it_was_not_granted() {
-    let package = generated("misuse");
-    package.write("src/lib.rs", MISUSE);
+/// Each line of `code` that ends in a comment must be refused with that text, and no other line may be.
+#[track_caller]
+fn assert_refused(name: &str, schema: &str, code: &str) {
+    let package = generated(name, schema);
+    package.write("src/lib.rs", code);
     let mut errors = errors(&package);
-    for (number, line) in (1..).zip(MISUSE.lines()) {
+    for (number, line) in (1..).zip(code.lines()) {
         let Some((_, expected)) = line.split_once("; // ") else { continue };
         let own = Vec::from_iter(errors.extract_if(.., |error| error.starts_with(&format!("src/lib.rs:{number}:"))));
         assert!(own.iter().any(|error| error.contains(expected)), "line {number}: `{line}` gave {own:#?}");
@@ -32,8 +33,51 @@ fn a_system_cannot_reach_what_it_was_not_granted() {
 }
 
 #[test]
+fn a_system_cannot_reach_what_it_does_not_list() {
+    assert_refused("misuse", GUARDED, include_str!("../../game/misuse.rs"));
+}
+
+#[test]
+fn a_strict_world_refuses_lost_writes_and_commands_that_cannot_fit() {
+    assert_refused("strict", include_str!("../../game/strict.toml"), include_str!("../../game/strict.rs"));
+}
+
+#[test]
+fn a_world_with_threads_may_hold_what_is_not_send_but_not_queue_it() {
+    let schema = r#"
+        world = { features = ["parallel"], systems = "crate" }
+        components = { Shared.type = "std::rc::Rc<u8>", Heat.type = "f32" }
+        archetypes.Thing.components = ["Shared", "Heat"]
+        systems = [{ name = "warm", parallel = true, write = ["Heat"] }]
+    "#;
+    let package = generated("unsendable", schema);
+    let build = |body: &str| {
+        let system = format!("pub fn warm(e: warm::Row, cx: &mut warm::Context) {{ {body} }}");
+        package.write("src/main.rs", &format!("mod ecs; use ecs::*; {system} fn main() {{ World::default().tick() }}"));
+        package.cargo("build")
+    };
+    let output = build("cx.commands.insert(e.entity(), Heat(1.0))");
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    let report = text(&build("cx.commands.insert(e.entity(), Shared::default())").stderr);
+    assert!(report.contains("a command's values must be `Send`"), "{report}");
+}
+
+#[test]
+fn a_type_that_lacks_clone_gives_one_error_that_says_why() {
+    let schema = r#"
+        world.features = ["snapshot"]
+        components.Body.extern = "crate::Body"
+        archetypes.Thing.components = ["Body"]
+    "#;
+    let package = generated("unclonable", schema);
+    package.write("src/lib.rs", "pub mod ecs;\n#[derive(Hash)]\npub struct Body;");
+    let [error] = &errors(&package)[..] else { panic!("{:#?}", errors(&package)) };
+    assert!(error.contains("a snapshot copies `Body`, which is not `Clone`"), "{error}");
+}
+
+#[test]
 fn code_from_another_version_gives_one_error_that_names_both() {
-    let package = generated("mismatch");
+    let package = generated("mismatch", GUARDED);
     let root = package.read("src/ecs/mod.rs");
     let version = root.split('"').nth(1).unwrap();
     package.write("src/ecs/mod.rs", &root.replace(&format!("{version:?}"), "\"0.0.7\""));

@@ -3,11 +3,12 @@
 mod allocations;
 mod colony;
 mod damage;
+mod determinism;
 mod migration;
 mod own_types;
+mod panics;
 mod prefabs;
 mod replay;
-
 mod saves;
 mod serde_forms;
 mod snapshots;

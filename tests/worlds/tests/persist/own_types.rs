@@ -1,6 +1,7 @@
 //! The game's own types need only the traits that the schema's features call for.
 
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 
 pub use ecs::{Attacks, Element, Health, Holder, Hostile, Mood, Name, Regen, Sign, Speed, Tame, Wolf, World};
 use ecsgen_runtime::Entity;
@@ -89,4 +90,37 @@ fn hash_is_enough_for_a_checksum() {
     };
     assert_eq!(checksum([1, 2]), checksum([1, 2]));
     assert_ne!(checksum([1, 2]), checksum([2, 1]));
+}
+
+/// Hashes as its contents do, so that `Narrow` stands in for `Native` on a 32-bit target.
+#[derive(Clone)]
+pub enum Route {
+    Native(Vec<usize>, [isize; 2]),
+    Narrow(Vec<u32>, [i32; 2]),
+}
+
+impl Default for Route {
+    fn default() -> Self {
+        Self::Native(Vec::new(), [0; 2])
+    }
+}
+
+impl Hash for Route {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Native(stops, offset) => (stops, offset).hash(state),
+            Self::Narrow(stops, offset) => (stops, offset).hash(state),
+        }
+    }
+}
+
+#[test]
+fn a_slice_of_pointer_sized_numbers_has_one_checksum_at_either_size() {
+    let checksum = |route| hashes::World::new(hashes::Resources { route }).checksum();
+    let native = checksum(Route::Native(vec![1, 2, u32::MAX as usize], [-1, 7]));
+    assert_eq!(native, checksum(Route::Narrow(vec![1, 2, u32::MAX], [-1, 7])));
+    assert_ne!(native, checksum(Route::Native(vec![1, 3, u32::MAX as usize], [-1, 7])));
+    if let Ok(wide) = usize::try_from(1_u64 << 32 | 1) {
+        assert_ne!(native, checksum(Route::Native(vec![wide, 2, u32::MAX as usize], [-1, 7])));
+    }
 }

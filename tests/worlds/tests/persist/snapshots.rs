@@ -122,3 +122,20 @@ fn frame_systems_see_everything_changed_and_only_returners_added() {
     world.frame(Duration::ZERO);
     assert_eq!(world.resources.screen, Screen { changed: world.count::<Ant>() as u32, added: 1, bites: 0 });
 }
+
+#[test]
+fn a_transient_value_does_not_pass_to_another_entity_that_gets_the_same_handle() {
+    let mut world = World::default();
+    let elder = world.spawn(Ant { sprite: Sprite(1), ..ant() });
+    let before = world.snapshot();
+    let first = world.spawn(Ant { sprite: Sprite(2), ..ant() });
+    let after = world.snapshot();
+    world.restore(&before);
+    let second = world.spawn(Ant { sprite: Sprite(3), ..ant() }.with(Label("second".into())));
+    world.link(second, Selects, elder).unwrap();
+    assert_eq!(first, second);
+
+    world.restore(&after);
+    assert_eq!([elder, first].map(|id| world.get::<Sprite>(id)), [Some(Sprite(1)), Some(Sprite::default())]);
+    assert!(!world.has::<Label>(first) && world.relation::<Selects>().is_empty());
+}

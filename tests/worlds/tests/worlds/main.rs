@@ -12,5 +12,6 @@ mod observers;
 mod readers;
 mod relations;
 mod safety;
+mod tables;
 mod threads;
 mod time;

@@ -177,7 +177,7 @@ fn a_panic_in_clone_while_copying() {
 }
 
 #[test]
-fn a_panic_during_a_restore_is_mended_by_the_next() {
+fn a_panic_during_a_restore_empties_the_world_until_the_next() {
     survives_each_panic(|scene| {
         let fuse = scene.ledger.lock().unwrap().fuse.take();
         let (snapshot, checksum) = (scene.world.snapshot(), scene.world.checksum());
@@ -186,8 +186,7 @@ fn a_panic_during_a_restore_is_mended_by_the_next() {
         scene.ledger.lock().unwrap().fuse = fuse;
         let first = catch_unwind(AssertUnwindSafe(|| scene.world.restore(&snapshot)));
         scene.ledger.lock().unwrap().fuse = None;
-        // Half a world may give wrong answers or panic, but must not reach a value that is gone.
-        _ = catch_unwind(AssertUnwindSafe(|| assert!(scene.world.each::<Token>().all(|(_, it)| *it.life.1 > 0))));
+        assert_eq!(scene.world.is_empty(), first.is_err());
         scene.world.restore(&snapshot);
         assert_eq!(scene.world.checksum(), checksum);
         first.unwrap_or_else(|panic| resume_unwind(panic));

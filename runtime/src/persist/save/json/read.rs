@@ -214,7 +214,7 @@ fn system(name: String, mut node: Node) -> Result<SystemRecord, Fault> {
         name,
         enabled: node.take("enabled")?.flag()?,
         runs: node.take("runs")?.number()?,
-        turns: node.take("turns")?.number()?,
+        stage_runs: node.take("turns")?.number()?,
         reading: READINGS.iter().take_while(|(_, name)| *name != reading).count() as u32,
         marks,
         unread: node.take("unread")?.entries(|log, count| Ok(Unread { log, count: count.number()? }))?,

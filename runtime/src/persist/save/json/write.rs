@@ -128,7 +128,7 @@ fn system(record: &SystemRecord) -> Value {
     Value::record([
         ("enabled", record.enabled.into()),
         ("runs", record.runs.into()),
-        ("turns", record.turns.into()),
+        ("turns", record.stage_runs.into()),
         ("reading", READINGS[record.reading as usize].1.into()),
         ("changed", marks(false)),
         ("added", marks(true)),

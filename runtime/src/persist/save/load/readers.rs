@@ -80,8 +80,8 @@ impl<S: Saves> Loader<'_, '_, S> {
 }
 
 fn progress<S: Saves>(system: S::System, record: &SystemRecord) -> Result<Progress, LoadError> {
-    let SystemRecord { enabled, runs, turns, reading, .. } = *record;
-    check_counters([runs, turns])?;
+    let SystemRecord { enabled, runs, stage_runs, reading, .. } = *record;
+    check_counters([runs, stage_runs])?;
     let reading =
         match READINGS.get(reading as usize).ok_or_else(|| LoadError::corrupt("a system is in an unknown state"))?.0 {
             _ if !enabled => Reading::Closed,
@@ -89,7 +89,7 @@ fn progress<S: Saves>(system: S::System, record: &SystemRecord) -> Result<Progre
             Reading::Provisional if S::INFO.system(system).run() == Some(StageRun::Fixed) => Reading::Open,
             reading => reading,
         };
-    Ok(Progress { enabled, runs, turns, reading })
+    Ok(Progress { enabled, runs, stage_runs, reading })
 }
 
 fn is_subject<S: Saves>(saved: &str, subject: Subject<S>) -> bool {

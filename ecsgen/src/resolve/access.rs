@@ -12,14 +12,14 @@ use crate::parse::{Word, keys};
 
 impl<'a> Resolver<'a> {
     /// Returns what is left of `read` and `write`, which should be components.
-    pub(super) fn grants(&mut self, draft: &mut Draft<'a>) -> Vec<(Word<'a>, Access)> {
+    pub(super) fn context_items(&mut self, draft: &mut Draft<'a>) -> Vec<(Word<'a>, Access)> {
         let mut components = Vec::new();
         for (written, access) in accesses(draft.table) {
             let (word, maybe) = split_maybe(written);
             let system = &mut draft.system;
             let symbol = self.declared.symbol(word.text);
             match symbol {
-                Some(Symbol::Resource(id)) => grant(&mut system.resources, id, access),
+                Some(Symbol::Resource(id)) => set_access(&mut system.resources, id, access),
                 Some(Symbol::Event(id)) if access == Access::Read => system.receives.push(id),
                 Some(Symbol::Event(id)) => system.sends.push(id),
                 Some(Symbol::Relation(id)) => {
@@ -28,7 +28,7 @@ impl<'a> Resolver<'a> {
                             "linking and unlinking are commands, which any system may give; `read` lets it navigate",
                         );
                     }
-                    grant(&mut system.relations, id, access);
+                    set_access(&mut system.relations, id, access);
                 }
                 Some(_) => {
                     components.push((written, access));
@@ -51,13 +51,13 @@ impl<'a> Resolver<'a> {
             }
             draft.uses.extend(symbol.map(|symbol| Use { symbol, access, word }));
         }
-        self.granted_queries(draft);
+        self.listed_queries(draft);
         self.removals(draft);
         self.spawns(draft);
         components
     }
 
-    fn granted_queries(&mut self, draft: &mut Draft<'a>) {
+    fn listed_queries(&mut self, draft: &mut Draft<'a>) {
         if let Some(excess) = draft.table.words(keys::system::QUERIES).nth(limits::QUERIES_PER_SYSTEM) {
             self.error(excess.span, format!("a system may have {} queries", limits::QUERIES_PER_SYSTEM));
             return;
@@ -145,7 +145,7 @@ fn instead_of_watching(symbol: Symbol) -> Option<&'static str> {
 }
 
 /// Writes come after reads, so they win.
-fn grant<I: PartialEq>(grants: &mut Vec<(I, Access)>, id: I, access: Access) {
-    grants.retain(|(granted, _)| *granted != id);
-    grants.push((id, access));
+fn set_access<I: PartialEq>(items: &mut Vec<(I, Access)>, id: I, access: Access) {
+    items.retain(|(listed, _)| *listed != id);
+    items.push((id, access));
 }
