@@ -38,10 +38,10 @@ pub mod manage_population {
         controls: &data::Controls,
         allocator: &mut rt::Allocator,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
             controls,
             all_fish: rt::Query::new(structure, [None, None], ()),
@@ -77,10 +77,10 @@ pub mod look_for_meal {
         speed_store: &Store<data::Speed>,
         velocity_store: &mut Store<data::Velocity>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             free_meals: rt::Query::new(
                 structure,
@@ -158,6 +158,7 @@ pub mod consume_meal {
         pub tally: &'a mut data::Tally,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         destination_store: &Store<data::Destination>,
@@ -167,52 +168,52 @@ pub mod consume_meal {
         chasing_payloads: &Payloads<data::Chasing>,
         tally: &mut data::Tally,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u32, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested_0_, requested_1_], []) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                        .slices(run);
-                    let (destination_x, destination_y, destination_z) = destination_store
-                        .slices(run);
-                    let scale_column = scale_store.slices_mut(run);
-                    let requested_0_ = &mut requested_0_[..run.indices.len()];
-                    let requested_1_ = &mut requested_1_[..run.indices.len()];
-                    let mut tally_copy_ = *tally;
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                        tally: &mut tally_copy_,
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        sim_position_x,
-                        sim_position_y,
-                        sim_position_z,
-                        destination_x,
-                        destination_y,
-                        destination_z,
-                        scale_column,
-                        requested_0_,
-                        requested_1_,
-                        nutrition_store,
-                        write_back,
-                    );
-                    *tally = tally_copy_;
-                    if any_requested != 0 {
-                        state
-                            .requests
-                            .collect_pairs(
-                                run,
-                                Relation::Chasing,
-                                [PARTITIONS, TARGET_PARTITIONS],
-                                [requested_0_, requested_1_],
-                            );
-                    }
+            |run, (requested_0_, requested_1_), write_back| {
+                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
+                    .slices(run);
+                let (destination_x, destination_y, destination_z) = destination_store
+                    .slices(run);
+                let scale_column = scale_store.slices_mut(run);
+                let mut tally_copy_ = *tally;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    tally: &mut tally_copy_,
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    sim_position_x,
+                    sim_position_y,
+                    sim_position_z,
+                    destination_x,
+                    destination_y,
+                    destination_z,
+                    scale_column,
+                    requested_0_,
+                    requested_1_,
+                    nutrition_store,
+                    write_back,
+                );
+                *tally = tally_copy_;
+                if any_requested != 0 {
+                    state
+                        .requests
+                        .collect_pairs(
+                            run,
+                            Relation::Chasing,
+                            [PARTITIONS, TARGET_PARTITIONS],
+                            [requested_0_, requested_1_],
+                        );
                 }
             },
         );
@@ -349,44 +350,44 @@ pub mod swim {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         sim_position_store: &mut Store<data::SimPosition>,
         velocity_store: &Store<data::Velocity>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested], [dummy]) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let (velocity_x, velocity_y, velocity_z) = velocity_store
-                        .slices(run);
-                    let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                        .slices_mut(run);
-                    let dummy = &mut dummy[..run.indices.len()];
-                    let requested = &mut requested[..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        velocity_x,
-                        velocity_y,
-                        velocity_z,
-                        sim_position_x,
-                        sim_position_y,
-                        sim_position_z,
-                        dummy,
-                        requested,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+            |run, (dummy, requested), write_back| {
+                let (velocity_x, velocity_y, velocity_z) = velocity_store.slices(run);
+                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
+                    .slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    velocity_x,
+                    velocity_y,
+                    velocity_z,
+                    sim_position_x,
+                    sim_position_y,
+                    sim_position_z,
+                    dummy,
+                    requested,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
                 }
             },
         );
@@ -471,41 +472,42 @@ pub mod idle_bob {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         scale_store: &Store<data::Scale>,
         sim_position_store: &mut Store<data::SimPosition>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested], [dummy]) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let scale_column = scale_store.slices(run);
-                    let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                        .slices_mut(run);
-                    let dummy = &mut dummy[..run.indices.len()];
-                    let requested = &mut requested[..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        scale_column,
-                        sim_position_x,
-                        sim_position_y,
-                        sim_position_z,
-                        dummy,
-                        requested,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+            |run, (dummy, requested), write_back| {
+                let scale_column = scale_store.slices(run);
+                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
+                    .slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    scale_column,
+                    sim_position_x,
+                    sim_position_y,
+                    sim_position_z,
+                    dummy,
+                    requested,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
                 }
             },
         );
@@ -586,41 +588,42 @@ pub mod starvation {
         pub settings: &'a data::Settings,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         color_store: &mut Store<data::Color>,
         scale_store: &mut Store<data::Scale>,
         settings: &data::Settings,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested], [dummy]) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let scale_column = scale_store.slices_mut(run);
-                    let color_column = color_store.slices_mut(run);
-                    let dummy = &mut dummy[..run.indices.len()];
-                    let requested = &mut requested[..run.indices.len()];
-                    let settings_copy_ = *settings;
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                        settings: &settings_copy_,
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        scale_column,
-                        color_column,
-                        dummy,
-                        requested,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+            |run, (dummy, requested), write_back| {
+                let scale_column = scale_store.slices_mut(run);
+                let color_column = color_store.slices_mut(run);
+                let settings_copy_ = *settings;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    settings: &settings_copy_,
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    scale_column,
+                    color_column,
+                    dummy,
+                    requested,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
                 }
             },
         );
@@ -701,7 +704,7 @@ pub mod smooth {
         sim_position_store: &Store<data::SimPosition>,
         sim_rotation_store: &Store<data::SimRotation>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                 .slices(run);
@@ -709,7 +712,7 @@ pub mod smooth {
             let rotation_column = rotation_store.slices_mut(run);
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 world_: rt::PhantomData,
             };
             rows(
@@ -801,10 +804,10 @@ pub mod count_lost_fish {
         observed: rt::Observed,
         tally: &mut data::Tally,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             tally,
         };

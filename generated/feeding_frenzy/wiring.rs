@@ -65,7 +65,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Cascade,
             acyclic: false,
             grouped: false,
-            keeps_target_rows: false,
+            keeps_rows: false,
         },
     ],
     interpolated: &[],

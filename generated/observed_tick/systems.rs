@@ -31,28 +31,29 @@ pub mod watch_position {
         pub sum_x: &'a mut data::SumX,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         sum_x: &mut data::SumX,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         rt::vectorized(
             #[inline(always)]
             |_| {
-                let ([requested], []) = state.scratch.for_blocks();
+                let scratch = state.scratch.of::<u32>();
                 for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+                    let requested = scratch.for_run(run);
                     let (position_x, position_y, position_z) = position_store
                         .slices(run);
-                    let requested = &mut requested[..run.indices.len()];
                     let mut sum_x_copy_ = *sum_x;
                     let mut cx = Context {
                         time: *time,
-                        rng: rng.clone(),
+                        rng: state.streams.rng(seed),
                         commands: rt::Commands::new(&mut state.queue),
                         sum_x: &mut sum_x_copy_,
                     };
-                    let any_requested = rows(
+                    let mut any_requested = rows(
                         cx,
                         run,
                         position_x,
@@ -131,27 +132,28 @@ pub mod watch_health {
         pub sum_health: &'a mut data::SumHealth,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
         sum_health: &mut data::SumHealth,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         rt::vectorized(
             #[inline(always)]
             |_| {
-                let ([requested], []) = state.scratch.for_blocks();
+                let scratch = state.scratch.of::<u32>();
                 for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+                    let requested = scratch.for_run(run);
                     let health_column = health_store.slices(run);
-                    let requested = &mut requested[..run.indices.len()];
                     let mut sum_health_copy_ = *sum_health;
                     let mut cx = Context {
                         time: *time,
-                        rng: rng.clone(),
+                        rng: state.streams.rng(seed),
                         commands: rt::Commands::new(&mut state.queue),
                         sum_health: &mut sum_health_copy_,
                     };
-                    let any_requested = rows(cx, run, health_column, requested);
+                    let mut any_requested = rows(cx, run, health_column, requested);
                     *sum_health = sum_health_copy_;
                     if any_requested != 0 {
                         state.requests.collect(run, PARTITIONS, [requested]);
@@ -217,27 +219,28 @@ pub mod watch_mana {
         pub sum_mana: &'a mut data::SumMana,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         mana_store: &Store<data::Mana>,
         sum_mana: &mut data::SumMana,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         rt::vectorized(
             #[inline(always)]
             |_| {
-                let ([requested], []) = state.scratch.for_blocks();
+                let scratch = state.scratch.of::<u32>();
                 for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+                    let requested = scratch.for_run(run);
                     let mana_column = mana_store.slices(run);
-                    let requested = &mut requested[..run.indices.len()];
                     let mut sum_mana_copy_ = *sum_mana;
                     let mut cx = Context {
                         time: *time,
-                        rng: rng.clone(),
+                        rng: state.streams.rng(seed),
                         commands: rt::Commands::new(&mut state.queue),
                         sum_mana: &mut sum_mana_copy_,
                     };
-                    let any_requested = rows(cx, run, mana_column, requested);
+                    let mut any_requested = rows(cx, run, mana_column, requested);
                     *sum_mana = sum_mana_copy_;
                     if any_requested != 0 {
                         state.requests.collect(run, PARTITIONS, [requested]);

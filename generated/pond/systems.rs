@@ -33,39 +33,40 @@ pub mod hop {
         pub commands: rt::strict::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         energy_store: &mut Store<data::Energy>,
         position_store: &mut Store<data::Position>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested], [dummy]) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let (position_x, position_y) = position_store.slices_mut(run);
-                    let energy_column = energy_store.slices_mut(run);
-                    let dummy = &mut dummy[..run.indices.len()];
-                    let requested = &mut requested[..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        position_x,
-                        position_y,
-                        energy_column,
-                        dummy,
-                        requested,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+            |run, (dummy, requested), write_back| {
+                let (position_x, position_y) = position_store.slices_mut(run);
+                let energy_column = energy_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    position_x,
+                    position_y,
+                    energy_column,
+                    dummy,
+                    requested,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
                 }
             },
         );

@@ -10,12 +10,12 @@
         unused_mut, unused_parens, unused_variables,
         clippy::approx_constant, clippy::derivable_impls, clippy::doc_markdown,
         clippy::enum_variant_names, clippy::explicit_auto_deref, clippy::inline_always,
-        clippy::large_enum_variant, clippy::large_stack_arrays, clippy::many_single_char_names,
-        clippy::match_same_arms, clippy::module_inception, clippy::needless_pass_by_value,
-        clippy::semicolon_if_nothing_returned, clippy::similar_names, clippy::single_match,
-        clippy::struct_excessive_bools, clippy::struct_field_names, clippy::too_many_arguments,
-        clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::type_complexity,
-        clippy::unreadable_literal, clippy::upper_case_acronyms,
+        clippy::large_enum_variant, clippy::let_and_return, clippy::large_stack_arrays,
+        clippy::many_single_char_names, clippy::match_same_arms, clippy::module_inception,
+        clippy::needless_pass_by_value, clippy::semicolon_if_nothing_returned, clippy::similar_names,
+        clippy::single_match, clippy::struct_excessive_bools, clippy::struct_field_names,
+        clippy::too_many_arguments, clippy::too_many_lines, clippy::trivially_copy_pass_by_ref,
+        clippy::type_complexity, clippy::unreadable_literal, clippy::upper_case_acronyms,
     )]
     #[path = "."]
     mod generated {

@@ -31,40 +31,41 @@ pub mod movement {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         velocity_store: &Store<data::Velocity>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested], [dummy]) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let (velocity_dx, velocity_dy) = velocity_store.slices(run);
-                    let (position_x, position_y) = position_store.slices_mut(run);
-                    let dummy = &mut dummy[..run.indices.len()];
-                    let requested = &mut requested[..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        velocity_dx,
-                        velocity_dy,
-                        position_x,
-                        position_y,
-                        dummy,
-                        requested,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+            |run, (dummy, requested), write_back| {
+                let (velocity_dx, velocity_dy) = velocity_store.slices(run);
+                let (position_x, position_y) = position_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    velocity_dx,
+                    velocity_dy,
+                    position_x,
+                    position_y,
+                    dummy,
+                    requested,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
                 }
             },
         );
@@ -151,11 +152,11 @@ pub mod acquire_hunt {
         system: rt::Running<'_, Schema>,
         counters: &mut data::Counters,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
                 counters,
                 all_prey: rt::Query::new(structure, [None, None], ()),
@@ -238,6 +239,7 @@ pub mod pursuit {
         pub counters: &'a mut data::Counters,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
@@ -245,51 +247,50 @@ pub mod pursuit {
         hunting_payloads: &Payloads<data::Hunting>,
         counters: &mut data::Counters,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested_0_, requested_1_], [dummy]) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let target_rows = run.target_rows(Relation::Hunting);
-                    let (position_x, position_y) = position_store.slices(run);
-                    let (velocity_dx, velocity_dy) = velocity_store.slices_mut(run);
-                    let dummy = &mut dummy[..run.indices.len()];
-                    let requested_0_ = &mut requested_0_[..run.indices.len()];
-                    let requested_1_ = &mut requested_1_[..run.indices.len()];
-                    let mut counters_copy_ = *counters;
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                        counters: &mut counters_copy_,
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        target_rows,
-                        position_x,
-                        position_y,
-                        velocity_dx,
-                        velocity_dy,
-                        dummy,
-                        requested_0_,
-                        requested_1_,
-                        position_store,
-                        hunting_payloads,
-                        write_back,
-                    );
-                    *counters = counters_copy_;
-                    if any_requested != 0 {
-                        state
-                            .requests
-                            .collect_pairs(
-                                run,
-                                Relation::Hunting,
-                                [PARTITIONS, TARGET_PARTITIONS],
-                                [requested_0_, requested_1_],
-                            );
-                    }
+            |run, (dummy, requested_0_, requested_1_), write_back| {
+                let target_rows = run.target_rows(Relation::Hunting);
+                let (position_x, position_y) = position_store.slices(run);
+                let (velocity_dx, velocity_dy) = velocity_store.slices_mut(run);
+                let mut counters_copy_ = *counters;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    counters: &mut counters_copy_,
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    target_rows,
+                    position_x,
+                    position_y,
+                    velocity_dx,
+                    velocity_dy,
+                    dummy,
+                    requested_0_,
+                    requested_1_,
+                    position_store,
+                    hunting_payloads,
+                    write_back,
+                );
+                *counters = counters_copy_;
+                if any_requested != 0 {
+                    state
+                        .requests
+                        .collect_pairs(
+                            run,
+                            Relation::Hunting,
+                            [PARTITIONS, TARGET_PARTITIONS],
+                            [requested_0_, requested_1_],
+                        );
                 }
             },
         );
@@ -448,11 +449,11 @@ pub mod score_hunts {
             rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>,
         >,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let unread_hunting = hunting_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             counters,
             last_hunt,
@@ -494,10 +495,10 @@ pub mod respawn_prey {
         config: &data::Config,
         allocator: &mut rt::Allocator,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
             config,
             all_prey: rt::Query::new(structure, [None, None], ()),

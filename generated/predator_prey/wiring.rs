@@ -31,7 +31,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Release,
             acyclic: false,
             grouped: false,
-            keeps_target_rows: true,
+            keeps_rows: true,
         },
     ],
     interpolated: &[],
@@ -46,7 +46,12 @@ const INFO: rt::Info<Schema> = rt::Info {
         rt::SystemInfo::of(System::Movement, Some(Stage::Update)),
         rt::SystemInfo::of(System::AcquireHunt, Some(Stage::Update)),
         rt::SystemInfo {
-            target_rows: Some(Relation::Hunting),
+            pairs: Some(rt::PairsInfo {
+                relation: Relation::Hunting,
+                target_rows: true,
+                order: None,
+                ends: &[],
+            }),
             ..rt::SystemInfo::of(System::Pursuit, Some(Stage::Update))
         },
         rt::SystemInfo::of(System::ResolveCatches, Some(Stage::PostUpdate)),

@@ -42,7 +42,7 @@ pub mod wander {
         speed_store: &Store<data::Speed>,
         stride_store: &mut Store<data::Stride>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Speed>(),
             structure.count_with::<Schema, data::Stride>(),
@@ -53,7 +53,7 @@ pub mod wander {
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, speed_store, stride_store, &mut state.requests);
@@ -138,13 +138,14 @@ pub mod walk {
         pub terrain: &'a data::Terrain,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         stride_store: &Store<data::Stride>,
         terrain: &data::Terrain,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         rt::vectorized(
             #[inline(always)]
             |_| {
@@ -155,7 +156,7 @@ pub mod walk {
                     let position_column = position_store.slices_mut(run);
                     let mut cx = Context {
                         time: *time,
-                        rng: rng.clone(),
+                        rng: state.streams.rng(seed),
                         commands: rt::Commands::new(&mut state.queue),
                         terrain,
                     };
@@ -219,12 +220,12 @@ pub mod tire {
         system: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Stamina>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, stamina_store, &mut state.requests);
@@ -295,7 +296,7 @@ pub mod rest {
         system: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Stamina>(),
             structure.count_with::<Schema, data::Exhausted>(),
@@ -306,7 +307,7 @@ pub mod rest {
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, stamina_store, &mut state.requests);
@@ -378,7 +379,7 @@ pub mod burn {
         system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Health>(),
             structure.count_with::<Schema, data::Burning>(),
@@ -389,7 +390,7 @@ pub mod burn {
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, health_store, &mut state.requests);
@@ -459,12 +460,12 @@ pub mod cool {
         system: rt::Running<'_, Schema>,
         burning_store: &mut Store<data::Burning>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, burning_store, &mut state.requests);
@@ -538,7 +539,7 @@ pub mod heal {
         health_store: &mut Store<data::Health>,
         mana_store: &mut Store<data::Mana>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Health>(),
             structure.count_with::<Schema, data::Mana>(),
@@ -549,7 +550,7 @@ pub mod heal {
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, health_store, mana_store, &mut state.requests);
@@ -624,11 +625,11 @@ pub mod die {
         system: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, health_store, &mut state.requests);
@@ -702,11 +703,11 @@ pub mod note_arrival {
         observed: rt::Observed,
         ledger: &mut data::Ledger,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut request = [0];
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             ledger,
         };
@@ -770,12 +771,12 @@ pub mod note_departure {
         drops: &mut data::Drops,
         ledger: &mut data::Ledger,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let Some(position) = position_store.in_transit.pop() else { return };
         let loot = loot_store.in_transit.pop();
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             ledger,
             drops,

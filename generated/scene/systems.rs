@@ -29,14 +29,16 @@ pub mod spin {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         local_store: &mut Store<data::Local>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
+        let scratch = state.scratch.of::<(u8, u32)>();
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            let (dummy, requested) = scratch.for_run(run);
             let local_column = local_store.slices_mut(run);
-            let ([requested], [dummy]) = state.scratch.for_rows(run.indices.len());
             let any_requested = state
                 .dispatcher
                 .split::<
@@ -61,10 +63,18 @@ pub mod spin {
                                 let requested = &mut requested[..indices.len()];
                                 let mut cx = Context {
                                     time: *time,
-                                    rng: rng.clone(),
+                                    rng: state.streams.rng(seed),
                                     commands: rt::Commands::new(queue),
                                 };
-                                rows(cx, run, local_column, dummy, requested, write_back)
+                                let mut any_requested = rows(
+                                    cx,
+                                    run,
+                                    local_column,
+                                    dummy,
+                                    requested,
+                                    write_back,
+                                );
+                                any_requested
                             },
                         )
                     },
@@ -147,7 +157,7 @@ pub mod place_roots {
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Local>(),
             structure.count_with::<Schema, data::Global>(),
@@ -158,7 +168,7 @@ pub mod place_roots {
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, global_store, local_store, &mut state.requests);
@@ -249,34 +259,28 @@ pub mod place_children {
         local_store: &Store<data::Local>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let pairs = structure.pair_ends::<Schema, data::ChildOf>();
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
         };
-        for &key in state.pair_order.targets_first(pairs) {
-            let at = pairs.source(key);
-            if !TABLES.contains(at.table) {
-                continue;
-            }
-            let Some(target) = pairs.target(key) else { continue };
-            let mut global_view_ = rt::ViewMut::new(global_store, structure);
+        for (key, at, target) in pairs.in_order(rt::Order::ByRow) {
             let Some(local) = local_store.get(structure, at) else { continue };
-            let Some(mut global) = global_view_.lend(at) else { continue };
+            let Some([global, target_global]) = global_store
+                .values_mut(structure, [at, target]) else { continue };
             let mut request = [0];
-            let Some(target_global) = global_view_.lend(target) else { continue };
             let mut target_request = [0];
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
                     local: &local,
-                    global: &mut global,
+                    global,
                     visit_: rt::Visit::new(structure, at.index, &mut request),
                 },
                 target: Target {
-                    global: &target_global,
+                    global: target_global,
                     visit_: rt::Visit::new(structure, target.index, &mut target_request),
                 },
             };
@@ -289,6 +293,7 @@ pub mod place_children {
                     .requests
                     .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
+            state.descent.note(key, cx.commands.count(), state.requests.count());
         }
     }
 }
@@ -331,13 +336,13 @@ pub mod afflict {
         affliction_store: &mut Store<data::Affliction>,
         damage_log: &mut rt::Log<data::Damage>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let damage_outbox = damage_log.outbox();
         state.selection.add_with::<Schema, data::Affliction>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
                 damage: rt::Sender::new(damage_outbox),
             };
@@ -396,11 +401,11 @@ pub mod take_damage {
         health_store: &mut Store<data::Health>,
         damage_log: &rt::Log<data::Damage>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let unread_damage = damage_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             living: rt::QueryMut::new(
                 structure,
@@ -448,12 +453,12 @@ pub mod regenerate {
         system: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Health>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, health_store, &mut state.requests);
@@ -526,23 +531,27 @@ pub mod wrap_angles {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         local_store: &mut Store<data::Local>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |_| {
-                for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-                    let local_column = local_store.slices_mut(run);
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    rows(cx, run, local_column);
-                }
+            |run, (), _| {
+                let local_column = local_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, local_column);
             },
         );
     }

@@ -51,7 +51,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Cascade,
             acyclic: true,
             grouped: false,
-            keeps_target_rows: false,
+            keeps_rows: true,
         },
         rt::RelationInfo {
             relation: Relation::Likes,
@@ -66,7 +66,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Release,
             acyclic: false,
             grouped: false,
-            keeps_target_rows: false,
+            keeps_rows: false,
         },
         rt::RelationInfo {
             relation: Relation::OnLayer,
@@ -77,7 +77,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Keep,
             acyclic: false,
             grouped: false,
-            keeps_target_rows: false,
+            keeps_rows: false,
         },
     ],
     interpolated: &[Component::Global],
@@ -91,7 +91,15 @@ const INFO: rt::Info<Schema> = rt::Info {
     systems: &[
         rt::SystemInfo::of(System::Spin, Some(Stage::Update)),
         rt::SystemInfo::of(System::PlaceRoots, Some(Stage::Update)),
-        rt::SystemInfo::of(System::PlaceChildren, Some(Stage::Update)),
+        rt::SystemInfo {
+            pairs: Some(rt::PairsInfo {
+                relation: Relation::ChildOf,
+                target_rows: false,
+                order: Some(rt::Order::ByRow),
+                ends: &[],
+            }),
+            ..rt::SystemInfo::of(System::PlaceChildren, Some(Stage::Update))
+        },
         rt::SystemInfo::of(System::Afflict, Some(Stage::Update)),
         rt::SystemInfo {
             logs: &[0],

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::{Entry, Kind, counted, joined};
 use crate::emit::splits::lane_name;
 use crate::model::{
-    Access, Archetype, Body, Cardinality, ComponentId, End, Header, Model, Name, OnDespawn, PartitionStorage, Relation,
-    Removable, TableId, TableSet, Watched,
+    Access, Archetype, Body, Cardinality, ComponentId, End, Header, MOST_LANES, Model, Name, OnDespawn,
+    PartitionStorage, Relation, Removable, TableId, TableSet, Watched,
 };
-use crate::plan::{Borrowed, LogSubject, MOST_LANES, Plan, Why};
+use crate::plan::{Borrowed, LogSubject, Plan, Why};
 
 type Users<'m> = BTreeMap<(Borrowed, Access), Vec<&'m Name>>;
 

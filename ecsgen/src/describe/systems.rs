@@ -4,7 +4,7 @@ use super::items::tables;
 use super::schedule::{self, StageConflicts, Wait};
 use super::{Entry, Kind, joined};
 use crate::model::{Access, ComponentId, Model, PairOrder, Query, SystemId, SystemKind, Trigger, WatchKind};
-use crate::plan::{Plan, Rows, Style, Tests};
+use crate::plan::{Order, Plan, Rows, Style, Tests};
 
 pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     let (model, mut entries) = (plan.model, Vec::new());
@@ -64,7 +64,12 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             "visits",
             system.watches.iter().map(|watch| {
                 let verb = if watch.kind == WatchKind::Added { "was added" } else { "changed" };
-                format!("where {} {verb}", schedule::name(model, watch.subject.into()))
+                let end = match watch.ends {
+                    [true, true] => " at either end",
+                    [false, _] => " in the target",
+                    [true, false] => "",
+                };
+                format!("where {} {verb}{end}", schedule::name(model, watch.subject.into()))
             }),
         ),
         Rows::RarestOf(components) if components.len() > 1 => {
@@ -78,6 +83,16 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     for (label, access) in [("reads", Access::Read), ("writes", Access::Write)] {
         entry.list(label, borrows.iter().filter(|it| *it.1 == access).map(|it| schedule::name(model, *it.0)));
     }
+    entry.list(
+        "folds",
+        system.folds.iter().map(|&(id, fold)| {
+            format!("the {} of {}", format!("{fold:?}").to_lowercase(), model.resources[id].header.name)
+        }),
+    );
+    entry.list(
+        "follows",
+        system.follows.iter().map(|it| format!("{} to {}", names(&[it.handle]), names(&[it.component]))),
+    );
     entry.list("queries", system.queries.iter().map(|&id| &model.queries[id].header.name));
     entry.list("spawns", system.spawn.iter().map(|&id| &model.archetypes[id].header.name));
     match its_loop.style {
@@ -85,6 +100,16 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
         Style::Scalar(obstacle) => {
             entry.list("loop", obstacle.reason(model, its_loop).map(|why| format!("not vectorised, because {why}")));
         }
+    }
+    entry.list(
+        "order",
+        its_loop.order.map(|order| match order {
+            Order::ByRow => "close to that of the rows, with its commands sorted afterwards",
+            Order::BreadthFirst => "breadth first, which is slower, as the system could tell the difference",
+        }),
+    );
+    if its_loop.runs_dry {
+        entry.fact("loop", "an entity that gives a command or sends an event is undone, and called again alone");
     }
     if its_loop.threaded {
         entry.fact("threads", "share its rows");

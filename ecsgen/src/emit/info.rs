@@ -9,7 +9,7 @@ use crate::model::{ArchetypeId, Relation, RelationId, Run, StageId, SystemId, Sy
 use crate::plan::Tracking;
 
 /// A variant of a runtime enum that has the same name as the model's.
-fn variant(of: TokenStream, value: impl std::fmt::Debug) -> TokenStream {
+pub fn variant(of: TokenStream, value: impl std::fmt::Debug) -> TokenStream {
     let name = format_ident!("{}", format!("{value:?}"));
     quote!(rt::#of::#name)
 }
@@ -94,7 +94,7 @@ impl Emitter<'_> {
 
     fn relation_info(&self, id: RelationId) -> TokenStream {
         let relation = &self.model.relations[id];
-        let (kind, keeps_target_rows) = (self.relation_kind(id), self.plan.keeps_target_rows(id));
+        let (kind, keeps_rows) = (self.relation_kind(id), self.plan.keeps_rows(id));
         let (sources, targets) = (self.table_set(&relation.source.tables), self.table_set(&relation.target.tables));
         let cardinality = variant(quote!(Cardinality), relation.cardinality);
         let [on_source, on_target] =
@@ -109,7 +109,7 @@ impl Emitter<'_> {
             on_target_despawn: #on_target,
             acyclic: #acyclic,
             grouped: #grouped,
-            keeps_target_rows: #keeps_target_rows,
+            keeps_rows: #keeps_rows,
         })
     }
 
@@ -141,13 +141,22 @@ impl Emitter<'_> {
             quote!(tables: #tables,)
         });
         let logs = Tracking::logs_of(system).map(|log| number(tracking.position(log))).map(|log| quote!(#log));
-        let target_rows = self.plan.loops[id]
-            .target_rows
-            .map(|id| self.relation_kind(id))
-            .map(|kind| quote!(target_rows: Some(#kind),));
-        let (fields, kind) =
-            ([every, list("watches", watches), hides, tables, list("logs", logs), target_rows], self.system_kind(id));
+        let (fields, kind) = (
+            [every, list("watches", watches), hides, tables, list("logs", logs), self.pairs_info(id)],
+            self.system_kind(id),
+        );
         updated(quote!(rt::SystemInfo), fields, quote!(#kind, #stage))
+    }
+
+    fn pairs_info(&self, id: SystemId) -> Option<TokenStream> {
+        let (system, its_loop) = (&self.model.systems[id], &self.plan.loops[id]);
+        let (relation, target_rows) = (self.relation_kind(system.pair_relation()?), its_loop.target_rows.is_some());
+        let order =
+            its_loop.order.map(|order| variant(quote!(Order), order)).map_or(quote!(None), |it| quote!(Some(#it)));
+        let ends = system.watches.iter().filter(|_| its_loop.selects_pairs).map(|watch| watch.ends);
+        let ends = ends.map(|[source, target]| quote!([#source, #target]));
+        let info = quote!(rt::PairsInfo { relation: #relation, target_rows: #target_rows, order: #order, ends: &[#(#ends),*] });
+        (target_rows || its_loop.order.is_some() || its_loop.selects_pairs).then(|| quote!(pairs: Some(#info),))
     }
 
     fn subject(&self, subject: Watched) -> TokenStream {

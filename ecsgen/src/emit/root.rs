@@ -20,7 +20,7 @@ const RUSTC_LINTS: &str = "
 ";
 const CLIPPY_LINTS: &str = "
     approx_constant derivable_impls doc_markdown enum_variant_names explicit_auto_deref
-    inline_always large_enum_variant large_stack_arrays many_single_char_names
+    inline_always large_enum_variant let_and_return large_stack_arrays many_single_char_names
     match_same_arms module_inception needless_pass_by_value semicolon_if_nothing_returned
     similar_names single_match struct_excessive_bools struct_field_names too_many_arguments too_many_lines
     trivially_copy_pass_by_ref type_complexity unreadable_literal upper_case_acronyms

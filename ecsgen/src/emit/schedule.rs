@@ -1,12 +1,15 @@
 //! `schedule.rs`: a function for each stage, which lends each system what it names.
 
-use proc_macro2::TokenStream;
+use std::collections::BTreeMap;
+
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Emitter;
 use super::names::{Namer, type_of};
 use super::tokens::{docs, nested_by};
 use crate::model::{Body, Condition, StageId, SystemId, SystemKind};
+use crate::plan::{Borrowed, parted};
 
 impl Emitter<'_> {
     pub fn schedule(&self) -> TokenStream {
@@ -39,7 +42,7 @@ impl Emitter<'_> {
                 world.run_exclusive(#kind, #condition, systems::#module::run);
             };
         }
-        let call = self.call(id);
+        let call = self.call(id, &BTreeMap::new());
         quote!(world.run_system(#kind, #condition, |system, parts| { #call; });)
     }
 
@@ -48,21 +51,37 @@ impl Emitter<'_> {
         let names =
             Vec::from_iter(wave.iter().map(|&id| namer.fresh(&self.model.systems[id].header.name.snake_text())));
         let (kinds, conditions) = (wave.iter().map(|&id| self.system_kind(id)), wave.iter().map(|&id| self.run_if(id)));
+        let (mut stores, mut parting) = (BTreeMap::<_, BTreeMap<_, _>>::new(), TokenStream::new());
+        for (component, writers) in parted(self.model, wave) {
+            let (field, text) =
+                (self.store_field(component), self.model.components[component].header.name.snake_text());
+            let (guard, rest) = (namer.fresh(&format!("parted_{text}")), namer.fresh(&text));
+            let parts = Vec::from_iter(writers.iter().map(|_| namer.fresh(&format!("{text}_part"))));
+            for &id in wave {
+                let store = writers.iter().position(|(writer, _)| *writer == id).map_or(&rest, |part| &parts[part]);
+                stores.entry(id).or_default().insert(Borrowed::Component(component), store.clone());
+            }
+            let tables = writers.iter().map(|(_, tables)| self.table_set(tables));
+            parting.extend(quote! {
+                let mut #guard = parts.stores.#field.part([#(const { #tables }),*]);
+                let (#rest, [#(#parts),*]) = #guard.stores();
+            });
+        }
         let tasks = wave.iter().zip(&names).map(|(&id, name)| {
-            let call = self.call(id);
+            let call = self.call(id, &stores.remove(&id).unwrap_or_default());
             quote!(rt::Task::new(#name, |system| { #call; }))
         });
         let tasks = nested_by(2, tasks);
         quote! {
             comment!("These do not conflict, so they may run side by side.");
             let wave = [#((#kinds, #conditions)),*];
-            world.run_wave(wave, |dispatcher, [#(#names),*], parts| { dispatcher.side_by_side(#tasks); });
+            world.run_wave(wave, |dispatcher, [#(#names),*], parts| { #parting dispatcher.side_by_side(#tasks); });
         }
     }
 
-    fn call(&self, id: SystemId) -> TokenStream {
+    fn call(&self, id: SystemId, parted: &BTreeMap<Borrowed, Ident>) -> TokenStream {
         let system = &self.model.systems[id];
-        let (module, arguments) = (system.header.name.snake(), self.loans(id));
+        let (module, arguments) = (system.header.name.snake(), self.loans(id, parted));
         let observed = system.stage.is_none().then(|| quote!(observed,));
         quote!(systems::#module::run(system, #observed #(#arguments),*))
     }

@@ -8,8 +8,7 @@ use super::data::tuple;
 use super::names::Namer;
 use super::print::{expression_text, type_text};
 use super::tokens::{braced, field_value, nested, number, verbatim};
-use crate::model::{ComponentId, identifier};
-use crate::plan::{Member, Split, Step};
+use crate::model::{ComponentId, Member, Split, Step, identifier};
 
 impl Emitter<'_> {
     /// The struct with a slice for each lane, if the component is split.

@@ -7,6 +7,7 @@ mod containers;
 mod data;
 mod index;
 mod items;
+mod lanes;
 mod name;
 mod systems;
 
@@ -16,6 +17,7 @@ pub use containers::*;
 pub use data::*;
 pub use index::*;
 pub use items::*;
+pub use lanes::{MOST_LANES, Member, Split, Step};
 pub use name::*;
 pub use systems::*;
 

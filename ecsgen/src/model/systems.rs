@@ -91,20 +91,26 @@ pub struct System {
     /// The systems of its stage that `after` and `before` put ahead of it, directly.
     pub after: Vec<super::SystemId>,
     pub resources: Vec<(ResourceId, Access)>,
+    /// `sum`, `min` and `max`, on a system that loops over rows. None is among `resources`, and each is a few numbers.
+    pub folds: Vec<(ResourceId, Fold)>,
     pub receives: Vec<EventId>,
     pub sends: Vec<EventId>,
     /// A pair system lists its own relation only to navigate it (`Read`) or to edit the pair's payload (`Write`).
     pub relations: Vec<(RelationId, Access)>,
     /// No two of them share a table in which one writes a component that the other names.
     pub queries: Vec<QueryId>,
-    /// `changed` and `added`. For a pair system: either its own relation alone, or components of the source.
+    /// `changed` and `added`. For a pair system: its own relation, and components of its ends.
     pub watches: Vec<Watch>,
+    /// Only on an `Each` system.
+    pub follows: Vec<Follow>,
     pub removed: Vec<Removable>,
     /// None is abstract.
     pub spawn: Vec<ArchetypeId>,
     /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.
     pub parallel: bool,
     pub vectorize: Option<bool>,
+    /// Only on an `Each` or `Pair` system.
+    pub rare_effects: bool,
     pub run_if: Option<Condition>,
     /// At least 1, and 1 for an observer.
     pub every: u32,
@@ -142,6 +148,13 @@ impl SystemKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PairOrder {
     Sources,
     TargetsFirst,
@@ -158,6 +171,17 @@ pub enum Trigger {
 pub struct Watch {
     pub subject: Watched,
     pub kind: WatchKind,
+    /// Whether it is of the system's own entity or source, and whether of its target.
+    pub ends: [bool; 2],
+}
+
+/// `"Handle.Component"` under `read`: a component of the entity that a row's handle names.
+#[derive(Clone, Copy, Debug)]
+pub struct Follow {
+    /// It is a term, is required in all the system's tables, and holds a handle or an `Option` of one.
+    pub handle: ComponentId,
+    /// The system writes it nowhere.
+    pub component: ComponentId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -211,6 +235,11 @@ impl super::Model {
 }
 
 impl Model {
+    /// The name of its field in a row.
+    pub fn field_of(&self, follow: Follow) -> String {
+        [follow.handle, follow.component].map(|id| self.components[id].header.name.snake_text()).join("_")
+    }
+
     /// As a schema writes it.
     pub fn filter_name(&self, filter: Filter) -> String {
         match filter {

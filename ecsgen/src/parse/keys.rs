@@ -225,7 +225,12 @@ keys!(placing {
     FUNCTION: Text = text("function", "The path of its function. Default: its name, in the world's `systems` module.");
 });
 
-const PAIR_END: Record = Record { noun: "the end of a pair", groups: &[access::ALL, filter::ALL] };
+const PAIR_SOURCE: Record = Record { noun: "the source of a pair", groups: &[access::ALL, filter::ALL] };
+
+keys!(target {
+    CHANGED: Words = words("changed", "Also visits the pairs of each target where one of these has changed.");
+});
+const PAIR_TARGET: Record = Record { noun: "the target of a pair", groups: &[access::ALL, filter::ALL, target::ALL] };
 
 keys!(system {
     QUERIES: Words = words("queries", "Named queries that it can scan and look entities up in.");
@@ -233,14 +238,17 @@ keys!(system {
     ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
     SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");
+    SUM: Words = words("sum", "Resources of numbers, to which each entity's share is added.");
+    MIN: Words = words("min", "Resources of numbers, which go down to the least of the entities' shares.");
+    MAX: Words = words("max", "Resources of numbers, which go up to the greatest of the entities' shares.");
     KIND: Choice<Calling> = choice(
         "kind",
         among!("chunk" => Calling::Chunk, "exclusive" => Calling::Exclusive),
         "Calls it with slices of columns, or with the whole world.",
     );
     PAIR: Text = text("pair", "Calls it for each pair of this relation.");
-    SOURCE: Nested = nested("source", &PAIR_END, "What it needs of a pair's source.");
-    TARGET: Nested = nested("target", &PAIR_END, "What it needs of a pair's target.");
+    SOURCE: Nested = nested("source", &PAIR_SOURCE, "What it needs of a pair's source.");
+    TARGET: Nested = nested("target", &PAIR_TARGET, "What it needs of a pair's target.");
     ORDER: Choice<PairOrder> = choice(
         "order",
         among!("targets-first" => PairOrder::TargetsFirst),
@@ -253,6 +261,10 @@ keys!(system {
     );
     PARALLEL: Flag = flag("parallel", "Shares its rows out among threads.");
     VECTORIZE: Flag = flag("vectorize", "Overrides the choice of whether its loop is built for SIMD.");
+    RARE_EFFECTS: Flag = flag(
+        "rare_effects",
+        "Keeps a loop that seldom gives commands or sends events in SIMD, by calling it again for those that do.",
+    );
     RUN_IF: Text =
         text("run_if", "A test of a resource: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\".");
     EVERY: Count = count("every", 1, u32::MAX, "Runs it on one in this many runs of its stage.");

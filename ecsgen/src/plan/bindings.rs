@@ -1,7 +1,7 @@
 //! How each component that a system names gets from its store into a row, and back.
 
-use super::{Layout, Loop, Route, Split, Tracking};
-use crate::model::{Access, Model, Run, System, Term, Watched};
+use super::{Layout, Loop, Route, Tracking};
+use crate::model::{Access, Model, Run, Split, System, Term, Watched};
 
 /// A vector loop copies whole values up to this size in and out, so that its stores do not depend on branches.
 const COPIED_BYTES: usize = 64;
@@ -29,6 +29,10 @@ pub enum Passing {
     Staged,
     /// A local, from a block of targets that was fetched ahead.
     Gathered,
+    /// A local, from scratch columns that were filled ahead of the loop and say which rows have a value.
+    Fetched,
+    /// The value in its column, found for one pair.
+    Referenced,
     /// What a look-up gave.
     LookedUp,
     /// A dead entity's value.
@@ -49,10 +53,12 @@ impl Binding {
             Route::LookedUp => Passing::LookedUp,
             Route::InTransit => Passing::InTransit,
             Route::Gathered => Passing::Gathered,
+            Route::Fetched => Passing::Fetched,
             Route::Sliced if system.is_chunk() => Passing::InPlace,
             Route::Sliced if layout.split.is_some() && system.vectorize == Some(false) => Passing::Staged,
             Route::Sliced if layout.split.is_some() => Passing::Copied,
             Route::Sliced if its_loop.is_vectorized() && layout.plain && is_small => Passing::Copied,
+            Route::Sliced if its_loop.runs_dry && term.access == Access::Write => Passing::Copied,
             Route::Sliced => Passing::InPlace,
         };
         let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
@@ -61,7 +67,11 @@ impl Binding {
             term,
             passing,
             plain: layout.plain,
-            split: if route == Route::Gathered { Split::of(model, &component.data.body) } else { layout.split.clone() },
+            split: if matches!(route, Route::Gathered | Route::Fetched) {
+                Split::of(model, &component.data.body)
+            } else {
+                layout.split.clone()
+            },
             tracked: term.access == Access::Write && tracking.tracks_writes(Watched::Component(term.component)),
             blended: in_frame && component.interpolate && is_read_by_row,
         }

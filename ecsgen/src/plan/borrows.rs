@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::model::{
-    Access, ComponentId, EventId, Model, Query, RelationId, Removable, ResourceId, System, SystemKind, Trigger, Watched,
+    Access, ComponentId, EventId, Model, Query, RelationId, Removable, ResourceId, System, SystemKind, TableSet,
+    Trigger, Watched,
 };
 
 /// Something that systems borrow.
@@ -38,13 +39,26 @@ impl System {
         let queries = self.own_queries().chain(self.queries.iter().map(|&id| &model.queries[id].query));
         let terms = queries.flat_map(|query| &query.terms);
         let mut uses: Vec<_> = terms.map(|term| (Borrowed::Component(term.component), term.access)).collect();
+        uses.extend(self.follows.iter().map(|follow| (Borrowed::Component(follow.component), Access::Read)));
         uses.extend(self.resources.iter().map(|&(id, access)| (Borrowed::Resource(id), access)));
+        uses.extend(self.folds.iter().map(|&(id, _)| (Borrowed::Resource(id), Access::Write)));
         uses.extend(self.relations.iter().map(|&(id, access)| (Borrowed::Relation(id), access)));
         uses.extend(self.pair_relation().map(|id| (Borrowed::Relation(id), Access::Read)));
         uses.extend(self.receives.iter().map(|&id| (Borrowed::Event(id), Access::Read)));
         uses.extend(self.sends.iter().map(|&id| (Borrowed::Event(id), Access::Write)));
         uses.extend(self.removed.iter().map(|&removable| (Borrowed::Removals(removable), Access::Read)));
         uses.into_iter()
+    }
+
+    /// The tables whose columns of a component are all that it reaches of it. `None` if it may reach others.
+    pub fn tables_reached(&self, model: &Model, id: ComponentId) -> Option<TableSet> {
+        let queries = self.own_queries().chain(self.queries.iter().map(|&id| &model.queries[id].query));
+        let naming = queries.filter(|query| query.terms.iter().any(|term| term.component == id));
+        let tables: TableSet = naming.flat_map(|query| query.tables.iter().copied()).collect();
+        let reaches_any = self.watches.iter().any(|watch| watch.subject == Watched::Component(id))
+            || self.follows.iter().any(|follow| follow.component == id);
+        let component = &model.components[id];
+        (!reaches_any && tables.is_disjoint(&component.optional_in)).then(|| &tables & &component.required_in)
     }
 
     /// The query of its rows; for a pair system, the source's and then the target's.

@@ -1,8 +1,7 @@
 //! Whether a component is stored whole or a column per field.
 
-use super::lanes::MOST_LANES;
-use super::{Loop, Route, Split};
-use crate::model::{ComponentId, Idx, LayoutChoice, List, Model, SystemId, SystemKind};
+use super::{Loop, Route};
+use crate::model::{ComponentId, Idx, LayoutChoice, List, MOST_LANES, Model, Split, SystemId, SystemKind};
 
 /// A world's stores are built on the stack, so they hold about this many column headers at most.
 const INLINE_COLUMNS: usize = 4096;

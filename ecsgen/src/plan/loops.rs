@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::obstacles::{Obstacle, obstacle};
 use super::{Tests, Tracking};
 use crate::model::{
-    Access, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System, SystemKind, Term,
-    Trigger, Watched,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System,
+    SystemKind, Term, Trigger, Watched,
 };
 
 pub struct Loop<'m> {
@@ -20,8 +20,21 @@ pub struct Loop<'m> {
     pub threaded: bool,
     /// A pair loop's relation, if the loop finds its targets through the rows kept for it.
     pub target_rows: Option<RelationId>,
+    /// For `order = "targets-first"`.
+    pub order: Option<Order>,
+    /// Whether its watches select single pairs, rather than sources.
+    pub selects_pairs: bool,
     /// False for a frame system in a deterministic world.
     pub has_commands: bool,
+    /// Whether a vector loop first runs dry, and then again on the rows that gave a command or sent an event.
+    pub runs_dry: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    BreadthFirst,
+    /// Quicker, where nothing but the order of its commands could tell.
+    ByRow,
 }
 
 pub struct Side<'m> {
@@ -41,6 +54,8 @@ pub enum Route {
     LookedUp,
     /// Looked up for a block of pairs at a time, ahead of a vector loop.
     Gathered,
+    /// Looked up for a run at a time, ahead of a vector loop, since some rows lack it.
+    Fetched,
     /// A dead entity's value, which has left its row.
     InTransit,
 }
@@ -67,16 +82,24 @@ impl<'m> Loop<'m> {
         let shared = shared_components(model, system);
         let side = |(position, query)| Side::new(model, system, &shared, position, query);
         let mut sides: Vec<_> = system.own_queries().enumerate().map(side).collect();
-        let style = obstacle(model, system, &sides).map_or(Style::Vectorized, Style::Scalar);
+        let style = obstacle(model, system, &shared, &sides).map_or(Style::Vectorized, Style::Scalar);
         if let (Style::Vectorized, [_, target]) = (style, &mut sides[..]) {
             target.terms.iter_mut().for_each(|(_, route)| *route = Route::Gathered);
         }
+        if let (Style::Vectorized, Some(own)) = (style, sides.first_mut()) {
+            let fetched = own.terms.iter_mut().filter(|term| can_fetch(model, &shared, term));
+            fetched.for_each(|(_, route)| *route = Route::Fetched);
+        }
         let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
+        let has_commands = !(in_frame && model.world.deterministic);
         Self {
             rows: rows(system, &sides),
             threaded: system.parallel && shared.is_empty() && can_split(model, tracking, system, &sides),
             target_rows: one_table_relation(model, system, &sides).filter(|_| style == Style::Vectorized),
-            has_commands: !(in_frame && model.world.deterministic),
+            order: order(model, system),
+            selects_pairs: selects_pairs(system),
+            has_commands,
+            runs_dry: system.rare_effects && style == Style::Vectorized && (has_commands || !system.sends.is_empty()),
             sides,
             shared,
             style,
@@ -85,6 +108,11 @@ impl<'m> Loop<'m> {
 
     pub fn is_vectorized(&self) -> bool {
         self.style == Style::Vectorized
+    }
+
+    /// Whether its runs are all the rows of its tables.
+    pub fn visits_whole_tables(&self, system: &System) -> bool {
+        self.rows == Rows::All && (!system.is_chunk() || self.sides[0].tests.is_empty())
     }
 
     /// How the rows, or the sources, get the component.
@@ -119,6 +147,35 @@ impl<'m> Side<'m> {
             partitions: partitions.into_iter().collect(),
         }
     }
+}
+
+/// Whether a term that ends in `?` can be turned into columns.
+pub(super) fn can_fetch(model: &Model, shared: &BTreeSet<ComponentId>, (term, route): &(Term, Route)) -> bool {
+    *route == Route::LookedUp
+        && term.maybe
+        && term.access == Access::Read
+        && !shared.contains(&term.component)
+        && model.is_numbers(&model.components[term.component].data.body)
+}
+
+fn order(model: &Model, system: &System) -> Option<Order> {
+    let SystemKind::Pair { relation, target, order: PairOrder::TargetsFirst, .. } = &system.kind else { return None };
+    let queries = system.queries.iter().flat_map(|&id| &model.queries[id].query.terms);
+    let writes_only_its_own = target.terms.iter().all(|term| term.access == Access::Read)
+        && system.resources.iter().all(|(_, access)| *access == Access::Read)
+        && system.relations.iter().all(|(id, access)| id == relation || *access == Access::Read);
+    let can_tell = !writes_only_its_own
+        || model.relations[*relation].cardinality == Cardinality::ManyToMany
+        || queries.count() + system.sends.len() + system.spawn.len() > 0;
+    Some(if can_tell { Order::BreadthFirst } else { Order::ByRow })
+}
+
+fn selects_pairs(system: &System) -> bool {
+    let (SystemKind::Pair { relation, order, .. }, [first, others @ ..]) = (&system.kind, &system.watches[..]) else {
+        return false;
+    };
+    let watches_relation = system.watches.iter().any(|watch| watch.subject == Watched::Relation(*relation));
+    *order == PairOrder::TargetsFirst || first.ends[1] || others.iter().any(|watch| watch.ends[1] || watches_relation)
 }
 
 fn shared_components(model: &Model, system: &System) -> BTreeSet<ComponentId> {

@@ -3,7 +3,6 @@
 mod bindings;
 mod borrows;
 mod filters;
-mod lanes;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod layout;
 mod loops;
@@ -20,15 +19,14 @@ mod waves;
 pub use bindings::{Binding, Passing};
 pub use borrows::{Borrowed, Borrows};
 pub use filters::Tests;
-pub use lanes::{Member, Split, Step};
 pub use layout::Layout;
-pub use loops::{Loop, Route, Rows, Style};
+pub use loops::{Loop, Order, Route, Rows, Style};
 pub use runners::{Requests, Runner, WriteBack};
 pub use tables::{Accepted, Tables};
 pub use tracking::{LogSubject, Tracking};
+pub use waves::parted;
 #[cfg(feature = "cli")]
 pub use {
-    lanes::MOST_LANES,
     layout::Why,
     waves::{Conflict, conflict},
 };
@@ -79,7 +77,9 @@ impl<'m> Plan<'m> {
         !keeps_order && self.model.relations.values().any(|relation| relation.grouped)
     }
 
-    pub fn keeps_target_rows(&self, relation: RelationId) -> bool {
-        self.loops.values().any(|it| it.target_rows == Some(relation))
+    /// Whether the world keeps the rows of the relation's ends for some pair system.
+    pub fn keeps_rows(&self, relation: RelationId) -> bool {
+        let keeps = |id: SystemId| self.loops[id].target_rows.is_some() || self.loops[id].order.is_some();
+        self.model.systems.iter().any(|(id, system)| system.pair_relation() == Some(relation) && keeps(id))
     }
 }

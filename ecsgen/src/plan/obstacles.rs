@@ -1,8 +1,12 @@
 //! What keeps a loop from being built to vectorise.
 
-use super::loops::Side;
-use super::{Loop, Route, Split};
-use crate::model::{Access, Cardinality, ComponentId, Filter, Model, PairOrder, RelationId, System, SystemKind, Term};
+use std::collections::BTreeSet;
+
+use super::loops::{Side, can_fetch};
+use super::{Loop, Route};
+use crate::model::{
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, RelationId, ResourceId, System, SystemKind, Term,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -12,8 +16,12 @@ pub enum Obstacle {
     NotPlain(ComponentId),
     LookedUp(ComponentId),
     RowFilter(Filter),
-    /// It has queries, relations, events to send, or `spawn`.
+    /// It has queries or relations.
     Lookups,
+    /// It has events to send or `spawn`, and not `rare_effects`.
+    Effects,
+    /// It has `rare_effects`, and writes the resource.
+    CannotUndo(ResourceId),
     // The rest keep a pair loop from fetching a block of targets ahead of its arithmetic.
     ManyToMany(RelationId),
     Ordered,
@@ -35,12 +43,16 @@ impl Obstacle {
         Some(match self {
             Self::NoLoop => return None,
             Self::Declared => "it has `vectorize = false`".into(),
-            Self::NoColumns => "it names no component".into(),
+            Self::NoColumns => "it names no component that all its entities have".into(),
             Self::NotPlain(id) => format!("`{}` is not plain data", name(id)),
             Self::LookedUp(id) if its_loop.shared.contains(&id) => format!("it shares `{}` with a query", name(id)),
             Self::LookedUp(id) => format!("`{}` is not a column of every table that it matches", name(id)),
             Self::RowFilter(filter) => format!("each row is tested for `{}`", model.filter_name(filter)),
-            Self::Lookups => "it has queries, relations, events to send or `spawn`".into(),
+            Self::Lookups => "it has queries or relations".into(),
+            Self::Effects => "it has events to send or `spawn`, and not `rare_effects = true`".into(),
+            Self::CannotUndo(id) => {
+                format!("it writes `{}` other than by `sum`, `min` or `max`", model.resources[id].header.name)
+            }
             Self::ManyToMany(id) => format!("`{}` is many-to-many", relation(id)),
             Self::Ordered => "it has an `order`".into(),
             Self::Queries => "it has `queries`".into(),
@@ -54,65 +66,68 @@ impl Obstacle {
     }
 }
 
-pub fn obstacle(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> {
+pub fn obstacle(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, sides: &[Side]) -> Option<Obstacle> {
     let (Some(own), false) = (sides.first(), matches!(system.kind, SystemKind::Observer(..))) else {
         return Some(Obstacle::NoLoop);
     };
     if system.vectorize == Some(false) {
         return Some(Obstacle::Declared);
     }
-    if let Some(obstacle) = obstacle_to_gathering(model, system, sides) {
+    let mut looked_up = own.terms.iter().filter(|it| it.1 != Route::Sliced && !can_fetch(model, shared, it));
+    let looked_up = looked_up.next().map(|(term, _)| Obstacle::LookedUp(term.component));
+    if sides.len() == 2
+        && let Some(obstacle) = obstacle_to_gathering(model, system, sides).or(looked_up)
+    {
         return Some(obstacle);
     }
-    if system.vectorize == Some(true) {
+    // A dry run must be able to undo a row, which the key cannot override.
+    if system.vectorize == Some(true) && !system.rare_effects {
         return None;
     }
-    for (term, route) in &own.terms {
-        if !model.is_plain(&model.components[term.component].data.body) {
-            return Some(Obstacle::NotPlain(term.component));
-        } else if *route != Route::Sliced {
-            return Some(Obstacle::LookedUp(term.component));
-        }
-    }
+    let mut components = own.terms.iter().map(|(term, _)| term.component);
+    let not_plain = components.find(|&id| !model.is_plain(&model.components[id].data.body)).map(Obstacle::NotPlain);
+    let no_columns = own.terms.iter().all(|(_, route)| *route != Route::Sliced).then_some(Obstacle::NoColumns);
     // A pair's tests are made while gathering, and a chunk's between its runs.
     let tests_in_loop = matches!(system.kind, SystemKind::Each(_)) && !own.tests.are_flags(model, own.query);
-    let has_lookups = !(system.queries.is_empty()
-        && system.relations.is_empty()
-        && system.sends.is_empty()
-        && system.spawn.is_empty());
-    if own.terms.is_empty() {
-        Some(Obstacle::NoColumns)
-    } else if tests_in_loop {
-        own.tests.filters().next().map(Obstacle::RowFilter)
+    let filter = own.tests.filters().next().filter(|_| tests_in_loop).map(Obstacle::RowFilter);
+    let mut followed = system.follows.iter().map(|follow| follow.component);
+    let large = followed.find(|&id| !model.is_numbers(&model.components[id].data.body)).map(Obstacle::LargeTarget);
+    not_plain.or(large).or(looked_up).or(no_columns).or(filter).or_else(|| obstacle_in_context(system))
+}
+
+fn obstacle_in_context(system: &System) -> Option<Obstacle> {
+    let written = system.resources.iter().find(|(_, access)| *access == Access::Write);
+    if system.is_chunk() {
+        None
+    } else if !(system.queries.is_empty() && system.relations.is_empty()) {
+        Some(Obstacle::Lookups)
+    } else if system.rare_effects {
+        written.map(|&(id, _)| Obstacle::CannotUndo(id))
     } else {
-        (has_lookups && !matches!(system.kind, SystemKind::Chunk(_))).then_some(Obstacle::Lookups)
+        (!(system.sends.is_empty() && system.spawn.is_empty())).then_some(Obstacle::Effects)
     }
 }
 
 /// The targets' values can be fetched ahead only if no pair can see another's writes.
 fn obstacle_to_gathering(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> {
     let (&SystemKind::Pair { relation, order, .. }, [source, target]) = (&system.kind, sides) else { return None };
-    let is_numbers = |body| model.is_plain(body) && Split::of(model, body).is_none_or(|shape| shape.is_numbers());
     let of_system = [
         (model.relations[relation].cardinality == Cardinality::ManyToMany, Obstacle::ManyToMany(relation)),
         (order != PairOrder::Sources, Obstacle::Ordered),
         (!system.queries.is_empty(), Obstacle::Queries),
         (system.relations.contains(&(relation, Access::Write)), Obstacle::WritesPayload(relation)),
-        (!is_numbers(&model.relations[relation].data.body), Obstacle::LargePayload(relation)),
+        (!model.is_numbers(&model.relations[relation].data.body), Obstacle::LargePayload(relation)),
     ];
     let of_target = target.terms.iter().flat_map(|&(Term { component, access, maybe }, _)| {
         [
             (access == Access::Write, Obstacle::WritesTarget(component)),
             (maybe, Obstacle::MaybeInTarget(component)),
-            (!is_numbers(&model.components[component].data.body), Obstacle::LargeTarget(component)),
+            (!model.is_numbers(&model.components[component].data.body), Obstacle::LargeTarget(component)),
         ]
     });
-    let of_source = source.terms.iter().flat_map(|&(Term { component, access, .. }, route)| {
+    let of_source = source.terms.iter().map(|&(Term { component, access, .. }, _)| {
         let is_read_of_target = target.terms.iter().any(|(term, _)| term.component == component);
-        [
-            (access == Access::Write && is_read_of_target, Obstacle::AtBothEnds(component)),
-            (route != Route::Sliced, Obstacle::LookedUp(component)),
-        ]
+        (access == Access::Write && is_read_of_target, Obstacle::AtBothEnds(component))
     });
     of_system.into_iter().chain(of_target).chain(of_source).find(|(holds, _)| *holds).map(|(_, obstacle)| obstacle)
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Binding, Borrowed, Borrows, Layout, Loop, Passing, Split, Step, Tracking};
+use super::{Binding, Borrowed, Borrows, Layout, Loop, Passing, Tracking};
 use crate::model::{
-    Access, Body, Cardinality, ComponentId, Filter, List, Model, PartitionId, ResourceId, Scalar, System, SystemKind,
-    Ty, Watched,
+    Access, Body, Cardinality, ComponentId, Filter, List, Model, PartitionId, ResourceId, Scalar, Split, Step, System,
+    SystemKind, Ty, Watch, Watched,
 };
 
 /// A vector loop works on its own copy of a plain resource up to this size, which it can then keep in registers.
@@ -28,8 +28,12 @@ pub struct Runner {
     pub context_per_row: bool,
     /// The loans that the loop reaches entity by entity.
     pub looked_up: Borrows,
-    /// Whether it watches its own many-to-many relation, and so runs only some pairs of a source.
+    /// Whether its watches may leave out some pairs of a source that it visits.
     pub picks_pairs: bool,
+    /// The shared components that each row opens a view of.
+    pub viewed: BTreeSet<ComponentId>,
+    /// What it both watches in targets and writes in sources, on its way down from the roots.
+    pub propagates: Vec<Watch>,
 }
 
 /// Where a row's `despawn` and `move_to` go.
@@ -62,13 +66,19 @@ impl Runner {
         let bind = |&term: &(crate::model::Term, _)| {
             Binding::new(model, tracking, (system, its_loop), &layouts[term.0.component], term)
         };
-        let bindings: Vec<Vec<_>> = its_loop.sides.iter().map(|side| side.terms.iter().map(bind).collect()).collect();
+        let mut bindings: Vec<Vec<_>> =
+            its_loop.sides.iter().map(|side| side.terms.iter().map(bind).collect()).collect();
+        let referenced = referenced(model, system, &bindings);
+        for binding in bindings.iter_mut().flatten().filter(|binding| referenced.contains(&binding.term.component)) {
+            binding.passing = Passing::Referenced;
+        }
         let relation = system.pair_relation();
         let payload = relation.filter(|&id| !matches!(model.relations[id].data.body, Body::Unit));
         let loans = system.loans(model);
         let found = bindings.iter().flatten().filter(|binding| !binding.is_sliced() || binding.blended);
         let found =
             found.map(|binding| Borrowed::Component(binding.term.component)).chain(payload.map(Borrowed::Relation));
+        let found = found.chain(system.follows.iter().map(|follow| Borrowed::Component(follow.component)));
         let is_small =
             |body| model.is_plain(body) && model.body_bytes(body).is_some_and(|it| it <= COPIED_RESOURCE_BYTES);
         let resources =
@@ -88,8 +98,19 @@ impl Runner {
             looked_up: found.map(|item| (item, loans[&item])).collect(),
             picks_pairs: relation.is_some_and(|id| {
                 model.relations[id].cardinality == Cardinality::ManyToMany
-                    && system.watches.iter().any(|watch| watch.subject == Watched::Relation(id))
+                    && its_loop.order.is_none()
+                    && (its_loop.selects_pairs || system.watches.iter().any(|it| it.subject == Watched::Relation(id)))
             }),
+            viewed: &its_loop.shared - &referenced,
+            propagates: system
+                .watches
+                .iter()
+                .copied()
+                .filter(|watch| watch.ends[1] && its_loop.order.is_some())
+                .filter(|watch| {
+                    bindings[0].iter().any(|it| it.writes() && watch.subject == Watched::Component(it.term.component))
+                })
+                .collect(),
             loans,
             bindings,
         }
@@ -99,6 +120,21 @@ impl Runner {
     pub fn locates_rows(&self) -> bool {
         self.context_per_row || self.bindings.len() > 1 || !self.looked_up.is_empty()
     }
+}
+
+/// What a pair system can write where it lies, so that a pair that does nothing copies nothing.
+fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTreeSet<ComponentId> {
+    let (all, in_queries) =
+        (|| bindings.iter().flatten(), || system.queries.iter().map(|&id| &model.queries[id].query));
+    let can = |it: &Binding| {
+        it.passing == Passing::LookedUp
+            && it.plain
+            && it.split.is_none()
+            && !(it.tracked || it.blended || it.term.maybe)
+    };
+    let written = all().filter(|it| bindings.len() == 2 && it.writes()).map(|it| it.term.component);
+    let written = written.filter(|&id| all().all(|it| it.term.component != id || can(it)));
+    written.filter(|&id| !in_queries().any(|query| query.terms.iter().any(|term| term.component == id))).collect()
 }
 
 fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {

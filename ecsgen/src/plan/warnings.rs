@@ -19,13 +19,17 @@ impl Plan<'_> {
                      queries also name, or a chunk of watched data that is not plain",
                 );
             }
-            if it.vectorize == Some(true)
-                && let Style::Scalar(obstacle) = self.loops[id].style
-                && let Some((reason, span)) = obstacle.reason(self.model, &self.loops[id]).zip(place(system::VECTORIZE))
+            let Style::Scalar(obstacle) = self.loops[id].style else { continue };
+            let keys = [
+                (system::RARE_EFFECTS, "`rare_effects` only serves a vector loop"),
+                (system::VECTORIZE, "`vectorize = true` does not override what a loop over pairs needs"),
+            ];
+            if let Some((span, why)) = keys.into_iter().find_map(|(key, why)| Some((place(key)?, why)))
+                && let Some(reason) = obstacle.reason(self.model, &self.loops[id])
             {
-                diagnostics.warning(span, format!("the loop of `{name}` cannot be vectorised: {reason}")).help(
-                    "`vectorize = true` does not override what a loop over pairs needs; change that, or remove the key",
-                );
+                diagnostics
+                    .warning(span, format!("the loop of `{name}` cannot be vectorised: {reason}"))
+                    .help(format!("{why}; change that, or remove the key"));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Borrowed;
-use crate::model::{Access, Model, StageId, SystemId, SystemKind};
+use crate::model::{Access, ComponentId, Model, StageId, System, SystemId, SystemKind, TableSet, Ty};
 
 /// Why one system must finish before a later one starts.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ type Borrower<'a> = (SystemId, &'a BTreeMap<Borrowed, Access>);
 pub fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borrower) -> Option<Conflict> {
     let systems = [&model.systems[earlier], &model.systems[later]];
     let clashes = |(item, access): &(&Borrowed, &Access)| {
-        second.get(item).is_some_and(|other| other.max(access) == &Access::Write)
+        second.get(item).is_some_and(|other| other.max(access) == &Access::Write) && !are_apart(model, systems, **item)
     };
     if systems.iter().any(|system| matches!(system.kind, SystemKind::Exclusive)) {
         Some(Conflict::Exclusive)
@@ -31,6 +31,42 @@ pub fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borr
     } else {
         systems[1].after.contains(&earlier).then_some(Conflict::Ordered)
     }
+}
+
+/// Whether two systems reach a component only in different tables.
+///
+/// A system that comes to run beside another needs its types to be `Send`. A world that is not `strict` may have been
+/// written without that, so there this counts only if the generator knows every type.
+fn are_apart(model: &Model, systems: [&System; 2], item: Borrowed) -> bool {
+    let Borrowed::Component(id) = item else { return false };
+    let [Some(first), Some(second)] = systems.map(|system| system.tables_reached(model, id)) else { return false };
+    first.is_disjoint(&second) && (model.world.strict || !has_opaque_types(model))
+}
+
+fn has_opaque_types(model: &Model) -> bool {
+    let data = (model.components.values().map(|it| &it.data))
+        .chain(model.relations.values().map(|it| &it.data))
+        .chain(model.resources.values().map(|it| &it.data))
+        .chain(model.events.values().map(|it| &it.data));
+    data.flat_map(|data| data.body.types()).any(|ty| model.any_within(ty, &|ty| matches!(ty, Ty::Opaque { .. })))
+}
+
+/// The components that one system of a wave writes and another names, each with its writers and their tables.
+pub fn parted(model: &Model, wave: &[SystemId]) -> BTreeMap<ComponentId, Vec<(SystemId, TableSet)>> {
+    let mut users = BTreeMap::<_, Vec<_>>::new();
+    for &id in wave {
+        for (item, access) in model.systems[id].loans(model) {
+            if let Borrowed::Component(component) = item {
+                users.entry(component).or_default().push((id, access));
+            }
+        }
+    }
+    let shared = users.into_iter().filter(|(_, users)| users.len() > 1).map(|(component, users)| {
+        let writers = users.into_iter().filter(|(_, access)| *access == Access::Write);
+        let writers = writers.filter_map(|(id, _)| Some((id, model.systems[id].tables_reached(model, component)?)));
+        (component, Vec::from_iter(writers))
+    });
+    shared.filter(|(_, writers)| !writers.is_empty()).collect()
 }
 
 /// A system joins the first wave after all those that hold an earlier system it conflicts with. Passing a system that

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Resolver;
 use super::declarations::{Symbol, other_term};
+use super::follows::is_path;
 use super::queries::{Use, Written, accesses, split_maybe};
 use super::systems::Draft;
 use crate::limits;
@@ -34,6 +35,7 @@ impl<'a> Resolver<'a> {
                     components.push((written, access));
                     continue;
                 }
+                None if is_path(word) => continue,
                 None => {
                     let pick = |symbol| {
                         matches!(
@@ -124,12 +126,33 @@ impl<'a> Resolver<'a> {
                     Watched::Relation(id) => (Filter::Source(id), &self.model.relations[id].data),
                 };
                 let kind = if matches!(data.body, Body::Unit) { WatchKind::Added } else { kind };
-                draft.system.watches.push(Watch { subject, kind });
+                draft.system.watches.push(Watch { subject, kind, ends: [true, false] });
                 draft.uses.push(Use { symbol, access: Access::Read, word });
                 filters.push((filter, word));
             }
         }
         filters
+    }
+
+    /// Resolves `changed` under a pair system's `target`.
+    pub(super) fn target_watches(&mut self, draft: &mut Draft<'a>) {
+        let pick =
+            |symbol| if let Symbol::Component(id) | Symbol::Tag(id) = symbol { Some((symbol, id)) } else { None };
+        for word in draft.table.table(keys::system::TARGET).words(keys::target::CHANGED) {
+            let Some((symbol, id)) = self.find(word, "a component or tag", pick) else { continue };
+            let (subject, has_data) =
+                (Watched::Component(id), !matches!(self.model.components[id].data.body, Body::Unit));
+            let kind = if has_data { WatchKind::Changed } else { WatchKind::Added };
+            match draft.system.watches.iter_mut().find(|watch| watch.subject == subject) {
+                Some(watch) if watch.kind == kind => watch.ends[1] = true,
+                Some(_) => {
+                    self.error(word.span, format!("this system already has `{word}` under `added`"))
+                        .help("it can watch a component at both ends only with `changed`");
+                }
+                None => draft.system.watches.push(Watch { subject, kind, ends: [false, true] }),
+            }
+            draft.uses.push(Use { symbol, access: Access::Read, word });
+        }
     }
 }
 

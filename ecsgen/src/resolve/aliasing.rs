@@ -91,7 +91,12 @@ impl Resolver<'_> {
         };
         for used in draft.uses.iter().filter(|used| used.access == Access::Write) {
             match used.symbol {
-                Symbol::Resource(_) => note(Some(used.word), format!("write the resource `{}`", used.word)),
+                Symbol::Resource(id) if system.resources.contains(&(id, Access::Write)) => {
+                    note(
+                        Some(used.word),
+                        format!("write the resource `{}`, except by `sum`, `min` or `max`", used.word),
+                    );
+                }
                 Symbol::Relation(id) if Some(id) != own_relation => {
                     note(Some(used.word), format!("write the payloads of `{}`", used.word));
                 }

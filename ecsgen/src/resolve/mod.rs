@@ -12,6 +12,8 @@ mod declarations;
 mod derives;
 mod determinism;
 
+mod folds;
+mod follows;
 mod idle;
 mod items;
 mod known;

@@ -14,7 +14,14 @@ use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Word};
 
 const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
-const LOOP_KEYS: &[KeyRule] = &[system::PARALLEL.rule, system::VECTORIZE.rule];
+const LOOP_KEYS: &[KeyRule] = &[
+    system::PARALLEL.rule,
+    system::VECTORIZE.rule,
+    system::RARE_EFFECTS.rule,
+    system::SUM.rule,
+    system::MIN.rule,
+    system::MAX.rule,
+];
 
 /// A system in the making, with all that it has been seen to touch.
 pub struct Draft<'a> {
@@ -48,15 +55,18 @@ impl<'a> Resolver<'a> {
             kind: SystemKind::Once,
             after: Vec::new(),
             resources: Vec::new(),
+            folds: Vec::new(),
             receives: Vec::new(),
             sends: Vec::new(),
             relations: Vec::new(),
             queries: Vec::new(),
             watches: Vec::new(),
+            follows: Vec::new(),
             removed: Vec::new(),
             spawn: Vec::new(),
             parallel: table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
+            rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
             run_if: None,
             every: table.count(system::EVERY).unwrap_or(1),
         };
@@ -66,6 +76,8 @@ impl<'a> Resolver<'a> {
             self.refuse_keys(table, &[system::EVERY.rule], "a startup or load system", "its stage does not repeat");
         }
         draft.system.kind = self.kind(&mut draft);
+        self.folds(&mut draft);
+        self.follows(&mut draft);
         // With a name missing, the system would seem to match more than it does.
         if self.diagnostics.error_count() == errors_before {
             self.check_aliasing(&draft);
@@ -118,7 +130,7 @@ impl<'a> Resolver<'a> {
             self.refuse_keys(table, &keys, "an exclusive system", "it is called once, with the whole world");
             return SystemKind::Exclusive;
         }
-        let components = self.context_items(draft);
+        let components = Vec::from_iter(super::follows::handles(table).chain(self.context_items(draft)));
         let watched = self.watches(draft);
         if let Some(relation) = table.word(system::PAIR) {
             return self.pair(draft, relation, &components, watched).unwrap_or(SystemKind::Once);
@@ -145,6 +157,7 @@ impl<'a> Resolver<'a> {
             SystemKind::Observer(trigger, query)
         } else if table.has(system::KIND) {
             self.check_chunk_terms(draft, &query);
+            self.refuse_keys(table, &[system::RARE_EFFECTS.rule], "a chunk system", "its function has the loop");
             SystemKind::Chunk(query)
         } else {
             SystemKind::Each(query)
@@ -197,8 +210,12 @@ impl<'a> Resolver<'a> {
         }
         let relation = self.find(word, "a relation", Symbol::relation)?;
         draft.uses.push(Use { symbol: Symbol::Relation(relation), access: Access::Read, word });
-        self.check_pair_watches(draft, relation, &watched);
-        watched.retain(|(filter, _)| matches!(filter, Filter::Component(_)));
+        self.check_pair_watches(relation, &watched);
+        self.target_watches(draft);
+        // A source needs none of them if its pair or its target can set the system off.
+        if draft.system.watches.iter().any(|watch| watch.ends[1] || watch.subject == Watched::Relation(relation)) {
+            watched.clear();
+        }
 
         let ends = [
             (system::SOURCE, Filter::Source(relation), watched),
@@ -219,14 +236,10 @@ impl<'a> Resolver<'a> {
         Some(SystemKind::Pair { relation, source, target, order })
     }
 
-    fn check_pair_watches(&mut self, draft: &Draft, relation: RelationId, watched: &[Written]) {
-        let watches = &draft.system.watches;
-        if watches.len() == 1 && watches[0].subject == Watched::Relation(relation) {
-            return;
-        }
-        if let Some((_, word)) = watched.iter().find(|(filter, _)| matches!(filter, Filter::Source(_))) {
+    fn check_pair_watches(&mut self, relation: RelationId, watched: &[Written]) {
+        for (_, word) in watched.iter().filter(|(filter, _)| matches!(filter, Filter::Source(id) if *id != relation)) {
             self.error(word.span, format!("this pair system cannot watch `{word}`"))
-                .help("it can watch either its own relation alone, or components of the source");
+                .help("it can watch its own relation, and components of its ends");
         }
     }
 }

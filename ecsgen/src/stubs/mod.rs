@@ -129,13 +129,17 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
         let terms = query.terms.iter().filter(|term| term.access == access);
         fields.extend(terms.map(|term| format!("{side}.{}", model.components[term.component].header.name.snake())));
     }
+    fields.extend(
+        system.follows.iter().filter(|_| access == Access::Read).map(|&it| format!("e.{}", model.field_of(it))),
+    );
     if let SystemKind::Pair { relation, .. } = system.kind {
         let own = system.relations.iter().find(|it| it.0 == relation).map_or(Access::Read, |it| it.1);
         if own == access && model.relations[relation].data.body.types().next().is_some() {
             fields.push("e.payload".to_owned());
         }
     }
-    let resources = system.resources.iter().filter(|it| it.1 == access).map(|it| &model.resources[it.0].header);
+    let resources = system.resources.iter().copied().chain(system.folds.iter().map(|it| (it.0, Access::Write)));
+    let resources = resources.filter(|it| it.1 == access).map(|it| &model.resources[it.0].header);
     let relations = system.relations.iter().filter(|it| it.1 == access).map(|it| &model.relations[it.0].header);
     let events = if access == Access::Read { &system.receives } else { &system.sends };
     let queries = system.queries.iter().map(|&id| &model.queries[id]);

@@ -3,6 +3,7 @@
 
 use core::marker::PhantomData;
 
+use super::outlet::Outlet;
 use super::strict::{Fits, Insert, Lax, MoveTo, Remove, SourceOf, TargetOf, check_insert};
 use crate::structure::{Allocator, Structure};
 use crate::system::Skipped;
@@ -30,7 +31,7 @@ pub trait MaySpawn<A> {}
 /// apply by then is skipped and counted; see [`World::skipped`]. Each is described under the method of [`World`] with
 /// the same name.
 pub struct Commands<'a, S: Schema, G = (), M = Lax> {
-    queue: &'a mut CommandQueue<S>,
+    queue: Outlet<'a, CommandQueue<S>>,
     spawner: Option<(&'a mut Allocator, &'a Structure)>,
     /// It takes the world's values, so it may leave its thread only if they may.
     markers: PhantomData<(G, M, &'a mut S::Stores)>,
@@ -47,33 +48,60 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(queue: &'a mut CommandQueue<S>) -> Self {
-        Self { queue, spawner: None, markers: PhantomData }
+        Self { queue: Outlet::new(queue), spawner: None, markers: PhantomData }
     }
 
     #[doc(hidden)]
     #[inline(always)]
     pub fn spawning(queue: &'a mut CommandQueue<S>, allocator: &'a mut Allocator, structure: &'a Structure) -> Self {
-        Self { queue, spawner: Some((allocator, structure)), markers: PhantomData }
+        Self { queue: Outlet::new(queue), spawner: Some((allocator, structure)), markers: PhantomData }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn dry() -> Self {
+        Self { queue: Outlet::DRY, spawner: None, markers: PhantomData }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn take_wanted(&mut self) -> bool {
+        self.queue.take_wanted()
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn count(&mut self) -> usize {
+        self.queue.open().map_or(0, |queue| queue.len())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, command: impl FnOnce(&mut World<S>, &mut Skipped) + Send + 'static) {
+        if let Some(queue) = self.queue.open() {
+            queue.push(command);
+        }
     }
 
     /// For a command that holds components or payloads, and has passed `assert_may_queue!` for them.
     #[inline(always)]
     fn push_values(&mut self, command: impl FnOnce(&mut World<S>, &mut Skipped) + 'static) {
+        let Some(queue) = self.queue.open() else { return };
         // SAFETY: if they are not `Send`, then neither are the world's stores, the world or `self`; and the assertion
         // has shown that no system runs on another thread.
-        unsafe { self.queue.push_unchecked(command) }
+        unsafe { queue.push_unchecked(command) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reserve(&mut self) -> Entity {
-        let Some((allocator, structure)) = &mut self.spawner else {
-            unreachable!("a system with `spawn` has the allocator")
-        };
-        allocator.reserve(structure)
+        match &mut self.spawner {
+            Some((allocator, structure)) => allocator.reserve(structure),
+            // In a dry run, a handle that is as dead as any that is only reserved.
+            None => Entity::new(u32::MAX, 0),
+        }
     }
 
     /// Spawns an entity. Its handle can be stored and linked at once, and is alive after the flush.
-    #[inline]
+    #[inline(always)]
     pub fn spawn<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype>
     where
         G: MaySpawn<B::Archetype>,
@@ -100,14 +128,14 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     }
 
     /// Despawns an entity.
-    #[inline]
+    #[inline(always)]
     pub fn despawn(&mut self, entity: impl Into<Entity>) {
         let entity = entity.into();
-        self.queue.push(move |world, skipped| skipped.note(world.apply_despawn(entity)));
+        self.push(move |world, skipped| skipped.note(world.apply_despawn(entity)));
     }
 
     /// Gives an entity an optional component or tag, or replaces a component's value.
-    #[inline]
+    #[inline(always)]
     pub fn insert<C: Component<S>>(&mut self, entity: impl Into<Entity> + Fits<M, Insert<C>>, component: C) {
         assert_may_queue!(C::MAY_QUEUE);
         let entity = entity.into();
@@ -115,14 +143,14 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     }
 
     /// Takes an optional component or tag away.
-    #[inline]
+    #[inline(always)]
     pub fn remove<C: Component<S>>(&mut self, entity: impl Into<Entity> + Fits<M, Remove<C>>) {
         let entity = entity.into();
-        self.queue.push(move |world, skipped| skipped.note(world.remove::<C>(entity)));
+        self.push(move |world, skipped| skipped.note(world.remove::<C>(entity)));
     }
 
     /// Removes `Old` and inserts `new`, or does neither.
-    #[inline]
+    #[inline(always)]
     pub fn exchange<Old: Component<S>>(
         &mut self,
         entity: impl Into<Entity> + Fits<M, Remove<Old>>,
@@ -131,7 +159,7 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         self.exchange_for::<Old, _, _>(entity, new);
     }
 
-    #[inline]
+    #[inline(always)]
     fn exchange_for<Old: Component<S>, New: Component<S>, H: Into<Entity> + Fits<M, Remove<Old>>>(
         &mut self,
         entity: H,
@@ -144,10 +172,10 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     }
 
     /// Moves an entity to a state.
-    #[inline]
+    #[inline(always)]
     pub fn move_to<P: State<Schema = S>>(&mut self, entity: impl Into<Entity> + Fits<M, MoveTo<P>>, state: P) {
         let (entity, state) = (entity.into(), state.index() as u8);
-        self.queue.push(move |world, skipped| skipped.note(world.apply_move(entity, P::PARTITION, state)));
+        self.push(move |world, skipped| skipped.note(world.apply_move(entity, P::PARTITION, state)));
     }
 
     /// Turns an entity into another archetype, keeping the components that both have.
@@ -156,7 +184,7 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         G: MaySpawn<A>,
     {
         let entity = entity.into();
-        self.queue.push(move |world, skipped| skipped.note(world.apply_convert(entity, A::KIND)));
+        self.push(move |world, skipped| skipped.note(world.apply_convert(entity, A::KIND)));
     }
 
     /// Turns an entity into another archetype, with these values.
@@ -170,7 +198,7 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     }
 
     /// Links a source to a target.
-    #[inline]
+    #[inline(always)]
     pub fn link<R, A: Handle, B: Handle>(&mut self, source: A, payload: R, target: B)
     where
         R: Relation<S> + TakesSource<S, A> + TakesTarget<S, B>,
@@ -181,31 +209,31 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     }
 
     /// Points a source's pair at another target, keeping its payload.
-    #[inline]
+    #[inline(always)]
     pub fn retarget<R: ToOne<S> + Clone>(
         &mut self,
         source: impl Into<Entity> + Fits<M, SourceOf<R>>,
         target: impl Into<Entity> + Fits<M, TargetOf<R>>,
     ) {
         let (source, target) = (source.into(), target.into());
-        self.queue.push(move |world, skipped| skipped.note(world.retarget::<R>(source, target)));
+        self.push(move |world, skipped| skipped.note(world.retarget::<R>(source, target)));
     }
 
     /// Removes a pair.
-    #[inline]
+    #[inline(always)]
     pub fn unlink<R: Relation<S>>(
         &mut self,
         source: impl Into<Entity> + Fits<M, SourceOf<R>>,
         target: impl Into<Entity> + Fits<M, TargetOf<R>>,
     ) {
         let (source, target) = (source.into(), target.into());
-        self.queue.push(move |world, skipped| skipped.note(world.unlink::<R>(source, target)));
+        self.push(move |world, skipped| skipped.note(world.unlink::<R>(source, target)));
     }
 
     /// Removes all of a source's pairs, or its orphan.
-    #[inline]
+    #[inline(always)]
     pub fn unlink_all<R: Relation<S>>(&mut self, source: impl Into<Entity> + Fits<M, SourceOf<R>>) {
         let source = source.into();
-        self.queue.push(move |world, skipped| skipped.note(world.unlink_all::<R>(source)));
+        self.push(move |world, skipped| skipped.note(world.unlink_all::<R>(source)));
     }
 }

@@ -2,34 +2,62 @@
 
 use alloc::vec::Vec;
 
+use super::outlet::Outlet;
+
 /// Sends events of one type.
-pub struct Sender<'a, E>(&'a mut Vec<E>);
+pub struct Sender<'a, E>(Outlet<'a, Vec<E>>);
 
 impl<'a, E> Sender<'a, E> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(outbox: &'a mut Vec<E>) -> Self {
-        Self(outbox)
+        Self(Outlet::new(outbox))
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn dry() -> Self {
+        Self(Outlet::DRY)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn take_wanted(&mut self) -> bool {
+        self.0.take_wanted()
     }
 
     /// Sends an event, which each running reader gets once.
-    #[inline]
+    #[inline(always)]
     pub fn send(&mut self, event: E) {
-        self.0.push(event);
+        if let Some(outbox) = self.0.open() {
+            outbox.push(event);
+        }
     }
 }
 
 /// Receives and sends events of one type. The system does not receive what it sends itself.
 pub struct Channel<'a, E> {
     received: &'a [E],
-    outbox: &'a mut Vec<E>,
+    sender: Sender<'a, E>,
 }
 
 impl<'a, E> Channel<'a, E> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(received: &'a [E], outbox: &'a mut Vec<E>) -> Self {
-        Self { received, outbox }
+        Self { received, sender: Sender::new(outbox) }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn dry(received: &'a [E]) -> Self {
+        Self { received, sender: Sender::dry() }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn take_wanted(&mut self) -> bool {
+        self.sender.take_wanted()
     }
 
     /// The events sent since the system last ran. The iterator does not borrow the channel.
@@ -39,9 +67,9 @@ impl<'a, E> Channel<'a, E> {
     }
 
     /// Sends an event, which each other running reader gets once.
-    #[inline]
+    #[inline(always)]
     pub fn send(&mut self, event: E) {
-        self.outbox.push(event);
+        self.sender.send(event);
     }
 }
 

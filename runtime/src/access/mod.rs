@@ -5,6 +5,7 @@ mod events;
 mod groups;
 mod inspect;
 mod matches;
+mod outlet;
 mod query;
 mod related;
 pub mod strict;

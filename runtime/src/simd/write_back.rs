@@ -13,7 +13,7 @@ pub struct WriteBack {
 }
 
 impl WriteBack {
-    pub(super) const PLAIN: Self = Self { avoids_masks: false, zero: 0 };
+    pub(crate) const PLAIN: Self = Self { avoids_masks: false, zero: 0 };
 
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     #[inline(always)]

@@ -115,7 +115,49 @@ impl Bits {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit))
+        let words =
+            self.summary.iter().enumerate().flat_map(|(group, &bits)| ones(bits).map(move |bit| group * 64 + bit));
+        words.flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
+    }
+
+    /// Clears the lowest set bit and returns it. None may be set below `from`.
+    #[inline(always)]
+    pub fn take_first(&mut self, from: usize) -> Option<usize> {
+        let word = match self.words.get(from / 64) {
+            Some(0) | None => self.first_word(from)?,
+            Some(_) => from / 64,
+        };
+        let bits = self.words[word];
+        self.words[word] = bits & (bits - 1);
+        Some(word * 64 + bits.trailing_zeros() as usize)
+    }
+
+    /// Clears and returns the bits of a word, but for a run that reaches its end.
+    #[inline(always)]
+    pub fn take_inner_runs(&mut self, word: usize) -> u64 {
+        let Some(bits) = self.words.get_mut(word) else { return 0 };
+        let inner = *bits & u64::MAX.checked_shr(bits.leading_ones()).unwrap_or(0);
+        *bits ^= inner;
+        inner
+    }
+
+    /// The first word with a bit, given that none is set below bit `from`.
+    #[inline(always)]
+    fn first_word(&mut self, from: usize) -> Option<usize> {
+        let mut group = from / 4096;
+        loop {
+            let summary = self.summary.get_mut(group)?;
+            if *summary == 0 {
+                group += 1;
+                continue;
+            }
+            let word = group * 64 + summary.trailing_zeros() as usize;
+            if word >= from / 64 && self.words[word] != 0 {
+                return Some(word);
+            }
+            // All before `from` is clear, so its summary bits can go at once.
+            *summary &= (*summary - 1) & u64::MAX << (from / 64).saturating_sub(group * 64);
+        }
     }
 
     pub fn copy_from(&mut self, from: &Self) {
@@ -129,22 +171,9 @@ impl Bits {
 
     /// Clears the first run of set bits and returns its start and length. The search starts at bit `from`, below which
     /// none may be set. A run ends at the first word boundary past `limit` bits.
-    #[inline]
+    #[inline(always)]
     pub fn take_run(&mut self, from: usize, limit: usize) -> Option<(usize, usize)> {
-        let mut group = from / 4096;
-        let mut word = loop {
-            let summary = self.summary.get_mut(group)?;
-            if *summary == 0 {
-                group += 1;
-                continue;
-            }
-            let word = group * 64 + summary.trailing_zeros() as usize;
-            if word >= from / 64 && self.words[word] != 0 {
-                break word;
-            }
-            // All before `from` is clear, so its summary bits can go at once.
-            *summary &= (*summary - 1) & u64::MAX << (from / 64).saturating_sub(group * 64);
-        };
+        let mut word = self.first_word(from)?;
         let mut offset = self.words[word].trailing_zeros();
         let (start, mut len) = (word * 64 + offset as usize, 0);
         while let Some(bits) = self.words.get_mut(word) {
@@ -185,6 +214,17 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         bit
     })
+}
+
+/// One bit from each of the first 64 bytes, which are 0 or 1.
+#[inline(always)]
+pub(crate) fn pack_flags(flags: &[u8]) -> u64 {
+    let Some(block) = flags.first_chunk::<64>() else {
+        return flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+    };
+    // The multiplication gathers eight of them in the top byte.
+    let eights = block.as_chunks::<8>().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
+    eights.enumerate().fold(0, |bits, (i, eight)| bits | (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (i * 8))
 }
 
 #[cfg(test)]

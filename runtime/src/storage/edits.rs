@@ -3,7 +3,7 @@
 use core::borrow::Borrow;
 
 use super::{Column, Mark, Store, Stored, Tracked, Watch};
-use crate::structure::Run;
+use crate::structure::{Location, Run, Structure};
 
 /// Whether a table's columns are lent to [`Read`] or to [`Write`].
 pub trait Access: 'static {
@@ -74,6 +74,12 @@ impl<S, C: Stored<S>> Store<S, C> {
     #[inline(always)]
     pub fn mark_flagged(&mut self, run: Run<'_>, flags: &[u8]) {
         self.marks.mark_flagged(C::WATCHERS, run, &flags[..run.indices.len()]);
+    }
+
+    /// Whether a watcher has yet to see the entity's value.
+    #[inline(always)]
+    pub fn is_unseen(&mut self, watcher: usize, structure: &Structure, at: Location) -> bool {
+        Self::place(structure, at).is_some_and(|place| self.marks.is_set(watcher, Self::mark_of(place)))
     }
 
     /// Marks them all.

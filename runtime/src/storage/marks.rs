@@ -5,8 +5,8 @@
 
 use alloc::boxed::Box;
 
-use super::Bits;
-use crate::structure::{Run, TableId};
+use super::{Bits, pack_flags};
+use crate::structure::{Run, Structure, TableId};
 
 /// What a system looks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,14 @@ impl Unseen {
     pub fn clear(&mut self) {
         self.rows.iter_mut().for_each(Bits::clear);
         self.by_key.clear();
+    }
+
+    /// Clears the marks, and passes on the entity index, or the key, of each.
+    pub fn drain(&mut self, structure: &Structure, mut each: impl FnMut(u32)) {
+        for (table, marked) in structure.tables().zip(&mut self.rows) {
+            marked.drain(|row| each(structure.rows(table)[row]));
+        }
+        self.by_key.drain(|key| each(key as u32));
     }
 }
 
@@ -67,6 +75,11 @@ impl Marks {
         );
     }
 
+    #[inline(always)]
+    pub(crate) fn is_set(&mut self, watcher: usize, mark: Mark) -> bool {
+        mark.bits(&mut self.unseen[watcher]).get(mark.bit())
+    }
+
     pub(crate) fn mark_run(&mut self, watchers: &[Watch], run: Run<'_>) {
         let len = run.indices.len();
         self.tell(watchers, Watch::Changed, |unseen| unseen.rows[run.table.index()].set_range(run.start, len));
@@ -87,9 +100,7 @@ impl Marks {
     }
 
     fn mark_some(&mut self, watchers: &[Watch], run: Run<'_>, flags: &[u8]) {
-        let (blocks, rest) = flags.as_chunks::<64>();
-        let last = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
-        for (block, bits) in blocks.iter().map(pack).chain([last]).enumerate().filter(|(_, bits)| *bits != 0) {
+        for (block, bits) in flags.chunks(64).map(pack_flags).enumerate().filter(|(_, bits)| *bits != 0) {
             self.tell(watchers, Watch::Changed, |unseen| {
                 unseen.rows[run.table.index()].set_from(run.start + block * 64, bits)
             });
@@ -138,11 +149,4 @@ impl Mark {
             Self::Key(key) => key as usize,
         }
     }
-}
-
-/// One bit from each byte, which is 0 or 1. The multiplication gathers eight of them in the top byte.
-#[inline(always)]
-fn pack(flags: &[u8; 64]) -> u64 {
-    let eights = flags.as_chunks::<8>().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
-    eights.enumerate().fold(0, |bits, (i, eight)| bits | (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (i * 8))
 }

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::column::{Column, sealed};
-use super::{Lanes, Layout};
+use super::{Lane, Lanes, Layout, Whole};
 
 const CACHE_LINE: usize = 64;
 /// `realloc` remaps a block this large without copying it. A smaller one it would copy, and aligning would copy again.
@@ -115,6 +115,15 @@ impl<L: Layout, R> Packed<L, R> {
         assert!(row < self.written, "row out of range");
         // SAFETY: the row is within the capacity.
         unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
+    }
+}
+
+impl<T: Copy + 'static, R> Packed<Whole<T>, R> {
+    /// Every row that has been written.
+    #[inline(always)]
+    pub(super) fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: the rows of the one lane are initialised, and borrowed with `self`.
+        unsafe { Lane::<T>::slices_mut(self.base.as_ptr(), self.capacity, 0, self.written) }
     }
 }
 

@@ -13,8 +13,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
-use super::packed::Gather;
-use super::{Column, Columns, Layout, Mark, Marks, Packed, Watch};
+use super::{Column, Columns, Mark, Marks, Watch};
 use crate::structure::{Location, Run, Structure, TableId, TableSet};
 
 /// What the storage of schema `S` knows of a component.
@@ -78,6 +77,8 @@ pub struct Store<S, C: Stored<S>> {
     pub(super) before_edit: (Vec<C>, bool),
     /// At most one value that is in no row: a dead entity's while observers see it, or a converted one's.
     pub in_transit: Vec<C>,
+    /// Empty stores, to lend columns out in.
+    pub(super) parts: Vec<Self>,
 }
 
 impl<S, C: Stored<S>> Default for Store<S, C> {
@@ -89,6 +90,7 @@ impl<S, C: Stored<S>> Default for Store<S, C> {
             marks: Marks::new(C::WATCHERS, Self::OPTIONAL_COLUMN),
             before_edit: (Vec::new(), false),
             in_transit: Vec::new(),
+            parts: Vec::new(),
         }
     }
 }
@@ -134,15 +136,6 @@ impl<S, C: Stored<S>> Store<S, C> {
     #[inline(always)]
     pub fn slices(&self, run: Run<'_>) -> <C::Column as Column>::Slices<'_> {
         self.columns[run.table.index()].slices(run.start, run.indices.len())
-    }
-
-    /// The plain values of a whole table, for reading in any order.
-    #[inline(always)]
-    pub fn gather<L: Layout, R: 'static>(&self, table: Run<'_>) -> Gather<'_, L>
-    where
-        C: Stored<S, Column = Packed<L, R>>,
-    {
-        Gather::new(&self.columns[table.table.index()], table.indices.len())
     }
 
     /// Calls `blend` on the entity's value of the step before, and its present one.

@@ -6,6 +6,7 @@
 mod graph;
 mod groups;
 mod lists;
+mod order;
 mod relations;
 mod rows;
 mod slots;
@@ -21,6 +22,8 @@ pub(crate) use graph::Graph;
 pub use graph::PairKey;
 pub(crate) use groups::Sorter;
 pub(crate) use lists::Items;
+pub use order::Order;
+pub(crate) use order::Ordered;
 pub use rows::{Location, Run};
 pub(crate) use rows::{Scan, Table};
 pub use slots::Allocator;
@@ -58,7 +61,7 @@ impl Structure {
     pub(crate) fn copy_entities(&mut self, from: &Self) {
         copy_vec(&mut self.slots, &from.slots);
         self.tables.iter_mut().zip(&from.tables).for_each(|(to, from)| to.copy_from(from));
-        self.relations.iter_mut().for_each(|relation| relation.target_rows.invalidate());
+        self.relations.iter_mut().for_each(|relation| relation.note_all_moved());
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::groups::Groups;
 use super::target_rows::TargetRows;
-use super::{Graph, PairKey, Structure};
+use super::{Graph, Ordered, PairKey, Structure};
 use crate::Entity;
 
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub(super) struct RelationIndex {
     pub graph: Graph,
     pub groups: Groups,
     pub target_rows: TargetRows,
+    /// By [`Order`](super::Order).
+    pub orders: [Ordered; 2],
 }
 
 impl From<Graph> for RelationIndex {
@@ -23,6 +25,26 @@ impl RelationIndex {
     fn note_relinked(&mut self, source: u32) {
         self.groups.invalidate();
         self.target_rows.note(source);
+        self.forget_orders();
+    }
+
+    #[inline(always)]
+    pub fn note_moved(&mut self, index: u32) {
+        self.target_rows.note(index);
+        let is_kept = self.orders[0].valid || self.orders[1].valid;
+        if is_kept && (self.graph.is_target(index) || self.graph.leaving(index).next().is_some()) {
+            self.forget_orders();
+        }
+    }
+
+    pub fn note_all_moved(&mut self) {
+        self.target_rows.invalidate();
+        self.forget_orders();
+    }
+
+    #[inline(always)]
+    fn forget_orders(&mut self) {
+        (self.orders[0].valid, self.orders[1].valid) = (false, false);
     }
 }
 
@@ -58,8 +80,10 @@ impl Structure {
 
     #[inline(always)]
     pub(crate) fn unlink_arriving(&mut self, relation: usize, target: u32) {
-        let RelationIndex { graph, groups, target_rows } = &mut self.relations[relation];
-        if graph.is_target(target) {
+        let relation = &mut self.relations[relation];
+        if relation.graph.is_target(target) {
+            relation.forget_orders();
+            let RelationIndex { graph, groups, target_rows, .. } = relation;
             groups.invalidate();
             if target_rows.is_valid() {
                 graph.arriving(target).for_each(|key| target_rows.note(key.0));

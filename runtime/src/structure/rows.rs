@@ -120,7 +120,7 @@ impl Structure {
 
     /// Every row of the tables, in order.
     #[inline]
-    pub(crate) fn scan(&self, tables: &TableSet) -> Scan<'_> {
+    pub(crate) fn scan<'a>(&'a self, tables: &'a TableSet) -> Scan<'a> {
         Scan { structure: self, tables: tables.iter(), table: TableId(0), rows: &[], row: 0 }
     }
 
@@ -198,7 +198,7 @@ impl Structure {
     #[inline]
     fn note_moved(&mut self, table: TableId, index: u32) {
         let table = &self.tables[table.index()];
-        table.relations.iter().for_each(|&relation| self.relations[relation].target_rows.note(index));
+        table.relations.iter().for_each(|&relation| self.relations[relation].note_moved(index));
         if let Some(relation) = table.grouped_by {
             self.relations[relation].groups.invalidate();
         }
@@ -219,7 +219,7 @@ impl Structure {
 #[derive(Clone)]
 pub(crate) struct Scan<'a> {
     structure: &'a Structure,
-    tables: TableIds,
+    tables: TableIds<'a>,
     table: TableId,
     rows: &'a [u32],
     row: usize,

@@ -26,6 +26,15 @@ impl SparseSet {
         }
     }
 
+    /// Sets a flag for each entity to whether it is in the set.
+    #[inline]
+    pub fn flag(&self, indices: &[u32], flags: &mut [u8]) {
+        let rows = self.rows.as_slice();
+        for (flag, &index) in flags.iter_mut().zip(indices) {
+            *flag = u8::from(rows.get(index as usize).is_some_and(|&row| row != ABSENT));
+        }
+    }
+
     /// The entity's row, and whether that is a new last one.
     #[inline(always)]
     pub fn insert(&mut self, index: u32) -> (usize, bool) {

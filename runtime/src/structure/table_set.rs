@@ -39,7 +39,6 @@ impl TableRange {
 
 /// A set of tables that is known at build time.
 pub struct TableSet {
-    ranges: &'static [TableRange],
     /// From the first table to past the last.
     span: TableRange,
     has_gaps: bool,
@@ -48,8 +47,8 @@ pub struct TableSet {
 
 impl TableSet {
     /// The ranges must be in order and must not overlap.
-    pub const fn new(ranges: &'static [TableRange]) -> Self {
-        let mut set = Self { ranges, span: TableRange::new(0, 0), has_gaps: false, bits: [0; _] };
+    pub const fn new(ranges: &[TableRange]) -> Self {
+        let mut set = Self { span: TableRange::new(0, 0), has_gaps: false, bits: [0; _] };
         let mut i = 0;
         while i < ranges.len() {
             let TableRange { start, end } = ranges[i];
@@ -109,31 +108,43 @@ impl TableSet {
     }
 
     #[inline(always)]
-    pub(crate) fn iter(&self) -> TableIds {
-        if self.has_gaps {
-            TableIds { current: TableRange::new(0, 0), rest: self.ranges }
-        } else {
-            TableIds { current: self.span, rest: &[] }
-        }
+    pub(crate) fn iter(&self) -> TableIds<'_> {
+        self.iter_from(self.span.start)
+    }
+
+    /// Its tables from this number on, which is not past its end.
+    #[inline(always)]
+    pub(crate) fn iter_from(&self, first: u16) -> TableIds<'_> {
+        let word = first as usize / 64;
+        let rest = if word + 1 < self.end().div_ceil(64) { &self.bits[word + 1..self.end().div_ceil(64)] } else { &[] };
+        TableIds { base: first & !63, bits: self.bits[word % self.bits.len()] & u64::MAX << (first % 64), rest }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn start(&self) -> u16 {
+        self.span.start
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct TableIds {
-    current: TableRange,
-    rest: &'static [TableRange],
+pub(crate) struct TableIds<'a> {
+    /// The table that the lowest of `bits` stands for.
+    base: u16,
+    bits: u64,
+    rest: &'a [u64],
 }
 
-impl Iterator for TableIds {
+impl Iterator for TableIds<'_> {
     type Item = TableId;
 
     #[inline(always)]
     fn next(&mut self) -> Option<TableId> {
-        if self.current.start == self.current.end {
-            let [first, rest @ ..] = self.rest else { return None };
-            (self.current, self.rest) = (*first, rest);
+        while self.bits == 0 {
+            let [next, rest @ ..] = self.rest else { return None };
+            (self.base, self.bits, self.rest) = (self.base + 64, *next, rest);
         }
-        self.current.start += 1;
-        Some(TableId(self.current.start - 1))
+        let table = self.base + self.bits.trailing_zeros() as u16;
+        self.bits &= self.bits - 1;
+        Some(TableId(table))
     }
 }

@@ -1,5 +1,7 @@
 //! What a world keeps for each system, and the parts that generated loops are made of. It knows of no schema.
 
+mod descent;
+mod fold;
 mod pairs;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -13,17 +15,19 @@ mod staged;
 mod state;
 mod visit;
 
-pub use pairs::{PairEnds, PairOrder};
+pub use descent::Descent;
+pub use fold::{Fold, Max, Min, Sum};
+pub use pairs::PairEnds;
 #[cfg(feature = "parallel")]
 pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
 pub use queue::{Queue, Skipped};
 pub(crate) use requests::Request;
 pub use requests::Requests;
-pub use runs::{BLOCK, Runs, WHOLE_TABLE, first_of};
-pub use scratch::Scratch;
+pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_of, vectorized_runs};
+pub use scratch::{Cells, Scratch};
 pub use selection::{ChangedPairs, Selection};
 pub(crate) use span::{stage_span, system_span};
 pub use staged::Staged;
 pub(crate) use state::Reading;
-pub use state::{Running, SystemState};
+pub use state::{Running, Streams, SystemState};
 pub use visit::{Seen, Visit};

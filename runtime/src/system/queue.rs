@@ -126,6 +126,21 @@ impl<W> Queue<W> {
         true
     }
 
+    /// Sorts the commands by a rank for each, and keeps the order of equals.
+    pub(super) fn sort_by<R: Ord + Copy>(&mut self, mut ranks: impl Iterator<Item = R>) {
+        let (mut commands, mut start) = (Vec::new(), self.head);
+        while start < self.bytes.len() {
+            // SAFETY: a command starts here, with a pointer to a constant.
+            let functions = unsafe { &*self.bytes.as_ptr().add(start).cast::<*const Functions<W>>().read_unaligned() };
+            let end = start + size_of::<*const Functions<W>>() + functions.size;
+            commands.push((ranks.next(), start..end));
+            start = end;
+        }
+        commands.sort_by_key(|(rank, _)| *rank);
+        let sorted = Vec::from_iter(commands.into_iter().map(|(_, range)| &self.bytes[range])).concat();
+        self.bytes[self.head..].copy_from_slice(&sorted);
+    }
+
     /// Drops every command, even if dropping one panics.
     pub(crate) fn clear(&mut self) {
         if self.len > 0 {

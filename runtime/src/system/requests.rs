@@ -30,6 +30,12 @@ impl<P> Default for Requests<P> {
 }
 
 impl<P: Kind> Requests<P> {
+    /// How many are waiting.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Queues what one row recorded.
     #[inline(never)]
     pub fn push<const W: usize>(&mut self, structure: &Structure, index: u32, partitions: &[P], words: [u32; W]) {

@@ -1,5 +1,8 @@
 //! Every row of a system's tables, as runs in table order.
 
+use super::{Cells, Scratch};
+use crate::simd::{WriteBack, vectorized};
+use crate::storage::{ones, pack_flags};
 use crate::structure::{Run, Structure, TableId, TableIds, TableSet};
 
 /// The longest run for a loop with per-row scratch space, which then stays in the cache.
@@ -7,9 +10,51 @@ pub const BLOCK: usize = 4096;
 /// No limit on the length of a run.
 pub const WHOLE_TABLE: usize = usize::MAX;
 
+/// Up to this many rows gain less from wide vectors than getting to them costs.
+pub(super) const SHORT: usize = 31;
+
+/// Calls an `#[inline(always)]` closure on each run of the tables, with scratch space for its rows. It is compiled for
+/// each vector level and, with optimisation, once more for the short tables that come before any long one.
+#[inline(always)]
+pub fn vectorized_runs<'a, C: Cells>(
+    structure: &'a Structure,
+    tables: &'static TableSet,
+    scratch: &mut Scratch,
+    mut body: impl FnMut(Run<'a>, C::Slices<'_>, WriteBack),
+) {
+    let mut first = tables.start();
+    if !cfg!(debug_assertions) {
+        let (mut stack, mut rest) = (C::Stack::default(), tables.iter());
+        first = loop {
+            let Some(run) = rest.next().map(|table| structure.table(table)) else { return };
+            match run.indices.len() {
+                0 => {}
+                len @ ..=SHORT => body(run, C::on_stack(&mut stack, len), WriteBack::PLAIN),
+                _ => break run.table.0,
+            }
+        };
+    }
+    // Moving all into a new closure here lets the loop above keep them in registers.
+    vectorized(
+        #[inline(always)]
+        move |write_back| {
+            let (columns, limit) = (scratch.of::<C>(), const { if size_of::<C>() == 0 { WHOLE_TABLE } else { BLOCK } });
+            for table in tables.iter_from(first) {
+                let Run { mut start, mut indices, .. } = structure.table(table);
+                while !indices.is_empty() {
+                    let len = if indices.len() < limit { indices.len() } else { limit };
+                    let run = Run { structure, table, start, indices: &indices[..len] };
+                    body(run, columns.for_run(run), write_back);
+                    (start, indices) = (start + len, &indices[len..]);
+                }
+            }
+        },
+    );
+}
+
 /// An iterator over runs, none of which is empty.
 pub struct Runs<'a> {
-    tables: TableIds,
+    tables: TableIds<'a>,
     /// What is left of the present table.
     rest: Run<'a>,
     limit: usize,
@@ -18,7 +63,7 @@ pub struct Runs<'a> {
 impl<'a> Runs<'a> {
     /// Runs of at most `limit` rows.
     #[inline(always)]
-    pub fn new(structure: &'a Structure, tables: &TableSet, limit: usize) -> Self {
+    pub fn new(structure: &'a Structure, tables: &'a TableSet, limit: usize) -> Self {
         Self { tables: tables.iter(), rest: Run { structure, table: TableId(0), start: 0, indices: &[] }, limit }
     }
 }
@@ -50,4 +95,14 @@ pub fn first_of(start: usize, end: usize, test: impl Fn(usize) -> bool) -> Optio
         row += 1;
     }
     None
+}
+
+/// Calls `visit` on each row whose flag is 1, with the flags. It is compiled once, whatever the caller's vector level.
+#[inline(never)]
+pub fn each_flagged(flags: &mut [u8], mut visit: impl FnMut(usize, &mut [u8])) {
+    for start in (0..flags.len()).step_by(64) {
+        for offset in ones(pack_flags(&flags[start..])) {
+            visit(start + offset, flags);
+        }
+    }
 }

@@ -1,46 +1,102 @@
-//! Per-row space for one run.
+//! Per-row space for one run: request words, change flags, shares of a sum and values fetched ahead.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
-/// Columns of request words, and of bytes such as change flags.
-#[derive(Default)]
-pub struct Scratch {
-    rows: usize,
-    /// All zero between runs.
-    words: Vec<u32>,
-    bytes: Vec<u8>,
+use super::runs::SHORT;
+use crate::structure::Run;
+
+/// What a row has in scratch space: a number, or a tuple of them. A cell starts at zero, and keeps what it is given.
+pub trait Cells: 'static {
+    /// A vector of each.
+    type Heap: Default + Send + Sync + UnwindSafe + RefUnwindSafe;
+    /// An array of each, for a short run. The compiler removes one that the loop turns out not to need.
+    type Stack: Default;
+    /// A slice of each.
+    type Slices<'a>;
+
+    /// Cells for `len` rows.
+    fn on_heap(heap: &mut Self::Heap, len: usize) -> Self::Slices<'_>;
+    /// The same, for a short run.
+    fn on_stack(stack: &mut Self::Stack, len: usize) -> Self::Slices<'_>;
 }
+
+/// Keeps one system's cells between its runs.
+#[derive(Default)]
+pub struct Scratch(Option<Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>>);
 
 impl Scratch {
-    /// Columns that are long enough for any run within a block.
-    #[inline(always)]
-    pub fn for_blocks<const W: usize, const B: usize>(&mut self) -> ([&mut [u32]; W], [&mut [u8]; B]) {
-        self.for_rows(super::BLOCK + 64)
+    /// Its columns. A system always wants the same ones.
+    #[inline]
+    pub fn of<C: Cells>(&mut self) -> &mut ScratchColumns<C> {
+        let kept: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::new(ScratchColumns::<C>(C::Heap::default())));
+        kept.downcast_mut().expect("a system has one kind of scratch space")
     }
+}
 
-    /// Columns of this length.
+/// A column for each of the cells `C`.
+pub struct ScratchColumns<C: Cells>(C::Heap);
+
+impl<C: Cells> ScratchColumns<C> {
+    /// A cell of each for every row of the run.
     #[inline(always)]
-    pub fn for_rows<const W: usize, const B: usize>(&mut self, rows: usize) -> ([&mut [u32]; W], [&mut [u8]; B]) {
-        if self.words.len() < rows * W || self.bytes.len() < rows * B {
-            self.grow(rows, W, B);
+    pub fn for_run(&mut self, run: Run<'_>) -> C::Slices<'_> {
+        C::on_heap(&mut self.0, run.indices.len())
+    }
+}
+
+#[cold]
+fn grow<T: Copy + Default>(column: &mut Vec<T>, len: usize) {
+    // Zeroed memory that is never written to takes up no pages.
+    *column = alloc::vec![T::default(); len.next_power_of_two()];
+}
+
+macro_rules! numbers {
+    ($($number:ty)*) => {$(
+        impl Cells for $number {
+            type Heap = Vec<Self>;
+            type Stack = [Self; SHORT];
+            type Slices<'a> = &'a mut [Self];
+
+            #[inline(always)]
+            fn on_heap(heap: &mut Vec<Self>, len: usize) -> &mut [Self] {
+                if heap.len() < len {
+                    grow(heap, len);
+                }
+                &mut heap[..len]
+            }
+
+            #[inline(always)]
+            fn on_stack(stack: &mut Self::Stack, len: usize) -> &mut [Self] {
+                &mut stack[..len]
+            }
         }
-        (columns(&mut self.words, rows), columns(&mut self.bytes, rows))
-    }
-
-    #[cold]
-    fn grow(&mut self, rows: usize, words: usize, bytes: usize) {
-        self.rows = rows.max(self.rows * 2);
-        // Zeroed memory that no request is ever written to takes up no pages.
-        self.words = alloc::vec![0; self.rows * words];
-        self.bytes = alloc::vec![0; self.rows * bytes];
-    }
+    )*};
 }
 
-#[inline(always)]
-fn columns<T, const N: usize>(mut space: &mut [T], len: usize) -> [&mut [T]; N] {
-    core::array::from_fn(|_| {
-        let column;
-        (column, space) = core::mem::take(&mut space).split_at_mut(len);
-        column
-    })
+numbers!(bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+
+macro_rules! tuples {
+    ($([$($cell:ident)*])*) => {$(
+        #[allow(non_snake_case, clippy::unused_unit)]
+        impl<$($cell: Cells),*> Cells for ($($cell,)*) {
+            type Heap = ($($cell::Heap,)*);
+            type Stack = ($($cell::Stack,)*);
+            type Slices<'a> = ($($cell::Slices<'a>,)*);
+
+            #[inline(always)]
+            fn on_heap(($($cell,)*): &mut Self::Heap, _len: usize) -> Self::Slices<'_> {
+                ($($cell::on_heap($cell, _len),)*)
+            }
+
+            #[inline(always)]
+            fn on_stack(($($cell,)*): &mut Self::Stack, _len: usize) -> Self::Slices<'_> {
+                ($($cell::on_stack($cell, _len),)*)
+            }
+        }
+    )*};
 }
+
+tuples!([] [A B] [A B C] [A B C D] [A B C D E] [A B C D E F] [A B C D E F G] [A B C D E F G H]);

@@ -3,13 +3,13 @@
 use alloc::vec::Vec;
 
 use crate::storage::{Bits, Stored, Unseen};
-use crate::structure::{Graph, Location, PairKey, Run, Structure, TableId, TableSet};
+use crate::structure::{Graph, Location, PairKey, Run, Structure, TableId, TableIds, TableSet};
 
 /// A bit for each row, by table.
 #[derive(Default)]
 pub struct Selection(Vec<Bits>);
 
-/// The pairs that changed, for a system that watches its own many-to-many relation.
+/// The pairs that a system is to visit, by key.
 #[derive(Default)]
 pub struct ChangedPairs(pub(crate) Bits);
 
@@ -63,6 +63,18 @@ impl Selection {
         }
     }
 
+    /// Adds the source of each pair.
+    pub(crate) fn add_sources(
+        &mut self,
+        structure: &Structure,
+        tables: &TableSet,
+        graph: &Graph,
+        pairs: &ChangedPairs,
+    ) {
+        self.cover(tables);
+        pairs.0.iter().for_each(|key| self.add(tables, structure.at(graph.source(PairKey(key as u32)))));
+    }
+
     /// Adds at least the rows that have `C`. When many do, it adds them all, which is quicker than finding them.
     #[inline]
     pub fn add_with<S, C: Stored<S>>(&mut self, structure: &Structure, tables: &TableSet) {
@@ -83,12 +95,6 @@ impl Selection {
         (0..N).min_by_key(|&position| counts[position]).unwrap_or(0)
     }
 
-    /// Whether the row is selected.
-    #[inline(always)]
-    pub fn contains(&self, at: Location) -> bool {
-        self.0.get(at.table.index()).is_some_and(|rows| rows.get(at.row as usize))
-    }
-
     /// Empties the selection.
     pub fn clear(&mut self) {
         self.0.iter_mut().for_each(Bits::clear);
@@ -96,23 +102,48 @@ impl Selection {
 
     /// Empties the selection, run by run. A run passes `limit` by less than 64 rows.
     #[inline(always)]
-    pub fn drain<'a>(
-        &mut self,
-        structure: &'a Structure,
-        tables: &TableSet,
-        limit: usize,
-    ) -> impl Iterator<Item = Run<'a>> {
+    pub fn drain<'a>(&mut self, structure: &'a Structure, tables: &'a TableSet, limit: usize) -> Drain<'a, '_> {
         self.cover(tables);
-        let mut tables = tables.iter();
-        let (mut table, mut from) = (tables.next(), 0);
-        core::iter::from_fn(move || {
-            loop {
-                if let Some((start, len)) = self.0[table?.index()].take_run(from, limit) {
-                    from = start + len;
-                    return Some(structure.table(table?).piece(start, len));
+        let table = Run { structure, table: TableId(0), start: 0, indices: &[] };
+        Drain { selection: &mut self.0, tables: tables.iter(), table, from: 0, word: 0, limit }
+    }
+}
+
+/// The runs of a selection.
+pub struct Drain<'a, 's> {
+    selection: &'s mut [Bits],
+    tables: TableIds<'a>,
+    /// All of the present table.
+    table: Run<'a>,
+    /// The end of the last run that was searched for.
+    from: usize,
+    /// What has been taken of the word that holds `from`, and is still to come: only runs that end within it.
+    word: u64,
+    limit: usize,
+}
+
+impl<'a> Iterator for Drain<'a, '_> {
+    type Item = Run<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Run<'a>> {
+        if self.word != 0 {
+            let (offset, past) = (self.word.trailing_zeros(), self.word + (self.word & self.word.wrapping_neg()));
+            self.word &= past;
+            return Some(
+                self.table.piece((self.from & !63) + offset as usize, (past.trailing_zeros() - offset) as usize),
+            );
+        }
+        loop {
+            if !self.table.indices.is_empty() {
+                let rows = &mut self.selection[self.table.table.index()];
+                if let Some((start, len)) = rows.take_run(self.from, self.limit) {
+                    self.from = start + len;
+                    self.word = rows.take_inner_runs(self.from / 64);
+                    return Some(self.table.piece(start, len));
                 }
-                (table, from) = (tables.next(), 0);
             }
-        })
+            (self.table, self.from) = (self.table.structure.table(self.tables.next()?), 0);
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use alloc::boxed::Box;
 
-use super::{ChangedPairs, PairOrder, Queue, Requests, Scratch, Selection, Skipped};
+use super::{ChangedPairs, Descent, Queue, Requests, Scratch, Selection, Skipped};
+use crate::rng::mix;
 use crate::structure::Structure;
 use crate::{Rng, Time};
 
@@ -22,15 +23,14 @@ pub(crate) enum Reading {
 /// What a world of type `W`, whose partitions are `P`, keeps for one system.
 pub struct SystemState<W, P> {
     pub(crate) enabled: bool,
-    pub(crate) runs: u64,
     /// How often its stage has come round, for `every` outside fixed stages.
     pub(crate) stage_runs: u64,
     pub(crate) reading: Reading,
     pub(crate) skipped: Skipped,
     #[cfg(feature = "parallel")]
     pub(crate) name: &'static str,
-    /// So that its random numbers do not depend on its place in the schedule.
-    name_hash: u64,
+    /// Its random numbers.
+    pub streams: Streams,
     /// How far it has read each of its logs.
     pub cursors: Box<[u64]>,
     /// Its commands.
@@ -39,12 +39,12 @@ pub struct SystemState<W, P> {
     pub requests: Requests<P>,
     /// The rows that it is to visit, unless it visits all.
     pub selection: Selection,
-    /// The pairs that it is to visit, if it watches a many-to-many relation.
+    /// The pairs that it is to visit, unless it visits all those of a source.
     pub changed_pairs: ChangedPairs,
     /// Space for its loop.
     pub scratch: Scratch,
     /// Space for `order = "targets-first"`.
-    pub pair_order: PairOrder,
+    pub descent: Descent,
     /// Shares its rows among threads.
     #[cfg(feature = "parallel")]
     pub dispatcher: super::Dispatcher,
@@ -54,20 +54,19 @@ impl<W, P> SystemState<W, P> {
     pub(crate) fn new(name: &'static str, reading: Reading, logs: usize) -> Self {
         Self {
             enabled: true,
-            runs: 0,
             stage_runs: 0,
             reading,
             skipped: Skipped::default(),
             #[cfg(feature = "parallel")]
             name,
-            name_hash: name.bytes().fold(0, |hash, byte| crate::rng::mix(hash ^ u64::from(byte))),
+            streams: Streams { name_hash: name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))), runs: 0 },
             cursors: alloc::vec![0; logs].into(),
             queue: Queue::default(),
             requests: Requests::default(),
             selection: Selection::default(),
             changed_pairs: ChangedPairs::default(),
             scratch: Scratch::default(),
-            pair_order: PairOrder::default(),
+            descent: Descent::default(),
             #[cfg(feature = "parallel")]
             dispatcher: super::Dispatcher::default(),
         }
@@ -77,23 +76,35 @@ impl<W, P> SystemState<W, P> {
     pub(crate) fn abandon_run(&mut self) {
         self.requests.0.clear();
         self.selection.clear();
+        self.descent.clear();
         self.scratch = Scratch::default();
         self.queue.clear();
     }
 }
 
-/// What a system has for one run, besides what it reads and writes.
-pub struct Running<'a, W, P> {
-    pub(crate) structure: &'a Structure,
-    pub(crate) time: &'a Time,
-    pub(crate) seed: u64,
-    pub(crate) state: &'a mut SystemState<W, P>,
+/// Gives a system a stream of random numbers for each run.
+pub struct Streams {
+    /// So that they do not depend on its place in the schedule.
+    name_hash: u64,
+    pub(crate) runs: u64,
 }
 
-impl<'a, W, P> Running<'a, W, P> {
-    /// The structure, the stage's time, this run's random numbers, and what is kept for the system.
+impl Streams {
+    /// That of this run. It costs nothing if the system draws no numbers.
     #[inline(always)]
-    pub fn into_parts(self) -> (&'a Structure, &'a Time, Rng, &'a mut SystemState<W, P>) {
-        (self.structure, self.time, Rng::for_run(self.seed, self.state.name_hash, self.state.runs), self.state)
+    pub fn rng(&self, seed: &u64) -> Rng {
+        Rng::for_run(*seed, self.name_hash, self.runs)
     }
+}
+
+/// What a system has for one run, besides what it reads and writes.
+pub struct Running<'a, W, P> {
+    /// Who exists, and where.
+    pub structure: &'a Structure,
+    /// The stage's time.
+    pub time: &'a Time,
+    /// The world's seed.
+    pub seed: &'a u64,
+    /// What is kept for the system.
+    pub state: &'a mut SystemState<W, P>,
 }

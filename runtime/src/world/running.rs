@@ -1,9 +1,9 @@
 //! Running one system: whether it is due, what it is lent, and what it has seen afterwards.
 
-use super::schema::{Schema, StageRun, Subject, SystemInfo};
+use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo};
 use super::{SystemOf, World};
 use crate::Kind;
-use crate::structure::Allocator;
+use crate::structure::{Allocator, Order, PairKey};
 use crate::system::{self, Queue, Reading, SystemState, system_span};
 
 /// What a system has for one run, besides what it reads and writes.
@@ -38,7 +38,7 @@ impl<S: Schema> World<S> {
             let _span = system_span(system.name());
             let Self { structure, time, seed, systems, stores, resources, allocator, .. } = self;
             let state = &mut systems[system.index()];
-            run(Running::<S> { structure, time, seed: *seed, state }, Parts { stores, resources, allocator });
+            run(Running::<S> { structure, time, seed, state }, Parts { stores, resources, allocator });
             self.end_run(system);
         }
     }
@@ -68,7 +68,7 @@ impl<S: Schema> World<S> {
         let Self { structure, time, seed, systems, stores, resources, allocator, waves, .. } = self;
         let states = systems.get_disjoint_mut(wave.map(|(system, _)| system.index()));
         let mut states = states.expect("a wave's systems differ").into_iter();
-        let (structure, time, seed) = (&*structure, &*time, *seed);
+        let (structure, time, seed) = (&*structure, &*time, &*seed);
         let running = due
             .map(|is_due| states.next().filter(|_| is_due).map(|state| Running::<S> { structure, time, seed, state }));
         run(&mut waves[wave[0].0.index()], running, Parts { stores, resources, allocator });
@@ -111,8 +111,14 @@ impl<S: Schema> World<S> {
         if Self::HAS_WATCHES && !info.watches.is_empty() {
             self.select_changes(system);
         }
-        if let Some(relation) = info.target_rows {
-            self.structure.update_target_rows(relation.index(), S::INFO.relation(relation).sources);
+        if let Some(PairsInfo { relation, target_rows, order, .. }) = info.pairs {
+            let RelationInfo { sources, targets, .. } = S::INFO.relation(relation);
+            if target_rows {
+                self.structure.update_target_rows(relation.index(), sources);
+            }
+            if let Some(order) = order {
+                self.structure.update_order(relation.index(), order, [sources, targets]);
+            }
         }
         true
     }
@@ -120,7 +126,16 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     fn end_run(&mut self, system: S::System) {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
-        state.runs += 1;
+        state.streams.runs += 1;
+        if let Some(PairsInfo { relation, order: Some(Order::ByRow), .. }) = info.pairs {
+            if state.descent.is_unsorted() {
+                let (RelationInfo { sources, targets, .. }, relation) = (S::INFO.relation(relation), relation.index());
+                self.structure.update_order(relation, Order::BreadthFirst, [sources, targets]);
+                let ordered = self.structure.order(relation, Order::BreadthFirst);
+                state.descent.sort(ordered, &mut state.queue, &mut state.requests);
+            }
+            state.descent.clear();
+        }
         if const { !S::INFO.logs.is_empty() } && !info.logs.is_empty() {
             state.reading = match info.run() {
                 _ if !state.enabled => Reading::Closed,
@@ -141,6 +156,9 @@ impl<S: Schema> World<S> {
     fn select_changes(&mut self, system: S::System) {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.changed_pairs.0.clear();
+        if let Some(pairs) = info.pairs.as_ref().filter(|pairs| !pairs.ends.is_empty()) {
+            return self.select_changed_pairs(system, pairs);
+        }
         for &(subject, watcher) in info.watches {
             let pairs = match subject {
                 Subject::Relation(relation) if S::INFO.relation(relation).is_many_to_many() => {
@@ -150,6 +168,28 @@ impl<S: Schema> World<S> {
             };
             let unseen = &mut subject.marks(&mut self.stores).unseen[watcher];
             state.selection.take_marks(&self.structure, info.tables, unseen, pairs);
+        }
+    }
+
+    fn select_changed_pairs(&mut self, system: S::System, pairs: &PairsInfo<S>) {
+        let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
+        let (structure, graph) = (&self.structure, self.structure.graph(pairs.relation.index()));
+        let mut select = |key: PairKey| state.changed_pairs.0.set(key.0 as usize);
+        for (&(subject, watcher), &[of_source, of_target]) in info.watches.iter().zip(pairs.ends) {
+            subject.marks(&mut self.stores).unseen[watcher].drain(structure, |marked| {
+                if let Subject::Relation(_) = subject {
+                    return select(PairKey(marked));
+                }
+                if of_source {
+                    graph.leaving(marked).for_each(&mut select);
+                }
+                if of_target {
+                    graph.arriving(marked).for_each(&mut select);
+                }
+            });
+        }
+        if pairs.order.is_none() {
+            state.selection.add_sources(structure, info.tables, graph, &state.changed_pairs);
         }
     }
 }

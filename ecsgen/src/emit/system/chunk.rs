@@ -101,10 +101,13 @@ impl SystemEmitter<'_> {
             None => (quote!(0), quote!(run)),
         };
         let user_call = self.call();
+        let (start_shares, keep_shares) = (self.start_shares(), self.keep_shares(&first));
         let call = quote! {
             cx.rng.visit(indices[#first]);
+            #start_shares
             let e = Chunk { #(#fields,)* run_: #run };
             #user_call
+            #keep_shares
         };
         if range.is_none() {
             return quote!(#flags #call);

@@ -15,15 +15,27 @@ struct Field {
     about: String,
     ty: TokenStream,
     value: TokenStream,
+    /// Its value in a dry run, if it is an outlet for commands or events.
+    dry: Option<TokenStream>,
 }
 
 impl Field {
     fn built_in(name: &str, about: &str, ty: TokenStream, value: TokenStream) -> Self {
-        Self { name: format_ident!("{name}"), about: about.into(), ty, value }
+        Self { name: format_ident!("{name}"), about: about.into(), ty, value, dry: None }
     }
 
     fn named(header: &Header, about: &str, ty: TokenStream, value: TokenStream) -> Self {
-        Self { name: header.name.snake(), about: about.replace("{}", &format!("`{}`", header.name)), ty, value }
+        Self {
+            name: header.name.snake(),
+            about: about.replace("{}", &format!("`{}`", header.name)),
+            ty,
+            value,
+            dry: None,
+        }
+    }
+
+    fn or_dry(self, dry: TokenStream) -> Self {
+        Self { dry: Some(dry), ..self }
     }
 }
 
@@ -45,7 +57,21 @@ impl SystemEmitter<'_> {
 
     /// `let mut cx = ...;`. Queries that name components leave out the entities at the locations in `own`.
     pub fn context(&self, own: &[TokenStream]) -> TokenStream {
-        let fields = self.context_fields(own).into_iter().map(|field| field_value(&field.name, &field.value));
+        self.context_of(self.context_fields(own))
+    }
+
+    pub fn dry_context(&self) -> TokenStream {
+        let dry = |mut field: Field| Field { value: field.dry.take().unwrap_or(field.value), ..field };
+        self.context_of(self.context_fields(&[]).into_iter().map(dry).collect())
+    }
+
+    /// The fields through which it gives commands and sends events.
+    pub fn outlets(&self) -> impl Iterator<Item = Ident> + use<> {
+        self.context_fields(&[]).into_iter().filter(|field| field.dry.is_some()).map(|field| field.name)
+    }
+
+    fn context_of(&self, fields: Vec<Field>) -> TokenStream {
+        let fields = fields.iter().map(|field| field_value(&field.name, &field.value));
         let lifetime = (!self.plan.has_commands).then(|| quote!(world_: rt::PhantomData));
         quote!(let mut cx = Context { #(#fields,)* #lifetime };)
     }
@@ -54,7 +80,7 @@ impl SystemEmitter<'_> {
         let (model, system) = (self.model, self.system);
         let mut fields = vec![
             Field::built_in("time", "The time.", quote!(rt::Time), quote!(*time)),
-            Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(rng.clone())),
+            Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(state.streams.rng(seed))),
         ];
         if self.plan.has_commands {
             let strict = model.world.strict.then(|| quote!(strict::));
@@ -66,7 +92,8 @@ impl SystemEmitter<'_> {
                     quote!(rt::Commands::spawning(#queue, allocator, structure)),
                 ),
             };
-            fields.push(Field::built_in("commands", "Structural changes, which apply at the next flush.", ty, value));
+            let about = "Structural changes, which apply at the next flush.";
+            fields.push(Field::built_in("commands", about, ty, value).or_dry(quote!(rt::Commands::dry())));
         }
         for &(id, access) in &system.resources {
             let (header, name, mutable) =
@@ -82,6 +109,10 @@ impl SystemEmitter<'_> {
             );
             fields.push(Field::named(header, "The {} resource.", quote!(&'a #mutable #ty), value));
         }
+        fields.extend(self.shares.iter().map(|share| {
+            let header = &model.resources[share.resource].header;
+            Field::named(header, "This call's share of the {} resource.", type_of(header), share.identity.clone())
+        }));
         fields.extend(system.queries.iter().map(|&id| self.query_field(id, own)));
         fields.extend(self.relation_fields());
         fields.extend(self.event_fields());
@@ -149,13 +180,15 @@ impl SystemEmitter<'_> {
                     "Sends {} events.",
                     quote!(rt::Sender<'a, #ty>),
                     quote!(rt::Sender::new(#outbox)),
-                ),
+                )
+                .or_dry(quote!(rt::Sender::dry())),
                 (Some(unread), Some(outbox)) => Field::named(
                     header,
                     "Receives and sends {} events.",
                     quote!(rt::Channel<'a, #ty>),
                     quote!(rt::Channel::new(#unread, #outbox)),
-                ),
+                )
+                .or_dry(quote!(rt::Channel::dry(#unread))),
             })
         })
     }
@@ -216,7 +249,7 @@ impl SystemEmitter<'_> {
 
     /// Opens a view on each store that the row and its queries share, for the row to borrow from.
     pub fn open_shared(&self) -> TokenStream {
-        let views = self.plan.shared.iter().map(|&id| {
+        let views = self.runner.viewed.iter().map(|&id| {
             let (view, store) = (self.shared_view(id), self.store(id));
             quote!(let mut #view = rt::ViewMut::new(#store, structure);)
         });
@@ -225,7 +258,7 @@ impl SystemEmitter<'_> {
 
     /// Divides what the row has left of each shared store among the queries.
     pub fn divide_shared(&self) -> TokenStream {
-        self.plan.shared.iter().filter_map(|&component| self.division(component)).collect()
+        self.runner.viewed.iter().filter_map(|&component| self.division(component)).collect()
     }
 
     fn division(&self, id: ComponentId) -> Option<TokenStream> {

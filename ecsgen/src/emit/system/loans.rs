@@ -78,9 +78,12 @@ fn log_of(item: Borrowed) -> Option<LogSubject> {
 }
 
 impl Emitter<'_> {
-    /// The arguments for the system's `run`, out of `parts`.
-    pub fn loans(&self, id: SystemId) -> impl Iterator<Item = TokenStream> {
+    /// The arguments for the system's `run`: out of `parts`, but for the stores that are `parted`.
+    pub fn loans(&self, id: SystemId, parted: &BTreeMap<Borrowed, Ident>) -> impl Iterator<Item = TokenStream> {
         let loans = self.plan.runners[id].loans.iter().map(|(&item, &access)| {
+            if let Some(store) = parted.get(&item) {
+                return quote!(#store);
+            }
             let (mutable, own) = (mutability(access), self.header_of(item).name.snake());
             let field = log_of(item).and_then(|log| self.log_field(log)).unwrap_or(&own);
             let home = if matches!(item, Borrowed::Resource(_)) { quote!(resources) } else { quote!(stores) };

@@ -5,6 +5,9 @@
 
 mod chunk;
 mod context;
+mod descent;
+mod folds;
+mod follows;
 mod loans;
 mod pairs;
 mod row;
@@ -21,18 +24,20 @@ use quote::quote;
 use super::Emitter;
 use super::names::Namer;
 use super::tokens::docs;
-use crate::model::{Model, PairOrder, System, SystemId, SystemKind};
+use crate::model::{Model, System, SystemId, SystemKind};
 use crate::plan::{Loop, Runner};
+use folds::Share;
+use follows::Followed;
 use loans::Loans;
 use terms::Bound;
 
 /// The names that the emitted functions use for themselves, which no name from the schema may shadow.
 #[rustfmt::skip]
 const LOCALS: &[&str] = &[
-    "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "j", "key", "len",
+    "again", "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "j", "key", "len",
     "linked", "matches", "next", "observed", "observes", "offset", "pairs", "payload", "queue", "request", "requested",
-    "requests", "rng", "rows", "run", "start", "state", "structure", "system", "target", "target_index",
-    "target_indices", "target_matches", "target_request", "target_rows", "target_table", "time", "write_back",
+    "requests", "rows", "run", "scratch", "seed", "start", "state", "structure", "system", "target", "target_index",
+    "target_indices", "target_matches", "target_request", "target_rows", "target_table", "time", "wanted", "write_back",
 ];
 
 impl Emitter<'_> {
@@ -44,6 +49,7 @@ impl Emitter<'_> {
 struct SystemEmitter<'a> {
     emitter: &'a Emitter<'a>,
     model: &'a Model,
+    id: SystemId,
     system: &'a System,
     plan: &'a Loop<'a>,
     runner: &'a Runner,
@@ -51,6 +57,8 @@ struct SystemEmitter<'a> {
     loans: Loans,
     /// By side.
     terms: Vec<Vec<Bound<'a>>>,
+    shares: Vec<Share>,
+    followed: Vec<Followed>,
 }
 
 impl<'a> SystemEmitter<'a> {
@@ -62,7 +70,9 @@ impl<'a> SystemEmitter<'a> {
         });
         let terms = terms.collect();
         let loans = Loans::new(emitter, system, runner, &mut namer);
-        Self { emitter, model, system, plan, runner, namer: RefCell::new(namer), loans, terms }
+        let shares = system.folds.iter().filter_map(|&fold| Share::new(emitter, fold, &mut namer)).collect();
+        let followed = system.follows.iter().map(|&it| Followed::new(emitter, plan, it, &mut namer)).collect();
+        Self { emitter, model, id, system, plan, runner, namer: RefCell::new(namer), loans, terms, shares, followed }
     }
 
     fn fresh(&self, wanted: &str) -> Ident {
@@ -78,22 +88,31 @@ impl<'a> SystemEmitter<'a> {
             _ => [self.constants(), self.row_types(), self.context_type(), self.functions()].into_iter().collect(),
         };
         let (name, docs) = (self.system.header.name.snake(), docs(&self.system.header, "The {} system."));
-        quote!(#docs pub mod #name { use super::super::prelude::*; #code })
+        let folds = (!self.shares.is_empty()).then(|| {
+            quote!(
+                use rt::Fold as _;
+            )
+        });
+        quote!(#docs pub mod #name { use super::super::prelude::*; #folds #code })
     }
 
     fn functions(&self) -> TokenStream {
         let (body, rows) = match &self.system.kind {
             SystemKind::Once | SystemKind::Exclusive => (self.once(), quote!()),
             SystemKind::Observer(..) => (self.observation(), quote!()),
-            SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => (self.pairs_targets_first(), quote!()),
-            SystemKind::Each(_) | SystemKind::Chunk(_) | SystemKind::Pair { .. } => self.over_runs(),
+            SystemKind::Each(_) | SystemKind::Chunk(_) | SystemKind::Pair { .. } => {
+                self.plan.order.map_or_else(|| self.over_runs(), |order| (self.descent(order), quote!()))
+            }
         };
         let (Loans { opening, closing, .. }, parameters) = (&self.loans, self.parameters(&self.runner.loans));
         let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed,));
         let allocator = (!self.system.spawn.is_empty()).then(|| quote!(allocator: &mut rt::Allocator));
+        // Its stage then holds the loop for short tables, and calls out only for long ones.
+        let inline = self.plan.is_vectorized().then(|| quote!(#[inline]));
         quote! {
+            #inline
             pub(in super::super) fn run(system: rt::Running<'_, Schema>, #observed #(#parameters,)* #allocator) {
-                let (structure, time, rng, state) = system.into_parts();
+                let rt::Running { structure, time, seed, state } = system;
                 #opening
                 #body
                 #closing

@@ -3,13 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::super::splits::part;
 use super::super::tokens::number;
 use super::SystemEmitter;
 use super::terms::{Column, Passage};
 use super::visit::Position;
-use crate::model::{Access, Cardinality, RelationId};
-use crate::plan::{Borrowed, Rows, Split};
+use crate::model::{Access, Cardinality, RelationId, Split};
+use crate::plan::Borrowed;
 
 /// How many pairs have their targets fetched ahead of the arithmetic.
 const GATHERED_PAIRS: usize = 128;
@@ -24,13 +23,18 @@ impl SystemEmitter<'_> {
     }
 
     /// `let pairs = ...;`, which finds the ends of a pair.
-    fn pairs(&self) -> TokenStream {
+    pub(super) fn pairs(&self) -> TokenStream {
         let relation = self.emitter.relation_type(self.relation());
         quote!(let pairs = structure.pair_ends::<Schema, #relation>();)
     }
 
     /// Finds the `target` of the pair `key`, and goes on to the next pair unless it matches.
     fn find_target(&self) -> TokenStream {
+        let test = self.test_target();
+        quote!(let Some(target) = pairs.target(key) else { continue }; #test)
+    }
+
+    pub(super) fn test_target(&self) -> Option<TokenStream> {
         let relation = &self.model.relations[self.relation()];
         let changed = if self.has_rows_function() { quote!(changed_pairs) } else { quote!(state.changed_pairs) };
         let mut tests = Vec::new();
@@ -40,43 +44,23 @@ impl SystemEmitter<'_> {
                 .then(|| quote!(TARGET_TABLES.contains(target.table))),
         );
         tests.extend(self.passes(1, &quote!(target)));
-        let test = (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }));
-        quote!(let Some(target) = pairs.target(key) else { continue }; #test)
+        (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }))
     }
 
-    fn visit_pair(&self) -> TokenStream {
+    /// Visits the pair `key`, whose ends are `at` and `target`.
+    pub(super) fn visit_pair(&self) -> TokenStream {
         let sides = [quote!(at), quote!(target)].map(|at| Position { index: quote!(#at.index), at });
-        let (find, visit) = (self.find_target(), self.visit(&sides, self.looked_up_payload(), None, &quote!(continue)));
-        quote!(#find #visit)
-    }
-
-    pub fn pairs_targets_first(&self) -> TokenStream {
-        let (pairs, visit) = (self.pairs(), self.visit_pair());
-        let context = (!self.runner.context_per_row).then(|| self.context(&[]));
-        let watches = matches!(self.plan.rows, Rows::Changed);
-        let chosen = if watches { quote!(state.selection.contains(at)) } else { quote!(TABLES.contains(at.table)) };
-        let (passes, forget) =
-            (self.passes(0, &quote!(at)).into_iter(), watches.then(|| quote!(state.selection.clear();)));
-        quote! {
-            #pairs
-            #context
-            for &key in state.pair_order.targets_first(pairs) {
-                let at = pairs.source(key);
-                if !#chosen #(|| !#passes)* { continue; }
-                #visit
-            }
-            #forget
-        }
+        self.visit(&sides, self.looked_up_payload(), None, &quote!(continue))
     }
 
     pub fn pairs_body(&self, columns: &[Column]) -> TokenStream {
         if self.plan.is_vectorized() {
             return self.gathering_loop(columns);
         }
-        let (pairs, visit) = (self.pairs(), self.visit_pair());
+        let (pairs, find, visit) = (self.pairs(), self.find_target(), self.visit_pair());
         let rows = self.row_loop(&match self.is_many_to_many() {
-            true => quote!(for key in pairs.leaving(at) { #visit }),
-            false => quote!(let key = rt::PairKey(at.index); #visit),
+            true => quote!(for key in pairs.leaving(at) { #find #visit }),
+            false => quote!(let key = rt::PairKey(at.index); #find #visit),
         });
         quote!(#pairs #rows)
     }
@@ -94,10 +78,8 @@ impl SystemEmitter<'_> {
             Position { at: quote!(), index: quote!(target_index) },
         ];
         let visit = self.visit(&sides, payload, Some(linked), &quote!(continue));
-        let clear = self.clear_changes();
         let block = columns.iter().map(|column| column.cut(&quote!([start..][..len])));
         quote! {
-            #clear
             #ahead
             #(#blocks)*
             let mut start = 0;
@@ -199,6 +181,5 @@ struct Gathering {
 
 /// Puts each lane of `value` in place `i` of its block.
 fn keep(value: &TokenStream, columns: &[Column]) -> TokenStream {
-    let lanes = columns.iter().map(|Column { name, path, .. }| (name, part(value, path)));
-    lanes.map(|(name, lane)| quote!(#name[i] = #lane;)).collect()
+    columns.iter().map(|column| column.keep(value)).collect()
 }

@@ -111,6 +111,7 @@ impl SystemEmitter<'_> {
             let held = reference(&bound.ty, bound.term.access, bound.plain);
             fields.push(self.emitter.term_field(bound.term, &bound.field, &held));
         }
+        fields.extend(self.followed.iter().map(|followed| self.followed_field(followed)));
         for bound in self.terms[side].iter().filter(|bound| bound.blended) {
             let (blended, ty) = (self.blended_field(bound), &bound.ty);
             fields.push(quote!(#blended: Option<#ty>));

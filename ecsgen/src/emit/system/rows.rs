@@ -6,9 +6,9 @@ use quote::quote;
 use super::super::filters::combine;
 use super::super::tokens::{mutability, number};
 use super::SystemEmitter;
-use super::terms::{Column, Passage};
+use super::terms::{Bound, Column, Passage};
 use super::visit::Position;
-use crate::model::{Filter, PairOrder, SystemKind};
+use crate::model::{Filter, SystemKind};
 use crate::plan::{Passing, Requests, WriteBack};
 
 /// How many rows are staged at a time for a function that may not be inlined.
@@ -16,44 +16,73 @@ const STAGED_ROWS: usize = 64;
 
 impl SystemEmitter<'_> {
     pub fn has_rows_function(&self) -> bool {
-        !self.runner.context_per_row
-            && !matches!(self.system.kind, SystemKind::Pair { order: PairOrder::TargetsFirst, .. })
+        !self.runner.context_per_row && self.plan.order.is_none()
     }
 
     /// The statements that visit a run, and the function `rows` if they call it. If requests are buffered they leave
-    /// `any_requested` in scope or, for a thread, end in its value.
+    /// `any_requested` in scope.
     pub fn rows(&self, columns: &[Column]) -> (TokenStream, TokenStream) {
         let body = match &self.system.kind {
             SystemKind::Chunk(_) => self.chunk_body(),
             SystemKind::Pair { .. } => self.pairs_body(columns),
             _ => self.each_body(),
         };
+        let (fill, (copy_in, copy_out)) = (self.fill_scratch(), self.resource_copies());
         let is_buffered = self.runner.requests == Requests::Buffered;
-        let ((copy_in, copy_out), start) =
-            (self.resource_copies(), is_buffered.then(|| quote!(let mut any_requested = 0;)));
-        let (result, returns) = if is_buffered { (quote!(any_requested), quote!(-> u32)) } else { Default::default() };
+        let start = is_buffered.then(|| quote!(let mut any_requested = 0;));
         if !self.has_rows_function() {
-            let (rows, result) = (quote!((run.indices, run.indices.len())), self.plan.threaded.then_some(result));
-            return (quote!(#copy_in let (indices, len) = #rows; #start #body #copy_out #result), quote!());
+            let rows = quote!((run.indices, run.indices.len()));
+            return (quote!(#copy_in let (indices, len) = #rows; #start #fill #body #copy_out), quote!());
         }
         let (parameters, arguments): (Vec<_>, Vec<_>) = self.rows_parameters(columns).into_iter().unzip();
-        let (shares, context) = (self.system.is_chunk().then(|| self.share_out()), self.context(&[]));
+        let (result, returns) = if is_buffered { (quote!(any_requested), quote!(-> u32)) } else { Default::default() };
         let function = quote! {
             #[inline(always)]
             fn rows(mut cx: Context<'_>, run: rt::Run<'_>, #(#parameters),*) #returns {
                 let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
                 #start
+                #fill
                 #body
                 #result
             }
         };
-        let call = quote!(rows(cx, run, #(#arguments),*));
-        let call = match is_buffered {
-            true if self.plan.threaded => call,
-            true => quote!(let any_requested = #call; #copy_out),
-            false => quote!(#call; #copy_out),
+        let (shared, context) = (self.system.is_chunk().then(|| self.share_out()), self.context(&[]));
+        let (call, keep) =
+            (quote!(rows(cx, run, #(#arguments),*)), is_buffered.then(|| quote!(let mut any_requested =)));
+        if !self.plan.runs_dry {
+            return (quote!(#copy_in #shared #context #keep #call; #copy_out), function);
+        }
+        let (dry, add) = (self.dry_context(), is_buffered.then(|| quote!(any_requested |=)));
+        let one_row = columns.iter().map(|column| column.cut(&quote!([i..][..1])));
+        let work = quote! {
+            #copy_in
+            comment!("A dry run, which leaves a row as it was if it gives a command or sends an event.");
+            #dry
+            #keep #call;
+            comment!("Those rows again, one by one.");
+            rt::each_flagged(again, |i, again| {
+                let run = run.piece(i, 1);
+                #(#one_row)*
+                #context
+                #add #call;
+            });
         };
-        (quote!(#copy_in #shares #context #call), function)
+        (work, function)
+    }
+
+    /// Prepares the scratch columns that the loop reads.
+    fn fill_scratch(&self) -> TokenStream {
+        let changes = self.sliced().filter_map(|bound| bound.changes.as_ref());
+        let fetches = self.terms[0].iter().filter(|bound| bound.present.is_some()).map(|bound| {
+            let (Bound { local, present, .. }, store) = (bound, self.store(bound.term.component));
+            let value =
+                if bound.columns.iter().all(|it| it.path.is_empty()) { quote!(*#local) } else { quote!(#local) };
+            let keep = bound.columns.iter().map(|column| column.keep(&value));
+            quote!(#store.fetch(run, #present, |i, #local| { #(#keep)* });)
+        });
+        let shares = self.clear_shares();
+        let fetches = fetches.chain(self.followed.iter().filter_map(|it| self.fetch_followed(it)));
+        quote!(#(#changes.fill(0);)* #shares #(#fetches)*)
     }
 
     /// Each parameter of `rows` after the context and the run, with its argument.
@@ -97,7 +126,7 @@ impl SystemEmitter<'_> {
 
     /// Runs `body` for each row `i` that passes the tests, at location `at`.
     pub fn row_loop(&self, body: &TokenStream) -> TokenStream {
-        let (at, clear) = (self.runner.locates_rows().then(|| quote!(let at = run.at(i);)), self.clear_changes());
+        let at = self.runner.locates_rows().then(|| quote!(let at = run.at(i);));
         let staged = Vec::from_iter(self.sliced().filter(|bound| bound.passing == Passing::Staged));
         let end = if staged.is_empty() { quote!(len) } else { quote!(end) };
         // A `for` loop would be several times slower in a debug build.
@@ -109,7 +138,7 @@ impl SystemEmitter<'_> {
             None => quote!(while next < #end { let i = next; next += 1; #at #body }),
         };
         if staged.is_empty() {
-            return quote!(#clear let mut next = 0; #rows);
+            return quote!(let mut next = 0; #rows);
         }
         let (mut blocks, mut fill, mut empty, size) = (quote!(), quote!(), quote!(), number(STAGED_ROWS));
         for bound in staged {
@@ -121,7 +150,6 @@ impl SystemEmitter<'_> {
             }
         }
         quote! {
-            #clear
             comment!("Whole values are put together a block ahead of the calls, so that no call waits for its stores.");
             #blocks
             let mut next = 0;
@@ -133,9 +161,5 @@ impl SystemEmitter<'_> {
                 next = end;
             }
         }
-    }
-
-    pub fn clear_changes(&self) -> TokenStream {
-        self.sliced().filter_map(|bound| bound.changes.as_ref()).map(|changes| quote!(#changes.fill(0);)).collect()
     }
 }

@@ -41,18 +41,10 @@ impl<'a> SystemEmitter<'a> {
             mark.extend(bound.changes.iter().map(|changes| quote!(#store.mark_flagged(run, #changes);)));
         }
 
-        let dummy = matches!(self.runner.write_back, WriteBack::DummyStore).then(|| format_ident!("dummy"));
-        let bytes = Vec::from_iter(self.sliced().filter_map(|bound| bound.changes.clone()).chain(dummy));
-        let words = self.request_columns();
-        let scratch = bytes.iter().map(|name| (name, quote!(u8))).chain(words.iter().map(|name| (name, quote!(u32))));
-        let scratch = Vec::from_iter(scratch.map(|(name, item)| Column::new(name.clone(), item, Access::Write)));
-        let (buffers, in_blocks) = (quote!(([#(#words),*], [#(#bytes),*])), !scratch.is_empty() && !self.plan.threaded);
-        let lend = in_blocks.then(|| quote!(let #buffers = state.scratch.for_blocks();));
-        if in_blocks {
-            cut.extend(scratch.iter().map(|column| column.cut(&quote!([..run.indices.len()]))));
-        } else if !scratch.is_empty() {
-            cut.extend(quote!(let #buffers = state.scratch.for_rows(run.indices.len());));
-        }
+        let scratch = self.scratch_columns();
+        let (cells, cell_types) =
+            (nested(scratch.iter().map(|it| &it.name)), nested(scratch.iter().map(|column| &column.item)));
+        let (has_scratch, words) = (!scratch.is_empty(), self.request_columns());
         columns.extend(scratch);
 
         let (work, function) = self.rows(&columns);
@@ -67,13 +59,44 @@ impl<'a> SystemEmitter<'a> {
         let collect = collect.map(|collect| quote!(if any_requested != 0 { state.requests.#collect; }));
         // A detached column goes back at the end of the block.
         let work = if detaches { quote!({ #cut #work }) } else { quote!(#cut #work) };
-        let (select, runs) = self.runs(&if in_blocks { quote!(rt::BLOCK) } else { quote!(rt::WHOLE_TABLE) });
-        let walk = quote!(#lend for run in #runs { #ahead #work #collect #mark });
-        if self.plan.is_vectorized() && !self.plan.threaded {
-            let walk = self.at_each_level(&walk);
-            return (quote!(#select #walk;), function);
+        let (fold, write_back) = (self.fold_shares(), self.write_back_parameter());
+        let body = quote!(#ahead #work #collect #mark #fold);
+        let is_dispatched = self.plan.is_vectorized() && !self.plan.threaded;
+        if is_dispatched && self.plan.visits_whole_tables(self.system) {
+            let closure = quote!(#[inline(always)] |run, #cells, #write_back| { #body });
+            return (
+                quote!(rt::vectorized_runs::<#cell_types>(structure, TABLES, &mut state.scratch, #closure);),
+                function,
+            );
         }
+        let in_blocks = has_scratch && !self.plan.threaded;
+        let (select, runs) = self.runs(&if in_blocks { quote!(rt::BLOCK) } else { quote!(rt::WHOLE_TABLE) });
+        let walk = match has_scratch {
+            true => quote! {
+                let scratch = state.scratch.of::<#cell_types>();
+                for run in #runs { let #cells = scratch.for_run(run); #body }
+            },
+            false => quote!(for run in #runs { #body }),
+        };
+        let walk =
+            if is_dispatched { quote!(rt::vectorized(#[inline(always)] |#write_back| { #walk });) } else { walk };
         (quote!(#select #walk), function)
+    }
+
+    fn scratch_columns(&self) -> Vec<Column> {
+        let column = |name: Ident, item: &TokenStream| Column::new(name, item.clone(), Access::Write);
+        let flags = [("dummy", matches!(self.runner.write_back, WriteBack::DummyStore)), ("again", self.plan.runs_dry)];
+        let flags = flags.into_iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| format_ident!("{name}"));
+        let bytes = self.sliced().filter_map(|bound| bound.changes.clone()).chain(flags);
+        let mut columns = Vec::from_iter(bytes.map(|name| column(name, &quote!(u8))));
+        columns.extend(self.request_columns().into_iter().map(|name| column(name, &quote!(u32))));
+        for (bound, present) in self.terms[0].iter().filter_map(|bound| Some((bound, bound.present.clone()?))) {
+            columns.push(column(present, &quote!(u8)));
+            columns.extend(bound.columns.iter().cloned());
+        }
+        columns.extend(self.followed.iter().flat_map(|followed| followed.columns.iter().cloned()));
+        columns.extend(self.shares.iter().flat_map(|share| share.columns.iter().cloned()));
+        columns
     }
 
     /// The columns that the structure has for the loop, and the statements that cut them out.
@@ -91,10 +114,8 @@ impl<'a> SystemEmitter<'a> {
         (columns, cut)
     }
 
-    fn at_each_level(&self, body: &TokenStream) -> TokenStream {
-        let write_back =
-            if matches!(self.runner.write_back, WriteBack::Plain) { quote!(_) } else { quote!(write_back) };
-        quote!(rt::vectorized(#[inline(always)] |#write_back| { #body }))
+    fn write_back_parameter(&self) -> TokenStream {
+        if matches!(self.runner.write_back, WriteBack::Plain) { quote!(_) } else { quote!(write_back) }
     }
 
     /// The statements that choose the rows, and an iterator over their runs.
@@ -147,11 +168,16 @@ impl<'a> SystemEmitter<'a> {
         let lent = nested([quote!(run.indices)].into_iter().chain(lent));
         let same_length = columns.iter().map(|column| column.cut(&quote!([..indices.len()])));
         let (result, keep) = match self.runner.requests {
-            Requests::Buffered => (quote!(), quote!(let any_requested =)),
+            Requests::Buffered => (quote!(any_requested), quote!(let any_requested =)),
             _ => (quote!(0), quote!()),
         };
         let work = quote!(let run = run.piece(offset, indices.len()); #(#same_length)* #work #result);
-        let work = if self.plan.is_vectorized() { self.at_each_level(&work) } else { work };
+        let write_back = self.write_back_parameter();
+        let work = if self.plan.is_vectorized() {
+            quote!(rt::vectorized(#[inline(always)] |#write_back| { #work }))
+        } else {
+            work
+        };
         let granule = if self.system.is_chunk() { quote!(rt::BLOCK) } else { quote!(1) };
         quote! {
             #keep state.dispatcher.split::<#sink_types, _>(

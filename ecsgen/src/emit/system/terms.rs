@@ -10,8 +10,8 @@ use super::super::names::Namer;
 use super::super::splits::{lane_name, part};
 use super::super::tokens::mutability;
 use super::SystemEmitter;
-use crate::model::{Access, System};
-use crate::plan::{Binding, Passing, Split, Step};
+use crate::model::{Access, Split, Step, System};
+use crate::plan::{Binding, Passing};
 
 /// A slice with an item for each row of a run, or a block of what is gathered for it.
 #[derive(Clone)]
@@ -35,6 +35,8 @@ pub struct Bound<'a> {
     pub columns: Vec<Column>,
     /// The flag per row that says whether a sliced value changed.
     pub changes: Option<Ident>,
+    /// The one that says whether a row has a fetched value.
+    pub present: Option<Ident>,
 }
 
 impl Deref for Bound<'_> {
@@ -69,6 +71,9 @@ impl<'a> Bound<'a> {
             Some(split) if binding.is_sliced() || binding.passing == Passing::Gathered => {
                 Column::of_split(emitter, split, &text, access, namer)
             }
+            Some(split) if binding.passing == Passing::Fetched => {
+                Column::of_split(emitter, split, &text, Access::Write, namer)
+            }
             None if binding.is_sliced() => {
                 vec![Column::new(namer.fresh(&format!("{text}_column")), ty.clone(), access)]
             }
@@ -76,7 +81,8 @@ impl<'a> Bound<'a> {
         };
         let has_flags = binding.tracked && binding.is_sliced() && !system.is_chunk();
         let changes = has_flags.then(|| namer.fresh(&format!("{text}_changes")));
-        Self { binding, emitter, ty, field: name.snake(), local, columns, changes }
+        let present = (binding.passing == Passing::Fetched).then(|| namer.fresh(&format!("has_{text}")));
+        Self { binding, emitter, ty, field: name.snake(), local, columns, changes, present }
     }
 
     /// The value in row `at` of the columns.
@@ -95,10 +101,7 @@ impl<'a> Bound<'a> {
             .changes
             .as_ref()
             .map(|changes| quote!(#changes[i] |= u8::from(!rt::same_bits::<Schema, _>(&#local, &#old));));
-        let stores = self.columns.iter().map(|Column { name, path, .. }| {
-            let value = part(&quote!(#local), path);
-            quote!(#name[i] = #value;)
-        });
+        let stores = self.columns.iter().map(|column| column.keep(&quote!(#local)));
         quote!(#note #(#stores)*)
     }
 }
@@ -117,6 +120,12 @@ impl Column {
         split.lanes().into_iter().map(column).collect()
     }
 
+    /// Puts its lane of `value` in row `i`.
+    pub fn keep(&self, value: &TokenStream) -> TokenStream {
+        let (name, lane) = (&self.name, part(value, &self.path));
+        quote!(#name[i] = #lane;)
+    }
+
     /// Shadows it with some of its rows.
     pub fn cut(&self, range: &TokenStream) -> TokenStream {
         let (name, mutable) = (&self.name, mutability(self.access));
@@ -130,7 +139,13 @@ impl SystemEmitter<'_> {
         let (local, mutable, place) = (&bound.local, mutability(bound.term.access), bound.load(&quote!(i)));
         let passage = match (bound.passing, &bound.changes) {
             (Passing::LookedUp, _) => return self.looked_up(bound, at, skip),
+            (Passing::Referenced, _) => return self.referenced(bound, at, skip),
             (Passing::InTransit, _) => return self.in_transit(bound),
+            (Passing::Fetched, _) => {
+                let present = &bound.present;
+                let value = quote!(if #present[i] != 0 { Some(&#local) } else { None });
+                return Passage { before: quote!(let #local = #place;), value, after: quote!() };
+            }
             (Passing::Staged, _) => Passage { value: quote!(&#mutable #local[i - start]), ..Passage::default() },
             (Passing::Copied | Passing::Gathered, _) => Passage {
                 before: quote!(let #mutable #local = #place;),
@@ -185,6 +200,20 @@ impl SystemEmitter<'_> {
             false => quote!(let Some(#mutable #local) = #fetch else { #skip };),
         };
         Passage { before, value, after: quote!() }
+    }
+
+    /// If both ends name the component, the source finds the two values.
+    fn referenced(&self, bound: &Bound, at: &TokenStream, skip: &TokenStream) -> Passage {
+        let (local, store) = (&bound.local, self.store(bound.term.component));
+        let ends = self.terms.iter().flatten().filter(|it| it.term.component == bound.term.component);
+        let before = match Vec::from_iter(ends.map(|it| &it.local))[..] {
+            [source, target] if source == local => {
+                quote!(let Some([#source, #target]) = #store.values_mut(structure, [at, target]) else { #skip };)
+            }
+            [_, _] => quote!(),
+            _ => quote!(let Some(#local) = #store.value_mut(structure, #at) else { #skip };),
+        };
+        Passage { before, value: quote!(#local), after: quote!() }
     }
 
     /// The value leaves its store for the length of the call, so that the system's queries can borrow that.

@@ -22,6 +22,8 @@ pub struct Position {
 struct Steps {
     blends: TokenStream,
     before: TokenStream,
+    /// For a row that a dry run must leave as it was.
+    undo: TokenStream,
     after: TokenStream,
 }
 
@@ -59,8 +61,14 @@ impl SystemEmitter<'_> {
         let call = quote!(let e = #entities; #user_call);
         // A store under the mask would keep the compiler from turning the branch into a blend.
         let call = mask.map_or_else(|| call.clone(), |mask| quote!(if #mask { #call }));
-        let call = quote!(#context cx.rng.#seek(#(#indices),*); #call);
-        let (Steps { blends, before, after }, fetch_payload) = (steps, payload.before);
+        let (Steps { blends, before, undo, after }, fetch_payload) = (steps, payload.before);
+        let (start_shares, keep_shares, outlets) = (self.start_shares(), self.keep_shares(&quote!(i)), self.outlets());
+        let undo = self.plan.runs_dry.then(|| {
+            let undo =
+                (!(undo.is_empty() && start_shares.is_empty())).then(|| quote!(if wanted { #undo #start_shares }));
+            quote!(let wanted = #(cx.#outlets.take_wanted())|*; again[i] = u8::from(wanted); #undo)
+        });
+        let call = quote!(#context cx.rng.#seek(#(#indices),*); #start_shares #call #undo #keep_shares);
         let (open, divide, write_back) = (self.open_shared(), self.divide_shared(), self.write_back());
         quote!(#blends #fetch_payload #open #before #divide #call #write_back #after)
     }
@@ -78,6 +86,10 @@ impl SystemEmitter<'_> {
             let passage = self.passage(bound, at, skip);
             steps.before.extend(passage.before);
             steps.after.extend(passage.after);
+            if bound.writes() {
+                let (local, old) = (&bound.local, bound.load(&quote!(i)));
+                steps.undo.extend(quote!(#local = #old;));
+            }
             fields.push(field_value(&bound.field, &passage.value));
             if bound.blended {
                 let (field, store) = (self.blended_field(bound), self.store(bound.term.component));
@@ -89,13 +101,18 @@ impl SystemEmitter<'_> {
                 fields.push(quote!(#field: #local));
             }
         }
+        for [before, field] in self.followed.iter().map(|followed| self.pass_followed(followed)) {
+            steps.before.extend(before);
+            fields.push(field);
+        }
         let (request, partitions) = (Self::of_side(side, "request"), Self::of_side(side, "PARTITIONS"));
         // Word by word, since a debug build would make calls of anything shorter.
         let words = Vec::from_iter((0..self.plan.sides[side].request_words()).map(number));
         if self.system.observes_despawns() {
             fields.push(quote!(visit_: rt::Seen::new(observed.entity)));
         } else {
-            let zeros = words.iter().map(|_| number(0));
+            let zeros = vec![number(0); words.len()];
+            steps.undo.extend((self.runner.requests != Requests::None).then(|| quote!(#request = [#(#zeros),*];)));
             steps.before.extend(quote!(let mut #request = [#(#zeros),*];));
             fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #request)));
         }

@@ -109,7 +109,11 @@ impl<H: Copy, const SPARSE: bool> Sorted<H, SPARSE> {
 
 pub fn add<All: Transforms, Sparse: Transforms>(suite: &mut Suite, label: &'static str) {
     add_case::<All>(suite, label, "all", 0, 10);
-    add_case::<Sparse>(suite, label, "sparse", COUNT / 100, 20);
+    add_sparse::<Sparse>(suite, label);
+}
+
+pub fn add_sparse<E: Transforms>(suite: &mut Suite, label: &'static str) {
+    add_case::<E>(suite, label, "sparse", COUNT / 100, 20);
 }
 
 fn add_case<E: Transforms>(suite: &mut Suite, label: &'static str, name: &str, movers: usize, ops: usize) {

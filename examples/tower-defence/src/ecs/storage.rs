@@ -73,7 +73,7 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Column = rt::Packed<rt::Whole<Self>>;
+    type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ALL]);

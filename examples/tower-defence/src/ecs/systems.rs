@@ -37,10 +37,10 @@ pub mod send_waves {
         waves: &mut data::Waves,
         allocator: &mut rt::Allocator,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
             waves,
         };
@@ -82,6 +82,7 @@ pub mod march {
         pub game: &'a mut data::Game,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
@@ -90,31 +91,50 @@ pub mod march {
         speed_store: &Store<data::Speed>,
         game: &mut data::Game,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        let ([], [position_changes]) = state.scratch.for_blocks();
-        for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-            let speed_column = speed_store.slices(run);
-            let progress_column = progress_store.slices_mut(run);
-            let position_column = position_store.slices_mut(run);
-            let position_changes = &mut position_changes[..run.indices.len()];
-            let mut cx = Context {
-                time: *time,
-                rng: rng.clone(),
-                commands: rt::Commands::new(&mut state.queue),
-                game,
-            };
-            rows(
-                cx,
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            (u8, u32, u8, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
+            #[inline(always)]
+            |
                 run,
-                speed_column,
-                progress_column,
-                position_column,
-                position_changes,
-                slowed_store,
-                &mut state.requests,
-            );
-            position_store.mark_flagged(run, position_changes);
-        }
+                (position_changes, requested, has_slowed, slowed_ticks_left),
+                write_back|
+            {
+                let speed_column = speed_store.slices(run);
+                let progress_column = progress_store.slices_mut(run);
+                let (position_x, position_y) = position_store.slices_mut(run);
+                let mut game_copy_ = *game;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    game: &mut game_copy_,
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    speed_column,
+                    progress_column,
+                    position_x,
+                    position_y,
+                    position_changes,
+                    requested,
+                    has_slowed,
+                    slowed_ticks_left,
+                    slowed_store,
+                    write_back,
+                );
+                *game = game_copy_;
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
+                }
+                position_store.mark_flagged(run, position_changes);
+            },
+        );
     }
 
     #[inline(always)]
@@ -123,36 +143,71 @@ pub mod march {
         run: rt::Run<'_>,
         speed_column: &[data::Speed],
         progress_column: &mut [data::Progress],
-        position_column: &mut [data::Position],
+        position_x: &mut [f32],
+        position_y: &mut [f32],
         position_changes: &mut [u8],
+        requested: &mut [u32],
+        has_slowed: &mut [u8],
+        slowed_ticks_left: &mut [u32],
         slowed_store: &Store<data::Slowed>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
+        write_back: rt::WriteBack,
+    ) -> u32 {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         position_changes.fill(0);
+        slowed_store
+            .fetch(
+                run,
+                has_slowed,
+                |i, slowed| {
+                    slowed_ticks_left[i] = slowed.ticks_left;
+                },
+            );
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
             let at = run.at(i);
-            let slowed = slowed_store.get(structure, at);
-            let position = position_column[i];
+            let speed = speed_column[i];
+            let slowed = data::Slowed {
+                ticks_left: slowed_ticks_left[i],
+            };
+            let mut progress = progress_column[i];
+            let mut position = data::Position(::glam::Vec2 {
+                x: position_x[i],
+                y: position_y[i],
+            });
             let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                speed: &speed_column[i],
-                slowed: slowed.as_ref(),
-                progress: &mut progress_column[i],
-                position: &mut position_column[i],
+                speed: &speed,
+                slowed: if has_slowed[i] != 0 { Some(&slowed) } else { None },
+                progress: &mut progress,
+                position: &mut position,
                 visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::march(e, &mut cx); // Write `pub fn march(e: march::Row, cx: &mut march::Context)`, or run `ecsgen stubs`.
+            progress.0 = write_back.opaque(progress.0);
+            progress_column[i] = progress;
             position_changes[i]
-                |= u8::from(!rt::same_bits::<Schema, _>(&position, &position_column[i]));
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
-            }
+                |= u8::from(
+                    !rt::same_bits::<
+                        Schema,
+                        _,
+                    >(
+                        &position,
+                        &data::Position(::glam::Vec2 {
+                            x: position_x[i],
+                            y: position_y[i],
+                        }),
+                    ),
+                );
+            position_x[i] = position.0.x;
+            position_y[i] = position.0.y;
+            requested[i] |= request[0];
+            any_requested |= request[0];
         }
+        any_requested
     }
 }
 
@@ -185,11 +240,11 @@ pub mod forget_creeps {
         grid: &mut data::Grid,
         creep_log: &rt::Log<rt::Departure>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let unread_creep = creep_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             grid,
             removed: Removed { creep: unread_creep },
@@ -231,16 +286,16 @@ pub mod track_creeps {
         position_store: &Store<data::Position>,
         grid: &mut data::Grid,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let position_column = position_store.slices(run);
+            let (position_x, position_y) = position_store.slices(run);
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
                 grid,
             };
-            rows(cx, run, position_column, &mut state.requests);
+            rows(cx, run, position_x, position_y, &mut state.requests);
         }
     }
 
@@ -248,24 +303,39 @@ pub mod track_creeps {
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        position_column: &[data::Position],
+        position_x: &[f32],
+        position_y: &[f32],
         requests: &mut rt::Requests<Partition>,
     ) {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        // Whole values are put together a block ahead of the calls, so that no call waits for its stores.
+        let mut position = rt::Staged::<data::Position, 64>::EMPTY;
         let mut next = 0;
         while next < len {
-            let i = next;
-            next += 1;
-            let mut request = [0];
-            cx.rng.visit(indices[i]);
-            let e = Row {
-                position: &position_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
-            };
-            crate::systems::track_creeps(e, &mut cx); // Write `pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            let (start, end) = (next, len.min(next + 64));
+            position
+                .fill(
+                    end - start,
+                    |j| data::Position(::glam::Vec2 {
+                        x: position_x[start + j],
+                        y: position_y[start + j],
+                    }),
+                );
+            while next < end {
+                let i = next;
+                next += 1;
+                let mut request = [0];
+                cx.rng.visit(indices[i]);
+                let e = Row {
+                    position: &position[i - start],
+                    visit_: rt::Visit::new(structure, indices[i], &mut request),
+                };
+                crate::systems::track_creeps(e, &mut cx); // Write `pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context)`, or run `ecsgen stubs`.
+                if request[0] != 0 {
+                    requests.push(structure, indices[i], PARTITIONS, request);
+                }
             }
+            next = end;
         }
     }
 }
@@ -319,9 +389,9 @@ pub mod shoot {
         grid: &data::Grid,
         allocator: &mut rt::Allocator,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-            let position_column = position_store.slices(run);
+            let (position_x, position_y) = position_store.slices(run);
             let weapon_column = weapon_store.slices_mut(run);
             let (indices, len) = (run.indices, run.indices.len());
             let mut next = 0;
@@ -329,10 +399,14 @@ pub mod shoot {
                 let i = next;
                 next += 1;
                 let at = run.at(i);
+                let position = data::Position(::glam::Vec2 {
+                    x: position_x[i],
+                    y: position_y[i],
+                });
                 let mut request = [0];
                 let mut cx = Context {
                     time: *time,
-                    rng: rng.clone(),
+                    rng: state.streams.rng(seed),
                     commands: rt::Commands::spawning(
                         &mut state.queue,
                         allocator,
@@ -350,7 +424,7 @@ pub mod shoot {
                 };
                 cx.rng.visit(indices[i]);
                 let e = Row {
-                    position: &position_column[i],
+                    position: &position,
                     weapon: &mut weapon_column[i],
                     visit_: rt::Visit::new(structure, indices[i], &mut request),
                 };
@@ -419,12 +493,12 @@ pub mod home_in {
         warhead_store: &Store<data::Warhead>,
         homing_payloads: &Payloads<data::Homing>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let warhead_column = warhead_store.slices(run);
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(
@@ -526,15 +600,15 @@ pub mod burn {
         burning_store: &mut Store<data::Burning>,
         health_store: &mut Store<data::Health>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
-        let ([], [health_changes]) = state.scratch.for_blocks();
+        let scratch = state.scratch.of::<u8>();
         for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+            let health_changes = scratch.for_run(run);
             let health_column = health_store.slices_mut(run);
-            let health_changes = &mut health_changes[..run.indices.len()];
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(
@@ -619,12 +693,12 @@ pub mod thaw {
         system: rt::Running<'_, Schema>,
         slowed_store: &mut Store<data::Slowed>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Slowed>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, slowed_store, &mut state.requests);
@@ -715,12 +789,12 @@ pub mod follow_creep {
         position_store: &mut Store<data::Position>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let fill_column = fill_store.slices_mut(run);
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(
@@ -831,12 +905,12 @@ pub mod die {
         game: &mut data::Game,
         allocator: &mut rt::Allocator,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let health_column = health_store.slices(run);
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
                 game,
                 child_of: rt::Related::new(structure, child_of_payloads),
@@ -901,11 +975,11 @@ pub mod fizzle {
     }
 
     pub(in super::super) fn run(system: rt::Running<'_, Schema>) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
-                rng: rng.clone(),
+                rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
             rows(cx, run, &mut state.requests);
@@ -961,33 +1035,35 @@ pub mod rot {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         decay_store: &mut Store<data::Decay>,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
-        rt::vectorized(
+        let rt::Running { structure, time, seed, state } = system;
+        rt::vectorized_runs::<
+            u32,
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
             #[inline(always)]
-            |write_back| {
-                let ([requested], []) = state.scratch.for_blocks();
-                for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
-                    let decay_column = decay_store.slices_mut(run);
-                    let requested = &mut requested[..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: rng.clone(),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    let any_requested = rows(
-                        cx,
-                        run,
-                        decay_column,
-                        requested,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+            |run, requested, write_back| {
+                let decay_column = decay_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    decay_column,
+                    requested,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [requested]);
                 }
             },
         );
@@ -1048,10 +1124,10 @@ pub mod rebuild_grid {
         progress_store: &Store<data::Progress>,
         grid: &mut data::Grid,
     ) {
-        let (structure, time, rng, state) = system.into_parts();
+        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
-            rng: rng.clone(),
+            rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
             grid,
             creeps: rt::Query::new(

@@ -12,10 +12,17 @@ pub(super) const HEALTH_BAR: rt::TableRange = rt::TableRange::new(2, 3);
 pub(super) const PROJECTILE: rt::TableRange = rt::TableRange::new(3, 4);
 pub(super) const TOWER: rt::TableRange = rt::TableRange::new(4, 5);
 
+rt::split! {
+    /// The columns of `Position`, one for each field.
+    pub struct Position { x: f32, y: f32 }
+    data::Position = (data::Position(::glam::Vec2 { x, y }));
+    (rt::Lane<f32>, rt::Lane<f32>) = (x, y);
+}
+
 /// The table of `Corpse`.
 pub struct Corpse<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: Position<'a, A>,
     /// Each row's `Decay`.
     pub decay: A::Slice<'a, data::Decay>,
 }
@@ -46,7 +53,7 @@ impl rt::Bundle for data::Corpse {
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Corpse<'a> {
         Corpse {
-            position: stores.position.slices(run),
+            position: Position::read(stores.position.slices(run)),
             decay: stores.decay.slices(run),
         }
     }
@@ -57,7 +64,7 @@ impl rt::Bundle for data::Corpse {
         run: rt::Run<'_>,
     ) -> Corpse<'a, rt::Write> {
         Corpse {
-            position: stores.position.slices_mut(run),
+            position: Position::write(stores.position.slices_mut(run)),
             decay: stores.decay.slices_mut(run),
         }
     }
@@ -71,7 +78,7 @@ impl rt::Archetype for data::Corpse {
 /// The table of `Creep`.
 pub struct Creep<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: Position<'a, A>,
     /// Each row's `Progress`.
     pub progress: A::Slice<'a, data::Progress>,
     /// Each row's `Speed`.
@@ -115,7 +122,7 @@ impl rt::Bundle for data::Creep {
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Creep<'a> {
         Creep {
-            position: stores.position.slices(run),
+            position: Position::read(stores.position.slices(run)),
             progress: stores.progress.slices(run),
             speed: stores.speed.slices(run),
             health: stores.health.slices(run),
@@ -128,7 +135,7 @@ impl rt::Bundle for data::Creep {
         run: rt::Run<'_>,
     ) -> Creep<'a, rt::Write> {
         Creep {
-            position: stores.position.slices_mut(run),
+            position: Position::write(stores.position.slices_mut(run)),
             progress: stores.progress.slices_mut(run),
             speed: stores.speed.slices_mut(run),
             health: stores.health.slices_mut(run),
@@ -144,7 +151,7 @@ impl rt::Archetype for data::Creep {
 /// The table of `HealthBar`.
 pub struct HealthBar<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: Position<'a, A>,
     /// Each row's `Fill`.
     pub fill: A::Slice<'a, data::Fill>,
 }
@@ -175,7 +182,7 @@ impl rt::Bundle for data::HealthBar {
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> HealthBar<'a> {
         HealthBar {
-            position: stores.position.slices(run),
+            position: Position::read(stores.position.slices(run)),
             fill: stores.fill.slices(run),
         }
     }
@@ -186,7 +193,7 @@ impl rt::Bundle for data::HealthBar {
         run: rt::Run<'_>,
     ) -> HealthBar<'a, rt::Write> {
         HealthBar {
-            position: stores.position.slices_mut(run),
+            position: Position::write(stores.position.slices_mut(run)),
             fill: stores.fill.slices_mut(run),
         }
     }
@@ -200,7 +207,7 @@ impl rt::Archetype for data::HealthBar {
 /// The table of `Projectile`.
 pub struct Projectile<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: Position<'a, A>,
     /// Each row's `Warhead`.
     pub warhead: A::Slice<'a, data::Warhead>,
 }
@@ -231,7 +238,7 @@ impl rt::Bundle for data::Projectile {
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Projectile<'a> {
         Projectile {
-            position: stores.position.slices(run),
+            position: Position::read(stores.position.slices(run)),
             warhead: stores.warhead.slices(run),
         }
     }
@@ -242,7 +249,7 @@ impl rt::Bundle for data::Projectile {
         run: rt::Run<'_>,
     ) -> Projectile<'a, rt::Write> {
         Projectile {
-            position: stores.position.slices_mut(run),
+            position: Position::write(stores.position.slices_mut(run)),
             warhead: stores.warhead.slices_mut(run),
         }
     }
@@ -256,7 +263,7 @@ impl rt::Archetype for data::Projectile {
 /// The table of `Tower`.
 pub struct Tower<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: Position<'a, A>,
     /// Each row's `Weapon`.
     pub weapon: A::Slice<'a, data::Weapon>,
 }
@@ -287,7 +294,7 @@ impl rt::Bundle for data::Tower {
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Tower<'a> {
         Tower {
-            position: stores.position.slices(run),
+            position: Position::read(stores.position.slices(run)),
             weapon: stores.weapon.slices(run),
         }
     }
@@ -298,7 +305,7 @@ impl rt::Bundle for data::Tower {
         run: rt::Run<'_>,
     ) -> Tower<'a, rt::Write> {
         Tower {
-            position: stores.position.slices_mut(run),
+            position: Position::write(stores.position.slices_mut(run)),
             weapon: stores.weapon.slices_mut(run),
         }
     }

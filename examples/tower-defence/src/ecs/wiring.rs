@@ -56,7 +56,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Cascade,
             acyclic: false,
             grouped: false,
-            keeps_target_rows: false,
+            keeps_rows: false,
         },
         rt::RelationInfo {
             relation: Relation::Homing,
@@ -67,7 +67,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Release,
             acyclic: false,
             grouped: false,
-            keeps_target_rows: false,
+            keeps_rows: false,
         },
     ],
     interpolated: &[Component::Position],

@@ -79,11 +79,11 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub fn of<S: Schema>(state: &SystemOf<S>) -> Self {
-        Self { enabled: state.enabled, runs: state.runs, stage_runs: state.stage_runs, reading: state.reading }
+        Self { enabled: state.enabled, runs: state.streams.runs, stage_runs: state.stage_runs, reading: state.reading }
     }
 
     pub fn put_into<S: Schema>(self, state: &mut SystemOf<S>) {
-        (state.enabled, state.runs, state.stage_runs, state.reading) =
+        (state.enabled, state.streams.runs, state.stage_runs, state.reading) =
             (self.enabled, self.runs, self.stage_runs, self.reading);
     }
 }
@@ -129,7 +129,7 @@ impl<S: Resumable> World<S> {
         for &system in S::System::ALL {
             if S::INFO.system(system).run() == Some(StageRun::Load) {
                 // Its random numbers must not depend on how often the world has been restored.
-                self.systems[system.index()].runs = 0;
+                self.systems[system.index()].streams.runs = 0;
             }
             if !is_simulated::<S>(system) {
                 self.skip_to_end(system);

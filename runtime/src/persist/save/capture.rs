@@ -126,7 +126,7 @@ fn system_record<S: Saves>(world: &World<S>, system: S::System) -> SystemRecord 
     SystemRecord {
         name: system.name().into(),
         enabled: state.enabled,
-        runs: if S::INFO.system(system).run() == Some(StageRun::Load) { 0 } else { state.runs },
+        runs: if S::INFO.system(system).run() == Some(StageRun::Load) { 0 } else { state.streams.runs },
         stage_runs: state.stage_runs,
         reading: READINGS.iter().take_while(|(reading, _)| *reading != state.reading).count() as u32,
         marks: Vec::new(),

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Schema;
 use crate::Kind;
-use crate::structure::{TableId, TableRange, TableSet};
+use crate::structure::{Order, TableId, TableRange, TableSet};
 
 /// All that the runtime looks up about a schema.
 pub struct Info<S: Schema> {
@@ -176,8 +176,8 @@ pub struct RelationInfo<S: Schema> {
     pub acyclic: bool,
     /// Whether it orders its sources' rows.
     pub grouped: bool,
-    /// Whether a pair system reads the row of each source's target.
-    pub keeps_target_rows: bool,
+    /// Whether the rows of its ends are kept for a pair system.
+    pub keeps_rows: bool,
 }
 
 impl<S: Schema> RelationInfo<S> {
@@ -261,15 +261,28 @@ pub struct SystemInfo<S: Schema> {
     pub tables: &'static TableSet,
     /// The logs that it reads, as positions in [`Info::logs`]; it has a cursor for each.
     pub logs: &'static [usize],
-    /// The relation whose target rows it reads.
-    pub target_rows: Option<S::Relation>,
+    /// For a pair system that needs more than a walk over its sources.
+    pub pairs: Option<PairsInfo<S>>,
+}
+
+/// What is made ready for a pair system.
+pub struct PairsInfo<S: Schema> {
+    /// Its relation.
+    pub relation: S::Relation,
+    /// Whether it reads the row of each source's target.
+    pub target_rows: bool,
+    /// The order that it goes in.
+    pub order: Option<Order>,
+    /// For each of its watches, whether that is of the source and whether of the target. Empty if it visits all the
+    /// pairs of each source that has changed.
+    pub ends: &'static [[bool; 2]],
 }
 
 impl<S: Schema> SystemInfo<S> {
     /// One that watches nothing, for struct update syntax.
     pub const fn of(system: S::System, stage: Option<S::Stage>) -> Self {
         let tables = const { &TableSet::new(&[]) };
-        Self { system, stage, every: 1, watches: &[], hides_own_writes: false, tables, logs: &[], target_rows: None }
+        Self { system, stage, every: 1, watches: &[], hides_own_writes: false, tables, logs: &[], pairs: None }
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! The structure, read in terms of a schema's types.
 
-use super::{Cardinality, Component, ComponentOp, Relation, RelationOp, Schema, State, StateStorage, Subject};
+use super::{
+    Cardinality, Component, ComponentOp, Relation, RelationInfo, RelationOp, Schema, State, StateStorage, Subject,
+};
 use crate::storage::Marks;
 use crate::structure::{Graph, Items, Location, Structure, Table};
 use crate::system::PairEnds;
@@ -11,7 +13,7 @@ impl Structure {
         let table = |&archetype| {
             let info = S::INFO.archetype(archetype);
             let flags = info.partitions.iter().filter(|(_, storage)| *storage == StateStorage::Flag);
-            let by_row = info.relations.iter().filter(|&&relation| S::INFO.relation(relation).keeps_target_rows);
+            let by_row = info.relations.iter().filter(|&&relation| S::INFO.relation(relation).keeps_rows);
             let by_row = by_row.map(|relation| relation.index()).collect();
             Table::new(flags.map(|(partition, _)| partition.index()), by_row, info.grouped_by.map(Kind::index))
         };
@@ -45,7 +47,8 @@ impl Structure {
     /// What a pair system needs of its relation.
     #[inline(always)]
     pub fn pair_ends<S: Schema, R: Relation<S>>(&self) -> PairEnds<'_> {
-        PairEnds { structure: self, graph: self.graph_of::<S, R>(), targets: S::INFO.relation(R::KIND).targets }
+        let (RelationInfo { sources, targets, .. }, relation) = (S::INFO.relation(R::KIND), R::KIND.index());
+        PairEnds { structure: self, graph: self.graph(relation), relation, sources, targets }
     }
 
     /// The keys of the source's pairs in link order, or its orphan.

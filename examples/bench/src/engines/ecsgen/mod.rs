@@ -16,6 +16,7 @@ mod steer;
 mod tiny;
 mod transforms_all;
 mod transforms_sparse;
+mod transforms_stamps;
 
 use crate::harness::Suite;
 use crate::workloads;
@@ -24,6 +25,7 @@ pub fn register(suite: &mut Suite) {
     workloads::particles::add::<particles::Engine>(suite, "ecsgen");
     workloads::rpg::add::<rpg::Engine>(suite, "ecsgen");
     workloads::transforms::add::<transforms_all::Engine, transforms_sparse::Engine>(suite, "ecsgen");
+    workloads::transforms::add_sparse::<transforms_stamps::Engine>(suite, "ecsgen:stamps");
     workloads::tiny::add::<tiny::Engine>(suite, "ecsgen");
     workloads::iterate::add::<iterate::Engine>(suite, "ecsgen");
     workloads::steer::add::<steer::Engine>(suite, "ecsgen");

@@ -7,9 +7,9 @@ mod ecs {
 }
 
 #[inline(always)]
-pub fn chase(e: chase::Row, cx: &mut chase::Context) {
-    if let Some(target) = cx.places.get(e.target.0) {
-        game::chase(e.position.0, target.position.0, &mut e.velocity.0, &mut e.distance.0);
+pub fn chase(e: chase::Row, _: &mut chase::Context) {
+    if let Some(target) = e.target_position {
+        game::chase(e.position.0, target.0, &mut e.velocity.0, &mut e.distance.0);
     }
 }
 

@@ -7,22 +7,13 @@ mod ecs {
 }
 
 #[inline(always)]
-pub fn stamp(e: stamp::Row, cx: &mut stamp::Context) {
-    e.moved.0 = cx.time.step as u32;
-}
-
-#[inline(always)]
 pub fn place_roots(e: place_roots::Row, _: &mut place_roots::Context) {
     e.global.0 = game::global(None, e.translation.0, e.rotation.0);
 }
 
 #[inline(always)]
-pub fn place_children(e: place_children::Pair, cx: &mut place_children::Context) {
-    let now = cx.time.step as u32;
-    if e.source.moved.0 == now || e.target.moved.0 == now {
-        e.source.moved.0 = now;
-        e.source.global.0 = game::global(Some(&e.target.global.0), e.source.translation.0, e.source.rotation.0);
-    }
+pub fn place_children(e: place_children::Pair, _: &mut place_children::Context) {
+    e.source.global.0 = game::global(Some(&e.target.global.0), e.source.translation.0, e.source.rotation.0);
 }
 
 pub struct Engine(World, Vec<Id<Node>>);
@@ -34,7 +25,6 @@ impl Transforms for Engine {
             translation: Translation(t.0),
             rotation: Rotation(r.0),
             global: Global(g.0),
-            moved: Moved(0),
         }));
         for (&node, parent) in nodes.iter().zip(game::parents()) {
             if let Some(parent) = parent {

@@ -1,6 +1,6 @@
 //! Plain data taken apart into lanes, each of which can be a column.
 
-use crate::model::{Body, Field, GlamForm, Model, Name, Ty, TypeShape};
+use super::{Body, Field, GlamForm, Model, Name, Scalar, Ty, TypeShape};
 
 /// Past this many lanes, moving a row costs more than vectors gain.
 pub const MOST_LANES: usize = 16;
@@ -97,6 +97,11 @@ impl Split {
         let lanes = self.lanes();
         lanes.len() <= MOST_LANES && lanes.iter().all(|(_, ty)| matches!(ty, Ty::Scalar(_)))
     }
+
+    /// Whether it is a few numbers that can be added and compared.
+    pub fn is_arithmetic(&self) -> bool {
+        self.is_numbers() && self.lanes().iter().all(|(_, ty)| !matches!(ty, Ty::Scalar(Scalar::Bool | Scalar::Char)))
+    }
 }
 
 fn members(model: &Model, fields: &[Field], depth: usize, step: fn(Name) -> Step) -> Vec<Member> {
@@ -108,6 +113,11 @@ fn members(model: &Model, fields: &[Field], depth: usize, step: fn(Name) -> Step
 }
 
 impl Model {
+    /// Whether a vector loop can hold a value in registers.
+    pub fn is_numbers(&self, body: &Body) -> bool {
+        self.is_plain(body) && Split::of(self, body).is_none_or(|split| split.is_numbers())
+    }
+
     /// About how many bytes a value takes on a 64-bit target, without padding. `None` if it holds an unknown type.
     pub fn bytes(&self, ty: &Ty) -> Option<usize> {
         let sum = |fields: &[Field]| fields.iter().map(|field| self.bytes(&field.ty)).sum::<Option<usize>>();

@@ -1,0 +1,46 @@
+//! The loop of a pair system with `order = "targets-first"`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::super::info::variant;
+use super::super::tokens::number;
+use super::SystemEmitter;
+use crate::model::Watched;
+use crate::plan::Order;
+
+impl SystemEmitter<'_> {
+    pub fn descent(&self, order: Order) -> TokenStream {
+        let (pairs, test_target, visit) = (self.pairs(), self.test_target(), self.visit_pair());
+        let context = (!self.runner.context_per_row).then(|| self.context(&[]));
+        let is_narrower = self.plan.sides[0].query.tables != self.model.relations[self.relation()].source.tables;
+        let tests =
+            is_narrower.then(|| quote!(TABLES.contains(at.table))).into_iter().chain(self.passes(0, &quote!(at)));
+        let tests = Vec::from_iter(tests);
+        let test = (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }));
+        let note = (order == Order::ByRow && self.plan.has_commands)
+            .then(|| quote!(state.descent.note(key, cx.commands.count(), state.requests.count());));
+        let order = variant(quote!(Order), order);
+        let changed = Vec::from_iter(self.runner.propagates.iter().filter_map(|&watch| {
+            let Watched::Component(component) = watch.subject else { return None };
+            let (store, watcher) = (self.store(component), number(self.emitter.plan.tracking.watcher(self.id, watch)));
+            Some(quote!(#store.is_unseen(#watcher, structure, at)))
+        }));
+        let body = match changed[..] {
+            [] => quote!(#test #test_target #visit #note),
+            // A write is marked when its guard is dropped, at the end of the block.
+            _ => {
+                quote!(#test #test_target { #visit #note } if #(#changed)||* { state.descent.follow(pairs, #order, at); })
+            }
+        };
+        if self.plan.selects_pairs {
+            return quote! {
+                #pairs
+                #context
+                state.descent.begin(pairs, #order, &mut state.changed_pairs);
+                while let Some((key, at, target)) = state.descent.next(pairs, #order) { #body }
+            };
+        }
+        quote!(#pairs #context for (key, at, target) in pairs.in_order(#order) { #body })
+    }
+}
