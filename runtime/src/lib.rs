@@ -30,6 +30,8 @@ mod world;
 
 mod access;
 
+pub mod math;
+
 mod persist;
 
 pub use access::{

@@ -8,6 +8,11 @@ pub const WATCHED: f32 = 0.9044;
 pub const MASKED: f32 = 0.9055;
 pub const PAIR: f32 = 0.9066;
 pub const OPAQUE: f32 = 0.9077;
+pub const SINE: f32 = 0.9101;
+pub const EXPONENTIAL: f32 = 0.9102;
+pub const LOGARITHM: f32 = 0.9103;
+pub const ANGLE: f32 = 0.9104;
+pub const POWER: f32 = 0.9105;
 
 pub mod ecs {
     ecsgen_runtime::include_schema!("loops");
@@ -20,6 +25,8 @@ pub fn tick(world: &mut ecs::World) {
 }
 
 mod systems {
+    use ecsgen_runtime::math;
+
     use crate::ecs::*;
 
     #[inline(always)]
@@ -61,6 +68,31 @@ mod systems {
     #[inline(always)]
     pub fn pair(e: pair::Pair, _: &mut pair::Context) {
         e.source.velocity.x += (e.target.position.x - e.source.position.x) * crate::PAIR;
+    }
+
+    #[inline(always)]
+    pub fn sine(e: sine::Row, _: &mut sine::Context) {
+        e.life.0 = math::sin(e.life.0) * crate::SINE;
+    }
+
+    #[inline(always)]
+    pub fn exponential(e: exponential::Row, _: &mut exponential::Context) {
+        e.life.0 = math::exp(e.life.0) * crate::EXPONENTIAL;
+    }
+
+    #[inline(always)]
+    pub fn logarithm(e: logarithm::Row, _: &mut logarithm::Context) {
+        e.life.0 = math::ln(e.life.0) * crate::LOGARITHM;
+    }
+
+    #[inline(always)]
+    pub fn angle(e: angle::Row, _: &mut angle::Context) {
+        e.life.0 = math::atan2(e.position.y, e.position.x) * crate::ANGLE;
+    }
+
+    #[inline(always)]
+    pub fn power(e: power::Row, _: &mut power::Context) {
+        e.life.0 = math::powf(e.position.x, e.position.y) * crate::POWER;
     }
 
     #[inline(always)]

@@ -116,6 +116,14 @@ fn a_pair_loop_is_packed() {
     assert_eq!(packed_levels(assembly::PAIR), EVERY_LEVEL);
 }
 
+#[test]
+fn loops_that_use_math_are_packed() {
+    use assembly::{ANGLE, EXPONENTIAL, LOGARITHM, POWER, SINE};
+    for factor in [SINE, EXPONENTIAL, LOGARITHM, ANGLE, POWER] {
+        assert_eq!(packed_levels(factor), EVERY_LEVEL, "{factor}");
+    }
+}
+
 /// The control, which shows that the others can fail.
 #[test]
 fn a_loop_that_cannot_vectorise_is_not_packed() {
