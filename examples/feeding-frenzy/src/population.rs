@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use ecsgen_runtime::Rng;
+use ecsgen_runtime::{Rng, math};
 use glam::{Quat, Vec3};
 
 use crate::ecs::*;
@@ -34,11 +34,13 @@ pub fn new_meal(rng: &mut Rng) -> Meal {
 /// It is level, so that the height at which bobbing left a fish never makes it miss its meal.
 pub fn course(from: SimPosition, speed: Speed, to: SimPosition) -> (Destination, Velocity, SimRotation) {
     let heading = (to.0 - from.0).with_y(0.0).normalize_or_zero();
-    (Destination(to.0), Velocity(heading * speed.0), SimRotation(Quat::from_rotation_y(heading.x.atan2(heading.z))))
+    // `Quat::from_rotation_y` would call the platform's `sin_cos`.
+    let (sin, cos) = math::sin_cos(0.5 * math::atan2(heading.x, heading.z));
+    (Destination(to.0), Velocity(heading * speed.0), SimRotation(Quat::from_xyzw(0.0, sin, 0.0, cos)))
 }
 
 /// A point on the surface, normally distributed around the centre.
 fn somewhere(rng: &mut Rng) -> Vec3 {
-    let (sin, cos) = rng.range(0.0..TAU).sin_cos();
-    Vec3::new(cos, 0.0, sin) * SPREAD * (-(1.0 - rng.f32()).ln()).sqrt()
+    let (sin, cos) = math::sin_cos(rng.range(0.0..TAU));
+    Vec3::new(cos, 0.0, sin) * SPREAD * (-math::ln(1.0 - rng.f32())).sqrt()
 }

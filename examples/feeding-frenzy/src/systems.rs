@@ -1,5 +1,6 @@
 //! One function for each system of the schema.
 
+use ecsgen_runtime::math;
 use glam::Vec3;
 
 use crate::ecs::*;
@@ -61,7 +62,7 @@ pub fn swim(e: swim::Row, cx: &mut swim::Context) {
 #[inline(always)]
 pub fn idle_bob(e: idle_bob::Row, cx: &mut idle_bob::Context) {
     let phase = 3.0 * cx.time.elapsed as f32 + 1.618 * e.entity().index() as f32;
-    e.sim_position.y = 0.3 * e.scale.0 * phase.sin();
+    e.sim_position.y = 0.3 * e.scale.0 * math::sin(phase);
 }
 
 #[inline(always)]
@@ -80,6 +81,7 @@ pub fn count_lost_fish(_: count_lost_fish::Row, cx: &mut count_lost_fish::Contex
     cx.tally.fish_lost += 1;
 }
 
+/// `slerp` varies by target, but only what is drawn depends on it.
 #[inline(always)]
 pub fn smooth(e: smooth::Row, cx: &mut smooth::Context) {
     let share = (SMOOTHING_RATE * cx.time.delta).clamp(0.0, 1.0);

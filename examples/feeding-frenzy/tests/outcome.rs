@@ -117,6 +117,14 @@ fn frames_draw_nearer_to_the_simulation_and_leave_it_alone() {
     assert_eq!(world.checksum(), checksum);
 }
 
+/// Only `math` and exact arithmetic reach the simulation, so this holds on every target and in every profile.
+#[test]
+fn the_checksum_is_pinned() {
+    let mut world = new_world(0, 500);
+    (0..600).for_each(|_| world.tick());
+    assert_eq!(world.checksum(), 0x8475_b445_b9d6_9f66);
+}
+
 #[test]
 fn the_program_takes_a_number_of_fish() {
     PROGRAM.assert_conventions();
