@@ -1,14 +1,17 @@
 //! One module per workload: its trait, its inputs, and `add`, which enters an engine for it.
 
 pub mod add_remove;
+pub mod all_pairs;
 pub mod children;
 pub mod fragmented;
+pub mod grid;
 pub mod iterate;
 pub mod particles;
 pub mod partition_move;
 pub mod predator_prey;
 pub mod random_access;
 pub mod rpg;
+pub mod shooter;
 pub mod spawn;
 pub mod steer;
 pub mod tiny;

@@ -2,8 +2,11 @@
 //! Where a workload observes no changes, writes go through contiguous slices and bypass change
 //! detection.
 
+mod all_pairs;
+mod grid;
 mod particles;
 mod rpg;
+mod shooter;
 mod tiny;
 mod transforms;
 
@@ -17,8 +20,11 @@ use std::ops::Range;
 pub fn register(suite: &mut Suite) {
     particles::register(suite);
     rpg::register(suite);
+    shooter::register(suite);
     transforms::register(suite);
     tiny::register(suite);
+    all_pairs::register(suite);
+    grid::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");
     iterate::add::<Iterate<false>>(suite, "bevy:iter_mut");
     steer::add::<Steer>(suite, "bevy");

@@ -1,9 +1,11 @@
 //! ecsgen, written as a game would be: a file in `schemas/` and plain functions for each workload.
 
 mod add_remove;
+mod all_pairs;
 mod children;
 mod dense_tracked;
 mod fragmented;
+mod grid;
 mod iterate;
 mod particles;
 mod partition_move;
@@ -11,6 +13,7 @@ mod predator_prey;
 mod random_access;
 mod realistic_tick;
 mod rpg;
+mod shooter;
 mod spawn;
 mod steer;
 mod tiny;
@@ -23,8 +26,11 @@ use crate::workloads;
 pub fn register(suite: &mut Suite) {
     workloads::particles::add::<particles::Engine>(suite, "ecsgen");
     workloads::rpg::add::<rpg::Engine>(suite, "ecsgen");
+    workloads::shooter::add::<shooter::Engine>(suite, "ecsgen");
     workloads::transforms::add::<transforms_all::Engine, transforms_sparse::Engine>(suite, "ecsgen");
     workloads::tiny::add::<tiny::Engine>(suite, "ecsgen");
+    workloads::all_pairs::add::<all_pairs::Engine>(suite, "ecsgen");
+    workloads::grid::add::<grid::Engine>(suite, "ecsgen");
     workloads::iterate::add::<iterate::Engine>(suite, "ecsgen");
     workloads::steer::add::<steer::Engine>(suite, "ecsgen");
     workloads::fragmented::add::<fragmented::Engine>(suite, "ecsgen");

@@ -1,7 +1,9 @@
 //! flecs through flecs_ecs. Cached queries are run directly, with no pipeline.
 //! Each struct lists its world last, so that the queries are dropped before it.
 
+mod all_pairs;
 mod cached;
+mod grid;
 mod particles;
 mod rpg;
 mod tiny;
@@ -19,6 +21,8 @@ pub fn register(suite: &mut Suite) {
     rpg::register(suite);
     transforms::register(suite);
     tiny::register(suite);
+    all_pairs::register(suite);
+    grid::register(suite);
     iterate::add::<Iterate>(suite, "flecs");
     steer::add::<Steer>(suite, "flecs");
     fragmented::add::<Fragmented>(suite, "flecs");

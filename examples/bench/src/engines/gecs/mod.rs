@@ -3,8 +3,11 @@
 //! Its archetypes are fixed at compile time, so a change of components is a destroy and a create,
 //! which gives the entity a new handle. It has no change tracking and no relations.
 
+mod all_pairs;
+mod grid;
 mod particles;
 mod rpg;
+mod shooter;
 mod tiny;
 mod transforms;
 
@@ -17,8 +20,11 @@ use gecs::prelude::*;
 pub fn register(suite: &mut Suite) {
     particles::register(suite);
     rpg::register(suite);
+    shooter::register(suite);
     transforms::register(suite);
     tiny::register(suite);
+    all_pairs::register(suite);
+    grid::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");

@@ -1,7 +1,10 @@
 //! hecs. It has no relations, so a handle in a component stands for one.
 
+mod all_pairs;
+mod grid;
 mod particles;
 mod rpg;
+mod shooter;
 mod tiny;
 mod transforms;
 
@@ -15,8 +18,11 @@ use std::ops::Range;
 pub fn register(suite: &mut Suite) {
     particles::register(suite);
     rpg::register(suite);
+    shooter::register(suite);
     transforms::register(suite);
     tiny::register(suite);
+    all_pairs::register(suite);
+    grid::register(suite);
     iterate::add::<Iterate>(suite, "hecs");
     steer::add::<Iterate>(suite, "hecs");
     fragmented::add::<Fragmented>(suite, "hecs");

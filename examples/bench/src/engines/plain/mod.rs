@@ -2,13 +2,16 @@
 //! Every access by handle checks the generation. Only the spawn table uses `unsafe`.
 
 mod add_remove;
+mod all_pairs;
 mod children;
+mod grid;
 mod iterate;
 mod particles;
 mod partition_move;
 mod predator_prey;
 mod random_access;
 mod rpg;
+mod shooter;
 mod spawn;
 mod storage;
 mod tiny;
@@ -18,8 +21,11 @@ mod transforms;
 pub fn register(suite: &mut crate::harness::Suite) {
     particles::register(suite);
     rpg::register(suite);
+    shooter::register(suite);
     transforms::register(suite);
     tiny::register(suite);
+    all_pairs::register(suite);
+    grid::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);
