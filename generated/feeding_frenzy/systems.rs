@@ -177,6 +177,8 @@ pub mod consume_meal {
             &mut state.scratch,
             #[inline(always)]
             |run, (requested_0_, requested_1_), write_back| {
+                let target_rows = run.target_rows(Relation::Chasing);
+                let target_tables = run.target_tables(Relation::Chasing);
                 let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
                     .slices(run);
                 let (destination_x, destination_y, destination_z) = destination_store
@@ -192,6 +194,8 @@ pub mod consume_meal {
                 let mut any_requested = rows(
                     cx,
                     run,
+                    target_rows,
+                    target_tables,
                     sim_position_x,
                     sim_position_y,
                     sim_position_z,
@@ -223,6 +227,8 @@ pub mod consume_meal {
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
+        target_rows: &[u32],
+        target_tables: &[rt::TableId],
         sim_position_x: &[f32],
         sim_position_y: &[f32],
         sim_position_z: &[f32],
@@ -237,13 +243,13 @@ pub mod consume_meal {
     ) -> u32 {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut any_requested = 0;
-        let pairs = structure.pair_ends::<Schema, data::Chasing>();
-        let (mut linked, mut target_indices) = ([false; 128], [0; 128]);
         let mut target_nutrition_column = [f32::default(); 128];
         let mut start = 0;
         while start < len {
             let len = (len - start).min(128);
             let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
+            let target_rows = &target_rows[start..][..len];
+            let target_tables = &target_tables[start..][..len];
             let sim_position_x = &sim_position_x[start..][..len];
             let sim_position_y = &sim_position_y[start..][..len];
             let sim_position_z = &sim_position_z[start..][..len];
@@ -258,20 +264,17 @@ pub mod consume_meal {
             while next < len {
                 let i = next;
                 next += 1;
-                linked[i] = false;
-                let at = run.at(i);
-                let key = rt::PairKey(at.index);
-                let Some(target) = pairs.target(key) else { continue };
-                let Some(target_nutrition) = nutrition_store.get(structure, target) else {
-                    continue
-                };
-                target_nutrition_column[i] = target_nutrition.0;
-                (linked[i], target_indices[i]) = (true, target.index);
+                if let Some(target_nutrition) = nutrition_store
+                    .in_row(target_tables[i], target_rows[i])
+                {
+                    target_nutrition_column[i] = target_nutrition.0;
+                }
             }
             // Then run them, in a loop with no look-ups.
             let mut i = 0;
             while i < len {
-                let target_index = target_indices[i];
+                let target_index = structure
+                    .index_or_zero(target_tables[i], target_rows[i]);
                 let sim_position = data::SimPosition(::glam::Vec3 {
                     x: sim_position_x[i],
                     y: sim_position_y[i],
@@ -287,7 +290,7 @@ pub mod consume_meal {
                 let target_nutrition = data::Nutrition(target_nutrition_column[i]);
                 let mut target_request = [0];
                 cx.rng.visit_pair(indices[i], target_index);
-                if linked[i] {
+                if target_rows[i] != u32::MAX {
                     let e = Pair {
                         source: Source {
                             sim_position: &sim_position,

@@ -65,7 +65,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Cascade,
             acyclic: false,
             grouped: false,
-            keeps_rows: false,
+            keeps_rows: true,
         },
     ],
     interpolated: &[],
@@ -79,7 +79,15 @@ const INFO: rt::Info<Schema> = rt::Info {
     systems: &[
         rt::SystemInfo::of(System::ManagePopulation, Some(Stage::PreUpdate)),
         rt::SystemInfo::of(System::LookForMeal, Some(Stage::Update)),
-        rt::SystemInfo::of(System::ConsumeMeal, Some(Stage::Update)),
+        rt::SystemInfo {
+            pairs: Some(rt::PairsInfo {
+                relation: Relation::Chasing,
+                target_rows: true,
+                order: None,
+                ends: &[],
+            }),
+            ..rt::SystemInfo::of(System::ConsumeMeal, Some(Stage::Update))
+        },
         rt::SystemInfo::of(System::Swim, Some(Stage::Update)),
         rt::SystemInfo::of(System::IdleBob, Some(Stage::Update)),
         rt::SystemInfo::of(System::Starvation, Some(Stage::Update)),

@@ -293,7 +293,7 @@ pub mod place_children {
                     .requests
                     .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
-            state.descent.note(key, cx.commands.count(), state.requests.count());
+            state.origins.note(key, cx.commands.count(), state.requests.count());
         }
     }
 }

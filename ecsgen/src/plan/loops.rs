@@ -14,6 +14,8 @@ pub struct Loop<'m> {
     pub sides: Vec<Side<'m>>,
     /// Components that more than one of its sides and queries name, and at least one writes.
     pub shared: BTreeSet<ComponentId>,
+    /// Components whose column for a run leaves its store, so that the system can reach those of other tables.
+    pub detached: BTreeSet<ComponentId>,
     pub rows: Rows,
     pub style: Style,
     /// Whether its rows are split among threads. `parallel = true` cannot do that for a write that is looked up.
@@ -79,7 +81,10 @@ pub enum Style {
 
 impl<'m> Loop<'m> {
     pub fn new(model: &'m Model, tracking: &Tracking, system: &'m System) -> Self {
-        let shared = shared_components(model, system);
+        let mut shared = shared_components(model, system);
+        let detached: BTreeSet<_> = shared.iter().copied().filter(|&id| can_detach(model, system, id)).collect();
+        // A chunk's queries may still share what is left.
+        shared.retain(|id| system.is_chunk() || !detached.contains(id));
         let side = |(position, query)| Side::new(model, system, &shared, position, query);
         let mut sides: Vec<_> = system.own_queries().enumerate().map(side).collect();
         let style = obstacle(model, system, &shared, &sides).map_or(Style::Vectorized, Style::Scalar);
@@ -94,14 +99,18 @@ impl<'m> Loop<'m> {
         let has_commands = !(in_frame && model.world.deterministic);
         Self {
             rows: rows(system, &sides),
-            threaded: system.parallel && shared.is_empty() && can_split(model, tracking, system, &sides),
-            target_rows: one_table_relation(model, system, &sides).filter(|_| style == Style::Vectorized),
+            threaded: system.parallel
+                && shared.is_empty()
+                && detached.is_empty()
+                && can_split(model, tracking, system, &sides),
+            target_rows: whole_relation(model, system, &sides).filter(|_| style == Style::Vectorized),
             order: order(model, system),
             selects_pairs: selects_pairs(system),
             has_commands,
             runs_dry: system.rare_effects && style == Style::Vectorized && (has_commands || !system.sends.is_empty()),
             sides,
             shared,
+            detached,
             style,
         }
     }
@@ -113,6 +122,11 @@ impl<'m> Loop<'m> {
     /// Whether its runs are all the rows of its tables.
     pub fn visits_whole_tables(&self, system: &System) -> bool {
         self.rows == Rows::All && (!system.is_chunk() || self.sides[0].tests.is_empty())
+    }
+
+    /// Whether the table of each target is kept for it too.
+    pub fn has_target_tables(&self) -> bool {
+        self.target_rows.is_some() && self.sides[1].query.tables.len() > 1
     }
 
     /// How the rows, or the sources, get the component.
@@ -187,6 +201,21 @@ fn shared_components(model: &Model, system: &System) -> BTreeSet<ComponentId> {
     written.filter(|&component| uses(component) > 1).collect()
 }
 
+/// Whether the system's own rows have a shared component in tables where nothing else of the system reaches it.
+fn can_detach(model: &Model, system: &System, id: ComponentId) -> bool {
+    let access = |query: &Query| query.terms.iter().find(|term| term.component == id).map(|term| term.access);
+    match &system.kind {
+        SystemKind::Chunk(own) => access(own).is_some(),
+        SystemKind::Pair { source, target, order: PairOrder::Sources, .. } => {
+            (access(source), access(target)) == (Some(Access::Write), Some(Access::Read))
+                && source.tables.is_disjoint(&target.tables)
+                && source.tables.is_subset(&model.components[id].required_in)
+                && system.queries.iter().all(|&query| access(&model.queries[query].query).is_none())
+        }
+        _ => false,
+    }
+}
+
 fn rows(system: &System, sides: &[Side]) -> Rows {
     let components = |filters: &[Filter]| -> Vec<_> {
         filters.iter().filter_map(|filter| if let Filter::Component(id) = filter { Some(*id) } else { None }).collect()
@@ -202,11 +231,11 @@ fn rows(system: &System, sides: &[Side]) -> Rows {
     }
 }
 
-/// The system's relation, if every target lies in one table, whose columns have all that the system reads of it.
-fn one_table_relation(model: &Model, system: &System, sides: &[Side]) -> Option<RelationId> {
+/// The system's relation, if every pair runs and finds all that the system reads of its target in a table's columns.
+fn whole_relation(model: &Model, system: &System, sides: &[Side]) -> Option<RelationId> {
     let (SystemKind::Pair { relation, .. }, [source, target]) = (&system.kind, sides) else { return None };
     let tables = &model.relations[*relation].target.tables;
-    (tables.len() == 1 && *tables == target.query.tables && target.tests.is_empty() && source.tests.is_empty())
+    (!tables.is_empty() && *tables == target.query.tables && target.tests.is_empty() && source.tests.is_empty())
         .then_some(*relation)
 }
 

@@ -61,7 +61,9 @@ impl Obstacle {
             Self::WritesTarget(id) => format!("it writes `{}` of its targets", name(id)),
             Self::MaybeInTarget(id) => format!("its targets may lack `{}`", name(id)),
             Self::LargeTarget(id) => format!("`{}` of its targets is more than a few numbers", name(id)),
-            Self::AtBothEnds(id) => format!("it writes `{}` of its sources and reads it of its targets", name(id)),
+            Self::AtBothEnds(id) => {
+                format!("it writes `{}` of its sources and reads it of its targets, which can be sources", name(id))
+            }
         })
     }
 }
@@ -125,9 +127,9 @@ fn obstacle_to_gathering(model: &Model, system: &System, sides: &[Side]) -> Opti
             (!model.is_numbers(&model.components[component].data.body), Obstacle::LargeTarget(component)),
         ]
     });
-    let of_source = source.terms.iter().map(|&(Term { component, access, .. }, _)| {
+    let of_source = source.terms.iter().map(|&(Term { component, access, .. }, route)| {
         let is_read_of_target = target.terms.iter().any(|(term, _)| term.component == component);
-        (access == Access::Write && is_read_of_target, Obstacle::AtBothEnds(component))
+        (access == Access::Write && is_read_of_target && route != Route::Sliced, Obstacle::AtBothEnds(component))
     });
     of_system.into_iter().chain(of_target).chain(of_source).find(|(holds, _)| *holds).map(|(_, obstacle)| obstacle)
 }

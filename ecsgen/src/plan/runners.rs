@@ -127,13 +127,14 @@ fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTre
     let (all, in_queries) =
         (|| bindings.iter().flatten(), || system.queries.iter().map(|&id| &model.queries[id].query));
     let can = |it: &Binding| {
-        it.passing == Passing::LookedUp
-            && it.plain
-            && it.split.is_none()
-            && !(it.tracked || it.blended || it.term.maybe)
+        it.passing == Passing::LookedUp && it.plain && it.split.is_none() && !(it.blended || it.term.maybe)
     };
     let written = all().filter(|it| bindings.len() == 2 && it.writes()).map(|it| it.term.component);
-    let written = written.filter(|&id| all().all(|it| it.term.component != id || can(it)));
+    let written = written.filter(|&id| {
+        let ends = Vec::from_iter(all().filter(|it| it.term.component == id));
+        // A mark is set through the store, which the other end's value would still borrow.
+        ends.iter().all(|it| can(it)) && ends.iter().filter(|it| it.tracked).count() < 2
+    });
     written.filter(|&id| !in_queries().any(|query| query.terms.iter().any(|term| term.component == id))).collect()
 }
 

@@ -19,6 +19,7 @@ archetypes.Ship.optional = ["Shield"]
 archetypes.Ship.partitions = ["Life", "Mood", "Age"]
 archetypes.Star.components = ["Position"]
 relations.Orbits = { source = "Ship", target = "Star", acyclic = true }
+relations.Tows = { source = "Ship", target = "Ship", acyclic = true }
 resources.Score.type = "u32"
 queries.names.read = ["Name"]
 "#;
@@ -55,6 +56,7 @@ fn a_loop_is_scalar_for_the_first_thing_in_its_way() {
         "write = ['Heat'], queries = ['names'], vectorize = true",
         "pair = 'Orbits', source.write = ['Velocity'], target.read = ['Position']",
         "pair = 'Orbits', source.write = ['Position'], target.read = ['Position']",
+        "pair = 'Tows', source.write = ['Position'], target.read = ['Position']",
         "pair = 'Orbits', source.read = ['Heat'], target.write = ['Position']",
         "pair = 'Orbits', source.write = ['Heat'], order = 'targets-first'",
     ];
@@ -70,6 +72,7 @@ fn a_loop_is_scalar_for_the_first_thing_in_its_way() {
             None,
             Some(Obstacle::CannotUndo(crate::model::ResourceId::new(0))),
             Some(Obstacle::Lookups),
+            None,
             None,
             None,
             Some(Obstacle::AtBothEnds(position)),

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use crate::structure::{Graph, Items, Location, Scan, Structure, TableSet};
+use crate::structure::{Graph, Items, Location, Structure, TableId, TableIds, TableSet};
 use crate::world::schema::{Relation, Schema, State};
 use crate::{Entity, Handle};
 
@@ -92,6 +92,13 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
             - self.left_out.iter().flatten().filter(|at| Q::TABLES.contains(at.table)).count()
     }
 
+    /// `usize::MAX` stands for none.
+    #[inline(always)]
+    fn rows_left_out(self, table: TableId) -> [usize; 2] {
+        let row = |at: Option<Location>| at.filter(|at| at.table == table).map_or(usize::MAX, |at| at.row as usize);
+        [row(self.left_out[0]), row(self.left_out[1])]
+    }
+
     #[inline]
     fn nth(self, mut position: usize) -> Option<Location> {
         if !Q::WHOLE_TABLES {
@@ -99,8 +106,7 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
         }
         for table in Q::TABLES.iter() {
             let rows = self.structure.rows(table);
-            let [a, b] =
-                self.left_out.map(|at| at.filter(|at| at.table == table).map_or(usize::MAX, |at| at.row as usize));
+            let [a, b] = self.rows_left_out(table);
             let len = rows.len() - usize::from(a != usize::MAX) - usize::from(b != usize::MAX);
             if position < len {
                 let row = [a.min(b), a.max(b)].iter().fold(position, |row, &skipped| row + usize::from(skipped <= row));
@@ -235,14 +241,32 @@ impl<'a, Q: NamedQuery> QueryMut<'a, Q> {
 /// An iterator over the matches of a named query.
 pub struct Rows<'a, Q: NamedQuery> {
     matches: Matches<'a, Q>,
-    scan: Scan<'a>,
     views: Q::Views<'a>,
+    tables: TableIds<'a>,
+    table: TableId,
+    /// The present table's rows up to the next that is left out, so that no row is tested for that.
+    stretch: &'a [u32],
+    row: usize,
 }
 
 impl<'a, Q: NamedQuery> Rows<'a, Q> {
     #[inline(always)]
     fn new(matches: Matches<'a, Q>, views: Q::Views<'a>) -> Self {
-        Self { matches, scan: matches.structure.scan(Q::TABLES), views }
+        Self { matches, views, tables: Q::TABLES.iter(), table: TableId(0), stretch: &[], row: usize::MAX }
+    }
+
+    #[inline(always)]
+    fn next_stretch(&mut self) -> Option<()> {
+        let structure = self.matches.structure;
+        if self.row != usize::MAX && self.row < structure.rows(self.table).len() {
+            self.row += 1;
+        } else {
+            (self.table, self.row) = (self.tables.next()?, 0);
+        }
+        let (rows, [a, b]) = (structure.rows(self.table), self.matches.rows_left_out(self.table));
+        let ahead = |row| if row >= self.row { row } else { usize::MAX };
+        self.stretch = &rows[..rows.len().min(ahead(a)).min(ahead(b))];
+        Some(())
     }
 }
 
@@ -252,8 +276,13 @@ impl<'a, Q: NamedQuery> Iterator for Rows<'a, Q> {
     #[inline(always)]
     fn next(&mut self) -> Option<Q::Row<'a>> {
         loop {
-            let at = self.scan.next()?;
-            if self.matches.accepts(at) {
+            while self.row >= self.stretch.len() {
+                self.next_stretch()?;
+            }
+            let table = Q::TABLES.only().unwrap_or(self.table);
+            let at = Location { table, row: self.row as u32, index: self.stretch[self.row] };
+            self.row += 1;
+            if Q::matches(self.matches.structure, at) {
                 return self.matches.row(&mut self.views, at);
             }
         }

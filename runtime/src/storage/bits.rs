@@ -120,18 +120,6 @@ impl Bits {
         words.flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
     }
 
-    /// Clears the lowest set bit and returns it. None may be set below `from`.
-    #[inline(always)]
-    pub fn take_first(&mut self, from: usize) -> Option<usize> {
-        let word = match self.words.get(from / 64) {
-            Some(0) | None => self.first_word(from)?,
-            Some(_) => from / 64,
-        };
-        let bits = self.words[word];
-        self.words[word] = bits & (bits - 1);
-        Some(word * 64 + bits.trailing_zeros() as usize)
-    }
-
     /// Clears and returns the bits of a word, but for a run that reaches its end.
     #[inline(always)]
     pub fn take_inner_runs(&mut self, word: usize) -> u64 {

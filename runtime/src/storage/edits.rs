@@ -78,11 +78,19 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     /// Whether a watcher has yet to see the entity's value.
     #[inline(always)]
-    pub fn is_unseen(&mut self, watcher: usize, structure: &Structure, at: Location) -> bool {
+    pub fn is_unseen(&self, watcher: usize, structure: &Structure, at: Location) -> bool {
         Self::place(structure, at).is_some_and(|place| self.marks.is_set(watcher, Self::mark_of(place)))
     }
 
-    /// Marks them all.
+    /// Marks an entity's value, unless it has the bits that it had.
+    #[inline(always)]
+    pub fn mark_unless(&mut self, is_same: bool, structure: &Structure, at: Location) {
+        if !is_same && let Some(place) = Self::place(structure, at) {
+            self.mark(Watch::Changed, place);
+        }
+    }
+
+    /// Marks a whole run.
     pub fn mark_run(&mut self, run: Run<'_>) {
         self.marks.mark_run(C::WATCHERS, run);
     }

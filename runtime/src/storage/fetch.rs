@@ -5,7 +5,7 @@ use core::borrow::Borrow;
 use super::packed::Gather;
 use super::{Column, Layout, Packed, Ref, Store, Stored, Whole, ones, pack_flags};
 use crate::Entity;
-use crate::structure::{Location, Run, Structure};
+use crate::structure::{Location, Run, Structure, TableId};
 
 impl<S, C: Stored<S>> Store<S, C> {
     /// Sets the flag of each row of a run to whether it has a value, and passes those values to `keep`.
@@ -35,6 +35,38 @@ impl<S, C: Stored<S>> Store<S, C> {
     #[inline(always)]
     pub fn behind(&self, structure: &Structure, handle: impl Follow) -> Option<Ref<'_, S, C>> {
         self.get(structure, structure.locate(handle.entity()?)?)
+    }
+
+    /// [`fetch`](Self::fetch), for the entity behind each row's handle.
+    #[inline(always)]
+    pub fn fetch_behind<H: Follow>(
+        &self,
+        structure: &Structure,
+        handle: impl Fn(usize) -> H,
+        present: &mut [u8],
+        mut keep: impl FnMut(usize, &C),
+    ) {
+        // Two short loops overlap more cache misses than one long one.
+        const BLOCK: usize = 128;
+        let mut places = [(0, 0); BLOCK];
+        for (block, present) in present.chunks_mut(BLOCK).enumerate() {
+            for (offset, place) in places[..present.len()].iter_mut().enumerate() {
+                let at = handle(block * BLOCK + offset).entity().and_then(|entity| structure.locate(entity));
+                let found = at.and_then(|at| Self::place(structure, at));
+                *place = found.map_or((u32::MAX, 0), |place| (place.column as u32, place.row as u32));
+            }
+            for (offset, (present, &(column, row))) in present.iter_mut().zip(&places).enumerate() {
+                let value = self.columns.get(column as usize).and_then(|column| column.get(row as usize));
+                *present = u8::from(value.is_some());
+                value.into_iter().for_each(|value| keep(block * BLOCK + offset, value.borrow()));
+            }
+        }
+    }
+
+    /// The value in a row of a table that requires the component; `None` for row `u32::MAX`.
+    #[inline(always)]
+    pub fn in_row(&self, table: TableId, row: u32) -> Option<C> {
+        C::Column::copy_of(self.columns.get(table.index())?.get(row as usize)?.borrow())
     }
 
     /// The plain values of a whole table, for reading in any order.

@@ -76,8 +76,11 @@ impl Marks {
     }
 
     #[inline(always)]
-    pub(crate) fn is_set(&mut self, watcher: usize, mark: Mark) -> bool {
-        mark.bits(&mut self.unseen[watcher]).get(mark.bit())
+    pub(crate) fn is_set(&self, watcher: usize, mark: Mark) -> bool {
+        match mark {
+            Mark::Row(table, row) => self.unseen[watcher].rows[table.index()].get(row),
+            Mark::Key(key) => self.unseen[watcher].by_key.get(key as usize),
+        }
     }
 
     pub(crate) fn mark_run(&mut self, watchers: &[Watch], run: Run<'_>) {

@@ -1,12 +1,12 @@
 //! For each source's row, the row of its target: what lets a pair loop reach a target in one step instead of three.
 //!
-//! It is kept for a to-one relation whose targets lie in one table, from the first run of a pair system that wants it.
+//! It is kept for a to-one relation from the first run of a pair system that wants it.
 //! Changes only note the entity concerned, and the next such run catches up, so moving a target with many sources stays
 //! O(1).
 
 use alloc::vec::Vec;
 
-use super::{Graph, PairKey, Run, Structure, TableSet};
+use super::{Graph, Location, PairKey, Run, Structure, TableId, TableSet};
 use crate::Kind;
 
 const NO_TARGET: u32 = u32::MAX;
@@ -15,6 +15,8 @@ const NO_TARGET: u32 = u32::MAX;
 pub(super) struct TargetRows {
     /// By source table, then row.
     rows: Vec<Vec<u32>>,
+    /// The table of each of those targets. Empty if there is only one.
+    tables: Vec<Vec<TableId>>,
     /// The entities that have moved or been linked or unlinked since. It never outgrows its capacity.
     stale: Vec<u32>,
     /// False when `stale` does not tell the whole story.
@@ -40,6 +42,14 @@ impl TargetRows {
     pub fn invalidate(&mut self) {
         self.valid = false;
     }
+
+    #[inline(always)]
+    fn set(&mut self, source: Location, target: Option<Location>) {
+        self.rows[source.table.index()][source.row as usize] = target.map_or(NO_TARGET, |target| target.row);
+        if let Some((tables, target)) = self.tables.get_mut(source.table.index()).zip(target) {
+            tables[source.row as usize] = target.table;
+        }
+    }
 }
 
 impl<'a> Run<'a> {
@@ -50,6 +60,13 @@ impl<'a> Run<'a> {
         &rows[self.table.index()][self.start..][..self.indices.len()]
     }
 
+    /// The table of each, if targets lie in several.
+    #[inline(always)]
+    pub fn target_tables(&self, relation: impl Kind) -> &'a [TableId] {
+        let tables = &self.structure.relations[relation.index()].target_rows.tables;
+        &tables[self.table.index()][self.start..][..self.indices.len()]
+    }
+
     /// The index of the entity in a row that may not exist. It cannot panic, so it costs nothing when unused.
     #[inline(always)]
     pub fn index_or_zero(&self, row: u32) -> u32 {
@@ -58,16 +75,25 @@ impl<'a> Run<'a> {
 }
 
 impl Structure {
-    pub(crate) fn update_target_rows(&mut self, relation: usize, sources: &TableSet) {
+    /// [`Run::index_or_zero`], for any table.
+    #[inline(always)]
+    pub fn index_or_zero(&self, table: TableId, row: u32) -> u32 {
+        self.tables.get(table.index()).and_then(|table| table.entities.get(row as usize)).map_or(0, |&index| index)
+    }
+
+    pub(crate) fn update_target_rows(&mut self, relation: usize, [sources, targets]: [&TableSet; 2]) {
         let mut kept = core::mem::take(&mut self.relations[relation].target_rows);
         let (graph, count) = (self.graph(relation), self.count(sources));
         kept.rows.resize_with(sources.end(), Vec::new);
+        kept.tables.resize_with(if targets.only().is_some() { 0 } else { sources.end() }, Vec::new);
         for table in sources.iter() {
-            kept.rows[table.index()].resize(self.rows(table).len(), NO_TARGET);
+            let len = self.rows(table).len();
+            kept.rows[table.index()].resize(len, NO_TARGET);
+            kept.tables.get_mut(table.index()).into_iter().for_each(|tables| tables.resize(len, table));
         }
         if !(kept.valid && self.catch_up(graph, sources, &mut kept, count)) {
             for at in self.scan(sources) {
-                kept.rows[at.table.index()][at.row as usize] = self.row_of_target(graph, at.index);
+                kept.set(at, self.target_of(graph, at.index));
             }
         }
         kept.stale.clear();
@@ -78,23 +104,24 @@ impl Structure {
 
     /// Gives up, and returns false, once it has done more work than starting afresh would be.
     fn catch_up(&self, graph: &Graph, sources: &TableSet, kept: &mut TargetRows, mut budget: usize) -> bool {
-        for &index in &kept.stale {
+        for position in 0..kept.stale.len() {
+            let index = kept.stale[position];
             // The slot of an entity that has died since is in no table.
             let at = self.at(index);
             if sources.contains(at.table) {
-                kept.rows[at.table.index()][at.row as usize] = self.row_of_target(graph, index);
+                kept.set(at, self.target_of(graph, index));
             }
             for key in graph.arriving(index) {
                 let Some(left) = budget.checked_sub(1) else { return false };
-                let source = self.at(key.0);
-                (kept.rows[source.table.index()][source.row as usize], budget) = (at.row, left);
+                kept.set(self.at(key.0), Some(at));
+                budget = left;
             }
         }
         true
     }
 
     #[inline(always)]
-    fn row_of_target(&self, graph: &Graph, source: u32) -> u32 {
-        graph.target(PairKey(source)).map_or(NO_TARGET, |target| self.at(target).row)
+    fn target_of(&self, graph: &Graph, source: u32) -> Option<Location> {
+        graph.target(PairKey(source)).map(|target| self.at(target))
     }
 }

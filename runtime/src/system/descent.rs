@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::{ChangedPairs, PairEnds, Queue, Requests};
 use crate::storage::Bits;
-use crate::structure::{Location, Order, Ordered, PairKey};
+use crate::structure::{Graph, Location, Order, Ordered, PairKey, TableId};
 
 /// A pair, with the places of its source and its target.
 type Step = (PairKey, Location, Location);
@@ -22,75 +22,94 @@ impl<'a> PairEnds<'a> {
     }
 
     #[inline(always)]
-    fn step(self, key: PairKey, tables: [crate::structure::TableId; 2], rows: [u32; 2], indices: [u32; 2]) -> Step {
+    fn step(self, key: PairKey, tables: [TableId; 2], rows: [u32; 2], indices: [u32; 2]) -> Step {
         let source = Location { table: self.sources.only().unwrap_or(tables[0]), row: rows[0], index: indices[0] };
         let target = Location { table: self.targets.only().unwrap_or(tables[1]), row: rows[1], index: indices[1] };
         (key, source, target)
     }
 }
 
-/// What one system keeps for this.
+/// Space in which a system with watches finds the pairs that it may have to visit.
 #[derive(Default)]
 pub struct Descent {
-    /// The pairs still to visit, by position in the order.
-    waiting: Bits,
-    /// The position of the last one visited.
-    position: usize,
-    /// The pair that each command came from, and each request.
-    origins: [Vec<PairKey>; 2],
+    keys: Vec<PairKey>,
+    /// The sources of some of `keys` that are targets too; later, the positions in `listed`.
+    scratch: Vec<u32>,
+    /// By key.
+    reached: Bits,
+    /// By position in the order.
+    listed: Bits,
+    steps: Vec<Step>,
 }
 
 impl Descent {
-    /// Starts on the pairs that have changed.
+    /// The pairs that have changed, in order. With `and_below`, also all those that a change could spread to.
+    ///
+    /// Listing them first, in short loops, overlaps the cache misses of many pairs, here and in the system's loop.
     #[inline]
-    pub fn begin(&mut self, pairs: PairEnds<'_>, order: Order, changed: &mut ChangedPairs) {
-        let ordered = pairs.structure.order(pairs.relation, order);
-        changed.0.drain(|key| self.add(ordered, PairKey(key as u32)));
-        self.position = 0;
-    }
-
-    /// Adds the pairs that arrive at an entity, which has just changed.
-    #[inline(always)]
-    pub fn follow(&mut self, pairs: PairEnds<'_>, order: Order, changed: Location) {
-        let ordered = pairs.structure.order(pairs.relation, order);
-        pairs.graph.arriving(changed.index).for_each(|key| self.add(ordered, key));
-    }
-
-    #[inline(always)]
-    fn add(&mut self, ordered: &Ordered, key: PairKey) {
-        if let Some(position) = ordered.position(key) {
-            self.waiting.set(position);
+    pub fn list(&mut self, pairs: PairEnds<'_>, order: Order, changed: &ChangedPairs, and_below: bool) -> &[Step] {
+        self.keys.clear();
+        changed.0.iter().for_each(|key| self.keys.push(PairKey(key as u32)));
+        if and_below {
+            self.spread(pairs.graph);
         }
+        let ordered = pairs.structure.order(pairs.relation, order);
+        self.keys.iter().filter_map(|&key| ordered.position(key)).for_each(|position| self.listed.set(position));
+        self.scratch.clear();
+        self.listed.drain(|position| self.scratch.push(position as u32));
+        let Ordered { keys, tables, rows, indices, .. } = ordered;
+        let positions = self.scratch.iter().map(|&position| position as usize);
+        self.steps.clear();
+        self.steps.extend(positions.map(|at| pairs.step(keys[at], tables[at], rows[at], indices[at])));
+        &self.steps
     }
 
-    /// The next that is waiting.
-    #[inline(always)]
-    pub fn next(&mut self, pairs: PairEnds<'_>, order: Order) -> Option<Step> {
-        let Ordered { keys, tables, rows, indices, .. } = pairs.structure.order(pairs.relation, order);
-        let at = self.waiting.take_first(self.position)?;
-        self.position = at;
-        Some(pairs.step(keys[at], tables[at], rows[at], indices[at]))
+    fn spread(&mut self, graph: &Graph) {
+        self.keys.iter().for_each(|key| self.reached.set(key.0 as usize));
+        let mut done = 0;
+        while done < self.keys.len() {
+            // Without a branch, which could not be predicted.
+            let mut count = 0;
+            self.scratch.resize(self.keys.len() - done, 0);
+            for source in self.keys[done..].iter().map(|&key| graph.source(key)) {
+                self.scratch[count] = source;
+                count += usize::from(graph.is_target(source));
+            }
+            done = self.keys.len();
+            self.scratch[..count].iter().flat_map(|&parent| graph.arriving(parent)).for_each(|key| {
+                if !self.reached.get(key.0 as usize) {
+                    self.reached.set(key.0 as usize);
+                    self.keys.push(key);
+                }
+            });
+        }
+        self.reached.clear();
     }
+}
 
+/// The pair that each of a system's commands came from, and each of its requests.
+#[derive(Default)]
+pub struct Origins([Vec<PairKey>; 2]);
+
+impl Origins {
     /// After a pair that was visited by row: how many commands and requests there now are.
     #[inline(always)]
     pub fn note(&mut self, key: PairKey, commands: usize, requests: usize) {
-        if commands != self.origins[0].len() || requests != self.origins[1].len() {
-            self.origins[0].resize(commands, key);
-            self.origins[1].resize(requests, key);
+        if commands != self.0[0].len() || requests != self.0[1].len() {
+            self.0[0].resize(commands, key);
+            self.0[1].resize(requests, key);
         }
     }
 
     /// Whether [`sort`](Self::sort) needs the order.
     #[inline(always)]
     pub(crate) fn is_unsorted(&self) -> bool {
-        self.origins.iter().any(|keys| keys.first() != keys.last())
+        self.0.iter().any(|keys| keys.first() != keys.last())
     }
 
     /// Puts the commands and requests of a run in the order of their pairs.
     pub(crate) fn sort<W, P>(&self, ordered: &Ordered, queue: &mut Queue<W>, requests: &mut Requests<P>) {
-        let [of_commands, of_requests] =
-            self.origins.each_ref().map(|keys| keys.iter().map(|&key| ordered.position(key)));
+        let [of_commands, of_requests] = self.0.each_ref().map(|keys| keys.iter().map(|&key| ordered.position(key)));
         queue.sort_by(of_commands);
         let mut ranked = Vec::from_iter(of_requests.zip(requests.0.drain(..)));
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -99,7 +118,6 @@ impl Descent {
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        self.waiting.clear();
-        self.origins.iter_mut().for_each(Vec::clear);
+        self.0.iter_mut().for_each(Vec::clear);
     }
 }

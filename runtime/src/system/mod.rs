@@ -15,7 +15,7 @@ mod staged;
 mod state;
 mod visit;
 
-pub use descent::Descent;
+pub use descent::{Descent, Origins};
 pub use fold::{Fold, Max, Min, Sum};
 pub use pairs::PairEnds;
 #[cfg(feature = "parallel")]

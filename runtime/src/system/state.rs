@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{ChangedPairs, Descent, Queue, Requests, Scratch, Selection, Skipped};
+use super::{ChangedPairs, Descent, Origins, Queue, Requests, Scratch, Selection, Skipped};
 use crate::rng::mix;
 use crate::structure::Structure;
 use crate::{Rng, Time};
@@ -45,6 +45,8 @@ pub struct SystemState<W, P> {
     pub scratch: Scratch,
     /// Space for `order = "targets-first"`.
     pub descent: Descent,
+    /// For sorting the commands of such a system.
+    pub origins: Origins,
     /// Shares its rows among threads.
     #[cfg(feature = "parallel")]
     pub dispatcher: super::Dispatcher,
@@ -67,6 +69,7 @@ impl<W, P> SystemState<W, P> {
             changed_pairs: ChangedPairs::default(),
             scratch: Scratch::default(),
             descent: Descent::default(),
+            origins: Origins::default(),
             #[cfg(feature = "parallel")]
             dispatcher: super::Dispatcher::default(),
         }
@@ -76,7 +79,7 @@ impl<W, P> SystemState<W, P> {
     pub(crate) fn abandon_run(&mut self) {
         self.requests.0.clear();
         self.selection.clear();
-        self.descent.clear();
+        self.origins.clear();
         self.scratch = Scratch::default();
         self.queue.clear();
     }

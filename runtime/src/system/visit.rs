@@ -44,19 +44,21 @@ impl<'a, const W: usize> Visit<'a, W> {
 }
 
 /// An entity that takes no requests: a query's match, or one that has died.
-pub struct Seen<'a>(Entity, PhantomData<&'a ()>);
+///
+/// It is not an [`Entity`], whose niche would make an `Option` of the row load and test a handle that may go unused.
+pub struct Seen<'a>([u32; 2], PhantomData<&'a ()>);
 
 impl Seen<'_> {
     /// Makes one.
     #[inline(always)]
     pub fn new(entity: Entity) -> Self {
-        Self(entity, PhantomData)
+        Self([entity.index, entity.stamp.get()], PhantomData)
     }
 
     /// Its handle.
     #[inline(always)]
     pub fn entity(&self) -> Entity {
-        self.0
+        Entity::new(self.0[0], self.0[1])
     }
 }
 

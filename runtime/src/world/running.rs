@@ -114,7 +114,7 @@ impl<S: Schema> World<S> {
         if let Some(PairsInfo { relation, target_rows, order, .. }) = info.pairs {
             let RelationInfo { sources, targets, .. } = S::INFO.relation(relation);
             if target_rows {
-                self.structure.update_target_rows(relation.index(), sources);
+                self.structure.update_target_rows(relation.index(), [sources, targets]);
             }
             if let Some(order) = order {
                 self.structure.update_order(relation.index(), order, [sources, targets]);
@@ -128,13 +128,13 @@ impl<S: Schema> World<S> {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.streams.runs += 1;
         if let Some(PairsInfo { relation, order: Some(Order::ByRow), .. }) = info.pairs {
-            if state.descent.is_unsorted() {
+            if state.origins.is_unsorted() {
                 let (RelationInfo { sources, targets, .. }, relation) = (S::INFO.relation(relation), relation.index());
                 self.structure.update_order(relation, Order::BreadthFirst, [sources, targets]);
                 let ordered = self.structure.order(relation, Order::BreadthFirst);
-                state.descent.sort(ordered, &mut state.queue, &mut state.requests);
+                state.origins.sort(ordered, &mut state.queue, &mut state.requests);
             }
-            state.descent.clear();
+            state.origins.clear();
         }
         if const { !S::INFO.logs.is_empty() } && !info.logs.is_empty() {
             state.reading = match info.run() {

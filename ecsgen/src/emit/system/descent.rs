@@ -19,28 +19,23 @@ impl SystemEmitter<'_> {
         let tests = Vec::from_iter(tests);
         let test = (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }));
         let note = (order == Order::ByRow && self.plan.has_commands)
-            .then(|| quote!(state.descent.note(key, cx.commands.count(), state.requests.count());));
+            .then(|| quote!(state.origins.note(key, cx.commands.count(), state.requests.count());));
         let order = variant(quote!(Order), order);
         let changed = Vec::from_iter(self.runner.propagates.iter().filter_map(|&watch| {
             let Watched::Component(component) = watch.subject else { return None };
             let (store, watcher) = (self.store(component), number(self.emitter.plan.tracking.watcher(self.id, watch)));
-            Some(quote!(#store.is_unseen(#watcher, structure, at)))
+            Some(quote!(#store.is_unseen(#watcher, structure, target)))
         }));
-        let body = match changed[..] {
-            [] => quote!(#test #test_target #visit #note),
-            // A write is marked when its guard is dropped, at the end of the block.
-            _ => {
-                quote!(#test #test_target { #visit #note } if #(#changed)||* { state.descent.follow(pairs, #order, at); })
-            }
-        };
-        if self.plan.selects_pairs {
-            return quote! {
-                #pairs
-                #context
-                state.descent.begin(pairs, #order, &mut state.changed_pairs);
-                while let Some((key, at, target)) = state.descent.next(pairs, #order) { #body }
-            };
+        let body = quote!(#test #test_target #visit #note);
+        if !self.plan.selects_pairs {
+            return quote!(#pairs #context for (key, at, target) in pairs.in_order(#order) { #body });
         }
-        quote!(#pairs #context for (key, at, target) in pairs.in_order(#order) { #body })
+        let and_below = !changed.is_empty();
+        let skip = and_below.then(|| quote!(if !(#(#changed |)* state.changed_pairs.contains(key)) { continue; }));
+        quote! {
+            #pairs
+            #context
+            for &(key, at, target) in state.descent.list(pairs, #order, &state.changed_pairs, #and_below) { #skip #body }
+        }
     }
 }

@@ -45,30 +45,26 @@ impl SystemEmitter<'_> {
         quote!(#docs pub #field: Option<&'a #ty>)
     }
 
-    /// An `Option` of the plain value for row `i`, or of a reference to another.
-    fn look_behind(&self, follow: Follow) -> TokenStream {
-        let handles = self.sliced().filter(|it| it.term.component == follow.handle).map(|it| it.load(&quote!(i)));
-        let (store, plain) = (self.store(follow.component), self.emitter.plan.layouts[follow.component].plain);
-        let unwrapped = (plain && self.model.world.strict).then(|| quote!(.as_deref().copied()));
-        quote!(#store.behind(structure, #(#handles)*.0) #unwrapped)
+    /// The handle in row `i`.
+    fn handle(&self, follow: Follow) -> TokenStream {
+        let values = self.sliced().filter(|it| it.term.component == follow.handle).map(|it| it.load(&quote!(i)));
+        quote!(#(#values)*.0)
     }
 
-    /// The loop that fills its scratch columns, if it has any. It overlaps the cache misses of many rows.
+    /// Fills its scratch columns, if it has any.
     pub fn fetch_followed(&self, Followed { follow, local, columns, .. }: &Followed) -> Option<TokenStream> {
-        let ((Column { name: present, .. }, lanes), value) = (columns.split_first()?, self.look_behind(*follow));
-        let keep = lanes.iter().map(|column| column.keep(&quote!(#local)));
-        Some(quote! {
-            for i in 0..len {
-                #present[i] = 0;
-                if let Some(#local) = #value { #present[i] = 1; #(#keep)* }
-            }
-        })
+        let ((Column { name: present, .. }, lanes), handle) = (columns.split_first()?, self.handle(*follow));
+        let (store, keep) = (self.store(follow.component), Column::keeper(local, lanes));
+        Some(quote!(#store.fetch_behind(structure, |i| #handle, #present, #keep);))
     }
 
     /// What goes ahead of the call, and its field in the row.
     pub fn pass_followed(&self, Followed { follow, field, local, split, columns }: &Followed) -> [TokenStream; 2] {
         let (Some(split), [Column { name: present, .. }, lanes @ ..]) = (split, &columns[..]) else {
-            let (value, plain) = (self.look_behind(*follow), self.emitter.plan.layouts[follow.component].plain);
+            let (store, plain) = (self.store(follow.component), self.emitter.plan.layouts[follow.component].plain);
+            let (handle, unwrapped) =
+                (self.handle(*follow), (plain && self.model.world.strict).then(|| quote!(.as_deref().copied())));
+            let value = quote!(#store.behind(structure, #handle) #unwrapped);
             let as_ref = plain.then(|| quote!(.as_ref()));
             return [quote!(let #local = #value;), field_value(field, &quote!(#local #as_ref))];
         };

@@ -71,8 +71,11 @@ impl SystemEmitter<'_> {
         let (payload_columns, fetch_payload, payload) = self.gathered_payload();
         let blocks = self.terms[1].iter().flat_map(|bound| &bound.columns).chain(&payload_columns);
         let blocks = blocks.map(|Column { name, item, .. }| quote!(let mut #name = [#item::default(); #size];));
-        let Gathering { ahead, fetch, linked, index } =
-            if self.plan.target_rows.is_some() { self.by_target_rows() } else { self.by_slots() };
+        let Gathering { ahead, fetch, linked, index } = match self.plan.target_rows {
+            Some(_) if self.plan.has_target_tables() => self.by_target_tables(),
+            Some(_) => self.by_target_rows(),
+            None => self.by_slots(),
+        };
         let sides = [
             Position { at: quote!(run.at(i)), index: quote!(indices[i]) },
             Position { at: quote!(), index: quote!(target_index) },
@@ -142,6 +145,20 @@ impl SystemEmitter<'_> {
             },
             linked: quote!(linked[i]),
             index: quote!(target_indices[i]),
+        }
+    }
+
+    fn by_target_tables(&self) -> Gathering {
+        let fetch = self.terms[1].iter().map(|bound| {
+            let (local, store) = (&bound.local, self.store(bound.term.component));
+            let keep = keep(&quote!(#local), &bound.columns);
+            quote!(if let Some(#local) = #store.in_row(target_tables[i], target_rows[i]) { #keep })
+        });
+        Gathering {
+            ahead: quote!(),
+            fetch: fetch.collect(),
+            linked: quote!(target_rows[i] != u32::MAX),
+            index: quote!(structure.index_or_zero(target_tables[i], target_rows[i])),
         }
     }
 

@@ -75,10 +75,8 @@ impl SystemEmitter<'_> {
         let changes = self.sliced().filter_map(|bound| bound.changes.as_ref());
         let fetches = self.terms[0].iter().filter(|bound| bound.present.is_some()).map(|bound| {
             let (Bound { local, present, .. }, store) = (bound, self.store(bound.term.component));
-            let value =
-                if bound.columns.iter().all(|it| it.path.is_empty()) { quote!(*#local) } else { quote!(#local) };
-            let keep = bound.columns.iter().map(|column| column.keep(&value));
-            quote!(#store.fetch(run, #present, |i, #local| { #(#keep)* });)
+            let keep = Column::keeper(local, &bound.columns);
+            quote!(#store.fetch(run, #present, #keep);)
         });
         let shares = self.clear_shares();
         let fetches = fetches.chain(self.followed.iter().filter_map(|it| self.fetch_followed(it)));

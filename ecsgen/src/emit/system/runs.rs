@@ -29,7 +29,7 @@ impl<'a> SystemEmitter<'a> {
             let (begin, end) = self.chunk_tracking(bound);
             let method = if bound.writes() { quote!(slices_mut) } else { quote!(slices) };
             ahead.extend(begin);
-            cut.extend(if self.plan.shared.contains(&bound.term.component) {
+            cut.extend(if self.plan.detached.contains(&bound.term.component) {
                 let detached = self.fresh(&format!("detached_{}", bound.local.to_string().trim_start_matches("r#")));
                 detaches = true;
                 quote!(let mut #detached = #store.detach(run); let (#store, #names) = #detached.#method();)
@@ -58,9 +58,9 @@ impl<'a> SystemEmitter<'a> {
         });
         let collect = collect.map(|collect| quote!(if any_requested != 0 { state.requests.#collect; }));
         // A detached column goes back at the end of the block.
-        let work = if detaches { quote!({ #cut #work }) } else { quote!(#cut #work) };
+        let work = if detaches { quote!({ #cut #work #collect }) } else { quote!(#cut #work #collect) };
         let (fold, write_back) = (self.fold_shares(), self.write_back_parameter());
-        let body = quote!(#ahead #work #collect #mark #fold);
+        let body = quote!(#ahead #work #mark #fold);
         let is_dispatched = self.plan.is_vectorized() && !self.plan.threaded;
         if is_dispatched && self.plan.visits_whole_tables(self.system) {
             let closure = quote!(#[inline(always)] |run, #cells, #write_back| { #body });
@@ -110,6 +110,10 @@ impl<'a> SystemEmitter<'a> {
         if let Some(relation) = self.plan.target_rows.map(|id| self.emitter.relation_kind(id)) {
             cut.extend(quote!(let target_rows = run.target_rows(#relation);));
             columns.push(Column::new(format_ident!("target_rows"), quote!(u32), Access::Read));
+            if self.plan.has_target_tables() {
+                cut.extend(quote!(let target_tables = run.target_tables(#relation);));
+                columns.push(Column::new(format_ident!("target_tables"), quote!(rt::TableId), Access::Read));
+            }
         }
         (columns, cut)
     }

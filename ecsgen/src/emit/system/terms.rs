@@ -126,6 +126,12 @@ impl Column {
         quote!(#name[i] = #lane;)
     }
 
+    /// A closure that puts each lane of a value in a row of its column.
+    pub fn keeper(value: &Ident, columns: &[Self]) -> TokenStream {
+        let keep = columns.iter().map(|column| column.keep(&quote!(#value)));
+        quote!(|i, &#value| { #(#keep)* })
+    }
+
     /// Shadows it with some of its rows.
     pub fn cut(&self, range: &TokenStream) -> TokenStream {
         let (name, mutable) = (&self.name, mutability(self.access));
@@ -213,7 +219,15 @@ impl SystemEmitter<'_> {
             [_, _] => quote!(),
             _ => quote!(let Some(#local) = #store.value_mut(structure, #at) else { #skip };),
         };
-        Passage { before, value: quote!(#local), after: quote!() }
+        if !bound.tracked {
+            return Passage { before, value: quote!(#local), after: quote!() };
+        }
+        let old = self.fresh(&format!("old_{}", local.to_string().trim_start_matches("r#")));
+        let after = quote! {
+            let is_same = rt::same_bits::<Schema, _>(&#old, #local);
+            #store.mark_unless(is_same, structure, #at);
+        };
+        Passage { before: quote!(#before let #old = *#local;), value: quote!(#local), after }
     }
 
     /// The value leaves its store for the length of the call, so that the system's queries can borrow that.

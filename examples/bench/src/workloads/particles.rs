@@ -58,7 +58,12 @@ pub fn successor(seed: u32) -> Particle {
 
 #[inline(always)]
 pub fn wobble(velocity: &mut Vec3, age: f32, phase: f32) {
-    velocity.x += (age * 6.0 + phase).sin() * (3.0 * DELTA);
+    wobble_by(f32::sin, velocity, age, phase);
+}
+
+#[inline(always)]
+pub fn wobble_by(sin: impl Fn(f32) -> f32, velocity: &mut Vec3, age: f32, phase: f32) {
+    velocity.x += sin(age * 6.0 + phase) * (3.0 * DELTA);
 }
 
 #[inline(always)]

@@ -159,7 +159,7 @@ pub mod march {
             .fetch(
                 run,
                 has_slowed,
-                |i, slowed| {
+                |i, &slowed| {
                     slowed_ticks_left[i] = slowed.ticks_left;
                 },
             );
@@ -494,21 +494,32 @@ pub mod home_in {
         homing_payloads: &Payloads<data::Homing>,
     ) {
         let rt::Running { structure, time, seed, state } = system;
-        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-            let warhead_column = warhead_store.slices(run);
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(
-                cx,
-                run,
-                warhead_column,
-                health_store,
-                position_store,
-                &mut state.requests,
-            );
+        let scratch = state.scratch.of::<u8>();
+        for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
+            let position_changes = scratch.for_run(run);
+            {
+                let warhead_column = warhead_store.slices(run);
+                let mut detached_position = position_store.detach(run);
+                let (position_store, (position_x, position_y)) = detached_position
+                    .slices_mut();
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(
+                    cx,
+                    run,
+                    warhead_column,
+                    position_x,
+                    position_y,
+                    position_changes,
+                    health_store,
+                    position_store,
+                    &mut state.requests,
+                );
+            }
+            position_store.mark_flagged(run, position_changes);
         }
     }
 
@@ -517,11 +528,15 @@ pub mod home_in {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         warhead_column: &[data::Warhead],
+        position_x: &mut [f32],
+        position_y: &mut [f32],
+        position_changes: &mut [u8],
         health_store: &mut Store<data::Health>,
         position_store: &mut Store<data::Position>,
         requests: &mut rt::Requests<Partition>,
     ) {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        position_changes.fill(0);
         let pairs = structure.pair_ends::<Schema, data::Homing>();
         let mut next = 0;
         while next < len {
@@ -530,12 +545,18 @@ pub mod home_in {
             let at = run.at(i);
             let key = rt::PairKey(at.index);
             let Some(target) = pairs.target(key) else { continue };
-            let mut position_view_ = rt::ViewMut::new(position_store, structure);
-            let Some(mut position) = position_view_.lend(at) else { continue };
+            let mut position = data::Position(::glam::Vec2 {
+                x: position_x[i],
+                y: position_y[i],
+            });
             let mut request = [0];
-            let Some(target_position) = position_view_.lend(target) else { continue };
-            let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
-                .claim(target) else { continue };
+            let Some(target_position) = position_store.get(structure, target) else {
+                continue
+            };
+            let Some(target_health) = health_store.value_mut(structure, target) else {
+                continue
+            };
+            let old_target_health = *target_health;
             let mut target_request = [0];
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
@@ -546,14 +567,31 @@ pub mod home_in {
                 },
                 target: Target {
                     position: &target_position,
-                    health: &mut target_health,
+                    health: target_health,
                     visit_: rt::Visit::new(structure, target.index, &mut target_request),
                 },
             };
             crate::systems::home_in(e, &mut cx); // Write `pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context)`, or run `ecsgen stubs`.
+            position_changes[i]
+                |= u8::from(
+                    !rt::same_bits::<
+                        Schema,
+                        _,
+                    >(
+                        &position,
+                        &data::Position(::glam::Vec2 {
+                            x: position_x[i],
+                            y: position_y[i],
+                        }),
+                    ),
+                );
+            position_x[i] = position.0.x;
+            position_y[i] = position.0.y;
             if request[0] != 0 {
                 requests.push(structure, at.index, PARTITIONS, request);
             }
+            let is_same = rt::same_bits::<Schema, _>(&old_target_health, target_health);
+            health_store.mark_unless(is_same, structure, target);
             if target_request[0] != 0 {
                 requests
                     .push(structure, target.index, TARGET_PARTITIONS, target_request);
@@ -782,6 +820,7 @@ pub mod follow_creep {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         fill_store: &mut Store<data::Fill>,
@@ -790,72 +829,172 @@ pub mod follow_creep {
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
         let rt::Running { structure, time, seed, state } = system;
-        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-            let fill_column = fill_store.slices_mut(run);
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(
-                cx,
-                run,
-                fill_column,
-                health_store,
-                position_store,
-                &mut state.requests,
-            );
-        }
+        rt::vectorized_runs::<
+            (u8, u32, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
+            #[inline(always)]
+            |run, (position_changes, requested_0_, requested_1_), write_back| {
+                {
+                    let target_rows = run.target_rows(Relation::ChildOf);
+                    let mut detached_position = position_store.detach(run);
+                    let (position_store, (position_x, position_y)) = detached_position
+                        .slices_mut();
+                    let fill_column = fill_store.slices_mut(run);
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    let mut any_requested = rows(
+                        cx,
+                        run,
+                        target_rows,
+                        position_x,
+                        position_y,
+                        fill_column,
+                        position_changes,
+                        requested_0_,
+                        requested_1_,
+                        health_store,
+                        position_store,
+                        write_back,
+                    );
+                    if any_requested != 0 {
+                        state
+                            .requests
+                            .collect_pairs(
+                                run,
+                                Relation::ChildOf,
+                                [PARTITIONS, TARGET_PARTITIONS],
+                                [requested_0_, requested_1_],
+                            );
+                    }
+                }
+                position_store.mark_flagged(run, position_changes);
+            },
+        );
     }
 
     #[inline(always)]
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
+        target_rows: &[u32],
+        position_x: &mut [f32],
+        position_y: &mut [f32],
         fill_column: &mut [data::Fill],
+        position_changes: &mut [u8],
+        requested_0_: &mut [u32],
+        requested_1_: &mut [u32],
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
+        write_back: rt::WriteBack,
+    ) -> u32 {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
+        position_changes.fill(0);
         let pairs = structure.pair_ends::<Schema, data::ChildOf>();
-        let mut next = 0;
-        while next < len {
-            let i = next;
-            next += 1;
-            let at = run.at(i);
-            let key = rt::PairKey(at.index);
-            let Some(target) = pairs.target(key) else { continue };
-            let mut position_view_ = rt::ViewMut::new(position_store, structure);
-            let Some(mut position) = position_view_.lend(at) else { continue };
-            let mut request = [0];
-            let Some(target_position) = position_view_.lend(target) else { continue };
-            let Some(target_health) = health_store.get(structure, target) else {
-                continue
-            };
-            let mut target_request = [0];
-            cx.rng.visit_pair(at.index, target.index);
-            let e = Pair {
-                source: Source {
-                    position: &mut position,
-                    fill: &mut fill_column[i],
-                    visit_: rt::Visit::new(structure, at.index, &mut request),
-                },
-                target: Target {
-                    position: &target_position,
-                    health: &target_health,
-                    visit_: rt::Visit::new(structure, target.index, &mut target_request),
-                },
-            };
-            crate::systems::follow_creep(e, &mut cx); // Write `pub fn follow_creep(e: follow_creep::Pair, cx: &mut follow_creep::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, at.index, PARTITIONS, request);
+        let target_table = pairs.target_table();
+        let target_position_rows = position_store.gather(target_table);
+        let target_health_rows = health_store.gather(target_table);
+        let mut target_position_x = [f32::default(); 128];
+        let mut target_position_y = [f32::default(); 128];
+        let mut target_health_current = [f32::default(); 128];
+        let mut target_health_max = [f32::default(); 128];
+        let mut start = 0;
+        while start < len {
+            let len = (len - start).min(128);
+            let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
+            let target_rows = &target_rows[start..][..len];
+            let position_x = &mut position_x[start..][..len];
+            let position_y = &mut position_y[start..][..len];
+            let fill_column = &mut fill_column[start..][..len];
+            let position_changes = &mut position_changes[start..][..len];
+            let requested_0_ = &mut requested_0_[start..][..len];
+            let requested_1_ = &mut requested_1_[start..][..len];
+            // First fetch what a block of pairs reads of its targets.
+            let mut next = 0;
+            while next < len {
+                let i = next;
+                next += 1;
+                if let Some(target_position) = target_position_rows.read(target_rows[i])
+                {
+                    target_position_x[i] = target_position.0.x;
+                    target_position_y[i] = target_position.0.y;
+                }
+                if let Some(target_health) = target_health_rows.read(target_rows[i]) {
+                    target_health_current[i] = target_health.current;
+                    target_health_max[i] = target_health.max;
+                }
             }
-            if target_request[0] != 0 {
-                requests
-                    .push(structure, target.index, TARGET_PARTITIONS, target_request);
+            // Then run them, in a loop with no look-ups.
+            let mut i = 0;
+            while i < len {
+                let target_index = target_table.index_or_zero(target_rows[i]);
+                let mut position = data::Position(::glam::Vec2 {
+                    x: position_x[i],
+                    y: position_y[i],
+                });
+                let mut fill = fill_column[i];
+                let mut request = [0];
+                let target_position = data::Position(::glam::Vec2 {
+                    x: target_position_x[i],
+                    y: target_position_y[i],
+                });
+                let target_health = data::Health {
+                    current: target_health_current[i],
+                    max: target_health_max[i],
+                };
+                let mut target_request = [0];
+                cx.rng.visit_pair(indices[i], target_index);
+                if target_rows[i] != u32::MAX {
+                    let e = Pair {
+                        source: Source {
+                            position: &mut position,
+                            fill: &mut fill,
+                            visit_: rt::Visit::new(structure, indices[i], &mut request),
+                        },
+                        target: Target {
+                            position: &target_position,
+                            health: &target_health,
+                            visit_: rt::Visit::new(
+                                structure,
+                                target_index,
+                                &mut target_request,
+                            ),
+                        },
+                    };
+                    crate::systems::follow_creep(e, &mut cx); // Write `pub fn follow_creep(e: follow_creep::Pair, cx: &mut follow_creep::Context)`, or run `ecsgen stubs`.
+                }
+                fill.0 = write_back.opaque(fill.0);
+                position_changes[i]
+                    |= u8::from(
+                        !rt::same_bits::<
+                            Schema,
+                            _,
+                        >(
+                            &position,
+                            &data::Position(::glam::Vec2 {
+                                x: position_x[i],
+                                y: position_y[i],
+                            }),
+                        ),
+                    );
+                position_x[i] = position.0.x;
+                position_y[i] = position.0.y;
+                fill_column[i] = fill;
+                requested_0_[i] |= request[0];
+                any_requested |= request[0];
+                requested_1_[i] |= target_request[0];
+                any_requested |= target_request[0];
+                i += 1;
             }
+            start += len;
         }
+        any_requested
     }
 }
 

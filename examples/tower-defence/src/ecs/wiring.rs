@@ -56,7 +56,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             on_target_despawn: rt::OnDespawn::Cascade,
             acyclic: false,
             grouped: false,
-            keeps_rows: false,
+            keeps_rows: true,
         },
         rt::RelationInfo {
             relation: Relation::Homing,
@@ -93,7 +93,15 @@ const INFO: rt::Info<Schema> = rt::Info {
         rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight)),
         rt::SystemInfo::of(System::Burn, Some(Stage::Tidy)),
         rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy)),
-        rt::SystemInfo::of(System::FollowCreep, Some(Stage::Tidy)),
+        rt::SystemInfo {
+            pairs: Some(rt::PairsInfo {
+                relation: Relation::ChildOf,
+                target_rows: true,
+                order: None,
+                ends: &[],
+            }),
+            ..rt::SystemInfo::of(System::FollowCreep, Some(Stage::Tidy))
+        },
         rt::SystemInfo {
             watches: &[(rt::Subject::Component(Component::Health), 0)],
             tables: &rt::TableSet::new(&[tables::CREEP]),

@@ -6,11 +6,11 @@ use fastrand::Rng;
 const ITEM_NAMES: &str = "Row Table Context Pair Source Target Chunk Box Result Some None Ok Err Default Clone Copy Send \
     Type Match Loop Fn Crate Super Store Stores Schema Value System Stage Holder Resources Archetype Component Spawns Len \
     Run Key Payload At I E S Cx Rt Structure Queue Parts Data Core Std Iterator Into From Debug Sized Drop Reason Indices \
-    Next Start End Turn Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
-    Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Asked Selection Scratch PartialEq";
+    Next Start End Again Wanted Seed Sum Fold Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
+    Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Requested Selection Scratch PartialEq";
 const FIELD_NAMES: &str =
     "x y type self len id entity value fn crate i at rt clone default f other field0 x_0 out input";
-const SYSTEM_NAMES: &str = "move loop run rows world parts due turn observers systems schema data rt std core self \
+const SYSTEM_NAMES: &str = "move loop run rows world parts due wave observers systems schema data rt std core self \
     update tick cx e main queries generated ecs type a b c d f g h j k l m n o p q r t u v w";
 const PLAIN_TYPES: &str = "f32;f32;f32;f64;u8;i32;u64;usize;i128;bool;char;Option<Entity>;Option<f32>;[f32; 3];\
     [f32; 40];[[u8; 2]; 3];(f32, bool);(u8,);glam::Vec3;glam::Quat;glam::Mat4;glam::IVec2;[glam::Vec2; 2]";
@@ -43,7 +43,7 @@ impl RandomSchema {
             partitions: some(0, 4),
             archetypes: some(1, 4),
             relations: some(0, 4),
-            resources: some(0, 3),
+            resources: some(0, 4),
             events: some(0, 2),
             queries: some(0, 4),
             features: ["snapshot", "save", "prefabs", "parallel"].into_iter().filter(|_| rng.bool()).collect(),
@@ -107,6 +107,7 @@ impl RandomSchema {
         let (features, deterministic) = (list("features", &self.features), self.one_in(5));
         let systems = format!("systems = \"crate::game{seed}::systems\"");
         self.lines.extend(["[world]".into(), systems, features, format!("deterministic = {deterministic}")]);
+        self.lines.push(format!("strict = {}", self.rng.bool()));
     }
 
     /// `needs_default` keeps out the types that have none.
@@ -163,6 +164,7 @@ impl RandomSchema {
         for (position, name) in self.components.clone().into_iter().enumerate() {
             let (data, extra) = match position {
                 0 => (self.choose(r#"type = "f32";type = "glam::Vec3""#), r#";layout = "split";interpolate = true"#),
+                2 => (self.choose(r#"type = "Option<Entity>";type = "Entity";type = "u8""#), ""),
                 1 if self.one_in(2) => {
                     let span = self.types[2];
                     (format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))), "")
@@ -179,7 +181,11 @@ impl RandomSchema {
         }
         self.lines.push("[resources]".into());
         for (position, name) in self.resources.clone().into_iter().enumerate() {
-            let data = if position == 0 { r#"type = "bool", default = true"#.into() } else { self.data(true) };
+            let data = match position {
+                0 => r#"type = "bool", default = true"#.into(),
+                1 => self.choose(r#"type = "f32";extern = "u64";fields = { x = "glam::Vec2", type = "[i8; 2]" }"#),
+                _ => self.data(true),
+            };
             let extra = self.choose(";;input = true;transient = true;derived = true");
             self.item(name, &[data, extra]);
         }
@@ -268,8 +274,8 @@ impl RandomSchema {
     }
 
     fn system(&mut self) -> Vec<String> {
-        let grantable = [&self.resources[..], &self.events, &self.relations].concat();
-        let (read, written) = (self.subset(&grantable, 0, 2), self.subset(&grantable, 0, 1));
+        let listable = [&self.resources[..], &self.events, &self.relations].concat();
+        let (read, written) = (self.subset(&listable, 0, 2), self.subset(&listable, 0, 1));
         let stage =
             format!("stage = {:?}", self.choose("Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match"));
         let watchable = [&self.components[..], &self.tags, &self.relations].concat();
@@ -280,12 +286,20 @@ impl RandomSchema {
             3..9 if !self.relations.is_empty() => vec![
                 format!("pair = {:?}", self.subset(&self.relations.clone(), 1, 1)[0]),
                 format!("source = {}", table(&self.query(&[], &[]))),
-                format!("target = {}", table(&self.query(&[], &[]))),
+                format!("target = {}", {
+                    let changed = list("changed", &self.subset(&self.components.clone(), 0, 1));
+                    table(&[self.query(&[], &[]), vec![changed]].concat())
+                }),
                 list("read", &read),
                 list("write", &written),
                 self.choose(r#";;order = "targets-first""#),
             ],
             9..12 => [self.query(&read, &written), vec![r#"kind = "chunk""#.into()]].concat(),
+            15..17 => {
+                let path = format!("{}.{}", self.components[2], self.subset(&self.components.clone(), 1, 1)[0]);
+                self.query(&[&path], &[])
+            }
+            17 => self.query(&[], &self.events.clone()),
             _ => self.query(&read, &written),
         };
         if self.one_in(3) {
@@ -306,6 +320,14 @@ impl RandomSchema {
                 keys.push(list(key, &self.subset(&watchable, 1, 2)));
             }
         }
+        if self.resources.len() > 1 && self.one_in(4) {
+            keys.push(format!("{} = [{:?}]", self.choose("sum;min;max"), self.resources[1]));
+        }
+        keys.push(if (3..9).contains(&kind) || kind > 14 {
+            self.choose(";rare_effects = true")
+        } else {
+            String::new()
+        });
         let threads = if self.features.contains(&"parallel") { ";parallel = true" } else { "" };
         keys.extend([stage, self.choose(threads), self.choose(";;;vectorize = true;vectorize = false;every = 2")]);
         keys

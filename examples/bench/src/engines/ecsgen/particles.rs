@@ -1,5 +1,6 @@
 use crate::workloads::particles::{self as game, Audit, Particles};
 use ecs::*;
+use ecsgen_runtime::math;
 
 mod ecs {
     ecsgen_runtime::include_schema!("particles");
@@ -15,7 +16,7 @@ pub fn expire(mut e: expire::Row, cx: &mut expire::Context) {
 
 #[inline(always)]
 pub fn wobble(e: wobble::Row, _: &mut wobble::Context) {
-    game::wobble(&mut e.velocity.0, e.age.0, e.phase.0);
+    game::wobble_by(math::sin, &mut e.velocity.0, e.age.0, e.phase.0);
 }
 
 #[inline(always)]
