@@ -1,4 +1,4 @@
-//! Copying a large column past the cache.
+//! Working with the cache: fetching a value ahead of its use, and copying a large column past it.
 //!
 //! `memcpy` does that itself only for a copy about the size of the whole cache. A large snapshot is many smaller copies,
 //! which would each read their destination in first.
@@ -9,6 +9,16 @@ use alloc::vec::Vec;
 /// A column of this size is part of a world that no second-level cache holds.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 const LARGE: usize = 2 << 20;
+
+/// Starts to load a cache line. It does nothing on processors other than x86-64.
+#[inline(always)]
+pub(crate) fn prefetch(_address: *const u8) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: a prefetch never faults, whatever the address.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
 
 /// # Safety
 /// As for `ptr::copy_nonoverlapping`.

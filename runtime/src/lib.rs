@@ -82,7 +82,9 @@ pub mod internal {
     pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
     pub use crate::simd::{WriteBack, vectorized};
     pub use crate::storage::*;
-    pub use crate::structure::{Allocator, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet};
+    pub use crate::structure::{
+        Allocator, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet, Upkeep,
+    };
     pub use crate::system::*;
     pub use crate::world::schema::*;
     pub use crate::world::{CommandQueue, Holder, Observed, Running, World};

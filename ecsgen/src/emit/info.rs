@@ -86,6 +86,7 @@ impl Emitter<'_> {
             list("partitions", partitions),
             list("relations", plan.relations.iter().map(|&id| self.relation_kind(id))),
             grouped_by,
+            self.plan.has_upkeep(id).then(|| quote!(upkeep: rt::Upkeep::FlagsAndRelations,)),
             capacity,
         ];
         let kind = self.archetype_kind(id);

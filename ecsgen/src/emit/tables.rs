@@ -144,7 +144,7 @@ impl Emitter<'_> {
                 const KIND: schema::Archetype = schema::Archetype::#name;
                 #may_queue
                 #[inline(always)]
-                fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+                fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
                     #(stores.#fields.push(row, #pushed);)*
                 }
                 #[inline(always)]

@@ -77,6 +77,14 @@ impl<'m> Plan<'m> {
         !keeps_order && self.model.relations.values().any(|relation| relation.grouped)
     }
 
+    /// Whether more than its columns must hear when a row of the archetype comes or goes.
+    pub fn has_upkeep(&self, id: ArchetypeId) -> bool {
+        let Tables { strides, relations, grouped_by } = &self.tables[id];
+        strides.iter().any(|(_, stride)| stride.is_none())
+            || grouped_by.is_some()
+            || relations.iter().any(|&relation| self.keeps_rows(relation))
+    }
+
     /// Whether the world keeps the rows of the relation's ends for some pair system.
     pub fn keeps_rows(&self, relation: RelationId) -> bool {
         let keeps = |id: SystemId| self.loops[id].target_rows.is_some() || self.loops[id].order.is_some();

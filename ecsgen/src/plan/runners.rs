@@ -122,20 +122,20 @@ impl Runner {
     }
 }
 
-/// What a pair system can write where it lies, so that a pair that does nothing copies nothing.
+/// What a pair system can use where it lies, so that a pair that does nothing copies nothing.
 fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTreeSet<ComponentId> {
     let (all, in_queries) =
         (|| bindings.iter().flatten(), || system.queries.iter().map(|&id| &model.queries[id].query));
     let can = |it: &Binding| {
         it.passing == Passing::LookedUp && it.plain && it.split.is_none() && !(it.blended || it.term.maybe)
     };
-    let written = all().filter(|it| bindings.len() == 2 && it.writes()).map(|it| it.term.component);
-    let written = written.filter(|&id| {
+    let named = all().filter(|_| bindings.len() == 2).map(|it| it.term.component);
+    let named = named.filter(|&id| {
         let ends = Vec::from_iter(all().filter(|it| it.term.component == id));
         // A mark is set through the store, which the other end's value would still borrow.
         ends.iter().all(|it| can(it)) && ends.iter().filter(|it| it.tracked).count() < 2
     });
-    written.filter(|&id| !in_queries().any(|query| query.terms.iter().any(|term| term.component == id))).collect()
+    named.filter(|&id| !in_queries().any(|query| query.terms.iter().any(|term| term.component == id))).collect()
 }
 
 fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {

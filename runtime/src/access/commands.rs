@@ -71,8 +71,8 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
 
     #[doc(hidden)]
     #[inline(always)]
-    pub fn count(&mut self) -> usize {
-        self.queue.open().map_or(0, |queue| queue.len())
+    pub fn count_if_grown(&mut self) -> Option<usize> {
+        self.queue.take_opened().map(CommandQueue::<S>::len)
     }
 
     #[inline(always)]
@@ -108,7 +108,7 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     {
         assert_may_queue!(B::MAY_QUEUE);
         let entity = self.reserve();
-        self.push_values(move |world, skipped| world.apply_spawn(entity, blueprint, Some(skipped)));
+        self.push_values(move |world, skipped| world.apply_spawn(entity, blueprint, skipped));
         Id::assume(entity)
     }
 

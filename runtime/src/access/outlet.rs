@@ -19,13 +19,19 @@ impl<'a, T> Outlet<'a, T> {
 
     #[inline(always)]
     pub fn open(&mut self) -> Option<&mut T> {
-        self.wanted = self.sink.is_none();
+        self.wanted = true;
         self.sink.as_deref_mut()
     }
 
     /// Whether a dry run has wanted it since the last call.
     #[inline(always)]
     pub fn take_wanted(&mut self) -> bool {
-        core::mem::replace(&mut self.wanted, false)
+        core::mem::replace(&mut self.wanted, false) && self.sink.is_none()
+    }
+
+    /// The sink, if it has been opened since the last call.
+    #[inline(always)]
+    pub fn take_opened(&mut self) -> Option<&T> {
+        if core::mem::replace(&mut self.wanted, false) { self.sink.as_deref() } else { None }
     }
 }

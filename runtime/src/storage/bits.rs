@@ -23,11 +23,8 @@ impl Bits {
     #[inline(always)]
     fn set_word(&mut self, word: usize, bits: u64) {
         let Some(old) = self.words.get_mut(word) else { return self.grow_and_set(word, bits) };
-        let was_empty = *old == 0;
         *old |= bits;
-        if was_empty {
-            self.summary[word / 64] |= 1 << (word % 64);
-        }
+        self.summary[word / 64] |= 1 << (word % 64);
     }
 
     #[cold]

@@ -35,6 +35,11 @@ pub trait Column: sealed::Sealed + Default + 'static {
     fn try_reserve(&mut self, rows: usize) -> bool;
     /// Adds `row`, the one after the last.
     fn push(&mut self, row: usize, item: Self::Item);
+    /// The same where there is room for it. It makes no call, so a loop can keep the column in registers.
+    #[inline(always)]
+    fn push_reserved(&mut self, row: usize, item: Self::Item) {
+        self.push(row, item);
+    }
     /// Takes a value out, and fills the gap with that of the `last` row.
     fn swap_remove(&mut self, row: usize, last: usize) -> Self::Item;
     /// Returns the old value.
@@ -47,6 +52,8 @@ pub trait Column: sealed::Sealed + Default + 'static {
     fn slices_mut(&mut self, start: usize, len: usize) -> Self::SlicesMut<'_>;
     /// The same, value by value.
     fn range(&self, start: usize, len: usize) -> impl Iterator<Item = Self::Ref<'_>>;
+    /// Starts to load a row, which need not exist.
+    fn prefetch(&self, row: usize);
     /// `None` unless the data is plain.
     fn copy_of(_item: &Self::Item) -> Option<Self::Item> {
         None
@@ -132,6 +139,11 @@ impl<T: 'static> Column for Vec<T> {
     #[inline(always)]
     fn range(&self, start: usize, len: usize) -> impl Iterator<Item = &T> {
         self[start..][..len].iter()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        crate::copy::prefetch(self.as_ptr().wrapping_add(row).cast());
     }
 
     fn copy_from(&mut self, source: &Self, _: usize, clone: impl FnOnce(&mut Self, &Self)) {

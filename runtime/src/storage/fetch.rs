@@ -31,6 +31,14 @@ impl<S, C: Stored<S>> Store<S, C> {
         }
     }
 
+    /// Starts to load the value of an entity whose table requires the component.
+    #[inline(always)]
+    pub fn prefetch(&self, at: Location) {
+        if let Some(column) = self.columns.get(C::REQUIRED_IN.only().unwrap_or(at.table).index()) {
+            column.prefetch(at.row as usize);
+        }
+    }
+
     /// The value of the entity behind a handle, if that is alive and has one.
     #[inline(always)]
     pub fn behind(&self, structure: &Structure, handle: impl Follow) -> Option<Ref<'_, S, C>> {
@@ -80,7 +88,14 @@ impl<S, C: Stored<S>> Store<S, C> {
 }
 
 impl<S, C: Stored<S, Column = Packed<Whole<C>, R>> + Copy, R: 'static> Store<S, C> {
-    /// An entity's value where it lies. The caller sees to the marks.
+    /// An entity's value where it lies.
+    #[inline(always)]
+    pub fn value(&self, structure: &Structure, at: Location) -> Option<&C> {
+        let place = Self::place(structure, at)?;
+        self.columns.get(place.column)?.as_slice().get(place.row)
+    }
+
+    /// The same, to write. The caller sees to the marks.
     #[inline(always)]
     pub fn value_mut(&mut self, structure: &Structure, at: Location) -> Option<&mut C> {
         let place = Self::place(structure, at)?;

@@ -62,6 +62,8 @@ pub trait Lanes: sealed::Sealed + 'static {
     /// The greatest of their alignments.
     const ALIGN: usize;
 
+    /// Starts to load a row, which need not exist.
+    fn prefetch(base: *const u8, capacity: usize, row: usize);
     /// Reads a row.
     unsafe fn read(base: *const u8, capacity: usize, row: usize) -> Self::Row;
     /// Writes a row.
@@ -84,6 +86,11 @@ impl<T: Copy + 'static> Lanes for Lane<T> {
     const COUNT: usize = 1;
     const ROW_BYTES: usize = size_of::<T>();
     const ALIGN: usize = align_of::<T>();
+
+    #[inline(always)]
+    fn prefetch(base: *const u8, _: usize, row: usize) {
+        crate::copy::prefetch(base.wrapping_add(row.wrapping_mul(size_of::<T>())));
+    }
 
     #[inline(always)]
     unsafe fn read(base: *const u8, _: usize, row: usize) -> T {
@@ -135,6 +142,14 @@ macro_rules! tuples {
             const COUNT: usize = 0 $(+ $lane::COUNT)+;
             const ROW_BYTES: usize = 0 $(+ $lane::ROW_BYTES)+;
             const ALIGN: usize = (0 $(| ($lane::ALIGN - 1))+) + 1;
+
+            #[inline(always)]
+            fn prefetch(mut base: *const u8, capacity: usize, row: usize) {
+                $(
+                    $lane::prefetch(base, capacity, row);
+                    base = base.wrapping_add(capacity * $lane::ROW_BYTES);
+                )+
+            }
 
             #[inline(always)]
             unsafe fn read(mut base: *const u8, capacity: usize, row: usize) -> Self::Row {

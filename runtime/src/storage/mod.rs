@@ -25,7 +25,7 @@ pub use marks::Watch;
 pub(crate) use marks::{Mark, Marks, Unseen};
 pub use packed::Packed;
 pub use payloads::{Comparison, Payload, PayloadMut, Payloads};
-pub use rows::{Gap, Moves};
+pub use rows::{Gap, Moves, NewRow};
 pub(crate) use store::Place;
 pub use store::{Ref, Store, Stored, same_bits};
 pub use view::{Division, Mut, View, ViewMut};

@@ -121,6 +121,12 @@ impl<L: Layout, R> Packed<L, R> {
 impl<T: Copy + 'static, R> Packed<Whole<T>, R> {
     /// Every row that has been written.
     #[inline(always)]
+    pub(super) fn as_slice(&self) -> &[T] {
+        // SAFETY: the rows of the one lane are initialised, and borrowed with `self`.
+        unsafe { Lane::<T>::slices(self.base.as_ptr(), self.capacity, 0, self.written) }
+    }
+
+    #[inline(always)]
     pub(super) fn as_mut_slice(&mut self) -> &mut [T] {
         // SAFETY: the rows of the one lane are initialised, and borrowed with `self`.
         unsafe { Lane::<T>::slices_mut(self.base.as_ptr(), self.capacity, 0, self.written) }
@@ -178,6 +184,16 @@ impl<L: Layout, R: Borrow<L::Item> + From<L::Item> + Copy + 'static> Column for 
     }
 
     #[inline(always)]
+    fn push_reserved(&mut self, row: usize, item: L::Item) {
+        if row >= self.written {
+            assert!(row == self.written && row < self.capacity, "row out of range");
+            self.written = row + 1;
+        }
+        // SAFETY: the row is within the capacity.
+        unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, row, L::split(item)) }
+    }
+
+    #[inline(always)]
     fn swap_remove(&mut self, row: usize, last: usize) -> L::Item {
         assert!(row <= last && last < self.written, "row out of range");
         let (base, capacity) = (self.base.as_ptr(), self.capacity);
@@ -222,6 +238,11 @@ impl<L: Layout, R: Borrow<L::Item> + From<L::Item> + Copy + 'static> Column for 
         // SAFETY: the rows are initialised, and borrowed with `self`.
         (start..start + len)
             .map(|row| L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row) }).into())
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        L::Lanes::prefetch(self.base.as_ptr(), self.capacity, row);
     }
 
     #[inline(always)]

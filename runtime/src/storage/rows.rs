@@ -5,6 +5,22 @@ use core::borrow::Borrow;
 use super::{Column, Mark, Place, Store, Stored, Watch};
 use crate::structure::{Location, TableId};
 
+/// The row after a table's last.
+#[derive(Clone, Copy)]
+pub struct NewRow {
+    pub(crate) table: TableId,
+    pub(crate) row: usize,
+    /// Whether every column is known to have room for it.
+    pub(crate) is_reserved: bool,
+}
+
+impl From<Location> for NewRow {
+    #[inline(always)]
+    fn from(at: Location) -> Self {
+        Self { table: at.table, row: at.row as usize, is_reserved: false }
+    }
+}
+
 /// A row that has left its table, whose last row is to fill it.
 #[derive(Clone, Copy)]
 pub struct Gap {
@@ -35,8 +51,11 @@ impl Moves<'_> {
 impl<S, C: Stored<S>> Store<S, C> {
     /// Adds the value of a table's new last row.
     #[inline(always)]
-    pub fn push(&mut self, row: Location, value: C) {
-        self.push_at(row.into(), value);
+    pub fn push(&mut self, NewRow { table, row, is_reserved }: NewRow, value: C) {
+        if is_reserved && !Self::WATCHED && !C::INTERPOLATED {
+            return self.columns[table.index()].push_reserved(row, value);
+        }
+        self.push_at(Place { column: table.index(), row, index: 0 }, value);
     }
 
     /// Takes a row's value out, and fills the gap.
@@ -134,5 +153,12 @@ impl<S, C: Stored<S>> Store<S, C> {
 /// A function of its own, so that the compiler knows that the two columns differ and keeps them in registers.
 #[inline]
 fn move_values<T: Column>(from: &mut T, to: &mut T, moves: Moves<'_>) {
-    moves.each(|row, last, new| to.push(new, from.swap_remove(row, last)));
+    const AHEAD: usize = 24;
+    let mut ahead = moves.rows.get(AHEAD..).unwrap_or_default().iter();
+    moves.each(|row, last, new| {
+        if let Some(&row) = ahead.next() {
+            from.prefetch(row as usize);
+        }
+        to.push(new, from.swap_remove(row, last));
+    });
 }

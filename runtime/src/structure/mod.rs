@@ -25,7 +25,7 @@ pub(crate) use lists::Items;
 pub use order::Order;
 pub(crate) use order::Ordered;
 pub(crate) use rows::Table;
-pub use rows::{Location, Run};
+pub use rows::{Location, Run, Upkeep};
 pub use slots::Allocator;
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use table_set::TableIds;

@@ -79,15 +79,21 @@ pub(crate) struct Table {
     relations: Box<[usize]>,
     /// The one among them that orders the rows.
     grouped_by: Option<usize>,
-    /// Whether it has no flags and no such relations.
-    is_bare: bool,
+}
+
+/// What must be done when a row of a table comes or goes. A caller that knows the archetype has it as a constant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Upkeep {
+    /// The table has no flags, and no relation keeps anything by its rows.
+    None,
+    /// It has either.
+    FlagsAndRelations,
 }
 
 impl Table {
     pub fn new(flags: impl Iterator<Item = usize>, relations: Box<[usize]>, grouped_by: Option<usize>) -> Self {
         let flags: Box<[_]> = flags.map(|partition| (partition, Vec::new())).collect();
-        let is_bare = flags.is_empty() && relations.is_empty() && grouped_by.is_none();
-        Self { entities: Vec::new(), flags, relations, grouped_by, is_bare }
+        Self { entities: Vec::new(), flags, relations, grouped_by }
     }
 
     pub(super) fn copy_from(&mut self, from: &Self) {
@@ -145,11 +151,11 @@ impl Structure {
 
     /// Adds a last row, in the first state of every flag. The caller updates the slot.
     #[inline(always)]
-    pub(super) fn push_row(&mut self, table: TableId, index: u32) -> Location {
+    pub(super) fn push_row(&mut self, table: TableId, index: u32, upkeep: Upkeep) -> Location {
         let rows = &mut self.tables[table.index()];
-        let (row, is_bare) = (rows.entities.len() as u32, rows.is_bare);
+        let row = rows.entities.len() as u32;
         rows.entities.push(index);
-        if !is_bare {
+        if upkeep != Upkeep::None {
             rows.flags.iter_mut().for_each(|flag| flag.1.push(0));
             self.note_moved(table, index);
         }
@@ -161,21 +167,21 @@ impl Structure {
     pub(super) fn push_rows(&mut self, table: TableId, indices: impl Iterator<Item = u32> + Clone) {
         let rows = &mut self.tables[table.index()];
         rows.entities.extend(indices.clone());
-        if !rows.is_bare {
-            rows.flags.iter_mut().for_each(|flag| flag.1.resize(rows.entities.len(), 0));
+        rows.flags.iter_mut().for_each(|flag| flag.1.resize(rows.entities.len(), 0));
+        if !rows.relations.is_empty() || rows.grouped_by.is_some() {
             indices.for_each(|index| self.note_moved(table, index));
         }
     }
 
     /// Fills the row with the table's last, whose number it returns. The caller updates the slot of the one that left.
     #[inline(always)]
-    pub(crate) fn swap_remove_row(&mut self, at: Location) -> usize {
+    pub(crate) fn swap_remove_row(&mut self, at: Location, upkeep: Upkeep) -> usize {
         let (rows, row) = (&mut self.tables[at.table.index()], at.row as usize);
-        let (last, is_bare) = (rows.entities.len() - 1, rows.is_bare);
+        let last = rows.entities.len() - 1;
         let moved = rows.entities[last];
         rows.entities.swap_remove(row);
         self.slots[moved as usize].row = at.row;
-        if !is_bare {
+        if upkeep != Upkeep::None {
             rows.flags.iter_mut().for_each(|flag| _ = flag.1.swap_remove(row));
             self.note_moved(at.table, moved);
         }
@@ -184,13 +190,13 @@ impl Structure {
 
     /// Moves a row, with its flags, to the end of another table of its archetype.
     #[inline(always)]
-    pub(crate) fn move_row(&mut self, from: Location, table: TableId) -> Location {
-        let to = self.push_row(table, from.index);
-        for flag in 0..self.tables[table.index()].flags.len() {
+    pub(crate) fn move_row(&mut self, from: Location, table: TableId, upkeep: Upkeep) -> Location {
+        let to = self.push_row(table, from.index, upkeep);
+        for flag in 0..if upkeep == Upkeep::None { 0 } else { self.tables[table.index()].flags.len() } {
             let state = self.tables[from.table.index()].flags[flag].1[from.row as usize];
             self.tables[table.index()].flags[flag].1[to.row as usize] = state;
         }
-        self.swap_remove_row(from);
+        self.swap_remove_row(from, upkeep);
         self.slots[from.index as usize].move_to(table, to.row);
         to
     }

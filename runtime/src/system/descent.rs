@@ -9,6 +9,8 @@ use super::{ChangedPairs, PairEnds, Queue, Requests};
 use crate::storage::Bits;
 use crate::structure::{Graph, Location, Order, Ordered, PairKey, TableId};
 
+const AHEAD: usize = 12;
+
 /// A pair, with the places of its source and its target.
 type Step = (PairKey, Location, Location);
 
@@ -17,8 +19,9 @@ impl<'a> PairEnds<'a> {
     #[inline(always)]
     pub fn in_order(self, order: Order) -> impl Iterator<Item = Step> + use<'a> {
         let Ordered { keys, tables, rows, indices, .. } = self.structure.order(self.relation, order);
-        let steps = keys.iter().zip(tables).zip(rows).zip(indices);
-        steps.map(move |(((&key, &tables), &rows), &indices)| self.step(key, tables, rows, indices))
+        let (keys, len) = (keys.as_slice(), keys.len());
+        let (tables, rows, indices) = (&tables[..len], &rows[..len], &indices[..len]);
+        (0..len).map(move |at| self.step(keys[at], tables[at], rows[at], indices[at]))
     }
 
     #[inline(always)]
@@ -46,8 +49,15 @@ impl Descent {
     /// The pairs that have changed, in order. With `and_below`, also all those that a change could spread to.
     ///
     /// Listing them first, in short loops, overlaps the cache misses of many pairs, here and in the system's loop.
+    /// Each comes with one that is some way ahead of it, to prefetch.
     #[inline]
-    pub fn list(&mut self, pairs: PairEnds<'_>, order: Order, changed: &ChangedPairs, and_below: bool) -> &[Step] {
+    pub fn list(
+        &mut self,
+        pairs: PairEnds<'_>,
+        order: Order,
+        changed: &ChangedPairs,
+        and_below: bool,
+    ) -> impl Iterator<Item = (Step, Step)> + use<'_> {
         self.keys.clear();
         changed.0.iter().for_each(|key| self.keys.push(PairKey(key as u32)));
         if and_below {
@@ -61,7 +71,8 @@ impl Descent {
         let positions = self.scratch.iter().map(|&position| position as usize);
         self.steps.clear();
         self.steps.extend(positions.map(|at| pairs.step(keys[at], tables[at], rows[at], indices[at])));
-        &self.steps
+        let steps = self.steps.as_slice();
+        (0..steps.len()).map(|at| (steps[at], steps[(at + AHEAD).min(steps.len() - 1)]))
     }
 
     fn spread(&mut self, graph: &Graph) {
@@ -92,12 +103,14 @@ impl Descent {
 pub struct Origins([Vec<PairKey>; 2]);
 
 impl Origins {
-    /// After a pair that was visited by row: how many commands and requests there now are.
+    /// After a pair that was visited by row: how many commands and requests there are, if it has added any.
     #[inline(always)]
-    pub fn note(&mut self, key: PairKey, commands: usize, requests: usize) {
-        if commands != self.0[0].len() || requests != self.0[1].len() {
-            self.0[0].resize(commands, key);
-            self.0[1].resize(requests, key);
+    pub fn note(&mut self, key: PairKey, commands: Option<usize>, requests: Option<usize>) {
+        if let Some(count) = commands {
+            self.0[0].resize(count, key);
+        }
+        if let Some(count) = requests {
+            self.0[1].resize(count, key);
         }
     }
 

@@ -91,7 +91,7 @@ impl<A: Bundle> Blueprint for A {
 
     #[inline(always)]
     fn fill(self, world: &mut World<A::Schema>, at: Location, _: Option<&mut Skipped>) {
-        A::push_row(&mut world.stores, at, self);
+        A::push_row(&mut world.stores, at.into(), self);
     }
 
     #[inline(always)]

@@ -61,8 +61,8 @@ impl<S: Schema> World<S> {
         if old.archetype != new.archetype {
             self.release_misfit_pairs(entity, from, new.tables.first());
             let states = Vec::from_iter(self.structure.states::<S>(from));
-            gap = Some(Gap { at: from, last: self.structure.swap_remove_row(from) });
-            to = self.structure.place(entity, new.table_for(states.iter().copied()));
+            gap = Some(Gap { at: from, last: self.structure.swap_remove_row(from, old.upkeep) });
+            to = self.structure.place(entity, new.table_for(states.iter().copied()), new.upkeep);
             states.iter().for_each(|&(partition, state)| self.structure.set_flag(to, partition.index(), state));
             let departure = Departure { entity, reason: Reason::Converted };
             S::log_departure(&mut self.stores, departure, from.table, Some(to.table));
@@ -127,7 +127,7 @@ impl<S: Schema> ComponentOp<S> for Carry<'_, S> {
                     let unlogged = log_removal::<S, C>(stores, entity, value);
                     return C::store_mut(stores).in_transit.extend(unlogged);
                 }
-                None => return store.in_transit.pop().into_iter().for_each(|given| store.push(to, given)),
+                None => return store.in_transit.pop().into_iter().for_each(|given| store.push(to.into(), given)),
             }
         }
         if let Some(given) = store.in_transit.pop() {

@@ -122,24 +122,22 @@ impl<S: Schema> World<S> {
         self.release_pairs(entity, at);
         for &component in info.optional {
             if self.structure.optional(crate::Kind::index(component)).row(at.index).is_some() {
-                S::with_component(component, Remove::<S, (), IN_TRANSIT> { world: self, entity, gap: () });
+                S::with_component(component, Remove::<S, (), IN_TRANSIT> { world: self, entity, row: () });
             }
         }
-        let gap = Gap { at, last: self.structure.swap_remove_row(at) };
-        self.allocator.release(&mut self.structure, entity);
         S::log_departure(&mut self.stores, departure, at.table, None);
         if cfg!(debug_assertions) {
             self.structure.set_despawn_site(entity, self.work.site);
         }
-        S::with_archetype(info.archetype, Remove::<S, Gap, IN_TRANSIT> { world: self, entity, gap });
+        S::with_archetype(info.archetype, Remove::<S, Location, IN_TRANSIT> { world: self, entity, row: at });
     }
 }
 
-/// Takes out an optional value, or with a gap a whole row. Its values go in transit, or else to their logs.
+/// Takes out an optional value, or with a location a whole row. Its values go in transit, or else to their logs.
 struct Remove<'a, S: Schema, G, const IN_TRANSIT: bool> {
     world: &'a mut World<S>,
     entity: Entity,
-    gap: G,
+    row: G,
 }
 
 impl<S: Schema, G, const IN_TRANSIT: bool> Visitor<S> for Remove<'_, S, G, IN_TRANSIT> {
@@ -163,11 +161,17 @@ impl<S: Schema, const IN_TRANSIT: bool> ComponentOp<S> for Remove<'_, S, (), IN_
     }
 }
 
-impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Gap, IN_TRANSIT> {
+impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Location, IN_TRANSIT> {
     type Output = ();
 
     #[inline(always)]
     fn apply<A: Bundle<Schema = S>>(mut self) {
-        A::swap_remove_row(&mut self.world.stores, self.gap).unpack(&mut self);
+        let (World { structure, allocator, stores, .. }, info) = (&mut *self.world, S::INFO.archetype(A::KIND));
+        // A table that is a constant has its columns at known addresses.
+        let table = if info.tables.start + 1 == info.tables.end { info.tables.first() } else { self.row.table };
+        let at = Location { table, ..self.row };
+        let gap = Gap { at, last: structure.swap_remove_row(at, info.upkeep) };
+        allocator.release(structure, self.entity);
+        A::swap_remove_row(stores, gap).unpack(&mut self);
     }
 }

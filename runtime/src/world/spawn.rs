@@ -1,10 +1,13 @@
 //! Creating entities.
 
 use alloc::vec::Vec;
+use core::iter::Fuse;
+use core::ops::Range;
 
 use super::schema::{Bundle, Component, ComponentOp, Schema, Trigger};
 use super::{Blueprint, World};
-use crate::structure::{Location, TableId, TableRange};
+use crate::storage::NewRow;
+use crate::structure::{TableId, TableRange};
 use crate::system::Skipped;
 use crate::{Entity, Error, Handle, Id, MAX_ENTITIES, Reason};
 
@@ -75,9 +78,9 @@ impl<S: Schema> World<S> {
         {
             return self.build_all(bundles);
         }
-        let (mut bundles, mut ids, first) = (bundles.fuse(), Vec::new(), self.structure.rows(table).len() as u32);
+        let (mut ids, first) = (Vec::new(), self.structure.rows(table).len());
         let mut filled = Filled { world: self, table, rows: 0, ids: &mut ids };
-        push_rows(&mut *filled.world.stores, first, &mut filled.rows, bundles.by_ref().take(expected));
+        let bundles = push_rows(&mut *filled.world.stores, first..first + expected, &mut filled.rows, bundles);
         drop(filled);
         ids.extend(bundles.map(|bundle| self.build(bundle)));
         ids
@@ -85,8 +88,10 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     fn build<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype> {
-        let entity = self.allocator.reserve(&self.structure);
-        self.apply_spawn(entity, blueprint, None);
+        let upkeep = S::INFO.archetype(B::Archetype::KIND).upkeep;
+        let (entity, at) = self.allocator.place_new(&mut self.structure, blueprint.table(), upkeep);
+        blueprint.fill(self, at, None);
+        self.announce(entity, at, Reason::Spawned);
         Id::assume(entity)
     }
 
@@ -96,10 +101,10 @@ impl<S: Schema> World<S> {
         &mut self,
         entity: Entity,
         blueprint: B,
-        skipped: Option<&mut Skipped>,
+        skipped: &mut Skipped,
     ) {
-        let at = self.structure.place(entity, blueprint.table());
-        blueprint.fill(self, at, skipped);
+        let at = self.structure.place(entity, blueprint.table(), S::INFO.archetype(B::Archetype::KIND).upkeep);
+        blueprint.fill(self, at, Some(skipped));
         self.announce(entity, at, Reason::Spawned);
     }
 
@@ -135,30 +140,43 @@ impl<S: Schema> World<S> {
 
 /// A function of its own, so that the compiler knows that no column lies within the stores or the count.
 #[inline(never)]
-fn push_rows<A: Bundle>(
+fn push_rows<A: Bundle, I: Iterator<Item = A>>(
     stores: &mut <A::Schema as Schema>::Stores,
-    first: u32,
-    count: &mut u32,
-    bundles: impl Iterator<Item = A>,
-) {
-    let table = A::Schema::INFO.archetype(A::KIND).tables.first();
-    for bundle in bundles {
-        A::push_row(stores, Location { table, row: first + *count, index: 0 }, bundle);
-        *count += 1;
+    rows: Range<usize>,
+    pushed: &mut usize,
+    bundles: I,
+) -> Fuse<I> {
+    /// Keeps the count in a register until the end, or a panic.
+    struct Count<'a>(usize, &'a mut usize);
+
+    impl Drop for Count<'_> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            *self.1 = self.0;
+        }
     }
+
+    let (table, mut count) = (A::Schema::INFO.archetype(A::KIND).tables.first(), Count(0, pushed));
+    let mut bundles = bundles.fuse();
+    for row in rows {
+        let Some(bundle) = bundles.next() else { break };
+        A::push_row(stores, NewRow { table, row, is_reserved: true }, bundle);
+        count.0 += 1;
+    }
+    bundles
 }
 
 /// Values at the end of a table's columns. Its drop makes entities of them, even if the batch's iterator panics.
 struct Filled<'a, A: Bundle> {
     world: &'a mut World<A::Schema>,
     table: TableId,
-    rows: u32,
+    rows: usize,
     ids: &'a mut Vec<Id<A>>,
 }
 
 impl<A: Bundle> Drop for Filled<'_, A> {
     #[inline(always)]
     fn drop(&mut self) {
-        *self.ids = self.world.allocator.place_all(&mut self.world.structure, self.table, self.rows as usize);
+        *self.ids = self.world.allocator.place_all(&mut self.world.structure, self.table, self.rows);
     }
 }

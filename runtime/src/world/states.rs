@@ -52,7 +52,7 @@ impl<S: Schema> World<S> {
         let mut to = from;
         if let Some(table) = self.set_state(from, partition, state) {
             let route = self.route(from.table, table);
-            to = self.structure.move_row(from, table);
+            to = self.structure.move_row(from, table, S::INFO.owner_of(table).upkeep);
             self.move_values(Moves { rows: &[from.row], ..route });
         }
         self.announce_move(before, entity, to, Reason::Moved);
@@ -119,7 +119,7 @@ impl<'a, S: Schema> Mover<'a, S> {
                 self.move_values();
                 self.route = self.world.route(from.table, table);
             }
-            self.world.structure.move_row(from, table);
+            self.world.structure.move_row(from, table, S::INFO.owner_of(table).upkeep);
             self.rows.push(from.row);
         }
         Ok(())

@@ -107,7 +107,8 @@ impl<S: Schema> World<S> {
 
     /// The holder must fit the archetype.
     pub(crate) fn apply_add(&mut self, entity: Entity, holder: Holder<S>, archetype: S::Archetype, reason: Reason) {
-        let at = self.structure.place(entity, S::INFO.archetype(archetype).table_for(holder.states.iter().copied()));
+        let info = S::INFO.archetype(archetype);
+        let at = self.structure.place(entity, info.table_for(holder.states.iter().copied()), info.upkeep);
         for (partition, state) in holder.states {
             self.structure.set_flag(at, partition.index(), state);
         }
@@ -127,7 +128,7 @@ impl<S: Schema> ComponentOp<S> for Supply<'_, S> {
     fn apply<C: Component<S>>(self) {
         let Self(world, at, value) = self;
         match C::from_value(value) {
-            Some(value) if C::REQUIRED_IN.contains(at.table) => C::store_mut(&mut world.stores).push(at, value),
+            Some(value) if C::REQUIRED_IN.contains(at.table) => C::store_mut(&mut world.stores).push(at.into(), value),
             Some(value) => world.put(at, value),
             None => {}
         }

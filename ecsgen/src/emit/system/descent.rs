@@ -18,8 +18,16 @@ impl SystemEmitter<'_> {
             is_narrower.then(|| quote!(TABLES.contains(at.table))).into_iter().chain(self.passes(0, &quote!(at)));
         let tests = Vec::from_iter(tests);
         let test = (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }));
-        let note = (order == Order::ByRow && self.plan.has_commands)
-            .then(|| quote!(state.origins.note(key, cx.commands.count(), state.requests.count());));
+        let note = (order == Order::ByRow && self.plan.has_commands).then(|| {
+            let words = self.plan.sides.iter().enumerate().flat_map(|(side, it)| {
+                (0..it.request_words()).map(number).map(move |word| (Self::of_side(side, "request"), word))
+            });
+            let words = words.map(|(request, word)| quote!(#request[#word]));
+            quote! {
+                let requests = (#(#words)|* != 0).then(|| state.requests.count());
+                state.origins.note(key, cx.commands.count_if_grown(), requests);
+            }
+        });
         let order = variant(quote!(Order), order);
         let changed = Vec::from_iter(self.runner.propagates.iter().filter_map(|&watch| {
             let Watched::Component(component) = watch.subject else { return None };
@@ -32,10 +40,14 @@ impl SystemEmitter<'_> {
         }
         let and_below = !changed.is_empty();
         let skip = and_below.then(|| quote!(if !(#(#changed |)* state.changed_pairs.contains(key)) { continue; }));
+        let prefetches = self.terms.iter().zip([quote!(ahead), quote!(target_ahead)]).flat_map(|(terms, at)| {
+            let stores = terms.iter().map(|bound| self.store(bound.term.component));
+            stores.map(move |store| quote!(#store.prefetch(#at);))
+        });
         quote! {
             #pairs
             #context
-            for &(key, at, target) in state.descent.list(pairs, #order, &state.changed_pairs, #and_below) { #skip #body }
+            for ((key, at, target), (_, ahead, target_ahead)) in state.descent.list(pairs, #order, &state.changed_pairs, #and_below) { #(#prefetches)* #skip #body }
         }
     }
 }

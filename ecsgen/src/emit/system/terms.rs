@@ -212,7 +212,9 @@ impl SystemEmitter<'_> {
     fn referenced(&self, bound: &Bound, at: &TokenStream, skip: &TokenStream) -> Passage {
         let (local, store) = (&bound.local, self.store(bound.term.component));
         let ends = self.terms.iter().flatten().filter(|it| it.term.component == bound.term.component);
+        let is_written = ends.clone().any(|it| it.writes());
         let before = match Vec::from_iter(ends.map(|it| &it.local))[..] {
+            _ if !is_written => quote!(let Some(#local) = #store.value(structure, #at) else { #skip };),
             [source, target] if source == local => {
                 quote!(let Some([#source, #target]) = #store.values_mut(structure, [at, target]) else { #skip };)
             }

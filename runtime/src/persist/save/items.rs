@@ -274,7 +274,7 @@ fn read_component<S: Schema, C: Component<S>, K: Decode<Value = C>>(
             store
                 .push_at(Store::<S, C>::optional_place(structure.optional_mut(C::INDEX).insert(index).0, index), value);
         } else if filled_rows[at.table.index()] == at.row as usize {
-            store.push(at, value);
+            store.push(at.into(), value);
             filled_rows[at.table.index()] += 1;
         } else {
             early.resize_with(structure.slot_count(), || None);
@@ -293,7 +293,7 @@ fn read_component<S: Schema, C: Component<S>, K: Decode<Value = C>>(
                 (None, Some(bytes)) => Input::whole(bytes, K::decode)?,
                 (None, None) => default_of::<S, C>(Some(S::INFO.archetype_at(table))).ok_or_else(no_default)?,
             };
-            store.push(at, value);
+            store.push(at.into(), value);
         }
     }
     Ok(filled)

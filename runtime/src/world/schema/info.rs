@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Schema;
 use crate::Kind;
-use crate::structure::{Order, TableId, TableRange, TableSet};
+use crate::structure::{Order, TableId, TableRange, TableSet, Upkeep};
 
 /// All that the runtime looks up about a schema.
 pub struct Info<S: Schema> {
@@ -86,6 +86,8 @@ pub struct ArchetypeInfo<S: Schema> {
     pub relations: &'static [S::Relation],
     /// The relation that orders its rows.
     pub grouped_by: Option<S::Relation>,
+    /// What its tables keep by row besides their columns.
+    pub upkeep: Upkeep,
     /// How many entities a new world has room for.
     pub capacity: usize,
 }
@@ -101,6 +103,7 @@ impl<S: Schema> ArchetypeInfo<S> {
             partitions: &[],
             relations: &[],
             grouped_by: None,
+            upkeep: Upkeep::None,
             capacity: 0,
         }
     }

@@ -2,8 +2,10 @@
 //! user's own, so that a foreign type can implement them and one type can serve two schemas.
 
 use super::{Abilities, Schema, Visitor};
-use crate::storage::{Access, Gap, Log, Moves, Payload, Payloads, Read, Removed, RemovedPair, Store, Stored, Write};
-use crate::structure::{Location, Run, TableSet};
+use crate::storage::{
+    Access, Gap, Log, Moves, NewRow, Payload, Payloads, Read, Removed, RemovedPair, Store, Stored, Write,
+};
+use crate::structure::{Run, TableSet};
 use crate::{Handle, Kind};
 
 /// A component or tag of schema `S`.
@@ -111,7 +113,7 @@ pub trait Bundle: Archetype {
     const MAY_QUEUE: bool = true;
 
     #[doc(hidden)]
-    fn push_row(stores: &mut StoresOf<Self>, row: Location, bundle: Self);
+    fn push_row(stores: &mut StoresOf<Self>, row: NewRow, bundle: Self);
     #[doc(hidden)]
     fn swap_remove_row(stores: &mut StoresOf<Self>, gap: Gap) -> Self;
     /// Only an archetype with several tables has moves.

@@ -296,8 +296,8 @@ impl RandomSchema {
             ],
             9..12 => [self.query(&read, &written), vec![r#"kind = "chunk""#.into()]].concat(),
             15..17 => {
-                let path = format!("{}.{}", self.components[2], self.subset(&self.components.clone(), 1, 1)[0]);
-                self.query(&[&path], &[])
+                let component = self.subset(&self.components.clone(), 1, 1)[0];
+                self.query(&[&format!("{}.{component}", self.components[2])], &[])
             }
             17 => self.query(&[], &self.events.clone()),
             _ => self.query(&read, &written),
@@ -321,7 +321,7 @@ impl RandomSchema {
             }
         }
         if self.resources.len() > 1 && self.one_in(4) {
-            keys.push(format!("{} = [{:?}]", self.choose("sum;min;max"), self.resources[1]));
+            keys.push(list(&self.choose("sum;min;max"), &self.resources[1..2]));
         }
         keys.push(if (3..9).contains(&kind) || kind > 14 {
             self.choose(";rare_effects = true")

@@ -110,6 +110,8 @@ pub enum Note<E = Serial> {
     Unlinked(Tie, E, E, u32),
     NoLongerUnit(E),
     Mourned(E, u32),
+    ParentChanged(E),
+    Weight(u32),
 }
 
 impl<E> Note<E> {
@@ -118,6 +120,8 @@ impl<E> Note<E> {
             Self::ChangedEarly(e) => Note::ChangedEarly(serial(e)),
             Self::ChangedLate(e) => Note::ChangedLate(serial(e)),
             Self::ChangedPair(a, b) => Note::ChangedPair(serial(a), serial(b)),
+            Self::ParentChanged(e) => Note::ParentChanged(serial(e)),
+            Self::Weight(total) => Note::Weight(total),
             Self::Heard(e) => Note::Heard(serial(e)),
             Self::Removed(e, part, value) => Note::Removed(serial(e), part, value),
             Self::Unlinked(tie, a, b, payload) => Note::Unlinked(tie, serial(a), serial(b), payload),

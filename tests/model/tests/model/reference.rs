@@ -99,6 +99,20 @@ impl Model {
     }
 
     /// The systems in their order, and then the flush.
+    fn weigh(&mut self) {
+        let mut weight = 0;
+        for (it, thing) in self.things.clone() {
+            let Some(&body) = thing.parts.get(&Part::Body).filter(|_| thing.kind != Kind::Ghost) else { continue };
+            weight += body + self.part(it, Part::Shield).unwrap_or(0);
+            self.unread.extend((body == 7).then_some(Note::Heard(it)));
+        }
+        for pair in self.pairs.iter().filter(|pair| pair.tie == Tie::Post) {
+            weight +=
+                self.part(pair.target, Part::Shield).unwrap_or(0) * self.part(pair.source, Part::Shield).unwrap_or(1);
+        }
+        self.notes.push(Note::Weight(weight));
+    }
+
     fn tick(&mut self, commands: &[Op]) -> u64 {
         let bodies = self.changed_parts.iter().filter(|(_, part)| *part == Part::Body);
         self.notes.extend(bodies.map(|&(it, _)| Note::ChangedEarly(it)));
@@ -120,6 +134,11 @@ impl Model {
                 self.insert(pair.target, Part::Shield, shield + pair.payload % 2);
             }
         }
+
+        self.weigh();
+        let parents = self.pairs.iter().filter(|pair| pair.tie == Tie::Parent);
+        let changed = parents.filter(|pair| self.changed_parts.contains(&(pair.target, Part::Shield)));
+        self.notes.extend(changed.map(|pair| Note::ParentChanged(pair.source)));
 
         let parts = self.changed_parts.iter().filter(|(_, part)| *part != Part::Body);
         let mut late = BTreeSet::from_iter(parts.map(|&(it, _)| it));

@@ -112,6 +112,27 @@ pub fn support(e: support::Pair, _: &mut support::Context) {
     e.target.shield.0 += e.payload.0 % 2;
 }
 
+#[inline(always)]
+pub fn weigh(e: weigh::Row, cx: &mut weigh::Context) {
+    cx.weight.0 += e.body.whole + e.shield.map_or(0, |shield| shield.0);
+    if e.body.whole == 7 {
+        cx.grown.send(Grown(e.entity()));
+    }
+}
+
+#[inline(always)]
+pub fn weigh_posts(e: weigh_posts::Pair, cx: &mut weigh_posts::Context) {
+    cx.weight.0 += e.target.shield.0 * e.source.shield.map_or(1, |shield| shield.0);
+}
+
+pub fn report(cx: &mut report::Context) {
+    cx.late.notes.push(Note::Weight(std::mem::take(&mut cx.weight.0)));
+}
+
+pub fn watch_parents(e: watch_parents::Pair, cx: &mut watch_parents::Context) {
+    cx.late.notes.push(Note::ParentChanged(e.source.entity()));
+}
+
 pub fn watch_early(e: watch_early::Row, cx: &mut watch_early::Context) {
     cx.early.notes.push(Note::ChangedEarly(e.entity()));
 }
