@@ -19,6 +19,7 @@ mod diagnostic;
 mod diff;
 
 mod emit;
+mod game;
 mod limits;
 mod model;
 mod output;
@@ -29,25 +30,36 @@ mod source;
 #[cfg(feature = "cli")]
 mod stubs;
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::thread;
 
 pub use build_script::{Error, build, build_as, try_build, try_build_as};
 use diagnostic::{Diagnostics, Report};
 use model::Model;
+use plan::Plan;
 use source::Sources;
 
 /// Parsing recurses, and the deepest input within the limits needs more stack than a main thread may have.
 const STACK_BYTES: usize = 64 << 20;
 
 /// From a schema to the files of its module, which are there unless the report has errors.
+#[cfg(feature = "cli")]
 fn generate(schema: &Path) -> (Option<Vec<emit::File>>, Report) {
-    // The header leaves out the directory, so that the output is the same wherever it is made.
-    let schema_file_name = schema.file_name().unwrap_or_default().to_string_lossy();
-    with_schema(schema, |model, schema, _, diagnostics| {
-        let plan = plan::Plan::new(model);
+    with_plan(schema, |plan, _| emit::emit(plan, &file_name(schema)))
+}
+
+/// What generated files call their schema: no directory, so that they are the same wherever they are made.
+fn file_name(schema: &Path) -> Cow<'_, str> {
+    schema.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// Loads the schema at `path` and, if it has no errors, hands its plan to `consume`.
+fn with_plan<T: Send>(path: &Path, consume: impl FnOnce(&Plan, &Sources) -> T + Send) -> (Option<T>, Report) {
+    with_schema(path, |model, schema, sources, diagnostics| {
+        let plan = Plan::new(model);
         plan.warn(schema, diagnostics);
-        emit::emit(&plan, &schema_file_name)
+        consume(&plan, sources)
     })
 }
 

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::{Reported, terminal};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::game::{Game, inlining};
+use crate::parse::keys;
 use crate::plan::Plan;
 use crate::source::{Sources, Span};
-use crate::stubs::{Game, warn_of_inlining};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,10 +43,16 @@ enum Format {
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
         let (valid, report) = crate::with_schema(&self.schema, |model, schema, _, diagnostics| {
-            let game = Game::around(self.package.as_ref().unwrap_or(&self.schema));
+            let mut game = Game::around(self.package.as_ref().unwrap_or(&self.schema));
             let plan = Plan::new(model);
             plan.warn(schema, diagnostics);
-            warn_of_inlining(&plan, schema, &game, diagnostics);
+            for lapse in inlining::check(&plan, &mut game).lapses {
+                let system = schema.listed_as(keys::section::SYSTEMS, &lapse.system);
+                if let Some(name) = system.and_then(|node| node.word_or(keys::NAME)) {
+                    let help = format!("add it at {}, or give the system `vectorize = false`", lapse.place);
+                    diagnostics.warning(name.span, lapse.message()).help(help);
+                }
+            }
         });
         match self.format {
             Format::Text => terminal::show((valid, report)),

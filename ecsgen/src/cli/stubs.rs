@@ -8,9 +8,10 @@ use clap::{Args, ValueHint};
 use quote::ToTokens;
 
 use super::{Reported, terminal};
+use crate::game::{self, Game, ItemPath};
 use crate::parse::keys;
 use crate::plan::Plan;
-use crate::stubs::{self, Game, ItemPath};
+use crate::stubs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +46,7 @@ struct ModulePath(ItemPath);
 
 fn module_path(text: &str) -> Result<ModulePath, &'static str> {
     match syn::parse::Parser::parse_str(syn::Path::parse_mod_style, text) {
-        Ok(path) => Ok(ModulePath(stubs::segments(path.into_token_stream()))),
+        Ok(path) => Ok(ModulePath(game::segments(path.into_token_stream()))),
         Err(_) => Err("it is not a module's path, such as `crate::ecs`"),
     }
 }
@@ -54,6 +55,7 @@ impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
         let (stubs, unreadable) = terminal::show(crate::with_schema(&self.schema, |model, schema, _, _| {
             let mut game = Game::around(self.package.as_ref().or(self.append.as_ref()).unwrap_or(&self.schema));
+            game.read_modules(&|_| true);
             let declared = module_path(schema.world().text(keys::world::SYSTEMS).unwrap_or("crate::systems")).ok();
             let mut module = self.module.clone().or(declared).map(|path| path.0).unwrap_or_default();
             if let Some(file) = &self.append {
@@ -61,7 +63,7 @@ impl Arguments {
             }
             let generated = self.ecs.as_ref().map(|path| &path.0).or(game.generated_module(&self.schema)).cloned();
             let generated = generated.unwrap_or_else(|| vec!["crate".into(), "ecs".into()]);
-            (stubs::missing(&Plan::new(model), &game, &module, &generated), game.unreadable)
+            (stubs::missing(&Plan::new(model), &mut game, &module, &generated), game.unreadable)
         }))?;
         if let Some((file, reason)) = unreadable.first() {
             return Err(terminal::fail(format!("cannot tell which functions `{}` has: {reason}", file.display())));

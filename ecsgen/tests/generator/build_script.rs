@@ -54,3 +54,82 @@ fn two_schemas_cannot_share_a_name() {
     assert_eq!(sandbox.contents("target/ecsgen/ecs"), sandbox.generated());
     assert!(sandbox.contents("target/ecsgen/server").values().any(|text| text.contains("tick_rate: 20.0")));
 }
+
+/// A package whose script builds `ecs.toml`, in which `repair` is vectorised. The test of this name calls it first.
+struct Package(Sandbox, &'static str);
+
+impl Package {
+    fn for_test(name: &'static str) -> Option<Self> {
+        if env::var_os("ECSGEN_TEST_IS_BUILD_SCRIPT").is_some() {
+            ecsgen::build("ecs.toml");
+            return None;
+        }
+        let sandbox = Sandbox::with(format!("{SHIP}[[systems]]\nname = 'repair'\nwrite = ['Hull']\n"));
+        sandbox.write("Cargo.toml", "");
+        sandbox.write("src/main.rs", "mod menu;\nmod systems;");
+        sandbox.write("src/menu.rs", "");
+        Some(Self(sandbox, name))
+    }
+
+    /// The paths that the script has Cargo watch, after the schema, and its warnings.
+    fn build(&self) -> (Vec<String>, Vec<String>) {
+        let mut script = Command::new(env::current_exe().unwrap());
+        script.args(["--exact", &format!("build_script::{}", self.1), "--nocapture"]).current_dir(self.0.path(""));
+        script.env("ECSGEN_TEST_IS_BUILD_SCRIPT", "1").env("OUT_DIR", self.0.path("target"));
+        let stdout = Run::of(script.env("CARGO_MANIFEST_DIR", self.0.path(""))).succeeds().stdout;
+        let values = |key| stdout.lines().filter_map(move |line| Some(line.split_once(key)?.1.replace('\\', "/")));
+        (values("cargo::rerun-if-changed=").skip(1).collect(), values("cargo::warning=").collect())
+    }
+}
+
+#[test]
+fn warns_of_a_function_that_may_not_be_inlined() {
+    let Some(package) = Package::for_test("warns_of_a_function_that_may_not_be_inlined") else { return };
+    let with = |systems: &str| {
+        package.0.write("src/systems.rs", systems);
+        package.build()
+    };
+    // A file that is missing or half written is watched through its directory.
+    assert_eq!(package.build(), (vec!["src/main.rs".into(), "src".into()], vec![]));
+    assert_eq!(with("pub fn repair("), (vec!["src/main.rs".into(), "src".into()], vec![]));
+
+    let (watched, warnings) = with("// fn repair\n#[inline]\npub fn repair() {}");
+    assert_eq!((watched, warnings.len()), (vec!["src/systems.rs".into()], 1));
+    assert!(warnings[0].starts_with("src/systems.rs:3:8: the function `repair` lacks `#[inline(always)]`"));
+
+    package.0.write("src/systems/hull.rs", "pub fn mend() {}");
+    let (watched, warnings) = with("mod hull; pub use hull::mend as repair;");
+    assert_eq!(watched, ["src/systems.rs", "src/systems/hull.rs"]);
+    assert!(warnings[0].starts_with("src/systems/hull.rs:1:8: "), "{warnings:?}");
+
+    for quiet in [
+        "#[inline(always)] pub fn repair() {}",
+        "system!(repair);",
+        "pub use shipyard::repair;",
+        "#[cfg(not(test))] #[inline(always)] pub fn repair() {} #[cfg(test)] pub fn repair() {}",
+    ] {
+        assert_eq!(with(quiet), (vec!["src/systems.rs".into()], vec![]), "{quiet}");
+    }
+    package.0.write("ecs.toml", package.0.read("ecs.toml") + "vectorize = false");
+    assert_eq!(with("pub fn repair() {}"), (vec![], vec![]));
+}
+
+#[test]
+fn generates_again_only_if_the_schema_or_the_module_has_changed() {
+    let Some(package) = Package::for_test("generates_again_only_if_the_schema_or_the_module_has_changed") else {
+        return;
+    };
+    let Package(sandbox, _) = &package;
+    let generated_at = || sandbox.path("target/ecsgen-stamps/ecs").metadata().unwrap().modified().unwrap();
+    package.build();
+    let first = generated_at();
+    sandbox.write("src/systems.rs", "pub fn repair() {}");
+    assert_eq!((package.build().1.len(), generated_at()), (1, first));
+
+    sandbox.write("target/ecsgen/ecs/data.rs", sandbox.read("target/ecsgen/ecs/data.rs") + "// edited");
+    package.build();
+    assert_eq!(sandbox.contents("target/ecsgen/ecs"), sandbox.generated());
+    sandbox.write("ecs.toml", sandbox.read("ecs.toml").replace("u32", "u64"));
+    package.build();
+    assert_eq!(sandbox.contents("target/ecsgen/ecs"), sandbox.generated());
+}

@@ -17,6 +17,13 @@ fn a_new_game_runs_and_passes_its_test() {
     assert!(Run::of(cargo(&game).arg("test")).succeeds().stdout.contains("1 passed"));
 
     let systems = fs::read_to_string(game.join("src/systems.rs")).unwrap();
+    for (source, warns) in [(&systems.replacen("#[inline(always)]", "", 1), true), (&systems, false)] {
+        fs::write(game.join("src/systems.rs"), source).unwrap();
+        let stderr = Run::of(cargo(&game).arg("check")).succeeds().stderr;
+        assert_eq!(stderr.contains("systems.rs:20:8: the function `fall` lacks"), warns, "{stderr}");
+    }
+    assert!(!Run::of(cargo(&game).args(["check", "--verbose"])).succeeds().stderr.contains("Dirty"));
+
     fs::write(game.join("src/systems.rs"), systems.replace("fn fall", "fn drop")).unwrap();
     let errors = Run::of(cargo(&game).arg("build")).stderr;
     let hint = "Write `pub fn fall(e: fall::Row, cx: &mut fall::Context)`";

@@ -1,18 +1,25 @@
 //! Generating from `build.rs`.
 
-use std::collections::BTreeMap;
+mod stamp;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fmt, process};
 
 use crate::diagnostic::Report;
+use crate::emit;
+use crate::game::{Game, inlining};
 use crate::output::Changes;
+use stamp::Stamp;
 
 /// Generates the code for `schema`, whose path is relative to the package.
 ///
 /// The module goes to `$OUT_DIR/ecsgen/<the schema's file stem>/mod.rs`. Cargo runs the script again when the schema
 /// or a file that it includes changes, and shows the schema's warnings.
+///
+/// It also warns of a vectorised system whose function lacks `#[inline(always)]`. For that the script runs again when a
+/// file with such a system's function changes, but does not generate again.
 ///
 /// On failure it prints the errors and ends the process, which fails the build.
 pub fn build(schema: impl AsRef<Path>) {
@@ -63,35 +70,57 @@ pub fn try_build_as(schema: impl AsRef<Path>, name: &str) -> Result<(), Error> {
     write_module(schema, name.as_ref())
 }
 
-/// The schema behind each directory that this run of the script has written.
-static BUILT: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+/// Each directory that this run of the script has written, with its schema.
+static BUILT: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
 
 fn write_module(schema: &Path, name: &OsStr) -> Result<(), Error> {
     let out_dir = env::var_os("OUT_DIR")
         .ok_or_else(|| Error::new("`OUT_DIR` is not set; outside a build script, run `ecsgen generate`"))?;
-    let (files, report) = crate::generate(schema);
-    for path in &report.sources.requested {
+    let directory = Path::new(&out_dir).join("ecsgen").join(name);
+    let stamp_file = Path::new(&out_dir).join("ecsgen-stamps").join(name);
+    let (product, report) = crate::with_plan(schema, |plan, sources| {
+        let stamp = Stamp::new(&stamp_file, &directory, sources);
+        let files = (!stamp.is_current()).then(|| emit::emit(plan, &crate::file_name(schema)));
+        let package = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| ".".into());
+        (stamp, files, inlining::check(plan, &mut Game::around(package.as_ref())))
+    });
+    watch(&report.sources.requested);
+    let (stamp, files, findings) = product.ok_or_else(|| Error { text: report.render(false).trim_end().to_owned() })?;
+    watch(&findings.depends_on);
+    print_warnings(&report);
+    for lapse in &findings.lapses {
+        println!(
+            "cargo::warning={}: {}; add that, or give the system `vectorize = false`",
+            lapse.place,
+            lapse.message()
+        );
+    }
+
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(files) = files {
+        let changes = Changes::find(&directory, &files).map_err(Error::new)?;
+        // A copy of the first schema replaces nothing.
+        if let Some((_, first)) = built.iter().rfind(|(written, _)| *written == identity(&directory))
+            && identity(first) != identity(schema)
+            && !changes.outdated.is_empty()
+        {
+            let (first, second, name) = (first.display(), schema.display(), name.display());
+            return Err(Error::new(format!(
+                "`{first}` and `{second}` are both built as \"{name}\", so one would replace the other\n\
+                 help: rename a file, or call `ecsgen::build_as({schema:?}, \"other\")` and `include_schema!(\"other\")`"
+            )));
+        }
+        changes.apply().map_err(Error::new)?;
+        stamp.record();
+    }
+    built.push((identity(&directory), schema.to_owned()));
+    Ok(())
+}
+
+fn watch(paths: &[PathBuf]) {
+    for path in paths {
         println!("cargo::rerun-if-changed={}", path.display());
     }
-    let files = files.ok_or_else(|| Error { text: report.render(false).trim_end().to_owned() })?;
-    print_warnings(&report);
-    let directory = Path::new(&out_dir).join("ecsgen").join(name);
-    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    let changes = Changes::find(&directory, &files).map_err(Error::new)?;
-    // A copy of the first schema replaces nothing.
-    if let Some(first) = built.get(&identity(&directory))
-        && identity(first) != identity(schema)
-        && !changes.outdated.is_empty()
-    {
-        let (first, second, name) = (first.display(), schema.display(), name.display());
-        return Err(Error::new(format!(
-            "`{first}` and `{second}` are both built as \"{name}\", so one would replace the other\n\
-             help: rename a file, or call `ecsgen::build_as({schema:?}, \"other\")` and `include_schema!(\"other\")`"
-        )));
-    }
-    changes.apply().map_err(Error::new)?;
-    built.insert(identity(&directory), schema.to_owned());
-    Ok(())
 }
 
 /// The same for all paths to one file, even where the file system ignores case.

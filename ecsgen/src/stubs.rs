@@ -1,19 +1,15 @@
-//! The game's system functions: writing those that are missing, and checking those that are there.
-
-mod game;
+//! Writes the system functions that a game lacks.
 
 use std::collections::BTreeSet;
 
-pub use game::{Game, ItemPath};
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::diagnostic::Diagnostics;
 use crate::emit::docs::doc;
 use crate::emit::print::print;
 use crate::emit::root::is_exported;
+use crate::game::{self, Game, ItemPath, segments};
 use crate::model::{Access, System, SystemId, SystemKind, identifier};
-use crate::parse::{Schema, keys};
 use crate::plan::Plan;
 
 pub struct Stubs {
@@ -25,12 +21,13 @@ pub struct Stubs {
 }
 
 /// The functions that `module` lacks. `generated` is the module of the generated code.
-pub fn missing(plan: &Plan, game: &Game, module: &[String], generated: &[String]) -> Stubs {
+pub fn missing(plan: &Plan, game: &mut Game, module: &[String], generated: &[String]) -> Stubs {
+    let paths = plan.model.systems.iter().map(|(id, system)| (id, segments(system.function.clone())));
+    let lacking = Vec::from_iter(paths.filter(|(_, path)| game.search(path).function.is_none()));
     let mut scope = Scope { module: game.modules.get(module), generated, imports: BTreeSet::new() };
     let (mut code, mut functions, mut other_modules) = (TokenStream::new(), Vec::new(), BTreeSet::new());
-    for (id, system) in plan.model.systems.iter() {
-        let path = segments(system.function.clone());
-        let Some((name, parent)) = path.split_last().filter(|_| game.function(&path).is_none()) else { continue };
+    for (id, path) in lacking {
+        let Some((name, parent)) = path.split_last() else { continue };
         if parent != module {
             other_modules.extend((path[0] == "crate").then(|| parent.to_vec()));
         } else if !functions.contains(name) {
@@ -41,24 +38,6 @@ pub fn missing(plan: &Plan, game: &Game, module: &[String], generated: &[String]
     let (root, names) = (scope.root(), Vec::from_iter(&scope.imports));
     let imports = (!names.is_empty()).then(|| quote!(use #root::{#(#names),*};));
     Stubs { code: print(quote!(#imports #code)), functions, other_modules }
-}
-
-/// Warns of each vectorised system whose function the compiler is free to leave out of line.
-pub fn warn_of_inlining(plan: &Plan, schema: &Schema, game: &Game, diagnostics: &mut Diagnostics) {
-    for (_, system) in plan.model.systems.iter().filter(|(id, _)| plan.loops[*id].is_vectorized()) {
-        let function = game.function(&segments(system.function.clone())).filter(|function| !function.always_inlined);
-        let name = schema
-            .listed_as(keys::section::SYSTEMS, system.header.name.as_str())
-            .and_then(|node| node.word_or(keys::NAME));
-        let (Some(function), Some(name)) = (function, name) else { continue };
-        let message = format!("the function of `{name}` lacks `#[inline(always)]`, so its vector loop may be slow");
-        let help = format!("add it in {}, or give the system `vectorize = false`", function.file.display());
-        diagnostics.warning(name.span, message).help(help);
-    }
-}
-
-pub fn segments(path: TokenStream) -> ItemPath {
-    path.into_iter().filter(|token| matches!(token, TokenTree::Ident(_))).map(|word| word.to_string()).collect()
 }
 
 fn ident(segment: &str) -> Ident {
