@@ -29,6 +29,8 @@ mod resolve;
 mod source;
 #[cfg(feature = "cli")]
 mod stubs;
+#[cfg(feature = "cli")]
+mod vectors;
 
 use std::borrow::Cow;
 use std::path::Path;

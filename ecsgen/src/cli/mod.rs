@@ -12,6 +12,7 @@ mod new;
 mod report;
 mod stubs;
 mod terminal;
+mod vectors;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ enum Command {
     Check(check::Arguments),
     Diff(diff::Arguments),
     Explain(explain::Arguments),
+    Vectors(vectors::Arguments),
     Graph(graph::Arguments),
     Report(report::Arguments),
     JsonSchema(json_schema::Arguments),
@@ -67,6 +69,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => arguments.run(),
         Command::Diff(arguments) => arguments.run(),
         Command::Explain(arguments) => arguments.run(),
+        Command::Vectors(arguments) => arguments.run(),
         Command::Graph(arguments) => arguments.run(),
         Command::Report(arguments) => arguments.run(),
         Command::JsonSchema(arguments) => arguments.run(),

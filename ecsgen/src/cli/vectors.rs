@@ -1,0 +1,46 @@
+//! `ecsgen vectors`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use super::{Reported, terminal};
+use crate::vectors::{Package, Survey};
+
+const EXAMPLES: &str = "\
+Examples:
+  ecsgen vectors ecs.toml
+  ecsgen vectors schemas/ecs.toml --package game
+  ecsgen vectors ecs.toml -- --bin server --features headless";
+
+/// Build the game, and say which systems' loops came out packed, and why the others did not
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The root schema file
+    #[arg(value_hint = ValueHint::FilePath)]
+    schema: PathBuf,
+    /// The package to build [default: the one that holds the schema]
+    #[arg(long, value_name = "DIR", value_parser = super::package_directory, value_hint = ValueHint::DirPath)]
+    package: Option<PathBuf>,
+    /// Options for `cargo rustc --release`, such as `--features` and `--bin`
+    #[arg(last = true, value_name = "CARGO_OPTIONS")]
+    options: Vec<String>,
+}
+
+impl Arguments {
+    pub(super) fn run(self) -> Result<(), Reported> {
+        let outcome = terminal::show(crate::with_plan(&self.schema, |plan, _| {
+            let package = Package::around(self.package.as_ref().unwrap_or(&self.schema), &self.options)?;
+            let survey = Survey::new(plan, &crate::file_name(&self.schema), &package)?;
+            Ok::<_, String>((survey.to_text(plan), survey.notes))
+        }))?;
+        let (text, notes) = outcome.map_err(terminal::fail)?;
+        if text.is_empty() {
+            terminal::note("no system has a loop");
+        }
+        terminal::print(text)?;
+        notes.into_iter().for_each(terminal::note);
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! Finds each system's loop in an optimised function, and says whether it is packed.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::causes::{Cause, Finding};
+use super::flow::{self, Loop};
+use super::ir::{Function, Instruction, Module};
+use super::origin::{Call, Generated, Origin};
+use crate::model::{Model, SystemId};
+
+/// How the loop vectoriser names its values. Vectors within one row, from glam or the SLP vectoriser, have no such name.
+const WIDE_VALUES: [&str; 6] = ["%wide.", "%vec.phi", "%vec.ind", "%strided.vec", "%broadcast.splat", "%predphi"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Baseline,
+    Avx2,
+    Avx512,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Packing {
+    Packed,
+    Partly,
+    Scalar,
+    /// Its code is there, but no loop has any of its function in it.
+    NoWork,
+}
+
+pub struct Verdict {
+    pub packing: Packing,
+    pub findings: Vec<Finding>,
+}
+
+/// A function, with the origin of each instruction.
+pub struct Body<'a> {
+    pub module: &'a Module<'a>,
+    pub function: &'a Function<'a>,
+    /// The game's directory, in whose files causes are shown.
+    pub package: &'a Path,
+    pub loops: Vec<Loop>,
+    origins: Vec<Vec<Option<Origin<'a>>>>,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(
+        module: &'a Module<'a>,
+        function: &'a Function<'a>,
+        generated: &Generated<'a>,
+        package: &'a Path,
+    ) -> Self {
+        let origin = |&instruction: &_| generated.origin(module, instruction);
+        let origins = function.blocks.iter().map(|block| block.instructions.iter().map(origin).collect()).collect();
+        Self { module, function, package, loops: flow::loops(&function.blocks), origins }
+    }
+
+    pub fn level(&self) -> Level {
+        let has = |feature: &str| self.module.target(self.function).1.split(',').any(|it| it == feature);
+        let wide = [("+avx512f", Level::Avx512), ("+avx2", Level::Avx2)];
+        wide.into_iter().find(|(feature, _)| has(feature)).map_or(Level::Baseline, |(_, level)| level)
+    }
+
+    /// A verdict for each copy of a system's loop that the function has.
+    pub fn verdicts(&self, model: &Model) -> Vec<(SystemId, Verdict)> {
+        let mut systems = Vec::from_iter(self.origins.iter().flatten().flatten().map(|origin| origin.system));
+        systems.sort_unstable();
+        systems.dedup();
+        let mut verdicts = Vec::new();
+        for system in systems {
+            let mut copies = BTreeMap::<_, Vec<_>>::new();
+            for it in self.work_loops(system, model.systems[system].is_chunk()) {
+                if let Some((_, call)) = self.game_code(system, &it.blocks).next() {
+                    copies.entry(&call.copy).or_default().push(it);
+                }
+            }
+            let is_own_call = |(instruction, call): &(Instruction, &Call)| {
+                call.frames.is_empty() && instruction.callee().is_some_and(|name| !name.starts_with("llvm."))
+            };
+            let everywhere = Vec::from_iter(0..self.origins.len());
+            if self.game_code(system, &everywhere).any(|it| is_own_call(&it)) {
+                let findings = vec![Finding { cause: Cause::NotInlined, place: None }];
+                verdicts.push((system, Verdict { packing: Packing::Scalar, findings }));
+                copies.retain(|_, loops| {
+                    !loops.iter().any(|it| self.game_code(system, &it.blocks).any(|it| is_own_call(&it)))
+                });
+            }
+            verdicts.push((system, Verdict { packing: Packing::NoWork, findings: Vec::new() }));
+            verdicts.extend(copies.values().map(|loops| (system, self.verdict(system, loops))));
+        }
+        verdicts
+    }
+
+    pub fn code<'b>(
+        &self,
+        blocks: impl IntoIterator<Item = &'b usize>,
+    ) -> impl Iterator<Item = (Instruction<'a>, Option<&Origin<'a>>)> {
+        blocks.into_iter().flat_map(|&block| {
+            self.function.blocks[block].instructions.iter().copied().zip(self.origins[block].iter().map(Option::as_ref))
+        })
+    }
+
+    /// The instructions that come from the system's function.
+    pub fn game_code<'b>(
+        &self,
+        system: SystemId,
+        blocks: impl IntoIterator<Item = &'b usize>,
+    ) -> impl Iterator<Item = (Instruction<'a>, &Call<'a>)> {
+        self.code(blocks).filter_map(move |(instruction, origin)| {
+            Some((instruction, origin.filter(|origin| origin.system == system)?.call.as_ref()?))
+        })
+    }
+
+    /// The innermost generated loops or, for a chunk system, the innermost of the game's own.
+    fn work_loops(&self, system: SystemId, is_chunk: bool) -> Vec<&Loop> {
+        let is_generated = |it: &Loop| {
+            self.code(&it.own_blocks).any(|(instruction, origin)| {
+                instruction.opcode() != "phi" && origin.is_some_and(|it| it.system == system && it.call.is_none())
+            })
+        };
+        let is_candidate = |it: &&Loop| match is_chunk {
+            true => !is_generated(it) && self.game_code(system, &it.own_blocks).next().is_some(),
+            false => is_generated(it),
+        };
+        let candidates = Vec::from_iter(self.loops.iter().filter(is_candidate));
+        let is_innermost = |it: &&Loop| !candidates.iter().any(|other| it.surrounds(other));
+        // Unrolling leaves these for the last few rounds, and does not mark them as the vectoriser's.
+        let is_leftover = |it: &&Loop| {
+            [".prol", ".epil."].iter().any(|end| format!("{}.", self.function.blocks[it.header].name).contains(end))
+        };
+        candidates.iter().copied().filter(is_innermost).filter(|it| !is_leftover(it)).collect()
+    }
+
+    /// There are several loops if the compiler has made one for each side of a branch, and besides each vector loop.
+    fn verdict(&self, system: SystemId, loops: &[&Loop]) -> Verdict {
+        let is_marked =
+            |it: &&Loop| self.code(&it.own_blocks).any(|(last, _)| self.module.closes_vectorized_loop(last));
+        let (vectorized, refused): (Vec<&Loop>, Vec<&Loop>) = loops.iter().copied().partition(is_marked);
+        // The vectoriser also marks a loop that it has only unrolled.
+        let is_wide =
+            |(it, _): (Instruction, _)| it.has_vector_type() && WIDE_VALUES.iter().any(|name| it.text.contains(name));
+        let wide = Vec::from_iter(vectorized.iter().filter(|it| self.code(&it.blocks).any(is_wide)));
+        let mut findings = Vec::from_iter(wide.iter().flat_map(|it| self.work_by_lane(system, it)));
+        let is_packed = |it: &&&Loop| self.work_by_lane(system, it).iter().all(|it| it.cause == Cause::Division);
+        let packing = match wide.iter().any(is_packed) {
+            true if refused.is_empty() && findings.is_empty() => Packing::Packed,
+            true => Packing::Partly,
+            false => Packing::Scalar,
+        };
+        for it in if wide.is_empty() { loops } else { &refused } {
+            findings.extend(self.obstacles(system, it));
+        }
+        if packing != Packing::Packed && findings.is_empty() {
+            findings.push(Finding { cause: Cause::NotWorthIt, place: None });
+        }
+        findings.sort();
+        findings.dedup();
+        Verdict { packing, findings }
+    }
+}
