@@ -9,6 +9,12 @@ pub struct Finding {
     pub place: Option<(PathBuf, usize)>,
 }
 
+impl Finding {
+    pub fn anywhere(cause: Cause) -> Self {
+        Self { cause, place: None }
+    }
+}
+
 /// In the order in which to mend them.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {

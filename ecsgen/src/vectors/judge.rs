@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::causes::{Cause, Finding};
 use super::flow::{self, Loop};
-use super::ir::{Function, Instruction, Module};
-use super::origin::{Call, Generated, Origin};
+use super::ir::{Frame, Function, Instruction, Module};
+use super::obstacles::is_system_call;
+use super::origin::{Generated, Origin, Role};
 use crate::model::{Model, SystemId};
 
 /// How the loop vectoriser names its values. Vectors within one row, from glam or the SLP vectoriser, have no such name.
@@ -69,25 +70,21 @@ impl<'a> Body<'a> {
         systems.dedup();
         let mut verdicts = Vec::new();
         for system in systems {
+            let is_chunk = model.systems[system].is_chunk();
             let mut copies = BTreeMap::<_, Vec<_>>::new();
-            for it in self.work_loops(system, model.systems[system].is_chunk()) {
-                if let Some((_, call)) = self.game_code(system, &it.blocks).next() {
-                    copies.entry(&call.copy).or_default().push(it);
+            for it in self.innermost_loops(system, is_chunk) {
+                if let Some(origin) = self.work(system, it) {
+                    copies.entry(&origin.copy).or_default().push(it);
                 }
             }
-            let is_own_call = |(instruction, call): &(Instruction, &Call)| {
-                call.frames.is_empty() && instruction.callee().is_some_and(|name| !name.starts_with("llvm."))
-            };
-            let everywhere = Vec::from_iter(0..self.origins.len());
-            if self.game_code(system, &everywhere).any(|it| is_own_call(&it)) {
-                let findings = vec![Finding { cause: Cause::NotInlined, place: None }];
-                verdicts.push((system, Verdict { packing: Packing::Scalar, findings }));
-                copies.retain(|_, loops| {
-                    !loops.iter().any(|it| self.game_code(system, &it.blocks).any(|it| is_own_call(&it)))
-                });
-            }
-            verdicts.push((system, Verdict { packing: Packing::NoWork, findings: Vec::new() }));
             verdicts.extend(copies.values().map(|loops| (system, self.verdict(system, loops))));
+            // A chunk system's loops are in its function, so there are none here if that is not inlined.
+            let everywhere = Vec::from_iter(0..self.origins.len());
+            let verdict = match self.game_code(system, &everywhere).any(|(it, frames)| is_system_call(it, frames)) {
+                true => Verdict { packing: Packing::Scalar, findings: vec![Finding::anywhere(Cause::NotInlined)] },
+                false => Verdict { packing: Packing::NoWork, findings: Vec::new() },
+            };
+            verdicts.push((system, verdict));
         }
         verdicts
     }
@@ -101,22 +98,34 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// The instructions that come from the system's function.
+    /// The instructions that come from the system's function, each with its frames in there.
     pub fn game_code<'b>(
         &self,
         system: SystemId,
         blocks: impl IntoIterator<Item = &'b usize>,
-    ) -> impl Iterator<Item = (Instruction<'a>, &Call<'a>)> {
+    ) -> impl Iterator<Item = (Instruction<'a>, &[Frame<'a>])> {
         self.code(blocks).filter_map(move |(instruction, origin)| {
-            Some((instruction, origin.filter(|origin| origin.system == system)?.call.as_ref()?))
+            Some((instruction, origin.filter(|origin| origin.system == system)?.game_frames()?))
         })
     }
 
-    /// The innermost generated loops or, for a chunk system, the innermost of the game's own.
-    fn work_loops(&self, system: SystemId, is_chunk: bool) -> Vec<&Loop> {
+    /// What shows that a loop runs the system's function, and does not only prepare for it or clear up after it.
+    fn work(&self, system: SystemId, it: &Loop) -> Option<&Origin<'a>> {
+        self.code(&it.blocks).find_map(|(instruction, origin)| {
+            origin.filter(|origin| origin.system == system).filter(|origin| match origin.role {
+                Role::Game(_) => true,
+                Role::Row => instruction.opcode() == "store" || instruction.has_vector_type(),
+                Role::Other => false,
+            })
+        })
+    }
+
+    /// Of the generated loops or, for a chunk system, of the game's own.
+    fn innermost_loops(&self, system: SystemId, is_chunk: bool) -> Vec<&Loop> {
         let is_generated = |it: &Loop| {
             self.code(&it.own_blocks).any(|(instruction, origin)| {
-                instruction.opcode() != "phi" && origin.is_some_and(|it| it.system == system && it.call.is_none())
+                instruction.opcode() != "phi"
+                    && origin.is_some_and(|it| it.system == system && it.game_frames().is_none())
             })
         };
         let is_candidate = |it: &&Loop| match is_chunk {
@@ -141,8 +150,8 @@ impl<'a> Body<'a> {
         let is_wide =
             |(it, _): (Instruction, _)| it.has_vector_type() && WIDE_VALUES.iter().any(|name| it.text.contains(name));
         let wide = Vec::from_iter(vectorized.iter().filter(|it| self.code(&it.blocks).any(is_wide)));
-        let mut findings = Vec::from_iter(wide.iter().flat_map(|it| self.work_by_lane(system, it)));
-        let is_packed = |it: &&&Loop| self.work_by_lane(system, it).iter().all(|it| it.cause == Cause::Division);
+        let mut findings = Vec::from_iter(wide.iter().flat_map(|it| self.work_by_lane(it)));
+        let is_packed = |it: &&&Loop| self.work_by_lane(it).iter().all(|it| it.cause == Cause::Division);
         let packing = match wide.iter().any(is_packed) {
             true if refused.is_empty() && findings.is_empty() => Packing::Packed,
             true => Packing::Partly,
@@ -152,7 +161,10 @@ impl<'a> Body<'a> {
             findings.extend(self.obstacles(system, it));
         }
         if packing != Packing::Packed && findings.is_empty() {
-            findings.push(Finding { cause: Cause::NotWorthIt, place: None });
+            findings.extend(loops.iter().flat_map(|it| self.work_by_lane(it)));
+        }
+        if packing != Packing::Packed && findings.is_empty() {
+            findings.push(Finding::anywhere(Cause::NotWorthIt));
         }
         findings.sort();
         findings.dedup();

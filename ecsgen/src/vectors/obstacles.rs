@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::causes::{Cause, Finding};
 use super::flow::Loop;
-use super::ir::Instruction;
+use super::ir::{Frame, Instruction};
 use super::judge::Body;
-use super::origin::{Call, is_generated};
+use super::origin::{Origin, is_generated};
 use crate::model::SystemId;
 
 /// The C library's functions, which take one number at a time even where the IR gives them a vector.
@@ -20,38 +20,42 @@ const EFFECTS: [&str; 4] = ["command", "queue", "event", "spawn"];
 
 impl<'a> Body<'a> {
     /// What a vector loop still does one row at a time.
-    pub fn work_by_lane(&self, system: SystemId, it: &Loop) -> Vec<Finding> {
-        let found = self.game_code(system, &it.blocks).filter_map(|(instruction, call)| {
+    pub fn work_by_lane(&self, it: &Loop) -> Vec<Finding> {
+        let found = self.framed(it).filter_map(|(instruction, frames)| {
             let divides = matches!(instruction.opcode(), "udiv" | "sdiv" | "urem" | "srem");
             let by_variable = || instruction.text.split(", ").nth(1).is_some_and(|divisor| divisor.starts_with('%'));
             let cause = self.math(instruction).or((divides && by_variable()).then_some(Cause::Division))?;
-            Some(self.finding(cause, call))
+            Some(self.finding(cause, frames))
         });
         found.collect()
     }
 
     pub fn obstacles(&self, system: SystemId, it: &Loop) -> Vec<Finding> {
-        let mut findings = self.carried_values(system, it);
+        let mut findings = self.carried_values(it);
+        findings.extend(self.framed(it).filter_map(|(it, frames)| Some(self.finding(self.math(it)?, frames))));
         for block in &it.blocks {
             let exits = self.function.blocks[*block].successors.iter().filter(|next| !it.blocks.contains(next));
             let panic = exits.filter_map(|&exit| self.panic(exit)).next();
-            for (instruction, call) in self.game_code(system, [block]) {
+            for (instruction, frames) in self.game_code(system, [block]) {
                 let exit = panic.clone().filter(|_| matches!(instruction.opcode(), "br" | "switch"));
-                let cause = self.obstacle(instruction, call).or(exit);
-                findings.extend(cause.map(|cause| self.finding(cause, call)));
+                let cause = self.obstacle(instruction, frames).or(exit);
+                findings.extend(cause.map(|cause| self.finding(cause, frames)));
             }
         }
         for inner in self.loops.iter().filter(|inner| it.surrounds(inner)) {
             let branches = self.game_code(system, &inner.own_blocks).filter(|(it, _)| it.opcode() == "br");
-            let own = branches.last().filter(|(_, call)| !call.frames.iter().any(|frame| is_effect(frame.symbol)));
-            findings.extend(own.map(|(_, call)| self.finding(Cause::InnerLoop, call)));
+            let own = branches.last().filter(|(_, frames)| !frames.iter().any(|frame| is_effect(frame.symbol)));
+            findings.extend(own.map(|(_, frames)| self.finding(Cause::InnerLoop, frames)));
         }
         findings
     }
 
-    fn obstacle(&self, instruction: Instruction, call: &Call) -> Option<Cause> {
+    fn obstacle(&self, instruction: Instruction, frames: &[Frame]) -> Option<Cause> {
         let callee = instruction.callee();
-        if call.frames.iter().map(|frame| frame.symbol).chain(callee).any(is_effect) {
+        if is_system_call(instruction, frames) {
+            return Some(Cause::NotInlined);
+        }
+        if frames.iter().map(|frame| frame.symbol).chain(callee).any(is_effect) {
             return Some(Cause::Effect);
         }
         let is_opaque =
@@ -59,11 +63,12 @@ impl<'a> Body<'a> {
         if is_opaque.iter().any(|word| instruction.text.contains(word)) {
             return Some(Cause::Opaque);
         }
-        if instruction.has_vector_type() && call.frames.iter().any(|frame| frame.symbol.contains("core_arch")) {
+        if instruction.has_vector_type() && frames.iter().any(|frame| frame.symbol.contains("core_arch")) {
             return Some(Cause::VectorType);
         }
-        let outlined = callee.filter(|name| !name.starts_with("llvm.")).map(|name| Cause::Call(name.into()));
-        self.math(instruction).or(outlined)
+        callee
+            .filter(|name| !name.starts_with("llvm.") && self.math(instruction).is_none())
+            .map(|name| Cause::Call(name.into()))
     }
 
     fn math(&self, instruction: Instruction) -> Option<Cause> {
@@ -93,7 +98,7 @@ impl<'a> Body<'a> {
     }
 
     /// The values that one row works out from what the row before it left.
-    fn carried_values(&self, system: SystemId, it: &Loop) -> Vec<Finding> {
+    fn carried_values(&self, it: &Loop) -> Vec<Finding> {
         let values = self.code(&it.blocks).filter_map(|(instruction, _)| Some((instruction.result()?, instruction)));
         let values: HashMap<&str, Instruction> = values.collect();
         let sources = |value: &'a str| {
@@ -108,43 +113,52 @@ impl<'a> Body<'a> {
         for (phi, _) in self.code([&it.header]).filter(|(phi, _)| phi.opcode() == "phi") {
             let Some(name) = phi.result() else { continue };
             let inputs = sources(name);
-            let cycle = Vec::from_iter(self.game_code(system, &it.blocks).filter(|(step, _)| {
+            let cycle = Vec::from_iter(self.framed(it).filter(|(step, _)| {
                 let is_on_cycle = |value| inputs.contains(value) && sources(value).contains(name);
                 !matches!(step.opcode(), "phi" | "select") && step.result().is_some_and(is_on_cycle)
             }));
-            let Some((_, call)) = cycle.last() else { continue };
+            let Some((_, frames)) = cycle.last() else { continue };
             let only = |opcodes: &[&str]| cycle.iter().all(|(step, _)| opcodes.contains(&step.opcode()));
             let whole_numbers = [&["add", "sub", "getelementptr"][..], &["or"], &["and"], &["xor"], &["mul"]];
             let is_extreme = |(step, _): &(Instruction, _)| {
                 step.callee().is_some_and(|name| ["llvm.um", "llvm.sm"].iter().any(|start| name.starts_with(start)))
             };
-            if call.frames.iter().any(|frame| is_effect(frame.symbol)) {
+            if frames.iter().any(|frame| is_effect(frame.symbol)) {
                 continue;
             } else if only(&["fadd", "fsub"]) {
-                findings.push(self.finding(Cause::FloatSum, call));
+                findings.push(self.finding(Cause::FloatSum, frames));
             } else if !whole_numbers.into_iter().any(only) && !cycle.iter().all(is_extreme) {
-                findings.push(self.finding(Cause::Carried, call));
+                findings.push(self.finding(Cause::Carried, frames));
             }
         }
         // A sum in a large resource stays in memory.
-        for (store, call) in self.game_code(system, &it.blocks).filter(|(store, _)| store.opcode() == "store") {
+        for (store, frames) in self.framed(it).filter(|(store, _)| store.opcode() == "store") {
             if let [value, address] = Vec::from_iter(store.operands())[..]
                 && !values.contains_key(address)
                 && values.get(value).is_some_and(|value| matches!(value.opcode(), "fadd" | "fsub"))
             {
-                findings.push(self.finding(Cause::FloatSum, call));
+                findings.push(self.finding(Cause::FloatSum, frames));
             }
         }
         findings
     }
 
+    /// All of a loop's instructions, since one that the optimiser moves out of a branch loses its frames in the game.
+    fn framed(&self, it: &Loop) -> impl Iterator<Item = (Instruction<'a>, &[Frame<'a>])> {
+        self.code(&it.blocks).map(|(it, origin)| (it, origin.and_then(Origin::game_frames).unwrap_or_default()))
+    }
+
     /// Its place is the innermost one in the game's package, or else in the system's function.
-    fn finding(&self, cause: Cause, call: &Call) -> Finding {
-        let places =
-            || call.frames.iter().filter(|frame| frame.line > 0).map(|it| (self.module.path(it.file), it.line));
+    fn finding(&self, cause: Cause, frames: &[Frame]) -> Finding {
+        let places = || frames.iter().filter(|frame| frame.line > 0).map(|it| (self.module.path(it.file), it.line));
         let is_own = |path: &Path| path.starts_with(self.package) && !is_generated(path);
         Finding { cause, place: places().find(|(path, _)| is_own(path)).or(places().next_back()) }
     }
+}
+
+/// Whether this instruction, with these frames in the game, is the call of the system's function.
+pub fn is_system_call(instruction: Instruction, frames: &[Frame]) -> bool {
+    frames.is_empty() && instruction.callee().is_some_and(|name| !name.starts_with("llvm."))
 }
 
 fn is_effect(symbol: &str) -> bool {

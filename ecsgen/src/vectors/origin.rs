@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use super::ir::{Frame, Instruction, Module};
@@ -15,20 +16,36 @@ pub const SYSTEMS_FILE: &str = "systems.rs";
 
 pub struct Origin<'a> {
     pub system: SystemId,
-    /// `None` for the generated code around the game's function.
-    pub call: Option<Call<'a>>,
-}
-
-/// How an instruction is reached from the call of a system's function.
-pub struct Call<'a> {
-    /// From the instruction out to that function. There are none for the call itself.
-    pub frames: Vec<Frame<'a>>,
-    /// The lines and columns that lead to the call, which set one inlined copy of it apart from another.
+    pub role: Role<'a>,
+    /// The lines and columns that lead to the loop, which set one inlined copy of it apart from another.
     pub copy: Vec<(usize, usize)>,
 }
 
-/// For each line of a generated file: the system whose module it is in, and whether it calls that system's function.
-type Lines = Vec<Option<(SystemId, bool)>>;
+pub enum Role<'a> {
+    /// The system's function, with the frames from the instruction out to it. There are none for the call itself.
+    Game(Vec<Frame<'a>>),
+    /// Written in the generated loop that holds the call. What the optimiser moves out of a branch may end up here too.
+    Row,
+    /// The rest of the system's module, and what it calls of the runtime.
+    Other,
+}
+
+impl<'a> Origin<'a> {
+    pub fn game_frames(&self) -> Option<&[Frame<'a>]> {
+        if let Role::Game(frames) = &self.role { Some(frames) } else { None }
+    }
+}
+
+/// A line in the module of a system.
+#[derive(Clone, Copy)]
+struct Line {
+    system: SystemId,
+    is_call: bool,
+    /// Where the innermost loop around the call of the system's function starts, if this is in that loop.
+    row_loop: Option<usize>,
+}
+
+type Lines = Vec<Option<Line>>;
 
 /// The files of one schema that a module was compiled from.
 pub struct Generated<'a> {
@@ -56,13 +73,17 @@ impl<'a> Generated<'a> {
 
     pub fn origin(&self, module: &Module<'a>, instruction: Instruction<'a>) -> Option<Origin<'a>> {
         let mut frames = module.frames(instruction);
-        let place = |frame: &Frame| *self.files.get(frame.file)?.get(frame.line)?;
-        let Some(depth) = frames.iter().rposition(|frame| place(frame).is_some_and(|(_, is_call)| is_call)) else {
-            return frames.iter().rev().find_map(place).map(|(system, _)| Origin { system, call: None });
-        };
+        let line = |(depth, frame): (usize, &Frame)| Some((depth, (*self.files.get(frame.file)?.get(frame.line)?)?));
+        let lines = || frames.iter().enumerate().filter_map(line);
+        let (depth, line) = lines().rfind(|(_, line)| line.is_call).or(lines().next())?;
         let outer = frames.split_off(depth);
-        let copy = outer.iter().map(|frame| (frame.line, frame.column)).collect();
-        Some(Origin { system: place(&outer[0])?.0, call: Some(Call { frames, copy }) })
+        let copy = outer[1..].iter().map(|frame| (frame.line, frame.column));
+        let role = match line {
+            Line { is_call: true, .. } => Role::Game(frames),
+            Line { row_loop: Some(_), .. } if depth == 0 => Role::Row,
+            _ => Role::Other,
+        };
+        Some(Origin { system: line.system, role, copy: copy.chain(line.row_loop.map(|start| (start, 0))).collect() })
     }
 }
 
@@ -81,13 +102,35 @@ fn lines(text: &str, model: &Model) -> Lines {
         (format!("pub mod {} {{", system.header.name.snake()), (id, call))
     });
     let (by_module, mut current) = (HashMap::<_, _>::from_iter(by_module), None);
-    let lines = text.lines().map(|line| {
-        if line.starts_with("pub mod ") {
-            current = by_module.get(line);
-        }
-        let code = line.split("//").next().unwrap_or_default();
-        current.map(|(id, call)| (*id, code.contains(call)))
-    });
     // Lines count from 1.
-    [None].into_iter().chain(lines).collect()
+    let texts = Vec::from_iter([""].into_iter().chain(text.lines()));
+    let mut lines = Lines::new();
+    for text in &texts {
+        if text.starts_with("pub mod ") {
+            current = by_module.get(*text);
+        }
+        let code = text.split("//").next().unwrap_or_default();
+        lines.push(current.map(|(system, call)| Line {
+            system: *system,
+            is_call: code.contains(call),
+            row_loop: None,
+        }));
+    }
+    for call in 0..lines.len() {
+        if lines[call].is_some_and(|line| line.is_call)
+            && let Some(range) = enclosing_loop(&texts, call)
+        {
+            lines[range.clone()].iter_mut().flatten().for_each(|line| line.row_loop = Some(range.start));
+        }
+    }
+    lines
+}
+
+/// Generated code is indented, so that shows how it nests.
+fn enclosing_loop(texts: &[&str], inside: usize) -> Option<Range<usize>> {
+    let indent = |line: usize| texts[line].find(|c| c != ' ').unwrap_or(usize::MAX);
+    let mut parents = std::iter::successors(Some(inside), |&child| (0..child).rfind(|&it| indent(it) < indent(child)));
+    let start =
+        parents.find(|&it| ["while ", "for ", "loop "].iter().any(|word| texts[it].trim_start().starts_with(word)))?;
+    Some(start..(inside..texts.len()).find(|&it| indent(it) <= indent(start))?)
 }
