@@ -19,6 +19,7 @@ archetypes.Ship.optional = ["Shield"]
 archetypes.Ship.partitions = ["Life", "Mood", "Age"]
 archetypes.Star.components = ["Position"]
 relations.Orbits = { source = "Ship", target = "Star", acyclic = true }
+relations.Tows = { source = "Ship", target = "Ship", acyclic = true }
 resources.Score.type = "u32"
 queries.names.read = ["Name"]
 "#;
@@ -47,10 +48,15 @@ fn a_loop_is_scalar_for_the_first_thing_in_its_way() {
         "write = ['Position'], vectorize = false",
         "write = ['Name']",
         "write = ['Shield']",
+        "write = ['Heat'], read = ['Shield?']",
+        "write = ['Heat'], spawn = ['Star']",
+        "write = ['Heat'], spawn = ['Star'], sum = ['Score'], rare_effects = true",
+        "write = ['Heat', 'Score'], rare_effects = true, vectorize = true",
         "write = ['Heat'], queries = ['names']",
         "write = ['Heat'], queries = ['names'], vectorize = true",
         "pair = 'Orbits', source.write = ['Velocity'], target.read = ['Position']",
         "pair = 'Orbits', source.write = ['Position'], target.read = ['Position']",
+        "pair = 'Tows', source.write = ['Position'], target.read = ['Position']",
         "pair = 'Orbits', source.read = ['Heat'], target.write = ['Position']",
         "pair = 'Orbits', source.write = ['Heat'], order = 'targets-first'",
     ];
@@ -61,7 +67,12 @@ fn a_loop_is_scalar_for_the_first_thing_in_its_way() {
             Some(Obstacle::Declared),
             Some(Obstacle::NotPlain(name)),
             Some(Obstacle::LookedUp(shield)),
+            None,
+            Some(Obstacle::Effects),
+            None,
+            Some(Obstacle::CannotUndo(crate::model::ResourceId::new(0))),
             Some(Obstacle::Lookups),
+            None,
             None,
             None,
             Some(Obstacle::AtBothEnds(position)),
