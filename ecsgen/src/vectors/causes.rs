@@ -56,7 +56,7 @@ impl Cause {
             ),
             Self::Carried => (
                 "it works a value out from what the row before left",
-                "keep to sums and counts, or move that to another system",
+                "use the system's `sum`, `min` or `max`, or move that to another system",
             ),
             Self::Indexing => (
                 "it has an index that may be out of bounds",

@@ -151,7 +151,9 @@ impl<'a> Body<'a> {
             |(it, _): (Instruction, _)| it.has_vector_type() && WIDE_VALUES.iter().any(|name| it.text.contains(name));
         let wide = Vec::from_iter(vectorized.iter().filter(|it| self.code(&it.blocks).any(is_wide)));
         let mut findings = Vec::from_iter(wide.iter().flat_map(|it| self.work_by_lane(it)));
-        let is_packed = |it: &&&Loop| self.work_by_lane(it).iter().all(|it| it.cause == Cause::Division);
+        // Beside a refused loop, one with none of the game's code is for some case in which there is nothing to do.
+        let counts = |it: &Loop| refused.is_empty() || self.game_code(system, &it.blocks).next().is_some();
+        let is_packed = |it: &&&Loop| counts(it) && self.work_by_lane(it).iter().all(|it| it.cause == Cause::Division);
         let packing = match wide.iter().any(is_packed) {
             true if refused.is_empty() && findings.is_empty() => Packing::Packed,
             true => Packing::Partly,

@@ -37,6 +37,12 @@ impl<'a> Body<'a> {
             let exits = self.function.blocks[*block].successors.iter().filter(|next| !it.blocks.contains(next));
             let panic = exits.filter_map(|&exit| self.panic(exit)).next();
             for (instruction, frames) in self.game_code(system, [block]) {
+                // In a dry run, all that is left of an effect is a flag.
+                if frames.iter().map(|frame| frame.symbol).chain(instruction.callee()).any(is_effect) {
+                    let is_real = instruction.opcode() == "store" || outlined_callee(instruction).is_some();
+                    findings.extend(is_real.then(|| self.finding(Cause::Effect, frames)));
+                    continue;
+                }
                 let exit = panic.clone().filter(|_| matches!(instruction.opcode(), "br" | "switch"));
                 let cause = self.obstacle(instruction, frames).or(exit);
                 findings.extend(cause.map(|cause| self.finding(cause, frames)));
@@ -51,12 +57,8 @@ impl<'a> Body<'a> {
     }
 
     fn obstacle(&self, instruction: Instruction, frames: &[Frame]) -> Option<Cause> {
-        let callee = instruction.callee();
         if is_system_call(instruction, frames) {
             return Some(Cause::NotInlined);
-        }
-        if frames.iter().map(|frame| frame.symbol).chain(callee).any(is_effect) {
-            return Some(Cause::Effect);
         }
         let is_opaque =
             [" asm ", "load atomic", "load volatile", "store atomic", "store volatile", "atomicrmw", "cmpxchg"];
@@ -66,9 +68,7 @@ impl<'a> Body<'a> {
         if instruction.has_vector_type() && frames.iter().any(|frame| frame.symbol.contains("core_arch")) {
             return Some(Cause::VectorType);
         }
-        callee
-            .filter(|name| !name.starts_with("llvm.") && self.math(instruction).is_none())
-            .map(|name| Cause::Call(name.into()))
+        outlined_callee(instruction).filter(|_| self.math(instruction).is_none()).map(|name| Cause::Call(name.into()))
     }
 
     fn math(&self, instruction: Instruction) -> Option<Cause> {
@@ -158,7 +158,12 @@ impl<'a> Body<'a> {
 
 /// Whether this instruction, with these frames in the game, is the call of the system's function.
 pub fn is_system_call(instruction: Instruction, frames: &[Frame]) -> bool {
-    frames.is_empty() && instruction.callee().is_some_and(|name| !name.starts_with("llvm."))
+    frames.is_empty() && outlined_callee(instruction).is_some()
+}
+
+/// Intrinsics are written as calls too.
+fn outlined_callee(instruction: Instruction<'_>) -> Option<&str> {
+    instruction.callee().filter(|name| !name.starts_with("llvm."))
 }
 
 fn is_effect(symbol: &str) -> bool {

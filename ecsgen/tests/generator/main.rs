@@ -14,4 +14,5 @@ mod output;
 mod sandbox;
 mod scratch;
 mod stubs;
+mod vectors;
 mod walkthrough;
