@@ -1,6 +1,6 @@
 //! Finds each system's loop in an optimised function, and says whether it is packed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::causes::{Cause, Finding};
@@ -77,7 +77,7 @@ impl<'a> Body<'a> {
                     copies.entry(&origin.copy).or_default().push(it);
                 }
             }
-            verdicts.extend(copies.values().map(|loops| (system, self.verdict(system, loops))));
+            verdicts.extend(copies.iter().map(|(copy, loops)| (system, self.verdict(system, copy, loops))));
             // A chunk system's loops are in its function, so there are none here if that is not inlined.
             let everywhere = Vec::from_iter(0..self.origins.len());
             let verdict = match self.game_code(system, &everywhere).any(|(it, frames)| is_system_call(it, frames)) {
@@ -142,18 +142,23 @@ impl<'a> Body<'a> {
     }
 
     /// There are several loops if the compiler has made one for each side of a branch, and besides each vector loop.
-    fn verdict(&self, system: SystemId, loops: &[&Loop]) -> Verdict {
+    fn verdict(&self, system: SystemId, copy: &[(usize, usize)], loops: &[&Loop]) -> Verdict {
         let is_marked =
             |it: &&Loop| self.code(&it.own_blocks).any(|(last, _)| self.module.closes_vectorized_loop(last));
         let (vectorized, refused): (Vec<&Loop>, Vec<&Loop>) = loops.iter().copied().partition(is_marked);
         // The vectoriser also marks a loop that it has only unrolled.
-        let is_wide =
-            |(it, _): (Instruction, _)| it.has_vector_type() && WIDE_VALUES.iter().any(|name| it.text.contains(name));
-        let wide = Vec::from_iter(vectorized.iter().filter(|it| self.code(&it.blocks).any(is_wide)));
-        let mut findings = Vec::from_iter(wide.iter().flat_map(|it| self.work_by_lane(it)));
-        // Beside a refused loop, one with none of the game's code is for some case in which there is nothing to do.
-        let counts = |it: &Loop| refused.is_empty() || self.game_code(system, &it.blocks).next().is_some();
-        let is_packed = |it: &&&Loop| counts(it) && self.work_by_lane(it).iter().all(|it| it.cause == Cause::Division);
+        let has_wide = |blocks: &&BTreeSet<usize>| self.code(*blocks).any(|(instruction, _)| is_wide(instruction));
+        let mut wide = Vec::from_iter(vectorized.iter().map(|it| &it.blocks).filter(has_wide));
+        let unrolled = self.wide_blocks(system, copy);
+        if wide.is_empty() && !vectorized.is_empty() && !unrolled.is_empty() {
+            wide.push(&unrolled);
+        }
+        let mut findings = Vec::from_iter(wide.iter().flat_map(|blocks| self.work_by_lane(blocks)));
+        let is_packed = |&blocks: &&BTreeSet<usize>| {
+            // Beside a refused loop, one with none of the game's code is for a case in which there is nothing to do.
+            (refused.is_empty() || self.game_code(system, blocks).next().is_some())
+                && self.work_by_lane(blocks).iter().all(|it| it.cause == Cause::Division)
+        };
         let packing = match wide.iter().any(is_packed) {
             true if refused.is_empty() && findings.is_empty() => Packing::Packed,
             true => Packing::Partly,
@@ -163,7 +168,7 @@ impl<'a> Body<'a> {
             findings.extend(self.obstacles(system, it));
         }
         if packing != Packing::Packed && findings.is_empty() {
-            findings.extend(loops.iter().flat_map(|it| self.work_by_lane(it)));
+            findings.extend(loops.iter().flat_map(|it| self.work_by_lane(&it.blocks)));
         }
         if packing != Packing::Packed && findings.is_empty() {
             findings.push(Finding::anywhere(Cause::NotWorthIt));
@@ -172,4 +177,15 @@ impl<'a> Body<'a> {
         findings.dedup();
         Verdict { packing, findings }
     }
+
+    /// What is left of a vector loop with few rounds, which the compiler unrolls until it is no loop.
+    fn wide_blocks(&self, system: SystemId, copy: &[(usize, usize)]) -> BTreeSet<usize> {
+        let is_its = |it: &Origin| it.system == system && it.copy == copy && !matches!(it.role, Role::Other);
+        let has_wide = |block: &usize| self.code([block]).any(|(it, origin)| is_wide(it) && origin.is_some_and(is_its));
+        (0..self.origins.len()).filter(has_wide).collect()
+    }
+}
+
+fn is_wide(instruction: Instruction) -> bool {
+    instruction.has_vector_type() && WIDE_VALUES.iter().any(|name| instruction.text.contains(name))
 }

@@ -20,8 +20,8 @@ const EFFECTS: [&str; 4] = ["command", "queue", "event", "spawn"];
 
 impl<'a> Body<'a> {
     /// What a vector loop still does one row at a time.
-    pub fn work_by_lane(&self, it: &Loop) -> Vec<Finding> {
-        let found = self.framed(it).filter_map(|(instruction, frames)| {
+    pub fn work_by_lane(&self, blocks: &BTreeSet<usize>) -> Vec<Finding> {
+        let found = self.framed(blocks).filter_map(|(instruction, frames)| {
             let divides = matches!(instruction.opcode(), "udiv" | "sdiv" | "urem" | "srem");
             let by_variable = || instruction.text.split(", ").nth(1).is_some_and(|divisor| divisor.starts_with('%'));
             let cause = self.math(instruction).or((divides && by_variable()).then_some(Cause::Division))?;
@@ -32,7 +32,7 @@ impl<'a> Body<'a> {
 
     pub fn obstacles(&self, system: SystemId, it: &Loop) -> Vec<Finding> {
         let mut findings = self.carried_values(it);
-        findings.extend(self.framed(it).filter_map(|(it, frames)| Some(self.finding(self.math(it)?, frames))));
+        findings.extend(self.framed(&it.blocks).filter_map(|(it, frames)| Some(self.finding(self.math(it)?, frames))));
         for block in &it.blocks {
             let exits = self.function.blocks[*block].successors.iter().filter(|next| !it.blocks.contains(next));
             let panic = exits.filter_map(|&exit| self.panic(exit)).next();
@@ -113,7 +113,7 @@ impl<'a> Body<'a> {
         for (phi, _) in self.code([&it.header]).filter(|(phi, _)| phi.opcode() == "phi") {
             let Some(name) = phi.result() else { continue };
             let inputs = sources(name);
-            let cycle = Vec::from_iter(self.framed(it).filter(|(step, _)| {
+            let cycle = Vec::from_iter(self.framed(&it.blocks).filter(|(step, _)| {
                 let is_on_cycle = |value| inputs.contains(value) && sources(value).contains(name);
                 !matches!(step.opcode(), "phi" | "select") && step.result().is_some_and(is_on_cycle)
             }));
@@ -132,7 +132,7 @@ impl<'a> Body<'a> {
             }
         }
         // A sum in a large resource stays in memory.
-        for (store, frames) in self.framed(it).filter(|(store, _)| store.opcode() == "store") {
+        for (store, frames) in self.framed(&it.blocks).filter(|(store, _)| store.opcode() == "store") {
             if let [value, address] = Vec::from_iter(store.operands())[..]
                 && !values.contains_key(address)
                 && values.get(value).is_some_and(|value| matches!(value.opcode(), "fadd" | "fsub"))
@@ -144,8 +144,8 @@ impl<'a> Body<'a> {
     }
 
     /// All of a loop's instructions, since one that the optimiser moves out of a branch loses its frames in the game.
-    fn framed(&self, it: &Loop) -> impl Iterator<Item = (Instruction<'a>, &[Frame<'a>])> {
-        self.code(&it.blocks).map(|(it, origin)| (it, origin.and_then(Origin::game_frames).unwrap_or_default()))
+    fn framed(&self, blocks: &BTreeSet<usize>) -> impl Iterator<Item = (Instruction<'a>, &[Frame<'a>])> {
+        self.code(blocks).map(|(it, origin)| (it, origin.and_then(Origin::game_frames).unwrap_or_default()))
     }
 
     /// Its place is the innermost one in the game's package, or else in the system's function.

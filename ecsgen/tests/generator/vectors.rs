@@ -7,8 +7,9 @@ use crate::sandbox::{Run, SHIP, Sandbox, fixture};
 use crate::scratch::{self, checkout, ecsgen};
 
 /// Each system, the start of its verdict, and a part of its only cause or of that one's remedy.
-const EXPECTED: [(&str, &str, &str); 18] = [
+const EXPECTED: [(&str, &str, &str); 19] = [
     ("plain", "packed (baseline, AVX2, AVX-512)", ""),
+    ("short", "packed (baseline, AVX2, AVX-512)", ""),
     ("outlined", "scalar", "its function is not inlined"),
     ("helped", "scalar", "`game::helper`, which is not inlined"),
     ("std_sin", "scalar", "use `ecsgen_runtime::math::sin`"),

@@ -16,6 +16,12 @@ fn plain(mut e: plain::Row, cx: &mut plain::Context) {
     }
 }
 
+// At the baseline, this is unrolled until no vector loop is left.
+#[inline(always)]
+fn short(e: short::Row, cx: &mut short::Context) {
+    e.place.x += e.place.y * cx.time.delta;
+}
+
 #[inline(never)]
 fn outlined(e: outlined::Row, _: &mut outlined::Context) {
     e.life.0 *= 0.5;
