@@ -3,7 +3,7 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parse;
-use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
 
 use super::Resolver;
 use crate::limits;
@@ -47,9 +47,9 @@ impl Resolver<'_> {
     }
 
     pub(super) fn expression(&mut self, word: Word) -> Option<TokenStream> {
-        let expression: syn::Expr = self.rust(word, "expression")?;
+        let mut expression: syn::Expr = self.rust(word, "expression")?;
         let mut survey = Survey::default();
-        survey.visit_expr(&expression);
+        survey.visit_expr_mut(&mut expression);
         if survey.relative_path {
             self.error(word.span, format!("`{word}` has a relative path")).help(ABSOLUTE);
         } else if survey.unusual_syntax {
@@ -65,12 +65,12 @@ impl Resolver<'_> {
 
     fn attribute(&mut self, word: Word) -> Option<TokenStream> {
         let inside = word.text.trim().strip_prefix("#[").and_then(|rest| rest.strip_suffix(']'));
-        let meta: syn::Meta = self.rust(Word { text: inside.unwrap_or(word.text), ..word }, "attribute")?;
+        let mut meta: syn::Meta = self.rust(Word { text: inside.unwrap_or(word.text), ..word }, "attribute")?;
         let is_packed = |list: &syn::MetaList| {
             list.tokens.clone().into_iter().any(|token| matches!(token, TokenTree::Ident(name) if name == "packed"))
         };
         let mut survey = Survey::default();
-        survey.visit_meta(&meta);
+        survey.visit_meta_mut(&mut meta);
         let objection = match &meta {
             _ if meta.path().is_ident("derive") => "list the macros under `derive`",
             _ if meta.path().is_ident("cfg") => "the rest of the generated code needs the item to exist",
@@ -86,7 +86,7 @@ impl Resolver<'_> {
     }
 }
 
-/// Looks for what parses but cannot be emitted.
+/// Looks for what parses but cannot be emitted. It changes nothing, but `Visit` would be one more feature to compile.
 #[derive(Default)]
 struct Survey {
     relative_path: bool,
@@ -94,33 +94,33 @@ struct Survey {
     unusual_syntax: bool,
 }
 
-impl Visit<'_> for Survey {
-    fn visit_path(&mut self, path: &syn::Path) {
+impl VisitMut for Survey {
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
         self.relative_path |= path.segments.iter().any(|segment| segment.ident == "self" || segment.ident == "super");
-        visit::visit_path(self, path);
+        visit_mut::visit_path_mut(self, path);
     }
 
-    fn visit_expr(&mut self, expression: &syn::Expr) {
+    fn visit_expr_mut(&mut self, expression: &mut syn::Expr) {
         self.unusual_syntax |= matches!(expression, syn::Expr::Verbatim(_));
-        visit::visit_expr(self, expression);
+        visit_mut::visit_expr_mut(self, expression);
     }
 
-    fn visit_type(&mut self, ty: &syn::Type) {
+    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
         self.unusual_syntax |= matches!(ty, syn::Type::Verbatim(_) | syn::Type::ImplTrait(_));
-        visit::visit_type(self, ty);
+        visit_mut::visit_type_mut(self, ty);
     }
 
-    fn visit_type_param_bound(&mut self, bound: &syn::TypeParamBound) {
+    fn visit_type_param_bound_mut(&mut self, bound: &mut syn::TypeParamBound) {
         self.unusual_syntax |= matches!(bound, syn::TypeParamBound::Verbatim(_));
-        visit::visit_type_param_bound(self, bound);
+        visit_mut::visit_type_param_bound_mut(self, bound);
     }
 
-    fn visit_pat(&mut self, pattern: &syn::Pat) {
+    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
         self.unusual_syntax |= matches!(pattern, syn::Pat::Verbatim(_));
-        visit::visit_pat(self, pattern);
+        visit_mut::visit_pat_mut(self, pattern);
     }
 
-    fn visit_item(&mut self, _: &syn::Item) {
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {
         self.unusual_syntax = true;
     }
 }
