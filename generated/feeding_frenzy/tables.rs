@@ -61,7 +61,7 @@ impl rt::Bundle for data::Fish {
     const KIND: schema::Archetype = schema::Archetype::Fish;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.sim_position.push(row, bundle.sim_position);
         stores.position.push(row, bundle.position);
         stores.rotation.push(row, bundle.rotation);
@@ -178,7 +178,7 @@ impl rt::Bundle for data::Meal {
     const KIND: schema::Archetype = schema::Archetype::Meal;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.sim_position.push(row, bundle.sim_position);
         stores.position.push(row, bundle.position);
         stores.rotation.push(row, bundle.rotation);

@@ -29,6 +29,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 ),
             ],
             relations: &[Relation::Chasing],
+            upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Fish, tables::FISH)
         },
         rt::ArchetypeInfo {
@@ -50,6 +51,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 ),
             ],
             relations: &[Relation::Chasing],
+            upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Meal, tables::MEAL)
         },
     ],

@@ -32,7 +32,7 @@ impl rt::Bundle for data::Unit {
     const KIND: schema::Archetype = schema::Archetype::Unit;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.velocity.push(row, bundle.velocity);
         stores.health.push(row, bundle.health);

@@ -30,7 +30,7 @@ impl rt::Bundle for data::Frog {
     const KIND: schema::Archetype = schema::Archetype::Frog;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.energy.push(row, bundle.energy);
     }

@@ -43,7 +43,7 @@ impl rt::Bundle for data::Predator {
     const KIND: schema::Archetype = schema::Archetype::Predator;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.velocity.push(row, bundle.velocity);
         stores.speed.push(row, bundle.speed);
@@ -105,7 +105,7 @@ impl rt::Bundle for data::Prey {
     const KIND: schema::Archetype = schema::Archetype::Prey;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.velocity.push(row, bundle.velocity);
         stores.alertness.push(row, bundle.alertness);

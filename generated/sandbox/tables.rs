@@ -26,7 +26,7 @@ impl rt::Bundle for data::Creature {
     const KIND: schema::Archetype = schema::Archetype::Creature;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.name.push(row, bundle.name);
         stores.position.push(row, bundle.position);
         stores.stride.push(row, bundle.stride);
@@ -97,7 +97,7 @@ impl rt::Bundle for data::Item {
     const KIND: schema::Archetype = schema::Archetype::Item;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.name.push(row, bundle.name);
         stores.position.push(row, bundle.position);
         stores.stack.push(row, bundle.stack);

@@ -267,7 +267,7 @@ pub mod place_children {
             commands: rt::Commands::new(&mut state.queue),
         };
         for (key, at, target) in pairs.in_order(rt::Order::ByRow) {
-            let Some(local) = local_store.get(structure, at) else { continue };
+            let Some(local) = local_store.value(structure, at) else { continue };
             let Some([global, target_global]) = global_store
                 .values_mut(structure, [at, target]) else { continue };
             let mut request = [0];
@@ -275,7 +275,7 @@ pub mod place_children {
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
-                    local: &local,
+                    local,
                     global,
                     visit_: rt::Visit::new(structure, at.index, &mut request),
                 },
@@ -293,7 +293,9 @@ pub mod place_children {
                     .requests
                     .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
-            state.origins.note(key, cx.commands.count(), state.requests.count());
+            let requests = (request[0] | target_request[0] != 0)
+                .then(|| state.requests.count());
+            state.origins.note(key, cx.commands.count_if_grown(), requests);
         }
     }
 }

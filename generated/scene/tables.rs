@@ -20,7 +20,7 @@ impl rt::Bundle for data::Anything {
     const KIND: schema::Archetype = schema::Archetype::Anything;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {}
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {}
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
@@ -60,7 +60,7 @@ impl rt::Bundle for data::Category {
     const KIND: schema::Archetype = schema::Archetype::Category;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.name.push(row, bundle.name);
     }
 
@@ -112,7 +112,7 @@ impl rt::Bundle for data::Node {
     const KIND: schema::Archetype = schema::Archetype::Node;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.local.push(row, bundle.local);
         stores.global.push(row, bundle.global);
     }

@@ -36,6 +36,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 Component::Name,
             ],
             relations: &[Relation::ChildOf, Relation::Likes, Relation::OnLayer],
+            upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Node, tables::NODE)
         },
     ],

@@ -32,7 +32,7 @@ impl rt::Bundle for data::Corpse {
     const KIND: schema::Archetype = schema::Archetype::Corpse;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.decay.push(row, bundle.decay);
     }
@@ -92,7 +92,7 @@ impl rt::Bundle for data::Creep {
     const KIND: schema::Archetype = schema::Archetype::Creep;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.progress.push(row, bundle.progress);
         stores.speed.push(row, bundle.speed);
@@ -161,7 +161,7 @@ impl rt::Bundle for data::HealthBar {
     const KIND: schema::Archetype = schema::Archetype::HealthBar;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.fill.push(row, bundle.fill);
     }
@@ -217,7 +217,7 @@ impl rt::Bundle for data::Projectile {
     const KIND: schema::Archetype = schema::Archetype::Projectile;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.warhead.push(row, bundle.warhead);
     }
@@ -273,7 +273,7 @@ impl rt::Bundle for data::Tower {
     const KIND: schema::Archetype = schema::Archetype::Tower;
 
     #[inline(always)]
-    fn push_row(stores: &mut storage::Stores, row: rt::Location, bundle: Self) {
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.weapon.push(row, bundle.weapon);
     }

@@ -21,11 +21,13 @@ const INFO: rt::Info<Schema> = rt::Info {
             ],
             optional: &[Component::Burning, Component::Slowed],
             relations: &[Relation::ChildOf, Relation::Homing],
+            upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Creep, tables::CREEP)
         },
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Fill],
             relations: &[Relation::ChildOf],
+            upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::HealthBar, tables::HEALTH_BAR)
         },
         rt::ArchetypeInfo {
