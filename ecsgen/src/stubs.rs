@@ -88,7 +88,7 @@ fn stub(plan: &Plan, id: SystemId, function: &Ident, scope: &mut Scope) -> Token
     };
     let fallback = format!("The `{}` system.", system.header.name);
     let docs = doc(system.header.doc.as_ref().unwrap_or(&fallback));
-    let inline = plan.loops[id].is_vectorized().then(|| quote!(#[inline(always)]));
+    let inline = (plan.loops[id].is_vectorized() || system.nearness().is_some()).then(|| quote!(#[inline(always)]));
     let lines: Vec<_> = [(Access::Read, "Reads"), (Access::Write, "Writes")]
         .into_iter()
         .map(|(access, verb)| (verb, fields(plan, system, access)))
@@ -111,7 +111,7 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
     fields.extend(
         system.follows.iter().filter(|_| access == Access::Read).map(|&it| format!("e.{}", model.field_of(it))),
     );
-    if let SystemKind::Pair { relation, .. } = system.kind {
+    if let Some(relation) = system.pair_relation() {
         let own = system.relations.iter().find(|it| it.0 == relation).map_or(Access::Read, |it| it.1);
         if own == access && model.relations[relation].data.body.types().next().is_some() {
             fields.push("e.payload".to_owned());

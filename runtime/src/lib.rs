@@ -30,6 +30,11 @@ mod world;
 
 mod access;
 
+mod space;
+
+#[cfg(target_has_atomic = "8")]
+pub mod index;
+
 pub mod math;
 
 mod persist;
@@ -70,6 +75,8 @@ pub mod internal {
     pub use crate::access::strict::Copied;
     pub use crate::access::*;
     pub use crate::data::Lerp;
+    #[cfg(target_has_atomic = "8")]
+    pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
     pub use crate::persist::checksum::{Checksummed, Hashing};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
@@ -81,6 +88,7 @@ pub mod internal {
     pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
     pub use crate::simd::{WriteBack, vectorized};
+    pub use crate::space::{Coordinate, Hits, Neighbours, SOURCE_BLOCK, Targets, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
         Allocator, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet, Upkeep,

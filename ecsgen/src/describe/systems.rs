@@ -3,8 +3,10 @@
 use super::items::tables;
 use super::schedule::{self, StageConflicts, Wait};
 use super::{Entry, Kind, joined};
-use crate::model::{Access, ComponentId, Model, PairOrder, Query, SystemId, SystemKind, Trigger, WatchKind};
-use crate::plan::{Order, Plan, Rows, Style, Tests};
+use crate::model::{
+    Access, ComponentId, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind, Trigger, WatchKind,
+};
+use crate::plan::{Order, Plan, Route, Rows, Style, Tests};
 
 pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     let (model, mut entries) = (plan.model, Vec::new());
@@ -12,6 +14,16 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
         let mut entry = Entry::new(Kind::Query, &named.header);
         entry.fact("matches", matches(model, &named.query, &plan.query_tests[id]));
         entry.fact("len, nth", if plan.query_tests[id].is_empty() { "take constant time" } else { "scan the rows" });
+        for index in &named.indexes {
+            entry.fact(
+                "index",
+                match &index.kind {
+                    IndexKind::Near { cell, .. } => format!("a grid of {}, with cells of side {cell}", index.by.text),
+                    IndexKind::Key => format!("a hash table of {}", index.by.text),
+                    IndexKind::Sort => format!("a sorted tree of {}", index.by.text),
+                },
+            );
+        }
         let users = model.systems.values().filter(|system| system.queries.contains(&id));
         entry.list("used by", users.map(|system| &system.header.name));
         entries.push(entry);
@@ -79,6 +91,12 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             entry.fact("visits", format!("the entities with {}", names(components)));
         }
     }
+    for target in its_loop.sides.iter().skip(1).filter(|_| system.search().is_some()) {
+        for (label, route) in [("copies of targets", Route::Listed), ("looks up in targets", Route::LookedUp)] {
+            let terms = target.terms.iter().filter(|(_, it)| *it == route);
+            entry.list(label, terms.map(|(term, _)| &model.components[term.component].header.name));
+        }
+    }
     let borrows = system.borrows(model);
     for (label, access) in [("reads", Access::Read), ("writes", Access::Write)] {
         entry.list(label, borrows.iter().filter(|it| *it.1 == access).map(|it| schedule::name(model, *it.0)));
@@ -125,7 +143,8 @@ fn called(model: &Model, kind: &SystemKind) -> String {
         SystemKind::Exclusive => "once, alone, with the world".into(),
         SystemKind::Each(_) => "for each entity".into(),
         SystemKind::Chunk(_) => "for each run of rows".into(),
-        SystemKind::Pair { relation, order, .. } => {
+        SystemKind::Pair { pairs: Pairs::Searched(search), .. } => format!("for {search}"),
+        SystemKind::Pair { pairs: Pairs::Linked(relation), order, .. } => {
             let order = if *order == PairOrder::TargetsFirst { ", targets first" } else { "" };
             format!("for each pair of {}{order}", model.relations[*relation].header.name)
         }

@@ -50,7 +50,8 @@ fn selection(model: &Model, system: &System) -> BTreeSet<(String, String)> {
         SystemKind::Once | SystemKind::Exclusive => Vec::new(),
         SystemKind::Each(query) | SystemKind::Chunk(query) => vec![(String::new(), query)],
         SystemKind::Pair { source, target, order, .. } => {
-            vec![(format!("{order:?}"), source), ("target".into(), target)]
+            let pairs = system.search().map_or(format!("{order:?}"), ToString::to_string);
+            vec![(pairs, source), ("target".into(), target)]
         }
         SystemKind::Observer(trigger, query) => vec![(format!("{trigger:?}"), query)],
     };

@@ -5,6 +5,7 @@ mod data;
 mod dispatch;
 pub mod docs;
 mod filters;
+mod indexes;
 mod info;
 mod kinds;
 mod names;

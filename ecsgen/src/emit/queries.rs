@@ -26,13 +26,13 @@ impl Emitter<'_> {
         let header = &self.model.queries[id].header;
         let (name, module, about) = (header.name.camel(), header.name.snake(), docs(header, "The {} query."));
         let module_docs = own_doc(&format!("The rows of [`{name}`]."));
-        let (row, implementation) = (self.query_row(id), self.query_impl(id));
+        let (row, implementation, indexes) = (self.query_row(id), self.query_impl(id), self.indexes(id));
         quote! {
             #about
             #[derive(Clone, Copy, Debug)]
             pub enum #name {}
             #module_docs
-            pub mod #module { use super::super::prelude::*; #row #implementation }
+            pub mod #module { use super::super::prelude::*; #row #implementation #indexes }
         }
     }
 

@@ -81,14 +81,18 @@ impl Emitter<'_> {
 
     /// The constant that switches tracking on for a component or relation, if anything watches it.
     pub fn watchers(&self, watched: Watched) -> Option<TokenStream> {
-        let watchers = self.plan.tracking.watchers.get(&watched)?;
-        let kinds = watchers.iter().map(|(_, kind)| match kind {
-            WatchKind::Changed => quote!(rt::Watch::Changed),
-            WatchKind::Added => quote!(rt::Watch::Added),
+        let (model, tracking) = (self.model, &self.plan.tracking);
+        let systems = tracking.watchers.get(&watched).into_iter().flatten().map(|&(id, kind)| match kind {
+            WatchKind::Changed => (&model.systems[id].header, quote!(rt::Watch::Changed)),
+            WatchKind::Added => (&model.systems[id].header, quote!(rt::Watch::Added)),
         });
-        let names = Vec::from_iter(watchers.iter().map(|(id, _)| format!("`{}`", self.model.systems[*id].header.name)));
+        let indexes = if let Watched::Component(id) = watched { tracking.indexes.get(&id) } else { None };
+        let indexes =
+            indexes.into_iter().flatten().map(|&(id, _)| (&model.queries[id].header, quote!(rt::Watch::Index)));
+        let (names, kinds): (Vec<_>, Vec<_>) =
+            systems.chain(indexes).map(|(header, kind)| (format!("`{}`", header.name), kind)).unzip();
         let docs = own_doc(&format!("For {}.", names.join(", ")));
-        Some(quote!(#docs const WATCHERS: &'static [rt::Watch] = &[#(#kinds),*];))
+        (!kinds.is_empty()).then(|| quote!(#docs const WATCHERS: &'static [rt::Watch] = &[#(#kinds),*];))
     }
 
     /// The constant that keeps a type of the user's out of commands unless it is `Send`, in a world with threads.

@@ -5,7 +5,7 @@ use super::{Body, Field, GlamForm, Model, Name, Scalar, Ty, TypeShape};
 /// Past this many lanes, moving a row costs more than vectors gain.
 pub const MOST_LANES: usize = 16;
 
-const GLAM_FIELDS: [&str; 4] = ["x", "y", "z", "w"];
+pub(super) const GLAM_FIELDS: [&str; 4] = ["x", "y", "z", "w"];
 
 /// How a value comes apart.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ pub struct Member {
 }
 
 /// One step from a value to a part of it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Step {
     Field(Name),
     /// A field of a type that the generator does not define, so its name stays as written.

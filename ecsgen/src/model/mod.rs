@@ -9,6 +9,7 @@ mod index;
 mod items;
 mod lanes;
 mod name;
+mod parts;
 mod systems;
 
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub use index::*;
 pub use items::*;
 pub use lanes::{MOST_LANES, Member, Split, Step};
 pub use name::*;
+pub use parts::{Part, Point};
 pub use systems::*;
 
 #[derive(Debug)]

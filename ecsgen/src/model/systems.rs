@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 
 use super::{
-    ArchetypeId, ComponentId, EnumId, EventId, Header, Model, PartitionId, QueryId, RelationId, ResourceId, StageId,
-    StateId, TableSet,
+    ArchetypeId, ComponentId, EnumId, EventId, Header, Model, Part, PartitionId, Point, QueryId, RelationId,
+    ResourceId, StageId, StateId, TableSet,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +55,26 @@ pub enum Coverage {
 pub struct NamedQuery {
     pub header: Header,
     pub query: Query,
+    /// At most one of each kind.
+    pub indexes: Vec<Index>,
+}
+
+#[derive(Debug)]
+pub struct Index {
+    /// Of a component that is a term of the query, and not `maybe`.
+    pub by: Part<ComponentId>,
+    pub kind: IndexKind,
+}
+
+#[derive(Debug)]
+pub enum IndexKind {
+    /// `cell` is finite and above zero.
+    Near {
+        point: Point,
+        cell: f64,
+    },
+    Key,
+    Sort,
 }
 
 #[derive(Debug)]
@@ -126,7 +146,7 @@ pub enum SystemKind {
     /// It lists nothing and has no watches.
     Exclusive,
     Pair {
-        relation: RelationId,
+        pairs: Pairs,
         source: Query,
         target: Query,
         order: PairOrder,
@@ -145,6 +165,53 @@ impl SystemKind {
             Self::Pair { .. } => Some("Pair"),
         }
     }
+}
+
+/// Where a pair system's pairs come from.
+#[derive(Debug)]
+pub enum Pairs {
+    Linked(RelationId),
+    /// Such a system has no `order` or `rare_effects`, and does not watch its targets.
+    Searched(Box<Search>),
+}
+
+/// Every source with every other target, or with those near it.
+#[derive(Debug)]
+pub struct Search {
+    pub near: Option<Nearness>,
+    /// Not with watches.
+    pub unordered: bool,
+}
+
+impl std::fmt::Display for Search {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if self.unordered { "each unordered pair" } else { "each pair" })?;
+        match &self.near {
+            None => f.write_str(" of a source and another target"),
+            Some(Nearness { by, within: Radius::Fixed(length), .. }) => {
+                write!(f, " whose {} is within {length}", by.text)
+            }
+            Some(Nearness { by, within: Radius::Resource(part, _), .. }) => {
+                write!(f, " whose {} is within {}", by.text, part.text)
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Nearness {
+    /// Of a component that is a term at both ends, and not `maybe`.
+    pub by: Part<ComponentId>,
+    pub point: Point,
+    pub within: Radius,
+}
+
+#[derive(Debug)]
+pub enum Radius {
+    /// Finite, and not negative.
+    Fixed(f64),
+    /// With the way from the resource to the number.
+    Resource(Part<ResourceId>, Vec<super::Step>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

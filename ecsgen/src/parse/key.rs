@@ -34,6 +34,10 @@ kinds! {
     Entries,
     /// A table with fixed keys.
     Nested,
+    /// A string, or a table with fixed keys.
+    TextOrNested,
+    /// A number, or the name of one.
+    Quantity,
     /// A default value, which only its type can check.
     Literal,
 }
@@ -52,6 +56,24 @@ pub trait IsWord {}
 impl IsWord for Text {}
 
 impl<T> IsWord for Choice<T> {}
+
+impl IsWord for TextOrNested {}
+
+impl IsWord for Quantity {}
+
+/// The kinds that are written as a table with fixed keys.
+pub trait IsNested {}
+
+impl IsNested for Nested {}
+
+impl IsNested for TextOrNested {}
+
+/// The kinds that are written as a number.
+pub trait IsNumber {}
+
+impl IsNumber for Number {}
+
+impl IsNumber for Quantity {}
 
 const fn key<K>(kind: K, name: &'static str, grammar: Grammar, doc: &'static str) -> Key<K> {
     Key { rule: KeyRule { name, grammar, doc, required: false }, kind }
@@ -98,6 +120,15 @@ pub const fn entries(name: &'static str, each: &'static Grammar, doc: &'static s
 
 pub const fn nested(name: &'static str, record: &'static Record, doc: &'static str) -> Key<Nested> {
     key(Nested, name, Grammar::Record(record), doc)
+}
+
+/// `forms` are those of a string and of the table.
+pub const fn text_or_nested(name: &'static str, forms: &'static [Grammar; 2], doc: &'static str) -> Key<TextOrNested> {
+    key(TextOrNested, name, Grammar::Either(forms), doc)
+}
+
+pub const fn quantity(name: &'static str, doc: &'static str) -> Key<Quantity> {
+    key(Quantity, name, Grammar::Either(&[Grammar::Number, Grammar::Text]), doc)
 }
 
 pub const fn literal(name: &'static str, doc: &'static str) -> Key<Literal> {
@@ -189,7 +220,7 @@ impl Table {
         self.list(key).iter().filter_map(move |node| key.kind.0.meaning(node))
     }
 
-    pub fn table(&self, key: Key<Nested>) -> &Table {
+    pub fn table(&self, key: Key<impl IsNested>) -> &Table {
         self.get(key).map_or(&EMPTY, Node::table)
     }
 
@@ -217,7 +248,7 @@ impl Table {
         self.key(key).filter(|_| self.flag(key) == Some(true)).map(|key| key.span)
     }
 
-    pub fn number(&self, key: Key<Number>) -> Option<f64> {
+    pub fn number(&self, key: Key<impl IsNumber>) -> Option<f64> {
         match self.get(key)?.value {
             Toml::Integer(number) => Some(number as f64),
             Toml::Float(number) => Some(number),

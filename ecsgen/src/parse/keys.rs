@@ -3,8 +3,9 @@
 
 use super::grammar::{Grammar, KeyRule, Record};
 use super::key::{
-    Choice, Choices, Count, Entries, Flag, Key, Literal, Members, Nested, Number, Text, Words, choice, choices, count,
-    entries, flag, literal, members, nested, number, text, word_or_words, words, words_or_all,
+    Choice, Choices, Count, Entries, Flag, Key, Literal, Members, Nested, Number, Quantity, Text, TextOrNested, Words,
+    choice, choices, count, entries, flag, literal, members, nested, number, quantity, text, text_or_nested,
+    word_or_words, words, words_or_all,
 };
 use crate::limits;
 use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, Run, Trigger};
@@ -81,7 +82,8 @@ pub const BODIES: &[KeyRule] = &[FIELDS.rule, data::TYPE.rule, data::EXTERN.rule
 keys!(access {
     READ: Words = words(
         "read",
-        "Components to read (`\"Name?\"` if they may be absent). Systems add resources, events, relations.",
+        "Components to read (`\"Name?\"` if they may be absent). Systems add resources, events, relations and \
+         `\"Handle.Component\"`.",
     );
     WRITE: Words = words("write", "Components to change. Systems add resources, events to send and relation payloads.");
 });
@@ -201,7 +203,18 @@ keys!(relation {
 const RELATION: Grammar =
     record!("a relation": &[FIELDS.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], HEADER);
 
-const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, &[DOC.rule]);
+keys!(near {
+    BY: Text = text("by", "A component, or a field of one, of two or three numbers.").required();
+    CELL: Number = number("cell", "The side of a cell of its grid: about the usual radius of a search.").required();
+});
+const NEAR: Record = Record { noun: "`near`", groups: &[near::ALL] };
+
+keys!(index {
+    NEAR: Nested = nested("near", &super::NEAR, "Finds its matches within a radius, in a box, or nearest to a point.");
+    KEY: Text = text("key", "Finds its matches by the value of this component, or of this field of one.");
+    SORT: Text = text("sort", "Gives its matches in the order of this component, or of this field of one.");
+});
+const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, &[DOC.rule]);
 
 keys!(stage {
     RUN: Choice<Run> = choice(
@@ -225,6 +238,13 @@ keys!(placing {
     FUNCTION: Text = text("function", "The path of its function. Default: its name, in the world's `systems` module.");
 });
 
+keys!(pair {
+    NEAR: Text = text("near", "A component, or a field of one, of two or three numbers.").required();
+    WITHIN: Quantity =
+        quantity("within", "The greatest distance: a number, or a resource's, as in \"Settings.sight\".").required();
+});
+const PAIRS: [Grammar; 2] = [Grammar::Text, record!("`pair`": pair::ALL)];
+
 const PAIR_SOURCE: Record = Record { noun: "the source of a pair", groups: &[access::ALL, filter::ALL] };
 
 keys!(target {
@@ -246,7 +266,12 @@ keys!(system {
         among!("chunk" => Calling::Chunk, "exclusive" => Calling::Exclusive),
         "Calls it with slices of columns, or with the whole world.",
     );
-    PAIR: Text = text("pair", "Calls it for each pair of this relation.");
+    PAIR: TextOrNested = text_or_nested(
+        "pair",
+        &PAIRS,
+        "Calls it for each pair of this relation, for every pair (\"*\"), or for those `{ near, within }` each other.",
+    );
+    UNORDERED: Flag = flag("unordered", "Visits two entities once, where they would make a pair both ways round.");
     SOURCE: Nested = nested("source", &PAIR_SOURCE, "What it needs of a pair's source.");
     TARGET: Nested = nested("target", &PAIR_TARGET, "What it needs of a pair's target.");
     ORDER: Choice<PairOrder> = choice(

@@ -29,6 +29,8 @@ pub enum Passing {
     Staged,
     /// A local, from a block of targets that was fetched ahead.
     Gathered,
+    /// A local, from the list of targets.
+    Listed,
     /// A local, from scratch columns that were filled ahead of the loop and say which rows have a value.
     Fetched,
     /// The value in its column, found for one pair.
@@ -53,9 +55,13 @@ impl Binding {
             Route::LookedUp => Passing::LookedUp,
             Route::InTransit => Passing::InTransit,
             Route::Gathered => Passing::Gathered,
+            Route::Listed => Passing::Listed,
             Route::Fetched => Passing::Fetched,
             Route::Sliced if system.is_chunk() => Passing::InPlace,
-            Route::Sliced if layout.split.is_some() && system.vectorize == Some(false) => Passing::Staged,
+            Route::Sliced if system.search().is_some() && layout.plain && is_small => Passing::Copied,
+            Route::Sliced if system.search().is_none() && layout.split.is_some() && system.vectorize == Some(false) => {
+                Passing::Staged
+            }
             Route::Sliced if layout.split.is_some() => Passing::Copied,
             Route::Sliced if its_loop.is_vectorized() && layout.plain && is_small => Passing::Copied,
             Route::Sliced if its_loop.runs_dry && term.access == Access::Write => Passing::Copied,

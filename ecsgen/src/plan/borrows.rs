@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::model::{
-    Access, ComponentId, EventId, Model, Query, RelationId, Removable, ResourceId, System, SystemKind, TableSet,
-    Trigger, Watched,
+    Access, ComponentId, EventId, Model, Nearness, Pairs, Query, Radius, RelationId, Removable, ResourceId, Search,
+    System, SystemKind, TableSet, Trigger, Watched,
 };
 
 /// Something that systems borrow.
@@ -41,6 +41,9 @@ impl System {
         let mut uses: Vec<_> = terms.map(|term| (Borrowed::Component(term.component), term.access)).collect();
         uses.extend(self.follows.iter().map(|follow| (Borrowed::Component(follow.component), Access::Read)));
         uses.extend(self.resources.iter().map(|&(id, access)| (Borrowed::Resource(id), access)));
+        if let Some(Nearness { within: Radius::Resource(part, _), .. }) = self.nearness() {
+            uses.push((Borrowed::Resource(part.item), Access::Read));
+        }
         uses.extend(self.folds.iter().map(|&(id, _)| (Borrowed::Resource(id), Access::Write)));
         uses.extend(self.relations.iter().map(|&(id, access)| (Borrowed::Relation(id), access)));
         uses.extend(self.pair_relation().map(|id| (Borrowed::Relation(id), Access::Read)));
@@ -56,7 +59,8 @@ impl System {
         let naming = queries.filter(|query| query.terms.iter().any(|term| term.component == id));
         let tables: TableSet = naming.flat_map(|query| query.tables.iter().copied()).collect();
         let reaches_any = self.watches.iter().any(|watch| watch.subject == Watched::Component(id))
-            || self.follows.iter().any(|follow| follow.component == id);
+            || self.follows.iter().any(|follow| follow.component == id)
+            || self.queries.iter().any(|&query| model.queries[query].indexes.iter().any(|index| index.by.item == id));
         let component = &model.components[id];
         (!reaches_any && tables.is_disjoint(&component.optional_in)).then(|| &tables & &component.required_in)
     }
@@ -72,7 +76,20 @@ impl System {
     }
 
     pub fn pair_relation(&self) -> Option<RelationId> {
-        if let SystemKind::Pair { relation, .. } = self.kind { Some(relation) } else { None }
+        if let SystemKind::Pair { pairs: Pairs::Linked(id), .. } = self.kind { Some(id) } else { None }
+    }
+
+    pub fn search(&self) -> Option<&Search> {
+        if let SystemKind::Pair { pairs: Pairs::Searched(search), .. } = &self.kind { Some(search) } else { None }
+    }
+
+    pub fn nearness(&self) -> Option<&Nearness> {
+        self.search()?.near.as_ref()
+    }
+
+    /// Whether it has `pair = "*"`.
+    pub fn pairs_all(&self) -> bool {
+        self.search().is_some_and(|search| search.near.is_none())
     }
 
     pub fn is_chunk(&self) -> bool {

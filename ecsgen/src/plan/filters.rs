@@ -3,7 +3,7 @@
 use crate::model::{Coverage, Filter, Model, Query};
 
 /// What must be tested row by row.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Tests {
     pub with: Vec<Filter>,
     pub without: Vec<Filter>,

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::obstacles::{Obstacle, obstacle};
-use super::{Tests, Tracking};
+use super::searches::{listed, moves_sources};
+use super::{Mirror, Tests, Tracking};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, PartitionId, Query, RelationId, Run, System,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, PartitionId, Query, RelationId, Run, System,
     SystemKind, Term, Trigger, Watched,
 };
 
@@ -30,6 +31,9 @@ pub struct Loop<'m> {
     pub has_commands: bool,
     /// Whether a vector loop first runs dry, and then again on the rows that gave a command or sent an event.
     pub runs_dry: bool,
+    pub mirror: Mirror,
+    /// Whether a `near` system notes where its sources are before it visits any.
+    pub notes_starts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +60,8 @@ pub enum Route {
     LookedUp,
     /// Looked up for a block of pairs at a time, ahead of a vector loop.
     Gathered,
+    /// Copied into the list of targets, ahead of a search for pairs.
+    Listed,
     /// Looked up for a run at a time, ahead of a vector loop, since some rows lack it.
     Fetched,
     /// A dead entity's value, which has left its row.
@@ -81,14 +87,18 @@ pub enum Style {
 
 impl<'m> Loop<'m> {
     pub fn new(model: &'m Model, tracking: &Tracking, system: &'m System) -> Self {
-        let mut shared = shared_components(model, system);
+        let listed = listed(model, system);
+        let mut shared = shared_components(model, system, &listed);
         let detached: BTreeSet<_> = shared.iter().copied().filter(|&id| can_detach(model, system, id)).collect();
         // A chunk's queries may still share what is left.
         shared.retain(|id| system.is_chunk() || !detached.contains(id));
         let side = |(position, query)| Side::new(model, system, &shared, position, query);
         let mut sides: Vec<_> = system.own_queries().enumerate().map(side).collect();
+        for (term, route) in sides.iter_mut().skip(1).flat_map(|target| &mut target.terms) {
+            *route = if listed.contains(&term.component) { Route::Listed } else { *route };
+        }
         let style = obstacle(model, system, &shared, &sides).map_or(Style::Vectorized, Style::Scalar);
-        if let (Style::Vectorized, [_, target]) = (style, &mut sides[..]) {
+        if let (Style::Vectorized, None, [_, target]) = (style, system.search(), &mut sides[..]) {
             target.terms.iter_mut().for_each(|(_, route)| *route = Route::Gathered);
         }
         if let (Style::Vectorized, Some(own)) = (style, sides.first_mut()) {
@@ -108,6 +118,8 @@ impl<'m> Loop<'m> {
             selects_pairs: selects_pairs(system),
             has_commands,
             runs_dry: system.rare_effects && style == Style::Vectorized && (has_commands || !system.sends.is_empty()),
+            mirror: Mirror::new(system, &sides),
+            notes_starts: moves_sources(model, system),
             sides,
             shared,
             detached,
@@ -173,7 +185,10 @@ pub(super) fn can_fetch(model: &Model, shared: &BTreeSet<ComponentId>, (term, ro
 }
 
 fn order(model: &Model, system: &System) -> Option<Order> {
-    let SystemKind::Pair { relation, target, order: PairOrder::TargetsFirst, .. } = &system.kind else { return None };
+    let SystemKind::Pair { pairs: Pairs::Linked(relation), target, order: PairOrder::TargetsFirst, .. } = &system.kind
+    else {
+        return None;
+    };
     let queries = system.queries.iter().flat_map(|&id| &model.queries[id].query.terms);
     let writes_only_its_own = target.terms.iter().all(|term| term.access == Access::Read)
         && system.resources.iter().all(|(_, access)| *access == Access::Read)
@@ -185,18 +200,22 @@ fn order(model: &Model, system: &System) -> Option<Order> {
 }
 
 fn selects_pairs(system: &System) -> bool {
-    let (SystemKind::Pair { relation, order, .. }, [first, others @ ..]) = (&system.kind, &system.watches[..]) else {
+    let (SystemKind::Pair { pairs: Pairs::Linked(relation), order, .. }, [first, others @ ..]) =
+        (&system.kind, &system.watches[..])
+    else {
         return false;
     };
     let watches_relation = system.watches.iter().any(|watch| watch.subject == Watched::Relation(*relation));
     *order == PairOrder::TargetsFirst || first.ends[1] || others.iter().any(|watch| watch.ends[1] || watches_relation)
 }
 
-fn shared_components(model: &Model, system: &System) -> BTreeSet<ComponentId> {
+fn shared_components(model: &Model, system: &System, listed: &BTreeSet<ComponentId>) -> BTreeSet<ComponentId> {
     let own = system.own_queries().filter(|_| !system.observes_despawns());
     let queries = own.chain(system.queries.iter().map(|&id| &model.queries[id].query));
     let terms: Vec<_> = queries.flat_map(|query| &query.terms).collect();
-    let uses = |component| terms.iter().filter(|term| term.component == component).count();
+    let uses = |component| {
+        terms.iter().filter(|term| term.component == component).count() - usize::from(listed.contains(&component))
+    };
     let written = terms.iter().filter(|term| term.access == Access::Write).map(|term| term.component);
     written.filter(|&component| uses(component) > 1).collect()
 }
@@ -206,7 +225,7 @@ fn can_detach(model: &Model, system: &System, id: ComponentId) -> bool {
     let access = |query: &Query| query.terms.iter().find(|term| term.component == id).map(|term| term.access);
     match &system.kind {
         SystemKind::Chunk(own) => access(own).is_some(),
-        SystemKind::Pair { source, target, order: PairOrder::Sources, .. } => {
+        SystemKind::Pair { pairs: Pairs::Linked(_), source, target, order: PairOrder::Sources } => {
             (access(source), access(target)) == (Some(Access::Write), Some(Access::Read))
                 && source.tables.is_disjoint(&target.tables)
                 && source.tables.is_subset(&model.components[id].required_in)
@@ -233,10 +252,10 @@ fn rows(system: &System, sides: &[Side]) -> Rows {
 
 /// The system's relation, if every pair runs and finds all that the system reads of its target in a table's columns.
 fn whole_relation(model: &Model, system: &System, sides: &[Side]) -> Option<RelationId> {
-    let (SystemKind::Pair { relation, .. }, [source, target]) = (&system.kind, sides) else { return None };
-    let tables = &model.relations[*relation].target.tables;
+    let (Some(relation), [source, target]) = (system.pair_relation(), sides) else { return None };
+    let tables = &model.relations[relation].target.tables;
     (!tables.is_empty() && *tables == target.query.tables && target.tests.is_empty() && source.tests.is_empty())
-        .then_some(*relation)
+        .then_some(relation)
 }
 
 fn can_split(model: &Model, tracking: &Tracking, system: &System, sides: &[Side]) -> bool {

@@ -8,6 +8,7 @@ mod layout;
 mod loops;
 mod obstacles;
 mod runners;
+mod searches;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -20,8 +21,9 @@ pub use bindings::{Binding, Passing};
 pub use borrows::{Borrowed, Borrows};
 pub use filters::Tests;
 pub use layout::Layout;
-pub use loops::{Loop, Order, Route, Rows, Style};
+pub use loops::{Loop, Order, Route, Rows, Side, Style};
 pub use runners::{Requests, Runner, WriteBack};
+pub use searches::Mirror;
 pub use tables::{Accepted, Tables};
 pub use tracking::{LogSubject, Tracking};
 pub use waves::parted;

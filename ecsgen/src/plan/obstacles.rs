@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::loops::{Side, can_fetch};
 use super::{Loop, Route};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, RelationId, ResourceId, System, SystemKind, Term,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, RelationId, ResourceId, System, SystemKind, Term,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,10 @@ pub enum Obstacle {
     Effects,
     /// It has `rare_effects`, and writes the resource.
     CannotUndo(ResourceId),
+    /// It is read through a handle, and is more than a few numbers.
+    LargeFollowed(ComponentId),
+    /// Each source has targets of its own.
+    Near,
     // The rest keep a pair loop from fetching a block of targets ahead of its arithmetic.
     ManyToMany(RelationId),
     Ordered,
@@ -31,6 +35,8 @@ pub enum Obstacle {
     WritesTarget(ComponentId),
     MaybeInTarget(ComponentId),
     LargeTarget(ComponentId),
+    /// It is blended, or too large to copy for every target.
+    UnlistedTarget(ComponentId),
     /// It is written of the sources and read of the targets.
     AtBothEnds(ComponentId),
 }
@@ -53,6 +59,10 @@ impl Obstacle {
             Self::CannotUndo(id) => {
                 format!("it writes `{}` other than by `sum`, `min` or `max`", model.resources[id].header.name)
             }
+            Self::LargeFollowed(id) => {
+                format!("`{}`, which it follows a handle to, is more than a few numbers", name(id))
+            }
+            Self::Near => "only its search for neighbours can be".into(),
             Self::ManyToMany(id) => format!("`{}` is many-to-many", relation(id)),
             Self::Ordered => "it has an `order`".into(),
             Self::Queries => "it has `queries`".into(),
@@ -61,6 +71,7 @@ impl Obstacle {
             Self::WritesTarget(id) => format!("it writes `{}` of its targets", name(id)),
             Self::MaybeInTarget(id) => format!("its targets may lack `{}`", name(id)),
             Self::LargeTarget(id) => format!("`{}` of its targets is more than a few numbers", name(id)),
+            Self::UnlistedTarget(id) => format!("`{}` of its targets is looked up for each pair", name(id)),
             Self::AtBothEnds(id) => {
                 format!("it writes `{}` of its sources and reads it of its targets, which can be sources", name(id))
             }
@@ -78,7 +89,8 @@ pub fn obstacle(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, 
     let mut looked_up = own.terms.iter().filter(|it| it.1 != Route::Sliced && !can_fetch(model, shared, it));
     let looked_up = looked_up.next().map(|(term, _)| Obstacle::LookedUp(term.component));
     if sides.len() == 2
-        && let Some(obstacle) = obstacle_to_gathering(model, system, sides).or(looked_up)
+        && let Some(obstacle) =
+            obstacle_to_gathering(model, system, sides).or(obstacle_to_search(model, system, sides)).or(looked_up)
     {
         return Some(obstacle);
     }
@@ -89,11 +101,12 @@ pub fn obstacle(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, 
     let mut components = own.terms.iter().map(|(term, _)| term.component);
     let not_plain = components.find(|&id| !model.is_plain(&model.components[id].data.body)).map(Obstacle::NotPlain);
     let no_columns = own.terms.iter().all(|(_, route)| *route != Route::Sliced).then_some(Obstacle::NoColumns);
-    // A pair's tests are made while gathering, and a chunk's between its runs.
-    let tests_in_loop = matches!(system.kind, SystemKind::Each(_)) && !own.tests.are_flags(model, own.query);
+    // A linked pair's tests are made while gathering, and a chunk's between its runs.
+    let tests_in_loop =
+        system.pair_relation().is_none() && !system.is_chunk() && !own.tests.are_flags(model, own.query);
     let filter = own.tests.filters().next().filter(|_| tests_in_loop).map(Obstacle::RowFilter);
     let mut followed = system.follows.iter().map(|follow| follow.component);
-    let large = followed.find(|&id| !model.is_numbers(&model.components[id].data.body)).map(Obstacle::LargeTarget);
+    let large = followed.find(|&id| !model.is_numbers(&model.components[id].data.body)).map(Obstacle::LargeFollowed);
     not_plain.or(large).or(looked_up).or(no_columns).or(filter).or_else(|| obstacle_in_context(system))
 }
 
@@ -110,9 +123,32 @@ fn obstacle_in_context(system: &System) -> Option<Obstacle> {
     }
 }
 
+/// A block of sources can meet one target together only if that is a copy.
+fn obstacle_to_search(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> {
+    let (search, [source, target]) = (system.search()?, sides) else { return None };
+    let unlisted = target.terms.iter().find(|(_, route)| *route != Route::Listed).map(|&(term, _)| {
+        let writes_it = |(own, _): &(Term, _)| own.component == term.component && own.access == Access::Write;
+        match term.component {
+            id if term.access == Access::Write => Obstacle::WritesTarget(id),
+            id if source.terms.iter().any(writes_it) => Obstacle::AtBothEnds(id),
+            id if !model.is_numbers(&model.components[id].data.body) => Obstacle::LargeTarget(id),
+            id => Obstacle::UnlistedTarget(id),
+        }
+    });
+    search
+        .near
+        .as_ref()
+        .map(|_| Obstacle::Near)
+        .or((!system.queries.is_empty()).then_some(Obstacle::Queries))
+        .or(unlisted)
+}
+
 /// The targets' values can be fetched ahead only if no pair can see another's writes.
 fn obstacle_to_gathering(model: &Model, system: &System, sides: &[Side]) -> Option<Obstacle> {
-    let (&SystemKind::Pair { relation, order, .. }, [source, target]) = (&system.kind, sides) else { return None };
+    let (&SystemKind::Pair { pairs: Pairs::Linked(relation), order, .. }, [source, target]) = (&system.kind, sides)
+    else {
+        return None;
+    };
     let of_system = [
         (model.relations[relation].cardinality == Cardinality::ManyToMany, Obstacle::ManyToMany(relation)),
         (order != PairOrder::Sources, Obstacle::Ordered),

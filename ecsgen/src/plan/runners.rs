@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Binding, Borrowed, Borrows, Layout, Loop, Passing, Tracking};
+use super::{Binding, Borrowed, Borrows, Layout, Loop, Passing, Side, Tracking};
 use crate::model::{
     Access, Body, Cardinality, ComponentId, Filter, List, Model, PartitionId, ResourceId, Scalar, Split, Step, System,
     SystemKind, Ty, Watch, Watched,
@@ -45,6 +45,8 @@ pub enum Requests {
     Queued,
     /// To a column, which lets the loop vectorise.
     Buffered,
+    /// A source's go to a column for its block of `pair = "*"`, and a target's to the queue.
+    ByBlock,
 }
 
 /// How a vector loop keeps masked stores out of its write-back. See `WriteBack` in the runtime.
@@ -75,7 +77,8 @@ impl Runner {
         let relation = system.pair_relation();
         let payload = relation.filter(|&id| !matches!(model.relations[id].data.body, Body::Unit));
         let loans = system.loans(model);
-        let found = bindings.iter().flatten().filter(|binding| !binding.is_sliced() || binding.blended);
+        let found =
+            bindings.iter().flatten().filter(|it| !(it.is_sliced() || it.passing == Passing::Listed) || it.blended);
         let found =
             found.map(|binding| Borrowed::Component(binding.term.component)).chain(payload.map(Borrowed::Relation));
         let found = found.chain(system.follows.iter().map(|follow| Borrowed::Component(follow.component)));
@@ -88,6 +91,7 @@ impl Runner {
             payload: payload.map(|id| loans[&Borrowed::Relation(id)]),
             requests: match its_loop.has_commands && !system.observes_despawns() && !system.is_chunk() {
                 false => Requests::None,
+                true if system.pairs_all() => Requests::ByBlock,
                 true if its_loop.is_vectorized() => Requests::Buffered,
                 true => Requests::Queued,
             },
@@ -139,8 +143,8 @@ fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTre
 }
 
 fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {
-    let (SystemKind::Each(query), true) = (&system.kind, its_loop.is_vectorized()) else { return BTreeSet::new() };
-    let tests = &its_loop.sides[0].tests;
+    let can_mask = its_loop.is_vectorized() && (matches!(system.kind, SystemKind::Each(_)) || system.pairs_all());
+    let (true, [Side { query, tests, .. }, ..]) = (can_mask, &its_loop.sides[..]) else { return BTreeSet::new() };
     let flags = tests.filters().filter(|_| tests.are_flags(model, query));
     flags.filter_map(|filter| if let Filter::State(id, _) = filter { Some(id) } else { None }).collect()
 }

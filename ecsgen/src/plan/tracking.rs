@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Borrows;
-use crate::model::{Access, EventId, Header, Model, Removable, System, SystemId, Watch, WatchKind, Watched};
+use crate::model::{
+    Access, ComponentId, EventId, Header, Model, QueryId, Removable, System, SystemId, Watch, WatchKind, Watched,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LogSubject {
@@ -26,6 +28,8 @@ impl LogSubject {
 pub struct Tracking {
     /// The readers of each subject's marks, in order.
     pub watchers: BTreeMap<Watched, Vec<(SystemId, WatchKind)>>,
+    /// The indexes of each component, in order: a query, and a position among its own.
+    pub indexes: BTreeMap<ComponentId, Vec<(QueryId, usize)>>,
     /// The readers of each log. Every event has one.
     pub logs: BTreeMap<LogSubject, Vec<SystemId>>,
 }
@@ -38,7 +42,15 @@ impl Tracking {
             system.watches.iter().for_each(|watch| watchers.entry(watch.subject).or_default().push((id, watch.kind)));
             Self::logs_of(system).for_each(|log| logs.entry(log).or_default().push(id));
         }
-        Self { watchers, logs }
+        let mut indexes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (id, named) in model.queries.iter() {
+            named
+                .indexes
+                .iter()
+                .zip(0..)
+                .for_each(|(index, own)| indexes.entry(index.by.item).or_default().push((id, own)));
+        }
+        Self { watchers, indexes, logs }
     }
 
     /// The logs that a system reads, in the order of its cursors.
@@ -69,5 +81,6 @@ impl Tracking {
     /// Whether writes must be compared and marked.
     pub fn tracks_writes(&self, subject: Watched) -> bool {
         self.watchers.get(&subject).is_some_and(|readers| readers.iter().any(|(_, kind)| *kind == WatchKind::Changed))
+            || matches!(subject, Watched::Component(id) if self.indexes.contains_key(&id))
     }
 }

@@ -15,8 +15,8 @@ impl Plan<'_> {
                 && let Some(span) = place(system::PARALLEL)
             {
                 diagnostics.warning(span, format!("the rows of `{name}` stay on one thread")).help(
-                    "threads cannot write an optional component, a payload, a component that the system's targets or \
-                     queries also name, or a chunk of watched data that is not plain",
+                    "threads cannot write a target, an optional component, a payload, a component that the system's \
+                     targets or queries also name, or a chunk of watched data that is not plain",
                 );
             }
             let Style::Scalar(obstacle) = self.loops[id].style else { continue };

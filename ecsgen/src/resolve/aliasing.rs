@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::declarations::Symbol;
 use super::systems::Draft;
-use crate::model::{Access, Cardinality, ComponentId, PairOrder, Query, SystemKind, TableId};
+use crate::model::{Access, Cardinality, ComponentId, PairOrder, Pairs, Query, SystemKind, TableId};
 use crate::parse::{Word, keys};
 use crate::source::Span;
 
@@ -67,7 +67,9 @@ impl Resolver<'_> {
         note(table.words(keys::system::SPAWN).next(), "spawn".to_owned());
         let (own, own_relation) = match &system.kind {
             SystemKind::Each(query) | SystemKind::Chunk(query) => (query, None),
-            SystemKind::Pair { relation, source, target, order } => {
+            // What threads could not write keeps it on one thread, with a warning.
+            SystemKind::Pair { pairs: Pairs::Searched(_), source, .. } => (source, None),
+            SystemKind::Pair { pairs: Pairs::Linked(relation), source, target, order } => {
                 if self.model.relations[*relation].cardinality == Cardinality::ManyToMany {
                     note(table.word(keys::system::PAIR), "visit a many-to-many relation".to_owned());
                 }

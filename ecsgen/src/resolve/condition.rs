@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::declarations::Symbol;
 use super::queries::Use;
-use super::types::{is_unknown, unaliased};
+use super::types::is_unknown;
 use crate::diagnostic::one_of;
 use crate::model::{Access, Body, Condition, ResourceId, Scalar, Ty};
 use crate::parse::Word;
@@ -33,7 +33,7 @@ impl<'a> Resolver<'a> {
         uses.push(Use { symbol: Symbol::Resource(resource), access: Access::Read, word: name });
 
         let (field, ty) = self.tested_value(resource, name, field)?;
-        let variant = match (unaliased(&self.model, &ty), variant) {
+        let variant = match (self.model.unaliased(&ty), variant) {
             (Ty::Scalar(Scalar::Bool), None) => None,
             (&Ty::Enum(id), Some(variant)) => Some((id, self.variant(id, variant)?)),
             (actual, _) if is_unknown(actual) => return None,

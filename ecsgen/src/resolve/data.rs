@@ -163,7 +163,7 @@ impl Resolver<'_> {
         if table.has(keys::data::TYPE) {
             return Body::Newtype { ty, default };
         }
-        match types::unaliased(&self.model, &ty) {
+        match self.model.unaliased(&ty) {
             actual if types::is_unknown(actual) => {}
             Ty::Opaque { .. } | Ty::Glam(_) | Ty::Named(_) | Ty::Enum(_) => {
                 self.claim_foreign_type(role, self.spelling(&ty), word);

@@ -11,14 +11,15 @@ mod data;
 mod declarations;
 mod derives;
 mod determinism;
-
 mod folds;
 mod follows;
 mod idle;
+mod indexes;
 mod items;
 mod known;
 mod names;
 mod order;
+mod pairs;
 mod queries;
 mod rust;
 mod sharing;

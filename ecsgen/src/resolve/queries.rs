@@ -48,9 +48,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn named_queries(&mut self) {
         for item in self.declared.queries.values() {
             let mut uses = Vec::new();
-            let query = self.query(item.word, item.table, accesses(item.table), &Implied::default(), &mut uses);
+            let (indexes, indexed) = self.indexes(item.table);
+            let terms = indexed.into_iter().chain(accesses(item.table));
+            let query = self.query(item.word, item.table, terms, &Implied::default(), &mut uses);
             self.warn_if_empty(item.word, &query);
-            self.model.queries.push(NamedQuery { header: item.header.clone(), query });
+            self.model.queries.push(NamedQuery { header: item.header.clone(), query, indexes });
             self.query_uses.push(uses);
         }
     }

@@ -6,14 +6,14 @@ use quote::quote;
 use super::Resolver;
 use super::declarations::Symbol;
 use super::names::{self, Item};
-use super::queries::{FILTER_KEYS, Implied, Use, Written, accesses, split_maybe};
+use super::queries::{FILTER_KEYS, Implied, Use, accesses, split_maybe};
 use crate::diagnostic::one_of;
-use crate::model::{Access, Filter, PairOrder, Query, RelationId, Run, StageId, System, SystemKind, Watched};
+use crate::model::{Access, Query, Run, StageId, System, SystemKind};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Word};
 
-const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
+pub const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
 const LOOP_KEYS: &[KeyRule] = &[
     system::PARALLEL.rule,
     system::VECTORIZE.rule,
@@ -116,10 +116,10 @@ impl<'a> Resolver<'a> {
             return SystemKind::Once;
         }
         if !table.has(system::PAIR) {
-            let help = "name the relation with `pair`";
+            let help = "say which pairs with `pair`";
             self.refuse_keys(
                 table,
-                &[system::SOURCE.rule, system::TARGET.rule, system::ORDER.rule],
+                &[system::SOURCE.rule, system::TARGET.rule, system::ORDER.rule, system::UNORDERED.rule],
                 "a system that visits no pairs",
                 help,
             );
@@ -132,8 +132,8 @@ impl<'a> Resolver<'a> {
         }
         let components = Vec::from_iter(super::follows::handles(table).chain(self.context_items(draft)));
         let watched = self.watches(draft);
-        if let Some(relation) = table.word(system::PAIR) {
-            return self.pair(draft, relation, &components, watched).unwrap_or(SystemKind::Once);
+        if table.has(system::PAIR) {
+            return self.pair(draft, &components, watched).unwrap_or(SystemKind::Once);
         }
         let mut narrowing = FILTER_KEYS.into_iter().chain([system::CHANGED, system::ADDED]);
         let selects_entities = !components.is_empty() || narrowing.any(|key| table.words(key).next().is_some());
@@ -190,56 +190,6 @@ impl<'a> Resolver<'a> {
                 .related(archetype.span, "it has no column here")
                 .help("use `with` or `without` to match only archetypes that require it");
             }
-        }
-    }
-
-    fn pair(
-        &mut self,
-        draft: &mut Draft<'a>,
-        word: Word<'a>,
-        components: &[(Word, Access)],
-        mut watched: Vec<Written<'a>>,
-    ) -> Option<SystemKind> {
-        const HELP: &str = "put it under `source` or `target`";
-        let table = draft.table;
-        self.refuse_keys(table, keys::filter::ALL, "a pair system", HELP);
-        for &(component, _) in components {
-            if self.term_component(split_maybe(component).0).is_some() {
-                self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
-            }
-        }
-        let relation = self.find(word, "a relation", Symbol::relation)?;
-        draft.uses.push(Use { symbol: Symbol::Relation(relation), access: Access::Read, word });
-        self.check_pair_watches(relation, &watched);
-        self.target_watches(draft);
-        // A source needs none of them if its pair or its target can set the system off.
-        if draft.system.watches.iter().any(|watch| watch.ends[1] || watch.subject == Watched::Relation(relation)) {
-            watched.clear();
-        }
-
-        let ends = [
-            (system::SOURCE, Filter::Source(relation), watched),
-            (system::TARGET, Filter::Target(relation), Vec::new()),
-        ];
-        let [source, target] = ends.map(|(key, end, any)| {
-            let (keys, implied) = (table.table(key), Implied { with: Some((end, word)), any });
-            self.query(draft.word, keys, accesses(keys), &implied, &mut draft.uses)
-        });
-        self.warn_if_empty(draft.word, if source.tables.is_empty() { &source } else { &target });
-        if let Some(order) = table.word(system::ORDER).filter(|_| !self.model.relations[relation].acyclic) {
-            let declaration = self.declared.relations[relation].word.span;
-            self.error(order.span, format!("`order` needs an acyclic relation, and `{word}` is not one"))
-                .related(declaration, "declared here")
-                .help("give the relation `acyclic = true`");
-        }
-        let order = table.choice(system::ORDER).unwrap_or(PairOrder::Sources);
-        Some(SystemKind::Pair { relation, source, target, order })
-    }
-
-    fn check_pair_watches(&mut self, relation: RelationId, watched: &[Written]) {
-        for (_, word) in watched.iter().filter(|(filter, _)| matches!(filter, Filter::Source(id) if *id != relation)) {
-            self.error(word.span, format!("this pair system cannot watch `{word}`"))
-                .help("it can watch its own relation, and components of its ends");
         }
     }
 }

@@ -8,7 +8,7 @@ use super::declarations::Symbol;
 use super::known::{glam, needs_strict, usual_meaning};
 use super::names::BUILT_IN_TYPES;
 use crate::limits;
-use crate::model::{Model, Scalar, Ty, TypeArgument, TypeShape};
+use crate::model::{Scalar, Ty, TypeArgument, TypeShape};
 use crate::parse::Word;
 use crate::source::Span;
 
@@ -40,16 +40,6 @@ pub fn is_unknown(ty: &Ty) -> bool {
 }
 
 /// The type that `ty` is another name for, or `ty` itself.
-pub fn unaliased<'a>(model: &'a Model, ty: &'a Ty) -> &'a Ty {
-    match ty {
-        Ty::Named(id) => match &model.types[*id].shape {
-            TypeShape::Alias(inner) => unaliased(model, inner),
-            _ => ty,
-        },
-        _ => ty,
-    }
-}
-
 /// A path to `Box` that holds without `std` too.
 fn boxed() -> TokenStream {
     quote!(::ecsgen_runtime::internal::Box)
@@ -81,7 +71,7 @@ impl Resolver<'_> {
     pub(super) fn spelling(&self, ty: &Ty) -> String {
         let model = &self.model;
         let list = |types: Vec<String>| types.join(", ");
-        let ty = unaliased(model, ty);
+        let ty = model.unaliased(ty);
         match ty {
             Ty::Scalar(scalar) => scalar.name(),
             Ty::String => "String".to_owned(),

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Resolver;
-use super::types::{is_unknown, unaliased};
+use super::types::is_unknown;
 use crate::diagnostic::one_of;
 use crate::model::{Body, EnumId, Field, Name, Scalar, Ty, TypeArgument, TypeShape, Value};
 use crate::parse::{Node, Table, Toml, Word, keys};
@@ -65,7 +65,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn value(&mut self, node: &Node, ty: &Ty) -> Value {
-        let ty = unaliased(&self.model, ty).clone();
+        let ty = self.model.unaliased(ty).clone();
         if let Ty::Named(id) = ty
             && let TypeShape::Struct(fields) | TypeShape::Described { fields, .. } = &self.model.types[id].shape
         {

@@ -15,5 +15,6 @@ pub use commands::{Commands, MaySpawn, Spawns};
 pub use events::{Channel, Sender};
 pub use groups::Group;
 pub use inspect::{Dump, TableStats};
+pub(crate) use query::Matches;
 pub use query::{LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
 pub use related::{Links, Related, RelatedMut};

@@ -49,8 +49,8 @@ pub trait ReadOnly: NamedQuery {
 }
 
 /// Which entities a query has, apart from their values.
-struct Matches<'a, Q> {
-    structure: &'a Structure,
+pub(crate) struct Matches<'a, Q> {
+    pub structure: &'a Structure,
     /// The running system's own entities.
     left_out: [Option<Location>; 2],
     query: PhantomData<fn() -> Q>,
@@ -74,7 +74,17 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
 
     #[inline(always)]
     fn locate(self, entity: Entity) -> Option<Location> {
-        let at = self.structure.locate(entity)?;
+        self.matching(self.structure.locate(entity)?)
+    }
+
+    /// For an entity that is alive.
+    #[inline(always)]
+    pub fn at(self, index: u32) -> Option<Location> {
+        self.matching(self.structure.at(index))
+    }
+
+    #[inline(always)]
+    fn matching(self, at: Location) -> Option<Location> {
         if Q::TABLES.contains(at.table) && self.accepts(at) { Some(at) } else { None }
     }
 
@@ -118,7 +128,7 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
     }
 
     #[inline(always)]
-    fn row<'v>(self, views: &mut Q::Views<'v>, at: Location) -> Option<Q::Row<'v>> {
+    pub fn row<'v>(self, views: &mut Q::Views<'v>, at: Location) -> Option<Q::Row<'v>> {
         Q::row(views, at, self.structure.entity(at.index))
     }
 }
@@ -170,8 +180,8 @@ macro_rules! membership {
 
 /// The matches of a named query that only reads.
 pub struct Query<'a, Q: ReadOnly> {
-    matches: Matches<'a, Q>,
-    views: Q::Views<'a>,
+    pub(crate) matches: Matches<'a, Q>,
+    pub(crate) views: Q::Views<'a>,
 }
 
 impl<'a, Q: ReadOnly> Query<'a, Q> {
@@ -205,8 +215,8 @@ impl<'a, Q: ReadOnly> Query<'a, Q> {
 
 /// The matches of a named query that writes.
 pub struct QueryMut<'a, Q: NamedQuery> {
-    matches: Matches<'a, Q>,
-    views: Q::Views<'a>,
+    pub(crate) matches: Matches<'a, Q>,
+    pub(crate) views: Q::Views<'a>,
 }
 
 impl<'a, Q: NamedQuery> QueryMut<'a, Q> {

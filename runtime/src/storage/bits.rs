@@ -111,10 +111,17 @@ impl Bits {
         }
     }
 
+    /// The position of each word that may have a bit.
+    fn used_words(&self) -> impl Iterator<Item = usize> {
+        self.summary.iter().enumerate().flat_map(|(group, &bits)| ones(bits).map(move |bit| group * 64 + bit))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let words =
-            self.summary.iter().enumerate().flat_map(|(group, &bits)| ones(bits).map(move |bit| group * 64 + bit));
-        words.flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
+        self.used_words().flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
+    }
+
+    pub fn count(&self) -> usize {
+        self.used_words().map(|word| self.words[word].count_ones() as usize).sum()
     }
 
     /// Clears and returns the bits of a word, but for a run that reaches its end.

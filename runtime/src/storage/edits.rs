@@ -50,7 +50,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub fn begin_edit(&mut self, run: Run<'_>) {
         let (values, touched) = &mut self.before_edit;
         *touched = false;
-        if C::Column::PLAIN && C::WATCHERS.contains(&Watch::Changed) {
+        if C::Column::PLAIN && (Self::INDEXED || C::WATCHERS.contains(&Watch::Changed)) {
             let present = self.columns[run.table.index()].range(run.start, run.indices.len());
             values.clear();
             values.extend(present.filter_map(|value| C::Column::copy_of(value.borrow())));

@@ -4,17 +4,21 @@
 //! and a loop that writes every row marks 64 at a time.
 
 use alloc::boxed::Box;
+use core::any::Any;
 
+use super::lazy::Lazy;
 use super::{Bits, pack_flags};
 use crate::structure::{Run, Structure, TableId};
 
-/// What a system looks for.
+/// What a watcher looks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Watch {
     /// `changed`, which includes additions.
     Changed,
     /// `added`.
     Added,
+    /// For an index: changes, additions, removals and moves to other tables. These watchers come last.
+    Index,
 }
 
 /// The marks of one watcher.
@@ -32,6 +36,10 @@ impl Unseen {
         self.by_key.clear();
     }
 
+    pub fn count(&self) -> usize {
+        self.rows.iter().map(Bits::count).sum::<usize>() + self.by_key.count()
+    }
+
     /// Clears the marks, and passes on the entity index, or the key, of each.
     pub fn drain(&mut self, structure: &Structure, mut each: impl FnMut(u32)) {
         for (table, marked) in structure.tables().zip(&mut self.rows) {
@@ -41,15 +49,42 @@ impl Unseen {
     }
 }
 
+/// An index of a component, and what it has not seen yet. A removal is marked by key.
+pub(crate) struct IndexSlot {
+    pub unseen: Unseen,
+    /// `None` if it must be built anew.
+    pub index: Option<Box<dyn Any + Send + Sync>>,
+}
+
 /// What each watcher has not seen yet.
 pub(crate) struct Marks {
+    /// For the systems.
     pub unseen: Box<[Unseen]>,
+    pub(super) indexes: Box<[Lazy<IndexSlot>]>,
 }
 
 impl Marks {
     pub(crate) fn new(watchers: &[Watch], tables: usize) -> Self {
         let rows = || (0..tables).map(|_| Bits::default()).collect();
-        Self { unseen: watchers.iter().map(|&watch| Unseen { watch, rows: rows(), by_key: Bits::default() }).collect() }
+        let unseen = |&watch| Unseen { watch, rows: rows(), by_key: Bits::default() };
+        let (systems, indexes) = watchers.split_at(watchers.partition_point(|&watch| watch != Watch::Index));
+        let indexes = indexes.iter().map(|watch| Lazy::new(IndexSlot { unseen: unseen(watch), index: None }));
+        Self { unseen: systems.iter().map(unseen).collect(), indexes: indexes.collect() }
+    }
+
+    /// Those of the systems, and then those of the indexes.
+    #[inline(always)]
+    pub(super) fn all(&mut self) -> impl Iterator<Item = &mut Unseen> {
+        self.unseen.iter_mut().chain(self.indexes.iter_mut().map(|slot| &mut slot.get_mut().unseen))
+    }
+
+    /// For when the values have been replaced without marks.
+    pub(crate) fn drop_indexes(&mut self) {
+        self.indexes.iter_mut().for_each(|slot| slot.get_mut().index = None);
+    }
+
+    pub(super) fn mark_for_indexes(&mut self, mark: Mark) {
+        self.indexes.iter_mut().for_each(|slot| mark.bits(&mut slot.get_mut().unseen).set(mark.bit()));
     }
 
     /// Calls `mark` for the watchers that a change or an addition concerns. The caller passes its constant list of
@@ -58,8 +93,10 @@ impl Marks {
     fn tell(&mut self, watchers: &[Watch], event: Watch, mut mark: impl FnMut(&mut Unseen)) {
         let mut watcher = 0;
         while watcher < watchers.len() {
-            if matches!((event, watchers[watcher]), (Watch::Added, _) | (_, Watch::Changed)) {
-                mark(&mut self.unseen[watcher]);
+            match (event, watchers[watcher]) {
+                (_, Watch::Index) => mark(&mut self.indexes[watcher - self.unseen.len()].get_mut().unseen),
+                (Watch::Added, _) | (_, Watch::Changed) => mark(&mut self.unseen[watcher]),
+                _ => {}
             }
             watcher += 1;
         }
@@ -113,14 +150,14 @@ impl Marks {
     /// Moves the marks of one place to another, or with `None` drops them.
     #[inline]
     pub(crate) fn transfer(&mut self, from: Mark, to: Option<Mark>) {
-        for unseen in &mut self.unseen {
+        self.all().for_each(|unseen| {
             let marked = from.bits(unseen).take(from.bit());
             to.into_iter().for_each(|to| to.bits(unseen).put(to.bit(), marked));
-        }
+        });
     }
 
     pub(crate) fn swap(&mut self, table: TableId, a: usize, b: usize) {
-        for unseen in &mut self.unseen {
+        for unseen in self.all() {
             let rows = &mut unseen.rows[table.index()];
             let (was_a, was_b) = (rows.get(a), rows.get(b));
             rows.put(a, was_b);

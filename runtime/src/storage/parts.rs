@@ -39,7 +39,7 @@ impl<S, C: Stored<S>, const N: usize> Parted<'_, S, C, N> {
                 if C::INTERPOLATED {
                     swap(&mut part.previous[table], &mut self.rest.previous[table]);
                 }
-                let marks = part.marks.unseen.iter_mut().zip(&mut self.rest.marks.unseen);
+                let marks = part.marks.all().zip(self.rest.marks.all());
                 marks.for_each(|(part, rest)| swap(&mut part.rows[table], &mut rest.rows[table]));
             }
         }

@@ -119,6 +119,9 @@ impl<S, C: Stored<S>> Store<S, C> {
                 self.marks.transfer(Mark::Row(table, last), Some(mark));
             }
         }
+        if Self::INDEXED {
+            self.marks.mark_for_indexes(to.map_or(Mark::Key(from.index), Self::mark_of));
+        }
     }
 
     /// Overwrites a value and returns the old one.

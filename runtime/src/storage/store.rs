@@ -29,7 +29,7 @@ pub trait Stored<S>: Sized + 'static {
     const REQUIRED_IN: &'static TableSet = &TableSet::new(&[]);
     /// The tables whose entities may have it.
     const OPTIONAL_IN: &'static TableSet = &TableSet::new(&[]);
-    /// What each system that watches it looks for.
+    /// What each system that watches it looks for, and then an entry for each index of it.
     const WATCHERS: &'static [Watch] = &[];
     /// Whether its values of the step before are kept.
     const INTERPOLATED: bool = false;
@@ -100,6 +100,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub(crate) const OPTIONAL: bool = !C::OPTIONAL_IN.is_empty();
     const ONLY_TABLE: Option<TableId> = if Self::OPTIONAL { None } else { C::REQUIRED_IN.only() };
     pub(super) const WATCHED: bool = !C::WATCHERS.is_empty();
+    pub(super) const INDEXED: bool = matches!(C::WATCHERS.last(), Some(Watch::Index));
 
     /// Where the entity's value would be. The column may not exist, or may never have had that row.
     #[inline(always)]

@@ -33,13 +33,8 @@ impl Scope {
     fn covers(&self, at: Location) -> bool {
         self.tables.is_none_or(|tables| tables.contains(at.table))
             && !self.lent.contains(&at.index)
-            && order(at) >= self.floor
+            && at.order() >= self.floor
     }
-}
-
-#[inline(always)]
-fn order(at: Location) -> u64 {
-    u64::from(at.table.0) << 32 | u64::from(at.row)
 }
 
 /// Reads a store.
@@ -87,6 +82,19 @@ impl<'a, S, C: Stored<S>> View<'a, S, C> {
             if column < columns.len() { columns[column].get_unbound(row) } else { None }
         }
     }
+
+    /// Reads one of the store's indexes, after `refresh` if it is stale. Neither closure may make or drop a guard.
+    #[cfg(target_has_atomic = "8")]
+    #[inline(always)]
+    pub(crate) fn with_index<R>(
+        &self,
+        position: usize,
+        refresh: impl FnOnce(&mut super::IndexSlot) -> bool,
+        read: impl FnOnce(&super::IndexSlot) -> R,
+    ) -> R {
+        // SAFETY: the store is borrowed for `'a`, and only a guard makes a mutable reference to it.
+        unsafe { self.store.as_ref() }.marks.indexes[position].read(refresh, read)
+    }
 }
 
 /// Writes a store.
@@ -105,6 +113,12 @@ impl<'a, S, C: Stored<S>> ViewMut<'a, S, C> {
         ViewMut(self.0)
     }
 
+    /// The same, to read.
+    #[inline(always)]
+    pub fn to_read(&self) -> View<'_, S, C> {
+        self.0
+    }
+
     /// The caller takes the value out of this view's scope.
     #[inline(always)]
     fn guard(&mut self, at: Location) -> Option<Mut<'a, S, C>> {
@@ -118,7 +132,7 @@ impl<'a, S, C: Stored<S>> ViewMut<'a, S, C> {
     #[inline(always)]
     pub fn claim(&mut self, at: Location) -> Option<Mut<'a, S, C>> {
         let guard = self.guard(at)?;
-        self.0.scope.floor = order(at) + 1;
+        self.0.scope.floor = at.order() + 1;
         Some(guard)
     }
 

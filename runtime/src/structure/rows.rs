@@ -16,6 +16,20 @@ pub struct Location {
     pub index: u32,
 }
 
+impl Location {
+    /// A number that rises in table order.
+    #[inline(always)]
+    pub(crate) fn order(self) -> u64 {
+        u64::from(self.table.0) << 32 | u64::from(self.row)
+    }
+
+    /// The place that has this number.
+    #[inline(always)]
+    pub(crate) fn in_order(structure: &Structure, order: u64) -> Self {
+        structure.table(TableId((order >> 32) as u16)).at(order as u32 as usize)
+    }
+}
+
 /// Adjacent rows of one table.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {

@@ -76,6 +76,12 @@ impl Structure {
         Location { table: TableId((slot.stamp & TABLE_MASK) as u16), row: slot.row, index }
     }
 
+    /// The place of the entity that has this index, if any has.
+    #[inline(always)]
+    pub(crate) fn occupant(&self, index: u32) -> Option<Location> {
+        (self.slots.get(index as usize)?.stamp & TABLE_MASK != VACANT).then(|| self.at(index))
+    }
+
     /// The handle of an entity that is known to be alive. It cannot panic, so it costs nothing when unused.
     #[inline(always)]
     pub fn entity(&self, index: u32) -> Entity {

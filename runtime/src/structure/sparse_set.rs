@@ -61,6 +61,10 @@ impl SparseSet {
         Some((row as usize, last))
     }
 
+    pub fn clear(&mut self) {
+        self.entities.drain(..).for_each(|index| self.rows[index as usize] = ABSENT);
+    }
+
     pub fn copy_from(&mut self, from: &Self) {
         self.rows.clone_from(&from.rows);
         self.entities.clone_from(&from.entities);

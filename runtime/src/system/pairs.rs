@@ -32,6 +32,6 @@ impl<'a> PairEnds<'a> {
     /// All the rows of the one table that the targets lie in.
     #[inline(always)]
     pub fn target_table(self) -> Run<'a> {
-        self.structure.table(self.targets.only().expect("target rows are kept for a single table"))
+        self.structure.table(self.targets.only().expect("the targets are in one table"))
     }
 }

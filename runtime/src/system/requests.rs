@@ -78,6 +78,14 @@ impl<P: Kind> Requests<P> {
     }
 }
 
+/// The word of two calls for one entity. Where both made a request, the later one stands.
+#[inline(always)]
+pub fn merged(earlier: u32, later: u32) -> u32 {
+    const LOW_BITS: u32 = 0x7F7F_7F7F;
+    let is_set = (((later & LOW_BITS) + LOW_BITS) | later) >> 7 & 0x0101_0101;
+    earlier & !(is_set * 0xFF) | later
+}
+
 /// Passes on each entity that requested anything, and leaves the words zeroed.
 #[inline(always)]
 fn drain<const W: usize>(run: Run<'_>, mut columns: [&mut [u32]; W], mut each: impl FnMut(u32, &[u32])) {

@@ -31,13 +31,25 @@ impl Scratch {
     /// Its columns. A system always wants the same ones.
     #[inline]
     pub fn of<C: Cells>(&mut self) -> &mut ScratchColumns<C> {
-        let kept: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::new(ScratchColumns::<C>(C::Heap::default())));
+        self.kept()
+    }
+
+    /// Any other value, which is the same one each time.
+    #[inline]
+    pub fn kept<T: Any + Default + Send + Sync + UnwindSafe + RefUnwindSafe>(&mut self) -> &mut T {
+        let kept: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::new(T::default()));
         kept.downcast_mut().expect("a system has one kind of scratch space")
     }
 }
 
 /// A column for each of the cells `C`.
 pub struct ScratchColumns<C: Cells>(C::Heap);
+
+impl<C: Cells> Default for ScratchColumns<C> {
+    fn default() -> Self {
+        Self(C::Heap::default())
+    }
+}
 
 impl<C: Cells> ScratchColumns<C> {
     /// A cell of each for every row of the run.

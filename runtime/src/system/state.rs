@@ -43,6 +43,8 @@ pub struct SystemState<W, P> {
     pub changed_pairs: ChangedPairs,
     /// Space for its loop.
     pub scratch: Scratch,
+    /// Space for the targets of a pair system that has no relation.
+    pub targets: Scratch,
     /// Space for `order = "targets-first"`.
     pub descent: Descent,
     /// For sorting the commands of such a system.
@@ -68,6 +70,7 @@ impl<W, P> SystemState<W, P> {
             selection: Selection::default(),
             changed_pairs: ChangedPairs::default(),
             scratch: Scratch::default(),
+            targets: Scratch::default(),
             descent: Descent::default(),
             origins: Origins::default(),
             #[cfg(feature = "parallel")]

@@ -13,7 +13,7 @@ const DEFAULT_ARRAY: usize = 32;
 impl<'a> Types<'a> {
     /// Whether `Default::default()` is sure to exist, and to give what the schema means by the type's own default.
     pub(super) fn has_own_default(self, ty: &'a Ty) -> bool {
-        match self.unaliased(ty) {
+        match self.model.unaliased(ty) {
             Ty::Scalar(_) | Ty::String | Ty::Vec(_) | Ty::Option(_) | Ty::Glam(_) => true,
             Ty::Entity | Ty::Id(_) | Ty::Opaque { .. } => false,
             Ty::Array(item, len) => *len <= DEFAULT_ARRAY && self.has_own_default(item),

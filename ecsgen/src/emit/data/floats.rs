@@ -45,7 +45,7 @@ impl<'a> Types<'a> {
             return self.same_fields(fields, spelling, a, b);
         }
         let inner = |ty| self.same(ty, &quote!(a), &quote!(b));
-        match self.unaliased(ty) {
+        match self.model.unaliased(ty) {
             Ty::Array(item, len @ ..=UNROLLED) => {
                 all((0..*len).map(number).map(|i| self.same(item, &quote!(#a[#i]), &quote!(#b[#i]))))
             }
@@ -126,7 +126,7 @@ impl<'a> Types<'a> {
         }
         let lerp = |a: &TokenStream, b: &TokenStream| quote!(rt::Lerp::lerp(#a, #b, alpha));
         let inner = |ty| self.blend(ty, &quote!(a), &quote!(b));
-        match self.unaliased(ty) {
+        match self.model.unaliased(ty) {
             Ty::Scalar(_) => lerp(a, b),
             Ty::Array(item, _) => {
                 let item = inner(item);

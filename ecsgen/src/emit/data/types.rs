@@ -73,20 +73,9 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// The type behind any aliases.
-    pub fn unaliased(self, ty: &'a Ty) -> &'a Ty {
-        match ty {
-            Ty::Named(id) => match &self.model.types[*id].shape {
-                TypeShape::Alias(inner) => self.unaliased(inner),
-                _ => ty,
-            },
-            _ => ty,
-        }
-    }
-
     /// The fields of a declared or described struct.
     pub fn fields_of(self, ty: &'a Ty) -> Option<(&'a [Field], Spelling)> {
-        let Ty::Named(id) = self.unaliased(ty) else { return None };
+        let Ty::Named(id) = self.model.unaliased(ty) else { return None };
         match &self.model.types[*id].shape {
             TypeShape::Struct(fields) => Some((fields, Spelling::Snake)),
             TypeShape::Described { fields, .. } => Some((fields, Spelling::AsWritten)),
@@ -111,7 +100,7 @@ impl<'a> Types<'a> {
         let mut all = |items: &[Value], ty: &'a Ty| -> Option<Vec<_>> {
             items.iter().map(|item| self.value_or_default(ty, Some(item), needs)).collect()
         };
-        Some(match (value, self.unaliased(ty)) {
+        Some(match (value, self.model.unaliased(ty)) {
             (Value::Rust(code), _) => code.clone(),
             (Value::Shared(shared), _) => self.call_shared(shared, needs),
             (Value::String(text), _) => quote!(String::from(#text)),
@@ -151,7 +140,7 @@ impl<'a> Types<'a> {
     }
 
     fn default(self, ty: &'a Ty, needs: &mut Needs) -> Option<TokenStream> {
-        let ty = self.unaliased(ty);
+        let ty = self.model.unaliased(ty);
         let name = self.ty(ty);
         Some(match ty {
             Ty::Entity | Ty::Id(_) => return None,

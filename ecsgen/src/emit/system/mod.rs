@@ -13,6 +13,7 @@ mod pairs;
 mod row;
 mod rows;
 mod runs;
+mod search;
 mod terms;
 mod visit;
 
@@ -34,7 +35,7 @@ use terms::Bound;
 /// The names that the emitted functions use for themselves, which no name from the schema may shadow.
 #[rustfmt::skip]
 const LOCALS: &[&str] = &[
-    "again", "ahead", "target_ahead", "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
+    "again", "ahead", "hits", "point", "targets", "within", "target_ahead", "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
     "linked", "matches", "next", "observed", "observes", "offset", "pairs", "payload", "queue", "request", "requested",
     "requests", "rows", "run", "scratch", "seed", "start", "state", "structure", "system", "target", "target_index",
     "target_indices", "target_matches", "target_request", "target_rows", "target_table", "target_tables", "time", "wanted", "write_back",

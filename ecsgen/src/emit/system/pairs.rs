@@ -1,4 +1,4 @@
-//! The loops of pair systems.
+//! The loops of pair systems over a relation.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,7 +15,7 @@ const GATHERED_PAIRS: usize = 128;
 
 impl SystemEmitter<'_> {
     pub fn relation(&self) -> RelationId {
-        self.system.pair_relation().expect("only a pair system has a relation")
+        self.system.pair_relation().expect("these loops are for a relation")
     }
 
     fn is_many_to_many(&self) -> bool {
@@ -49,7 +49,7 @@ impl SystemEmitter<'_> {
 
     /// Visits the pair `key`, whose ends are `at` and `target`.
     pub(super) fn visit_pair(&self) -> TokenStream {
-        let sides = [quote!(at), quote!(target)].map(|at| Position { index: quote!(#at.index), at });
+        let sides = [quote!(at), quote!(target)].map(|at| Position::new(at.clone(), quote!(#at.index)));
         self.visit(&sides, self.looked_up_payload(), None, &quote!(continue))
     }
 
@@ -76,10 +76,8 @@ impl SystemEmitter<'_> {
             Some(_) => self.by_target_rows(),
             None => self.by_slots(),
         };
-        let sides = [
-            Position { at: quote!(run.at(i)), index: quote!(indices[i]) },
-            Position { at: quote!(), index: quote!(target_index) },
-        ];
+        let sides =
+            [Position::new(quote!(run.at(i)), quote!(indices[i])), Position::new(quote!(), quote!(target_index))];
         let visit = self.visit(&sides, payload, Some(linked), &quote!(continue));
         let block = columns.iter().map(|column| column.cut(&quote!([start..][..len])));
         quote! {

@@ -9,7 +9,7 @@ use super::super::tokens::{number, own_doc};
 use super::SystemEmitter;
 use super::terms::Bound;
 use crate::model::{Access, ArchetypeId, SystemKind};
-use crate::plan::Requests;
+use crate::plan::{Mirror, Requests};
 
 impl SystemEmitter<'_> {
     /// The name of a side's constant or function, such as `TABLES` or `TARGET_TABLES`.
@@ -33,7 +33,8 @@ impl SystemEmitter<'_> {
                 );
                 constants.extend(quote!(const #name: &[Partition] = &[#(#kinds),*];));
             }
-            if !side.tests.is_empty() && self.runner.masks.is_empty() {
+            let is_masked = position == 0 && !self.runner.masks.is_empty() && self.plan.mirror != Mirror::Tested;
+            if !side.tests.is_empty() && !is_masked {
                 let (name, passes) = (Self::of_side(position, "matches"), self.emitter.passes(&side.tests));
                 functions.extend(
                     quote!(#[inline(always)] fn #name(structure: &rt::Structure, at: rt::Location) -> bool { #passes }),
@@ -65,26 +66,27 @@ impl SystemEmitter<'_> {
             SystemKind::Each(query) | SystemKind::Observer(_, query) => {
                 self.row_type(0, "Row", "One entity.", named_archetype(query))
             }
-            SystemKind::Pair { relation, source, target, .. } => {
+            SystemKind::Pair { source, target, .. } => {
                 let only = |end: &crate::model::End| if let [only] = end.archetypes[..] { Some(only) } else { None };
-                let declared = &self.model.relations[*relation];
+                let relation = self.system.pair_relation();
+                let declared = relation.map(|id| &self.model.relations[id]);
                 let source = self.row_type(
                     0,
                     "Source",
                     "The source of a pair.",
-                    named_archetype(source).or(only(&declared.source)),
+                    named_archetype(source).or(declared.and_then(|it| only(&it.source))),
                 );
                 let target = self.row_type(
                     1,
                     "Target",
                     "The target of a pair.",
-                    named_archetype(target).or(only(&declared.target)),
+                    named_archetype(target).or(declared.and_then(|it| only(&it.target))),
                 );
-                let payload = self.runner.payload.map(|access| {
+                let payload = self.runner.payload.zip(relation).map(|(access, relation)| {
                     let ty = reference(
-                        &self.emitter.relation_type(*relation),
+                        &self.emitter.relation_type(relation),
                         access,
-                        self.model.is_plain(&declared.data.body),
+                        self.model.is_plain(&self.model.relations[relation].data.body),
                     );
                     quote!(#[doc = " Its payload."] pub payload: #ty,)
                 });

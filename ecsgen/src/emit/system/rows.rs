@@ -8,7 +8,7 @@ use super::super::tokens::{mutability, number};
 use super::SystemEmitter;
 use super::terms::{Bound, Column, Passage};
 use super::visit::Position;
-use crate::model::{Filter, SystemKind};
+use crate::model::{Filter, Pairs, SystemKind};
 use crate::plan::{Passing, Requests, WriteBack};
 
 /// How many rows are staged at a time for a function that may not be inlined.
@@ -24,6 +24,7 @@ impl SystemEmitter<'_> {
     pub fn rows(&self, columns: &[Column]) -> (TokenStream, TokenStream) {
         let body = match &self.system.kind {
             SystemKind::Chunk(_) => self.chunk_body(),
+            SystemKind::Pair { pairs: Pairs::Searched(_), .. } => self.search_body(columns),
             SystemKind::Pair { .. } => self.pairs_body(columns),
             _ => self.each_body(),
         };
@@ -92,10 +93,14 @@ impl SystemEmitter<'_> {
         });
         let looked_up = runner.looked_up.keys().map(|item| &self.loans.names[item]).map(|name| quote!(#name));
         let requests = if self.plan.threaded { quote!(requests) } else { quote!(&mut state.requests) };
+        let (searches, is_queued) =
+            (self.system.search().is_some(), matches!(runner.requests, Requests::Queued | Requests::ByBlock));
+        let targets = searches.then(|| self.targets_type());
         let others = [
+            (searches, quote!(targets: &#targets), quote!(targets)),
             (runner.bindings.iter().flatten().any(|binding| binding.blended), quote!(time: &rt::Time), quote!(time)),
             (runner.picks_pairs, quote!(changed_pairs: &rt::ChangedPairs), quote!(&state.changed_pairs)),
-            (runner.requests == Requests::Queued, quote!(requests: &mut rt::Requests<Partition>), requests),
+            (is_queued, quote!(requests: &mut rt::Requests<Partition>), requests),
             (!matches!(runner.write_back, WriteBack::Plain), quote!(write_back: rt::WriteBack), quote!(write_back)),
         ];
         columns
@@ -110,16 +115,20 @@ impl SystemEmitter<'_> {
             .collect()
     }
 
-    fn each_body(&self) -> TokenStream {
-        let mask = (!self.runner.masks.is_empty()).then(|| {
+    /// Whether row `i` passes the tests, if they are all of flags.
+    pub fn flag_mask(&self) -> Option<TokenStream> {
+        (!self.runner.masks.is_empty()).then(|| {
             combine(&self.plan.sides[0].tests, |filter, wanted| {
                 let Filter::State(partition, state) = filter else { return quote!(true) };
                 let (column, state) = (self.mask_column(partition), self.emitter.state(partition, state));
                 if wanted { quote!(#column[i] == #state as u8) } else { quote!(#column[i] != #state as u8) }
             })
-        });
-        let own = Position { at: quote!(at), index: quote!(indices[i]) };
-        self.row_loop(&self.visit(&[own], Passage::default(), mask, &quote!(continue)))
+        })
+    }
+
+    fn each_body(&self) -> TokenStream {
+        let own = Position::new(quote!(at), quote!(indices[i]));
+        self.row_loop(&self.visit(&[own], Passage::default(), self.flag_mask(), &quote!(continue)))
     }
 
     /// Runs `body` for each row `i` that passes the tests, at location `at`.

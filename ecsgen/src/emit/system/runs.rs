@@ -61,15 +61,17 @@ impl<'a> SystemEmitter<'a> {
         let work = if detaches { quote!({ #cut #work #collect }) } else { quote!(#cut #work #collect) };
         let (fold, write_back) = (self.fold_shares(), self.write_back_parameter());
         let body = quote!(#ahead #work #mark #fold);
+        let list = self.system.search().map(|_| self.list_targets());
         let is_dispatched = self.plan.is_vectorized() && !self.plan.threaded;
         if is_dispatched && self.plan.visits_whole_tables(self.system) {
             let closure = quote!(#[inline(always)] |run, #cells, #write_back| { #body });
             return (
-                quote!(rt::vectorized_runs::<#cell_types>(structure, TABLES, &mut state.scratch, #closure);),
+                quote!(#list rt::vectorized_runs::<#cell_types>(structure, TABLES, &mut state.scratch, #closure);),
                 function,
             );
         }
-        let in_blocks = has_scratch && !self.plan.threaded;
+        // Where a run is cut decides the order of all pairs.
+        let in_blocks = has_scratch && !self.plan.threaded && !self.system.pairs_all();
         let (select, runs) = self.runs(&if in_blocks { quote!(rt::BLOCK) } else { quote!(rt::WHOLE_TABLE) });
         let walk = match has_scratch {
             true => quote! {
@@ -80,7 +82,7 @@ impl<'a> SystemEmitter<'a> {
         };
         let walk =
             if is_dispatched { quote!(rt::vectorized(#[inline(always)] |#write_back| { #walk });) } else { walk };
-        (quote!(#select #walk), function)
+        (quote!(#list #select #walk), function)
     }
 
     fn scratch_columns(&self) -> Vec<Column> {
@@ -89,7 +91,8 @@ impl<'a> SystemEmitter<'a> {
         let flags = flags.into_iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| format_ident!("{name}"));
         let bytes = self.sliced().filter_map(|bound| bound.changes.clone()).chain(flags);
         let mut columns = Vec::from_iter(bytes.map(|name| column(name, &quote!(u8))));
-        columns.extend(self.request_columns().into_iter().map(|name| column(name, &quote!(u32))));
+        let requests = self.request_columns().into_iter().filter(|_| self.runner.requests == Requests::Buffered);
+        columns.extend(requests.map(|name| column(name, &quote!(u32))));
         for (bound, present) in self.terms[0].iter().filter_map(|bound| Some((bound, bound.present.clone()?))) {
             columns.push(column(present, &quote!(u8)));
             columns.extend(bound.columns.iter().cloned());
@@ -182,7 +185,11 @@ impl<'a> SystemEmitter<'a> {
         } else {
             work
         };
-        let granule = if self.system.is_chunk() { quote!(rt::BLOCK) } else { quote!(1) };
+        let granule = match () {
+            () if self.system.is_chunk() => quote!(rt::BLOCK),
+            () if self.system.pairs_all() => quote!(rt::SOURCE_BLOCK),
+            () => quote!(1),
+        };
         quote! {
             #keep state.dispatcher.split::<#sink_types, _>(
                 run.indices.len(), #granule, #lent, #lent_sinks, |offset, #names, #sink_names| { #work }

@@ -152,6 +152,10 @@ impl SystemEmitter<'_> {
                 let value = quote!(if #present[i] != 0 { Some(&#local) } else { None });
                 return Passage { before: quote!(let #local = #place;), value, after: quote!() };
             }
+            (Passing::Listed, _) if bound.term.maybe => {
+                return Passage { value: quote!(#local.as_ref()), ..Passage::default() };
+            }
+            (Passing::Listed, _) => Passage { value: quote!(&#local), ..Passage::default() },
             (Passing::Staged, _) => Passage { value: quote!(&#mutable #local[i - start]), ..Passage::default() },
             (Passing::Copied | Passing::Gathered, _) => Passage {
                 before: quote!(let #mutable #local = #place;),

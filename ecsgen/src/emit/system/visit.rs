@@ -15,6 +15,14 @@ pub struct Position {
     /// Its `Location`. Only what is looked up, blended or left out of a query needs it.
     pub at: TokenStream,
     pub index: TokenStream,
+    /// Whether it stays the same through an inner loop, outside which its columns and requests are then handled.
+    pub is_outer: bool,
+}
+
+impl Position {
+    pub fn new(at: TokenStream, index: TokenStream) -> Self {
+        Self { at, index, is_outer: false }
+    }
 }
 
 /// The parts of a visit, in the order in which they run.
@@ -25,13 +33,27 @@ struct Steps {
     /// For a row that a dry run must leave as it was.
     undo: TokenStream,
     after: TokenStream,
+    /// Before the inner loop, and after it.
+    outer: [TokenStream; 2],
+}
+
+impl Steps {
+    fn add(&mut self, is_outer: bool, before: TokenStream, after: TokenStream) {
+        let [to_before, to_after] = if is_outer { self.outer.each_mut() } else { [&mut self.before, &mut self.after] };
+        to_before.extend(before);
+        to_after.extend(after);
+    }
 }
 
 impl SystemEmitter<'_> {
     /// The columns that buffer requests: one for each word of each side.
     pub fn request_columns(&self) -> Vec<Ident> {
-        match self.plan.sides.iter().map(|side| side.request_words()).sum() {
-            _ if self.runner.requests != Requests::Buffered => Vec::new(),
+        let sides = match self.runner.requests {
+            Requests::Buffered => &self.plan.sides[..],
+            Requests::ByBlock => &self.plan.sides[..1],
+            Requests::None | Requests::Queued => &[],
+        };
+        match sides.iter().map(|side| side.request_words()).sum() {
             1 => vec![format_ident!("requested")],
             words => (0..words).map(|word| format_ident!("requested_{word}_")).collect(),
         }
@@ -45,6 +67,17 @@ impl SystemEmitter<'_> {
         mask: Option<TokenStream>,
         skip: &TokenStream,
     ) -> TokenStream {
+        self.nested_visit(sides, payload, mask, skip).value
+    }
+
+    /// The same, with what an outer side needs before and after the inner loop.
+    pub fn nested_visit(
+        &self,
+        sides: &[Position],
+        payload: Passage,
+        mask: Option<TokenStream>,
+        skip: &TokenStream,
+    ) -> Passage {
         let mut steps = Steps::default();
         let rows = Vec::from_iter(sides.iter().enumerate().map(|(side, at)| self.side(side, at, skip, &mut steps)));
         let (entities, seek) = match &rows[..] {
@@ -61,7 +94,7 @@ impl SystemEmitter<'_> {
         let call = quote!(let e = #entities; #user_call);
         // A store under the mask would keep the compiler from turning the branch into a blend.
         let call = mask.map_or_else(|| call.clone(), |mask| quote!(if #mask { #call }));
-        let (Steps { blends, before, undo, after }, fetch_payload) = (steps, payload.before);
+        let (Steps { blends, before, undo, after, outer }, fetch_payload) = (steps, payload.before);
         let (start_shares, keep_shares, outlets) = (self.start_shares(), self.keep_shares(&quote!(i)), self.outlets());
         let undo = self.plan.runs_dry.then(|| {
             let undo =
@@ -70,22 +103,23 @@ impl SystemEmitter<'_> {
         });
         let call = quote!(#context cx.rng.#seek(#(#indices),*); #start_shares #call #undo #keep_shares);
         let (open, divide, write_back) = (self.open_shared(), self.divide_shared(), self.write_back());
-        quote!(#blends #fetch_payload #open #before #divide #call #write_back #after)
+        let (value, [before, after]) =
+            (quote!(#blends #fetch_payload #open #before #divide #call #write_back #after), outer);
+        Passage { before, value, after }
     }
 
     /// The fields of one side's row, in braces.
     fn side(
         &self,
         side: usize,
-        Position { at, index }: &Position,
+        Position { at, index, is_outer }: &Position,
         skip: &TokenStream,
         steps: &mut Steps,
     ) -> TokenStream {
         let mut fields = Vec::new();
         for bound in &self.terms[side] {
             let passage = self.passage(bound, at, skip);
-            steps.before.extend(passage.before);
-            steps.after.extend(passage.after);
+            steps.add(*is_outer && bound.is_sliced(), passage.before, passage.after);
             if bound.writes() {
                 let (local, old) = (&bound.local, bound.load(&quote!(i)));
                 steps.undo.extend(quote!(#local = #old;));
@@ -113,14 +147,21 @@ impl SystemEmitter<'_> {
         } else {
             let zeros = vec![number(0); words.len()];
             steps.undo.extend((self.runner.requests != Requests::None).then(|| quote!(#request = [#(#zeros),*];)));
-            steps.before.extend(quote!(let mut #request = [#(#zeros),*];));
+            steps.add(*is_outer, quote!(let mut #request = [#(#zeros),*];), quote!());
             fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #request)));
         }
         match self.runner.requests {
             Requests::None => {}
-            Requests::Queued => {
+            Requests::ByBlock if side == 0 => {
+                for (word, column) in words.iter().zip(self.request_columns()) {
+                    steps.after.extend(
+                        quote!(#column[i] = rt::merged(#column[i], #request[#word]); any_requested |= #request[#word];),
+                    );
+                }
+            }
+            Requests::Queued | Requests::ByBlock => {
                 let requests = self.requests();
-                steps.after.extend(quote!(if #(#request[#words] != 0)||* { #requests.push(structure, #index, #partitions, #request); }));
+                steps.add(*is_outer, quote!(), quote!(if #(#request[#words] != 0)||* { #requests.push(structure, #index, #partitions, #request); }));
             }
             Requests::Buffered => {
                 let first = if side == 0 { 0 } else { self.plan.sides[0].request_words() };
@@ -133,7 +174,7 @@ impl SystemEmitter<'_> {
         quote!({ #(#fields),* })
     }
 
-    fn requests(&self) -> TokenStream {
+    pub fn requests(&self) -> TokenStream {
         if self.has_rows_function() || self.plan.threaded { quote!(requests) } else { quote!(state.requests) }
     }
 
@@ -167,7 +208,7 @@ impl SystemEmitter<'_> {
     }
 
     pub fn observation(&self) -> TokenStream {
-        let own = Position { at: quote!(observed.at), index: quote!(observed.at.index) };
+        let own = Position::new(quote!(observed.at), quote!(observed.at.index));
         self.visit(&[own], Passage::default(), None, &quote!(return))
     }
 }

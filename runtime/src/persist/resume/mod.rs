@@ -14,7 +14,7 @@ pub(crate) use watchers::{Watcher, marked_entities, watchers};
 use crate::structure::{Allocator, Structure};
 use crate::system::Reading;
 use crate::world::SystemOf;
-use crate::world::schema::{Extension, Schema, StageRun};
+use crate::world::schema::{Extension, Schema, StageRun, Subject};
 use crate::{Entity, Kind, World};
 
 /// A schema with the "snapshot" or "save" feature.
@@ -108,7 +108,9 @@ impl<S: Resumable> World<S> {
     /// in it may leave the columns out of step with the tables, so the world is then emptied.
     pub(crate) fn replace_entities<T>(&mut self, replace: impl FnOnce(&mut Self) -> T) -> T {
         self.extension.recorder.iter_mut().for_each(|recorder| recorder.is_listening = false);
-        self.on_panic(Self::reset_entities, replace)
+        let result = self.on_panic(Self::reset_entities, replace);
+        S::Component::ALL.iter().for_each(|&it| Subject::<S>::Component(it).marks(&mut self.stores).drop_indexes());
+        result
     }
 
     #[cold]

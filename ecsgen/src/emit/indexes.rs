@@ -1,0 +1,166 @@
+//! The indexes of a named query: which value each goes by, and how that becomes a key.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use super::data::glam_to_array;
+use super::names::type_of;
+use super::splits::part;
+use super::tokens::{nested, number, own_doc};
+use crate::model::{Access, Body, EnumId, Field, Index, IndexKind, Point, QueryId, Step, Ty};
+
+/// The type of a key, and the expression that makes it. Keys compare and hash as the schema's values are said to.
+type Key = (TokenStream, TokenStream);
+
+/// The part of `*reference` that a path leads to.
+pub fn place(reference: &TokenStream, path: &[Step]) -> TokenStream {
+    if path.is_empty() { quote!(*#reference) } else { part(reference, path) }
+}
+
+impl Emitter<'_> {
+    pub fn indexes(&self, id: QueryId) -> TokenStream {
+        self.model.queries[id].indexes.iter().enumerate().map(|(own, index)| self.index(id, own, index)).collect()
+    }
+
+    fn index(&self, id: QueryId, own: usize, Index { by, kind }: &Index) -> TokenStream {
+        let (named, component) = (&self.model.queries[id], self.component_type(by.item));
+        let (name, value) = (named.header.name.camel(), quote!(value));
+        let key = || match &by.field {
+            Some((_, ty)) => self.key(ty, &value, &[]),
+            None => self.key_of_body(&self.model.components[by.item].data.body, &value),
+        };
+        let (marker, (key_type, key), cell) = match kind {
+            IndexKind::Near { point, cell } => {
+                let cell = Literal::f64_unsuffixed(*cell);
+                ("Near", (self.point_type(point), self::point(point, &value, &[])), quote!(const CELL: f64 = #cell;))
+            }
+            IndexKind::Key => ("Key", key(), quote!()),
+            IndexKind::Sort => ("Sort", key(), quote!()),
+        };
+        let (about, marker) =
+            (own_doc(&format!("`{}`, by `{}`.", marker.to_lowercase(), by.text)), format_ident!("{marker}"));
+        let position = self.plan.tracking.indexes[&by.item].iter().take_while(|&&it| it != (id, own)).count();
+        let term = named.query.terms.iter().take_while(|term| term.component != by.item).count();
+        let to_read = (named.query.terms[term].access == Access::Write).then(|| quote!(.to_read()));
+        let (position, term) = (number(position), syn::Index::from(term));
+        let (value_type, borrowed) = match &by.field {
+            Some((path, ty)) => (self.types().ty(ty), part(&quote!(&component), path)),
+            None => (component.clone(), quote!(component)),
+        };
+        quote! {
+            #about
+            impl rt::Indexed<rt::#marker> for super::#name {
+                type Component = #component;
+                type Value = #value_type;
+                type Key = #key_type;
+                const POSITION: usize = #position;
+                #cell
+                #[inline(always)]
+                fn view<'a>(views: &'a Self::Views<'_>) -> rt::View<'a, Schema, #component> { views.#term #to_read }
+                #[inline(always)]
+                fn value(component: &#component) -> &#value_type { #borrowed }
+                #[inline(always)]
+                fn key(value: &#value_type) -> Self::Key { #key }
+            }
+        }
+    }
+
+    fn point_type(&self, point: &Point) -> TokenStream {
+        self.types().ty(&Ty::Array(Box::new(Ty::Scalar(point.scalar)), point.axes.len()))
+    }
+
+    fn key_of_body(&self, body: &Body, value: &TokenStream) -> Key {
+        match body {
+            Body::Newtype { ty, .. } => self.key(ty, value, &[Step::Inner]),
+            Body::Extern { ty, .. } => self.key(ty, value, &[]),
+            _ => self.key_of_fields(self.model.fields_in_body(body), value, &[]),
+        }
+    }
+
+    fn key_of_fields(&self, fields: Vec<(String, Vec<Step>, Ty)>, value: &TokenStream, path: &[Step]) -> Key {
+        together(fields.iter().map(|(_, rest, ty)| self.key(ty, value, &[path, rest].concat())))
+    }
+
+    /// That of the part of `*value` that `path` leads to.
+    fn key(&self, ty: &Ty, value: &TokenStream, path: &[Step]) -> Key {
+        let (receiver, item) = (part(value, path), quote!(item));
+        let reference = if path.is_empty() { receiver.clone() } else { quote!(&#receiver) };
+        let is_compound = |ty: &Ty| match self.model.unaliased(ty) {
+            Ty::Scalar(scalar) => scalar.is_float(),
+            unaliased => matches!(unaliased, Ty::Enum(_) | Ty::Named(_) | Ty::Glam(_)),
+        };
+        // What is `Ord` and `Hash` already, or must be, is its own key.
+        if !self.model.any_within(ty, &is_compound) {
+            let copy = if self.model.is_plain_type(ty) { place(value, path) } else { quote!(rt::own_key(#reference)) };
+            return (self.types().ty(ty), copy);
+        }
+        let each = |inner: &Ty| {
+            let (ty, key) = self.key(inner, &item, &[]);
+            (ty, quote!(|item| #key))
+        };
+        match self.model.unaliased(ty) {
+            Ty::Scalar(_) => {
+                let float = place(value, path);
+                (quote!(rt::Ordered), quote!(rt::Ordered::new(#float)))
+            }
+            Ty::Glam(glam) => {
+                let (array, len) = (glam_to_array(glam, &receiver), number(glam.len));
+                let scalar = self.types().ty(&Ty::Scalar(glam.scalar));
+                match glam.scalar.is_float() {
+                    true => (quote!([rt::Ordered; #len]), quote!(#array.map(rt::Ordered::new))),
+                    false => (quote!([#scalar; #len]), array),
+                }
+            }
+            Ty::Array(inner, len) => {
+                let ((ty, key), len) = (each(inner), number(*len));
+                (quote!([#ty; #len]), quote!(#receiver.each_ref().map(#key)))
+            }
+            Ty::Vec(inner) => {
+                let (ty, key) = each(inner);
+                (quote!(Vec<#ty>), quote!(#receiver.iter().map(#key).collect()))
+            }
+            Ty::Option(inner) => {
+                let (ty, key) = each(inner);
+                (quote!(Option<#ty>), quote!(#receiver.as_ref().map(#key)))
+            }
+            Ty::Enum(id) => self.key_of_enum(*id, &reference),
+            _ => self.key_of_fields(self.model.fields_in(ty), value, path),
+        }
+    }
+
+    /// The variant's position, and then the fields of each variant that has any.
+    fn key_of_enum(&self, id: EnumId, reference: &TokenStream) -> Key {
+        let (ty, variants) = (type_of(&self.model.enums[id].header), &self.model.enums[id].variants);
+        let arms = variants.iter().enumerate().map(|(position, variant)| {
+            let (name, position) = (variant.header.name.camel(), number(position));
+            let rest = (!variant.fields.is_empty()).then(|| quote!({ .. }));
+            quote!(#ty::#name #rest => #position)
+        });
+        let payloads = variants.iter().filter(|variant| !variant.fields.is_empty()).map(|variant| {
+            let local = |position: usize| format_ident!("field_{position}");
+            let key = |(position, field): (_, &Field)| {
+                self.key(&field.ty, &quote::ToTokens::into_token_stream(local(position)), &[])
+            };
+            let ((types, keys), name) =
+                (together(variant.fields.iter().enumerate().map(key)), variant.header.name.camel());
+            let (fields, locals) = (variant.fields.iter().map(|it| it.header.name.snake()), (0..).map(local));
+            (
+                quote!(Option<#types>),
+                quote!(if let #ty::#name { #(#fields: #locals),* } = #reference { Some(#keys) } else { None }),
+            )
+        });
+        together([(quote!(u16), quote!(match #reference { #(#arms,)* }))].into_iter().chain(payloads))
+    }
+}
+
+fn together(keys: impl Iterator<Item = Key>) -> Key {
+    let (types, keys): (Vec<_>, Vec<_>) = keys.unzip();
+    (nested(types), nested(keys))
+}
+
+/// The array of a point's numbers, which are in the part of `value` that `path` leads to.
+pub fn point(point: &Point, value: &TokenStream, path: &[Step]) -> TokenStream {
+    let axes = point.axes.iter().map(|axis| part(value, &[path, axis].concat()));
+    quote!([#(#axes),*])
+}

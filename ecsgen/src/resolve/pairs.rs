@@ -1,0 +1,133 @@
+//! Pair systems: where their pairs come from, and their two ends.
+
+use super::Resolver;
+use super::declarations::Symbol;
+use super::indexes::owner;
+use super::queries::{Implied, Use, Written, accesses, split_maybe};
+use super::systems::{Draft, WATCH_KEYS};
+use crate::model::{Access, Filter, Nearness, PairOrder, Pairs, Query, Radius, Search, SystemKind, Watched};
+use crate::parse::keys::{self, pair, system};
+use crate::parse::{Table, Word};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn pair(
+        &mut self,
+        draft: &mut Draft<'a>,
+        components: &[(Word, Access)],
+        watched: Vec<Written<'a>>,
+    ) -> Option<SystemKind> {
+        const HELP: &str = "put it under `source` or `target`";
+        self.refuse_keys(draft.table, keys::filter::ALL, "a pair system", HELP);
+        for &(component, _) in components {
+            if self.term_component(split_maybe(component).0).is_some() {
+                self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
+            }
+        }
+        match draft.table.word(system::PAIR).filter(|word| word.text != "*") {
+            Some(relation) => self.linked_pairs(draft, relation, watched),
+            None => self.searched_pairs(draft, watched),
+        }
+    }
+
+    /// Each reads `also`, as if it listed it.
+    fn ends(&mut self, draft: &mut Draft<'a>, implied: [Implied<'a>; 2], also: Option<Word<'a>>) -> [Query; 2] {
+        let ([of_source, of_target], table) = (implied, draft.table);
+        let [source, target] = [(system::SOURCE, of_source), (system::TARGET, of_target)].map(|(key, implied)| {
+            let terms = also.map(|word| (word, Access::Read)).into_iter().chain(accesses(table.table(key)));
+            self.query(draft.word, table.table(key), terms, &implied, &mut draft.uses)
+        });
+        self.warn_if_empty(draft.word, if source.tables.is_empty() { &source } else { &target });
+        [source, target]
+    }
+
+    fn linked_pairs(
+        &mut self,
+        draft: &mut Draft<'a>,
+        word: Word<'a>,
+        mut watched: Vec<Written<'a>>,
+    ) -> Option<SystemKind> {
+        let table = draft.table;
+        self.refuse_keys(table, &[system::UNORDERED.rule], "a system over a relation", "each link is visited once");
+        let relation = self.find(word, "a relation", Symbol::relation)?;
+        draft.uses.push(Use { symbol: Symbol::Relation(relation), access: Access::Read, word });
+        for (_, word) in watched.iter().filter(|(filter, _)| matches!(filter, Filter::Source(id) if *id != relation)) {
+            self.error(word.span, format!("this pair system cannot watch `{word}`"))
+                .help("it can watch its own relation, and components of its ends");
+        }
+        self.target_watches(draft);
+        // A source needs none of them if its pair or its target can set the system off.
+        if draft.system.watches.iter().any(|watch| watch.ends[1] || watch.subject == Watched::Relation(relation)) {
+            watched.clear();
+        }
+        let implied = [(Filter::Source(relation), watched), (Filter::Target(relation), Vec::new())];
+        let [source, target] =
+            self.ends(draft, implied.map(|(end, any)| Implied { with: Some((end, word)), any }), None);
+        if let Some(order) = table.word(system::ORDER).filter(|_| !self.model.relations[relation].acyclic) {
+            let declaration = self.declared.relations[relation].word.span;
+            self.error(order.span, format!("`order` needs an acyclic relation, and `{word}` is not one"))
+                .related(declaration, "declared here")
+                .help("give the relation `acyclic = true`");
+        }
+        let order = table.choice(system::ORDER).unwrap_or(PairOrder::Sources);
+        Some(SystemKind::Pair { pairs: Pairs::Linked(relation), source, target, order })
+    }
+
+    fn searched_pairs(&mut self, draft: &mut Draft<'a>, watched: Vec<Written<'a>>) -> Option<SystemKind> {
+        const SUBJECT: &str = "a pair system without a relation";
+        let (table, unordered) = (draft.table, draft.table.enabled(system::UNORDERED));
+        self.refuse_keys(table, &[system::ORDER.rule], SUBJECT, "its pairs have no roots to start from");
+        self.refuse_keys(table, &[system::RARE_EFFECTS.rule], SUBJECT, "it cannot undo one pair of many");
+        let help = "the system's own `changed` selects sources";
+        self.refuse_keys(table.table(system::TARGET), keys::target::ALL, &format!("the target of {SUBJECT}"), help);
+        if unordered.is_some() {
+            let help = "it selects sources, and either entity of an unordered pair may be the source";
+            self.refuse_keys(table, WATCH_KEYS, "a system with `unordered`", help);
+        }
+        let by = table.table(system::PAIR).word(pair::NEAR);
+        let near = match by {
+            None => None,
+            Some(word) => {
+                let (point, within) = (self.point(word), self.radius(table.table(system::PAIR), &mut draft.uses));
+                point.zip(within).map(|((by, point), within)| Some(Nearness { by, point, within }))?
+            }
+        };
+        let implied = [Implied { with: None, any: watched }, Implied::default()];
+        let [source, target] = self.ends(draft, implied, by.map(owner));
+        if let Some(span) = unordered.filter(|_| source.tables.is_disjoint(&target.tables)) {
+            self.diagnostics
+                .warning(span, format!("`unordered` does nothing in `{}`", draft.word))
+                .help("no entity can be both a source and a target, so no pair comes twice");
+        }
+        let pairs = Pairs::Searched(Box::new(Search { near, unordered: unordered.is_some() }));
+        Some(SystemKind::Pair { pairs, source, target, order: PairOrder::Sources })
+    }
+
+    fn radius(&mut self, table: &'a Table, uses: &mut Vec<Use<'a>>) -> Option<Radius> {
+        let Some(word) = table.word(pair::WITHIN) else {
+            let length = table.number(pair::WITHIN)?;
+            if !(length >= 0.0 && length.is_finite()) {
+                self.error(
+                    table.get(pair::WITHIN)?.span,
+                    format!("`within` must be finite and at least 0, but is {length}"),
+                );
+            }
+            return Some(Radius::Fixed(length.abs()));
+        };
+        if word.text.parse::<f64>().is_ok_and(f64::is_finite) {
+            self.error(word.span, format!("`within` is the string \"{word}\", not a number")).help("remove the quotes");
+            return None;
+        }
+        let pick = |symbol| if let Symbol::Resource(id) = symbol { Some(id) } else { None };
+        let id = self.find(owner(word), "a resource", pick)?;
+        uses.push(Use { symbol: Symbol::Resource(id), access: Access::Read, word: owner(word) });
+        let part = self.part(word, id, |model| &model.resources[id].data.body)?;
+        let numbers = self.model.numbers_in(&part, &self.model.resources[id].data.body);
+        if let Some([number]) = numbers.as_ref().map(|numbers| &numbers.axes[..]) {
+            let path = [part.path(), number].concat();
+            return Some(Radius::Resource(part, path));
+        }
+        self.error(word.span, format!("`within` needs one number, and `{word}` is not one"))
+            .help("name a float or an integer of up to 64 bits, as in \"Settings.sight\"");
+        None
+    }
+}

@@ -1,0 +1,131 @@
+//! Dividing space into square cells, and spreading any number of those over a few buckets.
+
+use super::{Coordinate, Shape};
+
+/// A cell's number on each axis.
+type Cell<const N: usize> = [i64; N];
+
+/// Adding this rounds a smaller number to an integer, and leaves that in the low bits.
+const ROUNDER: f64 = (3_u64 << 51) as f64;
+const FARTHEST: f64 = (1_u64 << 50) as f64;
+
+/// Cells of one size.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cells {
+    per_unit: f64,
+}
+
+impl Cells {
+    pub fn new(side: f64) -> Self {
+        Self { per_unit: if side > 0.0 { (1.0 / side).clamp(f64::MIN_POSITIVE, f64::MAX) } else { 1.0 } }
+    }
+
+    /// It never falls as the coordinate rises, which is all that a search relies on.
+    #[inline(always)]
+    fn along(self, coordinate: f64) -> i64 {
+        let cell = (coordinate * self.per_unit).clamp(-FARTHEST, FARTHEST);
+        (cell + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
+    }
+
+    #[inline(always)]
+    pub fn of<T: Coordinate, const N: usize>(self, point: [T; N]) -> Cell<N> {
+        let mut cell = [0; N];
+        (0..N).for_each(|axis| cell[axis] = self.along(point[axis].to_f64()));
+        cell
+    }
+
+    #[inline(always)]
+    pub fn around<T, const N: usize>(self, shape: impl Shape<T, N>) -> Window<N> {
+        let mut window = Window { first: [0; N], last: [0; N] };
+        for axis in 0..N {
+            let [least, greatest] = shape.extent(axis);
+            (window.first[axis], window.last[axis]) = (self.along(least), self.along(greatest));
+        }
+        window
+    }
+
+    /// One of `1 << bits` buckets. Cells that are adjacent on the first axis have adjacent buckets, and the rows of
+    /// any compact region start far apart, as the multiples of an irrational number do.
+    #[inline(always)]
+    pub fn bucket<const N: usize>(cell: Cell<N>, bits: u32) -> usize {
+        let steps: [u64; 2] =
+            if N == 2 { [0x9E37_79B9_7F4A_7C15, 0] } else { [0xC13F_A9A9_02A6_328F, 0x91E1_0DA5_C79E_7B1C] };
+        let row = (1..N).fold(0_u64, |row, axis| row.wrapping_add((cell[axis] as u64).wrapping_mul(steps[axis - 1])));
+        ((row >> (64 - bits)).wrapping_add(cell[0] as u64) & ((1 << bits) - 1)) as usize
+    }
+}
+
+/// A box of cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Window<const N: usize> {
+    first: Cell<N>,
+    last: Cell<N>,
+}
+
+impl<const N: usize> Window<N> {
+    /// With at least this many bits, the cells of a small window have different buckets.
+    pub const LEAST_BITS: u32 = 8;
+
+    #[inline(always)]
+    pub fn is_small(self) -> bool {
+        (0..N).fold(true, |all, axis| all & (self.last[axis] - self.first[axis] < 4))
+    }
+
+    /// Whether going through its cells costs less than testing this many points.
+    #[inline(always)]
+    pub fn is_worth_more_than(self, points: usize) -> bool {
+        let cells = || (0..N).map(|axis| (self.last[axis] - self.first[axis] + 1) as f64).product::<f64>();
+        self.is_small() || cells() * 2.0 <= points as f64
+    }
+
+    /// The number of cells in a row.
+    #[inline(always)]
+    pub fn width(self) -> usize {
+        (self.last[0] - self.first[0] + 1) as usize
+    }
+
+    /// Passes on the first cell of each row, in order of the last axis and then of the second.
+    #[inline(always)]
+    pub fn each_row(self, mut visit: impl FnMut(Cell<N>)) {
+        let mut cell = self.first;
+        loop {
+            visit(cell);
+            if cell[1] < self.last[1] {
+                cell[1] += 1;
+            } else if N > 2 && cell[N - 1] < self.last[N - 1] {
+                cell[1] = self.first[1];
+                cell[N - 1] += 1;
+            } else {
+                return;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::BTreeSet;
+
+    use super::*;
+    use crate::Rng;
+
+    fn buckets<const N: usize>(rng: &mut Rng, bits: u32) -> usize {
+        let first: Cell<N> = core::array::from_fn(|_| rng.u64() as i64 >> (14 + rng.below(48)));
+        let mut buckets = BTreeSet::new();
+        Window { first, last: first.map(|it| it + 3) }.each_row(|mut cell| {
+            for _ in 0..4 {
+                buckets.insert(Cells::bucket(cell, bits));
+                cell[0] += 1;
+            }
+        });
+        buckets.len()
+    }
+
+    #[test]
+    fn the_cells_of_a_small_window_have_different_buckets() {
+        let mut rng = Rng::new(1);
+        for bits in (Window::<2>::LEAST_BITS..=30).flat_map(|bits| [bits; 100]) {
+            assert_eq!((buckets::<2>(&mut rng, bits), buckets::<3>(&mut rng, bits)), (16, 64));
+        }
+    }
+}
