@@ -169,3 +169,22 @@ fn tables_go_by_partition_in_name_order_and_a_flag_has_none() {
         assert_eq!(Vec::from_iter(ship.strides.iter().map(|(_, stride)| *stride)), [Some(2), Some(1), None]);
     });
 }
+
+#[test]
+fn a_search_copies_what_it_can_of_its_targets() {
+    let systems = [
+        "pair = '*', source.write = ['Velocity'], target.read = ['Position', 'Shield?'], parallel = true",
+        "pair = '*', source = { with = ['Ship'], write = ['Position'] }, target = { with = ['Star'], read = ['Position'] }",
+        "pair = '*', source.write = ['Heat'], target.read = ['Heat', 'Name'], unordered = true",
+        "pair = { near = 'Position', within = 1 }, source.with = ['Ship'], target.write = ['Position'], unordered = true",
+    ];
+    plan(&systems, |plan| {
+        use Passing::{Listed, LookedUp, Referenced};
+        let targets = [0, 1, 2, 3].map(|system| passing(plan, system, 1));
+        assert_eq!(targets, [vec![Listed, Listed], vec![Listed], vec![Referenced, LookedUp], vec![LookedUp]]);
+        let loops = Vec::from_iter(plan.loops.values().map(|it| (it.is_vectorized(), it.mirror, it.notes_starts)));
+        let (never, always, tested) = (Mirror::Never, Mirror::Always, Mirror::Tested);
+        assert_eq!(loops, [(true, never, false), (true, never, false), (false, always, false), (false, tested, true)]);
+        assert!(plan.loops[SystemId::new(0)].threaded);
+    });
+}

@@ -74,7 +74,7 @@ fn fixtures_compile_without_warnings_or_doctests() {
 #[test]
 fn generated_code_needs_no_std() {
     let (workspace, root) = (workspace("no_std"), format!("#![no_std]\n{WITHOUT_STD}"));
-    for schema in ["roguelike.toml", "awkward/system_names.toml"] {
+    for schema in ["roguelike.toml", "awkward/system_names.toml", "awkward/indexes.toml"] {
         add_game(&workspace, &fixture(schema), "2024", &root, "ecsgen-runtime.default-features = false");
     }
     Run::of(cargo(&workspace).arg("check")).succeeds();

@@ -5,6 +5,5 @@ pub mod building;
 /// The world that `ecs.toml` describes.
 #[rustfmt::skip]
 pub mod ecs;
-pub mod grid;
 pub mod map;
 mod systems;

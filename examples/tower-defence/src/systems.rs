@@ -49,27 +49,13 @@ pub fn march(mut e: march::Row, cx: &mut march::Context) {
     }
 }
 
-pub fn forget_creeps(cx: &mut forget_creeps::Context) {
-    cx.removed.creep.iter().for_each(|departure| cx.grid.remove(departure.entity));
-}
-
-pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context) {
-    cx.grid.place(e.entity(), e.position.0);
-}
-
-pub fn rebuild_grid(cx: &mut rebuild_grid::Context) {
-    *cx.grid = crate::grid::Grid::default();
-    cx.creeps.iter().for_each(|creep| cx.grid.place(creep.entity(), creep.position.0));
-}
-
 /// Aims at the creep in range that has come the farthest.
 pub fn shoot(e: shoot::Row, cx: &mut shoot::Context) {
     e.weapon.cooldown = e.weapon.cooldown.saturating_sub(1);
     if e.weapon.cooldown > 0 {
         return;
     }
-    let nearby = cx.grid.near(e.position.0, RANGE).filter_map(|creep| cx.creeps.get(creep));
-    let in_range = nearby.filter(|creep| creep.position.distance(e.position.0) <= RANGE);
+    let in_range = cx.creeps.within(e.position, RANGE);
     if let Some(creep) = in_range.max_by(|a, b| a.progress.total_cmp(&b.progress)) {
         let projectile = Projectile { position: *e.position, warhead: Warhead(e.weapon.ammo) };
         cx.commands.spawn(projectile.linked(Homing, creep.id()));

@@ -1,8 +1,6 @@
 //! How a game goes, and that a save goes on as the game would have.
 
-use std::collections::BTreeSet;
-
-use glam::{Vec2, ivec2};
+use glam::ivec2;
 use test_support::Program;
 use tower_defence::building::{PRICE, autoplay, build};
 use tower_defence::ecs::*;
@@ -27,21 +25,13 @@ fn duel(ammo: Ammo) -> (World, Id<Creep>) {
 }
 
 #[test]
-fn every_creep_is_accounted_for_and_has_a_bar_and_a_place_in_the_grid() {
+fn every_creep_is_accounted_for_and_has_a_bar() {
     let mut world = World::default();
     for _ in 0..3000 {
         autoplay(&mut world);
         let (game, creeps) = (world.resources.game, world.count::<Creep>());
         assert_eq!(world.resources.waves.sent, game.kills + game.escapes + creeps as u32);
         assert_eq!((world.count::<HealthBar>(), world.relation::<ChildOf>().len()), (creeps, creeps));
-
-        let indexed = BTreeSet::from_iter(world.resources.grid.near(Vec2::ZERO, 100.0));
-        // The grid hears of this tick's deaths in the next.
-        let just_died = world.each::<Decay>().filter(|(_, decay)| *decay == Decay::default()).map(|(corpse, _)| corpse);
-        assert_eq!(indexed, world.ids::<Creep>().map(Id::entity).chain(just_died).collect());
-        for creep in world.query::<Creeps>() {
-            assert!(world.resources.grid.near(creep.position.0, 0.0).any(|near| near == creep.entity()));
-        }
     }
     assert!(world.resources.game.kills > 20 && world.count::<Tower>() > 5 && world.resources.game.running);
 }

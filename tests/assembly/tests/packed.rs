@@ -117,6 +117,11 @@ fn a_pair_loop_is_packed() {
 }
 
 #[test]
+fn a_loop_over_all_pairs_is_packed() {
+    assert_eq!(packed_levels(assembly::ALL_PAIRS), EVERY_LEVEL);
+}
+
+#[test]
 fn loops_that_use_math_are_packed() {
     use assembly::{ANGLE, EXPONENTIAL, LOGARITHM, POWER, SINE};
     for factor in [SINE, EXPONENTIAL, LOGARITHM, ANGLE, POWER] {

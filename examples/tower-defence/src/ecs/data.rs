@@ -188,9 +188,6 @@ impl ::core::default::Default for Game {
     }
 }
 
-/// Which creeps are near each other.
-pub type Grid = crate::grid::Grid;
-
 /// The `Waves` resource.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Waves {

@@ -53,15 +53,14 @@
     pub use self::generated::schema::Snapshot;
     #[allow(unused_imports)]
     pub use self::generated::data::{
-        Ammo, Burning, ChildOf, Corpse, Creep, Decay, Fill, Game, Grid, Health, HealthBar,
-        Homing, Position, Progress, Projectile, Slowed, Speed, Tower, Warhead, Waves, Weapon,
+        Ammo, Burning, ChildOf, Corpse, Creep, Decay, Fill, Game, Health, HealthBar, Homing,
+        Position, Progress, Projectile, Slowed, Speed, Tower, Warhead, Waves, Weapon,
     };
     #[allow(unused_imports)]
     pub use self::generated::queries::{Creeps, Towers};
     #[allow(unused_imports)]
     pub use self::generated::systems::{
-        burn, die, fizzle, follow_creep, forget_creeps, home_in, march, rebuild_grid, rot,
-        send_waves, shoot, thaw, track_creeps,
+        burn, die, fizzle, follow_creep, home_in, march, rot, send_waves, shoot, thaw,
     };
 
     /// All the entities, resources and systems of this schema.

@@ -24,11 +24,7 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::Resumable for Schema {
-    fn reset_derived(resources: &mut Resources) {
-        rt::reset(&mut resources.grid, rt::abilities!(data::Grid).default);
-    }
-}
+impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.
 #[derive(Default)]
@@ -53,7 +49,6 @@ impl rt::Snapshots for Schema {
         state.component::<data::Weapon>();
         state.relation::<data::ChildOf>();
         state.relation::<data::Homing>();
-        state.log(rt::lens!(removed_creep));
     }
 
     fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
@@ -82,7 +77,6 @@ impl rt::Saves for Schema {
         items.resource::<data::Game>("Game", rt::lens!(game), default);
         let default: Option<fn() -> _> = Some(data::Waves::default);
         items.resource::<data::Waves>("Waves", rt::lens!(waves), default);
-        items.log::<rt::Departure>(0, "Creep", rt::lens!(removed_creep));
     }
 }
 

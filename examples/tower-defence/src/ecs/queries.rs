@@ -45,6 +45,30 @@ pub mod creeps {
     }
 
     rt::views!(read only Creeps: position, progress);
+
+    /// `near`, by `Position`.
+    impl rt::Indexed<rt::Near> for super::Creeps {
+        type Component = data::Position;
+        type Value = data::Position;
+        type Key = [f32; 2];
+        const POSITION: usize = 0;
+        const CELL: f64 = 3.0;
+
+        #[inline(always)]
+        fn view<'a>(views: &'a Self::Views<'_>) -> rt::View<'a, Schema, data::Position> {
+            views.0
+        }
+
+        #[inline(always)]
+        fn value(component: &data::Position) -> &data::Position {
+            component
+        }
+
+        #[inline(always)]
+        fn key(value: &data::Position) -> Self::Key {
+            [value.0.x, value.0.y]
+        }
+    }
 }
 
 /// The `towers` query.

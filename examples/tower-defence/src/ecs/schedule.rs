@@ -40,30 +40,6 @@ pub fn r#move(world: &mut rt::World<Schema>) {
 pub fn fight(world: &mut rt::World<Schema>) {
     world
         .run_system(
-            System::ForgetCreeps,
-            true,
-            |system, parts| {
-                systems::forget_creeps::run(
-                    system,
-                    &mut parts.resources.grid,
-                    &parts.stores.removed_creep,
-                );
-            },
-        );
-    world
-        .run_system(
-            System::TrackCreeps,
-            true,
-            |system, parts| {
-                systems::track_creeps::run(
-                    system,
-                    &parts.stores.position,
-                    &mut parts.resources.grid,
-                );
-            },
-        );
-    world
-        .run_system(
             System::Shoot,
             true,
             |system, parts| {
@@ -72,7 +48,6 @@ pub fn fight(world: &mut rt::World<Schema>) {
                     &parts.stores.position,
                     &parts.stores.progress,
                     &mut parts.stores.weapon,
-                    &parts.resources.grid,
                     parts.allocator,
                 );
             },
@@ -157,23 +132,6 @@ pub fn tidy(world: &mut rt::World<Schema>) {
             true,
             |system, parts| {
                 systems::rot::run(system, &mut parts.stores.decay);
-            },
-        );
-}
-
-/// The `Rebuild` stage.
-pub fn rebuild(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::RebuildGrid,
-            true,
-            |system, parts| {
-                systems::rebuild_grid::run(
-                    system,
-                    &parts.stores.position,
-                    &parts.stores.progress,
-                    &mut parts.resources.grid,
-                );
             },
         );
 }

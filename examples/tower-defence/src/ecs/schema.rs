@@ -17,23 +17,18 @@ pub type Holder = rt::Holder<Schema>;
 pub type Snapshot = ::ecsgen_runtime::Snapshot<Schema>;
 
 /// One value of each resource.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// The `Game` resource.
     pub game: data::Game,
-    /// Which creeps are near each other.
-    pub grid: data::Grid,
     /// The `Waves` resource.
     pub waves: data::Waves,
 }
 
-impl ::core::default::Default for Resources
-where
-    for<'a> crate::grid::Grid: ::core::default::Default,
-{
+impl ::core::default::Default for Resources {
     fn default() -> Self {
         Self {
             game: data::Game::default(),
-            grid: <crate::grid::Grid as ::core::default::Default>::default(),
             waves: data::Waves::default(),
         }
     }
@@ -63,16 +58,15 @@ rt::kind! {
 
 rt::kind! {
     /// The stages, in the order they run.
-    pub enum Stage { Move, Fight, Tidy, Rebuild }
+    pub enum Stage { Move, Fight, Tidy }
 }
 
 rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
-        SendWaves = "send_waves", March = "march", ForgetCreeps = "forget_creeps",
-        TrackCreeps = "track_creeps", Shoot = "shoot", HomeIn = "home_in", Burn = "burn",
-        Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle", Rot = "rot",
-        RebuildGrid = "rebuild_grid",
+        SendWaves = "send_waves", March = "march", Shoot = "shoot", HomeIn = "home_in",
+        Burn = "burn", Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle",
+        Rot = "rot",
     }
 }
 

@@ -23,7 +23,6 @@ pub struct Stores {
     pub weapon: Store<data::Weapon>,
     pub child_of: Payloads<data::ChildOf>,
     pub homing: Payloads<data::Homing>,
-    pub removed_creep: rt::Log<rt::Departure>,
 }
 
 rt::component!(Burning in burning);
@@ -78,8 +77,8 @@ impl rt::Stored<Schema> for data::Position {
     const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ALL]);
     const INTERPOLATED: bool = true;
-    /// For `track_creeps`.
-    const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
+    /// For `creeps`.
+    const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Index];
 
     #[inline(always)]
     fn same_bits(&self, other: &Self) -> bool {

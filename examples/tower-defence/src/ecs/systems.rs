@@ -211,135 +211,6 @@ pub mod march {
     }
 }
 
-/// The `forget_creeps` system.
-pub mod forget_creeps {
-    use super::super::prelude::*;
-
-    /// What the system has apart from its entities.
-    pub struct Context<'a> {
-        /// The time.
-        pub time: rt::Time,
-        /// Random numbers.
-        pub rng: rt::Rng,
-        /// Structural changes, which apply at the next flush.
-        pub commands: rt::Commands<'a, Schema>,
-        /// The `Grid` resource.
-        pub grid: &'a mut data::Grid,
-        /// What was removed since the system last ran.
-        pub removed: Removed<'a>,
-    }
-
-    /// What was removed since the system last ran.
-    pub struct Removed<'a> {
-        /// Each removal of `Creep`, oldest first.
-        pub creep: &'a [rt::Departure],
-    }
-
-    pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        grid: &mut data::Grid,
-        creep_log: &rt::Log<rt::Departure>,
-    ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let unread_creep = creep_log.unread(state.cursors[0]);
-        let mut cx = Context {
-            time: *time,
-            rng: state.streams.rng(seed),
-            commands: rt::Commands::new(&mut state.queue),
-            grid,
-            removed: Removed { creep: unread_creep },
-        };
-        crate::systems::forget_creeps(&mut cx); // Write `pub fn forget_creeps(cx: &mut forget_creeps::Context)`, or run `ecsgen stubs`.
-    }
-}
-
-/// The `track_creeps` system.
-pub mod track_creeps {
-    use super::super::prelude::*;
-
-    const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const PARTITIONS: &[Partition] = &[];
-
-    /// One entity.
-    pub struct Row<'a> {
-        /// Its `Position`.
-        pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
-    }
-
-    rt::row_methods!(Row: entity, id(data::Creep), despawn);
-
-    /// What the system has apart from its entities.
-    pub struct Context<'a> {
-        /// The time.
-        pub time: rt::Time,
-        /// Random numbers.
-        pub rng: rt::Rng,
-        /// Structural changes, which apply at the next flush.
-        pub commands: rt::Commands<'a, Schema>,
-        /// The `Grid` resource.
-        pub grid: &'a mut data::Grid,
-    }
-
-    pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        position_store: &Store<data::Position>,
-        grid: &mut data::Grid,
-    ) {
-        let rt::Running { structure, time, seed, state } = system;
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let (position_x, position_y) = position_store.slices(run);
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-                grid,
-            };
-            rows(cx, run, position_x, position_y, &mut state.requests);
-        }
-    }
-
-    #[inline(always)]
-    fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        position_x: &[f32],
-        position_y: &[f32],
-        requests: &mut rt::Requests<Partition>,
-    ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        // Whole values are put together a block ahead of the calls, so that no call waits for its stores.
-        let mut position = rt::Staged::<data::Position, 64>::EMPTY;
-        let mut next = 0;
-        while next < len {
-            let (start, end) = (next, len.min(next + 64));
-            position
-                .fill(
-                    end - start,
-                    |j| data::Position(::glam::Vec2 {
-                        x: position_x[start + j],
-                        y: position_y[start + j],
-                    }),
-                );
-            while next < end {
-                let i = next;
-                next += 1;
-                let mut request = [0];
-                cx.rng.visit(indices[i]);
-                let e = Row {
-                    position: &position[i - start],
-                    visit_: rt::Visit::new(structure, indices[i], &mut request),
-                };
-                crate::systems::track_creeps(e, &mut cx); // Write `pub fn track_creeps(e: track_creeps::Row, cx: &mut track_creeps::Context)`, or run `ecsgen stubs`.
-                if request[0] != 0 {
-                    requests.push(structure, indices[i], PARTITIONS, request);
-                }
-            }
-            next = end;
-        }
-    }
-}
-
 /// The `shoot` system.
 pub mod shoot {
     use super::super::prelude::*;
@@ -366,8 +237,6 @@ pub mod shoot {
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
         pub commands: rt::Commands<'a, Schema, Spawns>,
-        /// The `Grid` resource.
-        pub grid: &'a data::Grid,
         /// The `creeps` query.
         pub creeps: rt::Query<'a, queries::Creeps>,
     }
@@ -386,7 +255,6 @@ pub mod shoot {
         position_store: &Store<data::Position>,
         progress_store: &Store<data::Progress>,
         weapon_store: &mut Store<data::Weapon>,
-        grid: &data::Grid,
         allocator: &mut rt::Allocator,
     ) {
         let rt::Running { structure, time, seed, state } = system;
@@ -412,7 +280,6 @@ pub mod shoot {
                         allocator,
                         structure,
                     ),
-                    grid,
                     creeps: rt::Query::new(
                         structure,
                         [Some(at), None],
@@ -1236,48 +1103,5 @@ pub mod rot {
             any_requested |= request[0];
         }
         any_requested
-    }
-}
-
-/// The `rebuild_grid` system.
-pub mod rebuild_grid {
-    use super::super::prelude::*;
-
-    /// What the system has apart from its entities.
-    pub struct Context<'a> {
-        /// The time.
-        pub time: rt::Time,
-        /// Random numbers.
-        pub rng: rt::Rng,
-        /// Structural changes, which apply at the next flush.
-        pub commands: rt::Commands<'a, Schema>,
-        /// The `Grid` resource.
-        pub grid: &'a mut data::Grid,
-        /// The `creeps` query.
-        pub creeps: rt::Query<'a, queries::Creeps>,
-    }
-
-    pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        position_store: &Store<data::Position>,
-        progress_store: &Store<data::Progress>,
-        grid: &mut data::Grid,
-    ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let mut cx = Context {
-            time: *time,
-            rng: state.streams.rng(seed),
-            commands: rt::Commands::new(&mut state.queue),
-            grid,
-            creeps: rt::Query::new(
-                structure,
-                [None, None],
-                (
-                    rt::View::new(position_store, structure),
-                    rt::View::new(progress_store, structure),
-                ),
-            ),
-        };
-        crate::systems::rebuild_grid(&mut cx); // Write `pub fn rebuild_grid(cx: &mut rebuild_grid::Context)`, or run `ecsgen stubs`.
     }
 }

@@ -75,22 +75,12 @@ const INFO: rt::Info<Schema> = rt::Info {
     interpolated: &[Component::Position],
     stages: &[
         rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 0..2),
-        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 2..6),
-        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 6..12),
-        rt::StageInfo::of(Stage::Rebuild, rt::StageRun::Load, 12..13),
+        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 2..4),
+        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 4..10),
     ],
     systems: &[
         rt::SystemInfo::of(System::SendWaves, Some(Stage::Move)),
         rt::SystemInfo::of(System::March, Some(Stage::Move)),
-        rt::SystemInfo {
-            logs: &[0],
-            ..rt::SystemInfo::of(System::ForgetCreeps, Some(Stage::Fight))
-        },
-        rt::SystemInfo {
-            watches: &[(rt::Subject::Component(Component::Position), 0)],
-            tables: &rt::TableSet::new(&[tables::CREEP]),
-            ..rt::SystemInfo::of(System::TrackCreeps, Some(Stage::Fight))
-        },
         rt::SystemInfo::of(System::Shoot, Some(Stage::Fight)),
         rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight)),
         rt::SystemInfo::of(System::Burn, Some(Stage::Tidy)),
@@ -111,15 +101,9 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
         rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy)),
         rt::SystemInfo::of(System::Rot, Some(Stage::Tidy)),
-        rt::SystemInfo::of(System::RebuildGrid, Some(Stage::Rebuild)),
     ],
     observers: &[],
-    logs: &[
-        rt::LogInfo {
-            name: "Creep",
-            readers: &[(System::ForgetCreeps, 0)],
-        },
-    ],
+    logs: &[],
 };
 
 impl rt::Schema for Schema {
@@ -142,32 +126,11 @@ impl rt::Schema for Schema {
     }
 
     #[inline]
-    fn log(stores: &mut Stores, log: usize) -> Option<rt::LogControl<'_>> {
-        match log {
-            0 => Some(stores.removed_creep.control()),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn log_departure(
-        stores: &mut Stores,
-        departure: rt::Departure,
-        from: rt::TableId,
-        to: Option<rt::TableId>,
-    ) {
-        stores
-            .removed_creep
-            .depart(<data::Creep as rt::Archetype>::TABLES, departure, from, to);
-    }
-
-    #[inline]
     fn run_stage(world: &mut rt::World<Self>, stage: Stage) {
         match stage {
             Stage::Move => schedule::r#move(world),
             Stage::Fight => schedule::fight(world),
             Stage::Tidy => schedule::tidy(world),
-            Stage::Rebuild => schedule::rebuild(world),
         }
     }
 }

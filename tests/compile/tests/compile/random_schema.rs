@@ -6,7 +6,7 @@ use fastrand::Rng;
 const ITEM_NAMES: &str = "Row Table Context Pair Source Target Chunk Box Result Some None Ok Err Default Clone Copy Send \
     Type Match Loop Fn Crate Super Store Stores Schema Value System Stage Holder Resources Archetype Component Spawns Len \
     Run Key Payload At I E S Cx Rt Structure Queue Parts Data Core Std Iterator Into From Debug Sized Drop Reason Indices \
-    Next Start End Again Wanted Seed Sum Fold Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
+    Targets Hits Point Near Sort Next Start End Again Wanted Seed Sum Fold Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
     Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Requested Selection Scratch PartialEq";
 const FIELD_NAMES: &str =
     "x y type self len id entity value fn crate i at rt clone default f other field0 x_0 out input";
@@ -163,7 +163,10 @@ impl RandomSchema {
         self.lines.push("[components]".into());
         for (position, name) in self.components.clone().into_iter().enumerate() {
             let (data, extra) = match position {
-                0 => (self.choose(r#"type = "f32";type = "glam::Vec3""#), r#";layout = "split";interpolate = true"#),
+                0 => (
+                    self.choose(r#"type = "f32";type = "glam::Vec3";type = "[f64; 2]""#),
+                    r#";layout = "split";interpolate = true"#,
+                ),
                 2 => (self.choose(r#"type = "Option<Entity>";type = "Entity";type = "u8""#), ""),
                 1 if self.one_in(2) => {
                     let span = self.types[2];
@@ -237,7 +240,17 @@ impl RandomSchema {
         }
         self.lines.push("[queries]".into());
         for name in self.queries.clone() {
-            let keys = self.query(&[], &[]);
+            let mut keys = self.query(&[], &[]);
+            for key in ["near = { by = @, cell = 2 }", "key = @", "sort = @"] {
+                let by = if key.starts_with("near") { 0 } else { self.rng.usize(0..self.components.len()) };
+                // The game's own types are neither `Ord` nor `Hash`.
+                let is_known = |name: &&str| {
+                    let line = self.lines.iter().find(|line| line.starts_with(&format!("{name} = ")));
+                    line.is_some_and(|it| !["crate::", "VecDeque"].iter().chain(&self.types).any(|ty| it.contains(ty)))
+                };
+                let by = Some(self.components[by]).filter(is_known).filter(|_| self.one_in(3));
+                keys.extend(by.map(|by| key.replace('@', &format!("{by:?}"))));
+            }
             self.item(name, &keys);
         }
     }
@@ -279,7 +292,7 @@ impl RandomSchema {
         let stage =
             format!("stage = {:?}", self.choose("Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match"));
         let watchable = [&self.components[..], &self.tags, &self.relations].concat();
-        let kind = self.rng.u32(0..20);
+        let kind = self.rng.u32(0..25);
         let mut keys = match kind {
             0 => return vec![stage, r#"kind = "exclusive""#.into()],
             1..3 => vec![list("read", &read), list("write", &written)],
@@ -299,6 +312,14 @@ impl RandomSchema {
                 let component = self.subset(&self.components.clone(), 1, 1)[0];
                 self.query(&[&format!("{}.{component}", self.components[2])], &[])
             }
+            20.. => vec![
+                self.choose(r#"pair = "*";pair = { near = "@", within = 2 }"#).replace('@', self.components[0]),
+                format!("source = {}", table(&self.query(&[], &[]))),
+                format!("target = {}", table(&self.query(&[], &[]))),
+                list("read", &read),
+                list("write", &written),
+                self.choose(";;unordered = true"),
+            ],
             17 => self.query(&[], &self.events.clone()),
             _ => self.query(&read, &written),
         };
@@ -323,7 +344,7 @@ impl RandomSchema {
         if self.resources.len() > 1 && self.one_in(4) {
             keys.push(list(&self.choose("sum;min;max"), &self.resources[1..2]));
         }
-        keys.push(if (3..9).contains(&kind) || kind > 14 {
+        keys.push(if (3..9).contains(&kind) || (15..20).contains(&kind) {
             self.choose(";rare_effects = true")
         } else {
             String::new()

@@ -80,6 +80,9 @@ impl Subject for Game {
         picture.matches = [
             self.sorted(self.world.query::<Busy>().entities()),
             self.sorted(self.world.query::<PostedUnshielded>().entities()),
+            self.sorted(self.world.query::<Placed>().within([2, 1], 1.5).map(|it| it.entity())),
+            self.sorted(self.world.query::<Shielded>().with_key(Shield(3)).map(|it| it.entity())),
+            self.sorted(self.world.query::<Named>().range(name(2)..name(6)).map(|it| it.entity())),
         ];
         picture
     }

@@ -131,6 +131,11 @@ impl<E> Note<E> {
     }
 }
 
+/// Where a body with this value stands.
+pub fn spot(value: u32) -> [u32; 2] {
+    [value % 5, value / 5]
+}
+
 #[derive(Default)]
 pub struct Picture {
     pub things: Vec<(Serial, Thing)>,
@@ -138,8 +143,8 @@ pub struct Picture {
     pub leaving: Vec<Pair>,
     /// By relation, then target, then in link order: each target and source.
     pub arriving: Vec<(Tie, Serial, Serial)>,
-    /// The matches of the two named queries, sorted.
-    pub matches: [Vec<Serial>; 2],
+    /// The matches of two named queries and the answers of three indexes, sorted.
+    pub matches: [Vec<Serial>; 5],
     /// Since the last picture, sorted.
     pub notes: Vec<Note>,
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use crate::operations::{Axis, BUSY, Kind, Note, Op, Pair, Part, Picture, Serial, Step, Thing, Tie};
+use crate::operations::{Axis, BUSY, Kind, Note, Op, Pair, Part, Picture, Serial, Step, Thing, Tie, spot};
 
 impl Kind {
     fn required(self) -> &'static [Part] {
@@ -35,6 +35,10 @@ impl Tie {
     pub fn takes_target(self, kind: Kind) -> bool {
         !matches!((self, kind), (Self::Post, Kind::Unit | Kind::Ghost) | (Self::Mate, Kind::Ghost))
     }
+}
+
+fn are_adjacent(a: u32, b: u32) -> bool {
+    spot(a).into_iter().zip(spot(b)).all(|(a, b)| a.abs_diff(b) <= 1)
 }
 
 #[derive(Clone, Default)]
@@ -87,7 +91,17 @@ impl Model {
         let busy = self.things.iter().filter(|(_, thing)| thing.states.get(&Axis::Work) == Some(&BUSY));
         let posted = leaving.iter().filter(|pair| pair.tie == Tie::Post).map(|pair| pair.source);
         let unshielded = posted.filter(|&it| self.part(it, Part::Shield).is_none());
-        let matches = [busy.map(|(&it, _)| it).collect(), unshielded.collect()];
+        let having = |part, test: &dyn Fn(&Thing, u32) -> bool| {
+            let things = self.things.iter().filter(|(_, it)| it.parts.get(&part).is_some_and(|&value| test(it, value)));
+            things.map(|(&it, _)| it).collect()
+        };
+        let matches = [
+            busy.map(|(&it, _)| it).collect(),
+            unshielded.collect(),
+            having(Part::Body, &|_, body| are_adjacent(body, 7)),
+            having(Part::Shield, &|thing, shield| shield == 3 && thing.states.get(&Axis::Work) != Some(&2)),
+            having(Part::Name, &|_, name| (2..6).contains(&name)),
+        ];
         self.notes.sort();
         Picture {
             things: Vec::from_iter(self.things.clone()),
@@ -98,7 +112,6 @@ impl Model {
         }
     }
 
-    /// The systems in their order, and then the flush.
     fn weigh(&mut self) {
         let mut weight = 0;
         for (it, thing) in self.things.clone() {
@@ -110,9 +123,21 @@ impl Model {
             weight +=
                 self.part(pair.target, Part::Shield).unwrap_or(0) * self.part(pair.source, Part::Shield).unwrap_or(1);
         }
+        let bodies = Vec::from_iter(self.things.values().filter_map(|it| Some((it, *it.parts.get(&Part::Body)?))));
+        for (position, &(first, a)) in bodies.iter().enumerate() {
+            for &(second, b) in &bodies[..position] {
+                weight += if are_adjacent(a, b) && [first.kind, second.kind].contains(&Kind::Wall) { a ^ b } else { 0 };
+                weight += match (first.kind, second.kind) {
+                    (Kind::Unit, Kind::Wall) => a & second.parts[&Part::Shield],
+                    (Kind::Wall, Kind::Unit) => b & first.parts[&Part::Shield],
+                    _ => 0,
+                };
+            }
+        }
         self.notes.push(Note::Weight(weight));
     }
 
+    /// The systems in their order, and then the flush.
     fn tick(&mut self, commands: &[Op]) -> u64 {
         let bodies = self.changed_parts.iter().filter(|(_, part)| *part == Part::Body);
         self.notes.extend(bodies.map(|&(it, _)| Note::ChangedEarly(it)));

@@ -1,7 +1,7 @@
 //! The systems of `schema.toml`, and the translation of operations into calls.
 
 use super::ecs::*;
-use crate::operations::{Note, Op, Part, Tie};
+use crate::operations::{Note, Op, Part, Tie, spot};
 
 pub type Notes = Vec<Note<Entity>>;
 
@@ -13,7 +13,7 @@ pub struct Script {
 }
 
 pub fn body(value: u32) -> Body {
-    Body { whole: value, half: value as f32 / 2.0 }
+    Body { whole: value, half: value as f32 / 2.0, spot: spot(value) }
 }
 
 pub fn name(value: u32) -> Name {
@@ -123,6 +123,15 @@ pub fn weigh(e: weigh::Row, cx: &mut weigh::Context) {
 #[inline(always)]
 pub fn weigh_posts(e: weigh_posts::Pair, cx: &mut weigh_posts::Context) {
     cx.weight.0 += e.target.shield.0 * e.source.shield.map_or(1, |shield| shield.0);
+}
+
+pub fn weigh_neighbours(e: weigh_neighbours::Pair, cx: &mut weigh_neighbours::Context) {
+    cx.weight.0 += e.source.body.whole ^ e.target.body.whole;
+}
+
+#[inline(always)]
+pub fn weigh_walls(e: weigh_walls::Pair, cx: &mut weigh_walls::Context) {
+    cx.weight.0 += e.source.body.whole & e.target.shield.0;
 }
 
 pub fn report(cx: &mut report::Context) {
