@@ -186,7 +186,7 @@ impl RandomSchema {
         for (position, name) in self.resources.clone().into_iter().enumerate() {
             let data = match position {
                 0 => r#"type = "bool", default = true"#.into(),
-                1 => self.choose(r#"type = "f32";extern = "u64";fields = { x = "glam::Vec2", type = "[i8; 2]" }"#),
+                1 => self.choose(r#"type = "f32";fields = { x = "glam::Vec2", type = "[i8; 2]" }"#),
                 _ => self.data(true),
             };
             let extra = self.choose(";;input = true;transient = true;derived = true");
