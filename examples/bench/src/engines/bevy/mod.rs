@@ -4,6 +4,7 @@
 
 mod all_pairs;
 mod grid;
+mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
@@ -25,6 +26,7 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    nbody::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");
     iterate::add::<Iterate<false>>(suite, "bevy:iter_mut");
     steer::add::<Steer>(suite, "bevy");

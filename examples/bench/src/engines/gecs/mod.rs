@@ -5,6 +5,7 @@
 
 mod all_pairs;
 mod grid;
+mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
@@ -25,6 +26,7 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    nbody::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");

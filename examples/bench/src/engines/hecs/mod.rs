@@ -2,6 +2,7 @@
 
 mod all_pairs;
 mod grid;
+mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
@@ -23,6 +24,7 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    nbody::register(suite);
     iterate::add::<Iterate>(suite, "hecs");
     steer::add::<Iterate>(suite, "hecs");
     fragmented::add::<Fragmented>(suite, "hecs");

@@ -6,6 +6,7 @@ mod all_pairs;
 mod children;
 mod grid;
 mod iterate;
+mod nbody;
 mod particles;
 mod partition_move;
 mod predator_prey;
@@ -26,6 +27,7 @@ pub fn register(suite: &mut crate::harness::Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    nbody::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);
