@@ -1,10 +1,12 @@
-//! One module per engine. The first one registered sets the checksums that the rest must match.
+//! One module per engine, and the indexes that they share. The first engine registered sets the checksums that the
+//! rest must match.
 
 mod bevy;
 mod ecsgen;
 mod flecs;
 mod gecs;
 mod hecs;
+mod occupants;
 mod plain;
 
 pub fn register(suite: &mut crate::harness::Suite) {

@@ -6,6 +6,7 @@ pub mod children;
 pub mod fragmented;
 pub mod grid;
 pub mod iterate;
+pub mod lookup;
 pub mod nbody;
 pub mod particles;
 pub mod partition_move;

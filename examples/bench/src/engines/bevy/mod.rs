@@ -4,6 +4,7 @@
 
 mod all_pairs;
 mod grid;
+mod lookup;
 mod nbody;
 mod particles;
 mod rpg;
@@ -27,6 +28,7 @@ pub fn register(suite: &mut Suite) {
     all_pairs::register(suite);
     grid::register(suite);
     nbody::register(suite);
+    lookup::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");
     iterate::add::<Iterate<false>>(suite, "bevy:iter_mut");
     steer::add::<Steer>(suite, "bevy");

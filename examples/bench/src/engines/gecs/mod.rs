@@ -5,6 +5,7 @@
 
 mod all_pairs;
 mod grid;
+mod lookup;
 mod nbody;
 mod particles;
 mod rpg;
@@ -27,6 +28,7 @@ pub fn register(suite: &mut Suite) {
     all_pairs::register(suite);
     grid::register(suite);
     nbody::register(suite);
+    lookup::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");

@@ -2,6 +2,7 @@
 
 mod all_pairs;
 mod grid;
+mod lookup;
 mod nbody;
 mod particles;
 mod rpg;
@@ -25,6 +26,7 @@ pub fn register(suite: &mut Suite) {
     all_pairs::register(suite);
     grid::register(suite);
     nbody::register(suite);
+    lookup::register(suite);
     iterate::add::<Iterate>(suite, "hecs");
     steer::add::<Iterate>(suite, "hecs");
     fragmented::add::<Fragmented>(suite, "hecs");

@@ -6,6 +6,7 @@ mod all_pairs;
 mod children;
 mod grid;
 mod iterate;
+mod lookup;
 mod nbody;
 mod particles;
 mod partition_move;
@@ -28,6 +29,7 @@ pub fn register(suite: &mut crate::harness::Suite) {
     all_pairs::register(suite);
     grid::register(suite);
     nbody::register(suite);
+    lookup::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);

@@ -5,7 +5,7 @@ use std::array;
 
 pub const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Handle {
     pub index: u32,
     pub generation: u32,
