@@ -5,6 +5,7 @@ mod bevy;
 mod ecsgen;
 mod flecs;
 mod gecs;
+mod grids;
 mod hecs;
 mod occupants;
 mod plain;

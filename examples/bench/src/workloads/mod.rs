@@ -2,7 +2,10 @@
 
 pub mod add_remove;
 pub mod all_pairs;
+pub mod boids;
+pub mod bullets;
 pub mod children;
+pub mod field;
 pub mod fragmented;
 pub mod grid;
 pub mod iterate;

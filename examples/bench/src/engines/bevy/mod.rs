@@ -3,6 +3,8 @@
 //! detection.
 
 mod all_pairs;
+mod boids;
+mod bullets;
 mod grid;
 mod lookup;
 mod nbody;
@@ -27,6 +29,8 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");

@@ -4,6 +4,8 @@
 //! which gives the entity a new handle. It has no change tracking and no relations.
 
 mod all_pairs;
+mod boids;
+mod bullets;
 mod grid;
 mod lookup;
 mod nbody;
@@ -27,6 +29,8 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");

@@ -1,12 +1,15 @@
 //! hecs. It has no relations, so a handle in a component stands for one.
 
 mod all_pairs;
+mod boids;
+mod bullets;
 mod grid;
 mod lookup;
 mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
+mod spatial;
 mod tiny;
 mod transforms;
 
@@ -25,6 +28,8 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
     iterate::add::<Iterate>(suite, "hecs");

@@ -3,6 +3,8 @@
 
 mod add_remove;
 mod all_pairs;
+mod boids;
+mod bullets;
 mod children;
 mod grid;
 mod iterate;
@@ -28,6 +30,8 @@ pub fn register(suite: &mut crate::harness::Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
     iterate::register(suite);
