@@ -2,11 +2,15 @@
 
 mod add_remove;
 mod all_pairs;
+mod boids;
+mod bullets;
 mod children;
 mod dense_tracked;
 mod fragmented;
 mod grid;
 mod iterate;
+mod lookup;
+mod nbody;
 mod particles;
 mod partition_move;
 mod predator_prey;
@@ -33,6 +37,10 @@ pub fn register(suite: &mut Suite) {
     workloads::tiny::add::<tiny::Engine>(suite, "ecsgen");
     workloads::all_pairs::add::<all_pairs::Engine>(suite, "ecsgen");
     workloads::grid::add::<grid::Engine>(suite, "ecsgen");
+    workloads::boids::add::<boids::Engine>(suite, "ecsgen");
+    workloads::bullets::add::<bullets::Engine>(suite, "ecsgen");
+    workloads::nbody::add::<nbody::Engine>(suite, "ecsgen");
+    workloads::lookup::add::<lookup::Engine>(suite, "ecsgen");
     workloads::iterate::add::<iterate::Engine>(suite, "ecsgen");
     workloads::steer::add::<steer::Engine>(suite, "ecsgen");
     workloads::fragmented::add::<fragmented::Engine>(suite, "ecsgen");
