@@ -2,10 +2,15 @@
 
 pub mod add_remove;
 pub mod all_pairs;
+pub mod boids;
+pub mod bullets;
 pub mod children;
+pub mod field;
 pub mod fragmented;
 pub mod grid;
 pub mod iterate;
+pub mod lookup;
+pub mod nbody;
 pub mod particles;
 pub mod partition_move;
 pub mod predator_prey;

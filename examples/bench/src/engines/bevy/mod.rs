@@ -3,7 +3,11 @@
 //! detection.
 
 mod all_pairs;
+mod boids;
+mod bullets;
 mod grid;
+mod lookup;
+mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
@@ -25,6 +29,10 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
+    nbody::register(suite);
+    lookup::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");
     iterate::add::<Iterate<false>>(suite, "bevy:iter_mut");
     steer::add::<Steer>(suite, "bevy");

@@ -4,7 +4,11 @@
 //! which gives the entity a new handle. It has no change tracking and no relations.
 
 mod all_pairs;
+mod boids;
+mod bullets;
 mod grid;
+mod lookup;
+mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
@@ -25,6 +29,10 @@ pub fn register(suite: &mut Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
+    nbody::register(suite);
+    lookup::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");

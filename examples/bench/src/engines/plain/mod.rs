@@ -3,9 +3,13 @@
 
 mod add_remove;
 mod all_pairs;
+mod boids;
+mod bullets;
 mod children;
 mod grid;
 mod iterate;
+mod lookup;
+mod nbody;
 mod particles;
 mod partition_move;
 mod predator_prey;
@@ -26,6 +30,10 @@ pub fn register(suite: &mut crate::harness::Suite) {
     tiny::register(suite);
     all_pairs::register(suite);
     grid::register(suite);
+    boids::register(suite);
+    bullets::register(suite);
+    nbody::register(suite);
+    lookup::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);
