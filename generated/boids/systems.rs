@@ -84,7 +84,9 @@ pub mod flock {
                 },
             );
         let targets = &*targets;
+        let scratch = state.scratch.of::<u8>();
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            let pending = scratch.for_run(run);
             let (position_x, position_y) = position_store.slices(run);
             let (
                 flockmates_count,
@@ -95,6 +97,112 @@ pub mod flock {
                 flockmates_crowding_x,
                 flockmates_crowding_y,
             ) = flockmates_store.slices_mut(run);
+            targets
+                .sift(
+                    run,
+                    pending,
+                    |i| {
+                        let at = run.at(i);
+                        let position = &data::Position(::glam::Vec2 {
+                            x: position_x[i],
+                            y: position_y[i],
+                        });
+                        Some([position.0.x, position.0.y])
+                    },
+                );
+            let packs = state
+                .packs
+                .kept::<
+                    rt::Packs<
+                        f32,
+                        2,
+                        (
+                            [u8; rt::PACK],
+                            [f32; rt::PACK],
+                            [f32; rt::PACK],
+                            [f32; rt::PACK],
+                            [f32; rt::PACK],
+                            [f32; rt::PACK],
+                            [f32; rt::PACK],
+                            [f32; rt::PACK],
+                        ),
+                    >,
+                >();
+            let (packs, results) = packs
+                .form(
+                    targets,
+                    run,
+                    |i| {
+                        let at = run.at(i);
+                        let point = {
+                            let position = &data::Position(::glam::Vec2 {
+                                x: position_x[i],
+                                y: position_y[i],
+                            });
+                            Some([position.0.x, position.0.y])
+                        };
+                        Some((point?, false))
+                    },
+                );
+            rt::vectorized(
+                #[inline(always)]
+                |_| {
+                    for (pack, result) in packs.iter().zip(&mut *results) {
+                        let mut cx = Context {
+                            time: *time,
+                            rng: state.streams.rng(seed),
+                            commands: rt::Commands::dry(),
+                        };
+                        *result = Some(
+                            lanes(
+                                cx,
+                                run,
+                                pack,
+                                targets,
+                                position_x,
+                                position_y,
+                                flockmates_count,
+                                flockmates_offsets_x,
+                                flockmates_offsets_y,
+                                flockmates_velocities_x,
+                                flockmates_velocities_y,
+                                flockmates_crowding_x,
+                                flockmates_crowding_y,
+                            ),
+                        );
+                    }
+                },
+            );
+            for (
+                pack,
+                (
+                    again,
+                    flockmates_count_lanes,
+                    flockmates_offsets_x_lanes,
+                    flockmates_offsets_y_lanes,
+                    flockmates_velocities_x_lanes,
+                    flockmates_velocities_y_lanes,
+                    flockmates_crowding_x_lanes,
+                    flockmates_crowding_y_lanes,
+                ),
+            ) in packs.iter().zip(results.iter().flatten()) {
+                pack.scatter(flockmates_count_lanes, again, flockmates_count);
+                pack.scatter(flockmates_offsets_x_lanes, again, flockmates_offsets_x);
+                pack.scatter(flockmates_offsets_y_lanes, again, flockmates_offsets_y);
+                pack.scatter(
+                    flockmates_velocities_x_lanes,
+                    again,
+                    flockmates_velocities_x,
+                );
+                pack.scatter(
+                    flockmates_velocities_y_lanes,
+                    again,
+                    flockmates_velocities_y,
+                );
+                pack.scatter(flockmates_crowding_x_lanes, again, flockmates_crowding_x);
+                pack.scatter(flockmates_crowding_y_lanes, again, flockmates_crowding_y);
+                pack.scatter(&[0; rt::PACK], again, pending);
+            }
             let mut cx = Context {
                 time: *time,
                 rng: state.streams.rng(seed),
@@ -112,10 +220,125 @@ pub mod flock {
                 flockmates_velocities_y,
                 flockmates_crowding_x,
                 flockmates_crowding_y,
+                pending,
                 targets,
                 &mut state.requests,
             );
         }
+    }
+
+    /// Takes a pack of sources past each target near any. `again` flags those that must be visited alone.
+    #[inline(always)]
+    fn lanes(
+        mut cx: Context<'_>,
+        run: rt::Run<'_>,
+        pack: &rt::Pack<f32, 2>,
+        targets: &rt::Neighbours<f32, 2, (data::Position, data::Velocity)>,
+        position_x: &[f32],
+        position_y: &[f32],
+        flockmates_count: &[f32],
+        flockmates_offsets_x: &[f32],
+        flockmates_offsets_y: &[f32],
+        flockmates_velocities_x: &[f32],
+        flockmates_velocities_y: &[f32],
+        flockmates_crowding_x: &[f32],
+        flockmates_crowding_y: &[f32],
+    ) -> (
+        [u8; rt::PACK],
+        [f32; rt::PACK],
+        [f32; rt::PACK],
+        [f32; rt::PACK],
+        [f32; rt::PACK],
+        [f32; rt::PACK],
+        [f32; rt::PACK],
+        [f32; rt::PACK],
+    ) {
+        let (structure, indices, mut again) = (
+            run.structure,
+            pack.gather(run.indices),
+            [0; rt::PACK],
+        );
+        let position_x = pack.gather(position_x);
+        let position_y = pack.gather(position_y);
+        let mut flockmates_count = pack.gather(flockmates_count);
+        let mut flockmates_offsets_x = pack.gather(flockmates_offsets_x);
+        let mut flockmates_offsets_y = pack.gather(flockmates_offsets_y);
+        let mut flockmates_velocities_x = pack.gather(flockmates_velocities_x);
+        let mut flockmates_velocities_y = pack.gather(flockmates_velocities_y);
+        let mut flockmates_crowding_x = pack.gather(flockmates_crowding_x);
+        let mut flockmates_crowding_y = pack.gather(flockmates_crowding_y);
+        for slots in targets.stretches(pack) {
+            for (point, &(target, (target_position, target_velocity))) in targets
+                .in_slots(slots)
+            {
+                let mut next = 0;
+                while next < rt::PACK {
+                    let i = next;
+                    next += 1;
+                    let position = data::Position(::glam::Vec2 {
+                        x: position_x[i],
+                        y: position_y[i],
+                    });
+                    let mut flockmates = data::Flockmates {
+                        count: flockmates_count[i],
+                        offsets: ::glam::Vec2 {
+                            x: flockmates_offsets_x[i],
+                            y: flockmates_offsets_y[i],
+                        },
+                        velocities: ::glam::Vec2 {
+                            x: flockmates_velocities_x[i],
+                            y: flockmates_velocities_y[i],
+                        },
+                        crowding: ::glam::Vec2 {
+                            x: flockmates_crowding_x[i],
+                            y: flockmates_crowding_y[i],
+                        },
+                    };
+                    let mut request = [0];
+                    let mut target_request = [0];
+                    cx.rng.visit_pair(indices[i], target.index);
+                    if pack.meets(i, point) {
+                        let e = Pair {
+                            source: Source {
+                                position: &position,
+                                flockmates: &mut flockmates,
+                                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                            },
+                            target: Target {
+                                position: &target_position,
+                                velocity: &target_velocity,
+                                visit_: rt::Visit::new(
+                                    structure,
+                                    target.index,
+                                    &mut target_request,
+                                ),
+                            },
+                        };
+                        crate::systems::flock(e, &mut cx); // Write `pub fn flock(e: flock::Pair, cx: &mut flock::Context)`, or run `ecsgen stubs`.
+                    }
+                    again[i] |= u8::from(cx.commands.take_wanted());
+                    flockmates_count[i] = flockmates.count;
+                    flockmates_offsets_x[i] = flockmates.offsets.x;
+                    flockmates_offsets_y[i] = flockmates.offsets.y;
+                    flockmates_velocities_x[i] = flockmates.velocities.x;
+                    flockmates_velocities_y[i] = flockmates.velocities.y;
+                    flockmates_crowding_x[i] = flockmates.crowding.x;
+                    flockmates_crowding_y[i] = flockmates.crowding.y;
+                    again[i] |= u8::from(request[0] != 0);
+                    again[i] |= u8::from(target_request[0] != 0);
+                }
+            }
+        }
+        (
+            again,
+            flockmates_count,
+            flockmates_offsets_x,
+            flockmates_offsets_y,
+            flockmates_velocities_x,
+            flockmates_velocities_y,
+            flockmates_crowding_x,
+            flockmates_crowding_y,
+        )
     }
 
     #[inline(always)]
@@ -131,16 +354,24 @@ pub mod flock {
         flockmates_velocities_y: &mut [f32],
         flockmates_crowding_x: &mut [f32],
         flockmates_crowding_y: &mut [f32],
+        pending: &mut [u8],
         targets: &rt::Neighbours<f32, 2, (data::Position, data::Velocity)>,
         requests: &mut rt::Requests<Partition>,
     ) {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut hits = rt::Hits::default();
-        let mut next = 0;
-        while next < len {
-            let i = next;
-            next += 1;
+        let (mut hits, mut next) = (rt::Hits::default(), 0);
+        while let Some(i) = rt::first_flagged(pending, next) {
+            next = i + 1;
             let at = run.at(i);
+            let point = {
+                let position = &data::Position(::glam::Vec2 {
+                    x: position_x[i],
+                    y: position_y[i],
+                });
+                Some([position.0.x, position.0.y])
+            };
+            let Some(point) = point else { continue };
+            let targets = targets.near((at, point, false), &mut hits);
             let position = data::Position(::glam::Vec2 {
                 x: position_x[i],
                 y: position_y[i],
@@ -161,10 +392,7 @@ pub mod flock {
                 },
             };
             let mut request = [0];
-            let point = [position.0.x, position.0.y];
-            for &(target, (target_position, target_velocity)) in targets
-                .near(at, point, &mut hits)
-            {
+            for &(target, (target_position, target_velocity)) in targets {
                 let mut target_request = [0];
                 cx.rng.visit_pair(at.index, target.index);
                 let e = Pair {

@@ -88,7 +88,7 @@ pub mod internal {
     pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
     pub use crate::simd::{WriteBack, vectorized};
-    pub use crate::space::{Coordinate, Hits, Neighbours, SOURCE_BLOCK, Targets, is_before};
+    pub use crate::space::{Coordinate, Hits, Neighbours, PACK, Pack, Packs, SOURCE_BLOCK, Targets, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
         Allocator, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet, Upkeep,

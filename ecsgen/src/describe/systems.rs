@@ -126,6 +126,9 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             Order::BreadthFirst => "breadth first, which is slower, as the system could tell the difference",
         }),
     );
+    if its_loop.has_packs(system) {
+        entry.fact("loop", "crowded sources go in packs; one that gives a command or sends an event is called again");
+    }
     if its_loop.runs_dry {
         entry.fact("loop", "an entity that gives a command or sends an event is undone, and called again alone");
     }

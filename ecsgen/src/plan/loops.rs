@@ -131,6 +131,16 @@ impl<'m> Loop<'m> {
         self.style == Style::Vectorized
     }
 
+    /// Whether a vector loop takes packs of its sources, ahead of a scalar one for the rest.
+    pub fn has_packs(&self, system: &System) -> bool {
+        self.is_vectorized() && system.nearness().is_some()
+    }
+
+    /// Whether the loop over its rows is compiled for each vector level.
+    pub fn has_vector_rows(&self, system: &System) -> bool {
+        self.is_vectorized() && system.nearness().is_none()
+    }
+
     /// Whether its runs are all the rows of its tables.
     pub fn visits_whole_tables(&self, system: &System) -> bool {
         self.rows == Rows::All && (!system.is_chunk() || self.sides[0].tests.is_empty())

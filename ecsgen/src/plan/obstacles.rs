@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::loops::{Side, can_fetch};
+use super::searches::is_copied;
 use super::{Loop, Route};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, RelationId, ResourceId, System, SystemKind, Term,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, RelationId, ResourceId, Run, System, SystemKind,
+    Term,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +22,12 @@ pub enum Obstacle {
     Lookups,
     /// It has events to send or `spawn`, and not `rare_effects`.
     Effects,
-    /// It has `rare_effects`, and writes the resource.
+    /// It would run dry, and writes the resource.
     CannotUndo(ResourceId),
     /// It is read through a handle, and is more than a few numbers.
     LargeFollowed(ComponentId),
-    /// Each source has targets of its own.
-    Near,
+    /// A pack of sources would have to copy it, and it is large or blended.
+    Unpacked(ComponentId),
     // The rest keep a pair loop from fetching a block of targets ahead of its arithmetic.
     ManyToMany(RelationId),
     Ordered,
@@ -62,7 +64,7 @@ impl Obstacle {
             Self::LargeFollowed(id) => {
                 format!("`{}`, which it follows a handle to, is more than a few numbers", name(id))
             }
-            Self::Near => "only its search for neighbours can be".into(),
+            Self::Unpacked(id) => format!("`{}` of its sources is large, blended or not plain data", name(id)),
             Self::ManyToMany(id) => format!("`{}` is many-to-many", relation(id)),
             Self::Ordered => "it has an `order`".into(),
             Self::Queries => "it has `queries`".into(),
@@ -95,15 +97,15 @@ pub fn obstacle(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, 
         return Some(obstacle);
     }
     // A dry run must be able to undo a row, which the key cannot override.
-    if system.vectorize == Some(true) && !system.rare_effects {
+    if system.vectorize == Some(true) && !system.may_run_dry() {
         return None;
     }
     let mut components = own.terms.iter().map(|(term, _)| term.component);
     let not_plain = components.find(|&id| !model.is_plain(&model.components[id].data.body)).map(Obstacle::NotPlain);
     let no_columns = own.terms.iter().all(|(_, route)| *route != Route::Sliced).then_some(Obstacle::NoColumns);
-    // A linked pair's tests are made while gathering, and a chunk's between its runs.
+    // Other pairs' tests are made while gathering or packing, and a chunk's between its runs.
     let tests_in_loop =
-        system.pair_relation().is_none() && !system.is_chunk() && !own.tests.are_flags(model, own.query);
+        (matches!(system.kind, SystemKind::Each(_)) || system.pairs_all()) && !own.tests.are_flags(model, own.query);
     let filter = own.tests.filters().next().filter(|_| tests_in_loop).map(Obstacle::RowFilter);
     let mut followed = system.follows.iter().map(|follow| follow.component);
     let large = followed.find(|&id| !model.is_numbers(&model.components[id].data.body)).map(Obstacle::LargeFollowed);
@@ -116,7 +118,7 @@ fn obstacle_in_context(system: &System) -> Option<Obstacle> {
         None
     } else if !(system.queries.is_empty() && system.relations.is_empty()) {
         Some(Obstacle::Lookups)
-    } else if system.rare_effects {
+    } else if system.may_run_dry() {
         written.map(|&(id, _)| Obstacle::CannotUndo(id))
     } else {
         (!(system.sends.is_empty() && system.spawn.is_empty())).then_some(Obstacle::Effects)
@@ -135,12 +137,10 @@ fn obstacle_to_search(model: &Model, system: &System, sides: &[Side]) -> Option<
             id => Obstacle::UnlistedTarget(id),
         }
     });
-    search
-        .near
-        .as_ref()
-        .map(|_| Obstacle::Near)
-        .or((!system.queries.is_empty()).then_some(Obstacle::Queries))
-        .or(unlisted)
+    let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
+    let mut packed = source.terms.iter().map(|(term, _)| term.component).filter(|_| search.near.is_some());
+    let unpacked = packed.find(|&id| !is_copied(model, in_frame, id)).map(Obstacle::Unpacked);
+    (!system.queries.is_empty()).then_some(Obstacle::Queries).or(unlisted).or(unpacked)
 }
 
 /// The targets' values can be fetched ahead only if no pair can see another's writes.

@@ -92,11 +92,14 @@ impl Runner {
             requests: match its_loop.has_commands && !system.observes_despawns() && !system.is_chunk() {
                 false => Requests::None,
                 true if system.pairs_all() => Requests::ByBlock,
-                true if its_loop.is_vectorized() => Requests::Buffered,
+                true if its_loop.has_vector_rows(system) => Requests::Buffered,
                 true => Requests::Queued,
             },
             masks: masks(model, system, its_loop),
-            write_back: write_back(model, its_loop, bindings.first().map_or(&[], Vec::as_slice)),
+            write_back: write_back(
+                model,
+                bindings.first().filter(|_| its_loop.has_vector_rows(system)).map_or(&[], Vec::as_slice),
+            ),
             copied_resources: resources.filter(|_| its_loop.is_vectorized() && !system.is_chunk()).collect(),
             context_per_row: system.stage.is_none() || names_components && !system.is_chunk(),
             looked_up: found.map(|item| (item, loans[&item])).collect(),
@@ -149,10 +152,10 @@ fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionI
     flags.filter_map(|filter| if let Filter::State(id, _) = filter { Some(id) } else { None }).collect()
 }
 
-fn write_back(model: &Model, its_loop: &Loop, bindings: &[Binding]) -> WriteBack {
+fn write_back(model: &Model, bindings: &[Binding]) -> WriteBack {
     // A watched value has its change flag stored ahead of it, which does as well.
     let stored = bindings.iter().filter(|it| it.passing == Passing::Copied && it.writes() && !it.tracked);
-    match Vec::from_iter(stored.filter(|_| its_loop.is_vectorized()))[..] {
+    match Vec::from_iter(stored)[..] {
         [] => WriteBack::Plain,
         [Binding { term, .. }] => {
             let split = Split::of(model, &model.components[term.component].data.body);

@@ -39,13 +39,18 @@ pub fn listed(model: &Model, system: &System) -> BTreeSet<ComponentId> {
     };
     let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
     let can_copy = |&id: &ComponentId| {
-        let component = &model.components[id];
-        model.is_plain(&component.data.body)
-            && model.body_bytes(&component.data.body).is_some_and(|bytes| bytes <= LISTED_BYTES)
-            && !(in_frame && component.interpolate)
+        is_copied(model, in_frame, id)
             && !is_written(id, target, [source, target].into_iter().chain(queries(model, system)))
     };
     target.terms.iter().map(|term| term.component).filter(can_copy).collect()
+}
+
+/// Whether a search can work on copies of a component.
+pub fn is_copied(model: &Model, in_frame: bool, id: ComponentId) -> bool {
+    let component = &model.components[id];
+    model.is_plain(&component.data.body)
+        && model.body_bytes(&component.data.body).is_some_and(|bytes| bytes <= LISTED_BYTES)
+        && !(in_frame && component.interpolate)
 }
 
 /// Whether a source can be moved ahead of its turn, as a target or through a query.

@@ -76,7 +76,8 @@ impl<'a> Resolver<'a> {
         const SUBJECT: &str = "a pair system without a relation";
         let (table, unordered) = (draft.table, draft.table.enabled(system::UNORDERED));
         self.refuse_keys(table, &[system::ORDER.rule], SUBJECT, "its pairs have no roots to start from");
-        self.refuse_keys(table, &[system::RARE_EFFECTS.rule], SUBJECT, "it cannot undo one pair of many");
+        let help = "a `near` system works that way already, and `\"*\"` cannot undo one pair of many";
+        self.refuse_keys(table, &[system::RARE_EFFECTS.rule], SUBJECT, help);
         let help = "the system's own `changed` selects sources";
         self.refuse_keys(table.table(system::TARGET), keys::target::ALL, &format!("the target of {SUBJECT}"), help);
         if unordered.is_some() {

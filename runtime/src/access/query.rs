@@ -36,6 +36,8 @@ pub trait NamedQuery: Sized + 'static {
     #[doc(hidden)]
     fn reborrow<'a>(views: &'a mut Self::Views<'_>) -> Self::Views<'a>;
     #[doc(hidden)]
+    fn prefetch(views: &Self::Views<'_>, at: Location);
+    #[doc(hidden)]
     fn row<'a>(views: &mut Self::Views<'a>, at: Location, entity: Entity) -> Option<Self::Row<'a>>;
 }
 
@@ -84,7 +86,7 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
     }
 
     #[inline(always)]
-    fn matching(self, at: Location) -> Option<Location> {
+    pub fn matching(self, at: Location) -> Option<Location> {
         if Q::TABLES.contains(at.table) && self.accepts(at) { Some(at) } else { None }
     }
 
@@ -406,6 +408,11 @@ macro_rules! __views {
         #[allow(clippy::unused_unit)]
         fn reborrow<'a>(($($field,)*): &'a mut Self::Views<'_>) -> Self::Views<'a> {
             ($($crate::internal::views!(@again $access $field),)*)
+        }
+
+        #[inline(always)]
+        fn prefetch(($($field,)*): &Self::Views<'_>, _at: $crate::internal::Location) {
+            $($field.prefetch(_at);)*
         }
     };
 }

@@ -36,17 +36,16 @@ impl<T> Chains<T> {
         self.nodes.len()
     }
 
-    /// Replaces all. Each entry is a hash, an item and an entity.
-    pub fn refill(&mut self, entries: impl Iterator<Item = (u32, T, u32)>) {
+    pub fn clear(&mut self) {
         self.nodes.clear();
-        entries.for_each(|(hash, item, index)| self.push(hash, item, index));
         self.rehash();
     }
 
     /// The entity must have no item.
     #[inline]
     pub fn insert(&mut self, hash: u32, item: T, index: u32) {
-        self.push(hash, item, index);
+        *grown(&mut self.positions, index, || END) = self.nodes.len() as u32;
+        self.nodes.push(Node { item, index, hash, links: [END; 2] });
         if self.len() * 2 > self.heads.len() { self.rehash() } else { self.link(self.len() - 1) }
     }
 
@@ -77,12 +76,6 @@ impl<T> Chains<T> {
 
     pub fn each(&self, mut visit: impl FnMut(&T, u32)) {
         self.nodes.iter().for_each(|node| visit(&node.item, node.index));
-    }
-
-    #[inline(always)]
-    fn push(&mut self, hash: u32, item: T, index: u32) {
-        *grown(&mut self.positions, index, || END) = self.nodes.len() as u32;
-        self.nodes.push(Node { item, index, hash, links: [END; 2] });
     }
 
     fn rehash(&mut self) {

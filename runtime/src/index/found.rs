@@ -7,7 +7,7 @@ use crate::access::Matches;
 use crate::structure::Location;
 use crate::{NamedQuery, ReadOnly};
 
-const INLINE: usize = 8;
+const INLINE: usize = 4;
 
 /// Matches, each by its place in table order. A few need no allocation.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Places {
 
     #[inline(never)]
     fn spill(&mut self, place: u64) {
-        self.many.reserve(8 * INLINE);
+        self.many.reserve(64);
         self.many.extend(self.few.into_iter().chain([place]));
     }
 

@@ -2,8 +2,8 @@
 //! [`QueryMut`](crate::QueryMut).
 //!
 //! An index watches its component as a system does, lives in that component's store, and catches up when it is asked.
-//! It holds entities by index, so the order of rows is nothing to it.
 
+mod buckets;
 mod chains;
 mod found;
 mod key;

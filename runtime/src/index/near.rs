@@ -13,7 +13,7 @@ use crate::access::Matches;
 use crate::simd::vectorized;
 use crate::space::{Ball, Bounds, Cells, Coordinate, Grid, Shape, is_finite};
 use crate::storage::ones;
-use crate::structure::grown;
+use crate::structure::{Location, grown};
 use crate::{Query, QueryMut, ReadOnly};
 
 /// The tag of a slot whose entity has gone or moved.
@@ -41,27 +41,31 @@ impl<T: Coordinate, const N: usize> Index<[T; N]> for Points<T, N> {
         (changes + self.gone.max(self.moved.len())) * 6 > self.grid.len()
     }
 
-    fn rebuild(&mut self, cell: f64, entries: impl Iterator<Item = ([T; N], u32)>) {
+    fn rebuild(&mut self, cell: f64, entries: impl Iterator<Item = ([T; N], Location)>) {
         self.unsorted.clear();
-        entries.filter(|(point, _)| is_finite(*point)).for_each(|entry| self.unsorted.push(entry));
+        entries.filter(|(point, _)| is_finite(*point)).for_each(|(point, at)| self.unsorted.push((point, at.index)));
         self.grid.build(Cells::new(cell), &self.unsorted);
         for (&(_, index), &slot) in self.unsorted.iter().zip(&self.grid.slots) {
             *grown(&mut self.slots, index, || 0) = slot;
         }
-        self.moved.refill(core::iter::empty());
+        self.moved.clear();
         self.gone = 0;
     }
 
-    fn put(&mut self, index: u32, point: Option<[T; N]>) {
+    fn put(&mut self, index: u32, entry: Option<([T; N], Location)>) {
+        let point = entry.map(|(point, _)| point);
         match self.slots.get(index as usize).map(|&slot| slot as usize) {
             Some(slot) if slot < self.grid.len() && self.grid.tags[slot] == index => {
+                if point == Some(self.grid.point(slot)) {
+                    return;
+                }
                 self.grid.tags[slot] = GONE;
                 self.gone += 1;
             }
             _ => self.moved.remove(index),
         }
         if let Some(point) = point.filter(|&point| is_finite(point)) {
-            self.moved.insert(hash(&self.grid.cells.of(point)), point, index);
+            self.moved.insert(hash(&self.grid.cells.of(point)) as u32, point, index);
         }
     }
 }
@@ -90,7 +94,7 @@ impl<T: Coordinate, const N: usize> Points<T, N> {
         }
         window.each_row(|mut cell| {
             for _ in 0..window.width() {
-                self.moved.each_with(hash(&cell), &mut test);
+                self.moved.each_with(hash(&cell) as u32, &mut test);
                 cell[0] += 1;
             }
         });

@@ -32,17 +32,21 @@ impl<K: Ord + Clone + Send + Sync + 'static> Index<K> for Tree<K> {
         changes * 6 > self.keys.len()
     }
 
-    fn rebuild(&mut self, _: f64, entries: impl Iterator<Item = Entry<K>>) {
+    fn rebuild(&mut self, _: f64, entries: impl Iterator<Item = (K, Location)>) {
         self.members.clear();
         self.keys.clear();
-        let entries = entries.inspect(|(key, index)| {
+        let entries = entries.map(|(key, at)| (key, at.index)).inspect(|(key, index)| {
             self.members.insert(*index);
             self.keys.push(key.clone());
         });
         self.entries = entries.collect();
     }
 
-    fn put(&mut self, index: u32, key: Option<K>) {
+    fn put(&mut self, index: u32, entry: Option<(K, Location)>) {
+        let key = entry.map(|(key, _)| key);
+        if self.members.row(index).map(|member| &self.keys[member]) == key.as_ref() {
+            return;
+        }
         if let Some((member, _)) = self.members.swap_remove(index) {
             self.entries.remove(&(self.keys.swap_remove(member), index));
         }

@@ -13,9 +13,9 @@ pub(super) trait Index<K>: Default + Send + Sync + 'static {
     /// Whether a rebuild is quicker than this many changes.
     fn prefers_rebuild(&self, changes: usize) -> bool;
     /// `cell` is that of `near`.
-    fn rebuild(&mut self, cell: f64, entries: impl Iterator<Item = (K, u32)>);
+    fn rebuild(&mut self, cell: f64, entries: impl Iterator<Item = (K, Location)>);
     /// Gives an entity a key, or takes it out.
-    fn put(&mut self, index: u32, key: Option<K>);
+    fn put(&mut self, index: u32, entry: Option<(K, Location)>);
 }
 
 /// Reads an index, which then has all that the query can match. Of an optional component it has every value.
@@ -43,7 +43,7 @@ fn refresh<Q: Indexed<K>, K, I: Index<Q::Key>>(
     let optional = structure.optional(Q::Component::INDEX);
     let mut unread = Vec::new();
     let mut key = |at: Location| {
-        let key = view.get(at).map(|component| Q::key(Q::value(component.borrow())));
+        let key = view.get(at).map(|component| (Q::key(Q::value(component.borrow())), at));
         unread.extend(key.is_none().then_some(at.index));
         key
     };
@@ -56,7 +56,7 @@ fn refresh<Q: Indexed<K>, K, I: Index<Q::Key>>(
         let tables = Q::TABLES.iter().filter(|&table| required_in.contains(table));
         let rows = tables.flat_map(|table| structure.table(table).locations());
         let all = rows.chain(optional.entities().iter().map(|&index| structure.at(index)));
-        index.rebuild(Q::CELL, all.filter_map(|at| Some((key(at)?, at.index))));
+        index.rebuild(Q::CELL, all.filter_map(&mut key));
     } else {
         let belongs = |at: &Location| match required_in.contains(at.table) {
             true => Q::TABLES.contains(at.table),

@@ -78,6 +78,24 @@ impl<const N: usize> Window<N> {
         self.is_small() || cells() * 2.0 <= points as f64
     }
 
+    /// Takes in a window that has the same rows and touches it, unless it would grow too wide.
+    #[inline(always)]
+    pub fn extend(&mut self, other: Self, widest: usize) -> bool {
+        let (first, last) = (self.first[0].min(other.first[0]), self.last[0].max(other.last[0]));
+        let has_same_rows =
+            (1..N).all(|axis| (self.first[axis], self.last[axis]) == (other.first[axis], other.last[axis]));
+        let fits = has_same_rows && last - first < widest.min(self.width() + other.width()) as i64;
+        if fits {
+            (self.first[0], self.last[0]) = (first, last);
+        }
+        fits
+    }
+
+    /// How wide the rows of a small window can be made before two could share a bucket.
+    pub fn widest(bits: u32) -> usize {
+        (1 << bits) / if N == 2 { 8 } else { 48 }
+    }
+
     /// The number of cells in a row.
     #[inline(always)]
     pub fn width(self) -> usize {
@@ -111,21 +129,22 @@ mod tests {
 
     fn buckets<const N: usize>(rng: &mut Rng, bits: u32) -> usize {
         let first: Cell<N> = core::array::from_fn(|_| rng.u64() as i64 >> (14 + rng.below(48)));
-        let mut buckets = BTreeSet::new();
+        let (mut buckets, width) = (BTreeSet::new(), Window::<N>::widest(bits));
+        assert!(width >= 4);
         Window { first, last: first.map(|it| it + 3) }.each_row(|mut cell| {
-            for _ in 0..4 {
+            for _ in 0..width {
                 buckets.insert(Cells::bucket(cell, bits));
                 cell[0] += 1;
             }
         });
-        buckets.len()
+        buckets.len() / width
     }
 
     #[test]
     fn the_cells_of_a_small_window_have_different_buckets() {
         let mut rng = Rng::new(1);
-        for bits in (Window::<2>::LEAST_BITS..=30).flat_map(|bits| [bits; 100]) {
-            assert_eq!((buckets::<2>(&mut rng, bits), buckets::<3>(&mut rng, bits)), (16, 64));
+        for bits in (Window::<2>::LEAST_BITS..=12).flat_map(|bits| [bits; 20]) {
+            assert_eq!((buckets::<2>(&mut rng, bits), buckets::<3>(&mut rng, bits)), (4, 16));
         }
     }
 }

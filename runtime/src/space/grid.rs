@@ -4,6 +4,7 @@
 //! only adds candidates, which a vector loop tests a block at a time.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::{Cells, Coordinate, Shape, Window};
 
@@ -20,7 +21,7 @@ pub(crate) struct Grid<T, const N: usize> {
     /// The same, with a number of the caller's for each point.
     pub tags: Vec<u32>,
     /// Whether most points are in a row of three cells that fills more than a narrow block.
-    is_crowded: bool,
+    pub is_crowded: bool,
     /// By point, as they were given.
     pub slots: Vec<u32>,
 }
@@ -41,6 +42,14 @@ impl<T: Coordinate, const N: usize> Grid<T, N> {
     #[inline(always)]
     pub fn point(&self, slot: usize) -> [T; N] {
         core::array::from_fn(|axis| self.axes[axis][slot])
+    }
+
+    /// The point and the tag of each.
+    #[inline(always)]
+    pub fn in_slots(&self, slots: Range<usize>) -> impl Iterator<Item = ([T; N], u32)> {
+        let (start, len) = (slots.start, slots.len());
+        let (axes, tags) = (self.axes.each_ref().map(|axis| &axis[start..][..len]), &self.tags[start..][..len]);
+        (0..len).map(move |offset| (core::array::from_fn(|axis| axes[axis][offset]), tags[offset]))
     }
 
     /// Takes finite points, with their tags. Those of one bucket keep their order.
@@ -112,6 +121,20 @@ impl<T: Coordinate, const N: usize> Grid<T, N> {
         keeps: impl Fn(u32) -> bool + Copy,
         mut found: impl FnMut(usize, u32, usize),
     ) {
+        self.each_stretch(
+            window,
+            #[inline(always)]
+            |from, to| self.scan::<BLOCK>(from, to, shape, keeps, &mut found),
+        );
+    }
+
+    pub fn widest_window(&self) -> usize {
+        Window::<N>::widest(self.bits)
+    }
+
+    /// Passes on the first slot of each row of a window, and the end of it.
+    #[inline(always)]
+    pub fn each_stretch(&self, window: Window<N>, mut visit: impl FnMut(usize, usize)) {
         let (starts, buckets) = (self.starts.as_slice(), 1 << self.bits);
         window.each_row(
             #[inline(always)]
@@ -120,8 +143,7 @@ impl<T: Coordinate, const N: usize> Grid<T, N> {
                 let mut end = first + window.width();
                 // A row that passes the last bucket goes on with the first.
                 loop {
-                    let (from, to) = (starts[first] as usize, starts[end.min(buckets)] as usize);
-                    self.scan::<BLOCK>(from, to, shape, keeps, &mut found);
+                    visit(starts[first] as usize, starts[end.min(buckets)] as usize);
                     if end <= buckets {
                         break;
                     }

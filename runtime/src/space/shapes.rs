@@ -17,7 +17,7 @@ pub(crate) fn is_finite<T: Coordinate, const N: usize>(point: [T; N]) -> bool {
 pub(crate) struct Ball<T: Coordinate, const N: usize> {
     /// It must be finite.
     pub centre: [T; N],
-    radius: T::Radius,
+    pub radius: T::Radius,
     pub length: f64,
 }
 

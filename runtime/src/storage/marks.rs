@@ -17,7 +17,7 @@ pub enum Watch {
     Changed,
     /// `added`.
     Added,
-    /// For an index: changes, additions, removals and moves to other tables. These watchers come last.
+    /// For an index: changes, additions, removals, and values that change row. These watchers come last.
     Index,
 }
 

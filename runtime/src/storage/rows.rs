@@ -121,6 +121,9 @@ impl<S, C: Stored<S>> Store<S, C> {
         }
         if Self::INDEXED {
             self.marks.mark_for_indexes(to.map_or(Mark::Key(from.index), Self::mark_of));
+            if let (filled @ Mark::Row(..), true) = (Self::mark_of(from), from.row != last) {
+                self.marks.mark_for_indexes(filled);
+            }
         }
     }
 
@@ -143,6 +146,9 @@ impl<S, C: Stored<S>> Store<S, C> {
             }
             if Self::WATCHED {
                 self.marks.swap(table, a, b);
+            }
+            if Self::INDEXED {
+                [a, b].into_iter().for_each(|row| self.marks.mark_for_indexes(Mark::Row(table, row)));
             }
         }
     }

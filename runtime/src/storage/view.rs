@@ -83,6 +83,13 @@ impl<'a, S, C: Stored<S>> View<'a, S, C> {
         }
     }
 
+    /// Starts to load an entity's value.
+    #[inline(always)]
+    pub fn prefetch(&self, at: Location) {
+        // SAFETY: the store is borrowed for `'a`, and no value is read.
+        unsafe { self.store.as_ref() }.prefetch(at);
+    }
+
     /// Reads one of the store's indexes, after `refresh` if it is stale. Neither closure may make or drop a guard.
     #[cfg(target_has_atomic = "8")]
     #[inline(always)]
@@ -113,7 +120,13 @@ impl<'a, S, C: Stored<S>> ViewMut<'a, S, C> {
         ViewMut(self.0)
     }
 
-    /// The same, to read.
+    /// Starts to load an entity's value.
+    #[inline(always)]
+    pub fn prefetch(&self, at: Location) {
+        self.0.prefetch(at);
+    }
+
+    /// The same view, to read.
     #[inline(always)]
     pub fn to_read(&self) -> View<'_, S, C> {
         self.0

@@ -23,7 +23,7 @@ pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
 pub use queue::{Queue, Skipped};
 pub(crate) use requests::Request;
 pub use requests::{Requests, merged};
-pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_of, vectorized_runs};
+pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_flagged, first_of, vectorized_runs};
 pub use scratch::{Cells, Scratch};
 pub use selection::{ChangedPairs, Selection};
 pub(crate) use span::{stage_span, system_span};

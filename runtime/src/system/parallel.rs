@@ -177,6 +177,14 @@ sink!([E: 'static] Vec<E>, |to, from| { to.append(&mut from) });
 sink!([P: 'static] Requests<P>, |to, from| { to.0.append(&mut from.0) });
 sink!([W: 'static] Queue<W>, |to, from| { to.append(&mut from) });
 
+impl Sinks for () {
+    type Mut<'a> = ();
+
+    fn as_mut(&mut self) {}
+    fn reborrow((): &mut ()) {}
+    fn append((): (), (): ()) {}
+}
+
 /// A system, if it is due, and the call that runs it.
 pub struct Task<'a, W, P, F>(Option<Running<'a, W, P>>, F);
 

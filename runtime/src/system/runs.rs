@@ -97,6 +97,18 @@ pub fn first_of(start: usize, end: usize, test: impl Fn(usize) -> bool) -> Optio
     None
 }
 
+/// The first row from `start` on whose flag is set.
+#[inline(always)]
+pub fn first_flagged(flags: &[u8], mut start: usize) -> Option<usize> {
+    while let Some(&eight) = flags.get(start..)?.first_chunk() {
+        match u64::from_le_bytes(eight) {
+            0 => start += 8,
+            word => return Some(start + word.trailing_zeros() as usize / 8),
+        }
+    }
+    first_of(start, flags.len(), |row| flags[row] != 0)
+}
+
 /// Calls `visit` on each row whose flag is 1, with the flags. It is compiled once, whatever the caller's vector level.
 #[inline(never)]
 pub fn each_flagged(flags: &mut [u8], mut visit: impl FnMut(usize, &mut [u8])) {

@@ -45,6 +45,8 @@ pub struct SystemState<W, P> {
     pub scratch: Scratch,
     /// Space for the targets of a pair system that has no relation.
     pub targets: Scratch,
+    /// Space for the packs of a `near` system.
+    pub packs: Scratch,
     /// Space for `order = "targets-first"`.
     pub descent: Descent,
     /// For sorting the commands of such a system.
@@ -52,6 +54,9 @@ pub struct SystemState<W, P> {
     /// Shares its rows among threads.
     #[cfg(feature = "parallel")]
     pub dispatcher: super::Dispatcher,
+    /// The same for its packs.
+    #[cfg(feature = "parallel")]
+    pub pack_dispatcher: super::Dispatcher,
 }
 
 impl<W, P> SystemState<W, P> {
@@ -71,10 +76,13 @@ impl<W, P> SystemState<W, P> {
             changed_pairs: ChangedPairs::default(),
             scratch: Scratch::default(),
             targets: Scratch::default(),
+            packs: Scratch::default(),
             descent: Descent::default(),
             origins: Origins::default(),
             #[cfg(feature = "parallel")]
             dispatcher: super::Dispatcher::default(),
+            #[cfg(feature = "parallel")]
+            pack_dispatcher: super::Dispatcher::default(),
         }
     }
 

@@ -157,8 +157,9 @@ impl<S: Schema> World<S> {
     /// Chooses when work goes to other threads.
     #[cfg(feature = "parallel")]
     pub fn set_threading(&mut self, threading: crate::Threading) {
-        let dispatchers = self.systems.iter_mut().map(|system| &mut system.dispatcher).chain(&mut self.waves);
-        dispatchers.for_each(|dispatcher| dispatcher.threading = threading);
+        let of_systems =
+            self.systems.iter_mut().flat_map(|system| [&mut system.dispatcher, &mut system.pack_dispatcher]);
+        of_systems.chain(&mut self.waves).for_each(|dispatcher| dispatcher.threading = threading);
     }
 }
 

@@ -9,6 +9,7 @@ pub const MASKED: f32 = 0.9055;
 pub const PAIR: f32 = 0.9066;
 pub const OPAQUE: f32 = 0.9077;
 pub const ALL_PAIRS: f32 = 0.9088;
+pub const NEAR_PAIRS: f32 = 0.9099;
 pub const SINE: f32 = 0.9101;
 pub const EXPONENTIAL: f32 = 0.9102;
 pub const LOGARITHM: f32 = 0.9103;
@@ -72,11 +73,13 @@ mod systems {
     }
 
     #[inline(always)]
-    pub fn all_pairs(mut e: all_pairs::Pair, _: &mut all_pairs::Context) {
+    pub fn all_pairs(e: all_pairs::Pair, _: &mut all_pairs::Context) {
         e.source.velocity.x += (e.target.position.x - e.source.position.x) * crate::ALL_PAIRS;
-        if e.source.position.y == e.target.position.y {
-            e.source.despawn();
-        }
+    }
+
+    #[inline(always)]
+    pub fn near_pairs(e: near_pairs::Pair, _: &mut near_pairs::Context) {
+        e.source.velocity.x += (e.target.position.x - e.source.position.x) * crate::NEAR_PAIRS;
     }
 
     #[inline(always)]

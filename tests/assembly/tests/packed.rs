@@ -122,6 +122,12 @@ fn a_loop_over_all_pairs_is_packed() {
 }
 
 #[test]
+fn a_loop_over_near_pairs_is_packed() {
+    // A pack has eight lanes, so no level uses wider registers.
+    assert!(packed_levels(assembly::NEAR_PAIRS).contains(&Level::Avx2));
+}
+
+#[test]
 fn loops_that_use_math_are_packed() {
     use assembly::{ANGLE, EXPONENTIAL, LOGARITHM, POWER, SINE};
     for factor in [SINE, EXPONENTIAL, LOGARITHM, ANGLE, POWER] {

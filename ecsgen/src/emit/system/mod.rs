@@ -9,6 +9,7 @@ mod descent;
 mod folds;
 mod follows;
 mod loans;
+mod packs;
 mod pairs;
 mod row;
 mod rows;
@@ -35,7 +36,7 @@ use terms::Bound;
 /// The names that the emitted functions use for themselves, which no name from the schema may shadow.
 #[rustfmt::skip]
 const LOCALS: &[&str] = &[
-    "again", "ahead", "hits", "point", "targets", "within", "target_ahead", "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
+    "again", "ahead", "hits", "is_mirrored", "lanes", "pack", "packs", "pending", "result", "results",  "slots", "source", "point", "targets", "within", "target_ahead", "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
     "linked", "matches", "next", "observed", "observes", "offset", "pairs", "payload", "queue", "request", "requested",
     "requests", "rows", "run", "scratch", "seed", "start", "state", "structure", "system", "target", "target_index",
     "target_indices", "target_matches", "target_request", "target_rows", "target_table", "target_tables", "time", "wanted", "write_back",
@@ -109,7 +110,7 @@ impl<'a> SystemEmitter<'a> {
         let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed,));
         let allocator = (!self.system.spawn.is_empty()).then(|| quote!(allocator: &mut rt::Allocator));
         // Its stage then holds the loop for short tables, and calls out only for long ones.
-        let inline = self.plan.is_vectorized().then(|| quote!(#[inline]));
+        let inline = self.plan.has_vector_rows(self.system).then(|| quote!(#[inline]));
         quote! {
             #inline
             pub(in super::super) fn run(system: rt::Running<'_, Schema>, #observed #(#parameters,)* #allocator) {

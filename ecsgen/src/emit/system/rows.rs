@@ -28,7 +28,8 @@ impl SystemEmitter<'_> {
             SystemKind::Pair { .. } => self.pairs_body(columns),
             _ => self.each_body(),
         };
-        let (fill, (copy_in, copy_out)) = (self.fill_scratch(), self.resource_copies());
+        let (fill, (copy_in, copy_out)) =
+            (self.system.nearness().is_none().then(|| self.fill_scratch()), self.resource_copies());
         let is_buffered = self.runner.requests == Requests::Buffered;
         let start = is_buffered.then(|| quote!(let mut any_requested = 0;));
         if !self.has_rows_function() {
@@ -72,7 +73,7 @@ impl SystemEmitter<'_> {
     }
 
     /// Prepares the scratch columns that the loop reads.
-    fn fill_scratch(&self) -> TokenStream {
+    pub fn fill_scratch(&self) -> TokenStream {
         let changes = self.sliced().filter_map(|bound| bound.changes.as_ref());
         let fetches = self.terms[0].iter().filter(|bound| bound.present.is_some()).map(|bound| {
             let (Bound { local, present, .. }, store) = (bound, self.store(bound.term.component));

@@ -47,8 +47,11 @@ impl<'a> SystemEmitter<'a> {
         let (has_scratch, words) = (!scratch.is_empty(), self.request_columns());
         columns.extend(scratch);
 
-        let (work, function) = self.rows(&columns);
+        let (ahead_of_rows, lanes) =
+            self.system.nearness().map(|near| self.ahead_of_near_rows(near, &columns)).unwrap_or_default();
+        let (work, rows) = self.rows(&columns);
         let work = if self.plan.threaded { self.threaded(&work, &columns) } else { work };
+        let (work, function) = (quote!(#ahead_of_rows #work), quote!(#lanes #rows));
         let collect = (self.runner.requests == Requests::Buffered).then(|| match self.system.pair_relation() {
             Some(relation) => {
                 let relation = self.emitter.relation_kind(relation);
@@ -62,7 +65,7 @@ impl<'a> SystemEmitter<'a> {
         let (fold, write_back) = (self.fold_shares(), self.write_back_parameter());
         let body = quote!(#ahead #work #mark #fold);
         let list = self.system.search().map(|_| self.list_targets());
-        let is_dispatched = self.plan.is_vectorized() && !self.plan.threaded;
+        let is_dispatched = self.plan.has_vector_rows(self.system) && !self.plan.threaded;
         if is_dispatched && self.plan.visits_whole_tables(self.system) {
             let closure = quote!(#[inline(always)] |run, #cells, #write_back| { #body });
             return (
@@ -70,8 +73,8 @@ impl<'a> SystemEmitter<'a> {
                 function,
             );
         }
-        // Where a run is cut decides the order of all pairs.
-        let in_blocks = has_scratch && !self.plan.threaded && !self.system.pairs_all();
+        // Where a run is cut would decide the order of all pairs, and thin out the packs of near ones.
+        let in_blocks = has_scratch && !self.plan.threaded && self.system.search().is_none();
         let (select, runs) = self.runs(&if in_blocks { quote!(rt::BLOCK) } else { quote!(rt::WHOLE_TABLE) });
         let walk = match has_scratch {
             true => quote! {
@@ -87,7 +90,11 @@ impl<'a> SystemEmitter<'a> {
 
     fn scratch_columns(&self) -> Vec<Column> {
         let column = |name: Ident, item: &TokenStream| Column::new(name, item.clone(), Access::Write);
-        let flags = [("dummy", matches!(self.runner.write_back, WriteBack::DummyStore)), ("again", self.plan.runs_dry)];
+        let flags = [
+            ("dummy", matches!(self.runner.write_back, WriteBack::DummyStore)),
+            ("again", self.plan.runs_dry),
+            ("pending", self.system.nearness().is_some()),
+        ];
         let flags = flags.into_iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| format_ident!("{name}"));
         let bytes = self.sliced().filter_map(|bound| bound.changes.clone()).chain(flags);
         let mut columns = Vec::from_iter(bytes.map(|name| column(name, &quote!(u8))));
@@ -180,7 +187,7 @@ impl<'a> SystemEmitter<'a> {
         };
         let work = quote!(let run = run.piece(offset, indices.len()); #(#same_length)* #work #result);
         let write_back = self.write_back_parameter();
-        let work = if self.plan.is_vectorized() {
+        let work = if self.plan.has_vector_rows(self.system) {
             quote!(rt::vectorized(#[inline(always)] |#write_back| { #work }))
         } else {
             work

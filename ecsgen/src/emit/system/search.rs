@@ -7,8 +7,8 @@ use super::super::indexes::{place, point};
 use super::super::tokens::{nested, number};
 use super::SystemEmitter;
 use super::terms::{Bound, Column, Passage};
-use super::visit::Position;
-use crate::model::{Nearness, Radius, Ty};
+use super::visit::{Effects, Position};
+use crate::model::{Nearness, Point, Radius, Ty};
 use crate::plan::{Borrowed, Mirror, Passing, Requests};
 
 impl<'a> SystemEmitter<'a> {
@@ -16,7 +16,7 @@ impl<'a> SystemEmitter<'a> {
         self.terms[1].iter().filter(|bound| bound.passing == Passing::Listed)
     }
 
-    fn listed_locals(&self) -> TokenStream {
+    pub(super) fn listed_locals(&self) -> TokenStream {
         nested(self.listed().map(|bound| &bound.local))
     }
 
@@ -31,8 +31,14 @@ impl<'a> SystemEmitter<'a> {
     pub fn targets_type(&self) -> TokenStream {
         let copies = self.listed_types();
         let Some(Nearness { point, .. }) = self.system.nearness() else { return quote!([(rt::Location, #copies)]) };
+        let space = self.space(point);
+        quote!(rt::Neighbours<#space, #copies>)
+    }
+
+    /// The type of a coordinate and their number, as generic arguments.
+    pub(super) fn space(&self, point: &Point) -> TokenStream {
         let (scalar, axes) = (self.emitter.types().ty(&Ty::Scalar(point.scalar)), number(point.axes.len()));
-        quote!(rt::Neighbours<#scalar, #axes, #copies>)
+        quote!(#scalar, #axes)
     }
 
     /// The term that a side's point is in.
@@ -85,12 +91,33 @@ impl<'a> SystemEmitter<'a> {
         }
     }
 
-    /// An `Option` of the point of the source `at`.
+    /// An `Option` of the point of the source `at`, by a look-up.
     fn looked_up_point(&self, near: &Nearness) -> TokenStream {
         let located = self.located_by(0, near);
         let (local, store) = (&located.local, self.store(near.by.item));
         let point = point(&near.point, &quote!(#local), near.by.path());
         quote!(#store.get(structure, at).map(|#local| #point))
+    }
+
+    /// Statements that end in an `Option` of the point of row `i`, as it was when the run began.
+    pub(super) fn source_point(&self, near: &Nearness) -> TokenStream {
+        let located @ Bound { local, .. } = self.located_by(0, near);
+        if self.plan.notes_starts {
+            return quote!(Some(targets.start_of(at)));
+        } else if !located.is_sliced() {
+            return self.looked_up_point(near);
+        }
+        let (value, point) = (located.load(&quote!(i)), point(&near.point, &quote!(#local), near.by.path()));
+        quote!(let #local = &#value; Some(#point))
+    }
+
+    /// Whether the source `at` has met, as their target, the sources before it.
+    pub(super) fn is_mirrored(&self) -> TokenStream {
+        match self.plan.mirror {
+            Mirror::Never => quote!(false),
+            Mirror::Always => quote!(true),
+            Mirror::Tested => self.is_on_side(1, &quote!(at)),
+        }
     }
 
     pub fn search_body(&self, columns: &[Column]) -> TokenStream {
@@ -107,33 +134,23 @@ impl<'a> SystemEmitter<'a> {
     /// A source stays in locals while it meets its neighbours.
     fn near_pairs(&self, near: &Nearness) -> TokenStream {
         let Passage { before, value: visit, after } =
-            self.nested_visit(&Self::ends(true), Passage::default(), None, &quote!(continue));
-        let (located, locals) = (self.located_by(0, near), self.listed_locals());
-        let point = match (&located.local, located.passing) {
-            _ if self.plan.notes_starts => quote!(let point = targets.start_of(at);),
-            (_, Passing::InPlace) => {
-                let point = point(&near.point, &located.load(&quote!(i)), near.by.path());
-                quote!(let point = #point;)
+            self.nested_visit(&Self::ends(true), Effects::Made, None, &quote!(continue));
+        let (point, is_mirrored, locals) = (self.source_point(near), self.is_mirrored(), self.listed_locals());
+        let test = self.passes(0, &quote!(at)).map(|passes| quote!(if !#passes { continue; }));
+        quote! {
+            let (mut hits, mut next) = (rt::Hits::default(), 0);
+            while let Some(i) = rt::first_flagged(pending, next) {
+                next = i + 1;
+                let at = run.at(i);
+                #test
+                let point = { #point };
+                let Some(point) = point else { continue };
+                let targets = targets.near((at, point, #is_mirrored), &mut hits);
+                #before
+                for &(target, #locals) in targets { #visit }
+                #after
             }
-            (local, Passing::Copied) => {
-                let point = point(&near.point, &quote!(#local), near.by.path());
-                quote!(let point = #point;)
-            }
-            _ => {
-                let point = self.looked_up_point(near);
-                quote!(let Some(point) = #point else { continue };)
-            }
-        };
-        let found = match self.plan.mirror {
-            Mirror::Never => quote!(near(at, point, &mut hits)),
-            Mirror::Always => quote!(near_once(at, point, &mut hits, true)),
-            Mirror::Tested => {
-                let is_target = self.is_on_side(1, &quote!(at));
-                quote!(near_once(at, point, &mut hits, #is_target))
-            }
-        };
-        let rows = self.row_loop(&quote!(#before #point for &(target, #locals) in targets.#found { #visit } #after));
-        quote!(let mut hits = rt::Hits::default(); #rows)
+        }
     }
 
     /// A target stays in locals while it meets a block of sources, so that no pair waits for the one before.
@@ -154,7 +171,7 @@ impl<'a> SystemEmitter<'a> {
             }
         };
         let Passage { before, value: visit, after } =
-            self.nested_visit(&Self::ends(false), Passage::default(), mask, &quote!(continue));
+            self.nested_visit(&Self::ends(false), Effects::Made, mask, &quote!(continue));
         let (rows, locals, words) =
             (self.row_loop(&quote!(#test #visit)), self.listed_locals(), self.request_columns());
         let block = columns.iter().map(|column| column.cut(&quote!([start..][..len])));

@@ -25,6 +25,14 @@ impl Position {
     }
 }
 
+/// What becomes of a call's commands, events and requests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effects {
+    Made,
+    /// They only set the row's flag in `again`.
+    Flagged,
+}
+
 /// The parts of a visit, in the order in which they run.
 #[derive(Default)]
 struct Steps {
@@ -67,19 +75,31 @@ impl SystemEmitter<'_> {
         mask: Option<TokenStream>,
         skip: &TokenStream,
     ) -> TokenStream {
-        self.nested_visit(sides, payload, mask, skip).value
+        self.visit_with(sides, payload, Effects::Made, mask, skip).value
     }
 
     /// The same, with what an outer side needs before and after the inner loop.
     pub fn nested_visit(
         &self,
         sides: &[Position],
+        effects: Effects,
+        mask: Option<TokenStream>,
+        skip: &TokenStream,
+    ) -> Passage {
+        self.visit_with(sides, Passage::default(), effects, mask, skip)
+    }
+
+    fn visit_with(
+        &self,
+        sides: &[Position],
         payload: Passage,
+        effects: Effects,
         mask: Option<TokenStream>,
         skip: &TokenStream,
     ) -> Passage {
         let mut steps = Steps::default();
-        let rows = Vec::from_iter(sides.iter().enumerate().map(|(side, at)| self.side(side, at, skip, &mut steps)));
+        let rows =
+            Vec::from_iter(sides.iter().enumerate().map(|(side, at)| self.side(side, at, effects, skip, &mut steps)));
         let (entities, seek) = match &rows[..] {
             [source, target] => {
                 let value = self.runner.payload.map(|_| field_value(&quote!(payload), &payload.value));
@@ -101,7 +121,12 @@ impl SystemEmitter<'_> {
                 (!(undo.is_empty() && start_shares.is_empty())).then(|| quote!(if wanted { #undo #start_shares }));
             quote!(let wanted = #(cx.#outlets.take_wanted())|*; again[i] = u8::from(wanted); #undo)
         });
-        let call = quote!(#context cx.rng.#seek(#(#indices),*); #start_shares #call #undo #keep_shares);
+        let flag = (effects == Effects::Flagged).then(|| {
+            self.outlets()
+                .map(|outlet| quote!(again[i] |= u8::from(cx.#outlet.take_wanted());))
+                .collect::<TokenStream>()
+        });
+        let call = quote!(#context cx.rng.#seek(#(#indices),*); #start_shares #call #undo #flag #keep_shares);
         let (open, divide, write_back) = (self.open_shared(), self.divide_shared(), self.write_back());
         let (value, [before, after]) =
             (quote!(#blends #fetch_payload #open #before #divide #call #write_back #after), outer);
@@ -113,6 +138,7 @@ impl SystemEmitter<'_> {
         &self,
         side: usize,
         Position { at, index, is_outer }: &Position,
+        effects: Effects,
         skip: &TokenStream,
         steps: &mut Steps,
     ) -> TokenStream {
@@ -152,6 +178,9 @@ impl SystemEmitter<'_> {
         }
         match self.runner.requests {
             Requests::None => {}
+            _ if effects == Effects::Flagged => {
+                steps.after.extend(quote!(#(again[i] |= u8::from(#request[#words] != 0);)*))
+            }
             Requests::ByBlock if side == 0 => {
                 for (word, column) in words.iter().zip(self.request_columns()) {
                     steps.after.extend(

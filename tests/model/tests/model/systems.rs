@@ -125,6 +125,7 @@ pub fn weigh_posts(e: weigh_posts::Pair, cx: &mut weigh_posts::Context) {
     cx.weight.0 += e.target.shield.0 * e.source.shield.map_or(1, |shield| shield.0);
 }
 
+#[inline(always)]
 pub fn weigh_neighbours(e: weigh_neighbours::Pair, cx: &mut weigh_neighbours::Context) {
     cx.weight.0 += e.source.body.whole ^ e.target.body.whole;
 }

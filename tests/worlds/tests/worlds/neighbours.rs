@@ -1,5 +1,7 @@
 //! Pair systems without a relation visit the pairs that a double loop finds, in the order that the rules give.
 
+use std::collections::{HashMap, HashSet};
+
 use ecs::*;
 use ecsgen_runtime::{Rng, Threading};
 use glam::{IVec3, Vec2};
@@ -10,6 +12,7 @@ mod ecs {
     ecsgen_runtime::include_schema!("neighbours");
 }
 
+#[inline(always)]
 pub fn flock(e: flock::Pair, cx: &mut flock::Context) {
     e.source.pull.x = e.source.pull.x * 0.5 + e.target.mass.0;
     cx.total.0 += 1;
@@ -19,6 +22,37 @@ pub fn flock(e: flock::Pair, cx: &mut flock::Context) {
 pub fn hear(cx: &mut hear::Context) {
     assert!(cx.met.iter().all(|met| met.charm == Some(met.target.index()).filter(|index| index % 3 == 0)));
     cx.log.extend(cx.met.iter().map(|met| (met.source, met.target)));
+}
+
+#[inline(always)]
+pub fn huddle(mut e: huddle::Pair, cx: &mut huddle::Context) {
+    e.source.pull.y = e.source.pull.y * 0.5 + e.target.mass.0 + e.source.charm.map_or(0.0, |charm| charm.0 as f32);
+    cx.total.0 += 1;
+    if is_rare(e.source.entity(), e.target.entity()) {
+        cx.met.send(Met { source: e.source.entity(), target: e.target.entity(), charm: None });
+    }
+    if is_rare(e.target.entity(), e.source.entity()) {
+        e.target.move_to(Heat::Warm);
+    }
+}
+
+#[inline(always)]
+fn is_rare(a: Entity, b: Entity) -> bool {
+    a.index().is_multiple_of(13) && b.index().is_multiple_of(7)
+}
+
+#[inline(always)]
+pub fn tally(_: tally::Pair, cx: &mut tally::Context) {
+    cx.count.0 += 1;
+}
+
+pub fn overhear(cx: &mut overhear::Context) {
+    cx.log.extend(cx.met.iter().map(|met| (met.source, met.target)));
+}
+
+#[inline(always)]
+pub fn feel(e: feel::Row, cx: &mut feel::Context) {
+    cx.felt.push(e.entity());
 }
 
 pub fn meet(mut e: meet::Pair, cx: &mut meet::Context) {
@@ -117,7 +151,7 @@ fn is_greeting(world: &World, source: Entity, target: Entity) -> bool {
 
 /// Leaves out the later of two pairs that mirror each other.
 fn once(world: &World, is_pair: impl Fn(Entity, Entity) -> bool) -> impl Fn(Entity, Entity) -> bool {
-    let ranks = std::collections::HashMap::<_, _>::from_iter(world.entities().zip(0..));
+    let ranks = HashMap::<_, _>::from_iter(world.entities().zip(0..));
     move |source, target| is_pair(source, target) && (ranks[&source] < ranks[&target] || !is_pair(target, source))
 }
 
@@ -163,6 +197,38 @@ fn near_pairs_are_those_of_a_double_loop() {
         total += expected.len();
     }
     assert!(total > 10_000);
+}
+
+#[test]
+fn packs_of_sources_change_nothing_but_speed() {
+    let mut rng = Rng::new(6);
+    for round in 0..2 * SCATTERS {
+        let mut world = aviary(&mut rng, round % SCATTERS, 400);
+        world.set_threading(if round < SCATTERS { Threading::Never } else { Threading::Always });
+        Vec::from_iter(world.ids::<Bird>().step_by(3)).into_iter().for_each(|it| world.insert(it, Charm(2)).unwrap());
+        world.resources.settings.sight = -1.0;
+        world.run_stage(Stage::Huddle);
+        let within = [3.0, 70.0][round % 2];
+        (world.resources.settings.sight, world.resources.felt.0) = (within, Vec::new());
+
+        let is_source = |it| world.has::<Pull>(it) && world.state::<Heat>(it) != Some(Heat::Hot);
+        let pairs = near_pairs(&world, within, |a, b| is_source(a) && world.id::<Bird>(b).is_some());
+        let count = near_pairs(&world, within, |_, _| true).len() / 2;
+        let heard = run(&mut world, Stage::Huddle);
+        assert!(heard.iter().eq(pairs.iter().filter(|pair| is_rare(pair.0, pair.1))));
+        assert_eq!((world.resources.total.0 as usize, world.resources.count.0 as usize), (pairs.len(), count));
+        let mut sources = Vec::new();
+        for own in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let charm = world.get::<Charm>(own[0].0).map_or(0.0, |charm| charm.0 as f32);
+            let masses = own.iter().map(|pair| world.get::<Mass>(pair.1).unwrap().0);
+            let pull = masses.fold(0.0, |pull, mass| pull * 0.5 + mass + charm);
+            assert_eq!(world.get::<Pull>(own[0].0).unwrap().y, pull);
+            sources.push(own[0].0);
+        }
+        assert_eq!(world.resources.felt.0, sources);
+        let warmed = HashSet::from_iter(pairs.iter().filter(|it| is_rare(it.1, it.0)).map(|it| it.1));
+        assert_eq!(warmed, world.entities().filter(|&it| world.state(it) == Some(Heat::Warm)).collect::<HashSet<_>>());
+    }
 }
 
 #[test]
