@@ -46,7 +46,9 @@ impl<S, C: Stored<S>> Store<S, C> {
     }
 
     /// [`fetch`](Self::fetch), for the entity behind each row's handle.
-    #[inline(always)]
+    ///
+    /// Inlined into a wide vector level, it would be built of gather instructions, which are slower than plain loads.
+    #[inline(never)]
     pub fn fetch_behind<H: Follow>(
         &self,
         structure: &Structure,

@@ -26,8 +26,8 @@ impl SparseSet {
         }
     }
 
-    /// Sets a flag for each entity to whether it is in the set.
-    #[inline]
+    /// Sets a flag for each entity to whether it is in the set. Out of line, it is built without gather instructions.
+    #[inline(never)]
     pub fn flag(&self, indices: &[u32], flags: &mut [u8]) {
         let rows = self.rows.as_slice();
         for (flag, &index) in flags.iter_mut().zip(indices) {
