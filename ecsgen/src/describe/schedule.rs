@@ -106,5 +106,7 @@ pub fn when(stage: &Stage) -> &'static str {
         Run::Startup => "at the start",
         Run::Load => "after a load or restore",
         Run::Manual => "on request",
+        Run::Enter => "when its condition turns true",
+        Run::Exit => "when its condition turns false",
     }
 }

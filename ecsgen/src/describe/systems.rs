@@ -31,6 +31,8 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     for (id, stage) in model.stages.iter() {
         let mut entry = Entry::new(Kind::Stage, &stage.header);
         entry.fact("runs", schedule::when(stage));
+        entry.list("condition", stage.when.iter().map(|it| model.condition_text(it)));
+        entry.list("only if", stage.run_if.iter().map(|it| model.condition_text(it)));
         for (wave, number) in plan.waves[id].iter().zip(1..) {
             let names = joined(wave.iter().map(|&id| &model.systems[id].header.name));
             entry.fact("order", format!("{number}. {names}{}", if wave.len() > 1 { " (side by side)" } else { "" }));
@@ -64,6 +66,7 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     let mut entry = Entry::new(Kind::System, &system.header);
     let pace = if system.every > 1 { format!(", one run in {}", system.every) } else { String::new() };
     entry.list("stage", system.stage.map(|stage| format!("{}{pace}", model.stages[stage].header.name)));
+    entry.list("only if", system.conditions(model).map(|it| model.condition_text(it)));
     entry.fact("called", called(model, &system.kind));
     let labels: &[_] = if its_loop.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
     for (label, side) in labels.iter().zip(&its_loop.sides) {

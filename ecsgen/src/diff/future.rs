@@ -19,8 +19,8 @@ struct Job {
     /// `None` for an observer.
     stage: Option<String>,
     every: u32,
-    /// Whether it is negated, and the resource that it tests.
-    condition: Option<(bool, String)>,
+    /// For each of its own and its stage's: whether it is negated, and the resource that it tests.
+    conditions: Vec<(bool, String)>,
     /// Each name that selects its entities, with the part that it plays.
     selection: BTreeSet<(String, String)>,
 }
@@ -31,10 +31,9 @@ impl Schedule {
         let job = |system: &System| Job {
             stage: system.stage.map(|id| model.stages[id].header.name.to_string()),
             every: system.every,
-            condition: system
-                .run_if
-                .as_ref()
-                .map(|it| (it.negated, model.resources[it.resource].header.name.to_string())),
+            conditions: (system.conditions(model).chain(system.stage.iter().flat_map(|&id| &model.stages[id].when)))
+                .map(|it| (it.negated, model.resources[it.resource].header.name.to_string()))
+                .collect(),
             selection: selection(model, system),
         };
         Self {
@@ -127,9 +126,12 @@ impl Changes {
             self.alters(path, format!("was `{}`, and draws other random numbers under its new name", old.name));
         }
         let stage = before.stage.as_ref().map(|name| renamed(&schema.schedule.stages, name));
-        let condition =
-            before.condition.as_ref().map(|(not, name)| (*not, renamed(&schema.resources, name).to_owned()));
-        if stage != after.stage.as_deref() || before.every != after.every || condition != after.condition {
+        let conditions =
+            before.conditions.iter().map(|(not, name)| (*not, renamed(&schema.resources, name).to_owned()));
+        if stage != after.stage.as_deref()
+            || before.every != after.every
+            || Vec::from_iter(conditions) != after.conditions
+        {
             self.alters(path, "runs at other times");
         }
         let selection = before.selection.iter().map(|(part, name)| {

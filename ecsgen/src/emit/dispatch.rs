@@ -113,6 +113,17 @@ impl Emitter<'_> {
                 quote!(#kind => schedule::#function(world),)
             }
         });
+        let turns = self.model.stages.iter().filter(|(_, stage)| !stage.when.is_empty());
+        let (turns, tests): (Vec<_>, Vec<_>) =
+            turns.map(|(id, it)| (self.stage_kind(id), self.all_hold(&it.when))).unzip();
+        let turning = (!turns.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn holds(world: &rt::World<Self>, stage: Stage) -> bool {
+                    match stage { #(#turns => #tests,)* _ => false }
+                }
+            }
+        });
         let observers = self.model.systems.iter().filter(|(_, system)| matches!(system.kind, SystemKind::Observer(..)));
         let (kinds, modules): (Vec<_>, Vec<_>) =
             observers.map(|(id, system)| (self.system_kind(id), system.header.name.snake())).unzip();
@@ -132,6 +143,7 @@ impl Emitter<'_> {
             fn run_stage(world: &mut rt::World<Self>, stage: Stage) {
                 match stage { #(#stages)* }
             }
+            #turning
             #observing
         }
     }

@@ -30,7 +30,9 @@ impl Emitter<'_> {
         let waves = self.plan.waves[id]
             .iter()
             .map(|wave| if let [only] = wave[..] { self.alone(only) } else { self.side_by_side(wave) });
-        quote!(#docs pub fn #name(world: &mut rt::World<Schema>) { #(#waves)* })
+        let run_if = &self.model.stages[id].run_if;
+        let test = (!run_if.is_empty()).then(|| self.all_hold(run_if)).map(|test| quote!(let is_due = #test;));
+        quote!(#docs pub fn #name(world: &mut rt::World<Schema>) { #test #(#waves)* })
     }
 
     fn alone(&self, id: SystemId) -> TokenStream {
@@ -47,7 +49,7 @@ impl Emitter<'_> {
     }
 
     fn side_by_side(&self, wave: &[SystemId]) -> TokenStream {
-        let mut namer = Namer::new(&["world", "parts", "system", "dispatcher"]);
+        let mut namer = Namer::new(&["world", "parts", "system", "dispatcher", "is_due"]);
         let names =
             Vec::from_iter(wave.iter().map(|&id| namer.fresh(&self.model.systems[id].header.name.snake_text())));
         let (kinds, conditions) = (wave.iter().map(|&id| self.system_kind(id)), wave.iter().map(|&id| self.run_if(id)));
@@ -87,7 +89,19 @@ impl Emitter<'_> {
     }
 
     fn run_if(&self, id: SystemId) -> TokenStream {
-        self.model.systems[id].run_if.as_ref().map_or(quote!(true), |condition| self.condition(condition))
+        let system = &self.model.systems[id];
+        let is_gated = system.stage.is_some_and(|stage| !self.model.stages[stage].run_if.is_empty());
+        match (is_gated, (!system.run_if.is_empty()).then(|| self.all_hold(&system.run_if))) {
+            (true, Some(own)) => quote!(is_due && #own),
+            (true, None) => quote!(is_due),
+            (false, own) => own.unwrap_or(quote!(true)),
+        }
+    }
+
+    /// An expression in `world`. There must be a condition.
+    pub fn all_hold(&self, conditions: &[Condition]) -> TokenStream {
+        let tests = conditions.iter().map(|condition| self.condition(condition));
+        quote!(#(#tests)&&*)
     }
 
     fn condition(&self, condition: &Condition) -> TokenStream {

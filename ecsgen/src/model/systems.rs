@@ -81,6 +81,9 @@ pub enum IndexKind {
 pub struct Stage {
     pub header: Header,
     pub run: Run,
+    pub run_if: Vec<Condition>,
+    /// At least one for an enter or exit stage, and none for another.
+    pub when: Vec<Condition>,
 }
 
 impl Model {
@@ -98,6 +101,8 @@ pub enum Run {
     Startup,
     Load,
     Manual,
+    Enter,
+    Exit,
 }
 
 #[derive(Debug)]
@@ -131,9 +136,16 @@ pub struct System {
     pub vectorize: Option<bool>,
     /// Only on an `Each` or `Pair` system.
     pub rare_effects: bool,
-    pub run_if: Option<Condition>,
+    pub run_if: Vec<Condition>,
     /// At least 1, and 1 for an observer.
     pub every: u32,
+}
+
+impl System {
+    /// Its stage's `run_if`, and then its own.
+    pub fn conditions<'m>(&'m self, model: &'m Model) -> impl Iterator<Item = &'m Condition> {
+        self.stage.iter().flat_map(|&id| &model.stages[id].run_if).chain(&self.run_if)
+    }
 }
 
 #[derive(Debug)]
@@ -270,7 +282,7 @@ pub enum Removable {
     Archetype(ArchetypeId),
 }
 
-/// `run_if`.
+/// One test under `run_if` or `when`.
 #[derive(Debug)]
 pub struct Condition {
     pub resource: ResourceId,
@@ -305,6 +317,21 @@ impl Model {
     /// The name of its field in a row.
     pub fn field_of(&self, follow: Follow) -> String {
         [follow.handle, follow.component].map(|id| self.components[id].header.name.snake_text()).join("_")
+    }
+
+    /// The value that a condition tests, and what it must be, as a schema writes them.
+    pub fn condition_text(&self, condition: &Condition) -> String {
+        let resource = &self.resources[condition.resource];
+        let field = match (&resource.data.body, condition.field) {
+            (super::Body::Fields(fields), Some(position)) => format!(".{}", fields[position].header.name),
+            _ => String::new(),
+        };
+        let (subject, [not, compared]) =
+            (format!("{}{field}", resource.header.name), if condition.negated { ["!", "!="] } else { ["", "=="] });
+        match condition.variant {
+            Some((id, position)) => format!("{subject} {compared} {}", self.enums[id].variants[position].header.name),
+            None => format!("{not}{subject}"),
+        }
     }
 
     /// As a schema writes it.

@@ -59,6 +59,10 @@ pub const DEFAULT: Key<Literal> =
 pub const RUST: Key<Text> = text("rust", "A default as a Rust expression.");
 pub const TRANSIENT: Key<Flag> = flag("transient", "Leaves it out of saves, snapshots and checksums.");
 pub const DERIVED: Key<Flag> = flag("derived", "Leaves it out of saves and checksums, for a load stage to rebuild.");
+pub const RUN_IF: Key<Words> = word_or_words(
+    "run_if",
+    "Tests of resources that must all hold: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\".",
+);
 pub const FIELDS: Key<Entries> =
     entries("fields", &Grammar::Either(&[Grammar::Text, FIELD]), "Named fields: each a Rust type, or a table.");
 
@@ -225,11 +229,16 @@ keys!(stage {
             "startup" => Run::Startup,
             "load" => Run::Load,
             "manual" => Run::Manual,
+            "enter" => Run::Enter,
+            "exit" => Run::Exit,
         },
         "When it runs. Default: \"fixed\".",
     );
+    WHEN: Words = word_or_words("when", "The tests, as in `run_if`, on whose turning an enter or exit stage runs.");
+    AFTER: Text = text("after", "Adds it to the other stages, just after this one.");
+    BEFORE: Text = text("before", "Adds it to the other stages, just before this one.");
 });
-const STAGE: Grammar = record!("a stage": &[NAME.rule], stage::ALL, HEADER);
+const STAGE: Grammar = record!("a stage": &[NAME.rule], stage::ALL, &[RUN_IF.rule], HEADER);
 
 keys!(placing {
     STAGE: Text = text("stage", "The stage that it runs in. Default: \"Update\".");
@@ -290,11 +299,10 @@ keys!(system {
         "rare_effects",
         "Keeps a loop that seldom gives commands or sends events in SIMD, by calling it again for those that do.",
     );
-    RUN_IF: Text =
-        text("run_if", "A test of a resource: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\".");
     EVERY: Count = count("every", 1, u32::MAX, "Runs it on one in this many runs of its stage.");
 });
-const SYSTEM: Grammar = record!("a system": &[NAME.rule], placing::ALL, access::ALL, filter::ALL, system::ALL, HEADER);
+const SYSTEM: Grammar =
+    record!("a system": &[NAME.rule], placing::ALL, access::ALL, filter::ALL, system::ALL, &[RUN_IF.rule], HEADER);
 
 keys!(section {
     WORLD: Nested = nested("world", &super::WORLD, "Settings for the whole world.");

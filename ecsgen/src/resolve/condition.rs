@@ -1,4 +1,4 @@
-//! `run_if`.
+//! `run_if` and `when`.
 
 use super::Resolver;
 use super::declarations::Symbol;
@@ -6,12 +6,17 @@ use super::queries::Use;
 use super::types::is_unknown;
 use crate::diagnostic::one_of;
 use crate::model::{Access, Body, Condition, ResourceId, Scalar, Ty};
-use crate::parse::Word;
+use crate::parse::key::{Key, Words};
+use crate::parse::{Table, Word};
 
 const FORMS: &str = "write \"Game.running\", \"!Game.paused\", \"Game.screen == Shop\" or \"Game.screen != Shop\"";
 
 impl<'a> Resolver<'a> {
-    pub(super) fn condition(&mut self, word: Word<'a>, uses: &mut Vec<Use<'a>>) -> Option<Condition> {
+    pub(super) fn conditions(&mut self, table: &'a Table, key: Key<Words>, uses: &mut Vec<Use<'a>>) -> Vec<Condition> {
+        table.words(key).filter_map(|word| self.condition(key, word, uses)).collect()
+    }
+
+    fn condition(&mut self, key: Key<Words>, word: Word<'a>, uses: &mut Vec<Use<'a>>) -> Option<Condition> {
         let part = |text: &'a str| Word { text: text.trim(), ..word };
         let (subject, variant, negated) = if let Some((subject, variant)) = word.text.split_once("==") {
             (part(subject), Some(part(variant)), false)
@@ -32,14 +37,14 @@ impl<'a> Resolver<'a> {
         let resource = self.find(name, "a resource", pick)?;
         uses.push(Use { symbol: Symbol::Resource(resource), access: Access::Read, word: name });
 
-        let (field, ty) = self.tested_value(resource, name, field)?;
+        let (field, ty) = self.tested_value(key, resource, name, field)?;
         let variant = match (self.model.unaliased(&ty), variant) {
             (Ty::Scalar(Scalar::Bool), None) => None,
             (&Ty::Enum(id), Some(variant)) => Some((id, self.variant(id, variant)?)),
             (actual, _) if is_unknown(actual) => return None,
             _ => {
                 let needed = if variant.is_some() { "a declared enum" } else { "a `bool`" };
-                let message = format!("`run_if` needs {needed} here, but `{subject}` is `{}`", self.spelling(&ty));
+                let message = format!("`{key}` needs {needed} here, but `{subject}` is `{}`", self.spelling(&ty));
                 self.error(word.span, message).help(FORMS);
                 return None;
             }
@@ -48,7 +53,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// The position and type of the field, or the type of a newtype.
-    fn tested_value(&mut self, id: ResourceId, name: Word, field: Option<Word>) -> Option<(Option<usize>, Ty)> {
+    fn tested_value(
+        &mut self,
+        key: Key<Words>,
+        id: ResourceId,
+        name: Word,
+        field: Option<Word>,
+    ) -> Option<(Option<usize>, Ty)> {
         match (&self.model.resources[id].data.body, field) {
             (Body::Newtype { ty, .. }, None) => return Some((None, ty.clone())),
             (Body::Fields(fields), _) => {
@@ -59,13 +70,13 @@ impl<'a> Resolver<'a> {
                 }
                 let message = match field {
                     Some(field) => format!("`{name}` has no field `{field}`"),
-                    None => format!("`run_if` must name a field of `{name}`"),
+                    None => format!("`{key}` must name a field of `{name}`"),
                 };
                 let help = format!("expected {}", one_of(names()));
                 self.diagnostics.error(name.span, message).suggest(wanted, names()).help(help);
             }
             _ => {
-                self.error(name.span, format!("`{name}` declares no field for `run_if` to test"))
+                self.error(name.span, format!("`{name}` declares no field for `{key}` to test"))
                     .help("test one of a resource's `fields`, or name a resource with a `type` alone");
             }
         }

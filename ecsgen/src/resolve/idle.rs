@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::systems::Draft;
 use crate::model::{Condition, Coverage, Filter, Query, Run, SystemKind, Trigger};
-use crate::parse::keys::{placing, system};
+use crate::parse::keys::{RUN_IF, placing, system};
 
 impl Resolver<'_> {
     pub(super) fn warn_if_idle(&mut self, draft: &Draft) {
@@ -25,12 +25,13 @@ impl Resolver<'_> {
                 .warning(span, format!("`{name}` is in a load stage, but this world is never loaded or restored"))
                 .help("add \"save\" or \"snapshot\" to `features` under `[world]`");
         }
-        if let Some(Condition { variant: Some((id, _)), negated: true, .. }) = draft.system.run_if
-            && self.model.enums[id].variants.len() == 1
-            && let Some(condition) = table.word(system::RUN_IF)
-        {
-            let owner = &self.model.enums[id].header.name;
-            self.diagnostics.warning(condition.span, format!("`{name}` can never run: `{owner}` has no other variant"));
+        for (condition, word) in draft.system.run_if.iter().zip(table.words(RUN_IF)) {
+            if let &Condition { variant: Some((id, _)), negated: true, .. } = condition
+                && self.model.enums[id].variants.len() == 1
+            {
+                let owner = &self.model.enums[id].header.name;
+                self.diagnostics.warning(word.span, format!("`{name}` can never run: `{owner}` has no other variant"));
+            }
         }
     }
 

@@ -24,6 +24,7 @@ mod queries;
 mod rust;
 mod sharing;
 mod stack;
+mod stages;
 mod systems;
 #[cfg(test)]
 mod tests;
@@ -38,7 +39,7 @@ use declarations::{Declarations, Symbol};
 
 use crate::diagnostic::{Diagnostics, Draft};
 use crate::limits;
-use crate::model::{Features, List, Model, QueryId, WorldSettings};
+use crate::model::{Features, List, Model, QueryId, StageId, WorldSettings};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Feature};
 use crate::parse::{Schema, Table};
@@ -55,6 +56,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
         type_progress: BTreeMap::new(),
         foreign_types: BTreeMap::new(),
         query_uses: List::default(),
+        stage_uses: List::default(),
         table_matches: 0,
         default_functions: BTreeSet::new(),
     };
@@ -82,6 +84,7 @@ struct Resolver<'a> {
     /// Which of the user's types are taken, by the role that they play and their spelling.
     foreign_types: BTreeMap<(&'static str, String), Span>,
     query_uses: List<QueryId, Vec<queries::Use<'a>>>,
+    stage_uses: List<StageId, Vec<queries::Use<'a>>>,
     table_matches: usize,
     /// The names that shared defaults have taken.
     default_functions: BTreeSet<String>,

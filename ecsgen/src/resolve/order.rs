@@ -1,10 +1,10 @@
-//! Stages, and the order that `after`, `before` and `extends` ask for.
+//! The order that `after`, `before` and `extends` ask for.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Resolver;
-use super::names::{self, Item};
-use crate::model::{Header, Idx, Run, Stage, StageId, System, SystemId};
+use super::names::Item;
+use crate::model::{Idx, Run, StageId, System, SystemId};
 use crate::parse::keys::placing::{AFTER, BEFORE};
 use crate::parse::{Word, keys};
 use crate::source::Span;
@@ -56,14 +56,6 @@ pub struct RunningOrder {
     edges: Vec<Vec<Edge>>,
 }
 
-const DEFAULT_STAGES: [(&str, Run); 5] = [
-    ("Startup", Run::Startup),
-    ("PreUpdate", Run::Fixed),
-    ("Update", Run::Fixed),
-    ("PostUpdate", Run::Fixed),
-    ("Frame", Run::Frame),
-];
-
 impl Resolver<'_> {
     pub(super) fn report_cycle<'w>(
         &mut self,
@@ -79,17 +71,6 @@ impl Resolver<'_> {
         for link in rest.iter().take(SHOWN) {
             error = error.related(link.1.span, step(link));
         }
-    }
-
-    pub(super) fn stages(&mut self) {
-        let declared = names::listed(self.schema.listed(keys::section::STAGES), self.diagnostics).into_iter();
-        let mut stages: Vec<_> =
-            declared.map(|item| (item.header, item.table.choice(keys::stage::RUN).unwrap_or(Run::Fixed))).collect();
-        if stages.is_empty() {
-            let header = |name| Header { name: names::built_in(name), doc: None, was: Vec::new() };
-            stages.extend(DEFAULT_STAGES.map(|(name, run)| (header(name), run)));
-        }
-        self.model.stages = stages.into_iter().map(|(header, run)| Stage { header, run }).collect();
     }
 
     /// The order in which the systems run, unless it has a cycle. Both lists are in declared order.
@@ -139,10 +120,12 @@ impl Resolver<'_> {
                         continue;
                     }
                     (Some(first), Some(second)) if self.runs_before(first, second) => {
-                        if [first, second].iter().any(|&stage| self.model.stages[stage].run == Run::Manual) {
+                        let has_no_turn =
+                            |&id: &StageId| matches!(self.model.stages[id].run, Run::Manual | Run::Enter | Run::Exit);
+                        if [first, second].iter().any(has_no_turn) {
                             self.diagnostics
                                 .warning(word.span, format!("`{key}` cannot order `{}` and `{word}`", item.word))
-                                .help("they are in two stages, and a manual stage runs whenever the game calls it");
+                                .help("they are in two stages, and a manual, enter or exit stage has no place in the order");
                         }
                         continue;
                     }
@@ -166,7 +149,7 @@ impl Resolver<'_> {
             Run::Frame if self.model.is_early_frame(id) => Some(1),
             Run::Fixed => Some(2),
             Run::Frame => Some(3),
-            Run::Manual => None,
+            Run::Manual | Run::Enter | Run::Exit => None,
         };
         match (phase(first), phase(second)) {
             (Some(first_phase), Some(second_phase)) => (first_phase, first) < (second_phase, second),

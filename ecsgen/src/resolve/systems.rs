@@ -67,13 +67,17 @@ impl<'a> Resolver<'a> {
             parallel: table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
             rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
-            run_if: None,
+            run_if: Vec::new(),
             every: table.count(system::EVERY).unwrap_or(1),
         };
         let mut draft = Draft { word: item.word, table, system, uses: Vec::new() };
-        draft.system.run_if = table.word(system::RUN_IF).and_then(|word| self.condition(word, &mut draft.uses));
-        if let Some(Run::Startup | Run::Load) = draft.system.stage.map(|stage| self.model.stages[stage].run) {
-            self.refuse_keys(table, &[system::EVERY.rule], "a startup or load system", "its stage does not repeat");
+        draft.system.run_if = self.conditions(table, keys::RUN_IF, &mut draft.uses);
+        draft.uses.extend(draft.system.stage.iter().flat_map(|&stage| &self.stage_uses[stage]));
+        let (every, help) = (&[system::EVERY.rule], "its stage does not repeat");
+        match draft.system.stage.map(|stage| self.model.stages[stage].run) {
+            Some(Run::Startup | Run::Load) => self.refuse_keys(table, every, "a startup or load system", help),
+            Some(Run::Enter | Run::Exit) => self.refuse_keys(table, every, "an enter or exit system", help),
+            _ => {}
         }
         draft.system.kind = self.kind(&mut draft);
         self.folds(&mut draft);

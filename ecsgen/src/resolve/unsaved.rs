@@ -132,7 +132,7 @@ impl<'a> Resolver<'a> {
         let system = &draft.system;
         self.run_of(draft) == Some(Run::Fixed)
             && system.every == 1
-            && system.run_if.is_none()
+            && system.conditions(&self.model).next().is_none()
             && system.watches.is_empty()
     }
 

@@ -30,8 +30,9 @@ impl Resolver<'_> {
             self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
         }
         let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
-        for (node, id) in self.schema.listed(keys::section::STAGES).zip(model.stages.ids()) {
-            if let Some(name) = node.word_or(keys::NAME).filter(|_| !occupied.contains(&id)) {
+        for (_, stage) in model.stages.iter().filter(|(id, _)| !occupied.contains(id)) {
+            let declared = self.schema.listed_as(keys::section::STAGES, stage.header.name.as_str());
+            if let Some(name) = declared.and_then(|node| node.word_or(keys::NAME)) {
                 self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
             }
         }

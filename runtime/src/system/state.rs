@@ -23,7 +23,8 @@ pub(crate) enum Reading {
 /// What a world of type `W`, whose partitions are `P`, keeps for one system.
 pub struct SystemState<W, P> {
     pub(crate) enabled: bool,
-    /// How often its stage has come round, for `every` outside fixed stages.
+    /// How often its stage has come round, for `every` outside fixed stages. In an enter or exit stage, 1 if the
+    /// condition held when it was last tested.
     pub(crate) stage_runs: u64,
     pub(crate) reading: Reading,
     pub(crate) skipped: Skipped,

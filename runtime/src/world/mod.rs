@@ -17,6 +17,7 @@ pub(crate) mod schema;
 mod spawn;
 mod states;
 mod take;
+mod turns;
 mod work;
 
 use alloc::boxed::Box;

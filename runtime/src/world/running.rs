@@ -140,8 +140,8 @@ impl<S: Schema> World<S> {
             state.reading = match info.run() {
                 _ if !state.enabled => Reading::Closed,
                 Some(StageRun::Startup | StageRun::Load) => Reading::Closed,
+                Some(StageRun::Enter | StageRun::Exit) | None => Reading::Provisional,
                 Some(_) => Reading::Open,
-                None => Reading::Provisional,
             };
             self.skip_to_end(system);
         }

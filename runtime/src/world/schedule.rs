@@ -23,6 +23,7 @@ impl<S: Schema> World<S> {
         }
         self.start();
         self.remember_step();
+        self.run_turns();
         self.run_stages(StageRun::Fixed);
         if const { !S::INFO.logs.is_empty() } {
             self.pass_resting_readers(|system| S::INFO.system(system).run() == Some(StageRun::Fixed));
@@ -139,13 +140,16 @@ impl<S: Schema> World<S> {
         while position < S::INFO.stages.len() {
             if S::INFO.stages[position].run == run {
                 self.run_one(S::INFO.stages[position].stage);
+                if run == StageRun::Fixed {
+                    self.run_turns();
+                }
             }
             position += 1;
         }
     }
 
     #[inline(always)]
-    fn run_one(&mut self, stage: S::Stage) {
+    pub(super) fn run_one(&mut self, stage: S::Stage) {
         let _span = stage_span(stage);
         self.on_panic(
             Self::abandon_work,

@@ -246,6 +246,10 @@ pub enum StageRun {
     Load,
     /// When the game says.
     Manual,
+    /// In a step, once its condition has turned true.
+    Enter,
+    /// The same, once it has turned false.
+    Exit,
 }
 
 /// One system or observer.

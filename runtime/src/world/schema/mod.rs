@@ -71,6 +71,12 @@ pub trait Schema: Sized + 'static {
     #[doc(hidden)]
     fn run_stage(world: &mut World<Self>, stage: Self::Stage);
 
+    /// Whether the `when` of an enter or exit stage does.
+    #[doc(hidden)]
+    fn holds(_world: &World<Self>, _stage: Self::Stage) -> bool {
+        false
+    }
+
     #[doc(hidden)]
     fn observes(_observer: Self::System, _structure: &Structure, _at: Location) -> bool {
         false

@@ -6,7 +6,7 @@ use fastrand::Rng;
 const ITEM_NAMES: &str = "Row Table Context Pair Source Target Chunk Box Result Some None Ok Err Default Clone Copy Send \
     Type Match Loop Fn Crate Super Store Stores Schema Value System Stage Holder Resources Archetype Component Spawns Len \
     Run Key Payload At I E S Cx Rt Structure Queue Parts Data Core Std Iterator Into From Debug Sized Drop Reason Indices \
-    Targets Hits Point Near Sort Next Start End Again Wanted Seed Sum Fold Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
+    Targets Hits Point Near Sort IsDue Next Start End Again Wanted Seed Sum Fold Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
     Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Requested Selection Scratch PartialEq";
 const FIELD_NAMES: &str =
     "x y type self len id entity value fn crate i at rt clone default f other field0 x_0 out input";
@@ -277,7 +277,12 @@ impl RandomSchema {
     fn add_systems(&mut self) {
         let stages = [("Startup", "startup"), ("Load", "load"), ("Early", "frame"), ("Update", "fixed")];
         let stages = stages.into_iter().chain([("Frame", "frame"), ("Match", "manual")]);
-        let stages = Vec::from_iter(stages.map(|(name, run)| format!("{{ name = {name:?}, run = {run:?} }}")));
+        let mut stages = Vec::from_iter(stages.map(|(name, run)| format!("{{ name = {name:?}, run = {run:?} }}")));
+        let keys = self
+            .resources
+            .first()
+            .map_or(String::new(), |switch| format!("run = 'enter', when = '{switch}', run_if = '{switch}', "));
+        stages.push(format!("{{ name = 'Turn', {keys}after = 'Update' }}"));
         self.lines.extend([format!("stages = [{}]", stages.join(", ")), "systems = [".into()]);
         for name in self.subset(&Vec::from_iter(SYSTEM_NAMES.split_whitespace()), 30, 40) {
             let keys = [vec![format!("name = {name:?}")], self.system()].concat();
@@ -289,8 +294,10 @@ impl RandomSchema {
     fn system(&mut self) -> Vec<String> {
         let listable = [&self.resources[..], &self.events, &self.relations].concat();
         let (read, written) = (self.subset(&listable, 0, 2), self.subset(&listable, 0, 1));
-        let stage =
-            format!("stage = {:?}", self.choose("Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match"));
+        let stage = format!(
+            "stage = {:?}",
+            self.choose("Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match;Turn")
+        );
         let watchable = [&self.components[..], &self.tags, &self.relations].concat();
         let kind = self.rng.u32(0..25);
         let mut keys = match kind {
@@ -330,7 +337,7 @@ impl RandomSchema {
             keys.push(list("spawn", &self.subset(&self.archetypes.clone(), 1, 2)));
         }
         if let (Some(switch), true) = (self.resources.first().copied(), self.one_in(8)) {
-            keys.push(format!("run_if = {switch:?}"));
+            keys.push(self.choose("run_if = '@';run_if = ['@', '!@']").replace('@', switch));
         }
         if (12..15).contains(&kind) {
             keys.push(format!("on = {:?}", self.choose("spawn;despawn;despawn;move")));

@@ -45,6 +45,9 @@ fn all_that_a_query_matches_moves_links_and_dies() {
     world.retarget_matches::<Busy, Follows>(ids[5]).unwrap();
     assert!(world.sources::<Follows>(ids[5]).eq(ids[..3].iter().copied()));
     assert_eq!(world.relation::<Follows>().payload(ids[1]), Some(&Follows(3)));
+    world.link(ids[3], Follows(1), ids[5]).unwrap();
+    assert_eq!(world.unlink_matches::<Busy, Follows>(), 3);
+    assert!(world.sources::<Follows>(ids[5]).eq([ids[3]]));
     assert_eq!(world.despawn_matches::<Busy>(), 3);
     assert_own_values(&world, &ids, &[0, 1, 2]);
 }

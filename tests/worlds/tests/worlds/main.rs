@@ -18,6 +18,7 @@ mod places;
 mod readers;
 mod relations;
 mod safety;
+mod screens;
 mod tables;
 mod threads;
 mod time;
