@@ -4,7 +4,8 @@ use super::items::tables;
 use super::schedule::{self, StageConflicts, Wait};
 use super::{Entry, Kind, joined};
 use crate::model::{
-    Access, ComponentId, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind, Trigger, WatchKind,
+    Access, Body, ComponentId, Condition, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind, Trigger,
+    WatchKind,
 };
 use crate::plan::{Order, Plan, Route, Rows, Style, Tests};
 
@@ -31,8 +32,8 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     for (id, stage) in model.stages.iter() {
         let mut entry = Entry::new(Kind::Stage, &stage.header);
         entry.fact("runs", schedule::when(stage));
-        entry.list("condition", stage.when.iter().map(|it| model.condition_text(it)));
-        entry.list("only if", stage.run_if.iter().map(|it| model.condition_text(it)));
+        entry.list("condition", stage.when.iter().map(|it| condition(model, it)));
+        entry.list("only if", stage.run_if.iter().map(|it| condition(model, it)));
         for (wave, number) in plan.waves[id].iter().zip(1..) {
             let names = joined(wave.iter().map(|&id| &model.systems[id].header.name));
             entry.fact("order", format!("{number}. {names}{}", if wave.len() > 1 { " (side by side)" } else { "" }));
@@ -66,7 +67,7 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     let mut entry = Entry::new(Kind::System, &system.header);
     let pace = if system.every > 1 { format!(", one run in {}", system.every) } else { String::new() };
     entry.list("stage", system.stage.map(|stage| format!("{}{pace}", model.stages[stage].header.name)));
-    entry.list("only if", system.conditions(model).map(|it| model.condition_text(it)));
+    entry.list("only if", system.conditions(model).map(|it| condition(model, it)));
     entry.fact("called", called(model, &system.kind));
     let labels: &[_] = if its_loop.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
     for (label, side) in labels.iter().zip(&its_loop.sides) {
@@ -157,6 +158,21 @@ fn called(model: &Model, kind: &SystemKind) -> String {
         SystemKind::Observer(Trigger::Spawn, _) => "when an entity is spawned".into(),
         SystemKind::Observer(Trigger::Despawn, _) => "when an entity is despawned".into(),
         SystemKind::Observer(Trigger::Move, _) => "when a move or conversion makes an entity match".into(),
+    }
+}
+
+/// As a schema writes it.
+fn condition(model: &Model, condition: &Condition) -> String {
+    let resource = &model.resources[condition.resource];
+    let field = match (&resource.data.body, condition.field) {
+        (Body::Fields(fields), Some(position)) => format!(".{}", fields[position].header.name),
+        _ => String::new(),
+    };
+    let (subject, [not, compared]) =
+        (format!("{}{field}", resource.header.name), if condition.negated { ["!", "!="] } else { ["", "=="] });
+    match condition.variant {
+        Some((id, position)) => format!("{subject} {compared} {}", model.enums[id].variants[position].header.name),
+        None => format!("{not}{subject}"),
     }
 }
 

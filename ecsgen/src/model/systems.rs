@@ -319,21 +319,6 @@ impl Model {
         [follow.handle, follow.component].map(|id| self.components[id].header.name.snake_text()).join("_")
     }
 
-    /// The value that a condition tests, and what it must be, as a schema writes them.
-    pub fn condition_text(&self, condition: &Condition) -> String {
-        let resource = &self.resources[condition.resource];
-        let field = match (&resource.data.body, condition.field) {
-            (super::Body::Fields(fields), Some(position)) => format!(".{}", fields[position].header.name),
-            _ => String::new(),
-        };
-        let (subject, [not, compared]) =
-            (format!("{}{field}", resource.header.name), if condition.negated { ["!", "!="] } else { ["", "=="] });
-        match condition.variant {
-            Some((id, position)) => format!("{subject} {compared} {}", self.enums[id].variants[position].header.name),
-            None => format!("{not}{subject}"),
-        }
-    }
-
     /// As a schema writes it.
     pub fn filter_name(&self, filter: Filter) -> String {
         match filter {

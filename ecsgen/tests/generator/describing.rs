@@ -108,3 +108,37 @@ fn every_item_of_every_fixture_is_reported_with_its_code() {
         }
     }
 }
+
+#[test]
+fn searches_indexes_and_conditions_are_explained() {
+    let more = r#"
+        [[systems]]
+        name = "flock"
+        stage = "Turn"
+        pair = { near = "Position", within = "Game.sight" }
+        unordered = true
+        target.read = ["Name"]
+
+        [[stages]]
+        name = "Turn"
+        after = "Update"
+        run = "enter"
+        when = "!Game.paused"
+
+        [resources.Game]
+        fields = { sight = "f32", paused = "bool" }
+
+        [queries.ships]
+        near = { by = "Position", cell = 4 }
+        sort = "Position.y"
+    "#;
+    let text = Sandbox::with(format!("{FLEET}{more}")).run(&["explain", "ecs.toml"]).succeeds().stdout;
+    let facts = [
+        "for each unordered pair whose Position is within Game.sight",
+        "a grid of Position, with cells of side 4",
+        "a sorted tree of Position.y",
+        "when its condition turns true",
+        "!Game.paused",
+    ];
+    assert_has(&text, &facts);
+}

@@ -118,6 +118,16 @@ fn opaque_pair(e: opaque_pair::Pair, _: &mut opaque_pair::Context) {
 }
 
 #[inline(always)]
+fn near(e: near::Pair, _: &mut near::Context) {
+    e.source.life.0 += (e.target.place.x - e.source.place.x) / (1.0 + e.source.place.y.abs().sqrt());
+}
+
+#[inline(always)]
+fn all(e: all::Pair, _: &mut all::Context) {
+    e.source.life.0 += e.target.place.x;
+}
+
+#[inline(always)]
 fn chunk(e: chunk::Chunk, _: &mut chunk::Context) {
     e.life.iter_mut().for_each(|life| life.0 *= 0.5);
 }
