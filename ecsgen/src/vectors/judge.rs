@@ -77,7 +77,8 @@ impl<'a> Body<'a> {
                     copies.entry(&origin.copy).or_default().push(it);
                 }
             }
-            verdicts.extend(copies.iter().map(|(copy, loops)| (system, self.verdict(system, copy, loops))));
+            let judge = if model.systems[system].nearness().is_some() { Self::pack_verdict } else { Self::verdict };
+            verdicts.extend(copies.iter().map(|(copy, loops)| (system, judge(self, system, copy, loops))));
             // A chunk system's loops are in its function, so there are none here if that is not inlined.
             let everywhere = Vec::from_iter(0..self.origins.len());
             let verdict = match self.game_code(system, &everywhere).any(|(it, frames)| is_system_call(it, frames)) {
@@ -178,6 +179,29 @@ impl<'a> Body<'a> {
         Verdict { packing, findings }
     }
 
+    /// For a `near` system. The compiler unrolls its short loop over a pack's lanes and then joins those, so the vectors
+    /// are in the loop over targets, which the vectoriser has not marked.
+    fn pack_verdict(&self, system: SystemId, copy: &[(usize, usize)], loops: &[&Loop]) -> Verdict {
+        // The runtime forms no packs there.
+        if self.level() == Level::Baseline {
+            return Verdict { packing: Packing::Scalar, findings: Vec::new() };
+        }
+        let mut verdict = self.verdict(system, copy, loops);
+        // Each lane has sums of its own, which it carries from target to target.
+        verdict.findings.retain(|it| !matches!(it.cause, Cause::FloatSum | Cause::Carried | Cause::NotWorthIt));
+        if verdict.packing != Packing::Packed && verdict.findings.is_empty() {
+            let is_its = |it: &Origin| it.system == system && !matches!(it.role, Role::Other);
+            let has_lanes = |it: &&Loop| {
+                self.code(&it.blocks).any(|(code, origin)| origin.is_some_and(is_its) && works_across_lanes(code))
+            };
+            match loops.iter().any(has_lanes) {
+                true => verdict.packing = Packing::Packed,
+                false => verdict.findings.push(Finding::anywhere(Cause::NotWorthIt)),
+            }
+        }
+        verdict
+    }
+
     /// What is left of a vector loop with few rounds, which the compiler unrolls until it is no loop.
     fn wide_blocks(&self, system: SystemId, copy: &[(usize, usize)]) -> BTreeSet<usize> {
         let is_its = |it: &Origin| it.system == system && it.copy == copy && !matches!(it.role, Role::Other);
@@ -188,4 +212,16 @@ impl<'a> Body<'a> {
 
 fn is_wide(instruction: Instruction) -> bool {
     instruction.has_vector_type() && WIDE_VALUES.iter().any(|name| instruction.text.contains(name))
+}
+
+/// Whether it computes with a vector that is too wide to be a value of one row, and is not of the loop's own flags.
+fn works_across_lanes(instruction: Instruction) -> bool {
+    const MOVES: [&str; 6] = ["load", "store", "phi", "insertelement", "extractelement", "shufflevector"];
+    const VECTORS: [&str; 7] = ["8 x f", "8 x d", "4 x d", "8 x i16", "8 x i32", "8 x i64", "4 x i64"];
+    let has_vector = instruction
+        .text
+        .split('<')
+        .skip(1)
+        .any(|rest| rest.starts_with("16 x ") || VECTORS.iter().any(|vector| rest.starts_with(vector)));
+    has_vector && !MOVES.contains(&instruction.opcode())
 }

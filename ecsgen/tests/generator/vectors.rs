@@ -7,7 +7,7 @@ use crate::sandbox::{Run, SHIP, Sandbox, fixture};
 use crate::scratch::{self, checkout, ecsgen};
 
 /// Each system, the start of its verdict, and a part of its only cause or of that one's remedy.
-const EXPECTED: [(&str, &str, &str); 21] = [
+const EXPECTED: [(&str, &str, &str); 22] = [
     ("plain", "packed (baseline, AVX2, AVX-512)", ""),
     ("short", "packed (baseline, AVX2, AVX-512)", ""),
     ("outlined", "scalar", "its function is not inlined"),
@@ -26,7 +26,8 @@ const EXPECTED: [(&str, &str, &str); 21] = [
     ("label", "scalar by plan: `Label` is not plain data", ""),
     ("pair", "packed", ""),
     ("opaque_pair", "scalar", "`black_box`"),
-    ("near", "packed", ""),
+    ("near", "packed (AVX2, AVX-512); scalar (baseline)", ""),
+    ("opaque_near", "scalar (baseline, AVX2, AVX-512)", "`black_box`"),
     ("all", "packed", ""),
     ("chunk", "packed", ""),
 ];

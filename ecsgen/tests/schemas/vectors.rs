@@ -123,6 +123,11 @@ fn near(e: near::Pair, _: &mut near::Context) {
 }
 
 #[inline(always)]
+fn opaque_near(e: opaque_near::Pair, _: &mut opaque_near::Context) {
+    e.source.life.0 += std::hint::black_box(e.target.place.x);
+}
+
+#[inline(always)]
 fn all(e: all::Pair, _: &mut all::Context) {
     e.source.life.0 += e.target.place.x;
 }
