@@ -185,10 +185,13 @@ fn find<T: Coordinate, const N: usize>(
             if let Some(window) = window.filter(|_| simd::level() == Level::Baseline) {
                 grid.each_stretch(window, |from, to| {
                     grown(hits, (len + to - from) as u32, || 0);
+                    // As locals, these stay in registers.
+                    let (room, ball, keeps, mut found) = (hits.as_mut_slice(), ball, keeps, len);
                     for (slot, (point, tag)) in (from as u32..).zip(grid.in_slots(from..to)) {
-                        hits[len] = slot;
-                        len += usize::from(ball.contains(point) & keeps(tag));
+                        room[found] = slot;
+                        found += usize::from(ball.contains(point) & keeps(tag));
                     }
+                    len = found;
                 });
                 return len;
             }
