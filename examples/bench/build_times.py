@@ -5,13 +5,14 @@ import os
 import resource
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 # Each figure is the least of this many.
-ROUNDS = 3
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 
 PEERS = {
     "hecs": (
