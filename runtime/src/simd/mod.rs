@@ -74,6 +74,19 @@ fn supported() -> Level {
 #[doc(hidden)]
 #[inline(always)]
 pub fn vectorized<T>(body: impl FnOnce(WriteBack) -> T) -> T {
+    vectorized_for(owner(&body), body)
+}
+
+/// Stands for a closure's type, and takes no room.
+#[inline(always)]
+pub(crate) fn owner<F>(_: &F) -> [F; 0] {
+    []
+}
+
+/// Files the copies with the closure of an [`owner`], for a `body` of the runtime's that wraps one of a system's.
+#[inline(always)]
+pub(crate) fn vectorized_for<O, T>(owner: [O; 0], body: impl FnOnce(WriteBack) -> T) -> T {
+    let body = (owner, body);
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     match level() {
         // SAFETY: the level is one that `supported` found.
@@ -87,23 +100,30 @@ pub fn vectorized<T>(body: impl FnOnce(WriteBack) -> T) -> T {
 
 /// The compiler files methods with their type, so each copy is built with its own system's module. As free functions
 /// they would share one unit, and an edit to any system would rebuild every loop.
-trait AtEachLevel<T>: FnOnce(WriteBack) -> T + Sized {
+trait AtEachLevel<T>: Sized {
+    fn call(self, write_back: WriteBack) -> T;
+
     #[inline(never)]
     fn baseline(self) -> T {
-        self(WriteBack::PLAIN)
+        self.call(WriteBack::PLAIN)
     }
 
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
     unsafe fn avx2(self) -> T {
-        self(WriteBack::without_masks())
+        self.call(WriteBack::without_masks())
     }
 
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     #[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
     unsafe fn avx512(self) -> T {
-        self(WriteBack::PLAIN)
+        self.call(WriteBack::PLAIN)
     }
 }
 
-impl<T, F: FnOnce(WriteBack) -> T> AtEachLevel<T> for F {}
+impl<O, T, F: FnOnce(WriteBack) -> T> AtEachLevel<T> for ([O; 0], F) {
+    #[inline(always)]
+    fn call(self, write_back: WriteBack) -> T {
+        self.1(write_back)
+    }
+}

@@ -1,7 +1,7 @@
 //! Every row of a system's tables, as runs in table order.
 
 use super::{Cells, Scratch};
-use crate::simd::{WriteBack, vectorized};
+use crate::simd::{WriteBack, owner, vectorized_for};
 use crate::storage::{ones, pack_flags};
 use crate::structure::{Run, Structure, TableId, TableIds, TableSet};
 
@@ -35,7 +35,8 @@ pub fn vectorized_runs<'a, C: Cells>(
         };
     }
     // Moving all into a new closure here lets the loop above keep them in registers.
-    vectorized(
+    vectorized_for(
+        owner(&body),
         #[inline(always)]
         move |write_back| {
             let (columns, limit) = (scratch.of::<C>(), const { if size_of::<C>() == 0 { WHOLE_TABLE } else { BLOCK } });
