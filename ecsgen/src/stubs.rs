@@ -124,7 +124,8 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
     let queries = system.queries.iter().map(|&id| &model.queries[id]);
     let queries =
         queries.filter(|it| it.query.terms.iter().map(|term| term.access).fold(Access::Read, Ord::max) == access);
-    let items = (resources.chain(relations))
+    let locals = system.locals.iter().filter(|_| access == Access::Write).map(|&id| &model.locals[id].header);
+    let items = (resources.chain(locals).chain(relations))
         .chain(events.iter().map(|&id| &model.events[id].header))
         .chain(queries.map(|named| &named.header));
     fields.extend(items.map(|header| format!("cx.{}", header.name.snake())));

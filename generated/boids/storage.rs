@@ -54,3 +54,5 @@ impl rt::Stored<Schema> for data::Velocity {
         &[tables::BOID, tables::HAWK],
     );
 }
+
+impl rt::Partitions for Partition {}

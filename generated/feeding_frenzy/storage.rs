@@ -151,3 +151,5 @@ impl rt::State for data::Appetite {
     type Schema = Schema;
     const PARTITION: Partition = Partition::Appetite;
 }
+
+impl rt::Partitions for Partition {}

@@ -74,3 +74,5 @@ impl rt::Stored<Schema> for data::Velocity {
     const INDEX: usize = Component::Velocity as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
 }
+
+impl rt::Partitions for Partition {}

@@ -39,3 +39,5 @@ impl rt::State for data::Mood {
     type Schema = Schema;
     const PARTITION: Partition = Partition::Mood;
 }
+
+impl rt::Partitions for Partition {}

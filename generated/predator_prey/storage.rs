@@ -71,3 +71,4 @@ impl rt::TakesSource<Schema, Id<data::Predator>> for data::Hunting {}
 impl rt::TakesTarget<Schema, Entity> for data::Hunting {}
 impl rt::TakesTarget<Schema, Id<data::Animal>> for data::Hunting {}
 impl rt::TakesTarget<Schema, Id<data::Prey>> for data::Hunting {}
+impl rt::Partitions for Partition {}

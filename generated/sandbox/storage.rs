@@ -173,3 +173,5 @@ impl rt::Stored<Schema> for data::Stride {
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
 }
+
+impl rt::Partitions for Partition {}

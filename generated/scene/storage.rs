@@ -126,4 +126,7 @@ impl rt::TakesTarget<Schema, Id<data::Category>> for data::OnLayer {}
 
 impl rt::Event<Schema> for data::Damage {
     const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.damage;
+    const POSITION: usize = 0;
 }
+
+impl rt::Partitions for Partition {}

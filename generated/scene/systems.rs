@@ -456,6 +456,7 @@ pub mod regenerate {
         health_store: &mut Store<data::Health>,
     ) {
         let rt::Running { structure, time, seed, state } = system;
+        let time = &state.with_interval(time);
         state.selection.add_with::<Schema, data::Health>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {

@@ -41,6 +41,14 @@ pub enum Error {
         /// The name of the component.
         component: &'static str,
     },
+    /// The component comes and goes with the states of a partition, and not by `insert` or `remove`.
+    #[non_exhaustive]
+    OfState {
+        /// The name of the partition.
+        partition: &'static str,
+        /// The name of the component.
+        component: &'static str,
+    },
     /// A conversion needs a value for a component that has no default.
     #[non_exhaustive]
     NoDefault {
@@ -131,6 +139,9 @@ impl fmt::Display for Error {
             Self::DoesNotFit { archetype, item } => write!(f, "archetype `{archetype}` has no place for `{item}`"),
             Self::Required { archetype, component } => {
                 write!(f, "archetype `{archetype}` requires `{component}`, so it cannot be removed")
+            }
+            Self::OfState { partition, component } => {
+                write!(f, "`{component}` belongs to states of `{partition}`, so only a move adds or removes it")
             }
             Self::NoDefault { archetype, component } => {
                 write!(f, "archetype `{archetype}` requires `{component}`, which has no default")

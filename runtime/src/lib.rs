@@ -62,8 +62,8 @@ pub use system::Skipped;
 #[cfg(feature = "parallel")]
 pub use system::Threading;
 pub use time::Time;
-pub use world::schema::{Archetype, Bundle, Component, Event, Interpolated, Relation, Schema, State, ToOne};
-pub use world::{Blueprint, Holder, InState, Linked, Refused, With, World};
+pub use world::schema::{Archetype, Bundle, Component, Event, Interpolated, IntoState, Relation, Schema, State, ToOne};
+pub use world::{Blueprint, Holder, InState, Linked, Ran, Refused, With, World};
 
 /// What generated code uses. It changes between versions without notice.
 #[doc(hidden)]
@@ -77,7 +77,7 @@ pub mod internal {
     pub use crate::data::Lerp;
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
-    pub use crate::persist::checksum::{Checksummed, Hashing};
+    pub use crate::persist::checksum::{Checksummed, Hashing, checksum_of};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
     pub use crate::persist::codec::{Portable, Serde, Serialize};
@@ -95,7 +95,7 @@ pub mod internal {
     };
     pub use crate::system::*;
     pub use crate::world::schema::*;
-    pub use crate::world::{CommandQueue, Holder, Observed, Running, World};
+    pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, Running, World};
     pub use crate::{
         __abilities as abilities, __accepts as accepts, __component as component, __deref as deref,
         __dispatch as dispatch, __kind as kind, __lens as lens, __relation as relation,

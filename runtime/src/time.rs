@@ -8,6 +8,8 @@ use core::time::Duration;
 pub struct Time {
     /// In seconds, the frame's length in a frame stage, and one step elsewhere, whatever the system's `every`.
     pub delta: f32,
+    /// For a system with `every`, the sum of `delta` since it last ran or the world began. Elsewhere `delta`.
+    pub interval: f32,
     /// How many fixed steps are complete.
     pub step: u64,
     /// Simulated seconds. In a frame stage they include the part of a step that `alpha` gives.
@@ -59,12 +61,14 @@ impl Clock {
     #[inline(always)]
     pub fn in_step(&self) -> Time {
         let elapsed = self.step as i64 as f64 * self.step_seconds;
-        Time { delta: self.step_seconds as f32, step: self.step, elapsed, alpha: 1.0 }
+        let delta = self.step_seconds as f32;
+        Time { delta, interval: delta, step: self.step, elapsed, alpha: 1.0 }
     }
 
     pub fn in_frame(&self, length: Duration) -> Time {
         let alpha = self.alpha();
         let elapsed = (self.step as f64 + f64::from(alpha)) * self.step_seconds;
-        Time { delta: length.as_secs_f32(), step: self.step, elapsed, alpha }
+        let delta = length.as_secs_f32();
+        Time { delta, interval: delta, step: self.step, elapsed, alpha }
     }
 }

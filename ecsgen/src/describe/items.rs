@@ -8,7 +8,7 @@ use crate::model::{
     Access, Archetype, Body, Cardinality, ComponentId, End, Header, MOST_LANES, Model, Name, OnDespawn,
     PartitionStorage, Relation, Removable, TableId, TableSet, Watched,
 };
-use crate::plan::{Borrowed, LogSubject, Plan, Why};
+use crate::plan::{Borrowed, LogSubject, Plan, Why, state_words};
 
 type Users<'m> = BTreeMap<(Borrowed, Access), Vec<&'m Name>>;
 
@@ -32,9 +32,16 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
     for (id, it) in model.events.iter() {
         entries.push(used(sized(model, Kind::Event, &it.header, &it.data.body), Borrowed::Event(id)));
     }
-    for partition in model.partitions.values() {
+    for (id, partition) in model.partitions.iter() {
         let mut entry = Entry::new(Kind::Partition, &partition.header);
         entry.list("states", partition.states.values().map(|state| &state.name));
+        for (state, data) in partition.data.iter().filter(|(_, data)| !data.is_empty()) {
+            let names = joined(data.iter().map(|&id| &model.components[id].header.name));
+            let route = if state_words(model, data).is_some() { "" } else { "; e.move_to with these is a command" };
+            entry.fact("data", format!("{}: {names}{route}", partition.states[state].name));
+        }
+        let watchers = plan.tracking.watchers.get(&Watched::Partition(id)).into_iter().flatten();
+        entry.list("watched by", watchers.map(|&(id, _)| &model.systems[id].header.name));
         entry.fact(
             "storage",
             match partition.storage {
@@ -49,7 +56,7 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
         entry.list("variants", enumeration.variants.iter().map(|variant| &variant.header.name));
         entries.push(entry);
     }
-    for (id, named) in model.types.iter() {
+    for (id, named) in model.types.iter().filter(|(_, named)| !named.is_item) {
         let mut entry = Entry::new(Kind::Type, &named.header);
         entry.fact("size", size(model.bytes(&crate::model::Ty::Named(id))));
         entries.push(entry);
@@ -96,6 +103,7 @@ fn archetype<'m>(plan: &Plan<'m>, archetype: &'m Archetype) -> Entry<'m> {
     let bytes = counted(sizes.iter().flatten().sum::<usize>(), "byte");
     entry.fact("row", format!("{bound}{bytes}, and 4 for the entity's index"));
     entry.list("tags", tags.iter().map(|&id| &model.components[id].header.name));
+    entry.list("in some states", archetype.of_states.keys().map(|&id| &model.components[id].header.name));
     entry.list("optional", archetype.optional.iter().map(|&id| &model.components[id].header.name));
     entry
 }
@@ -124,7 +132,11 @@ fn component<'m>(plan: &Plan<'m>, id: ComponentId) -> Entry<'m> {
         };
         entry.fact("layout", format!("{layout}, because {why}"));
     }
-    for (label, listing) in [("required in", &component.required_in), ("optional in", &component.optional_in)] {
+    let (by_flag, optional) =
+        (&component.optional_in & &component.by_state, &component.optional_in - &component.by_state);
+    for (label, listing) in
+        [("required in", &component.required_in), ("by a flag in", &by_flag), ("optional in", &optional)]
+    {
         entry.list(label, (!listing.is_empty()).then(|| tables(model, listing)));
     }
     entry
@@ -134,7 +146,11 @@ fn tracking(plan: &Plan, item: Borrowed, entry: &mut Entry) {
     let (watched, removable) = match item {
         Borrowed::Component(id) => (Watched::Component(id), Removable::Component(id)),
         Borrowed::Relation(id) => (Watched::Relation(id), Removable::Relation(id)),
-        Borrowed::Resource(_) | Borrowed::Event(_) | Borrowed::Removals(_) => return,
+        Borrowed::Resource(id) => {
+            let watchers = plan.model.systems.values().filter(|system| system.watched_resources.contains(&id));
+            return entry.list("watched by", watchers.map(|system| &system.header.name));
+        }
+        _ => return,
     };
     let name = |&system: &_| &plan.model.systems[system].header.name;
     let watchers = plan.tracking.watchers.get(&watched).into_iter().flatten();

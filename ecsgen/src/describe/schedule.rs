@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Access, Model, Run, Stage, StageId, SystemId};
-use crate::plan::{Borrowed, Conflict, LogSubject, conflict};
+use crate::plan::{Borrowed, Conflict, conflict};
 
 #[derive(Clone, Copy)]
 pub struct Wait {
@@ -87,16 +87,13 @@ impl<'m> StageConflicts<'m> {
 }
 
 pub fn name(model: &Model, item: Borrowed) -> String {
-    let name = match item {
-        Borrowed::Component(id) => &model.components[id].header.name,
-        Borrowed::Relation(id) => &model.relations[id].header.name,
-        Borrowed::Resource(id) => &model.resources[id].header.name,
-        Borrowed::Event(id) => &model.events[id].header.name,
-        Borrowed::Removals(removable) => {
-            return format!("removals of {}", LogSubject::Removals(removable).owner(model).name);
-        }
-    };
-    name.to_string()
+    let name = &item.header(model).name;
+    match item {
+        Borrowed::Removals(_) => format!("removals of {name}"),
+        Borrowed::FormerPairs(_) => format!("former pairs of {name}"),
+        Borrowed::Local(_) => format!("its own {name}"),
+        _ => name.to_string(),
+    }
 }
 
 pub fn when(stage: &Stage) -> &'static str {

@@ -15,6 +15,7 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
         let mut entry = Entry::new(Kind::Query, &named.header);
         entry.fact("matches", matches(model, &named.query, &plan.query_tests[id]));
         entry.fact("len, nth", if plan.query_tests[id].is_empty() { "take constant time" } else { "scan the rows" });
+        entry.list("includes", named.includes_self.then_some("a system's own entities"));
         for index in &named.indexes {
             entry.fact(
                 "index",
@@ -85,7 +86,7 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
                     [false, _] => " in the target",
                     [true, false] => "",
                 };
-                format!("where {} {verb}{end}", schedule::name(model, watch.subject.into()))
+                format!("where {} {verb}{end}", model.watched_header(watch.subject).name)
             }),
         ),
         Rows::RarestOf(components) if components.len() > 1 => {
@@ -95,6 +96,12 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             entry.fact("visits", format!("the entities with {}", names(components)));
         }
     }
+    let label = if system.watches.is_empty() { "only if" } else { "visits" };
+    let all = if system.watches.is_empty() { "" } else { "all, if " };
+    entry.list(
+        label,
+        system.watched_resources.iter().map(|&id| format!("{all}{} changed", model.resources[id].header.name)),
+    );
     for target in its_loop.sides.iter().skip(1).filter(|_| system.search().is_some()) {
         for (label, route) in [("copies of targets", Route::Listed), ("looks up in targets", Route::LookedUp)] {
             let terms = target.terms.iter().filter(|(_, it)| *it == route);
@@ -158,6 +165,8 @@ fn called(model: &Model, kind: &SystemKind) -> String {
         SystemKind::Observer(Trigger::Spawn, _) => "when an entity is spawned".into(),
         SystemKind::Observer(Trigger::Despawn, _) => "when an entity is despawned".into(),
         SystemKind::Observer(Trigger::Move, _) => "when a move or conversion makes an entity match".into(),
+        SystemKind::Observer(Trigger::Enter, _) => "when an entity has come into its states".into(),
+        SystemKind::Observer(Trigger::Exit, _) => "when an entity is about to leave its states".into(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::outline::{Named, named};
 use super::{Changes, Effect, Outline, successor};
-use crate::model::{Filter, Model, Query, Run, System, SystemKind, Watched};
+use crate::model::{Filter, Model, Query, Run, System, SystemKind, WatchKind};
 
 /// What of a schema decides the next step, apart from its items.
 pub struct Schedule {
@@ -68,13 +68,9 @@ fn selection(model: &Model, system: &System) -> BTreeSet<(String, String)> {
             selection.extend(filters.iter().map(|&filter| (format!("{side} {key}"), name(filter))));
         }
     }
-    selection.extend(system.watches.iter().map(|watch| {
-        let subject = match watch.subject {
-            Watched::Component(id) => Filter::Component(id),
-            Watched::Relation(id) => Filter::Source(id),
-        };
-        (format!("{:?}", watch.kind), name(subject))
-    }));
+    let watches = system.watches.iter().map(|watch| (watch.kind, model.watched_header(watch.subject)));
+    let resources = system.watched_resources.iter().map(|&id| (WatchKind::Changed, &model.resources[id].header));
+    selection.extend(watches.chain(resources).map(|(kind, header)| (format!("{kind:?}"), header.name.to_string())));
     selection
 }
 
@@ -136,6 +132,7 @@ impl Changes {
         }
         let selection = before.selection.iter().map(|(part, name)| {
             let name = renamed(&schema.relations, renamed(&schema.archetypes, renamed(&schema.components, name)));
+            let name = renamed(&schema.partitions, renamed(&schema.resources, name));
             let name = schema.partitions.iter().fold(name, |name, partition| renamed(&partition.it.states, name));
             (part.clone(), name.to_owned())
         });

@@ -4,6 +4,7 @@
 mod future;
 mod outline;
 mod shapes;
+mod states;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -69,7 +70,7 @@ impl Changes {
             before.into_iter().for_each(|before| changes.partition(&path, before, after));
         }
         for (path, before, after) in changes.pair_up("", &old.archetypes, &new.archetypes, Effect::Dropped) {
-            before.into_iter().for_each(|before| changes.archetype(&path, before, after, new));
+            before.into_iter().for_each(|before| changes.archetype(&path, before, after, [old, new]));
         }
         changes.future(old, new);
         changes
@@ -121,13 +122,17 @@ impl Changes {
         }
     }
 
-    fn archetype(&mut self, path: &str, old: &Archetype, new: &Archetype, schema: &Outline) {
+    fn archetype(&mut self, path: &str, old: &Archetype, new: &Archetype, schemas @ [_, schema]: [&Outline; 2]) {
         let component = |name: &String| successor(&schema.components, name);
-        for held in old.required.iter().chain(&old.optional).filter_map(component) {
-            if !new.required.contains(&held.name) && !new.optional.contains(&held.name) {
+        for held in old.required.iter().chain(&old.optional).chain(old.of_states.keys()).filter_map(component) {
+            if !(new.required.contains(&held.name)
+                || new.optional.contains(&held.name)
+                || new.of_states.contains_key(&held.name))
+            {
                 self.note(Effect::Dropped, &format!("{path}.{}", held.name), "is no longer part of the archetype");
             }
         }
+        self.state_data(path, old, new, schemas);
         let had: BTreeSet<_> = old.required.iter().filter_map(component).map(|it| &it.name).collect();
         for added in new.required.iter().filter(|name| !had.contains(name)).filter_map(component) {
             self.new_value(

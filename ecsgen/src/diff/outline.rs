@@ -24,6 +24,7 @@ impl<T> Named<T> {
 pub struct Outline {
     pub saves: bool,
     pub components: Vec<Named<Slot>>,
+    /// With the local state of systems.
     pub resources: Vec<Named<Slot>>,
     /// Those that a save can hold unread.
     pub events: Vec<Named<Slot>>,
@@ -66,6 +67,8 @@ pub enum SavedType {
 pub struct Archetype {
     pub required: BTreeSet<String>,
     pub optional: BTreeSet<String>,
+    /// For each component of its states: the partition, and the states that have it.
+    pub of_states: BTreeMap<String, (String, BTreeSet<String>)>,
     pub defaults: BTreeMap<String, String>,
     pub partitions: BTreeSet<String>,
 }
@@ -97,6 +100,17 @@ impl Outline {
             let archetype = Archetype {
                 required: components(&mut it.components.iter()),
                 optional: components(&mut it.optional.iter()),
+                of_states: (it.of_states.iter())
+                    .filter(|&(&id, _)| is_saved(model.components[id].persistence))
+                    .map(|(&id, &partition)| {
+                        let partition = &model.partitions[partition];
+                        let states = partition.states_with(id).map(|state| partition.states[state].name.to_string());
+                        (
+                            model.components[id].header.name.to_string(),
+                            (partition.header.name.to_string(), states.collect()),
+                        )
+                    })
+                    .collect(),
                 defaults: it
                     .defaults
                     .iter()
@@ -123,6 +137,10 @@ impl Outline {
         });
         let saved_components = model.components.values().filter(|it| is_saved(it.persistence));
         let saved_resources = model.resources.values().filter(|it| is_saved(it.persistence));
+        let locals = model.locals.values().filter(|it| it.is_saved).map(|it| {
+            let slot = Slot { has_default: true, ..slot(shape(model, &it.ty), None) };
+            Named { name: it.label(), was: it.former_labels(), it: slot }
+        });
         let received: BTreeSet<_> = model.systems.values().flat_map(|system| &system.receives).collect();
         let states = |it: &crate::model::Partition| Partition {
             states: it.states.values().map(|state| named(state, ())).collect(),
@@ -131,7 +149,7 @@ impl Outline {
         Self {
             saves: model.world.features.save,
             components: saved_components.map(|it| item(&it.header, &it.data)).collect(),
-            resources: saved_resources.map(|it| item(&it.header, &it.data)).collect(),
+            resources: saved_resources.map(|it| item(&it.header, &it.data)).chain(locals).collect(),
             events: received.into_iter().map(|&id| item(&model.events[id].header, &model.events[id].data)).collect(),
             declared_events: model.events.values().map(|it| named(&it.header, ())).collect(),
             relations: relations.collect(),
@@ -212,7 +230,7 @@ fn shape(model: &Model, ty: &Ty) -> SavedType {
             TypeShape::Struct(list) | TypeShape::Described { fields: list, .. } => {
                 SavedType::Struct(fields(model, list))
             }
-            TypeShape::Alias(inner) => shape(model, inner),
+            TypeShape::Alias(inner) | TypeShape::Newtype { ty: inner, .. } => shape(model, inner),
         },
         Ty::Glam(glam) => SavedType::Array(Box::new(SavedType::Scalar(glam.scalar)), glam.len),
         Ty::Opaque { path, arguments } => {

@@ -21,7 +21,11 @@ impl Emitter<'_> {
             Some(count) => quote!(rt::Inline<Self::Column, #count>),
             None => quote!(rt::Box<[Self::Column]>),
         };
-        let sets = [(quote!(REQUIRED_IN), &component.required_in), (quote!(OPTIONAL_IN), &component.optional_in)];
+        let sets = [
+            (quote!(REQUIRED_IN), &component.required_in),
+            (quote!(OPTIONAL_IN), &component.optional_in),
+            (quote!(BY_STATE), &component.by_state),
+        ];
         let sets = sets.into_iter().filter(|(_, tables)| !tables.is_empty()).map(|(name, tables)| {
             let tables = self.table_set(tables);
             quote!(const #name: &'static rt::TableSet = #tables;)

@@ -23,6 +23,7 @@ impl Emitter<'_> {
         let may_queue =
             self.may_queue("VALUES_MAY_QUEUE", &quote!(Value), model.components.values().map(|it| &it.data));
         let (defaults, logs, running) = (self.declared_defaults(), self.log_methods(), self.run_methods());
+        let (marks, requests, pairs) = (self.state_marks(), self.read_request(), self.former_pairs());
         quote! {
             impl rt::Schema for Schema {
                 type Resources = Resources;
@@ -40,6 +41,9 @@ impl Emitter<'_> {
                 #lists
                 #defaults
                 #logs
+                #marks
+                #requests
+                #pairs
                 #running
             }
         }
@@ -102,6 +106,38 @@ impl Emitter<'_> {
             });
         }
         code
+    }
+
+    fn state_marks(&self) -> Option<TokenStream> {
+        let (kinds, fields): (Vec<_>, Vec<_>) =
+            self.watched_partitions().map(|(id, _)| (self.partition_kind(id), self.state_marks_field(id))).unzip();
+        (!kinds.is_empty()).then(|| {
+            quote! {
+                fn state_marks(stores: &Stores, partition: Partition) -> Option<&rt::Marks> {
+                    match partition { #(#kinds => Some(&stores.#fields.0),)* _ => None }
+                }
+                #[inline]
+                fn state_marks_mut(stores: &mut Stores, partition: Partition) -> Option<&mut rt::Marks> {
+                    match partition { #(#kinds => Some(&mut stores.#fields.0),)* _ => None }
+                }
+            }
+        })
+    }
+
+    fn former_pairs(&self) -> Option<TokenStream> {
+        let relations = &self.plan.tracking.former_pairs;
+        let fields = Vec::from_iter(relations.keys().map(|&id| self.former_pairs_field(id)));
+        let payloads = relations.keys().map(|&id| self.model.relations[id].header.name.snake());
+        let observed = relations.values().map(|tables| self.table_set(tables));
+        (!relations.is_empty()).then(|| {
+            quote! {
+                fn note_pairs(stores: &mut Stores, structure: &rt::Structure, at: rt::Location) {
+                    #(stores.#fields.note(&stores.#payloads, structure, at, const { #observed });)*
+                }
+                #[inline]
+                fn forget_pairs(stores: &mut Stores) { #(stores.#fields.clear();)* }
+            }
+        })
     }
 
     fn run_methods(&self) -> TokenStream {

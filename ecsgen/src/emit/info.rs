@@ -80,8 +80,14 @@ impl Emitter<'_> {
         let grouped_by = plan.grouped_by.map(|id| self.relation_kind(id)).map(|kind| quote!(grouped_by: Some(#kind),));
         let capacity =
             Some(archetype.capacity).filter(|&rows| rows > 0).map(number).map(|rows| quote!(capacity: #rows,));
+        let of_states = archetype.of_states.iter().map(|(&id, &partition)| {
+            let states = self.model.partitions[partition].states_with(id).map(|state| self.state(partition, state));
+            let (component, partition) = (self.component_kind(id), self.partition_kind(partition));
+            quote!(rt::StateData::of(#component, #partition, &[#(#states as u8),*]))
+        });
         let fields = [
             list("required", archetype.components.iter().map(|&id| self.component_kind(id))),
+            list("of_states", of_states),
             list("optional", archetype.optional.iter().map(|&id| self.component_kind(id))),
             list("partitions", partitions),
             list("relations", plan.relations.iter().map(|&id| self.relation_kind(id))),
@@ -142,10 +148,22 @@ impl Emitter<'_> {
             quote!(tables: #tables,)
         });
         let logs = Tracking::logs_of(system).map(|log| number(tracking.position(log))).map(|log| quote!(#log));
-        let (fields, kind) = (
-            [every, list("watches", watches), hides, tables, list("logs", logs), self.pairs_info(id)],
-            self.system_kind(id),
-        );
+        let resources = system.watched_resources.iter().map(|&id| {
+            let header = &self.model.resources[id].header;
+            let (name, checksum) = (header.name.as_str(), Self::checksum_function(header));
+            quote!(rt::WatchedResource { name: #name, checksum: super::persist::#checksum })
+        });
+        let fields = [
+            every,
+            list("watches", watches),
+            list("resources", resources),
+            list("partitions", system.observed_partitions().map(|id| self.partition_kind(id))),
+            hides,
+            tables,
+            list("logs", logs),
+            self.pairs_info(id),
+        ];
+        let kind = self.system_kind(id);
         updated(quote!(rt::SystemInfo), fields, quote!(#kind, #stage))
     }
 
@@ -164,6 +182,7 @@ impl Emitter<'_> {
         let (variant, kind) = match subject {
             Watched::Component(id) => (quote!(Component), self.component_kind(id)),
             Watched::Relation(id) => (quote!(Relation), self.relation_kind(id)),
+            Watched::Partition(id) => (quote!(Partition), self.partition_kind(id)),
         };
         quote!(rt::Subject::#variant(#kind))
     }

@@ -36,7 +36,13 @@ impl Emitter<'_> {
             }
         });
 
+        let states = self.partitions_with_data().next().map(|_| {
+            quote!(
+                pub use super::states;
+            )
+        });
         quote! {
+            #states
             pub use super::tables;
             #[doc = " Stands for this schema in the runtime's types."]
             #[derive(Clone, Copy, Debug)]

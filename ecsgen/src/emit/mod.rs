@@ -16,6 +16,7 @@ mod relations;
 pub mod root;
 mod schedule;
 pub mod splits;
+mod states;
 mod storage;
 mod system;
 mod tables;
@@ -95,7 +96,7 @@ impl<'a> Emitter<'a> {
         };
         let nested = |module| Module { imports: quote!(), ..module };
         let (info, dispatch) = (self.info(), self.dispatch());
-        vec![
+        let mut modules = vec![
             declared(public("data", "The types that the schema declares.", self.data())),
             private("persist", "The state that is checksummed, copied and saved.", self.persist()),
             nested(public("queries", "The named queries.", self.queries())),
@@ -105,6 +106,11 @@ impl<'a> Emitter<'a> {
             nested(public("systems", "What each system is given, and the loop that calls it.", self.systems())),
             public("tables", "The columns of each archetype, and how its rows come, go and move.", self.tables()),
             private("wiring", "The schema as the runtime sees it.", quote!(#info #dispatch)),
-        ]
+        ];
+        if self.partitions_with_data().next().is_some() {
+            modules.push(nested(public("states", "The states that come with values.", self.states())));
+            modules.sort_by_key(|module| module.name);
+        }
+        modules
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::Emitter;
 use crate::model::{
-    ArchetypeId, ComponentId, Header, List, Model, PartitionId, RelationId, StageId, StateId, SystemId, TableId,
-    identifier,
+    ArchetypeId, ComponentId, Header, List, LocalId, Model, PartitionId, RelationId, StageId, StateId, SystemId,
+    TableId, identifier,
 };
 use crate::plan::{LogSubject, Plan};
 
@@ -62,8 +62,11 @@ impl TableNames {
     }
 }
 
-/// The fields of `Stores` that hold logs. A component's or relation's own field has its name.
-pub struct StoreFields(BTreeMap<LogSubject, Ident>);
+/// The fields that hold logs and local state. A component's or relation's own field has its name.
+pub struct StoreFields {
+    logs: BTreeMap<LogSubject, Ident>,
+    pub locals: List<LocalId, Ident>,
+}
 
 impl StoreFields {
     pub fn new(plan: &Plan) -> Self {
@@ -76,7 +79,10 @@ impl StoreFields {
             let prefix = if matches!(log, LogSubject::Event(_)) { "" } else { "removed_" };
             (log, namer.fresh(&format!("{prefix}{}", log.owner(model).name.snake_text())))
         };
-        Self(plan.tracking.logs.keys().map(field).collect())
+        let (logs, mut namer) = (plan.tracking.logs.keys().map(field).collect(), Namer::new(&[]));
+        let locals =
+            model.locals.values().map(|it| format!("{}_{}", it.owner.name.snake_text(), it.header.name.snake_text()));
+        Self { logs, locals: locals.map(|name| namer.fresh(&name)).collect() }
     }
 }
 
@@ -144,7 +150,23 @@ impl Emitter<'_> {
 
     /// The field of `Stores` that holds a log, if anything reads it.
     pub fn log_field(&self, log: LogSubject) -> Option<&Ident> {
-        self.store_fields.0.get(&log)
+        self.store_fields.logs.get(&log)
+    }
+
+    // These fields of `Stores` end in an underscore, as no name from the schema does unless it is a keyword.
+
+    pub fn state_marks_field(&self, id: PartitionId) -> Ident {
+        format_ident!("{}_marks_", self.model.partitions[id].header.name.snake_text())
+    }
+
+    pub fn former_pairs_field(&self, id: RelationId) -> Ident {
+        format_ident!("former_{}_pairs_", self.model.relations[id].header.name.snake_text())
+    }
+
+    /// The path from `Stores`.
+    pub fn local_field(&self, id: LocalId) -> TokenStream {
+        let field = &self.store_fields.locals[id];
+        quote!(locals_.#field)
     }
 
     pub fn concrete_archetypes(&self) -> impl Iterator<Item = ArchetypeId> + Clone {

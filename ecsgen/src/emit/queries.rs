@@ -6,7 +6,7 @@ use quote::quote;
 use super::Emitter;
 use super::filters::named_archetype;
 use super::tokens::{docs, own_doc, verbatim};
-use crate::model::{Access, ArchetypeId, QueryId, Term};
+use crate::model::{Access, ArchetypeId, Component, Header, QueryId, Term};
 
 impl Emitter<'_> {
     pub fn queries(&self) -> TokenStream {
@@ -68,7 +68,10 @@ impl Emitter<'_> {
     /// The public field of a row for one term, whose type is `ty` unless the term ends in `?`.
     pub fn term_field(&self, term: Term, name: &proc_macro2::Ident, ty: &TokenStream) -> TokenStream {
         let component = &self.model.components[term.component].header.name;
-        if term.maybe {
+        if self.model.components[term.component].is_tag {
+            let docs = own_doc(&format!("Whether it has `{component}`."));
+            return quote!(#docs pub #name: bool);
+        } else if term.maybe {
             let docs = own_doc(&format!("Its `{component}`, if it has one."));
             return quote!(#docs pub #name: Option<#ty>);
         }
@@ -83,8 +86,8 @@ impl Emitter<'_> {
             named_archetype(query).map(|id| self.archetype_type(id)).map_or(quote!(Entity), |ty| quote!(Id<#ty>));
         let (mut views, mut fields) = (Vec::new(), Vec::new());
         for (position, term) in (0..).map(syn::Index::from).zip(&query.terms) {
-            let (item, required) =
-                (&self.model.components[term.component].header.name, (!term.maybe).then(|| quote!(?)));
+            let Component { header: Header { name: item, .. }, is_tag, .. } = &self.model.components[term.component];
+            let required = if *is_tag { Some(quote!(.is_some())) } else { (!term.maybe).then(|| quote!(?)) };
             let (access, fetch) =
                 if term.access == Access::Read { ("read", quote!(get)) } else { ("write", quote!(claim)) };
             let field = item.snake();

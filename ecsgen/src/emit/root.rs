@@ -86,6 +86,9 @@ impl Emitter<'_> {
         let systems =
             model.systems.values().filter(|system| !matches!(system.kind, crate::model::SystemKind::Exclusive));
         let systems = systems.map(|system| system.header.name.snake());
+        let systems: BTreeSet<_> = systems.filter(is_exported).collect();
+        let states = self.partitions_with_data().map(|(_, partition)| partition.header.name.snake());
+        let states = states.filter(|module| is_exported(module) && !systems.contains(module)).collect();
         let lists = [
             (quote!(::ecsgen_runtime), free("Entity Id Reason")),
             (
@@ -95,7 +98,8 @@ impl Emitter<'_> {
             (quote!(self::generated::schema), if model.world.features.snapshot { free("Snapshot") } else { [].into() }),
             (quote!(self::generated::data), data.clone()),
             (quote!(self::generated::queries), queries.clone()),
-            (quote!(self::generated::systems), systems.filter(is_exported).collect()),
+            (quote!(self::generated::states), states),
+            (quote!(self::generated::systems), systems),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(path, names)| {
             let names = names.iter();

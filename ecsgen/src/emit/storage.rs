@@ -4,10 +4,11 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::Emitter;
+use super::data::Needs;
 use super::kinds::variants;
 use super::names::type_of;
-use super::tokens::{braced, own_doc, verbatim};
-use crate::model::{Data, Header, Removable, WatchKind, Watched};
+use super::tokens::{braced, number, own_doc, verbatim};
+use crate::model::{Data, Header, PartitionId, Removable, WatchKind, Watched};
 use crate::plan::LogSubject;
 
 impl Emitter<'_> {
@@ -23,13 +24,25 @@ impl Emitter<'_> {
             let (name, item) = (self.log_field(log), self.log_item(log));
             quote!(pub #name: rt::Log<#item>)
         }));
+        fields.extend(self.watched_partitions().map(|(id, watchers)| {
+            let (name, watchers) = (self.state_marks_field(id), number(watchers));
+            quote!(pub #name: rt::StateMarks<#watchers>)
+        }));
+        fields.extend(self.plan.tracking.former_pairs.keys().map(|&id| {
+            let (name, ty) = (self.former_pairs_field(id), self.relation_type(id));
+            quote!(pub #name: rt::FormerPairs<Schema, #ty>)
+        }));
+        let locals = self.locals();
+        fields.extend(locals.as_ref().map(|_| quote!(pub locals_: Locals)));
         let components = model.components.ids().map(|id| self.component(id));
         let relations = model.relations.ids().map(|id| self.relation(id));
         let events = model.events.iter().map(|(id, event)| {
             let (name, ty) = (self.log_field(LogSubject::Event(id)), type_of(&event.header));
+            let position = number(self.plan.tracking.position(LogSubject::Event(id)));
             quote! {
                 impl rt::Event<Schema> for #ty {
                     const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.#name;
+                    const POSITION: usize = #position;
                 }
             }
         });
@@ -37,25 +50,53 @@ impl Emitter<'_> {
             let (ty, kind) = (type_of(&partition.header), self.partition_kind(id));
             let head = format!("rt::kind!(impl data::{}", partition.header.name.camel());
             let states = verbatim(&(braced(0, &head, variants(partition.states.values())) + ");"));
+            let needs_values = self.needs_values(partition);
             quote! {
                 #states
                 impl rt::State for #ty {
                     type Schema = Schema;
                     const PARTITION: Partition = #kind;
+                    #needs_values
                 }
             }
         });
+        let (destinations, all_partitions) = (self.destinations(), self.partitions_impl());
         quote! {
             pub type Store<C> = rt::Store<Schema, C>;
             pub type Payloads<R> = rt::Payloads<Schema, R>;
             #[doc = " Every value in a world but its resources. A store has a column for each table with its component."]
             #[derive(Default)]
             pub struct Stores { #(#fields,)* }
+            #locals
             #(#components)*
             #(#relations)*
             #(#events)*
             #(#partitions)*
+            #all_partitions
+            #destinations
         }
+    }
+
+    fn locals(&self) -> Option<TokenStream> {
+        let (locals, types) = (&self.model.locals, self.types());
+        let names = Vec::from_iter(self.store_fields.locals.values());
+        let values = locals.values().map(|local| types.value_or_default(&local.ty, None, &mut Needs::default()));
+        let types = locals.values().map(|local| types.ty(&local.ty));
+        (!names.is_empty()).then(|| {
+            quote! {
+                #[doc = " What systems keep under `local`."]
+                pub struct Locals { #(pub #names: #types,)* }
+                impl Default for Locals {
+                    fn default() -> Self { Self { #(#names: #values),* } }
+                }
+            }
+        })
+    }
+
+    /// Each with the number of systems that watch it.
+    pub fn watched_partitions(&self) -> impl Iterator<Item = (PartitionId, usize)> {
+        let watchers = |id| Some((id, self.plan.tracking.watchers.get(&Watched::Partition(id))?.len()));
+        self.model.partitions.ids().filter_map(watchers)
     }
 
     /// The type of a log's items.

@@ -77,7 +77,7 @@ impl Emitter<'_> {
     }
 
     /// Tags and other components with no data are neither columns nor fields of the bundle.
-    fn has_data(&self, id: ComponentId) -> bool {
+    pub fn has_data(&self, id: ComponentId) -> bool {
         !matches!(self.model.components[id].data.body, Body::Unit)
     }
 
@@ -86,18 +86,29 @@ impl Emitter<'_> {
         format_ident!("{}", if is_taken { "A_" } else { "A" })
     }
 
+    /// The fields of its table: the required components with data, and then those of its states.
+    fn columns_of(&self, archetype: &Archetype) -> impl Iterator<Item = ComponentId> {
+        archetype.components.iter().chain(archetype.of_states.keys()).copied().filter(|&id| self.has_data(id))
+    }
+
     fn table_type(&self, archetype: &Archetype) -> TokenStream {
         let (name, access) = (archetype.header.name.camel(), self.access_parameter());
-        let columns = archetype.components.iter().filter(|&&id| self.has_data(id)).map(|&id| {
+        let columns = self.columns_of(archetype).map(|id| {
             let (header, layout, ty) =
                 (&self.model.components[id].header, &self.plan.layouts[id], self.component_type(id));
-            let (field, split, docs) =
-                (header.name.snake(), header.name.camel(), own_doc(&format!("Each row's `{}`.", header.name)));
-            match layout.split {
-                Some(_) => quote!(#docs pub #field: #split<'a, #access>),
-                None if layout.plain => quote!(#docs pub #field: #access::Slice<'a, #ty>),
-                None => quote!(#docs pub #field: #access::Guarded<'a, #ty>),
-            }
+            let (field, split) = (header.name.snake(), header.name.camel());
+            let ty = match layout.split {
+                Some(_) => quote!(#split<'a, #access>),
+                None if layout.plain => quote!(#access::Slice<'a, #ty>),
+                None => quote!(#access::Guarded<'a, #ty>),
+            };
+            let Some(partition) = archetype.of_states.get(&id).map(|&id| &self.model.partitions[id]) else {
+                let docs = own_doc(&format!("Each row's `{}`.", header.name));
+                return quote!(#docs pub #field: #ty);
+            };
+            let states = Vec::from_iter(partition.states_with(id).map(|id| format!("`{}`", partition.states[id].name)));
+            let docs = own_doc(&format!("Each row's `{}`, if they are {}.", header.name, states.join(" or ")));
+            quote!(#docs pub #field: ::core::option::Option<#ty>)
         });
         let mut columns = Vec::from_iter(columns);
         if columns.is_empty() {
@@ -135,7 +146,7 @@ impl Emitter<'_> {
                 fn move_rows(stores: &mut storage::Stores, moves: rt::Moves<'_>) { #(stores.#fields.move_rows(moves);)* }
             }
         });
-        let (read, written) = (self.lent_columns(&columns, false), self.lent_columns(&columns, true));
+        let (read, written) = (self.lent_columns(archetype, false), self.lent_columns(archetype, true));
         let may_queue =
             self.may_queue("MAY_QUEUE", &ty, archetype.components.iter().map(|&id| &self.model.components[id].data));
         quote! {
@@ -165,19 +176,24 @@ impl Emitter<'_> {
         }
     }
 
-    fn lent_columns(&self, columns: &[ComponentId], writes: bool) -> TokenStream {
-        let fields = columns.iter().map(|&id| {
+    fn lent_columns(&self, archetype: &Archetype, writes: bool) -> TokenStream {
+        let fields = Vec::from_iter(self.columns_of(archetype).map(|id| {
             let (field, layout, split) =
                 (self.store_field(id), &self.plan.layouts[id], self.model.components[id].header.name.camel());
-            match (layout.split.is_some(), writes) {
-                (true, false) => quote!(#field: #split::read(stores.#field.slices(run))),
-                (true, true) => quote!(#field: #split::write(stores.#field.slices_mut(run))),
-                (false, false) => quote!(#field: stores.#field.slices(run)),
-                (false, true) if layout.plain => quote!(#field: stores.#field.slices_mut(run)),
-                (false, true) => quote!(#field: stores.#field.guarded(run)),
+            let column = match (layout.split.is_some(), writes) {
+                (true, false) => quote!(#split::read(stores.#field.slices(run))),
+                (true, true) => quote!(#split::write(stores.#field.slices_mut(run))),
+                (false, false) => quote!(stores.#field.slices(run)),
+                (false, true) if layout.plain => quote!(stores.#field.slices_mut(run)),
+                (false, true) => quote!(stores.#field.guarded(run)),
+            };
+            let ty = self.component_type(id);
+            match archetype.of_states.contains_key(&id) {
+                true => quote!(#field: run.has::<schema::Schema, #ty>().then(|| #column)),
+                false => quote!(#field: #column),
             }
-        });
-        if columns.is_empty() { quote!(lent_: rt::PhantomData) } else { quote!(#(#fields),*) }
+        }));
+        if fields.is_empty() { quote!(lent_: rt::PhantomData) } else { quote!(#(#fields),*) }
     }
 
     fn accepted(&self, id: ArchetypeId) -> Option<TokenStream> {

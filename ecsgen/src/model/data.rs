@@ -8,7 +8,7 @@ use quote::quote;
 use super::{ArchetypeId, ComponentId, EnumId, Header, Model, TypeId};
 
 /// The data keys of a component, resource, event or relation.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Data {
     pub body: Body,
     /// Paths of derive macros, as written and without repeats.
@@ -17,7 +17,7 @@ pub struct Data {
     pub attributes: Vec<TokenStream>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub enum Body {
     /// No data: a tag, or an item with no data key or no fields.
     #[default]
@@ -34,7 +34,7 @@ pub enum Body {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub header: Header,
     pub ty: Ty,
@@ -57,11 +57,13 @@ pub struct Variant {
     pub fields: Vec<Field>,
 }
 
-/// A `[types]` entry. No type or enum contains itself, even through a `Vec`.
+/// A `[types]` entry, or a component or resource that is used as a type. No type or enum contains itself, even through a `Vec`.
 #[derive(Debug)]
 pub struct NamedType {
     pub header: Header,
     pub shape: TypeShape,
+    /// Whether it is a component or resource, whose definition it shares.
+    pub is_item: bool,
     pub derives: Vec<TokenStream>,
     pub attributes: Vec<TokenStream>,
 }
@@ -70,6 +72,8 @@ pub struct NamedType {
 pub enum TypeShape {
     /// A struct that the generator defines.
     Struct(Vec<Field>),
+    /// Only for an item.
+    Newtype { ty: Ty, default: Option<Value> },
     /// A short name for another type.
     Alias(Ty),
     /// The user's struct, with all its fields public and listed under their Rust names.
@@ -222,7 +226,7 @@ impl Model {
                 Ty::Enum(id) => self.enums[*id].variants.iter().any(|variant| in_fields(&variant.fields)),
                 Ty::Named(id) => match &self.types[*id].shape {
                     TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => in_fields(fields),
-                    TypeShape::Alias(inner) => self.any_within(inner, test),
+                    TypeShape::Alias(inner) | TypeShape::Newtype { ty: inner, .. } => self.any_within(inner, test),
                 },
                 _ => false,
             }

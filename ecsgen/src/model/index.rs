@@ -26,7 +26,7 @@ macro_rules! indices {
 }
 
 indices!(EnumId TypeId ComponentId ResourceId EventId PartitionId StateId ArchetypeId TableId RelationId QueryId);
-indices!(StageId SystemId);
+indices!(StageId SystemId LocalId);
 
 /// A `Vec` that only its own index type can index.
 #[derive(Clone, Debug)]

@@ -24,10 +24,19 @@ pub struct Component {
     /// Only on plain data that holds a float.
     pub interpolate: bool,
     pub persistence: Persistence,
-    /// The tables whose archetype requires it.
+    /// The tables that have a column of it, for their archetype or one of their states.
     pub required_in: TableSet,
-    /// The tables whose archetype has it as optional. None of these is in `required_in`.
+    /// The tables whose archetype has it as optional, or in a state of a flag. None of these is in `required_in`.
     pub optional_in: TableSet,
+    /// All the tables of the archetypes that have it in some states.
+    pub by_state: TableSet,
+}
+
+impl Component {
+    /// Whether the table's entities can gain and lose it by `insert` and `remove`.
+    pub fn is_optional_in(&self, table: TableId) -> bool {
+        self.optional_in.contains(&table) && !self.by_state.contains(&table)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +65,19 @@ pub struct Partition {
     pub header: Header,
     /// From 1 to 255; the first is the default.
     pub states: List<StateId, Header>,
+    /// The components and tags of each state. Those of the first have defaults.
+    pub data: List<StateId, Vec<ComponentId>>,
     pub storage: PartitionStorage,
+}
+
+impl Partition {
+    pub fn has_data(&self) -> bool {
+        self.data.values().any(|components| !components.is_empty())
+    }
+
+    pub fn states_with(&self, component: ComponentId) -> impl Iterator<Item = StateId> {
+        self.data.iter().filter(move |(_, components)| components.contains(&component)).map(|(state, _)| state)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +98,9 @@ pub struct Archetype {
     /// With `"*"` expanded, and without the required ones.
     pub optional: BTreeSet<ComponentId>,
     pub partitions: BTreeSet<PartitionId>,
-    /// For required components only. The value has the shape of the component's fields, or of its one type.
+    /// The data of its states, each of one partition. None of it is required or optional.
+    pub of_states: BTreeMap<ComponentId, PartitionId>,
+    /// For required components and those of states. The value has the shape of the component's fields, or of its one type.
     pub defaults: BTreeMap<ComponentId, Value>,
     pub capacity: usize,
     /// Its own tables; none if it is abstract.

@@ -67,6 +67,9 @@ impl Split {
             }
             Ty::Named(id) => match &model.types[*id].shape {
                 TypeShape::Alias(inner) => Self::of_type(model, inner, depth),
+                TypeShape::Newtype { ty: inner, .. } => {
+                    parts(vec![Member { step: Step::Inner, shape: Self::of_type(model, inner, depth) }])
+                }
                 TypeShape::Struct(fields) => parts(members(model, fields, deeper, Step::Field)),
                 TypeShape::Described { fields, .. } => {
                     parts(members(model, fields, deeper, |name| Step::ForeignField(name.to_string())))
@@ -137,7 +140,7 @@ impl Model {
             }
             Ty::Named(id) => match &self.types[*id].shape {
                 TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => sum(fields)?,
-                TypeShape::Alias(inner) => self.bytes(inner)?,
+                TypeShape::Alias(inner) | TypeShape::Newtype { ty: inner, .. } => self.bytes(inner)?,
             },
             Ty::Glam(glam) if glam.form == GlamForm::SimdVector => glam.scalar.bytes() * 4,
             Ty::Glam(glam) => glam.scalar.bytes() * glam.len,

@@ -41,6 +41,7 @@ pub struct Model {
     pub stages: List<StageId, Stage>,
     /// By stage and then in running order; observers come last, in declared order as amended by `after` and `before`.
     pub systems: List<SystemId, System>,
+    pub locals: List<LocalId, Local>,
     /// All that a `Value::Shared` refers to.
     pub shared_defaults: Vec<Rc<SharedDefault>>,
 }

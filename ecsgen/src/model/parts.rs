@@ -53,6 +53,7 @@ impl Model {
         match ty {
             Ty::Named(id) => match &self.types[*id].shape {
                 TypeShape::Alias(inner) => self.fields_in(inner),
+                TypeShape::Newtype { ty, .. } => vec![("0".into(), vec![Step::Inner], ty.clone())],
                 TypeShape::Struct(fields) => named(fields, Step::Field),
                 TypeShape::Described { fields, .. } => named(fields, |name| Step::ForeignField(name.to_string())),
             },

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 
 use super::{
-    ArchetypeId, ComponentId, EnumId, EventId, Header, Model, Part, PartitionId, Point, QueryId, RelationId,
-    ResourceId, StageId, StateId, TableSet,
+    ArchetypeId, ComponentId, EnumId, EventId, Header, LocalId, Model, Part, PartitionId, Point, QueryId, RelationId,
+    ResourceId, StageId, StateId, TableSet, Ty,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +16,7 @@ pub enum Access {
 /// The query keys.
 #[derive(Debug, Default)]
 pub struct Query {
-    /// Reads and then writes, in written order. A component appears once, and a tag never.
+    /// Reads and then writes, in written order. A component appears once, and a tag only as a read with `maybe`.
     pub terms: Vec<Term>,
     pub with: Vec<Filter>,
     pub without: Vec<Filter>,
@@ -24,6 +24,13 @@ pub struct Query {
     /// The tables in which a row can match: by the terms, the filters, the relation's end (for a pair), and the
     /// system's `changed` and `added`.
     pub tables: TableSet,
+}
+
+impl Query {
+    /// Those of the states under `with`.
+    pub fn partitions_named(&self) -> impl Iterator<Item = PartitionId> {
+        self.with.iter().filter_map(|filter| if let Filter::State(id, _) = filter { Some(*id) } else { None })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +64,8 @@ pub struct NamedQuery {
     pub query: Query,
     /// At most one of each kind.
     pub indexes: Vec<Index>,
+    /// Whether it has a system's own entities too. That system's rows then hold nothing that either could see changed.
+    pub includes_self: bool,
 }
 
 #[derive(Debug)]
@@ -126,9 +135,15 @@ pub struct System {
     pub queries: Vec<QueryId>,
     /// `changed` and `added`. For a pair system: its own relation, and components of its ends.
     pub watches: Vec<Watch>,
+    /// The resources under `changed`.
+    pub watched_resources: Vec<ResourceId>,
+    pub locals: Vec<LocalId>,
     /// Only on an `Each` system.
     pub follows: Vec<Follow>,
+    /// Empty for an observer.
     pub removed: Vec<Removable>,
+    /// What a despawn observer lists under `removed`.
+    pub former_pairs: Vec<RelationId>,
     /// None is abstract.
     pub spawn: Vec<ArchetypeId>,
     /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.
@@ -139,6 +154,32 @@ pub struct System {
     pub run_if: Vec<Condition>,
     /// At least 1, and 1 for an observer.
     pub every: u32,
+}
+
+/// A value that one system keeps between its runs.
+#[derive(Debug)]
+pub struct Local {
+    /// That of its system.
+    pub owner: Header,
+    /// That of its type.
+    pub header: Header,
+    /// A declared type or enum, with a default.
+    pub ty: Ty,
+    pub is_saved: bool,
+}
+
+impl Local {
+    /// As saves and checksums call it.
+    pub fn label(&self) -> String {
+        format!("{}.{}", self.owner.name, self.header.name)
+    }
+
+    /// The others that it may have in a save.
+    pub fn former_labels(&self) -> Vec<String> {
+        let [owners, types] =
+            [&self.owner, &self.header].map(|it| [vec![it.name.to_string()], it.was.clone()].concat());
+        owners.iter().flat_map(|owner| types.iter().map(move |ty| format!("{owner}.{ty}"))).skip(1).collect()
+    }
 }
 
 impl System {
@@ -244,6 +285,9 @@ pub enum Trigger {
     Spawn,
     Despawn,
     Move,
+    /// Its `with` names a state, and so does that of `Exit`.
+    Enter,
+    Exit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -267,6 +311,7 @@ pub struct Follow {
 pub enum Watched {
     Component(ComponentId),
     Relation(RelationId),
+    Partition(PartitionId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -314,6 +359,15 @@ impl super::Model {
 }
 
 impl Model {
+    #[cfg(feature = "cli")]
+    pub fn watched_header(&self, subject: Watched) -> &Header {
+        match subject {
+            Watched::Component(id) => &self.components[id].header,
+            Watched::Relation(id) => &self.relations[id].header,
+            Watched::Partition(id) => &self.partitions[id].header,
+        }
+    }
+
     /// The name of its field in a row.
     pub fn field_of(&self, follow: Follow) -> String {
         [follow.handle, follow.component].map(|id| self.components[id].header.name.snake_text()).join("_")

@@ -151,10 +151,14 @@ keys!(named_type {
 });
 const TYPE: Grammar = record!("a type": &[FIELDS.rule], named_type::ALL, DEFINITION, HEADER);
 
+keys!(state {
+    COMPONENTS: Words = words("components", "Components and tags that an entity has exactly while it is in this state.");
+});
+
 keys!(partition {
     STATES: Members = members(
         "states",
-        &Grammar::Either(&[Grammar::Text, record!("a state": &[NAME.rule], HEADER)]),
+        &Grammar::Either(&[Grammar::Text, record!("a state": &[NAME.rule], state::ALL, HEADER)]),
         "An entity is in exactly one. The first is the default.",
     )
     .required();
@@ -174,7 +178,7 @@ keys!(archetype {
     EXTENDS: Words =
         word_or_words("extends", "Archetypes whose components, tags, partitions and defaults it inherits.");
     ABSTRACT: Flag = flag("abstract", "It has no entities of its own, and exists to be extended.");
-    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Default values for its required components.");
+    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Default values for its required components, and those of its states.");
     CAPACITY: Count = count("capacity", 0, limits::CAPACITY, "How many rows to reserve when the world is made.");
 });
 const ARCHETYPE: Grammar = record!("an archetype": archetype::ALL, HEADER);
@@ -218,7 +222,11 @@ keys!(index {
     KEY: Text = text("key", "Finds its matches by the value of this component, or of this field of one.");
     SORT: Text = text("sort", "Gives its matches in the order of this component, or of this field of one.");
 });
-const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, &[DOC.rule]);
+
+keys!(query {
+    INCLUDE_SELF: Flag = flag("include_self", "Inside a system, it also has the current entity, or both ends of the pair.");
+});
+const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, query::ALL, &[DOC.rule]);
 
 keys!(stage {
     RUN: Choice<Run> = choice(
@@ -263,7 +271,11 @@ const PAIR_TARGET: Record = Record { noun: "the target of a pair", groups: &[acc
 
 keys!(system {
     QUERIES: Words = words("queries", "Named queries that it can scan and look entities up in.");
-    CHANGED: Words = words("changed", "Visits only entities where one of these has changed since its last run.");
+    LOCAL: Words = words("local", "Types of which it has a value of its own, which is saved with the world.");
+    CHANGED: Words = words(
+        "changed",
+        "Visits only entities where one of these has changed since its last run, or all if a resource among them has.",
+    );
     ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
     SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");
@@ -290,7 +302,13 @@ keys!(system {
     );
     ON: Choice<Trigger> = choice(
         "on",
-        among!("spawn" => Trigger::Spawn, "despawn" => Trigger::Despawn, "move" => Trigger::Move),
+        among! {
+            "spawn" => Trigger::Spawn,
+            "despawn" => Trigger::Despawn,
+            "move" => Trigger::Move,
+            "enter" => Trigger::Enter,
+            "exit" => Trigger::Exit,
+        },
         "Makes it an observer, called when this happens to an entity.",
     );
     PARALLEL: Flag = flag("parallel", "Shares its rows out among threads.");

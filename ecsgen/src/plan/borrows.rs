@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::LogSubject;
 use crate::model::{
-    Access, ComponentId, EventId, Model, Nearness, Pairs, Query, Radius, RelationId, Removable, ResourceId, Search,
-    System, SystemKind, TableSet, Trigger, Watched,
+    Access, ComponentId, EventId, Header, LocalId, Model, Nearness, Pairs, PartitionId, Query, Radius, RelationId,
+    Removable, ResourceId, Search, System, SystemKind, TableSet, Trigger, Watched,
 };
 
 /// Something that systems borrow.
@@ -16,6 +17,9 @@ pub enum Borrowed {
     Event(EventId),
     /// A log that only a flush writes.
     Removals(Removable),
+    /// The copies of pairs that despawn observers read.
+    FormerPairs(RelationId),
+    Local(LocalId),
 }
 
 pub type Borrows = BTreeMap<Borrowed, Access>;
@@ -25,7 +29,8 @@ impl System {
     pub fn borrows(&self, model: &Model) -> Borrows {
         // The world reads these for it, before it runs.
         let condition = self.run_if.iter().map(|condition| Borrowed::Resource(condition.resource));
-        let ahead = condition.chain(self.watches.iter().map(|watch| watch.subject.into()));
+        let watched = self.watches.iter().filter_map(|watch| Borrowed::watched(watch.subject));
+        let ahead = condition.chain(watched).chain(self.watched_resources.iter().copied().map(Borrowed::Resource));
         strongest(self.uses(model).chain(ahead.map(|item| (item, Access::Read))))
     }
 
@@ -50,6 +55,8 @@ impl System {
         uses.extend(self.receives.iter().map(|&id| (Borrowed::Event(id), Access::Read)));
         uses.extend(self.sends.iter().map(|&id| (Borrowed::Event(id), Access::Write)));
         uses.extend(self.removed.iter().map(|&removable| (Borrowed::Removals(removable), Access::Read)));
+        uses.extend(self.former_pairs.iter().map(|&id| (Borrowed::FormerPairs(id), Access::Read)));
+        uses.extend(self.locals.iter().map(|&id| (Borrowed::Local(id), Access::Write)));
         uses.into_iter()
     }
 
@@ -101,6 +108,12 @@ impl System {
         matches!(self.kind, SystemKind::Chunk(_))
     }
 
+    /// For an enter or exit observer, those of the states that it is called for.
+    pub fn observed_partitions(&self) -> impl Iterator<Item = PartitionId> {
+        let is_for_states = matches!(self.kind, SystemKind::Observer(Trigger::Enter | Trigger::Exit, _));
+        self.own_queries().filter(move |_| is_for_states).flat_map(Query::partitions_named)
+    }
+
     pub fn observes_despawns(&self) -> bool {
         matches!(self.kind, SystemKind::Observer(Trigger::Despawn, _))
     }
@@ -113,11 +126,24 @@ fn strongest(uses: impl Iterator<Item = (Borrowed, Access)>) -> Borrows {
     uses.into_iter().collect()
 }
 
-impl From<Watched> for Borrowed {
-    fn from(subject: Watched) -> Self {
+impl Borrowed {
+    /// `None` for a partition, which no system holds.
+    pub fn watched(subject: Watched) -> Option<Self> {
         match subject {
-            Watched::Component(id) => Self::Component(id),
-            Watched::Relation(id) => Self::Relation(id),
+            Watched::Component(id) => Some(Self::Component(id)),
+            Watched::Relation(id) => Some(Self::Relation(id)),
+            Watched::Partition(_) => None,
+        }
+    }
+
+    pub fn header(self, model: &Model) -> &Header {
+        match self {
+            Self::Component(id) => &model.components[id].header,
+            Self::Relation(id) | Self::FormerPairs(id) => &model.relations[id].header,
+            Self::Resource(id) => &model.resources[id].header,
+            Self::Event(id) => &model.events[id].header,
+            Self::Removals(removable) => LogSubject::Removals(removable).owner(model),
+            Self::Local(id) => &model.locals[id].header,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::obstacles::{Obstacle, obstacle};
 use super::searches::{listed, moves_sources};
-use super::{Mirror, Tests, Tracking};
+use super::{Mirror, Request, Tests, Tracking};
 use crate::model::{
     Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, PartitionId, Query, RelationId, Run, System,
     SystemKind, Term, Trigger, Watched,
@@ -49,6 +49,7 @@ pub struct Side<'m> {
     pub terms: Vec<(Term, Route)>,
     /// The partitions that its entities can move in.
     pub partitions: Vec<PartitionId>,
+    pub request: Request,
 }
 
 /// How a value gets to the user's function.
@@ -158,11 +159,6 @@ impl<'m> Loop<'m> {
 }
 
 impl<'m> Side<'m> {
-    /// How many words a row's requests take: a byte for a despawn, and one for each partition.
-    pub fn request_words(&self) -> usize {
-        (self.partitions.len() + 1).div_ceil(4)
-    }
-
     fn new(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, position: usize, query: &'m Query) -> Self {
         let route = |term: &Term| {
             let in_every_table = query.tables.is_subset(&model.components[term.component].required_in);
@@ -180,6 +176,7 @@ impl<'m> Side<'m> {
             query,
             tests: Tests::new(model, query),
             terms: query.terms.iter().map(|term| (*term, route(term))).collect(),
+            request: Request::new(model, &partitions),
             partitions: partitions.into_iter().collect(),
         }
     }
@@ -202,6 +199,7 @@ fn order(model: &Model, system: &System) -> Option<Order> {
     let queries = system.queries.iter().flat_map(|&id| &model.queries[id].query.terms);
     let writes_only_its_own = target.terms.iter().all(|term| term.access == Access::Read)
         && system.resources.iter().all(|(_, access)| *access == Access::Read)
+        && system.locals.is_empty()
         && system.relations.iter().all(|(id, access)| id == relation || *access == Access::Read);
     let can_tell = !writes_only_its_own
         || model.relations[*relation].cardinality == Cardinality::ManyToMany

@@ -24,6 +24,8 @@ pub enum Obstacle {
     Effects,
     /// It would run dry, and writes the resource.
     CannotUndo(ResourceId),
+    /// It would run dry, and has local state.
+    Local,
     /// It is read through a handle, and is more than a few numbers.
     LargeFollowed(ComponentId),
     /// A pack of sources would have to copy it, and it is large or blended.
@@ -61,6 +63,7 @@ impl Obstacle {
             Self::CannotUndo(id) => {
                 format!("it writes `{}` other than by `sum`, `min` or `max`", model.resources[id].header.name)
             }
+            Self::Local => "it has `local` state".into(),
             Self::LargeFollowed(id) => {
                 format!("`{}`, which it follows a handle to, is more than a few numbers", name(id))
             }
@@ -119,7 +122,7 @@ fn obstacle_in_context(system: &System) -> Option<Obstacle> {
     } else if !(system.queries.is_empty() && system.relations.is_empty()) {
         Some(Obstacle::Lookups)
     } else if system.may_run_dry() {
-        written.map(|&(id, _)| Obstacle::CannotUndo(id))
+        written.map(|&(id, _)| Obstacle::CannotUndo(id)).or(system.locals.first().map(|_| Obstacle::Local))
     } else {
         (!(system.sends.is_empty() && system.spawn.is_empty())).then_some(Obstacle::Effects)
     }

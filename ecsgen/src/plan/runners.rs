@@ -32,6 +32,8 @@ pub struct Runner {
     pub picks_pairs: bool,
     /// The shared components that each row opens a view of.
     pub viewed: BTreeSet<ComponentId>,
+    /// The components of a chunk that are kept for a flag's states, by which its runs are cut.
+    pub stretched: Vec<ComponentId>,
     /// What it both watches in targets and writes in sources, on its way down from the roots.
     pub propagates: Vec<Watch>,
 }
@@ -108,6 +110,10 @@ impl Runner {
                     && its_loop.order.is_none()
                     && (its_loop.selects_pairs || system.watches.iter().any(|it| it.subject == Watched::Relation(id)))
             }),
+            stretched: (system.own_queries().filter(|_| system.is_chunk()))
+                .flat_map(|query| query.terms.iter().map(move |term| (query, term.component)))
+                .filter_map(|(query, id)| (!query.tables.is_disjoint(&model.components[id].optional_in)).then_some(id))
+                .collect(),
             viewed: &its_loop.shared - &referenced,
             propagates: system
                 .watches

@@ -46,7 +46,9 @@ impl Accepted {
     pub fn new(model: &Model, id: ArchetypeId) -> Self {
         let (tables, mut accepted) = (&model.archetypes[id].tables, Self::default());
         for archetype in model.archetypes.values().filter(|it| !it.own_tables.is_disjoint(tables)) {
-            accepted.inserts.extend(archetype.components.iter().chain(&archetype.optional));
+            accepted
+                .inserts
+                .extend(archetype.components.iter().chain(archetype.of_states.keys()).chain(&archetype.optional));
             accepted.removals.extend(&archetype.optional);
             accepted.moves.extend(&archetype.partitions);
         }

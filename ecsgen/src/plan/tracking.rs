@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Borrows;
+use super::{Borrowed, Borrows};
 use crate::model::{
-    Access, ComponentId, EventId, Header, Model, QueryId, Removable, System, SystemId, Watch, WatchKind, Watched,
+    Access, ComponentId, EventId, Header, Model, PartitionId, QueryId, RelationId, Removable, System, SystemId,
+    TableSet, Watch, WatchKind, Watched,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +33,8 @@ pub struct Tracking {
     pub indexes: BTreeMap<ComponentId, Vec<(QueryId, usize)>>,
     /// The readers of each log. Every event has one.
     pub logs: BTreeMap<LogSubject, Vec<SystemId>>,
+    /// The relations whose former pairs despawn observers read, with the tables that those observe.
+    pub former_pairs: BTreeMap<RelationId, TableSet>,
 }
 
 impl Tracking {
@@ -50,7 +53,13 @@ impl Tracking {
                 .zip(0..)
                 .for_each(|(index, own)| indexes.entry(index.by.item).or_default().push((id, own)));
         }
-        Self { watchers, indexes, logs }
+        let mut former_pairs: BTreeMap<_, TableSet> = BTreeMap::new();
+        for system in model.systems.values() {
+            for &id in &system.former_pairs {
+                former_pairs.entry(id).or_default().extend(system.own_queries().flat_map(|query| &query.tables));
+            }
+        }
+        Self { watchers, indexes, logs, former_pairs }
     }
 
     /// The logs that a system reads, in the order of its cursors.
@@ -75,7 +84,15 @@ impl Tracking {
 
     /// Whether a system writes something that it watches. It is not shown those writes.
     pub fn hides_own_writes(system: &System, loans: &Borrows) -> bool {
-        system.watches.iter().any(|watch| loans.get(&watch.subject.into()) == Some(&Access::Write))
+        let watched = system.watches.iter().filter_map(|watch| Borrowed::watched(watch.subject));
+        let mut watched = watched.chain(system.watched_resources.iter().copied().map(Borrowed::Resource));
+        watched.any(|item| loans.get(&item) == Some(&Access::Write))
+    }
+
+    /// Whether a system watches the partition, or an enter or exit observer is for one of its states.
+    pub fn follows(&self, model: &Model, id: PartitionId) -> bool {
+        self.watchers.contains_key(&Watched::Partition(id))
+            || model.systems.values().flat_map(System::observed_partitions).any(|observed| observed == id)
     }
 
     /// Whether writes must be compared and marked.

@@ -48,7 +48,9 @@ fn has_opaque_types(model: &Model) -> bool {
         .chain(model.relations.values().map(|it| &it.data))
         .chain(model.resources.values().map(|it| &it.data))
         .chain(model.events.values().map(|it| &it.data));
-    data.flat_map(|data| data.body.types()).any(|ty| model.any_within(ty, &|ty| matches!(ty, Ty::Opaque { .. })))
+    data.flat_map(|data| data.body.types())
+        .chain(model.locals.values().map(|local| &local.ty))
+        .any(|ty| model.any_within(ty, &|ty| matches!(ty, Ty::Opaque { .. })))
 }
 
 /// The components that one system of a wave writes and another names, each with its writers and their tables.

@@ -8,7 +8,7 @@ use super::follows::is_path;
 use super::queries::{Use, Written, accesses, split_maybe};
 use super::systems::Draft;
 use crate::limits;
-use crate::model::{Access, Body, Filter, Removable, Watch, WatchKind, Watched};
+use crate::model::{Access, Body, Filter, Removable, Trigger, Watch, WatchKind, Watched};
 use crate::parse::{Word, keys};
 
 impl<'a> Resolver<'a> {
@@ -56,6 +56,7 @@ impl<'a> Resolver<'a> {
         self.listed_queries(draft);
         self.removals(draft);
         self.spawns(draft);
+        self.locals(draft);
         components
     }
 
@@ -79,7 +80,20 @@ impl<'a> Resolver<'a> {
         };
         for word in draft.table.words(keys::system::REMOVED) {
             if let Some((symbol, removable)) = self.find(word, "a component, tag, archetype or relation", pick) {
-                draft.system.removed.push(removable);
+                match (draft.table.choice(keys::system::ON), removable) {
+                    (Some(Trigger::Despawn), Removable::Relation(id)) => draft.system.former_pairs.push(id),
+                    (Some(Trigger::Despawn), _) => {
+                        self.error(
+                            word.span,
+                            format!(
+                                "a despawn observer has only relations under `removed`, and `{word}` is {}",
+                                symbol.noun()
+                            ),
+                        )
+                        .help("list a component under `read` to see its last value");
+                    }
+                    _ => draft.system.removed.push(removable),
+                }
                 draft.uses.push(Use { symbol, access: Access::Read, word });
             }
         }
@@ -98,14 +112,18 @@ impl<'a> Resolver<'a> {
 
     /// Resolves `changed` and `added`. Returns the filters of which a visited entity passes at least one.
     pub(super) fn watches(&mut self, draft: &mut Draft<'a>) -> Vec<Written<'a>> {
-        let pick = |symbol| match symbol {
-            Symbol::Component(id) | Symbol::Tag(id) => Some((symbol, Watched::Component(id))),
-            Symbol::Relation(id) => Some((symbol, Watched::Relation(id))),
-            _ => None,
-        };
+        let pick =
+            |symbol| matches!(symbol, Symbol::Component(_) | Symbol::Tag(_) | Symbol::Relation(_)).then_some(symbol);
         let mut filters = Vec::new();
         for (key, kind) in [(keys::system::CHANGED, WatchKind::Changed), (keys::system::ADDED, WatchKind::Added)] {
             for word in draft.table.words(key) {
+                if let (Some(symbol @ (Symbol::Resource(_) | Symbol::Partition(_))), WatchKind::Changed) =
+                    (self.declared.symbol(word.text), kind)
+                {
+                    filters.extend(self.watch_whole(draft, symbol).into_iter().map(|filter| (filter, word)));
+                    draft.uses.push(Use { symbol, access: Access::Read, word });
+                    continue;
+                }
                 if let Some((symbol, help)) =
                     self.declared.symbol(word.text).and_then(|it| Some((it, instead_of_watching(it)?)))
                 {
@@ -116,22 +134,43 @@ impl<'a> Resolver<'a> {
                     .help(help);
                     continue;
                 }
-                let Some((symbol, subject)) = self.find(word, "a component, tag or relation", pick) else { continue };
+                let Some(symbol) = self.find(word, "a component, tag or relation", pick) else { continue };
+                let (subject, filter, data) = match symbol {
+                    Symbol::Component(id) | Symbol::Tag(id) => {
+                        (Watched::Component(id), Filter::Component(id), &self.model.components[id].data)
+                    }
+                    Symbol::Relation(id) => (Watched::Relation(id), Filter::Source(id), &self.model.relations[id].data),
+                    _ => continue,
+                };
                 // An addition counts as a change, so `added` says nothing more of what is under `changed`.
                 if draft.system.watches.iter().any(|watch| watch.subject == subject) {
                     continue;
                 }
-                let (filter, data) = match subject {
-                    Watched::Component(id) => (Filter::Component(id), &self.model.components[id].data),
-                    Watched::Relation(id) => (Filter::Source(id), &self.model.relations[id].data),
-                };
                 let kind = if matches!(data.body, Body::Unit) { WatchKind::Added } else { kind };
                 draft.system.watches.push(Watch { subject, kind, ends: [true, false] });
                 draft.uses.push(Use { symbol, access: Access::Read, word });
                 filters.push((filter, word));
             }
         }
-        filters
+        // A resource that changes sets it off for every entity.
+        if draft.system.watched_resources.is_empty() { filters } else { Vec::new() }
+    }
+
+    /// Adds a resource or a partition under `changed`, and returns the partition's states.
+    fn watch_whole(&self, draft: &mut Draft, symbol: Symbol) -> Vec<Filter> {
+        match symbol {
+            Symbol::Resource(id) => draft.system.watched_resources.push(id),
+            Symbol::Partition(id) => {
+                draft.system.watches.push(Watch {
+                    subject: Watched::Partition(id),
+                    kind: WatchKind::Changed,
+                    ends: [true, false],
+                });
+                return self.model.partitions[id].states.ids().map(|state| Filter::State(id, state)).collect();
+            }
+            _ => {}
+        }
+        Vec::new()
     }
 
     /// Resolves `changed` under a pair system's `target`.
@@ -158,10 +197,7 @@ impl<'a> Resolver<'a> {
 
 fn instead_of_watching(symbol: Symbol) -> Option<&'static str> {
     match symbol {
-        Symbol::Resource(_) => Some("resources are not watched: send an event where it changes"),
-        Symbol::Partition(_) => {
-            Some("to hear of a move, use an observer with `on = \"move\"` and the state under `with`")
-        }
+        Symbol::Resource(_) | Symbol::Partition(_) => Some("list it under `changed`"),
         Symbol::Archetype(_) => Some("to hear of a new entity, use an observer with `on = \"spawn\"`"),
         _ => None,
     }

@@ -3,7 +3,9 @@
 use super::Resolver;
 use super::declarations::Symbol;
 use super::systems::Draft;
-use crate::model::{Access, Cardinality, ComponentId, PairOrder, Pairs, Query, SystemKind, TableId};
+use crate::model::{
+    Access, Cardinality, ComponentId, NamedQuery, PairOrder, Pairs, Query, QueryId, SystemKind, TableId, Term,
+};
 use crate::parse::{Word, keys};
 use crate::source::Span;
 
@@ -31,10 +33,37 @@ impl Resolver<'_> {
                 .related(rival.span, "the other access")
                 .help("use one query for both, or filter them to different archetypes or table states");
             }
+            if let Some(component) = self.held_twice(draft, id) {
+                let component = self.declared.components[component].word;
+                self.error(
+                    word.span,
+                    format!("`{word}` includes the current entity, whose `{component}` `{}` holds too", draft.word),
+                )
+                .related(draft.word.span, "the other access")
+                .help(format!("take `{component}` off the system, and reach the entity's own through the query"));
+            }
         }
         if let Some(span) = draft.table.enabled(keys::system::PARALLEL) {
             self.check_parallel(draft, span);
         }
+    }
+
+    /// A component that a row and a query with `include_self` could both hold of one entity. A row that only reads
+    /// plain data has a copy, which is harmless.
+    fn held_twice(&self, draft: &Draft, id: QueryId) -> Option<ComponentId> {
+        let NamedQuery { query, includes_self, .. } = &self.model.queries[id];
+        let rows = draft
+            .system
+            .own_queries()
+            .filter(|_| *includes_self && !(draft.system.is_chunk() || draft.system.observes_despawns()));
+        let mut terms = rows.filter(|own| !own.tables.is_disjoint(&query.tables)).flat_map(|own| &own.terms);
+        let clashes = |own: &&Term| {
+            query.terms.iter().filter(|term| term.component == own.component).any(|term| {
+                let is_plain = self.model.is_plain(&self.model.components[own.component].data.body);
+                own.access == Access::Write || term.access == Access::Write && !is_plain
+            })
+        };
+        terms.find(clashes).map(|term| term.component)
     }
 
     /// A component that both name and one writes, and a table in which both can reach it.
@@ -65,6 +94,7 @@ impl Resolver<'_> {
         let mut obstacles = Vec::new();
         let mut note = |word: Option<Word>, obstacle: String| obstacles.extend(word.map(|word| (word.span, obstacle)));
         note(table.words(keys::system::SPAWN).next(), "spawn".to_owned());
+        note(table.words(keys::system::LOCAL).next(), "have local state".to_owned());
         let (own, own_relation) = match &system.kind {
             SystemKind::Each(query) | SystemKind::Chunk(query) => (query, None),
             // What threads could not write keeps it on one thread, with a warning.

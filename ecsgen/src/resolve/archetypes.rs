@@ -45,12 +45,13 @@ impl<'a> Resolver<'a> {
             }
             let mut archetype = self.inherit(item, &parents);
             self.add_own_members(item, &mut archetype);
+            self.add_state_data(item, &mut archetype);
             lineages[id].default_origins = self.defaults(id, &parents, &lineages, &mut archetype);
 
             let count = self.count_tables(item, &archetype)?;
             tables += count;
-            members +=
-                count.max(1) * (archetype.components.len() + archetype.optional.len() + archetype.partitions.len());
+            let components = archetype.components.len() + archetype.of_states.len() + archetype.optional.len();
+            members += count.max(1) * (components + archetype.partitions.len());
             if tables > limits::TABLES {
                 self.error(item.word.span, format!("a world may have {} tables", limits::TABLES)).help(FEWER_TABLES);
                 return None;
@@ -66,7 +67,7 @@ impl<'a> Resolver<'a> {
         }
         for (id, item) in self.declared.components.iter() {
             let component = &self.model.components[id];
-            if !component.required_in.is_empty() {
+            if !(component.required_in.is_empty() && component.by_state.is_empty()) {
                 self.require_default_if_unsaved(item, self.body_has_default(&component.data.body));
             }
         }
@@ -113,7 +114,9 @@ impl<'a> Resolver<'a> {
         }
         for word in table.words(keys::archetype::OPTIONAL) {
             if word.text == "*" {
-                archetype.optional.extend(self.model.components.ids());
+                let of_states = self.model.partitions.values().flat_map(|partition| partition.data.values().flatten());
+                let of_states: BTreeSet<_> = of_states.collect();
+                archetype.optional.extend(self.model.components.ids().filter(|id| !of_states.contains(id)));
             } else if let Some(id) = self.find(word, "a component or tag", Symbol::component_or_tag) {
                 if required.contains(&id) {
                     self.error(word.span, format!("`{word}` cannot be optional, as `{}` requires it", item.word));
@@ -132,6 +135,26 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn add_state_data(&mut self, item: &Item, archetype: &mut Archetype) {
+        for &partition in &archetype.partitions {
+            for id in BTreeSet::from_iter(self.model.partitions[partition].data.values().flatten().copied()) {
+                let rival = match archetype.of_states.insert(id, partition) {
+                    Some(other) => format!("in a state of `{}`", self.declared.partitions[other].word),
+                    None if archetype.components.contains(&id) => "in every state".to_owned(),
+                    None if archetype.optional.contains(&id) => "as optional".to_owned(),
+                    None => continue,
+                };
+                let (name, owner) = (self.declared.components[id].word, self.declared.partitions[partition].word);
+                self.error(
+                    item.word.span,
+                    format!("`{}` has `{name}` in a state of `{owner}`, and also {rival}", item.word),
+                )
+                .related(owner.span, "its states are here")
+                .help("an entity has a state's component exactly while it is in such a state; list it in one place");
+            }
+        }
+    }
+
     /// An archetype's own default wins, and then that of the most derived ancestor.
     fn defaults(
         &mut self,
@@ -145,7 +168,7 @@ impl<'a> Resolver<'a> {
         for entry in item.table.entries(keys::archetype::DEFAULTS) {
             let word = entry.key();
             let Some(component) = self.find(word, "a component", Symbol::component_or_tag) else { continue };
-            if !archetype.components.contains(&component) {
+            if !(archetype.components.contains(&component) || archetype.of_states.contains_key(&component)) {
                 self.error(word.span, format!("`{}` has a default for `{word}`, but does not require it", item.word));
             }
             let value = self.component_value(word, &entry.node, component);
@@ -217,6 +240,19 @@ impl<'a> Resolver<'a> {
         for &component in &archetype.optional {
             model.components[component].optional_in.extend(&tables);
         }
+        for (&id, &partition) in &archetype.of_states {
+            let component = &mut model.components[id];
+            component.by_state.extend(&tables);
+            for &table in &tables {
+                match model.tables[table].states.get(&partition) {
+                    None => component.optional_in.extend([table]),
+                    Some(&state) if model.partitions[partition].data[state].contains(&id) => {
+                        component.required_in.extend([table])
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
         for owner in archetype.ancestors.clone().into_iter().chain([id]) {
             model.archetypes[owner].tables.extend(&tables);
         }
@@ -234,6 +270,7 @@ fn blank(item: &Item) -> Archetype {
         components: Vec::new(),
         optional: BTreeSet::new(),
         partitions: BTreeSet::new(),
+        of_states: BTreeMap::new(),
         defaults: BTreeMap::new(),
         capacity: item.table.count(keys::archetype::CAPACITY).map_or(0, |rows| rows as usize),
         own_tables: TableSet::new(),

@@ -1,5 +1,7 @@
 //! The data keys, and the declared enums and types.
 
+use quote::quote;
+
 use super::Resolver;
 use super::declarations::Symbol;
 use super::names::{self, Item};
@@ -17,14 +19,59 @@ impl Resolver<'_> {
         }
         for item in declared.types.values() {
             let (header, shape) = (item.header.clone(), TypeShape::Struct(Vec::new()));
-            self.model.types.push(NamedType { header, shape, derives: Vec::new(), attributes: Vec::new() });
+            self.model.types.push(NamedType {
+                header,
+                shape,
+                is_item: false,
+                derives: Vec::new(),
+                attributes: Vec::new(),
+            });
         }
         for symbol in declared.enums.ids().map(Symbol::Enum).chain(declared.types.ids().map(Symbol::Type)) {
             self.declared_type(symbol, 1);
         }
     }
 
-    /// Resolves an enum or type, unless that has begun already.
+    /// The data of a component or resource.
+    pub(super) fn item_data(&mut self, symbol: Symbol) -> Data {
+        self.declared_type(symbol, 0);
+        self.item_data.get(&symbol).cloned().unwrap_or_default()
+    }
+
+    fn item(&mut self, symbol: Symbol, item: &Item, role: &'static str, depth: usize) -> Option<Extent> {
+        let data = self.data(item, role, depth);
+        let extent = self.measure(item.word, data.body.types());
+        self.item_data.insert(symbol, data);
+        extent
+    }
+
+    /// The type of a component or resource that has been resolved.
+    pub(super) fn type_of_item(&mut self, symbol: Symbol, item: &Item) -> Ty {
+        if !self.item_types.contains_key(&symbol) {
+            let Data { body, mut derives, attributes } = self.item_data(symbol);
+            let shape = match body {
+                Body::Unit => {
+                    derives.extend([quote!(Eq), quote!(Hash)]);
+                    TypeShape::Struct(Vec::new())
+                }
+                Body::Fields(fields) => TypeShape::Struct(fields),
+                Body::Newtype { ty, default } => TypeShape::Newtype { ty, default },
+                Body::Extern { ty, .. } => TypeShape::Alias(ty),
+            };
+            let id = self.model.types.push(NamedType {
+                header: item.header.clone(),
+                shape,
+                is_item: true,
+                derives,
+                attributes,
+            });
+            self.type_progress.insert(Symbol::Type(id), self.type_progress[&symbol]);
+            self.item_types.insert(symbol, id);
+        }
+        Ty::Named(self.item_types[&symbol])
+    }
+
+    /// Resolves an enum, type, component or resource, unless that has begun already.
     pub(super) fn declared_type(&mut self, symbol: Symbol, depth: usize) -> Progress {
         if let Some(&progress) = self.type_progress.get(&symbol) {
             return progress;
@@ -33,6 +80,10 @@ impl Resolver<'_> {
         let extent = match symbol {
             Symbol::Enum(id) => self.enumeration(id, depth),
             Symbol::Type(id) => self.named_type(id, depth),
+            Symbol::Component(id) | Symbol::Tag(id) => {
+                self.item(symbol, &self.declared.components[id], "component", depth)
+            }
+            Symbol::Resource(id) => self.item(symbol, &self.declared.resources[id], "resource", depth),
             _ => None,
         };
         let progress = extent.map_or(Progress::Refused, Progress::Finished);
@@ -126,14 +177,14 @@ impl Resolver<'_> {
     }
 
     /// `role` is the kind of item, as a noun.
-    pub(super) fn data(&mut self, item: &Item, role: &'static str) -> Data {
+    pub(super) fn data(&mut self, item: &Item, role: &'static str, depth: usize) -> Data {
         let table = item.table;
         let mut written = table.keys_among(keys::BODIES);
         if let (Some(first), Some(second)) = (written.next(), written.next()) {
             self.error(second.span, format!("`{}` cannot have both `{first}` and `{second}`", item.word))
                 .related(first.span, "its data is given here too");
         }
-        let mut body = self.body(item, role);
+        let mut body = self.body(item, role, depth);
         if self.measure(item.word, body.types()).is_none() {
             body = Body::Newtype { ty: types::unknown(), default: None };
         }
@@ -150,22 +201,23 @@ impl Resolver<'_> {
         Some(self.share(value, Defaulted::Type(ty.clone()), &[&item.header.name]))
     }
 
-    fn body(&mut self, item: &Item, role: &'static str) -> Body {
+    fn body(&mut self, item: &Item, role: &'static str, depth: usize) -> Body {
         let table = item.table;
         let Some(word) = table.word(keys::data::TYPE).or(table.word(keys::data::EXTERN)) else {
             let help = "give each field its own: `x = { type = \"f32\", default = 1.0 }`";
             self.refuse_keys(table, &[keys::DEFAULT.rule], "an item without `type` or `extern`", help);
-            let fields = self.fields(table, 0);
+            let fields = self.fields(table, depth);
             return if fields.is_empty() { Body::Unit } else { Body::Fields(fields) };
         };
-        let ty = self.ty(word, 0);
+        let ty = self.ty(word, depth);
         let default = self.default(item, &ty);
         if table.has(keys::data::TYPE) {
             return Body::Newtype { ty, default };
         }
         match self.model.unaliased(&ty) {
             actual if types::is_unknown(actual) => {}
-            Ty::Opaque { .. } | Ty::Glam(_) | Ty::Named(_) | Ty::Enum(_) => {
+            actual @ (Ty::Opaque { .. } | Ty::Glam(_) | Ty::Named(_) | Ty::Enum(_)) if !matches!(actual, &Ty::Named(id) if self.model.types[id].is_item) =>
+            {
                 self.claim_foreign_type(role, self.spelling(&ty), word);
             }
             _ => {

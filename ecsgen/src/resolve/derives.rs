@@ -65,7 +65,10 @@ fn lacks(model: &Model, ty: &Ty, name: &str) -> bool {
             let has_fields = declared.variants.iter().any(|variant| !variant.fields.is_empty());
             (has_fields || is_ordering) && omits(&declared.derives)
         }
-        Ty::Named(id) => matches!(model.types[*id].shape, TypeShape::Struct(_)) && omits(&model.types[*id].derives),
+        Ty::Named(id) => {
+            matches!(model.types[*id].shape, TypeShape::Struct(_) | TypeShape::Newtype { .. })
+                && omits(&model.types[*id].derives)
+        }
         _ => false,
     }
 }

@@ -68,7 +68,7 @@ impl<'a> Resolver<'a> {
             )
         } else if access == Access::Write || own.terms.iter().chain(in_queries()).any(is_written) {
             (format!("the system writes `{}`", name(follow.component)), USE_A_QUERY)
-        } else if !own.tables.is_subset(&handle.required_in) {
+        } else if own.tables.iter().any(|&table| handle.is_optional_in(table)) {
             (format!("`{}` is optional in an archetype that the system matches", handle.header.name), USE_A_QUERY)
         } else if in_queries().any(|term| term.component == follow.handle) {
             (format!("one of the system's queries also names `{}`", handle.header.name), USE_A_QUERY)

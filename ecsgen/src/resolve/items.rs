@@ -8,8 +8,8 @@ use super::names::{self, Item};
 use super::types::is_unknown;
 use crate::limits;
 use crate::model::{
-    Body, Cardinality, Component, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage, Persistence,
-    Relation, Resource, TableSet, Ty,
+    Body, Cardinality, Component, ComponentId, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage,
+    Persistence, Relation, Resource, TableSet, Ty,
 };
 use crate::parse::key::{Flag, Key, Words};
 use crate::parse::keys;
@@ -18,8 +18,9 @@ const PLAIN: &str = "plain data has no `String`, no `Vec`, and no type of yours 
 
 impl Resolver<'_> {
     pub(super) fn components(&mut self) {
-        for item in self.declared.components.values() {
-            let data = self.data(item, "component");
+        for (id, item) in self.declared.components.iter() {
+            let is_tag = matches!(self.declared.symbol(item.word.text), Some(Symbol::Tag(_)));
+            let data = self.item_data(if is_tag { Symbol::Tag(id) } else { Symbol::Component(id) });
             if !data.body.types().any(|ty| self.model.any_within(ty, &is_unknown)) {
                 self.check_storage_keys(item, &data.body);
             }
@@ -31,12 +32,13 @@ impl Resolver<'_> {
             let component = Component {
                 header: item.header.clone(),
                 data,
-                is_tag: matches!(self.declared.symbol(item.word.text), Some(Symbol::Tag(_))),
+                is_tag,
                 layout: item.table.choice(keys::component::LAYOUT).unwrap_or(LayoutChoice::Auto),
                 interpolate: item.table.enabled(keys::component::INTERPOLATE).is_some(),
                 persistence: self.persistence(item),
                 required_in: TableSet::new(),
                 optional_in: TableSet::new(),
+                by_state: TableSet::new(),
             };
             self.model.components.push(component);
         }
@@ -105,8 +107,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn resources(&mut self) {
-        for item in self.declared.resources.values() {
-            let data = self.data(item, "resource");
+        for (id, item) in self.declared.resources.iter() {
+            let data = self.item_data(Symbol::Resource(id));
             self.require_default_if_unsaved(item, self.body_has_default(&data.body));
             self.refuse_saved_reference(item, &data.body);
             self.refuse_together(item, keys::resource::INPUT, keys::DERIVED);
@@ -117,7 +119,7 @@ impl Resolver<'_> {
 
     pub(super) fn events(&mut self) {
         for item in self.declared.events.values() {
-            let data = self.data(item, "event");
+            let data = self.data(item, "event", 0);
             self.refuse_saved_reference(item, &data.body);
             self.model.events.push(Event { header: item.header.clone(), data });
         }
@@ -131,9 +133,24 @@ impl Resolver<'_> {
             }
             let states = names::listed(nodes.iter().take(limits::STATES), self.diagnostics);
             let storage = item.table.choice(keys::partition::STORAGE).unwrap_or(PartitionStorage::Tables);
+            let data =
+                states.iter().enumerate().map(|(position, state)| self.state_data(state, position == 0)).collect();
             let states = states.into_iter().map(|state| state.header).collect();
-            self.model.partitions.push(Partition { header: item.header.clone(), states, storage });
+            self.model.partitions.push(Partition { header: item.header.clone(), states, data, storage });
         }
+    }
+
+    fn state_data(&mut self, state: &Item, is_first: bool) -> Vec<ComponentId> {
+        let mut components = Vec::new();
+        for word in state.table.words(keys::state::COMPONENTS) {
+            let Some(id) = self.find(word, "a component or tag", Symbol::component_or_tag) else { continue };
+            if is_first && !self.body_has_default(&self.model.components[id].data.body) {
+                self.error(word.span, format!("entities start in `{}`, so `{word}` needs a default", state.word))
+                    .help("put a state without such data first; a handle has no default, but an `Option` of one has");
+            }
+            components.extend(Some(id).filter(|id| !components.contains(id)));
+        }
+        components
     }
 
     pub(super) fn relations(&mut self) {
@@ -173,7 +190,7 @@ impl Resolver<'_> {
         }
         Relation {
             header: item.header.clone(),
-            data: self.data(item, "relation"),
+            data: self.data(item, "relation", 0),
             source: self.end(item, keys::relation::SOURCE),
             target: self.end(item, keys::relation::TARGET),
             cardinality,

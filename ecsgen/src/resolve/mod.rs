@@ -17,6 +17,7 @@ mod idle;
 mod indexes;
 mod items;
 mod known;
+mod locals;
 mod names;
 mod order;
 mod pairs;
@@ -39,7 +40,7 @@ use declarations::{Declarations, Symbol};
 
 use crate::diagnostic::{Diagnostics, Draft};
 use crate::limits;
-use crate::model::{Features, List, Model, QueryId, StageId, WorldSettings};
+use crate::model::{Data, Features, List, Model, QueryId, StageId, TypeId, WorldSettings};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Feature};
 use crate::parse::{Schema, Table};
@@ -54,6 +55,8 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
         diagnostics,
         model: empty_model(world),
         type_progress: BTreeMap::new(),
+        item_data: BTreeMap::new(),
+        item_types: BTreeMap::new(),
         foreign_types: BTreeMap::new(),
         query_uses: List::default(),
         stage_uses: List::default(),
@@ -81,6 +84,10 @@ struct Resolver<'a> {
     diagnostics: &'a mut Diagnostics,
     model: Model,
     type_progress: BTreeMap<Symbol, types::Progress>,
+    /// That of each component and resource, which a field may need ahead of the item's turn.
+    item_data: BTreeMap<Symbol, Data>,
+    /// The entry among the types of each that is used as one.
+    item_types: BTreeMap<Symbol, TypeId>,
     /// Which of the user's types are taken, by the role that they play and their spelling.
     foreign_types: BTreeMap<(&'static str, String), Span>,
     query_uses: List<QueryId, Vec<queries::Use<'a>>>,
@@ -150,6 +157,7 @@ fn empty_model(world: WorldSettings) -> Model {
         queries: List::default(),
         stages: List::default(),
         systems: List::default(),
+        locals: List::default(),
         shared_defaults: Vec::new(),
     }
 }

@@ -19,7 +19,10 @@ impl<'a> Resolver<'a> {
         const HELP: &str = "put it under `source` or `target`";
         self.refuse_keys(draft.table, keys::filter::ALL, "a pair system", HELP);
         for &(component, _) in components {
-            if self.term_component(split_maybe(component).0).is_some() {
+            let (name, maybe) = split_maybe(component);
+            if maybe && matches!(self.declared.symbol(name.text), Some(Symbol::Tag(_)))
+                || self.term_component(name).is_some()
+            {
                 self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
             }
         }

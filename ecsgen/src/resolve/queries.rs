@@ -52,7 +52,8 @@ impl<'a> Resolver<'a> {
             let terms = indexed.into_iter().chain(accesses(item.table));
             let query = self.query(item.word, item.table, terms, &Implied::default(), &mut uses);
             self.warn_if_empty(item.word, &query);
-            self.model.queries.push(NamedQuery { header: item.header.clone(), query, indexes });
+            let includes_self = item.table.enabled(keys::query::INCLUDE_SELF).is_some();
+            self.model.queries.push(NamedQuery { header: item.header.clone(), query, indexes, includes_self });
             self.query_uses.push(uses);
         }
     }
@@ -122,7 +123,11 @@ impl<'a> Resolver<'a> {
         let mut terms: Vec<(Term, Word)> = Vec::new();
         for (written, access) in components {
             let (word, mut maybe) = split_maybe(written);
-            let Some(component) = self.term_component(word) else { continue };
+            let component = match self.declared.symbol(word.text) {
+                Some(Symbol::Tag(id)) if maybe && access == Access::Read => Some(id),
+                _ => self.term_component(word),
+            };
+            let Some(component) = component else { continue };
             if let Some(position) = terms.iter().position(|(term, _)| term.component == component) {
                 maybe &= terms.remove(position).0.maybe;
             }
@@ -134,7 +139,11 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn term_component(&mut self, word: Word) -> Option<ComponentId> {
         let (symbol, help) = match self.declared.symbol(word.text) {
-            Some(symbol @ (Symbol::Tag(_) | Symbol::Archetype(_))) => (symbol, "list it under `with` to filter by it"),
+            Some(symbol @ Symbol::Tag(_)) => (
+                symbol,
+                "list it under `with` to filter by it, or under `read` with a `?` to learn whether it is there",
+            ),
+            Some(symbol @ Symbol::Archetype(_)) => (symbol, "list it under `with` to filter by it"),
             Some(symbol @ (Symbol::Resource(_) | Symbol::Event(_) | Symbol::Relation(_))) => {
                 (symbol, "list it in the system's own `read` or `write`")
             }

@@ -75,7 +75,7 @@ fn inline_bytes(model: &Model, ty: &Ty) -> usize {
         Ty::Enum(id) => model.enums[*id].variants.iter().map(|variant| sum(&variant.fields)).fold(1, usize::max),
         Ty::Named(id) => match &model.types[*id].shape {
             TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => sum(fields),
-            TypeShape::Alias(inner) => inline_bytes(model, inner),
+            TypeShape::Alias(inner) | TypeShape::Newtype { ty: inner, .. } => inline_bytes(model, inner),
         },
     }
 }

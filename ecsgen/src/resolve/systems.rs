@@ -8,7 +8,7 @@ use super::declarations::Symbol;
 use super::names::{self, Item};
 use super::queries::{FILTER_KEYS, Implied, Use, accesses, split_maybe};
 use crate::diagnostic::one_of;
-use crate::model::{Access, Query, Run, StageId, System, SystemKind};
+use crate::model::{Access, Query, Run, StageId, System, SystemKind, TableId, Trigger};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Word};
@@ -61,8 +61,11 @@ impl<'a> Resolver<'a> {
             relations: Vec::new(),
             queries: Vec::new(),
             watches: Vec::new(),
+            watched_resources: Vec::new(),
+            locals: Vec::new(),
             follows: Vec::new(),
             removed: Vec::new(),
+            former_pairs: Vec::new(),
             spawn: Vec::new(),
             parallel: table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
@@ -129,7 +132,7 @@ impl<'a> Resolver<'a> {
             );
         }
         if table.choice(system::KIND) == Some(Calling::Exclusive) {
-            let items = [system::QUERIES.rule, system::REMOVED.rule, system::SPAWN.rule];
+            let items = [system::QUERIES.rule, system::LOCAL.rule, system::REMOVED.rule, system::SPAWN.rule];
             let keys = [keys::access::ALL, &items, keys::filter::ALL, WATCH_KEYS, LOOP_KEYS].concat();
             self.refuse_keys(table, &keys, "an exclusive system", "it is called once, with the whole world");
             return SystemKind::Exclusive;
@@ -139,8 +142,10 @@ impl<'a> Resolver<'a> {
         if table.has(system::PAIR) {
             return self.pair(draft, &components, watched).unwrap_or(SystemKind::Once);
         }
-        let mut narrowing = FILTER_KEYS.into_iter().chain([system::CHANGED, system::ADDED]);
-        let selects_entities = !components.is_empty() || narrowing.any(|key| table.words(key).next().is_some());
+        let mut narrowing = FILTER_KEYS.into_iter().chain([system::ADDED]);
+        let selects_entities = !components.is_empty()
+            || narrowing.any(|key| table.words(key).next().is_some())
+            || table.words(system::CHANGED).count() > draft.system.watched_resources.len();
         if !selects_entities && !table.has(system::ON) {
             if accesses(table).any(|(word, _)| self.declared.symbol(split_maybe(word).0.text).is_none()) {
                 // The unknown name, already reported, may have been meant as a component.
@@ -157,7 +162,7 @@ impl<'a> Resolver<'a> {
         let query = self.query(draft.word, table, components.into_iter(), &implied, &mut draft.uses);
         self.warn_if_empty(draft.word, &query);
         if let Some(trigger) = table.choice(system::ON) {
-            self.check_observer(draft);
+            self.check_observer(draft, trigger, &query);
             SystemKind::Observer(trigger, query)
         } else if table.has(system::KIND) {
             self.check_chunk_terms(draft, &query);
@@ -168,10 +173,17 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn check_observer(&mut self, draft: &Draft) {
+    fn check_observer(&mut self, draft: &Draft, trigger: Trigger, query: &Query) {
         const HELP: &str = "it is called for one entity at a time, as things happen to them";
-        let keys =
-            [&[keys::placing::STAGE.rule, system::EVERY.rule, system::REMOVED.rule], WATCH_KEYS, LOOP_KEYS].concat();
+        let mut keys = [&[keys::placing::STAGE.rule, system::EVERY.rule], WATCH_KEYS, LOOP_KEYS].concat();
+        keys.extend((trigger != Trigger::Despawn).then_some(system::REMOVED.rule));
+        if let (Trigger::Enter | Trigger::Exit, Some(on)) = (trigger, draft.table.word(system::ON))
+            && query.partitions_named().next().is_none()
+            && query.with.len() == draft.table.words(keys::filter::WITH).count()
+        {
+            self.error(on.span, format!("an {on} observer needs a state under `with`"))
+                .help("it is called for the states that it names there, as in `with = [\"Mode.Stunned\"]`");
+        }
         self.refuse_keys(draft.table, &keys, "an observer", HELP);
         for used in
             draft.uses.iter().filter(|used| matches!((used.symbol, used.access), (Symbol::Event(_), Access::Read)))
@@ -182,10 +194,20 @@ impl<'a> Resolver<'a> {
 
     fn check_chunk_terms(&mut self, draft: &Draft, query: &Query) {
         for (word, maybe) in accesses(draft.table).map(|(word, _)| split_maybe(word)) {
-            let Some(Symbol::Component(id)) = self.declared.symbol(word.text) else { continue };
+            let Some(Symbol::Component(id) | Symbol::Tag(id)) = self.declared.symbol(word.text) else { continue };
+            let component = &self.model.components[id];
+            // A flag keeps the data of all tables together, so a chunk cannot take its own away from a query.
+            let is_shared = draft
+                .system
+                .queries
+                .iter()
+                .any(|&it| self.model.queries[it].query.terms.iter().any(|term| term.component == id));
+            let has_gaps = |&table: &TableId| {
+                component.is_optional_in(table) || is_shared && component.optional_in.contains(&table)
+            };
             if maybe {
                 self.error(word.span, format!("a chunk system cannot take `{word}?`")).help("a column has no gaps");
-            } else if let Some(&table) = query.tables.intersection(&self.model.components[id].optional_in).next() {
+            } else if let Some(table) = query.tables.iter().copied().find(has_gaps) {
                 let archetype = self.archetype_of(table);
                 self.error(
                     word.span,

@@ -39,7 +39,6 @@ pub fn is_unknown(ty: &Ty) -> bool {
     matches!(ty, Ty::Opaque { path, .. } if path.is_empty())
 }
 
-/// The type that `ty` is another name for, or `ty` itself.
 /// A path to `Box` that holds without `std` too.
 fn boxed() -> TokenStream {
     quote!(::ecsgen_runtime::internal::Box)
@@ -177,16 +176,17 @@ impl Resolver<'_> {
         }
     }
 
-    fn named(&mut self, name: Word, depth: usize) -> Option<Ty> {
+    pub(super) fn named(&mut self, name: Word, depth: usize) -> Option<Ty> {
         if let Some(scalar) = Scalar::ALL.into_iter().find(|scalar| scalar.name() == name.text) {
             return Some(Ty::Scalar(scalar));
         }
         let declared = self.declared;
-        let (symbol, declaration, ty) = match (name.text, declared.symbols.get(name.text)) {
+        let (symbol, declaration) = match (name.text, declared.symbols.get(name.text)) {
             ("String", _) => return Some(Ty::String),
             ("Entity", _) => return Some(Ty::Entity),
-            (_, Some(&(symbol @ Symbol::Enum(id), span))) => (symbol, span, Ty::Enum(id)),
-            (_, Some(&(symbol @ Symbol::Type(id), span))) => (symbol, span, Ty::Named(id)),
+            (_, Some(&found @ (Symbol::Enum(_) | Symbol::Type(_) | Symbol::Component(_) | Symbol::Resource(_), _))) => {
+                found
+            }
             (_, Some(&(symbol, span))) => {
                 let help = match symbol {
                     Symbol::Archetype(_) => format!("a handle to one is `Id<{name}>`"),
@@ -209,7 +209,13 @@ impl Resolver<'_> {
         };
         match self.declared_type(symbol, depth + 1) {
             Progress::Finished(extent) if depth + extent.depth >= limits::TYPE_DEPTH => self.too_deep(name.span),
-            Progress::Finished(_) => Some(ty),
+            Progress::Finished(_) => match symbol {
+                Symbol::Enum(id) => Some(Ty::Enum(id)),
+                Symbol::Type(id) => Some(Ty::Named(id)),
+                Symbol::Component(id) => Some(self.type_of_item(symbol, &declared.components[id])),
+                Symbol::Resource(id) => Some(self.type_of_item(symbol, &declared.resources[id])),
+                _ => None,
+            },
             Progress::Refused => None,
             Progress::Started => {
                 self.error(name.span, format!("`{name}` contains itself"))

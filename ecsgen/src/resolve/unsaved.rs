@@ -134,14 +134,15 @@ impl<'a> Resolver<'a> {
             && system.every == 1
             && system.conditions(&self.model).next().is_none()
             && system.watches.is_empty()
+            && system.watched_resources.is_empty()
     }
 
     /// Whether it is a component that is optional in a table that the system or one of its queries visits.
     fn finds_optional(&self, draft: &Draft, symbol: Symbol) -> bool {
         let Some(id) = symbol.component_or_tag() else { return false };
         let listed = draft.system.queries.iter().map(|&query| &self.model.queries[query].query);
-        let optional_in = &self.model.components[id].optional_in;
-        draft.system.own_queries().chain(listed).any(|query| !query.tables.is_disjoint(optional_in))
+        let mut tables = draft.system.own_queries().chain(listed).flat_map(|query| &query.tables);
+        tables.any(|&table| self.model.components[id].is_optional_in(table))
     }
 }
 

@@ -19,7 +19,9 @@ impl Resolver<'_> {
             let reason = match symbol {
                 Symbol::Enum(_) | Symbol::Type(_) if !field_types.contains(&symbol) => "no field has this type",
                 Symbol::Component(id) | Symbol::Tag(id)
-                    if model.components[id].required_in.is_empty() && model.components[id].optional_in.is_empty() =>
+                    if model.components[id].required_in.is_empty()
+                        && model.components[id].optional_in.is_empty()
+                        && !self.item_types.contains_key(&symbol) =>
                 {
                     "no entity can have it"
                 }
@@ -45,6 +47,7 @@ fn types_in_fields(model: &Model) -> BTreeSet<Symbol> {
         .chain(model.events.values().map(|event| &event.data))
         .chain(model.relations.values().map(|relation| &relation.data));
     let mut pending: Vec<&Ty> = data.flat_map(|data| data.body.types()).collect();
+    pending.extend(model.locals.values().map(|local| &local.ty));
     let mut used = BTreeSet::new();
     while let Some(ty) = pending.pop() {
         match ty {
@@ -60,7 +63,7 @@ fn types_in_fields(model: &Model) -> BTreeSet<Symbol> {
                 TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => {
                     pending.extend(fields.iter().map(|field| &field.ty));
                 }
-                TypeShape::Alias(inner) => pending.push(inner),
+                TypeShape::Alias(inner) | TypeShape::Newtype { ty: inner, .. } => pending.push(inner),
             },
             _ => {}
         }

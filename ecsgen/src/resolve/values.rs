@@ -6,7 +6,7 @@ use quote::quote;
 use super::Resolver;
 use super::types::is_unknown;
 use crate::diagnostic::one_of;
-use crate::model::{Body, EnumId, Field, Name, Scalar, Ty, TypeArgument, TypeShape, Value};
+use crate::model::{Body, EnumId, Field, Name, NamedType, Scalar, Ty, TypeArgument, TypeShape, Value};
 use crate::parse::{Node, Table, Toml, Word, keys};
 use crate::source::Span;
 
@@ -24,7 +24,7 @@ fn invalid() -> Value {
 
 impl Resolver<'_> {
     /// The user's types are trusted to have one.
-    fn has_default(&self, ty: &Ty) -> bool {
+    pub(super) fn has_default(&self, ty: &Ty) -> bool {
         match ty {
             Ty::Entity | Ty::Id(_) => false,
             Ty::Array(inner, _) => self.has_default(inner),
@@ -34,6 +34,7 @@ impl Resolver<'_> {
             }
             Ty::Named(id) => match &self.model.types[*id].shape {
                 TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => self.fields_have_defaults(fields),
+                TypeShape::Newtype { ty, default } => default.is_some() || self.has_default(ty),
                 TypeShape::Alias(inner) => self.has_default(inner),
             },
             _ => true,
@@ -66,10 +67,15 @@ impl Resolver<'_> {
 
     pub(super) fn value(&mut self, node: &Node, ty: &Ty) -> Value {
         let ty = self.model.unaliased(ty).clone();
-        if let Ty::Named(id) = ty
-            && let TypeShape::Struct(fields) | TypeShape::Described { fields, .. } = &self.model.types[id].shape
-        {
-            return self.struct_value(node, self.declared.types[id].word.text, &self.slots(fields));
+        if let Ty::Named(id) = ty {
+            let NamedType { header, shape, .. } = &self.model.types[id];
+            match shape {
+                TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => {
+                    return self.struct_value(node, &header.name.to_string(), &self.slots(fields));
+                }
+                TypeShape::Newtype { ty, .. } => return Value::Struct(vec![Some(self.value(node, &ty.clone()))]),
+                TypeShape::Alias(_) => {}
+            }
         }
         if let Some(expression) = self.rust_value(node.table()) {
             return expression;

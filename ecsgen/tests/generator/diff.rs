@@ -88,3 +88,13 @@ fn each_change_is_reported_with_its_effect() {
 fn an_invalid_schema_is_reported_as_usual() {
     diff(&[("u16", "u61")]).fails_with("ecs.toml:4");
 }
+
+#[test]
+fn the_data_of_states_and_local_state_are_compared() {
+    let (unlisted, down) =
+        ((r#", optional = ["Cargo"]"#, ""), (r#""Down""#, "{ name = 'Down', components = ['Cargo'] }"));
+    let stdout = diff(&[unlisted, down]).stdout;
+    assert!(stdout.contains("dropped    `Ship.Cargo` is not part of the state `Up`"), "{stdout}");
+    assert!(stdout.contains("defaulted  `Ship.Cargo`"), "{stdout}");
+    assert!(diff(&[("\"drift\"", "'drift', local = ['Flag']")]).succeeds().stdout.contains("defaulted  `drift.Flag`"));
+}

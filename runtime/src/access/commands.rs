@@ -3,11 +3,12 @@
 
 use core::marker::PhantomData;
 
+use super::moves::{Boxed, BoxedMove};
 use super::outlet::Outlet;
 use super::strict::{Fits, Insert, Lax, MoveTo, Remove, SourceOf, TargetOf, check_insert};
 use crate::structure::{Allocator, Structure};
 use crate::system::Skipped;
-use crate::world::schema::{Bundle, Component, Relation, Schema, State, TakesSource, TakesTarget, ToOne};
+use crate::world::schema::{Bundle, Component, IntoState, Relation, Schema, TakesSource, TakesTarget, ToOne};
 use crate::world::{Blueprint, CommandQueue, Holder, Refused, World};
 use crate::{Entity, Handle, Id, Reason};
 
@@ -35,13 +36,6 @@ pub struct Commands<'a, S: Schema, G = (), M = Lax> {
     spawner: Option<(&'a mut Allocator, &'a Structure)>,
     /// It takes the world's values, so it may leave its thread only if they may.
     markers: PhantomData<(G, M, &'a mut S::Stores)>,
-}
-
-/// Fails the build if a command's values may be made on one thread and used on another, and are not `Send`.
-macro_rules! assert_may_queue {
-    ($holds:expr) => {
-        const { assert!($holds, "this world's systems may run on other threads, so a command's values must be `Send`") }
-    };
 }
 
 impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
@@ -173,9 +167,19 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
 
     /// Moves an entity to a state.
     #[inline(always)]
-    pub fn move_to<P: State<Schema = S>>(&mut self, entity: impl Into<Entity> + Fits<M, MoveTo<P>>, state: P) {
-        let (entity, state) = (entity.into(), state.index() as u8);
-        self.push(move |world, skipped| skipped.note(world.apply_move(entity, P::PARTITION, state)));
+    pub fn move_to<P: IntoState<S>>(&mut self, entity: impl Into<Entity> + Fits<M, MoveTo<P::State>>, state: P) {
+        assert_may_queue!(P::MAY_QUEUE);
+        let entity = entity.into();
+        self.push_values(move |world, skipped| skipped.note(world.enter(entity, state)));
+    }
+
+    /// Queues the moves that a call has left in its row, which `request_move` has checked.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn queue_moves<const N: usize>(&mut self, moves: [BoxedMove<S>; N]) {
+        for Boxed(entity, apply) in moves.into_iter().flatten() {
+            self.push_values(move |world, skipped| apply(world, entity, skipped));
+        }
     }
 
     /// Turns an entity into another archetype, keeping the components that both have.

@@ -19,7 +19,7 @@ pub struct TableStats<S: Schema> {
     pub states: Vec<&'static str>,
     /// The number of its entities.
     pub rows: usize,
-    /// The bytes of one row's required components, not counting what they own on the heap.
+    /// The bytes of one row's columns, not counting what they own on the heap.
     pub row_bytes: usize,
     /// The bytes set aside for its columns, unused capacity included.
     pub allocated_bytes: usize,
@@ -72,7 +72,7 @@ impl<S: Schema> World<S> {
 
         let (info, rows) = (S::INFO.owner_of(table), self.structure.rows(table).len());
         let (mut row_bytes, mut allocated_bytes) = (0, self.structure.allocated_bytes(table));
-        for &component in info.required {
+        for component in S::INFO.columns(table) {
             let (row, allocated) = S::with_component(component, Bytes(&*self.stores, table));
             (row_bytes, allocated_bytes) = (row_bytes + row, allocated_bytes + allocated);
         }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{NamedQuery, Query, QueryMut, ReadOnly};
 use crate::world::World;
-use crate::world::schema::{Relation, Schema, State, TakesSource, TakesTarget, ToOne};
+use crate::world::schema::{IntoState, Relation, Schema, TakesSource, TakesTarget, ToOne};
 use crate::{Entity, Error};
 
 impl<S: Schema> World<S> {
@@ -32,7 +32,7 @@ impl<S: Schema> World<S> {
     ///
     /// # Errors
     /// If any one of them cannot move.
-    pub fn move_matches<Q: NamedQuery<Schema = S>>(&mut self, state: impl State<Schema = S>) -> Result<(), Error> {
+    pub fn move_matches<Q: NamedQuery<Schema = S>>(&mut self, state: impl IntoState<S> + Clone) -> Result<(), Error> {
         let matches = self.matches_of::<Q>();
         self.move_batch(matches, state)
     }

@@ -2,7 +2,7 @@
 //!
 //! The generated module has a struct for each archetype under `schema::tables`, with a field for each component that it
 //! requires. That is a slice of values if the component's layout is whole, and a struct with a slice for each field if
-//! it is split. Give a component a `layout` before relying on either.
+//! it is split. Give a component a `layout` before relying on either. The data of a state is an `Option` of the same.
 
 use core::marker::PhantomData;
 
@@ -10,7 +10,7 @@ pub use crate::storage::{Access, Read, Write};
 use crate::structure::{Location, Run, Structure, TableId, TableRange};
 use crate::world::World;
 use crate::world::schema::{Bundle, Component, ComponentOp, HasPartition, Schema, State, StateStorage};
-use crate::{Handle, Id};
+use crate::{Handle, Id, Kind};
 
 impl<S: Schema> World<S> {
     /// The entities and the columns of each table of archetype `A` that is not empty, in table order. An archetype
@@ -100,14 +100,15 @@ impl<'a, A: Bundle> Lent<'a, A> {
 
             #[inline]
             fn apply<C: Component<S>>(self) {
-                if const { !C::WATCHERS.is_empty() } {
+                if const { !C::WATCHERS.is_empty() } && self.1.has::<S, C>() {
                     let store = C::store_mut(self.0);
                     if BEGINS { store.begin_edit(self.1) } else { store.end_edit(self.1) }
                 }
             }
         }
 
-        for &column in A::Schema::INFO.archetype(A::KIND).required {
+        let info = A::Schema::INFO.archetype(A::KIND);
+        for &column in info.required.iter().chain(info.of_states.iter().map(|data| &data.component)) {
             A::Schema::with_component(column, Edit::<_, BEGINS>(self.stores, self.run));
         }
     }
@@ -117,6 +118,14 @@ impl<A: Bundle> Drop for Lent<'_, A> {
     #[inline]
     fn drop(&mut self) {
         self.tell_watched::<false>();
+    }
+}
+
+impl Run<'_> {
+    /// Whether the rows of a table, which all have the component or all lack it, have it.
+    #[inline(always)]
+    pub fn has<S: Schema, C: Component<S>>(self) -> bool {
+        self.structure.has::<S, C>(self.at(0))
     }
 }
 
@@ -197,7 +206,7 @@ impl<'a, A, F> Stretches<'a, A, F> {
     }
 }
 
-impl<'a, A, F: Filter> Iterator for Stretches<'a, A, F> {
+impl<'a, A: Bundle, F: Filter> Iterator for Stretches<'a, A, F> {
     type Item = Run<'a>;
 
     fn next(&mut self) -> Option<Run<'a>> {
@@ -207,6 +216,11 @@ impl<'a, A, F: Filter> Iterator for Stretches<'a, A, F> {
             let found = match F::has_flag(rest.table) {
                 true => rest.passing(admits).next(),
                 false => Some(rest).filter(|rest| !rest.indices.is_empty() && admits(rest.at(0))),
+            };
+            let info = A::Schema::INFO.archetype(A::KIND);
+            let found = match info.of_flags().next() {
+                Some(_) => found.and_then(|run| run.stretches(info.of_flags().map(Kind::index)).next()),
+                None => found,
             };
             if let Some(run) = found {
                 let passed = run.start + run.indices.len() - rest.start;

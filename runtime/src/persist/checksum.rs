@@ -146,6 +146,11 @@ impl<'a, S: Schema> Hashing<'a, S> {
         &self.world.resources
     }
 
+    /// Its stores, which have the local state of systems.
+    pub fn stores(&self) -> &'a S::Stores {
+        &self.world.stores
+    }
+
     /// Takes in the component with codec `K`.
     pub fn component<K: Encode<Value: Component<S>>>(&mut self) {
         self.component_as::<K::Value, K>();
@@ -192,10 +197,15 @@ impl<'a, S: Schema> Hashing<'a, S> {
         self.others.push((<K::Value as Relation<S>>::KIND.name(), (!is_empty).then(|| hasher.finish())));
     }
 
-    /// Takes in a resource with codec `K`.
+    /// Takes in a resource, or the local state of a system, with codec `K`.
     pub fn resource<K: Encode>(&mut self, name: &'static str, value: &K::Value) {
-        let mut hasher = Hasher::new();
-        K::encode(value, &mut hasher);
-        self.others.push((name, Some(hasher.finish())));
+        self.others.push((name, Some(checksum_of::<K>(value))));
     }
+}
+
+/// The checksum of one value, with codec `K`.
+pub fn checksum_of<K: Encode>(value: &K::Value) -> u64 {
+    let mut hasher = Hasher::new();
+    K::encode(value, &mut hasher);
+    hasher.finish()
 }

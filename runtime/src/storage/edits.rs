@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::{Column, Mark, Store, Stored, Tracked, Watch};
+use super::{Column, Mark, Place, Store, Stored, Tracked, Watch};
 use crate::structure::{Location, Run, Structure};
 
 /// Whether a table's columns are lent to [`Read`] or to [`Write`].
@@ -33,7 +33,8 @@ impl<S, C: Stored<S>> Store<S, C> {
     /// The values of a run, to write. The caller sees to the marks.
     #[inline(always)]
     pub fn slices_mut(&mut self, run: Run<'_>) -> <C::Column as Column>::SlicesMut<'_> {
-        self.columns[run.table.index()].slices_mut(run.start, run.indices.len())
+        let (column, start) = Self::start_of(run);
+        self.columns[column].slices_mut(start, run.indices.len())
     }
 
     /// The same for data that is not plain, with a guard that [`end_edit`](Self::end_edit) consults.
@@ -42,8 +43,8 @@ impl<S, C: Stored<S>> Store<S, C> {
     where
         C: Stored<S, Column = alloc::vec::Vec<C>>,
     {
-        let values = self.columns[run.table.index()].slices_mut(run.start, run.indices.len());
-        Tracked::wrap(values, &mut self.before_edit.1)
+        let (column, start) = Self::start_of(run);
+        Tracked::wrap(self.columns[column].slices_mut(start, run.indices.len()), &mut self.before_edit.1)
     }
 
     /// Notes a run's values as they are.
@@ -51,7 +52,8 @@ impl<S, C: Stored<S>> Store<S, C> {
         let (values, touched) = &mut self.before_edit;
         *touched = false;
         if C::Column::PLAIN && (Self::INDEXED || C::WATCHERS.contains(&Watch::Changed)) {
-            let present = self.columns[run.table.index()].range(run.start, run.indices.len());
+            let (column, start) = Self::start_of(run);
+            let present = self.columns[column].range(start, run.indices.len());
             values.clear();
             values.extend(present.filter_map(|value| C::Column::copy_of(value.borrow())));
         }
@@ -62,10 +64,11 @@ impl<S, C: Stored<S>> Store<S, C> {
         if self.before_edit.1 {
             self.mark_run(run);
         }
-        let present = self.columns[run.table.index()].range(run.start, run.indices.len());
-        for ((row, old), new) in (run.start..).zip(&self.before_edit.0).zip(present) {
+        let (column, start) = Self::start_of(run);
+        let present = self.columns[column].range(start, run.indices.len());
+        for (((row, &index), old), new) in (start..).zip(run.indices).zip(&self.before_edit.0).zip(present) {
             if !old.same_bits(new.borrow()) {
-                self.marks.mark(C::WATCHERS, Watch::Changed, Mark::Row(run.table, row));
+                self.marks.mark(C::WATCHERS, Watch::Changed, Self::mark_of(Place { column, row, index }));
             }
         }
     }
@@ -92,7 +95,10 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     /// Marks a whole run.
     pub fn mark_run(&mut self, run: Run<'_>) {
-        self.marks.mark_run(C::WATCHERS, run);
+        if C::REQUIRED_IN.contains(run.table) {
+            return self.marks.mark_run(C::WATCHERS, run);
+        }
+        run.indices.iter().for_each(|&index| self.marks.mark(C::WATCHERS, Watch::Changed, Mark::Key(index)));
     }
 
     /// Takes a run's column out for a while, so that a chunk can hold its slices while queries reach other tables.

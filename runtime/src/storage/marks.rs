@@ -57,10 +57,19 @@ pub(crate) struct IndexSlot {
 }
 
 /// What each watcher has not seen yet.
-pub(crate) struct Marks {
+pub struct Marks {
     /// For the systems.
-    pub unseen: Box<[Unseen]>,
+    pub(crate) unseen: Box<[Unseen]>,
     pub(super) indexes: Box<[Lazy<IndexSlot>]>,
+}
+
+/// The marks of a partition that `N` systems watch, by entity.
+pub struct StateMarks<const N: usize>(pub Marks);
+
+impl<const N: usize> Default for StateMarks<N> {
+    fn default() -> Self {
+        Self(Marks::new(&[Watch::Changed; N], 0))
+    }
 }
 
 impl Marks {
@@ -76,6 +85,12 @@ impl Marks {
     #[inline(always)]
     pub(super) fn all(&mut self) -> impl Iterator<Item = &mut Unseen> {
         self.unseen.iter_mut().chain(self.indexes.iter_mut().map(|slot| &mut slot.get_mut().unseen))
+    }
+
+    /// Sets or clears the mark of one key, for every system.
+    #[inline]
+    pub(crate) fn put_key(&mut self, key: u32, is_marked: bool) {
+        self.unseen.iter_mut().for_each(|unseen| unseen.by_key.put(key as usize, is_marked));
     }
 
     /// For when the values have been replaced without marks.

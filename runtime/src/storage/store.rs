@@ -29,6 +29,8 @@ pub trait Stored<S>: Sized + 'static {
     const REQUIRED_IN: &'static TableSet = &TableSet::new(&[]);
     /// The tables whose entities may have it.
     const OPTIONAL_IN: &'static TableSet = &TableSet::new(&[]);
+    /// The tables whose entities have it exactly in some states. With a flag partition, they are among `OPTIONAL_IN`.
+    const BY_STATE: &'static TableSet = &TableSet::new(&[]);
     /// What each system that watches it looks for, and then an entry for each index of it.
     const WATCHERS: &'static [Watch] = &[];
     /// Whether its values of the step before are kept.
@@ -75,7 +77,7 @@ pub struct Store<S, C: Stored<S>> {
     pub(crate) marks: Marks,
     /// While slices are lent out: the plain values as they were, or whether other data has been written.
     pub(super) before_edit: (Vec<C>, bool),
-    /// At most one value that is in no row: a dead entity's while observers see it, or a converted one's.
+    /// Values that are in no row: a dead entity's while observers see it, or those that come and go with a change.
     pub in_transit: Vec<C>,
     /// Empty stores, to lend columns out in.
     pub(super) parts: Vec<Self>,
@@ -133,10 +135,23 @@ impl<S, C: Stored<S>> Store<S, C> {
         if column < self.columns.len() { self.columns[column].get(row) } else { None }
     }
 
-    /// The values of a run, in a table that requires the component.
+    /// The column and the first row of a run's values. They are in its table or, as the data of a flag's state, the
+    /// run is one of [`Run::stretches`].
+    #[inline(always)]
+    pub(super) fn start_of(run: Run<'_>) -> (usize, usize) {
+        if const { C::BY_STATE.overlaps(C::OPTIONAL_IN) }
+            && let Some(Place { column, row, .. }) = Self::place(run.structure, run.at(0))
+        {
+            return (column, row);
+        }
+        (run.table.index(), run.start)
+    }
+
+    /// The values of a run, whose entities have the component.
     #[inline(always)]
     pub fn slices(&self, run: Run<'_>) -> <C::Column as Column>::Slices<'_> {
-        self.columns[run.table.index()].slices(run.start, run.indices.len())
+        let (column, start) = Self::start_of(run);
+        self.columns[column].slices(start, run.indices.len())
     }
 
     /// Calls `blend` on the entity's value of the step before, and its present one.

@@ -83,6 +83,21 @@ impl<'a> Run<'a> {
             Some(self.piece(start, next - start))
         })
     }
+
+    /// The longest parts in which each of these optional components is absent throughout, or lies in row order.
+    pub fn stretches(mut self, components: impl IntoIterator<Item = usize> + Clone) -> impl Iterator<Item = Self> {
+        core::iter::from_fn(move || {
+            let first = *self.indices.first()?;
+            let follows = |&offset: &usize| {
+                let mut sets = components.clone().into_iter().map(|component| self.structure.optional(component));
+                sets.all(|set| set.row(self.indices[offset]) == set.row(first).map(|row| row + offset))
+            };
+            let len = (0..self.indices.len()).take_while(follows).count();
+            let stretch = self.piece(0, len);
+            self = self.piece(len, self.indices.len() - len);
+            Some(stretch)
+        })
+    }
 }
 
 pub(crate) struct Table {

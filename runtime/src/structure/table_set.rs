@@ -95,6 +95,14 @@ impl TableSet {
         false
     }
 
+    pub(crate) const fn is_within(&self, other: &Self) -> bool {
+        let mut word = 0;
+        while word < self.bits.len() && self.bits[word] & !other.bits[word] == 0 {
+            word += 1;
+        }
+        word == self.bits.len()
+    }
+
     /// Its table, if it has just one. Code that knows the table as a constant finds its columns once per loop.
     #[inline(always)]
     pub(crate) const fn only(&self) -> Option<TableId> {

@@ -124,9 +124,9 @@ impl Origins {
     pub(crate) fn sort<W, P>(&self, ordered: &Ordered, queue: &mut Queue<W>, requests: &mut Requests<P>) {
         let [of_commands, of_requests] = self.0.each_ref().map(|keys| keys.iter().map(|&key| ordered.position(key)));
         queue.sort_by(of_commands);
-        let mut ranked = Vec::from_iter(of_requests.zip(requests.0.drain(..)));
+        let mut ranked = Vec::from_iter(of_requests.zip(requests.waiting.drain(..)));
         ranked.sort_by_key(|(rank, _)| *rank);
-        requests.0.extend(ranked.into_iter().map(|(_, request)| request));
+        requests.waiting.extend(ranked.into_iter().map(|(_, request)| request));
     }
 
     #[inline]

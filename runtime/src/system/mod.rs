@@ -14,6 +14,7 @@ mod span;
 mod staged;
 mod state;
 mod visit;
+mod words;
 
 pub use descent::{Descent, Origins};
 pub use fold::{Fold, Max, Min, Sum};
@@ -21,8 +22,8 @@ pub use pairs::PairEnds;
 #[cfg(feature = "parallel")]
 pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
 pub use queue::{Queue, Skipped};
-pub(crate) use requests::Request;
-pub use requests::{Requests, merged};
+pub use requests::{Partitions, Requests, merged, merged_values};
+pub(crate) use requests::{Request, record_move};
 pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_flagged, first_of, vectorized_runs};
 pub use scratch::{Cells, Scratch};
 pub use selection::{ChangedPairs, Selection};
@@ -31,3 +32,5 @@ pub use staged::Staged;
 pub(crate) use state::Reading;
 pub use state::{Running, Streams, SystemState};
 pub use visit::{Seen, Visit};
+pub(crate) use words::MOST_WORDS;
+pub use words::{Word, Words};

@@ -174,7 +174,7 @@ macro_rules! sink {
 }
 
 sink!([E: 'static] Vec<E>, |to, from| { to.append(&mut from) });
-sink!([P: 'static] Requests<P>, |to, from| { to.0.append(&mut from.0) });
+sink!([P: 'static] Requests<P>, |to, from| { to.append(&mut from) });
 sink!([W: 'static] Queue<W>, |to, from| { to.append(&mut from) });
 
 impl Sinks for () {

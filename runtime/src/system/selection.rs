@@ -89,6 +89,11 @@ impl Selection {
         }
     }
 
+    pub(crate) fn add_all(&mut self, structure: &Structure, tables: &TableSet) {
+        self.cover(tables);
+        tables.iter().for_each(|table| self.0[table.index()].set_range(0, structure.rows(table).len()));
+    }
+
     /// The position of the least count.
     #[inline]
     pub fn rarest<const N: usize>(counts: [usize; N]) -> usize {

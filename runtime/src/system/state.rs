@@ -23,6 +23,10 @@ pub(crate) enum Reading {
 /// What a world of type `W`, whose partitions are `P`, keeps for one system.
 pub struct SystemState<W, P> {
     pub(crate) enabled: bool,
+    /// While one system of its stage runs alone: whether this one is enabled at other times.
+    pub(crate) overridden: Option<bool>,
+    /// For a system with `every`, its [`Time::interval`]. That of a frame system grows between its runs.
+    pub(crate) interval: f32,
     /// How often its stage has come round, for `every` outside fixed stages. In an enter or exit stage, 1 if the
     /// condition held when it was last tested.
     pub(crate) stage_runs: u64,
@@ -32,7 +36,7 @@ pub struct SystemState<W, P> {
     pub(crate) name: &'static str,
     /// Its random numbers.
     pub streams: Streams,
-    /// How far it has read each of its logs.
+    /// How far it has read each of its logs, and then its notes.
     pub cursors: Box<[u64]>,
     /// Its commands.
     pub queue: Queue<W>,
@@ -61,16 +65,18 @@ pub struct SystemState<W, P> {
 }
 
 impl<W, P> SystemState<W, P> {
-    pub(crate) fn new(name: &'static str, reading: Reading, logs: usize) -> Self {
+    pub(crate) fn new(name: &'static str, reading: Reading, cursors: usize) -> Self {
         Self {
             enabled: true,
+            overridden: None,
+            interval: 0.0,
             stage_runs: 0,
             reading,
             skipped: Skipped::default(),
             #[cfg(feature = "parallel")]
             name,
             streams: Streams { name_hash: name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))), runs: 0 },
-            cursors: alloc::vec![0; logs].into(),
+            cursors: alloc::vec![0; cursors].into(),
             queue: Queue::default(),
             requests: Requests::default(),
             selection: Selection::default(),
@@ -87,9 +93,15 @@ impl<W, P> SystemState<W, P> {
         }
     }
 
+    /// The time as a system with `every` sees it.
+    #[inline(always)]
+    pub fn with_interval(&self, time: &Time) -> Time {
+        Time { interval: self.interval, ..*time }
+    }
+
     /// Drops what a run has left for a flush or, if it panicked, by row.
     pub(crate) fn abandon_run(&mut self) {
-        self.requests.0.clear();
+        self.requests.clear();
         self.selection.clear();
         self.origins.clear();
         self.scratch = Scratch::default();

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
+use crate::Entity;
 use crate::structure::Structure;
-use crate::{Entity, Kind};
 
 /// A living entity, and the words that its requests go to.
 pub struct Visit<'a, const W: usize> {
@@ -11,7 +11,7 @@ pub struct Visit<'a, const W: usize> {
     pub structure: &'a Structure,
     /// Its index.
     pub index: u32,
-    requested: &'a mut [u32; W],
+    pub(crate) requested: &'a mut [u32; W],
 }
 
 impl<'a, const W: usize> Visit<'a, W> {
@@ -31,15 +31,6 @@ impl<'a, const W: usize> Visit<'a, W> {
     #[inline(always)]
     pub fn request_despawn(&mut self) {
         self.requested[0] |= 1;
-    }
-
-    /// Records a move to a state, by its number. `partitions` are those of the system's entities.
-    #[inline(always)]
-    pub fn request_move<P: Kind>(&mut self, partitions: &[P], partition: P, state: usize) {
-        if let Some(position) = partitions.iter().position(|&listed| listed == partition) {
-            let (word, shift) = ((position + 1) / 4, (position + 1) % 4 * 8);
-            self.requested[word] = self.requested[word] & !(0xFF << shift) | (state as u32 + 1) << shift;
-        }
     }
 }
 
@@ -108,14 +99,16 @@ macro_rules! __row_methods {
             self.visit_.request_despawn();
         }
     };
-    (@move_to $partitions:ident) => {
+    (@move_to $partitions:ident $(, $boxed:ident)?) => {
         /// Moves it to a state at the next flush.
         #[inline(always)]
-        pub fn move_to<P: $crate::State<Schema = Schema>>(&mut self, state: P)
+        pub fn move_to<P: $crate::IntoState<Schema>>(&mut self, state: P)
         where
-            Self: $crate::internal::HasPartition<P>,
+            Self: $crate::internal::HasPartition<P::State>,
         {
-            self.visit_.request_move($partitions, P::PARTITION, $crate::Kind::index(state));
+            let _boxed: &mut [$crate::internal::BoxedMove<Schema>] = &mut [];
+            $(let _boxed = &mut *self.$boxed;)?
+            self.visit_.request_move($partitions, _boxed, state);
         }
     };
     ($row:ident: $($method:ident $(($($argument:tt)*))?),*) => {

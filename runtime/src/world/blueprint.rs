@@ -3,10 +3,15 @@
 use alloc::vec::Vec;
 
 use super::World;
-use super::schema::{Archetype, Bundle, Component, HasPartition, Relation, Schema, State, TakesSource, TakesTarget};
+use super::carry::InTransit;
+use super::schema::{
+    Archetype, Bundle, Component, Gives, HasPartition, IntoState, Relation, Schema, State, TakesSource, TakesTarget,
+};
 use crate::structure::{Location, Structure, TableId};
 use crate::system::Skipped;
 use crate::{Entity, Error, Handle, Id, Kind};
+
+type PartitionOf<B> = <<B as Blueprint>::Schema as Schema>::Partition;
 
 /// The description of one new entity.
 pub trait Blueprint: Sized + 'static {
@@ -17,12 +22,13 @@ pub trait Blueprint: Sized + 'static {
     /// What spawning it returns: `T`, or `Result<T, Error>` if it has links, which can be refused.
     type Outcome<T>;
 
-    /// Starts it in this state rather than the partition's first.
+    /// Starts it in this state rather than the partition's first. The state's data has the values that come with it,
+    /// or else its defaults.
     #[must_use]
     fn in_state<P>(self, state: P) -> InState<Self, P>
     where
-        P: State<Schema = Self::Schema>,
-        Self::Archetype: HasPartition<P>,
+        P: IntoState<Self::Schema>,
+        Self::Archetype: HasPartition<P::State>,
     {
         InState(self, state)
     }
@@ -31,7 +37,8 @@ pub trait Blueprint: Sized + 'static {
     #[must_use]
     fn with<C: Component<Self::Schema>>(self, component: C) -> With<Self, C> {
         const {
-            let fits = C::OPTIONAL_IN.overlaps(<Self::Archetype as Archetype>::TABLES);
+            let own = <Self::Archetype as Archetype>::TABLES;
+            let fits = C::OPTIONAL_IN.overlaps(own) && !own.is_within(C::BY_STATE);
             assert!(fits, "`with` takes only what the archetype lists under `optional`");
         }
         With(self, component)
@@ -56,6 +63,12 @@ pub trait Blueprint: Sized + 'static {
     fn check(&self, structure: &Structure) -> Result<(), Error>;
     #[doc(hidden)]
     fn table(&self) -> TableId;
+    /// Its state in a partition, and what it gives for that state's data.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn state_in(_blueprint: &Self, _partition: PartitionOf<Self>) -> (u8, Gives) {
+        (0, Gives::Nothing)
+    }
     /// Gives a new row its values. A command has not been through `check`, so it passes the count of what is skipped.
     #[doc(hidden)]
     fn fill(self, world: &mut World<Self::Schema>, at: Location, skipped: Option<&mut Skipped>);
@@ -92,6 +105,7 @@ impl<A: Bundle> Blueprint for A {
     #[inline(always)]
     fn fill(self, world: &mut World<A::Schema>, at: Location, _: Option<&mut Skipped>) {
         A::push_row(&mut world.stores, at.into(), self);
+        world.carry_state_data(world.structure.entity(at.index), None, at);
     }
 
     #[inline(always)]
@@ -104,13 +118,13 @@ impl<A: Bundle> Blueprint for A {
 #[derive(Clone, Copy, Debug)]
 pub struct InState<B, P>(B, P);
 
-impl<B: Blueprint, P: State<Schema = B::Schema>> Blueprint for InState<B, P> {
+impl<B: Blueprint, P: IntoState<B::Schema>> Blueprint for InState<B, P> {
     type Schema = B::Schema;
     type Archetype = B::Archetype;
     type Outcome<T> = B::Outcome<T>;
 
     const CAN_FAIL: bool = B::CAN_FAIL;
-    const MAY_QUEUE: bool = B::MAY_QUEUE;
+    const MAY_QUEUE: bool = B::MAY_QUEUE && P::MAY_QUEUE;
 
     #[inline(always)]
     fn outcome<T>(result: Result<T, Error>) -> B::Outcome<T> {
@@ -124,13 +138,25 @@ impl<B: Blueprint, P: State<Schema = B::Schema>> Blueprint for InState<B, P> {
 
     #[inline(always)]
     fn table(&self) -> TableId {
-        B::Schema::INFO.archetype(B::Archetype::KIND).table_with(self.0.table(), P::PARTITION, self.1.index() as u8)
+        let (partition, state) = (P::State::PARTITION, self.1.state().index() as u8);
+        B::Schema::INFO.archetype(B::Archetype::KIND).table_with(self.0.table(), partition, state)
+    }
+
+    #[inline(always)]
+    fn state_in(blueprint: &Self, partition: PartitionOf<Self>) -> (u8, Gives) {
+        if partition == P::State::PARTITION {
+            (blueprint.1.state().index() as u8, P::GIVES)
+        } else {
+            B::state_in(&blueprint.0, partition)
+        }
     }
 
     #[inline(always)]
     fn fill(self, world: &mut World<B::Schema>, at: Location, skipped: Option<&mut Skipped>) {
+        let state = self.1.state().index() as u8;
+        self.1.unpack(&mut InTransit(&mut *world.stores));
         self.0.fill(world, at, skipped);
-        world.structure.set_flag(at, P::PARTITION.index(), self.1.index() as u8);
+        world.structure.set_flag(at, P::State::PARTITION.index(), state);
     }
 }
 
@@ -162,10 +188,15 @@ impl<B: Blueprint, C: Component<B::Schema>> Blueprint for With<B, C> {
     }
 
     #[inline(always)]
+    fn state_in(blueprint: &Self, partition: PartitionOf<Self>) -> (u8, Gives) {
+        B::state_in(&blueprint.0, partition)
+    }
+
+    #[inline(always)]
     fn fill(self, world: &mut World<B::Schema>, at: Location, mut skipped: Option<&mut Skipped>) {
         self.0.fill(world, at, skipped.as_deref_mut());
         // `with` lets through what only an archetype that extends this one has.
-        match (Structure::check_fits::<B::Schema, C>(at), skipped) {
+        match (world.structure.check_fits::<B::Schema, C>(at), skipped) {
             (Ok(()), _) => world.put(at, self.1),
             (misfit, Some(skipped)) => skipped.note(misfit),
             (Err(misfit), None) => panic!("{misfit}"),
@@ -199,6 +230,11 @@ impl<B: Blueprint, R: Relation<B::Schema>> Blueprint for Linked<B, R> {
     #[inline(always)]
     fn table(&self) -> TableId {
         self.0.table()
+    }
+
+    #[inline(always)]
+    fn state_in(blueprint: &Self, partition: PartitionOf<Self>) -> (u8, Gives) {
+        B::state_in(&blueprint.0, partition)
     }
 
     #[inline(always)]

@@ -6,7 +6,10 @@ use crate::{Entity, Error, Kind};
 
 impl Structure {
     #[inline(always)]
-    pub(crate) fn check_fits<S: Schema, C: Component<S>>(at: Location) -> Result<(), Error> {
+    pub(crate) fn check_fits<S: Schema, C: Component<S>>(&self, at: Location) -> Result<(), Error> {
+        if C::BY_STATE.contains(at.table) && !self.has::<S, C>(at) {
+            return of_state::<S>(at, C::KIND);
+        }
         if C::OPTIONAL_IN.contains(at.table) || C::REQUIRED_IN.contains(at.table) {
             return Ok(());
         }
@@ -14,7 +17,10 @@ impl Structure {
     }
 
     #[inline(always)]
-    pub(crate) fn check_removable<S: Schema, C: Component<S>>(at: Location) -> Result<(), Error> {
+    pub(crate) fn check_removable<S: Schema, C: Component<S>>(&self, at: Location) -> Result<(), Error> {
+        if C::BY_STATE.contains(at.table) && self.has::<S, C>(at) {
+            return of_state::<S>(at, C::KIND);
+        }
         if C::REQUIRED_IN.contains(at.table) {
             return Err(Error::Required { archetype: archetype_name::<S>(at), component: C::KIND.name() });
         }
@@ -59,6 +65,12 @@ impl Structure {
         }
         Ok(())
     }
+}
+
+#[cold]
+fn of_state<S: Schema>(at: Location, component: S::Component) -> Result<(), Error> {
+    let data = S::INFO.owner_of(at.table).state_data(component);
+    data.map_or(Ok(()), |data| Err(Error::OfState { partition: data.partition.name(), component: component.name() }))
 }
 
 fn archetype_name<S: Schema>(at: Location) -> &'static str {

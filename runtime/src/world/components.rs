@@ -90,11 +90,11 @@ impl<S: Schema> World<S> {
     /// Gives an entity an optional component or tag, or replaces the value of one that it has. No row moves.
     ///
     /// # Errors
-    /// If the entity is dead, or its archetype has no place for the component.
+    /// If the entity is dead, or its archetype or state has no place for the component.
     #[inline(always)]
     pub fn insert<C: Component<S>>(&mut self, entity: impl Into<Entity>, component: C) -> Result<(), Error> {
         let at = self.structure.check_alive(entity.into())?;
-        Structure::check_fits::<S, C>(at)?;
+        self.structure.check_fits::<S, C>(at)?;
         self.put(at, component);
         Ok(())
     }
@@ -102,11 +102,11 @@ impl<S: Schema> World<S> {
     /// Takes an optional component or tag away, and returns whether the entity had it. No row moves.
     ///
     /// # Errors
-    /// If the entity is dead, or its archetype requires the component.
+    /// If the entity is dead, or its archetype or state requires the component.
     #[inline(always)]
     pub fn remove<C: Component<S>>(&mut self, entity: impl Into<Entity>) -> Result<bool, Error> {
         let entity = entity.into();
-        Structure::check_removable::<S, C>(self.structure.check_alive(entity)?)?;
+        self.structure.check_removable::<S, C>(self.structure.check_alive(entity)?)?;
         let Some(value) = self.take_optional::<C>(entity.index) else { return Ok(false) };
         log_removal::<S, C>(&mut self.stores, entity, value);
         Ok(true)
@@ -166,7 +166,7 @@ impl<S: Schema> World<S> {
         entity: Entity,
         new: New,
     ) -> Result<(), Error> {
-        Structure::check_fits::<S, New>(self.structure.check_alive(entity)?)?;
+        self.structure.check_fits::<S, New>(self.structure.check_alive(entity)?)?;
         self.remove::<Old>(entity)?;
         self.insert(entity, new)
     }

@@ -1,8 +1,8 @@
 //! Despawning, with cascades.
 
 use super::World;
+use super::carry::InTransit;
 use super::components::log_removal;
-use super::convert::InTransit;
 use super::schema::{ArchetypeOp, Bundle, Component, ComponentOp, Schema, Trigger, Visitor};
 use crate::storage::{Departure, Gap};
 use crate::structure::Location;
@@ -66,6 +66,7 @@ impl<S: Schema> World<S> {
         if const { !S::INFO.relations.is_empty() } && !self.work.cascade.is_empty() {
             self.cascade();
         }
+        S::forget_pairs(&mut self.stores);
         Ok(())
     }
 
@@ -78,6 +79,7 @@ impl<S: Schema> World<S> {
             next += 1;
         }
         self.work.cascade.clear();
+        S::forget_pairs(&mut self.stores);
     }
 
     #[inline(always)]
@@ -119,6 +121,8 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     fn remove_entity<const IN_TRANSIT: bool>(&mut self, departure: Departure, at: Location) {
         let (entity, info) = (departure.entity, S::INFO.owner_of(at.table));
+        self.leave_states(entity, at, departure.reason, |_| true);
+        S::note_pairs(&mut self.stores, &self.structure, at);
         self.release_pairs(entity, at);
         for &component in info.optional {
             if self.structure.optional(crate::Kind::index(component)).row(at.index).is_some() {
@@ -133,7 +137,8 @@ impl<S: Schema> World<S> {
     }
 }
 
-/// Takes out an optional value, or with a location a whole row. Its values go in transit, or else to their logs.
+/// Takes out an optional value, with a gap that of a state, or with a location a whole row. The values go in transit,
+/// or else to their logs.
 struct Remove<'a, S: Schema, G, const IN_TRANSIT: bool> {
     world: &'a mut World<S>,
     entity: Entity,
@@ -161,6 +166,20 @@ impl<S: Schema, const IN_TRANSIT: bool> ComponentOp<S> for Remove<'_, S, (), IN_
     }
 }
 
+impl<S: Schema, const IN_TRANSIT: bool> ComponentOp<S> for Remove<'_, S, Gap, IN_TRANSIT> {
+    type Output = ();
+
+    #[inline(always)]
+    fn apply<C: Component<S>>(mut self) {
+        let value = match C::REQUIRED_IN.contains(self.row.at.table) {
+            true => Some(C::store_mut(&mut self.world.stores).swap_remove(self.row)),
+            false => self.world.take_optional::<C>(self.entity.index),
+        };
+        let unlogged = value.and_then(|value| self.visit(value));
+        C::store_mut(&mut self.world.stores).in_transit.extend(unlogged);
+    }
+}
+
 impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Location, IN_TRANSIT> {
     type Output = ();
 
@@ -172,6 +191,18 @@ impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Locatio
         let at = Location { table, ..self.row };
         let gap = Gap { at, last: structure.swap_remove_row(at, info.upkeep) };
         allocator.release(structure, self.entity);
-        A::swap_remove_row(stores, gap).unpack(&mut self);
+        let bundle = A::swap_remove_row(stores, gap);
+        if const { World::<S>::HAS_STATE_DATA } {
+            for data in info.of_states {
+                S::with_component(
+                    data.component,
+                    Remove::<S, Gap, IN_TRANSIT> { world: self.world, entity: self.entity, row: gap },
+                );
+            }
+        }
+        bundle.unpack(&mut self);
+        if !IN_TRANSIT {
+            self.world.drop_state_data(A::KIND);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use super::schema::Schema;
-use super::states::Mover;
+use super::states::{Move, Mover};
 use crate::system::{Queue, Request, Skipped};
 use crate::{Kind, Site};
 
@@ -26,7 +26,7 @@ impl<S: Schema> World<S> {
         let mut position = systems.start;
         while position < systems.end {
             let state = &self.systems[position];
-            if state.queue.len() > 0 || !state.requests.0.is_empty() {
+            if state.queue.len() > 0 || state.requests.count() > 0 {
                 self.apply_all(S::System::ALL[position]);
             }
             position += 1;
@@ -43,9 +43,11 @@ impl<S: Schema> World<S> {
         loop {
             let mut mover = Mover::new(self);
             let despawn = loop {
-                match mover.world.systems[system.index()].requests.0.pop_front() {
-                    Some(Request::Move(entity, partition, state)) => {
-                        let result = mover.move_to(entity, partition, state);
+                let requests = &mut mover.world.systems[system.index()].requests;
+                match requests.pop() {
+                    Some(Request::Move(entity, partition, state, values)) => {
+                        let change = Move::requested(partition, state, requests.values(values));
+                        let result = mover.move_to(entity, change);
                         mover.world.systems[system.index()].skipped.note(result);
                     }
                     Some(Request::Despawn(entity)) => break entity,

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::schema::{Bundle, Component, ComponentOp, Schema, State, Visitor};
+use super::schema::{Bundle, Component, ComponentOp, IntoState, Schema, State, Visitor};
 use crate::{Error, Kind};
 
 /// A bag of components, to be added to a world with [`World::add`](crate::World::add).
@@ -98,10 +98,34 @@ impl<S: Schema> Holder<S> {
         P::ALL.get(usize::from(*state)).copied()
     }
 
-    /// Sets the state that the entity starts in.
-    pub fn set_state<P: State<Schema = S>>(&mut self, state: P) {
-        self.states.retain(|(partition, _)| *partition != P::PARTITION);
-        self.states.push((P::PARTITION, state.index() as u8));
+    /// Sets the state that the entity starts in, and any values that come with it. The data that only its former state
+    /// has is dropped, and what it lacks when it is added takes its defaults.
+    pub fn set_state<P: IntoState<S>>(&mut self, state: P) {
+        let (partition, number) = (P::State::PARTITION, state.state().index() as u8);
+        if let Some(position) = self.states.iter().position(|(own, _)| *own == partition) {
+            let (_, former) = self.states.remove(position);
+            for data in S::INFO.archetypes.iter().flat_map(|info| info.of_states) {
+                if data.partition == partition && data.is_of(former) && !data.is_of(number) {
+                    self.remove_value(data.component);
+                }
+            }
+        }
+        self.states.push((partition, number));
+        state.unpack(self);
+    }
+
+    /// Each component that belongs to a state of the archetype, and whether that is a state that the holder is in.
+    pub(crate) fn state_data(&self, archetype: S::Archetype) -> impl Iterator<Item = (S::Component, bool)> {
+        S::INFO.archetype(archetype).of_states.iter().map(|data| {
+            let state = self.states.iter().find(|(own, _)| *own == data.partition);
+            (data.component, data.is_of(state.map_or(0, |(_, state)| *state)))
+        })
+    }
+
+    /// The data of its states that it lacks, each with its default.
+    fn state_defaults(&self, archetype: S::Archetype) -> impl Iterator<Item = (S::Component, Option<S::Value>)> {
+        let lacking = self.state_data(archetype).filter(|&(data, is_held)| is_held && self.position(data).is_none());
+        lacking.map(move |(component, _)| (component, default_value::<S>(Some(archetype), component)))
     }
 
     /// A copy.
@@ -118,7 +142,7 @@ impl<S: Schema> Holder<S> {
     }
 
     /// The archetype that it becomes, among `candidates`.
-    pub(crate) fn fit(self, candidates: &[S::Archetype]) -> Result<(Self, S::Archetype), Refused<S>> {
+    pub(crate) fn fit(mut self, candidates: &[S::Archetype]) -> Result<(Self, S::Archetype), Refused<S>> {
         let named = self.archetype.as_slice();
         let choices = if named.is_empty() { candidates } else { named };
         let closest = choices.iter().copied().min_by_key(|&archetype| {
@@ -132,20 +156,24 @@ impl<S: Schema> Holder<S> {
         let (missing, misfits): (Vec<_>, Vec<_>) =
             (self.missing(archetype).collect(), self.misfits(archetype).collect());
         if missing.is_empty() && misfits.is_empty() {
+            let defaults = Vec::from_iter(self.state_defaults(archetype).filter_map(|(_, default)| default));
+            self.values.extend(defaults);
             return Ok((self, archetype));
         }
         Err(Refused { holder: self, archetype: Some(archetype), missing, misfits })
     }
 
     fn missing(&self, archetype: S::Archetype) -> impl Iterator<Item = &'static str> {
-        let required = S::INFO.archetype(archetype).required.iter();
-        required.filter(|&&component| self.position(component).is_none()).map(|component| component.name())
+        let required = S::INFO.archetype(archetype).required.iter().copied();
+        let of_states = self.state_defaults(archetype).filter_map(|(data, default)| default.is_none().then_some(data));
+        required.filter(|&component| self.position(component).is_none()).chain(of_states).map(Kind::name)
     }
 
     fn misfits(&self, archetype: S::Archetype) -> impl Iterator<Item = &'static str> {
         let info = S::INFO.archetype(archetype);
         let components = self.values.iter().map(S::kind_of);
-        let components = components.filter(|&kind| !info.fits(kind));
+        let components = components
+            .filter(move |&kind| !info.fits(kind) || self.state_data(archetype).any(|data| data == (kind, false)));
         let partitions = self.states.iter().map(|(partition, _)| *partition);
         let partitions = partitions.filter(|&partition| info.storage_of(partition).is_none());
         components.map(Kind::name).chain(partitions.map(Kind::name))
@@ -154,7 +182,7 @@ impl<S: Schema> Holder<S> {
 
 impl<S: Schema> Visitor<S> for Holder<S> {
     fn visit<C: Component<S>>(&mut self, value: C) -> Option<C> {
-        self.values.push(value.into_value());
+        self.insert(value);
         None
     }
 }

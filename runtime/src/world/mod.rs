@@ -1,11 +1,30 @@
 //! The world, and all that can be done to it outside a system. Each file adds the methods of one topic.
 
+/// `items.iter().any(test)`, in a constant.
+macro_rules! any_const {
+    ($items:expr, |$item:ident| $test:expr) => {{
+        let (items, mut position) = ($items, 0);
+        while position < items.len()
+            && !{
+                let $item = &items[position];
+                $test
+            }
+        {
+            position += 1;
+        }
+        position < items.len()
+    }};
+}
+
+mod alone;
 mod blueprint;
+mod carry;
 mod checks;
 mod components;
 mod convert;
 mod despawn;
 mod flush;
+mod former;
 mod holder;
 mod observe;
 mod readers;
@@ -22,7 +41,9 @@ mod work;
 
 use alloc::boxed::Box;
 
+pub use alone::Ran;
 pub use blueprint::{Blueprint, InState, Linked, With};
+pub use former::FormerPairs;
 #[cfg(feature = "serde")]
 pub(crate) use holder::default_value;
 pub use holder::{Holder, Refused};

@@ -33,7 +33,7 @@ impl<S: Schema> World<S> {
 
         let sources = S::INFO.relation(relation).sources;
         self.structure.regroup(relation.index(), sources, &mut self.work.sorter, |table, swaps| {
-            for &component in S::INFO.owner_of(table).required {
+            for component in S::INFO.columns(table) {
                 S::with_component(component, SwapRows(&mut *self.stores, table, swaps));
             }
         });

@@ -25,7 +25,7 @@ pub struct Parts<'a, S: Schema> {
 impl<S: Schema> SystemInfo<S> {
     pub(crate) fn new_state(&self) -> SystemOf<S> {
         let reading = if self.run() == Some(StageRun::Fixed) { Reading::Open } else { Reading::Provisional };
-        SystemState::new(self.system.name(), reading, self.logs.len())
+        SystemState::new(self.system.name(), reading, self.logs.len() + self.notes().count())
     }
 }
 
@@ -47,7 +47,11 @@ impl<S: Schema> World<S> {
     pub fn run_exclusive(&mut self, system: S::System, condition: bool, run: impl FnOnce(&mut Self)) {
         if self.begin_run(system, condition) {
             let _span = system_span(system.name());
+            if S::INFO.system(system).every > 1 {
+                self.time = self.systems[system.index()].with_interval(&self.time);
+            }
             run(self);
+            self.time.interval = self.time.delta;
             self.end_run(system);
         }
     }
@@ -78,38 +82,39 @@ impl<S: Schema> World<S> {
 }
 
 impl<S: Schema> World<S> {
-    const HAS_WATCHES: bool = {
-        let mut position = 0;
-        while position < S::INFO.systems.len() && S::INFO.systems[position].watches.is_empty() {
-            position += 1;
-        }
-        position < S::INFO.systems.len()
-    };
+    const HAS_WATCHES: bool = any_const!(S::INFO.systems, |info| !info.watches.is_empty());
+    const WATCHES_RESOURCES: bool = any_const!(S::INFO.systems, |info| !info.resources.is_empty());
 
     /// Returns whether the system is due.
     #[inline(always)]
     fn begin_run(&mut self, system: S::System, condition: bool) -> bool {
-        let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
-        let mut count = self.clock.step;
-        if info.every > 1 && info.run() != Some(StageRun::Fixed) {
-            count = state.stage_runs;
-            state.stage_runs += 1;
-        }
+        let info = S::INFO.system(system);
+        let is_turn = info.every == 1 || self.count_turn(system);
+        let state = &mut self.systems[system.index()];
         if !state.enabled {
             return false;
         }
+        let (mut condition, mut visits_all) = (condition || state.overridden.is_some(), false);
+        if Self::WATCHES_RESOURCES && !info.resources.is_empty() && condition && is_turn {
+            visits_all = self.see_resources(system);
+            condition = visits_all || !info.watches.is_empty();
+        }
         if const { !S::INFO.logs.is_empty() } && !info.logs.is_empty() {
+            let state = &mut self.systems[system.index()];
             let was_closed = state.reading == Reading::Closed;
             state.reading = if condition { Reading::Open } else { Reading::Resting };
             if was_closed || !condition {
                 self.skip_to_end(system);
             }
         }
-        if !condition || info.every > 1 && !count.is_multiple_of(info.every.into()) {
+        if !(condition && is_turn) {
             return false;
         }
         if Self::HAS_WATCHES && !info.watches.is_empty() {
             self.select_changes(system);
+            if visits_all {
+                self.select_all(system);
+            }
         }
         if let Some(PairsInfo { relation, target_rows, order, .. }) = info.pairs {
             let RelationInfo { sources, targets, .. } = S::INFO.relation(relation);
@@ -123,10 +128,53 @@ impl<S: Schema> World<S> {
         true
     }
 
+    /// For a system with `every`, returns whether this run of its stage is its turn, and sets its interval.
+    #[inline(always)]
+    fn count_turn(&mut self, system: S::System) -> bool {
+        let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
+        let (every, delta) = (u64::from(info.every), self.time.delta);
+        if state.overridden.is_some() {
+            state.interval = if state.enabled { every as f32 * delta } else { state.interval };
+            return true;
+        }
+        let mut count = self.clock.step;
+        if info.run() != Some(StageRun::Fixed) {
+            count = state.stage_runs;
+            state.stage_runs += 1;
+        }
+        let (is_turn, turns) =
+            (count.is_multiple_of(every), &mut state.cursors[info.logs.len() + info.resources.len()]);
+        *turns = turns.saturating_add(is_turn.into());
+        if Self::is_frame_system(system) {
+            state.interval += delta;
+        } else if is_turn {
+            state.interval = turns.saturating_mul(every).min(count + 1) as f32 * delta;
+        }
+        is_turn
+    }
+
+    /// Returns whether a resource that the system watches has changed since the last call.
+    fn see_resources(&mut self, system: S::System) -> bool {
+        let (info, mut has_changed) = (S::INFO.system(system), false);
+        for (resource, seen) in info.resources.iter().zip(&mut self.systems[system.index()].cursors[info.logs.len()..])
+        {
+            // A system that has seen nothing has 0.
+            let checksum = (resource.checksum)(&self.resources).max(1);
+            has_changed |= core::mem::replace(seen, checksum) != checksum;
+        }
+        has_changed
+    }
+
     #[inline(always)]
     fn end_run(&mut self, system: S::System) {
+        if Self::WATCHES_RESOURCES && S::INFO.system(system).hides_own_writes {
+            self.see_resources(system);
+        }
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.streams.runs += 1;
+        if info.every > 1 {
+            (state.interval, state.cursors[info.logs.len() + info.resources.len()]) = (0.0, 0);
+        }
         if let Some(PairsInfo { relation, order: Some(Order::ByRow), .. }) = info.pairs {
             if state.origins.is_unsorted() {
                 let (RelationInfo { sources, targets, .. }, relation) = (S::INFO.relation(relation), relation.index());
@@ -168,6 +216,19 @@ impl<S: Schema> World<S> {
             };
             let unseen = &mut subject.marks(&mut self.stores).unseen[watcher];
             state.selection.take_marks(&self.structure, info.tables, unseen, pairs);
+        }
+    }
+
+    /// Adds every row and pair to the changes that have been selected.
+    fn select_all(&mut self, system: S::System) {
+        let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
+        let watched =
+            info.watches.iter().filter_map(|watch| if let Subject::Relation(it) = watch.0 { Some(it) } else { None });
+        for relation in watched.chain(info.pairs.as_ref().map(|pairs| pairs.relation)) {
+            self.structure.graph(relation.index()).keys().for_each(|key| state.changed_pairs.0.set(key.0 as usize));
+        }
+        if info.pairs.as_ref().is_none_or(|pairs| pairs.order.is_none()) {
+            state.selection.add_all(&self.structure, info.tables);
         }
     }
 

@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 use core::iter::Fuse;
 use core::ops::Range;
 
-use super::schema::{Bundle, Component, ComponentOp, Schema, Trigger};
+use super::schema::{Bundle, Component, ComponentOp, Gives, Schema, Trigger};
 use super::{Blueprint, World};
 use crate::storage::NewRow;
-use crate::structure::{TableId, TableRange};
+use crate::structure::{Location, TableId, TableRange};
 use crate::system::Skipped;
-use crate::{Entity, Error, Handle, Id, MAX_ENTITIES, Reason};
+use crate::{Entity, Error, Handle, Id, Kind, MAX_ENTITIES, Reason};
 
 impl<S: Schema> World<S> {
     /// Spawns an entity and returns its handle.
@@ -70,9 +70,12 @@ impl<S: Schema> World<S> {
     /// Bare bundles all go to one table, so its columns can be filled first and the handles given out afterwards.
     #[inline]
     pub(super) fn build_bundles<A: Bundle<Schema = S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
-        let (expected, table) = (bundles.size_hint().0, S::INFO.archetype(A::KIND).tables.first());
+        let info = S::INFO.archetype(A::KIND);
+        let (expected, table) = (bundles.size_hint().0, info.tables.first());
         let may_run_out = expected > MAX_ENTITIES.saturating_sub(self.allocator.issued() as usize);
         if Self::has_observers(Trigger::Spawn)
+            || info.partitions.iter().any(|&(partition, _)| Self::follows(partition))
+            || info.of_states.iter().any(|data| data.is_of(0))
             || may_run_out
             || self.reserve_in(TableRange::new(table.0, table.0 + 1), expected).is_err()
         {
@@ -89,9 +92,9 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     fn build<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype> {
         let upkeep = S::INFO.archetype(B::Archetype::KIND).upkeep;
+        self.supply_blueprint(&blueprint);
         let (entity, at) = self.allocator.place_new(&mut self.structure, blueprint.table(), upkeep);
-        blueprint.fill(self, at, None);
-        self.announce(entity, at, Reason::Spawned);
+        self.fill(entity, at, blueprint, None);
         Id::assume(entity)
     }
 
@@ -103,8 +106,39 @@ impl<S: Schema> World<S> {
         blueprint: B,
         skipped: &mut Skipped,
     ) {
+        self.supply_blueprint(&blueprint);
         let at = self.structure.place(entity, blueprint.table(), S::INFO.archetype(B::Archetype::KIND).upkeep);
-        blueprint.fill(self, at, Some(skipped));
+        self.fill(entity, at, blueprint, Some(skipped));
+    }
+
+    /// Puts the defaults in transit that a new entity's states need.
+    #[inline(always)]
+    fn supply_blueprint<B: Blueprint<Schema = S>>(&mut self, blueprint: &B) {
+        let lacking = |partition| match B::state_in(blueprint, partition) {
+            (state, Gives::Nothing) => Some(state),
+            _ => None,
+        };
+        if let Err(error) = self.supply_state_data(B::Archetype::KIND, None, lacking) {
+            unreachable!("a spawn that needs values does not build: {error}");
+        }
+    }
+
+    #[inline(always)]
+    fn fill<B: Blueprint<Schema = S>>(
+        &mut self,
+        entity: Entity,
+        at: Location,
+        blueprint: B,
+        skipped: Option<&mut Skipped>,
+    ) {
+        if const { Self::HAS_STATE_DATA } {
+            // Its flags say which data it keeps.
+            for data in S::INFO.archetype(B::Archetype::KIND).of_states {
+                self.structure.set_flag(at, data.partition.index(), B::state_in(&blueprint, data.partition).0);
+            }
+        }
+        blueprint.fill(self, at, skipped);
+        self.drop_state_data(B::Archetype::KIND);
         self.announce(entity, at, Reason::Spawned);
     }
 
@@ -129,10 +163,9 @@ impl<S: Schema> World<S> {
         }
         let is_reserved = self.structure.reserve_slots(alive + wanted)
             && tables.iter().all(|table| {
-                let (rows, mut required) =
-                    (self.structure.rows(table).len() + share, S::INFO.owner_of(table).required.iter());
+                let (rows, mut columns) = (self.structure.rows(table).len() + share, S::INFO.columns(table));
                 self.structure.reserve_rows(table, share)
-                    && required.all(|&component| S::with_component(component, Reserve(&mut *self.stores, table, rows)))
+                    && columns.all(|component| S::with_component(component, Reserve(&mut *self.stores, table, rows)))
             });
         if is_reserved { Ok(()) } else { Err(Error::OutOfMemory { wanted }) }
     }

@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 
 use super::World;
-use super::schema::{ArchetypeOp, Bundle, Schema, State, StateStorage, Trigger};
-use crate::storage::Moves;
+use super::carry::InTransit;
+use super::schema::{ArchetypeOp, Bundle, Gives, IntoState, Schema, State, StateStorage, Trigger};
+use crate::storage::{Gap, Moves};
 use crate::structure::{Location, TableId};
+use crate::system::{MOST_WORDS, Words};
 use crate::{Entity, Error, Kind, Reason};
 
 impl<S: Schema> World<S> {
@@ -15,14 +17,15 @@ impl<S: Schema> World<S> {
         self.structure.state_of(self.structure.locate(entity.into())?.index)
     }
 
-    /// Moves an entity to a state. If it is there already, nothing happens.
+    /// Moves an entity to a state. Values that come with the state replace any that the entity has; other data of the
+    /// state carries over, or takes its default. If the entity is there already, it stays.
     ///
     /// # Errors
     /// If the entity is dead, or its archetype does not have the partition.
     #[inline]
-    pub fn move_to<P: State<Schema = S>>(&mut self, entity: impl Into<Entity>, state: P) -> Result<(), Error> {
+    pub fn move_to<P: IntoState<S>>(&mut self, entity: impl Into<Entity>, state: P) -> Result<(), Error> {
         let entity = entity.into();
-        self.change(|world| world.apply_move(entity, P::PARTITION, state.index() as u8))
+        self.change(|world| world.enter(entity, state))
     }
 
     /// Moves all these entities to a state, with the same outcome as moving them one by one, but sooner.
@@ -30,33 +33,52 @@ impl<S: Schema> World<S> {
     /// # Errors
     /// If any one of them cannot move.
     #[inline]
-    pub fn move_batch<P: State<Schema = S>>(
+    pub fn move_batch<P: IntoState<S> + Clone>(
         &mut self,
         entities: impl IntoIterator<Item: Into<Entity>>,
         state: P,
     ) -> Result<(), Error> {
         self.batch(
             entities,
-            |world, entity| world.structure.check_partition::<S>(entity, P::PARTITION).map(drop),
+            |world, entity| world.structure.check_partition::<S>(entity, P::State::PARTITION).map(drop),
             |world, batch| {
                 let mut mover = Mover::new(world);
-                batch.iter().for_each(|&entity| _ = mover.move_to(entity, P::PARTITION, state.index() as u8));
+                batch.iter().for_each(|&entity| _ = mover.move_to(entity, Move::to(state.clone())));
             },
         )
     }
 
     #[inline(always)]
-    pub(crate) fn apply_move(&mut self, entity: Entity, partition: S::Partition, state: u8) -> Result<(), Error> {
+    pub(crate) fn enter(&mut self, entity: Entity, destination: impl IntoState<S>) -> Result<(), Error> {
+        self.apply_move(entity, Move::to(destination))
+    }
+
+    #[inline(always)]
+    pub(crate) fn apply_move(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
+        let Move { partition, state, .. } = change;
         let from = self.structure.check_partition::<S>(entity, partition)?;
+        let is_new = Self::follows(partition) && self.structure.state::<S>(from, partition) != Some(state);
+        self.supply_move(from, change)?;
+        self.leave_states(entity, from, Reason::Moved, |left| is_new && left == partition);
         let before = self.observers_of(Trigger::Move, from);
-        let mut to = from;
-        if let Some(table) = self.set_state(from, partition, state) {
-            let route = self.route(from.table, table);
-            to = self.structure.move_row(from, table, S::INFO.owner_of(table).upkeep);
+        let route = self.route(from.table, S::INFO.owner_of(from.table).table_with(from.table, partition, state));
+        let to = self.set_state(entity, from, (partition, state), route.to);
+        if route.from != route.to {
             self.move_values(Moves { rows: &[from.row], ..route });
         }
-        self.announce_move(before, entity, to, Reason::Moved);
+        self.drop_state_data(S::INFO.archetype_at(from.table));
+        self.announce_move(before, entity, to, Reason::Moved, |entered| is_new && entered == partition);
         Ok(())
+    }
+
+    /// Puts all that a move needs in transit.
+    #[inline(always)]
+    fn supply_move(&mut self, from: Location, change: Move<S, impl Give<S>>) -> Result<(), Error> {
+        let Move { partition, state, give } = change;
+        if give(&mut InTransit(&mut *self.stores)) {
+            return Ok(());
+        }
+        self.supply_state_data(S::INFO.archetype_at(from.table), Some(from), |own| (own == partition).then_some(state))
     }
 
     #[inline(always)]
@@ -80,15 +102,62 @@ impl<S: Schema> World<S> {
         S::with_archetype(S::INFO.archetype_at(moves.to), MoveRows(&mut *self.stores, moves));
     }
 
-    /// Sets a flag, or returns the other table that the row must move to.
+    /// Sets a flag, or moves the row to `table` without the values that every state has.
     #[inline(always)]
-    fn set_state(&mut self, at: Location, partition: S::Partition, state: u8) -> Option<TableId> {
-        let info = S::INFO.owner_of(at.table);
-        if info.storage_of(partition) == Some(StateStorage::Flag) {
-            self.structure.set_flag(at, partition.index(), state);
-            return None;
+    fn set_state(
+        &mut self,
+        entity: Entity,
+        from: Location,
+        (partition, state): (S::Partition, u8),
+        table: TableId,
+    ) -> Location {
+        let (info, mut to) = (S::INFO.owner_of(from.table), from);
+        if table != from.table {
+            to = self.structure.move_row(from, table, info.upkeep);
+        } else if info.storage_of(partition) == Some(StateStorage::Flag) {
+            self.structure.set_flag(from, partition.index(), state);
         }
-        Some(info.table_with(at.table, partition, state)).filter(|&table| table != at.table)
+        if const { Self::HAS_STATE_DATA } {
+            self.carry_state_data(entity, Some(Gap { at: from, last: self.structure.rows(from.table).len() }), to);
+        }
+        to
+    }
+}
+
+/// Puts the values of a move in transit, and returns whether it has any.
+pub(crate) trait Give<S: Schema>: FnOnce(&mut InTransit<'_, S::Stores>) -> bool {}
+
+impl<S: Schema, F: FnOnce(&mut InTransit<'_, S::Stores>) -> bool> Give<S> for F {}
+
+/// Where an entity is to go, and with what.
+pub(crate) struct Move<S: Schema, G> {
+    partition: S::Partition,
+    state: u8,
+    give: G,
+}
+
+impl<S: Schema> Move<S, ()> {
+    #[inline(always)]
+    fn to<D: IntoState<S>>(destination: D) -> Move<S, impl Give<S>> {
+        let (partition, state) = (D::State::PARTITION, destination.state().index() as u8);
+        let give = |to: &mut InTransit<'_, S::Stores>| {
+            destination.unpack(to);
+            !matches!(D::GIVES, Gives::Nothing)
+        };
+        Move { partition, state, give }
+    }
+
+    /// The move of a request.
+    #[inline(always)]
+    pub(crate) fn requested(
+        partition: S::Partition,
+        state: u8,
+        values: Option<[u32; MOST_WORDS]>,
+    ) -> Move<S, impl Give<S>> {
+        let give = move |to: &mut InTransit<'_, S::Stores>| {
+            values.map(|mut words| S::read_request(partition, state, &mut Words(&mut words), to)).is_some()
+        };
+        Move { partition, state, give }
     }
 }
 
@@ -109,19 +178,24 @@ impl<'a, S: Schema> Mover<'a, S> {
     }
 
     #[inline(always)]
-    pub fn move_to(&mut self, entity: Entity, partition: S::Partition, state: u8) -> Result<(), Error> {
-        if World::<S>::has_observers(Trigger::Move) {
-            return self.world.apply_move(entity, partition, state);
+    pub fn move_to(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
+        if World::<S>::has_observers(Trigger::Move) || World::<S>::follows(change.partition) {
+            return self.world.apply_move(entity, change);
         }
+        let Move { partition, state, .. } = change;
         let from = self.world.structure.check_partition::<S>(entity, partition)?;
-        if let Some(table) = self.world.set_state(from, partition, state) {
+        self.world.supply_move(from, change)?;
+        let info = S::INFO.owner_of(from.table);
+        let table = info.table_with(from.table, partition, state);
+        if table != from.table {
             if (self.route.from, self.route.to) != (from.table, table) {
                 self.move_values();
                 self.route = self.world.route(from.table, table);
             }
-            self.world.structure.move_row(from, table, S::INFO.owner_of(table).upkeep);
             self.rows.push(from.row);
         }
+        self.world.set_state(entity, from, (partition, state), table);
+        self.world.drop_state_data(info.archetype);
         Ok(())
     }
 

@@ -6,13 +6,7 @@ use super::World;
 use super::schema::{Schema, StageRun};
 
 impl<S: Schema> World<S> {
-    const HAS_TURNS: bool = {
-        let (stages, mut position) = (S::INFO.stages, 0);
-        while position < stages.len() && !matches!(stages[position].run, StageRun::Enter | StageRun::Exit) {
-            position += 1;
-        }
-        position < stages.len()
-    };
+    const HAS_TURNS: bool = any_const!(S::INFO.stages, |info| matches!(info.run, StageRun::Enter | StageRun::Exit));
 
     /// Tests each condition once, and then runs the exit stages that are due and the enter stages.
     #[inline(always)]

@@ -96,11 +96,13 @@ impl<S: Schema> World<S> {
     pub(crate) fn abandon_work(&mut self) {
         self.work.cascade.clear();
         self.work.pending.clear();
+        S::forget_pairs(&mut self.stores);
         self.allocator.release_reserved(&mut self.structure);
         self.systems.iter_mut().for_each(|system| system.abandon_run());
         self.drop_in_transit(S::Component::ALL.iter().copied());
     }
 
+    #[inline(always)]
     pub(super) fn drop_in_transit(&mut self, components: impl Iterator<Item = S::Component>) {
         struct DropInTransit<'a, Stores>(&'a mut Stores);
 

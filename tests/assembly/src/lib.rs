@@ -15,6 +15,7 @@ pub const EXPONENTIAL: f32 = 0.9102;
 pub const LOGARITHM: f32 = 0.9103;
 pub const ANGLE: f32 = 0.9104;
 pub const POWER: f32 = 0.9105;
+pub const MOVING: f32 = 0.9106;
 
 pub mod ecs {
     ecsgen_runtime::include_schema!("loops");
@@ -41,6 +42,14 @@ mod systems {
     pub fn branching(e: branching::Row, _: &mut branching::Context) {
         if e.position.y < 0.0 {
             e.velocity.y *= crate::BRANCHING;
+        }
+    }
+
+    #[inline(always)]
+    pub fn moving(mut e: moving::Row, _: &mut moving::Context) {
+        e.stun.0 *= crate::MOVING;
+        if e.stun.0 < 0.1 {
+            e.move_to(duty::Charging { charge: Charge { x: e.position.y, y: e.stun.0, by: None } });
         }
     }
 

@@ -102,6 +102,11 @@ fn a_despawning_loop_is_packed() {
 }
 
 #[test]
+fn a_loop_over_a_states_data_that_moves_with_values_is_packed() {
+    assert_eq!(packed_levels(assembly::MOVING), EVERY_LEVEL);
+}
+
+#[test]
 fn a_watched_loop_is_packed() {
     assert_eq!(packed_levels(assembly::WATCHED), EVERY_LEVEL);
 }

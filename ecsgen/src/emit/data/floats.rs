@@ -44,6 +44,9 @@ impl<'a> Types<'a> {
         if let Some((fields, spelling)) = self.fields_of(ty) {
             return self.same_fields(fields, spelling, a, b);
         }
+        if let Some((inner, _)) = self.wrapped_by(ty) {
+            return self.same(inner, &quote!(#a.0), &quote!(#b.0));
+        }
         let inner = |ty| self.same(ty, &quote!(a), &quote!(b));
         match self.model.unaliased(ty) {
             Ty::Array(item, len @ ..=UNROLLED) => {
@@ -123,6 +126,10 @@ impl<'a> Types<'a> {
         }
         if let Some((fields, spelling)) = self.fields_of(ty) {
             return self.blend_fields(&self.ty(ty), fields, spelling, a, b);
+        }
+        if let Some((inner, _)) = self.wrapped_by(ty) {
+            let (name, inner) = (self.ty(ty), self.blend(inner, &quote!(#a.0), &quote!(#b.0)));
+            return quote!(#name(#inner));
         }
         let lerp = |a: &TokenStream, b: &TokenStream| quote!(rt::Lerp::lerp(#a, #b, alpha));
         let inner = |ty| self.blend(ty, &quote!(a), &quote!(b));

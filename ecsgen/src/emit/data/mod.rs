@@ -6,7 +6,7 @@ mod traits;
 mod types;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
@@ -41,7 +41,7 @@ impl<'a> Emitter<'a> {
         code.extend(model.resources.values().map(|it| item(types, &it.header, &it.data, "The {} resource.")));
         code.extend(model.events.values().map(|it| item(types, &it.header, &it.data, "The {} event.")));
         code.extend(model.enums.values().map(|it| enumeration(types, it)));
-        code.extend(model.types.values().map(|it| named_type(types, it)));
+        code.extend(model.types.values().filter(|it| !it.is_item).map(|it| named_type(types, it)));
         code.extend(model.shared_defaults.iter().map(|it| types.shared_function(it)));
         code
     }
@@ -136,7 +136,7 @@ fn field_list(types: Types, fields: &[Field], derives: &[TokenStream], visibilit
     quote!(#(#fields,)*)
 }
 
-pub fn default_impl(name: &Ident, value: Option<TokenStream>, needs: &Needs) -> Option<TokenStream> {
+pub fn default_impl(name: &impl ToTokens, value: Option<TokenStream>, needs: &Needs) -> Option<TokenStream> {
     let (value, bounds) = (value?, needs.where_clause(&quote!(::core::default::Default)));
     Some(quote! {
         impl ::core::default::Default for #name #bounds {
@@ -151,7 +151,7 @@ fn named_type<'a>(types: Types<'a>, named: &'a NamedType) -> TokenStream {
         TypeShape::Struct(fields) => {
             return structure(types, &named.header, "The {} type.", fields, &named.derives, &named.attributes);
         }
-        TypeShape::Alias(ty) => types.ty(ty),
+        TypeShape::Alias(ty) | TypeShape::Newtype { ty, .. } => types.ty(ty),
         TypeShape::Described { path, .. } => path.clone(),
     };
     quote!(#docs pub type #name = #target;)
@@ -210,6 +210,18 @@ fn partition(partition: &Partition) -> TokenStream {
     }
 }
 
+impl Types<'_> {
+    /// The traits that a struct of these components is sure to be able to derive.
+    pub fn bundle_derives(self, components: &[ComponentId]) -> Vec<TokenStream> {
+        let field_types = || components.iter().flat_map(|&id| self.model.components[id].data.body.types());
+        match field_types().all(|ty| self.model.is_plain_type(ty)) {
+            _ if field_types().any(|ty| self.is_foreign(ty)) => Vec::new(),
+            true => vec![quote!(Clone, Copy, Debug, PartialEq)],
+            false => vec![quote!(Clone, Debug, PartialEq)],
+        }
+    }
+}
+
 fn archetype<'a>(types: Types<'a>, archetype: &'a Archetype) -> TokenStream {
     let name = archetype.header.name.camel();
     if archetype.is_abstract {
@@ -217,12 +229,7 @@ fn archetype<'a>(types: Types<'a>, archetype: &'a Archetype) -> TokenStream {
         return quote!(#docs #[derive(Clone, Copy, Debug)] pub enum #name {});
     }
     let docs = docs(&archetype.header, "The {} archetype. A value holds the components of one new entity.");
-    let field_types = || bundle_fields(types, archetype).flat_map(|(_, component)| component.data.body.types());
-    let mut derives = match field_types().all(|ty| types.model.is_plain_type(ty)) {
-        _ if field_types().any(|ty| types.is_foreign(ty)) => Vec::new(),
-        true => vec![quote!(Clone, Copy, Debug, PartialEq)],
-        false => vec![quote!(Clone, Debug, PartialEq)],
-    };
+    let mut derives = types.bundle_derives(&archetype.components);
     let derives_default = archetype.defaults.is_empty()
         && bundle_fields(types, archetype).all(|(_, component)| types.item_has_own_default(&component.data.body));
     derives.extend(derives_default.then(|| quote!(Default)));

@@ -79,7 +79,17 @@ impl<'a> Types<'a> {
         match &self.model.types[*id].shape {
             TypeShape::Struct(fields) => Some((fields, Spelling::Snake)),
             TypeShape::Described { fields, .. } => Some((fields, Spelling::AsWritten)),
-            TypeShape::Alias(_) => None,
+            TypeShape::Alias(_) | TypeShape::Newtype { .. } => None,
+        }
+    }
+
+    /// What a component or resource with a `type` wraps, and its default.
+    pub fn wrapped_by(self, ty: &'a Ty) -> Option<(&'a Ty, Option<&'a Value>)> {
+        let Ty::Named(id) = self.model.unaliased(ty) else { return None };
+        if let TypeShape::Newtype { ty, default } = &self.model.types[*id].shape {
+            Some((ty, default.as_ref()))
+        } else {
+            None
         }
     }
 
@@ -126,6 +136,10 @@ impl<'a> Types<'a> {
                 quote!(Option::Some(#value))
             }
             (Value::Struct(values), ty) => {
+                if let Some((inner, _)) = self.wrapped_by(ty) {
+                    let (name, inner) = (self.ty(ty), self.value_or_default(inner, values.first()?.as_ref(), needs)?);
+                    return Some(quote!(#name(#inner)));
+                }
                 let (fields, spelling) = self.fields_of(ty)?;
                 self.literal(&self.ty(ty), fields, spelling, values, needs)?
             }
@@ -142,6 +156,9 @@ impl<'a> Types<'a> {
     fn default(self, ty: &'a Ty, needs: &mut Needs) -> Option<TokenStream> {
         let ty = self.model.unaliased(ty);
         let name = self.ty(ty);
+        if let Some((inner, default)) = self.wrapped_by(ty) {
+            return self.value_or_default(inner, default, needs).map(|_| quote!(#name::default()));
+        }
         Some(match ty {
             Ty::Entity | Ty::Id(_) => return None,
             Ty::Scalar(Scalar::Bool) => quote!(false),

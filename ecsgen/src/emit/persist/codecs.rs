@@ -72,18 +72,22 @@ impl<'a> Codecs<'a> {
             Body::Fields(fields) => self.define(name, quote!(Self), body.types(), |this| {
                 this.structure(&quote!(Self), fields, Spelling::Snake)
             }),
-            Body::Newtype { ty, .. } => self.define(name, quote!(Self), [ty], |this| {
-                let inner = this.of(ty);
-                Functions {
-                    encode: quote!(out.put::<#inner>(&value.0);),
-                    shape: quote!(rt::Shape::of::<#inner>()),
-                    decode: quote!(input.take::<#inner>().map(Self)),
-                }
-            }),
+            Body::Newtype { ty, .. } => self.newtype(name, ty),
         }
     }
 
-    fn of(&mut self, ty: &'a Ty) -> TokenStream {
+    fn newtype(&mut self, name: TokenStream, ty: &'a Ty) -> TokenStream {
+        self.define(name, quote!(Self), [ty], |this| {
+            let inner = this.of(ty);
+            Functions {
+                encode: quote!(out.put::<#inner>(&value.0);),
+                shape: quote!(rt::Shape::of::<#inner>()),
+                decode: quote!(input.take::<#inner>().map(Self)),
+            }
+        })
+    }
+
+    pub fn of(&mut self, ty: &'a Ty) -> TokenStream {
         let (types, name) = (self.types, self.types.ty(ty));
         if let Some(container) = self.container(ty) {
             return self.of_container(ty, container);
@@ -106,6 +110,7 @@ impl<'a> Codecs<'a> {
             Ty::Enum(id) => self.define(name, quote!(Self), [ty], |this| this.enumeration(&types.model.enums[*id])),
             Ty::Named(id) => match &types.model.types[*id].shape {
                 TypeShape::Alias(inner) => self.of(inner),
+                TypeShape::Newtype { ty: inner, .. } => self.newtype(name, inner),
                 TypeShape::Struct(fields) => {
                     self.define(name, quote!(Self), [ty], |this| this.structure(&quote!(Self), fields, Spelling::Snake))
                 }

@@ -32,6 +32,11 @@ impl<'a> Emitter<'a> {
             let name = partition.header.name.as_str();
             add(quote!(State(#name)), &mut partition.states.values());
         }
+        for local in model.locals.values() {
+            let label = local.label();
+            renames
+                .extend(local.former_labels().iter().map(|former| quote!((rt::Namespace::Resource, #former, #label))));
+        }
         let constant =
             quote!(const RENAMES: &'static [(rt::Namespace, &'static str, &'static str)] = &[#(#renames),*];);
         let constant = (!renames.is_empty()).then_some(constant);
@@ -52,6 +57,13 @@ impl<'a> Emitter<'a> {
             }
         });
         let resources: Vec<_> = resources.collect();
+        let locals = self.saved_locals().map(|(local, field)| {
+            let (codec, label, mut needs) = (codecs.of(&local.ty), local.label(), Needs::default());
+            let default = self.types().value_or_default(&local.ty, None, &mut needs);
+            let default = default_function(default, &Needs::default(), &self.types().ty(&local.ty));
+            quote!(items.local::<#codec>(#label, rt::lens!(#field), #default);)
+        });
+        let locals: Vec<_> = locals.collect();
         let inputs = self.resources_that_are(Persistence::Saved).filter(|resource| resource.input);
         let inputs: Vec<_> = inputs.map(|resource| resource.header.name.as_str()).collect();
         let inputs = (!inputs.is_empty()).then(|| quote!(items.inputs(&[#(#inputs),*]);));
@@ -72,6 +84,7 @@ impl<'a> Emitter<'a> {
                     #(items.component::<#components>();)*
                     #(items.relation::<#relations>();)*
                     #(#resources)*
+                    #(#locals)*
                     #inputs
                     #transient_inputs
                     #subjects

@@ -5,12 +5,15 @@ mod codecs;
 mod files;
 mod snapshots;
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::data::Needs;
-use crate::model::{Component, Data, Header, Persistence, Relation, Removable, Resource, Run};
+use super::tokens::own_doc;
+use crate::model::{Component, Data, Header, Local, Persistence, Relation, Removable, Resource, Run};
 use crate::plan::LogSubject;
 use codecs::Codecs;
 
@@ -31,8 +34,9 @@ impl<'a> Emitter<'a> {
         } else {
             None
         };
+        let watched = self.watched_checksums(&mut codecs);
         let (requirement, codecs) = (requirement.map(|why| quote!(rt::require_serde!(#why);)), codecs.finish());
-        quote!(#requirement #checksummed #resumable #snapshots #renames #saves #prefabs #codecs)
+        quote!(#requirement #checksummed #resumable #snapshots #renames #saves #prefabs #watched #codecs)
     }
 
     fn saved_components(&self) -> impl Iterator<Item = &'a Component> + use<'a> {
@@ -84,6 +88,12 @@ impl<'a> Emitter<'a> {
             quote!(state.resource::<#codec>(#label, &state.resources().#field);)
         });
         let resources: Vec<_> = resources.collect();
+        let locals = self.saved_locals().map(|(local, field)| {
+            types.push(&local.ty);
+            let (codec, label) = (codecs.of(&local.ty), local.label());
+            quote!(state.resource::<#codec>(#label, &state.stores().#field);)
+        });
+        let locals: Vec<_> = locals.collect();
         let bounds = codecs.user_types(types).where_clause(&codecs.encode_bound());
         quote! {
             impl rt::Checksummed for Schema #bounds {
@@ -91,9 +101,32 @@ impl<'a> Emitter<'a> {
                     #(state.component::<#components>();)*
                     #(state.relation::<#relations>();)*
                     #(#resources)*
+                    #(#locals)*
                 }
             }
         }
+    }
+
+    /// Each with its place in `Stores`.
+    fn saved_locals(&self) -> impl Iterator<Item = (&'a Local, TokenStream)> {
+        self.model.locals.iter().filter(|(_, local)| local.is_saved).map(|(id, local)| (local, self.local_field(id)))
+    }
+
+    /// A function for each resource under some `changed`.
+    fn watched_checksums(&self, codecs: &mut Codecs<'a>) -> TokenStream {
+        let watched = BTreeSet::from_iter(self.model.systems.values().flat_map(|system| &system.watched_resources));
+        let functions = watched.into_iter().map(|&id| {
+            let Resource { header, data, .. } = &self.model.resources[id];
+            let (name, field, codec) =
+                (Self::checksum_function(header), header.name.snake(), codecs.item(header, &data.body));
+            let about = own_doc(&format!("For the systems that watch `{}`.", header.name));
+            quote!(#about pub fn #name(resources: &Resources) -> u64 { rt::checksum_of::<#codec>(&resources.#field) })
+        });
+        functions.collect()
+    }
+
+    pub fn checksum_function(resource: &Header) -> Ident {
+        format_ident!("checksum_of_{}", resource.name.snake_text())
     }
 
     /// A function that gives the resources of one kind their defaults, if there are any.

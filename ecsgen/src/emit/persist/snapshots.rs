@@ -41,13 +41,17 @@ impl Emitter<'_> {
         let mut archetypes = self.concrete_archetypes().map(|archetype| &self.model.archetypes[archetype]);
         component.persistence != Persistence::Saved
             && !needs.is_empty()
-            && archetypes.any(|archetype| archetype.components.contains(&id) && !archetype.defaults.contains_key(&id))
+            && archetypes.any(|archetype| {
+                (archetype.components.contains(&id) || archetype.of_states.contains_key(&id))
+                    && !archetype.defaults.contains_key(&id)
+            })
     }
 
     pub(super) fn snapshots(&self) -> TokenStream {
         let components = self.saved_components().map(|component| type_of(&component.header));
         let relations = self.saved_relations().map(|relation| type_of(&relation.header));
         let logs = self.saved_logs().map(|(_, _, log)| quote!(state.log(rt::lens!(#log));));
+        let locals = self.saved_locals().map(|(_, field)| quote!(state.local(rt::lens!(#field));));
         let resources = self.resources_that_are(Persistence::Saved);
         let (names, types): (Vec<_>, Vec<_>) =
             resources.map(|it| (it.header.name.snake(), type_of(&it.header))).unzip();
@@ -67,6 +71,7 @@ impl Emitter<'_> {
                 fn copy(state: &mut rt::Copying<'_, Self>) {
                     #(state.component::<#components>();)*
                     #(state.relation::<#relations>();)*
+                    #(#locals)*
                     #(#logs)*
                 }
                 #copy_resources

@@ -7,7 +7,7 @@ use super::super::data::tuple;
 use super::super::names::type_of;
 use super::super::tokens::{field_value, mutability, own_doc};
 use super::SystemEmitter;
-use crate::model::{Access, ComponentId, Header, QueryId, Term};
+use crate::model::{Access, ComponentId, Header, QueryId, Removable, Term};
 use crate::plan::{Borrowed, LogSubject};
 
 struct Field {
@@ -34,6 +34,11 @@ impl Field {
         }
     }
 
+    fn declaration(&self) -> TokenStream {
+        let (docs, Self { name, ty, .. }) = (own_doc(&self.about), self);
+        quote!(#docs pub #name: #ty)
+    }
+
     fn or_dry(self, dry: TokenStream) -> Self {
         Self { dry: Some(dry), ..self }
     }
@@ -41,10 +46,7 @@ impl Field {
 
 impl SystemEmitter<'_> {
     pub fn context_type(&self) -> TokenStream {
-        let fields = self.context_fields(&[]).into_iter().map(|Field { name, about, ty, .. }| {
-            let docs = own_doc(&about);
-            quote!(#docs pub #name: #ty)
-        });
+        let fields = self.context_fields(&[]).into_iter().map(|field| field.declaration());
         let lifetime = (!self.plan.has_commands).then(|| quote!(world_: rt::PhantomData<&'a ()>,));
         let (removed, spawns) = (self.removed_type(), self.spawns_type());
         quote! {
@@ -109,6 +111,11 @@ impl SystemEmitter<'_> {
             );
             fields.push(Field::named(header, "The {} resource.", quote!(&'a #mutable #ty), value));
         }
+        fields.extend(system.locals.iter().map(|&id| {
+            let (header, name) = (&model.locals[id].header, &self.loans.names[&Borrowed::Local(id)]);
+            let ty = type_of(header);
+            Field::named(header, "The system's own {}.", quote!(&'a mut #ty), quote!(#name))
+        }));
         fields.extend(self.shares.iter().map(|share| {
             let header = &model.resources[share.resource].header;
             Field::named(header, "This call's share of the {} resource.", type_of(header), share.identity.clone())
@@ -116,13 +123,33 @@ impl SystemEmitter<'_> {
         fields.extend(system.queries.iter().map(|&id| self.query_field(id, own)));
         fields.extend(self.relation_fields());
         fields.extend(self.event_fields());
-        if !system.removed.is_empty() {
-            let logs = system.removed.iter().map(|&removable| LogSubject::Removals(removable));
-            let logs = logs.map(|log| field_value(&self.emitter.log_owner(log).name.snake(), &self.loans.unread[&log]));
-            let about = "What was removed since the system last ran.";
-            fields.push(Field::built_in("removed", about, quote!(Removed<'a>), quote!(Removed { #(#logs),* })));
+        if let Some((about, removals)) = self.removals() {
+            let values = removals.iter().map(|field| field_value(&field.name, &field.value));
+            fields.push(Field::built_in("removed", about, quote!(Removed<'a>), quote!(Removed { #(#values),* })));
         }
         fields
+    }
+
+    /// What `removed` stands for, and its fields, if it has any.
+    fn removals(&self) -> Option<(&'static str, Vec<Field>)> {
+        let field = |removable, about, value| {
+            let (log, item) = (LogSubject::Removals(removable), self.emitter.log_item(LogSubject::Removals(removable)));
+            Field::named(self.emitter.log_owner(log), about, quote!(&'a [#item]), value)
+        };
+        let logs = self.system.removed.iter().map(|&removable| {
+            let unread = &self.loans.unread[&LogSubject::Removals(removable)];
+            field(removable, "Each removal of {}, oldest first.", quote!(#unread))
+        });
+        let pairs = self.system.former_pairs.iter().map(|&id| {
+            let pairs = &self.loans.names[&Borrowed::FormerPairs(id)];
+            field(Removable::Relation(id), "Those of {}, at either end.", quote!(#pairs.of(observed.entity)))
+        });
+        let about = if self.system.stage.is_some() {
+            "What was removed since the system last ran."
+        } else {
+            "The pairs that the entity had."
+        };
+        Some((about, Vec::from_iter(logs.chain(pairs)))).filter(|(_, fields)| !fields.is_empty())
     }
 
     fn query_field(&self, id: QueryId, own: &[TokenStream]) -> Field {
@@ -139,7 +166,7 @@ impl SystemEmitter<'_> {
             }
         };
         let views = tuple(named.query.terms.iter().map(view));
-        let own = if named.query.terms.is_empty() { &[] } else { own };
+        let own = if named.query.terms.is_empty() || named.includes_self { &[] } else { own };
         let left_out = (0..2).map(|position| own.get(position).map_or(quote!(None), |at| quote!(Some(#at))));
         let (query, kind) =
             (self.emitter.query_type(id), if self.emitter.is_read_only(id) { quote!(Query) } else { quote!(QueryMut) });
@@ -194,16 +221,9 @@ impl SystemEmitter<'_> {
     }
 
     fn removed_type(&self) -> Option<TokenStream> {
-        let fields = self.system.removed.iter().map(|&removable| {
-            let (name, item) = (
-                &self.emitter.log_owner(LogSubject::Removals(removable)).name,
-                self.emitter.log_item(LogSubject::Removals(removable)),
-            );
-            let (docs, name) = (own_doc(&format!("Each removal of `{name}`, oldest first.")), name.snake());
-            quote!(#docs pub #name: &'a [#item])
-        });
-        let about = own_doc("What was removed since the system last ran.");
-        (!self.system.removed.is_empty()).then(|| quote!(#about pub struct Removed<'a> { #(#fields,)* }))
+        let (about, fields) = self.removals()?;
+        let (about, fields) = (own_doc(about), fields.iter().map(Field::declaration));
+        Some(quote!(#about pub struct Removed<'a> { #(#fields,)* }))
     }
 
     fn spawns_type(&self) -> Option<TokenStream> {

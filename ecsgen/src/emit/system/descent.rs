@@ -20,7 +20,7 @@ impl SystemEmitter<'_> {
         let test = (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }));
         let note = (order == Order::ByRow && self.plan.has_commands).then(|| {
             let words = self.plan.sides.iter().enumerate().flat_map(|(side, it)| {
-                (0..it.request_words()).map(number).map(move |word| (Self::of_side(side, "request"), word))
+                (0..it.request.byte_words).map(number).map(move |word| (Self::of_side(side, "request"), word))
             });
             let words = words.map(|(request, word)| quote!(#request[#word]));
             quote! {

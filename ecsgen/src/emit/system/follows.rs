@@ -1,7 +1,7 @@
 //! Components that a row reaches through one of its handles.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::super::Emitter;
 use super::super::names::Namer;
@@ -9,7 +9,7 @@ use super::super::tokens::{field_value, own_doc};
 use super::SystemEmitter;
 use super::terms::Column;
 use crate::model::{Access, Follow, Split, identifier};
-use crate::plan::Loop;
+use crate::plan::{Loop, Route};
 
 /// A follow, with its names.
 pub struct Followed {
@@ -27,6 +27,7 @@ impl Followed {
         let (model, text) = (emitter.model, emitter.model.field_of(follow));
         let body = &model.components[follow.component].data.body;
         let split = Split::of(model, body).filter(|_| its_loop.is_vectorized() && model.is_numbers(body));
+        let split = split.filter(|_| its_loop.route_of(follow.handle) == Some(Route::Sliced));
         let (local, mut columns) = (namer.fresh(&text), Vec::new());
         if let Some(split) = &split {
             columns.push(Column::new(namer.fresh(&format!("has_{text}")), quote!(u8), Access::Write));
@@ -47,7 +48,8 @@ impl SystemEmitter<'_> {
 
     /// The handle in row `i`.
     fn handle(&self, follow: Follow) -> TokenStream {
-        let values = self.sliced().filter(|it| it.term.component == follow.handle).map(|it| it.load(&quote!(i)));
+        let handles = self.terms[0].iter().filter(|it| it.term.component == follow.handle);
+        let values = handles.map(|it| if it.is_sliced() { it.load(&quote!(i)) } else { it.local.to_token_stream() });
         quote!(#(#values)*.0)
     }
 

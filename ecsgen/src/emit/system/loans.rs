@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::super::Emitter;
 use super::super::names::{Namer, type_of};
 use super::super::tokens::{mutability, number};
 use super::SystemEmitter;
-use crate::model::{Access, ComponentId, EventId, Header, System, SystemId};
+use crate::model::{Access, ComponentId, EventId, System, SystemId};
 use crate::plan::{Borrowed, Borrows, LogSubject, Runner, Tracking};
 
 #[derive(Default)]
@@ -27,14 +27,16 @@ pub struct Loans {
 impl Loans {
     pub fn new(emitter: &Emitter, system: &System, runner: &Runner, namer: &mut Namer) -> Self {
         let mut loans = Self::default();
+        loans.opening.extend((system.every > 1).then(|| quote!(let time = &state.with_interval(time);)));
         for (&item, &access) in &runner.loans {
             let suffix = match item {
                 Borrowed::Component(_) => "_store",
                 Borrowed::Relation(_) => "_payloads",
-                Borrowed::Resource(_) => "",
+                Borrowed::Resource(_) | Borrowed::Local(_) => "",
+                Borrowed::FormerPairs(_) => "_pairs",
                 Borrowed::Event(_) | Borrowed::Removals(_) => "_log",
             };
-            let text = emitter.header_of(item).name.snake_text();
+            let text = item.header(emitter.model).name.snake_text();
             let name = namer.fresh(&format!("{text}{suffix}"));
             if let Some(log) = log_of(item) {
                 let is_read = Tracking::logs_of(system).any(|read| read == log);
@@ -84,22 +86,16 @@ impl Emitter<'_> {
             if let Some(store) = parted.get(&item) {
                 return quote!(#store);
             }
-            let (mutable, own) = (mutability(access), self.header_of(item).name.snake());
-            let field = log_of(item).and_then(|log| self.log_field(log)).unwrap_or(&own);
-            let home = if matches!(item, Borrowed::Resource(_)) { quote!(resources) } else { quote!(stores) };
-            quote!(&#mutable parts.#home.#field)
+            let (mutable, own) = (mutability(access), item.header(self.model).name.snake());
+            let field = match item {
+                Borrowed::Resource(_) => return quote!(&#mutable parts.resources.#own),
+                Borrowed::Local(id) => self.local_field(id),
+                Borrowed::FormerPairs(id) => self.former_pairs_field(id).into_token_stream(),
+                _ => log_of(item).and_then(|log| self.log_field(log)).unwrap_or(&own).into_token_stream(),
+            };
+            quote!(&#mutable parts.stores.#field)
         });
         loans.chain((!self.model.systems[id].spawn.is_empty()).then(|| quote!(parts.allocator)))
-    }
-
-    fn header_of(&self, item: Borrowed) -> &Header {
-        match item {
-            Borrowed::Component(id) => &self.model.components[id].header,
-            Borrowed::Relation(id) => &self.model.relations[id].header,
-            Borrowed::Resource(id) => &self.model.resources[id].header,
-            Borrowed::Event(id) => &self.model.events[id].header,
-            Borrowed::Removals(removable) => self.log_owner(LogSubject::Removals(removable)),
-        }
     }
 }
 
@@ -111,12 +107,12 @@ impl SystemEmitter<'_> {
     /// `name: type` for each.
     pub fn parameters(&self, loans: &Borrows) -> Vec<TokenStream> {
         let parameters = loans.iter().map(|(&item, &access)| {
-            let (name, mutable, ty) =
-                (&self.loans.names[&item], mutability(access), type_of(self.emitter.header_of(item)));
+            let (name, mutable, ty) = (&self.loans.names[&item], mutability(access), type_of(item.header(self.model)));
             match (item, log_of(item).map(|log| self.emitter.log_item(log))) {
                 (_, Some(ty)) => quote!(#name: &#mutable rt::Log<#ty>),
                 (Borrowed::Component(_), _) => quote!(#name: &#mutable Store<#ty>),
                 (Borrowed::Relation(_), _) => quote!(#name: &#mutable Payloads<#ty>),
+                (Borrowed::FormerPairs(_), _) => quote!(#name: &rt::FormerPairs<Schema, #ty>),
                 _ => quote!(#name: &#mutable #ty),
             }
         });

@@ -36,7 +36,7 @@ use terms::Bound;
 /// The names that the emitted functions use for themselves, which no name from the schema may shadow.
 #[rustfmt::skip]
 const LOCALS: &[&str] = &[
-    "again", "ahead", "hits", "is_mirrored", "lanes", "pack", "packs", "pending", "result", "results",  "slots", "source", "point", "targets", "within", "target_ahead", "allocator", "any_requested", "at", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
+    "again", "ahead", "hits", "is_mirrored", "lanes", "pack", "packs", "pending", "result", "results",  "slots", "source", "point", "targets", "within", "target_ahead", "allocator", "any_requested", "at", "boxed", "target_boxed", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
     "linked", "matches", "next", "observed", "observes", "offset", "pairs", "payload", "queue", "request", "requested",
     "requests", "rows", "run", "scratch", "seed", "start", "state", "structure", "system", "target", "target_index",
     "target_indices", "target_matches", "target_request", "target_rows", "target_table", "target_tables", "time", "wanted", "write_back",

@@ -119,9 +119,12 @@ impl SystemEmitter<'_> {
             fields.push(quote!(#blended: Option<#ty>));
             blends.extend(self.blended_method(bound));
         }
-        let (words, is_alive) = (number(its_side.request_words()), !self.system.observes_despawns());
+        let (words, is_alive) = (number(its_side.request.words()), !self.system.observes_despawns());
         fields.push(if is_alive { quote!(visit_: rt::Visit<'a, #words>) } else { quote!(visit_: rt::Seen<'a>) });
         fields.extend(self.system.stage.is_none().then(|| quote!(reason_: rt::Reason)));
+        let boxes = self.boxes(side).map(|count| quote!(boxed_: &'a mut [rt::BoxedMove<Schema>; #count]));
+        let boxed = if boxes.is_some() { ", boxed_" } else { "" };
+        fields.extend(boxes);
 
         let (has_states, takes_requests) =
             (is_alive && !its_side.partitions.is_empty(), self.runner.requests != Requests::None);
@@ -129,7 +132,7 @@ impl SystemEmitter<'_> {
             (self.system.stage.is_none(), "reason".into()),
             (has_states, "state".into()),
             (takes_requests, "despawn".into()),
-            (takes_requests && has_states, format!("move_to({})", Self::of_side(side, "PARTITIONS"))),
+            (takes_requests && has_states, format!("move_to({}{boxed})", Self::of_side(side, "PARTITIONS"))),
         ];
         let methods = Vec::from_iter(methods.into_iter().filter(|(has, _)| *has).map(|(_, method)| method));
         let methods = self.emitter.row_methods(name, archetype, &methods);

@@ -154,10 +154,11 @@ impl<'a> SystemEmitter<'a> {
             Rows::All => quote!(rt::Runs::new(structure, TABLES, #limit)),
             _ => quote!(state.selection.drain(structure, TABLES, #limit)),
         };
-        match self.passes(0, &quote!(at)).filter(|_| self.system.is_chunk()) {
-            Some(passes) => (select, quote!(#runs.flat_map(|run| run.passing(|at| #passes)))),
-            None => (select, runs),
-        }
+        let passes = self.passes(0, &quote!(at)).filter(|_| self.system.is_chunk());
+        let passing = passes.map(|passes| quote!(.flat_map(|run| run.passing(|at| #passes))));
+        let kinds = Vec::from_iter(self.runner.stretched.iter().map(|&id| self.emitter.component_kind(id)));
+        let stretches = (!kinds.is_empty()).then(|| quote!(.flat_map(|run| run.stretches([#(#kinds as usize),*]))));
+        (select, quote!(#runs #passing #stretches))
     }
 
     /// Shares `work` out among threads, each with a piece of the columns and places of its own to send to.

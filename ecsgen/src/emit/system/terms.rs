@@ -142,6 +142,24 @@ impl Column {
 impl SystemEmitter<'_> {
     /// `at` is the entity's location, and `skip` leaves the visit if it lacks the component.
     pub fn passage(&self, bound: &Bound, at: &TokenStream, skip: &TokenStream) -> Passage {
+        if !self.model.components[bound.term.component].is_tag {
+            return self.passage_of_data(bound, at, skip);
+        }
+        let (local, present, store) = (&bound.local, &bound.present, self.store(bound.term.component));
+        let value = match bound.passing {
+            Passing::Fetched => quote!(#present[i] != 0),
+            Passing::Listed => quote!(#local.is_some()),
+            Passing::InTransit => quote!(!#store.in_transit.is_empty()),
+            _ if bound.is_sliced() => quote!(true),
+            _ => {
+                let ty = &bound.ty;
+                quote!(structure.has::<Schema, #ty>(#at))
+            }
+        };
+        Passage { value, ..Passage::default() }
+    }
+
+    fn passage_of_data(&self, bound: &Bound, at: &TokenStream, skip: &TokenStream) -> Passage {
         let (local, mutable, place) = (&bound.local, mutability(bound.term.access), bound.load(&quote!(i)));
         let passage = match (bound.passing, &bound.changes) {
             (Passing::LookedUp, _) => return self.looked_up(bound, at, skip),

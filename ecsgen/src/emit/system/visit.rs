@@ -1,6 +1,6 @@
 //! One call of the user's function, for a row or a pair, with all that goes before and after it.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::super::splits::part;
@@ -8,7 +8,7 @@ use super::super::tokens::{field_value, mutability, number};
 use super::SystemEmitter;
 use super::terms::Passage;
 use crate::model::Access;
-use crate::plan::{Borrowed, Requests, WriteBack};
+use crate::plan::{Borrowed, Requests, Side, WriteBack};
 
 /// Where one side of a visit is.
 pub struct Position {
@@ -38,6 +38,8 @@ pub enum Effects {
 struct Steps {
     blends: TokenStream,
     before: TokenStream,
+    /// Straight after the call, while a dry run can still see what it gives.
+    boxes: TokenStream,
     /// For a row that a dry run must leave as it was.
     undo: TokenStream,
     after: TokenStream,
@@ -61,10 +63,16 @@ impl SystemEmitter<'_> {
             Requests::ByBlock => &self.plan.sides[..1],
             Requests::None | Requests::Queued => &[],
         };
-        match sides.iter().map(|side| side.request_words()).sum() {
+        match sides.iter().map(|side| side.request.words()).sum() {
             1 => vec![format_ident!("requested")],
             words => (0..words).map(|word| format_ident!("requested_{word}_")).collect(),
         }
+    }
+
+    /// How many places a side's row has for moves whose values go into a command, if any.
+    pub fn boxes(&self, side: usize) -> Option<Literal> {
+        let Side { request, partitions, .. } = &self.plan.sides[side];
+        (request.has_boxes && self.runner.requests != Requests::None).then(|| number(partitions.len()))
     }
 
     /// With a `mask`, values are loaded and stored regardless, and only the call depends on it.
@@ -114,7 +122,7 @@ impl SystemEmitter<'_> {
         let call = quote!(let e = #entities; #user_call);
         // A store under the mask would keep the compiler from turning the branch into a blend.
         let call = mask.map_or_else(|| call.clone(), |mask| quote!(if #mask { #call }));
-        let (Steps { blends, before, undo, after, outer }, fetch_payload) = (steps, payload.before);
+        let (Steps { blends, before, boxes, undo, after, outer }, fetch_payload) = (steps, payload.before);
         let (start_shares, keep_shares, outlets) = (self.start_shares(), self.keep_shares(&quote!(i)), self.outlets());
         let undo = self.plan.runs_dry.then(|| {
             let undo =
@@ -126,7 +134,7 @@ impl SystemEmitter<'_> {
                 .map(|outlet| quote!(again[i] |= u8::from(cx.#outlet.take_wanted());))
                 .collect::<TokenStream>()
         });
-        let call = quote!(#context cx.rng.#seek(#(#indices),*); #start_shares #call #undo #flag #keep_shares);
+        let call = quote!(#context cx.rng.#seek(#(#indices),*); #start_shares #call #boxes #undo #flag #keep_shares);
         let (open, divide, write_back) = (self.open_shared(), self.divide_shared(), self.write_back());
         let (value, [before, after]) =
             (quote!(#blends #fetch_payload #open #before #divide #call #write_back #after), outer);
@@ -167,11 +175,19 @@ impl SystemEmitter<'_> {
         }
         let (request, partitions) = (Self::of_side(side, "request"), Self::of_side(side, "PARTITIONS"));
         // Word by word, since a debug build would make calls of anything shorter.
-        let words = Vec::from_iter((0..self.plan.sides[side].request_words()).map(number));
+        let layout = &self.plan.sides[side].request;
+        let all_words = Vec::from_iter((0..layout.words()).map(number));
+        let words = &all_words[..layout.byte_words];
+        if let Some(count) = self.boxes(side) {
+            let boxed = Self::of_side(side, "boxed");
+            steps.before.extend(quote!(let mut #boxed = [const { None }; #count];));
+            steps.boxes.extend(quote!(cx.commands.queue_moves(#boxed);));
+            fields.push(quote!(boxed_: &mut #boxed));
+        }
         if self.system.observes_despawns() {
             fields.push(quote!(visit_: rt::Seen::new(observed.entity)));
         } else {
-            let zeros = vec![number(0); words.len()];
+            let zeros = vec![number(0); all_words.len()];
             steps.undo.extend((self.runner.requests != Requests::None).then(|| quote!(#request = [#(#zeros),*];)));
             steps.add(*is_outer, quote!(let mut #request = [#(#zeros),*];), quote!());
             fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #request)));
@@ -187,15 +203,22 @@ impl SystemEmitter<'_> {
                         quote!(#column[i] = rt::merged(#column[i], #request[#word]); any_requested |= #request[#word];),
                     );
                 }
+                let values = all_words.iter().zip(self.request_columns()).skip(layout.byte_words);
+                for ((word, column), position) in values.zip(layout.value_words.iter().copied().map(number)) {
+                    steps.after.extend(
+                        quote!(#column[i] = rt::merged_values(#column[i], &#request, #word, #partitions, #position);),
+                    );
+                }
             }
             Requests::Queued | Requests::ByBlock => {
                 let requests = self.requests();
                 steps.add(*is_outer, quote!(), quote!(if #(#request[#words] != 0)||* { #requests.push(structure, #index, #partitions, #request); }));
             }
             Requests::Buffered => {
-                let first = if side == 0 { 0 } else { self.plan.sides[0].request_words() };
-                for (word, column) in words.iter().zip(&self.request_columns()[first..]) {
-                    steps.after.extend(quote!(#column[i] |= #request[#word]; any_requested |= #request[#word];));
+                let first = if side == 0 { 0 } else { self.plan.sides[0].request.words() };
+                for (position, (word, column)) in all_words.iter().zip(&self.request_columns()[first..]).enumerate() {
+                    let note = (position < layout.byte_words).then(|| quote!(any_requested |= #request[#word];));
+                    steps.after.extend(quote!(#column[i] |= #request[#word]; #note));
                 }
             }
         }

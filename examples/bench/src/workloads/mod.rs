@@ -18,6 +18,7 @@ pub mod random_access;
 pub mod rpg;
 pub mod shooter;
 pub mod spawn;
+pub mod state_data;
 pub mod steer;
 pub mod tiny;
 pub mod tracked;

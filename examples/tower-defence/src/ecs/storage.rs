@@ -160,3 +160,4 @@ impl rt::TakesSource<Schema, Entity> for data::Homing {}
 impl rt::TakesSource<Schema, Id<data::Projectile>> for data::Homing {}
 impl rt::TakesTarget<Schema, Entity> for data::Homing {}
 impl rt::TakesTarget<Schema, Id<data::Creep>> for data::Homing {}
+impl rt::Partitions for Partition {}

@@ -11,7 +11,7 @@ use super::{Aspect, Part};
 use crate::Kind;
 use crate::persist::checksum::TableName;
 use crate::persist::codec::Hasher;
-use crate::persist::save::{ComponentItem, Items, RelationItem, ResourceItem};
+use crate::persist::save::{ComponentItem, Items, RelationItem, ResourceItem, ValueItem};
 use crate::structure::{Location, TableId};
 use crate::world::schema::Schema;
 use crate::{Entity, Saves, World};
@@ -31,12 +31,13 @@ pub(super) struct Digester<S: Schema> {
     components: Vec<ComponentItem<S>>,
     relations: Vec<RelationItem<S>>,
     resources: Vec<ResourceItem<S>>,
+    locals: Vec<ValueItem<S::Stores>>,
 }
 
 impl<S: Saves> Digester<S> {
     pub fn new() -> Self {
-        let Items { components, relations, resources, .. } = Items::new();
-        Self { components, relations, resources }
+        let Items { components, relations, resources, locals, .. } = Items::new();
+        Self { components, relations, resources, locals }
     }
 
     /// The name that [`World::checksums`] would give to each part, and what that part covers.
@@ -65,6 +66,7 @@ impl<S: Saves> Digester<S> {
             whole(Aspect::Payloads, item.kind.name(), payloads);
         }
         self.resources.iter().for_each(|item| whole(Aspect::Resource, item.name, (item.hash)(&world.resources)));
+        self.locals.iter().for_each(|item| whole(Aspect::Resource, item.name, (item.hash)(&world.stores)));
         let next = world.allocator.free(&world.structure).next();
         whole(Aspect::Handles, HANDLES, handles(world.allocator.issued(), next));
         whole(Aspect::Clock, CLOCK, world.hash_clock());
@@ -88,7 +90,7 @@ impl<S: Saves> Digester<S> {
             });
             out(Aspect::States, partition.name(), sum(states));
         }
-        for item in self.components.iter().filter(|item| info.required.contains(&item.kind)) {
+        for item in self.components.iter().filter(|item| S::INFO.columns(table).any(|column| column == item.kind)) {
             let mut total = 0_u64;
             (item.hash)(&world.stores, Some(table), rows, &mut |_, hash| total = total.wrapping_add(hash));
             out(Aspect::Required, item.kind.name(), total);
@@ -106,7 +108,8 @@ fn optional<S: Saves>(world: &World<S>, item: &ComponentItem<S>, out: &mut impl 
         });
     }
     for (&archetype, total) in S::Archetype::ALL.iter().zip(totals) {
-        if S::INFO.archetype(archetype).optional.contains(&item.kind) {
+        let info = S::INFO.archetype(archetype);
+        if info.optional.contains(&item.kind) || info.of_flags().any(|data| data == item.kind) {
             let (archetype, item) = (archetype.name(), item.kind.name());
             out(PartName { aspect: Aspect::Optional, table: None, archetype, item }, total);
         }

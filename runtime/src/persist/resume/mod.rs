@@ -134,6 +134,7 @@ impl<S: Resumable> World<S> {
                 self.systems[system.index()].streams.runs = 0;
             }
             if !is_simulated::<S>(system) {
+                self.systems[system.index()].cursors.fill(0);
                 self.skip_to_end(system);
             }
         }

@@ -63,15 +63,21 @@ impl<S: Schema> ComponentOp<S> for Carry<'_, S::Stores> {
             }
         }
 
-        for at in changed.into_iter().flat_map(|table| new.table(table).locations()) {
+        let mut kept_or_default = |at: Location| {
             let default = || default_of::<S, C>(Some(S::INFO.archetype_at(at.table)));
             let value = kept.get_mut(at.index as usize).and_then(Option::take).or_else(default);
-            columns[at.table.index()]
-                .push(at.row as usize, value.expect("generated code checks that it has a default"));
+            value.expect("generated code checks that it has a default")
+        };
+        for at in changed.into_iter().flat_map(|table| new.table(table).locations()) {
+            columns[at.table.index()].push(at.row as usize, kept_or_default(at));
         }
         let mut set = SparseSet::default();
+        for at in new.flagged_for::<S, C>() {
+            columns[Store::<S, C>::OPTIONAL_COLUMN].push(set.insert(at.index).0, kept_or_default(at));
+        }
         for (index, value) in (0..).zip(kept) {
-            if let Some(value) = value.filter(|_| C::OPTIONAL_IN.contains(new.at(index).table)) {
+            let is_optional = |table| C::OPTIONAL_IN.contains(table) && !C::BY_STATE.contains(table);
+            if let Some(value) = value.filter(|_| is_optional(new.at(index).table)) {
                 columns[Store::<S, C>::OPTIONAL_COLUMN].push(set.insert(index).0, value);
             }
         }

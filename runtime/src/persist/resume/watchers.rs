@@ -29,6 +29,7 @@ impl<S: Resumable> Watcher<S> {
             && match self.subject {
                 Subject::Component(component) => !S::TRANSIENT.contains(&component),
                 Subject::Relation(relation) => !S::TRANSIENT_RELATIONS.contains(&relation),
+                Subject::Partition(_) => true,
             }
     }
 
@@ -40,6 +41,7 @@ impl<S: Resumable> Watcher<S> {
         let marks = match self.subject {
             Subject::Component(component) => S::with_component(component, MarksIn(stores)),
             Subject::Relation(relation) => S::with_relation(relation, MarksIn(stores)),
+            Subject::Partition(partition) => S::state_marks(stores, partition).expect("it is watched"),
         };
         &marks.unseen[self.position]
     }
@@ -54,7 +56,7 @@ impl<S: Resumable> Watcher<S> {
         match self.subject {
             Subject::Component(component) => {
                 for (table, bits) in structure.tables().zip(&mut unseen.rows) {
-                    if S::INFO.owner_of(table).required.contains(&component) {
+                    if S::INFO.columns(table).any(|column| column == component) {
                         bits.set_range(0, structure.rows(table).len());
                     }
                 }
@@ -66,6 +68,11 @@ impl<S: Resumable> Watcher<S> {
             }
             Subject::Relation(relation) => {
                 structure.graph(relation.index()).keys().for_each(|key| unseen.by_key.set(key.0 as usize));
+            }
+            Subject::Partition(partition) => {
+                let tables =
+                    structure.tables().filter(|&table| S::INFO.owner_of(table).storage_of(partition).is_some());
+                tables.flat_map(|table| structure.rows(table)).for_each(|&index| unseen.by_key.set(index as usize));
             }
         }
     }
@@ -99,12 +106,18 @@ impl<S: Resumable> Watcher<S> {
         unseen: &'a mut Unseen,
         at: Location,
     ) -> Option<(&'a mut Bits, usize)> {
-        let Subject::Component(component) = self.subject else { return None };
+        let component = match self.subject {
+            Subject::Component(component) => component,
+            Subject::Relation(_) => return None,
+            Subject::Partition(partition) => {
+                return structure.state::<S>(at, partition).map(|_| (&mut unseen.by_key, at.index as usize));
+            }
+        };
         if structure.optional(component.index()).row(at.index).is_some() {
             return Some((&mut unseen.by_key, at.index as usize));
         }
-        let is_required = S::INFO.owner_of(at.table).required.contains(&component);
-        is_required.then(|| (&mut unseen.rows[at.table.index()], at.row as usize))
+        let is_column = S::INFO.columns(at.table).any(|column| column == component);
+        is_column.then(|| (&mut unseen.rows[at.table.index()], at.row as usize))
     }
 }
 

@@ -55,8 +55,15 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
 
     for item in items.components {
         let requiring = (0..).zip(S::INFO.archetypes).filter(|(_, info)| info.required.contains(&item.kind));
-        let archetypes: Vec<u32> = requiring.map(|(position, _)| position).collect();
-        let holders = structure.optional(item.kind.index()).entities().to_vec();
+        let mut archetypes: Vec<u32> = requiring.map(|(position, _)| position).collect();
+        let mut holders = Vec::new();
+        // The columns of states cover parts of archetypes, so then every entity is listed.
+        if S::INFO.archetypes.iter().any(|info| info.state_data(item.kind).is_some()) {
+            archetypes.clear();
+            let tables = structure.tables().filter(|&table| S::INFO.columns(table).any(|column| column == item.kind));
+            holders.extend(tables.flat_map(|table| structure.rows(table)));
+        }
+        holders.extend(structure.optional(item.kind.index()).entities());
         let rows: usize =
             archetypes.iter().map(|&position| document.archetypes[position as usize].entities.len()).sum();
         let values = values(item.kind.name(), item.shape, item.skim, rows + holders.len(), &mut |out| {
@@ -82,6 +89,11 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
         document
             .resources
             .push(values(item.name, item.shape, item.skim, 1, &mut |out| (item.write)(&world.resources, out))?);
+    }
+    for item in items.locals {
+        document
+            .resources
+            .push(values(item.name, item.shape, item.skim, 1, &mut |out| (item.write)(&world.stores, out))?);
     }
     for item in items.logs {
         let readers = S::INFO.logs[item.position].readers.iter().filter_map(|&(system, cursor)| {
@@ -122,25 +134,28 @@ fn population<S: Saves>(structure: &Structure, archetype: S::Archetype) -> Popul
 }
 
 fn system_record<S: Saves>(world: &World<S>, system: S::System) -> SystemRecord {
-    let state = &world.systems[system.index()];
+    let (info, state) = (S::INFO.system(system), &world.systems[system.index()]);
+    let notes = info
+        .notes()
+        .zip(&state.cursors[info.logs.len()..])
+        .filter(|(_, note)| **note != 0 && is_simulated::<S>(system));
     SystemRecord {
         name: system.name().into(),
         enabled: state.enabled,
-        runs: if S::INFO.system(system).run() == Some(StageRun::Load) { 0 } else { state.streams.runs },
+        runs: if info.run() == Some(StageRun::Load) { 0 } else { state.streams.runs },
         stage_runs: state.stage_runs,
         reading: READINGS.iter().take_while(|(reading, _)| *reading != state.reading).count() as u32,
-        marks: Vec::new(),
+        marks: notes.map(|(name, &note)| Marked::note(name, note)).collect(),
         unread: Vec::new(),
     }
 }
 
 fn marked<S: Saves>(world: &World<S>, watcher: &Watcher<S>, orders: &[Vec<PairKey>]) -> Marked {
     let reader = watcher.unseen(&world.stores);
+    let entities = || marked_entities(&world.structure, reader).into_iter().map(|entity| entity.index).collect();
     let (subject, items) = match watcher.subject {
-        Subject::Component(component) => (
-            component.name(),
-            marked_entities(&world.structure, reader).into_iter().map(|entity| entity.index).collect(),
-        ),
+        Subject::Component(component) => (component.name(), entities()),
+        Subject::Partition(partition) => (partition.name(), entities()),
         Subject::Relation(relation) => {
             let marked = (0..).zip(&orders[relation.index()]).filter(|(_, key)| reader.by_key.get(key.0 as usize));
             (relation.name(), marked.map(|(position, _)| position).collect())

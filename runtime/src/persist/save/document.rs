@@ -84,7 +84,7 @@ records! {
     struct Marked {
         subject: String,
         is_added: bool,
-        /// Entities, or positions among a relation's pairs.
+        /// Entities, positions among a relation's pairs, or the low and high halves of a note.
         items: Vec<u32>,
     }
 
@@ -100,6 +100,17 @@ impl Document {
     pub fn items(&self) -> impl Iterator<Item = &Values> {
         let components = self.components.iter().map(|component| &component.values);
         components.chain(self.relations.iter().map(|relation| &relation.payloads)).chain(&self.resources)
+    }
+}
+
+impl Marked {
+    /// One of the numbers that a system keeps after its cursors.
+    pub fn note(name: &str, note: u64) -> Self {
+        Self { subject: name.into(), is_added: false, items: alloc::vec![note as u32, (note >> 32) as u32] }
+    }
+
+    pub fn as_note(&self) -> Option<u64> {
+        if let [low, high] = self.items[..] { Some(u64::from(high) << 32 | u64::from(low)) } else { None }
     }
 }
 

@@ -4,9 +4,10 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
+use crate::persist::checksum::checksum_of;
 use crate::persist::codec::{Decode, Fault, Hasher, Input, Output, Shape};
 use crate::storage::{Column, Log, Store};
-use crate::structure::{PairKey, Structure, TableId};
+use crate::structure::{Location, PairKey, Structure, TableId};
 use crate::world::default_of;
 use crate::world::schema::{Component, Relation, Schema};
 
@@ -29,6 +30,7 @@ pub struct Items<S: Schema> {
     pub(crate) components: Vec<ComponentItem<S>>,
     pub(crate) relations: Vec<RelationItem<S>>,
     pub(crate) resources: Vec<ResourceItem<S>>,
+    pub(crate) locals: Vec<ValueItem<S::Stores>>,
     pub(super) logs: Vec<LogItem<S>>,
     /// The `transient` inputs, which recordings hold and saves do not.
     pub(crate) transient_inputs: Vec<ResourceItem<S>>,
@@ -87,17 +89,45 @@ type Write<T> = Box<dyn Fn(&T, &mut Output) + Send + Sync>;
 type HashResource<T> = Box<dyn Fn(&T) -> u64 + Send + Sync>;
 type ReadResource<T> = Box<dyn Fn(Option<&[u8]>) -> Result<Assignment<T>, Fault> + Send + Sync>;
 
-pub(crate) struct ResourceItem<S: Schema> {
+pub(crate) type ResourceItem<S> = ValueItem<<S as Schema>::Resources>;
+
+/// One value that is a field of `W`.
+pub(crate) struct ValueItem<W> {
     pub name: &'static str,
     pub is_input: bool,
     pub shape: Shape,
     pub skim: Skim,
-    pub write: Write<S::Resources>,
-    pub hash: HashResource<S::Resources>,
+    pub write: Write<W>,
+    pub hash: HashResource<W>,
     /// Writes the default, and returns whether there is one.
     pub write_default: Box<dyn Fn(&mut Output) -> bool + Send + Sync>,
     /// Without bytes it takes the default.
-    pub read: ReadResource<S::Resources>,
+    pub read: ReadResource<W>,
+}
+
+impl<W: 'static> ValueItem<W> {
+    fn new<K: Decode>(
+        name: &'static str,
+        Lens(get, get_mut): Lens<W, K::Value>,
+        default: Option<fn() -> K::Value>,
+    ) -> Self {
+        Self {
+            name,
+            is_input: false,
+            shape: K::shape(),
+            skim: skim::<K>,
+            write: Box::new(move |whole, out| K::encode(get(whole), out)),
+            hash: Box::new(move |whole| checksum_of::<K>(get(whole))),
+            write_default: Box::new(move |out| default.inspect(|default| K::encode(&default(), out)).is_some()),
+            read: Box::new(move |bytes| {
+                let value = match bytes {
+                    Some(bytes) => Input::whole(bytes, K::decode)?,
+                    None => default.ok_or_else(no_default)?(),
+                };
+                Ok(Box::new(move |whole| *get_mut(whole) = value))
+            }),
+        }
+    }
 }
 
 /// Writes the items from a cursor on, and returns the log's start and end.
@@ -119,6 +149,7 @@ impl<S: super::Saves> Items<S> {
             components: Vec::new(),
             relations: Vec::new(),
             resources: Vec::new(),
+            locals: Vec::new(),
             logs: Vec::new(),
             transient_inputs: Vec::new(),
             unrecordable: Vec::new(),
@@ -189,29 +220,25 @@ impl<S: Schema> Items<S> {
     pub fn resource<K: Decode>(
         &mut self,
         name: &'static str,
-        Lens(get, get_mut): Lens<S::Resources, K::Value>,
+        lens: Lens<S::Resources, K::Value>,
         default: Option<fn() -> K::Value>,
     ) {
-        self.resources.push(ResourceItem {
-            name,
-            is_input: false,
-            shape: K::shape(),
-            skim: skim::<K>,
-            write: Box::new(move |resources, out| K::encode(get(resources), out)),
-            hash: Box::new(move |resources| {
-                let mut hasher = Hasher::new();
-                K::encode(get(resources), &mut hasher);
-                hasher.finish()
-            }),
-            write_default: Box::new(move |out| default.inspect(|default| K::encode(&default(), out)).is_some()),
-            read: Box::new(move |bytes| {
-                let value = match bytes {
-                    Some(bytes) => Input::whole(bytes, K::decode)?,
-                    None => default.ok_or_else(no_default)?(),
-                };
-                Ok(Box::new(move |resources| *get_mut(resources) = value))
-            }),
-        });
+        self.resources.push(ValueItem::new::<K>(name, lens, default));
+    }
+
+    /// Adds the local state of a system, likewise.
+    pub fn local<K: Decode>(
+        &mut self,
+        name: &'static str,
+        lens: Lens<S::Stores, K::Value>,
+        default: Option<fn() -> K::Value>,
+    ) {
+        self.locals.push(ValueItem::new::<K>(name, lens, default));
+    }
+
+    /// Those of the resources, and then of the local state. A save holds the two together.
+    pub(crate) fn value_names(&self) -> impl Iterator<Item = &'static str> {
+        self.resources.iter().map(|item| item.name).chain(self.locals.iter().map(|item| item.name))
     }
 
     /// Marks these saved resources as inputs.
@@ -284,17 +311,22 @@ fn read_component<S: Schema, C: Component<S>, K: Decode<Value = C>>(
     input.finish()?;
 
     let mut filled = false;
+    let mut stand_in = |at: Location| {
+        filled = true;
+        match saved.supplied {
+            Some(bytes) => Input::whole(bytes, K::decode),
+            None => default_of::<S, C>(Some(S::INFO.archetype_at(at.table))).ok_or_else(no_default),
+        }
+    };
     for table in C::REQUIRED_IN.iter() {
         for at in structure.table(table).locations().skip(filled_rows[table.index()]) {
             let own = early.get_mut(at.index as usize).and_then(Option::take);
-            filled |= own.is_none();
-            let value = match (own, saved.supplied) {
-                (Some(value), _) => *value,
-                (None, Some(bytes)) => Input::whole(bytes, K::decode)?,
-                (None, None) => default_of::<S, C>(Some(S::INFO.archetype_at(table))).ok_or_else(no_default)?,
-            };
-            store.push(at.into(), value);
+            store.push(at.into(), own.map_or_else(|| stand_in(at), |value| Ok(*value))?);
         }
+    }
+    for at in Vec::from_iter(structure.flagged_for::<S, C>().filter(|&at| !structure.has::<S, C>(at))) {
+        let (value, (row, _)) = (stand_in(at)?, structure.optional_mut(C::INDEX).insert(at.index));
+        store.push_at(Store::<S, C>::optional_place(row, at.index), value);
     }
     Ok(filled)
 }

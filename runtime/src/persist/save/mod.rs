@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use capture::Proofread;
 pub use error::{LoadError, SaveError};
 pub use inputs::{TransientInput, Unrecordable};
-pub(crate) use items::{ComponentItem, RelationItem, ResourceItem};
+pub(crate) use items::{ComponentItem, RelationItem, ResourceItem, ValueItem};
 pub use items::{Items, Lens};
 pub use logged::{PairRemoval, Removal};
 pub(crate) use migrate::Migration;

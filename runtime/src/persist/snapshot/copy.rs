@@ -57,6 +57,11 @@ impl<S: Schema> Copying<'_, S> {
         self.to.copy_relation(R::KIND.index(), self.from);
     }
 
+    /// Copies the local state of a system.
+    pub fn local<T: Copyable>(&mut self, Lens(get, get_mut): Lens<S::Stores, T>) {
+        get_mut(self.to_stores).clone_from(get(self.from_stores));
+    }
+
     /// Copies a log.
     pub fn log<T: Copyable>(&mut self, Lens(get, get_mut): Lens<S::Stores, Log<T>>) {
         let (to, from) = (get_mut(self.to_stores), get(self.from_stores));

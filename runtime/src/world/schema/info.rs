@@ -46,6 +46,16 @@ impl<S: Schema> Info<S> {
         self.archetype(self.archetype_at(table))
     }
 
+    /// The components that a table has columns of.
+    pub(crate) fn columns(&self, table: TableId) -> impl Iterator<Item = S::Component> + use<S> {
+        let info = self.owner_of(table);
+        let of_states = info.of_states.iter().filter(move |data| match info.storage_of(data.partition) {
+            Some(StateStorage::Tables { stride }) => data.is_of(info.state_in(table, data.partition, stride)),
+            _ => false,
+        });
+        info.required.iter().copied().chain(of_states.map(|data| data.component))
+    }
+
     pub(crate) fn state_name(&self, partition: S::Partition, state: u8) -> &'static str {
         self.states[partition.index()][usize::from(state)]
     }
@@ -78,6 +88,8 @@ pub struct ArchetypeInfo<S: Schema> {
     pub tables: TableRange,
     /// The components that are its columns.
     pub required: &'static [S::Component],
+    /// Those that its entities have in some states.
+    pub of_states: &'static [StateData<S>],
     /// Those that its entities may have.
     pub optional: &'static [S::Component],
     /// Its partitions.
@@ -99,6 +111,7 @@ impl<S: Schema> ArchetypeInfo<S> {
             archetype,
             tables,
             required: &[],
+            of_states: &[],
             optional: &[],
             partitions: &[],
             relations: &[],
@@ -110,11 +123,24 @@ impl<S: Schema> ArchetypeInfo<S> {
 
     /// The required ones first.
     pub(crate) fn components(&self) -> impl Iterator<Item = S::Component> + Clone + use<S> {
-        self.required.iter().chain(self.optional).copied()
+        let of_states = self.of_states.iter().map(|data| &data.component);
+        self.required.iter().chain(of_states).chain(self.optional).copied()
     }
 
     pub(crate) fn fits(&self, component: S::Component) -> bool {
-        self.required.contains(&component) || self.optional.contains(&component)
+        self.components().any(|own| own == component)
+    }
+
+    #[inline]
+    pub(crate) fn state_data(&self, component: S::Component) -> Option<&'static StateData<S>> {
+        self.of_states.iter().find(|data| data.component == component)
+    }
+
+    /// The data of its flag partitions, which has no columns and is kept as optional components are.
+    #[inline(always)]
+    pub(crate) fn of_flags(&self) -> impl Iterator<Item = S::Component> + Clone {
+        let of_flags = self.of_states.iter().filter(|data| self.storage_of(data.partition) == Some(StateStorage::Flag));
+        of_flags.map(|data| data.component)
     }
 
     #[inline(always)]
@@ -146,6 +172,29 @@ impl<S: Schema> ArchetypeInfo<S> {
             }
             _ => table,
         }
+    }
+}
+
+/// A component that an entity has exactly while it is in one of some states.
+pub struct StateData<S: Schema> {
+    /// Which one.
+    pub component: S::Component,
+    /// The partition of those states.
+    pub partition: S::Partition,
+    /// Their numbers.
+    pub states: &'static [u8],
+}
+
+impl<S: Schema> StateData<S> {
+    /// Makes one.
+    pub const fn of(component: S::Component, partition: S::Partition, states: &'static [u8]) -> Self {
+        Self { component, partition, states }
+    }
+
+    #[inline(always)]
+    #[allow(clippy::manual_contains, reason = "that is a call of `memchr`, which constants do not fold through")]
+    pub(crate) fn is_of(&self, state: u8) -> bool {
+        self.states.iter().any(|&own| own == state)
     }
 }
 
@@ -262,6 +311,10 @@ pub struct SystemInfo<S: Schema> {
     pub every: u32,
     /// What it watches, and its position among the watchers of that subject.
     pub watches: &'static [(Subject<S>, usize)],
+    /// The resources that it watches.
+    pub resources: &'static [WatchedResource<S>],
+    /// For an enter or exit observer, the partitions of the states that it is called for.
+    pub partitions: &'static [S::Partition],
     /// Whether it writes something that it watches.
     pub hides_own_writes: bool,
     /// The tables in which it looks for changes.
@@ -270,6 +323,14 @@ pub struct SystemInfo<S: Schema> {
     pub logs: &'static [usize],
     /// For a pair system that needs more than a walk over its sources.
     pub pairs: Option<PairsInfo<S>>,
+}
+
+/// A resource under `changed`.
+pub struct WatchedResource<S: Schema> {
+    /// Its name.
+    pub name: &'static str,
+    /// Resources are plain fields that any code can write, so a change shows only in the value.
+    pub checksum: fn(&S::Resources) -> u64,
 }
 
 /// What is made ready for a pair system.
@@ -288,8 +349,24 @@ pub struct PairsInfo<S: Schema> {
 impl<S: Schema> SystemInfo<S> {
     /// One that watches nothing, for struct update syntax.
     pub const fn of(system: S::System, stage: Option<S::Stage>) -> Self {
-        let tables = const { &TableSet::new(&[]) };
-        Self { system, stage, every: 1, watches: &[], hides_own_writes: false, tables, logs: &[], pairs: None }
+        Self {
+            system,
+            stage,
+            every: 1,
+            watches: &[],
+            resources: &[],
+            partitions: &[],
+            hides_own_writes: false,
+            tables: const { &TableSet::new(&[]) },
+            logs: &[],
+            pairs: None,
+        }
+    }
+
+    /// The names of the numbers that it keeps after its cursors: the checksum of each resource that it watches, as it
+    /// last saw it, and with `every` how many turns it has had since it ran.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &'static str> {
+        self.resources.iter().map(|resource| resource.name).chain((self.every > 1).then_some("(turns)"))
     }
 
     #[inline(always)]
@@ -312,6 +389,8 @@ pub enum Subject<S: Schema> {
     Component(S::Component),
     /// A relation's pairs.
     Relation(S::Relation),
+    /// The state of each entity in a partition.
+    Partition(S::Partition),
 }
 
 impl<S: Schema> Clone for Subject<S> {
@@ -331,4 +410,8 @@ pub enum Trigger {
     Despawn,
     /// A move or a conversion has made one match.
     Move,
+    /// One has come into its states.
+    Enter,
+    /// One is about to leave them.
+    Exit,
 }

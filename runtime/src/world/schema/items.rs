@@ -6,6 +6,7 @@ use crate::storage::{
     Access, Gap, Log, Moves, NewRow, Payload, Payloads, Read, Removed, RemovedPair, Store, Stored, Write,
 };
 use crate::structure::{Run, TableSet};
+use crate::system::Words;
 use crate::{Handle, Kind};
 
 /// A component or tag of schema `S`.
@@ -134,6 +135,57 @@ pub trait State: Kind {
     type Schema: Schema;
     /// Its variant in the enum of partitions.
     const PARTITION: <Self::Schema as Schema>::Partition;
+
+    /// Says which state has data without a default, if one has.
+    #[doc(hidden)]
+    const NEEDS_VALUES: Option<&'static str> = None;
+}
+
+/// Where a move or a spawn takes an entity: a state, as in `Mode::Idle`, or a state with the values of its components,
+/// as in `mode::Charging { charge_at }`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a partition, or a state with its values")]
+pub trait IntoState<S: Schema>: Sized + 'static {
+    /// The enum of the partition's states.
+    type State: State<Schema = S>;
+
+    /// The state.
+    fn state(&self) -> Self::State;
+
+    #[doc(hidden)]
+    const GIVES: Gives;
+    #[doc(hidden)]
+    const MAY_QUEUE: bool = true;
+    #[doc(hidden)]
+    #[inline(always)]
+    fn unpack(self, _to: &mut impl Visitor<S>) {}
+    #[doc(hidden)]
+    #[inline(always)]
+    fn write(self, _to: &mut Words<'_>) {}
+}
+
+/// What an [`IntoState`] has of its state's values.
+#[derive(Clone, Copy)]
+pub enum Gives {
+    /// None, so those that an entity lacks take their defaults.
+    Nothing,
+    /// All, and they fit in the words of a request.
+    Words,
+    /// All, and only a command can hold them.
+    Values,
+}
+
+impl<P: State> IntoState<P::Schema> for P {
+    type State = P;
+
+    const GIVES: Gives = match P::NEEDS_VALUES {
+        Some(why) => panic!("{}", why),
+        None => Gives::Nothing,
+    };
+
+    #[inline(always)]
+    fn state(&self) -> P {
+        *self
+    }
 }
 
 /// An archetype, or a system's row, whose entities can be in the states of partition `P`.
@@ -208,4 +260,7 @@ pub trait TakesTarget<S, H> {}
 pub trait Event<S: Schema>: Sized + 'static {
     #[doc(hidden)]
     const LOG: StoreField<S, Log<Self>>;
+    /// That of its log, among all logs.
+    #[doc(hidden)]
+    const POSITION: usize;
 }

@@ -29,8 +29,24 @@ impl Structure {
     }
 
     pub(crate) fn has_kind<S: Schema>(&self, at: Location, component: S::Component) -> bool {
-        S::INFO.owner_of(at.table).required.contains(&component)
+        S::INFO.columns(at.table).any(|column| column == component)
             || self.optional(component.index()).row(at.index).is_some()
+    }
+
+    /// Whether the entity has a place for the component, in the states that it is in.
+    #[inline]
+    pub(crate) fn takes<S: Schema>(&self, at: Location, component: S::Component) -> bool {
+        let info = S::INFO.owner_of(at.table);
+        match info.state_data(component) {
+            Some(data) => self.state::<S>(at, data.partition).is_some_and(|state| data.is_of(state)),
+            None => info.fits(component),
+        }
+    }
+
+    /// The entities whose states give them the component, in a flag partition.
+    pub(crate) fn flagged_for<S: Schema, C: Component<S>>(&self) -> impl Iterator<Item = Location> {
+        let tables = C::BY_STATE.iter().filter(|&table| C::OPTIONAL_IN.contains(table));
+        tables.flat_map(|table| self.table(table).locations()).filter(|&at| self.takes::<S>(at, C::KIND))
     }
 
     /// How many entities have it.
@@ -141,6 +157,7 @@ impl<S: Schema> Subject<S> {
         match self {
             Self::Component(component) => S::with_component(component, MarksIn(stores)),
             Self::Relation(relation) => S::with_relation(relation, MarksIn(stores)),
+            Self::Partition(partition) => S::state_marks_mut(stores, partition).expect("it is watched"),
         }
     }
 }

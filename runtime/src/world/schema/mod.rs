@@ -11,8 +11,9 @@ pub use probe::*;
 
 use super::{Observed, World};
 use crate::Kind;
-use crate::storage::{Departure, LogControl};
+use crate::storage::{Departure, LogControl, Marks};
 use crate::structure::{Location, Structure, TableId};
+use crate::system::{Partitions, Words};
 
 /// One schema. Generated code implements this; its hidden members change between versions.
 pub trait Schema: Sized + 'static {
@@ -23,7 +24,7 @@ pub trait Schema: Sized + 'static {
     /// The enum of the archetypes that are not abstract.
     type Archetype: Kind;
     /// The enum of partitions.
-    type Partition: Kind;
+    type Partition: Partitions;
     /// The enum of relations.
     type Relation: Kind;
     /// The enum of stages.
@@ -67,6 +68,33 @@ pub trait Schema: Sized + 'static {
     /// Logs an entity that is no longer of some archetype. `to` is its new table, if it is still alive.
     #[doc(hidden)]
     fn log_departure(_stores: &mut Self::Stores, _departure: Departure, _from: TableId, _to: Option<TableId>) {}
+
+    /// The marks of a partition that is watched.
+    #[doc(hidden)]
+    fn state_marks(_stores: &Self::Stores, _partition: Self::Partition) -> Option<&Marks> {
+        None
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn state_marks_mut(_stores: &mut Self::Stores, _partition: Self::Partition) -> Option<&mut Marks> {
+        None
+    }
+
+    /// Passes on the values that a request has for a state.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn read_request(_partition: Self::Partition, _state: u8, _from: &mut Words<'_>, _to: &mut impl Visitor<Self>) {}
+
+    /// Copies the pairs of an entity that is about to die, for despawn observers.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn note_pairs(_stores: &mut Self::Stores, _structure: &Structure, _at: Location) {}
+
+    /// Drops those copies, once a despawn and its cascade are over.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn forget_pairs(_stores: &mut Self::Stores) {}
 
     #[doc(hidden)]
     fn run_stage(world: &mut World<Self>, stage: Self::Stage);

@@ -18,10 +18,14 @@ const PLAIN_TYPES: &str = "f32;f32;f32;f64;u8;i32;u64;usize;i128;bool;char;Optio
 pub struct RandomSchema {
     pub lines: Vec<String>,
     rng: Rng,
-    free_names: Vec<&'static str>,
+    states_have_defaults: bool,
     features: Vec<&'static str>,
     types: Vec<&'static str>,
     components: Vec<&'static str>,
+    /// Those of `components` that belong to states, one for each of the first partitions.
+    of_states: Vec<&'static str>,
+    /// An enum, a struct and a described struct.
+    declared: [&'static str; 3],
     tags: Vec<&'static str>,
     partitions: Vec<&'static str>,
     archetypes: Vec<&'static str>,
@@ -39,6 +43,8 @@ impl RandomSchema {
         let mut some = |least, most| names.split_off(names.len() - rng.usize(least..=most));
         let mut schema = Self {
             components: some(3, 7),
+            of_states: some(0, 3),
+            declared: some(3, 3).try_into().unwrap(),
             tags: some(0, 2),
             partitions: some(0, 4),
             archetypes: some(1, 4),
@@ -48,10 +54,12 @@ impl RandomSchema {
             queries: some(0, 4),
             features: ["snapshot", "save", "prefabs", "parallel"].into_iter().filter(|_| rng.bool()).collect(),
             types: Vec::new(),
+            states_have_defaults: !seed.is_multiple_of(3),
             lines: Vec::new(),
-            free_names: names,
             rng,
         };
+        schema.of_states.truncate(schema.partitions.len());
+        schema.components.extend(&schema.of_states);
         schema.add_systems();
         schema.add_world(seed);
         schema.add_types();
@@ -67,6 +75,14 @@ impl RandomSchema {
             if self.lines.iter().any(|line| line.starts_with(&format!("{relation} = "))) {
                 let link = format!("world.link(ends[0], ecs::data::{relation}::default(), ends[1])");
                 steps += &format!("for ends in entities.windows(2) {{ _ = {link}; }}\n");
+            }
+        }
+        for partition in &self.partitions {
+            let line = self.lines.iter().find(|line| line.starts_with(&format!("{partition} = ")));
+            if line.is_some_and(|line| line.contains("components")) && self.states_have_defaults {
+                steps += &format!(
+                    "for &it in entities.iter().step_by(2) {{ _ = world.move_to(it, ecs::data::{partition}::Type); }}\n"
+                );
             }
         }
         steps += "crate::user::run(&mut world, &entities);\n";
@@ -147,7 +163,7 @@ impl RandomSchema {
     }
 
     fn add_types(&mut self) {
-        let [choice, record, span] = [(); 3].map(|()| self.free_names.pop().unwrap());
+        let [choice, record, span] = self.declared;
         self.lines.push("[enums]".into());
         let fields = self.fields(true);
         self.item(choice, &[format!(r#"variants = ["None", "Type", {{ name = "Some", {fields} }}]"#)]);
@@ -172,10 +188,14 @@ impl RandomSchema {
                     let span = self.types[2];
                     (format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))), "")
                 }
-                _ => (self.data(false), r#";;;;layout = "split";layout = "whole";transient = true;derived = true"#),
+                _ => (
+                    self.data(self.states_have_defaults && self.of_states.contains(&name)),
+                    r#";;;;layout = "split";layout = "whole";transient = true;derived = true"#,
+                ),
             };
             let extra = self.choose(extra);
             self.item(name, &[data, extra]);
+            self.types.extend((position == 0).then_some(name));
         }
         self.lines.push("[tags]".into());
         for name in self.tags.clone() {
@@ -201,12 +221,14 @@ impl RandomSchema {
 
     fn add_structure(&mut self) {
         self.lines.push("[partitions]".into());
-        for name in self.partitions.clone() {
-            let storage = self.choose(r#";storage = "flag""#);
-            self.item(name, &[r#"states = ["None", "Type"]"#.into(), storage]);
+        for (position, name) in self.partitions.clone().into_iter().enumerate() {
+            let (storage, data) = (self.choose(r#";storage = "flag""#), self.of_states.get(position).copied());
+            let second = table(&["name = 'Type'".into(), list("components", data.as_slice())]);
+            self.item(name, &[format!("states = ['None', {second}]"), storage]);
         }
         self.lines.push("[archetypes]".into());
         let (archetypes, mut components) = (self.archetypes.clone(), self.components.clone());
+        components.retain(|name| !self.of_states.contains(name));
         for (position, name) in archetypes.iter().enumerate() {
             self.rng.shuffle(&mut components);
             let (required, others) = components.split_at(self.rng.usize(components.len() / 2..=components.len()));
@@ -241,6 +263,7 @@ impl RandomSchema {
         self.lines.push("[queries]".into());
         for name in self.queries.clone() {
             let mut keys = self.query(&[], &[]);
+            keys.push(self.choose(";;include_self = true"));
             for key in ["near = { by = @, cell = 2 }", "key = @", "sort = @"] {
                 let by = if key.starts_with("near") { 0 } else { self.rng.usize(0..self.components.len()) };
                 // The game's own types are neither `Ord` nor `Hash`.
@@ -260,6 +283,8 @@ impl RandomSchema {
         let terms = Vec::from_iter(names.iter().map(|name| format!("{name}{}", self.choose(";;;?"))));
         let (read, written) = terms.split_at(self.rng.usize(0..=terms.len()));
         let with = |own: &[String], more: &[&str]| [own.to_vec(), more.iter().map(|&it| it.into()).collect()].concat();
+        let tags = Vec::from_iter(self.tags.clone().iter().filter(|_| self.one_in(6)).map(|tag| format!("{tag}?")));
+        let read = &[read, &tags].concat();
         let mut keys = vec![list("read", &with(read, also_read)), list("write", &with(written, also_written))];
 
         let named = [&self.components[..], &self.tags, &self.archetypes, &self.relations].concat();
@@ -327,6 +352,12 @@ impl RandomSchema {
                 list("write", &written),
                 self.choose(";;unordered = true"),
             ],
+            14 if !self.partitions.is_empty() => {
+                let mut keys = self.query(&[], &written);
+                keys.retain(|key| !key.starts_with("with ="));
+                keys.push(self.choose("with = ['@.None'];with = ['@.Type']").replace('@', self.partitions[0]));
+                return [keys, vec![self.choose("on = 'enter';on = 'exit'")]].concat();
+            }
             17 => self.query(&[], &self.events.clone()),
             _ => self.query(&read, &written),
         };
@@ -339,13 +370,20 @@ impl RandomSchema {
         if let (Some(switch), true) = (self.resources.first().copied(), self.one_in(8)) {
             keys.push(self.choose("run_if = '@';run_if = ['@', '!@']").replace('@', switch));
         }
+        if self.one_in(6) {
+            keys.push(list("local", &self.subset(&[&self.declared[..], &self.components[..1]].concat(), 1, 2)));
+        }
         if (12..15).contains(&kind) {
-            keys.push(format!("on = {:?}", self.choose("spawn;despawn;despawn;move")));
+            let trigger = self.choose("spawn;despawn;despawn;move");
+            let pairs = self.subset(&self.relations.clone(), 0, usize::from(trigger == "despawn"));
+            keys.extend([format!("on = {trigger:?}"), list("removed", &pairs)]);
             return keys;
         }
         for (key, odds) in [("changed", 4), ("added", 10), ("removed", 5)] {
             if self.one_in(odds) {
-                keys.push(list(key, &self.subset(&watchable, 1, 2)));
+                let whole = [&self.partitions[..], &self.resources[..self.resources.len().min(2)]].concat();
+                let names = [&watchable[..], if key == "changed" { &whole } else { &[] }].concat();
+                keys.push(list(key, &self.subset(&names, 1, 2)));
             }
         }
         if self.resources.len() > 1 && self.one_in(4) {

@@ -63,6 +63,28 @@ fn a_world_with_threads_may_hold_what_is_not_send_but_not_queue_it() {
 }
 
 #[test]
+fn a_state_whose_data_has_no_default_cannot_be_entered_without_it() {
+    let schema = r#"
+        components.Quarry.type = "Entity"
+        partitions.Mode.states = ["Idle", { name = "Chasing", components = ["Quarry"] }]
+        archetypes.Wolf.partitions = ["Mode"]
+    "#;
+    let package = generated("aimless", schema);
+    let build = |body: &str| {
+        let start = "let mut world = World::default(); let wolf = world.spawn(Wolf::default());";
+        package.write("src/main.rs", &format!("mod ecs; use ecs::*; fn main() {{ {start} _ = {body}; }}"));
+        text(&package.cargo("build").stderr)
+    };
+    assert_eq!(build("world.move_to(wolf, mode::Chasing { quarry: Quarry(wolf.entity()) })"), "");
+    let report = build("(world.move_to(wolf, mode::Chasing {}), mode::Chasing::default())");
+    assert!(report.contains("missing field `quarry`") && report.contains("item named `default`"), "{report}");
+    for body in ["world.move_to(wolf, Mode::Chasing)", "world.spawn(Wolf::default().in_state(Mode::Chasing))"] {
+        let report = build(body);
+        assert!(report.contains("`Mode::Chasing` has `Quarry`, which has no default"), "{report}");
+    }
+}
+
+#[test]
 fn a_type_that_lacks_clone_gives_one_error_that_says_why() {
     let schema = r#"
         world.features = ["snapshot"]

@@ -56,13 +56,15 @@ impl Dice {
             (0..14, _) if self.living.len() < self.crowd => {
                 self.living.push(self.spawned);
                 self.spawned += 1;
-                Op::Spawn(kind, value)
+                if value < 4 { Op::SpawnIn(self.rng.usize(0..3), value) } else { Op::Spawn(kind, value) }
             }
             (14..17, _) => Op::Despawn(it),
             (17..30, _) => Op::Insert(it, part, held),
             (30..36, _) => Op::Remove(it, part),
-            (36..46, _) => Op::Move(it, Axis::Work, self.rng.usize(0..3)),
-            (46..51, _) => Op::Move(it, Axis::Side, self.rng.usize(0..2)),
+            (36..41, _) => Op::Move(it, Axis::Work, self.rng.usize(0..3)),
+            (41..46, _) => Op::MoveWith(it, Axis::Work, self.rng.usize(0..3), value),
+            (46..49, _) => Op::Move(it, Axis::Side, self.rng.usize(0..2)),
+            (49..51, _) => Op::MoveWith(it, Axis::Side, self.rng.usize(0..2), value),
             (51..55, _) => Op::Convert(it, kind),
             (55..58, _) => Op::ConvertWith(it, kind, value),
             (58..63, Some(pair)) => Op::Unlink(pair.tie, pair.source, pair.target),

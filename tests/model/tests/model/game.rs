@@ -128,6 +128,9 @@ impl Game {
             (Part::Name, world.get::<Name>(entity).map(|name| name.len() as u32)),
             (Part::Shield, world.get::<Shield>(entity).map(|shield| shield.0)),
             (Part::Mark, world.has::<Mark>(entity).then_some(0)),
+            (Part::Task, world.get::<Task>(entity).map(|task| task.0)),
+            (Part::Plan, world.get::<Plan>(entity).map(|plan| plan.len() as u32)),
+            (Part::Lean, world.get::<Lean>(entity).map(|lean| lean.0)),
         ];
         let states =
             [(Axis::Work, world.state(entity).map(Work::index)), (Axis::Side, world.state(entity).map(Side::index))];

@@ -20,6 +20,9 @@ pub enum Part {
     Name,
     Shield,
     Mark,
+    Task,
+    Plan,
+    Lean,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +40,7 @@ pub enum Tie {
     Owns,
 }
 
-pub const PARTS: [Part; 4] = [Part::Body, Part::Name, Part::Shield, Part::Mark];
+pub const PARTS: [Part; 7] = [Part::Body, Part::Name, Part::Shield, Part::Mark, Part::Task, Part::Plan, Part::Lean];
 pub const TIES: [Tie; 5] = [Tie::Parent, Tie::Post, Tie::Mate, Tie::Likes, Tie::Owns];
 pub const BUSY: usize = 1;
 
@@ -46,10 +49,14 @@ pub const BUSY: usize = 1;
 pub enum Op {
     /// With this number in each required component.
     Spawn(Kind, u32),
+    /// A unit that is busy, and then in this state of `Work` with this number in its data.
+    SpawnIn(usize, u32),
     Despawn(Serial),
     Insert(Serial, Part, u32),
     Remove(Serial, Part),
     Move(Serial, Axis, usize),
+    /// With this number in the data of the state.
+    MoveWith(Serial, Axis, usize, u32),
     Convert(Serial, Kind),
     ConvertWith(Serial, Kind, u32),
     Link(Tie, Serial, Serial, u32),
@@ -112,6 +119,10 @@ pub enum Note<E = Serial> {
     Mourned(E, u32),
     ParentChanged(E),
     Weight(u32),
+    ChangedSide(E),
+    /// With its `Lean`.
+    Entered(E, u32),
+    Exited(E, u32),
 }
 
 impl<E> Note<E> {
@@ -122,6 +133,9 @@ impl<E> Note<E> {
             Self::ChangedPair(a, b) => Note::ChangedPair(serial(a), serial(b)),
             Self::ParentChanged(e) => Note::ParentChanged(serial(e)),
             Self::Weight(total) => Note::Weight(total),
+            Self::ChangedSide(e) => Note::ChangedSide(serial(e)),
+            Self::Entered(e, lean) => Note::Entered(serial(e), lean),
+            Self::Exited(e, lean) => Note::Exited(serial(e), lean),
             Self::Heard(e) => Note::Heard(serial(e)),
             Self::Removed(e, part, value) => Note::Removed(serial(e), part, value),
             Self::Unlinked(tie, a, b, payload) => Note::Unlinked(tie, serial(a), serial(b), payload),

@@ -14,8 +14,14 @@ impl Kind {
         }
     }
 
+    /// As a required or an optional component.
     fn allows(self, part: Part) -> bool {
-        (self, part) != (Self::Wall, Part::Mark)
+        match part {
+            Part::Mark => self != Self::Wall,
+            Part::Task => self == Self::Wall,
+            Part::Plan | Part::Lean => false,
+            _ => true,
+        }
     }
 
     fn axes(self) -> &'static [Axis] {
@@ -24,6 +30,27 @@ impl Kind {
             Self::Wall => &[Axis::Side],
             Self::Ghost => &[Axis::Work],
         }
+    }
+}
+
+impl Axis {
+    fn data(self, state: usize) -> &'static [Part] {
+        match (self, state) {
+            (Self::Work, BUSY) => &[Part::Task, Part::Plan],
+            (Self::Work, 2) => &[Part::Task],
+            (Self::Side, 0) => &[Part::Lean],
+            _ => &[],
+        }
+    }
+}
+
+impl Thing {
+    fn state_data(&self) -> Vec<Part> {
+        self.states.iter().flat_map(|(axis, &state)| axis.data(state)).copied().collect()
+    }
+
+    fn takes(&self, part: Part) -> bool {
+        self.kind.allows(part) || self.state_data().contains(&part)
     }
 }
 
@@ -48,6 +75,7 @@ pub struct Model {
     /// In link order.
     pub pairs: Vec<Pair>,
     changed_parts: BTreeSet<(Serial, Part)>,
+    changed_sides: BTreeSet<Serial>,
     changed_pairs: BTreeSet<(Tie, Serial, Serial)>,
     /// Events and removals that their reader has yet to get.
     unread: Vec<Note>,
@@ -149,8 +177,9 @@ impl Model {
             let Some(&body) = thing.parts.get(&Part::Body) else { continue };
             if thing.kind == Kind::Unit && thing.states[&Axis::Work] == BUSY {
                 self.insert(it, Part::Body, if body % 4 == 0 { body } else { body + 6 });
+                let given = (body % 3 == 1).then_some(Op::MoveWith(it, Axis::Work, 2, body));
+                requests.extend(given.or((body % 5 == 2).then_some(Op::Move(it, Axis::Work, 2))));
                 requests.extend((body % 23 == 1).then_some(Op::Despawn(it)));
-                requests.extend((body % 5 == 2).then_some(Op::Move(it, Axis::Work, 2)));
             }
             self.unread.extend(thing.parts.contains_key(&Part::Mark).then_some(Note::Heard(it)));
         }
@@ -176,6 +205,7 @@ impl Model {
             }
         }
         self.notes.extend(late.into_iter().map(Note::ChangedLate));
+        self.notes.extend(take(&mut self.changed_sides).into_iter().map(Note::ChangedSide));
 
         requests.into_iter().for_each(|request| _ = self.apply(request));
         commands.iter().filter(|&&command| self.apply(command).is_none()).count() as u64
@@ -189,10 +219,20 @@ impl Model {
                 parts: kind.required().iter().map(|&part| (part, value)).collect(),
                 states: kind.axes().iter().map(|&axis| (axis, 0)).collect(),
             }),
+            Op::SpawnIn(state, value) => self.add(Thing {
+                kind: Kind::Unit,
+                parts: Kind::Unit.required().iter().chain(Axis::Work.data(state)).map(|&part| (part, value)).collect(),
+                states: [(Axis::Work, state), (Axis::Side, 0)].into(),
+            }),
             Op::Despawn(it) => self.despawn_batch(&[it])?,
             Op::Insert(it, part, value) => self.insert(it, part, value)?,
-            Op::Remove(it, part) => (!self.kind(it)?.required().contains(&part)).then(|| self.remove(it, part))?,
-            Op::Move(it, axis, state) => *self.things.get_mut(&it)?.states.get_mut(&axis)? = state,
+            Op::Remove(it, part) => {
+                let thing = self.things.get(&it)?;
+                let is_fixed = thing.kind.required().contains(&part) || thing.state_data().contains(&part);
+                (!is_fixed).then(|| self.remove(it, part))?;
+            }
+            Op::Move(it, axis, state) => self.move_to(it, axis, state, None)?,
+            Op::MoveWith(it, axis, state, value) => self.move_to(it, axis, state, Some(value))?,
             Op::Convert(it, kind) => self.convert(it, kind, None)?,
             Op::ConvertWith(it, kind, value) => self.convert(it, kind, Some(value))?,
             Op::Link(tie, source, target, payload) => {
@@ -226,12 +266,43 @@ impl Model {
         self.changed_parts.extend(thing.parts.keys().map(|&part| (self.spawned, part)));
         self.things.insert(self.spawned, thing);
         self.spawned += 1;
+        self.fit_states(self.spawned - 1);
+        self.enter_side(self.spawned - 1);
+    }
+
+    /// Takes away what has no place, and gives the data of its states their defaults.
+    fn fit_states(&mut self, it: Serial) {
+        let thing = self.things[&it].clone();
+        thing.parts.keys().filter(|&&part| !thing.takes(part)).for_each(|&part| self.remove(it, part));
+        for part in thing.state_data().into_iter().filter(|part| !thing.parts.contains_key(part)) {
+            self.insert(it, part, if part == Part::Task { 5 } else { 0 });
+        }
+    }
+
+    fn enter_side(&mut self, it: Serial) {
+        self.changed_sides.extend(self.things[&it].states.contains_key(&Axis::Side).then_some(it));
+        self.notes.extend(self.part(it, Part::Lean).map(|lean| Note::Entered(it, lean)));
+    }
+
+    fn exit_side(&mut self, it: Serial) {
+        self.changed_sides.remove(&it);
+        self.notes.extend(self.part(it, Part::Lean).map(|lean| Note::Exited(it, lean)));
+    }
+
+    fn move_to(&mut self, it: Serial, axis: Axis, state: usize, given: Option<u32>) -> Option<()> {
+        let turns = *self.things.get(&it)?.states.get(&axis)? != state && axis == Axis::Side;
+        turns.then(|| self.exit_side(it));
+        self.things.get_mut(&it)?.states.insert(axis, state);
+        self.fit_states(it);
+        given.into_iter().for_each(|value| axis.data(state).iter().for_each(|&part| _ = self.insert(it, part, value)));
+        turns.then(|| self.enter_side(it));
+        Some(())
     }
 
     fn insert(&mut self, it: Serial, part: Part, value: u32) -> Option<()> {
-        let thing = self.things.get_mut(&it).filter(|thing| thing.kind.allows(part))?;
-        // A name is not plain data, so any write to it is a change.
-        if thing.parts.insert(part, value) != Some(value) || part == Part::Name {
+        let thing = self.things.get_mut(&it).filter(|thing| thing.takes(part))?;
+        // A name or a plan is not plain data, so any write to it is a change.
+        if thing.parts.insert(part, value) != Some(value) || matches!(part, Part::Name | Part::Plan) {
             self.changed_parts.insert((it, part));
         }
         Some(())
@@ -256,6 +327,7 @@ impl Model {
 
     fn despawn(&mut self, it: Serial) {
         let Some(thing) = self.things.get(&it).cloned() else { return };
+        self.exit_side(it);
         thing.parts.keys().for_each(|&part| self.remove(it, part));
         self.things.remove(&it);
         match thing.kind {
@@ -279,13 +351,16 @@ impl Model {
 
     fn convert(&mut self, it: Serial, kind: Kind, given: Option<u32>) -> Option<()> {
         let old = self.things.get(&it)?.clone();
-        old.parts.keys().filter(|&&part| !kind.allows(part)).for_each(|&part| self.remove(it, part));
+        let [had_side, has_side] = [old.kind, kind].map(|kind| kind.axes().contains(&Axis::Side));
+        (!has_side).then(|| self.exit_side(it));
         let thing = self.things.get_mut(&it)?;
         thing.kind = kind;
         thing.states = kind.axes().iter().map(|&axis| (axis, old.states.get(&axis).copied().unwrap_or(0))).collect();
         for &part in kind.required().iter().filter(|part| given.is_some() || !old.parts.contains_key(part)) {
             self.insert(it, part, given.unwrap_or(0));
         }
+        self.fit_states(it);
+        (!had_side).then(|| self.enter_side(it));
         self.unlink(|pair| {
             pair.source == it && !pair.tie.takes_source(kind) || pair.target == it && !pair.tie.takes_target(kind)
         });

@@ -24,13 +24,20 @@ pub fn name(value: u32) -> Name {
 macro_rules! typed {
     (part $part:expr, $value:expr, |$made:ident| $action:expr) => {
         typed!(@ $part, $made, $action,
-            Part::Body => body($value), Part::Name => name($value), Part::Shield => Shield($value), Part::Mark => Mark)
+            Part::Body => body($value), Part::Name => name($value), Part::Shield => Shield($value), Part::Mark => Mark,
+            Part::Task => Task($value), Part::Plan => Plan(name($value).0), Part::Lean => Lean($value))
     };
     (kind $kind:expr, $value:expr, |$made:ident| $action:expr) => {
         typed!(@ $kind, $made, $action,
             Kind::Unit => Unit { body: body($value), name: name($value) },
             Kind::Wall => Wall { body: body($value), shield: Shield($value) },
             Kind::Ghost => Ghost::default())
+    };
+    (work $state:expr, $value:expr, |$made:ident| $action:expr) => {
+        typed!(@ $state, $made, $action,
+            0 => work::Idle,
+            1 => work::Busy { task: Task($value), plan: Plan(name($value).0) },
+            _ => work::Away { task: Task($value) })
     };
     (tie $tie:expr, $value:expr, |$made:ident| $action:expr) => {
         typed!(@ $tie, $made, $action,
@@ -53,12 +60,24 @@ macro_rules! perform {
                 $handles.push(entity);
                 true
             }
+            Op::SpawnIn(state, value) => {
+                let unit = Unit { body: body(value), name: name(value) }.in_state(work::Busy::default());
+                let entity = typed!(work state, value, |state| $on.spawn(unit.in_state(state)).entity());
+                $handles.push(entity);
+                true
+            }
             Op::Despawn(it) => $finish($on.despawn(at(it))),
             Op::Insert(it, part, value) => typed!(part part, value, |part| $finish($on.insert(at(it), part))),
             Op::Remove(it, Part::Body) => $finish($on.remove::<Body>(at(it))),
             Op::Remove(it, Part::Name) => $finish($on.remove::<Name>(at(it))),
             Op::Remove(it, Part::Shield) => $finish($on.remove::<Shield>(at(it))),
             Op::Remove(it, Part::Mark) => $finish($on.remove::<Mark>(at(it))),
+            Op::Remove(it, Part::Task) => $finish($on.remove::<Task>(at(it))),
+            Op::Remove(it, Part::Plan) => $finish($on.remove::<Plan>(at(it))),
+            Op::Remove(it, Part::Lean) => $finish($on.remove::<Lean>(at(it))),
+            Op::MoveWith(it, Axis::Work, state, value) => typed!(work state, value, |to| $finish($on.move_to(at(it), to))),
+            Op::MoveWith(it, Axis::Side, 0, value) => $finish($on.move_to(at(it), side::Left { lean: Lean(value) })),
+            Op::MoveWith(it, Axis::Side, ..) => $finish($on.move_to(at(it), side::Right)),
             Op::Move(it, Axis::Work, state) => $finish($on.move_to(at(it), Work::ALL[state])),
             Op::Move(it, Axis::Side, state) => $finish($on.move_to(at(it), Side::ALL[state])),
             Op::Convert(it, Kind::Unit) => $finish($on.convert::<Unit>(at(it))),
@@ -101,6 +120,9 @@ pub fn grow(mut e: grow::Row, _: &mut grow::Context) {
     }
     if old % 5 == 2 {
         e.move_to(Work::Away);
+    }
+    if old % 3 == 1 {
+        e.move_to(work::Away { task: Task(old) });
     }
 }
 
@@ -163,6 +185,18 @@ pub fn mourn(e: mourn::Row, cx: &mut mourn::Context) {
     cx.late.notes.push(Note::Mourned(e.entity(), e.shield.0));
 }
 
+pub fn watch_sides(e: watch_sides::Row, cx: &mut watch_sides::Context) {
+    cx.late.notes.push(Note::ChangedSide(e.entity()));
+}
+
+pub fn turn_left(e: turn_left::Row, cx: &mut turn_left::Context) {
+    cx.late.notes.push(Note::Entered(e.entity(), e.lean.0));
+}
+
+pub fn turn_away(e: turn_away::Row, cx: &mut turn_away::Context) {
+    cx.late.notes.push(Note::Exited(e.entity(), e.lean.0));
+}
+
 pub fn collect(cx: &mut collect::Context) {
     fn unlinked(tie: Tie, source: impl Into<Entity>, target: impl Into<Entity>, payload: u32) -> Note<Entity> {
         Note::Unlinked(tie, source.into(), target.into(), payload)
@@ -173,6 +207,9 @@ pub fn collect(cx: &mut collect::Context) {
     notes.extend(removed.name.iter().map(|it| Note::Removed(it.entity, Part::Name, it.value.len() as u32)));
     notes.extend(removed.shield.iter().map(|it| Note::Removed(it.entity, Part::Shield, it.value.0)));
     notes.extend(removed.mark.iter().map(|it| Note::Removed(it.entity, Part::Mark, 0)));
+    notes.extend(removed.task.iter().map(|it| Note::Removed(it.entity, Part::Task, it.value.0)));
+    notes.extend(removed.plan.iter().map(|it| Note::Removed(it.entity, Part::Plan, it.value.len() as u32)));
+    notes.extend(removed.lean.iter().map(|it| Note::Removed(it.entity, Part::Lean, it.value.0)));
     notes.extend(removed.unit.iter().map(|it| Note::NoLongerUnit(it.entity)));
     notes.extend(removed.parent.iter().map(|it| unlinked(Tie::Parent, it.source, it.target, it.payload.0)));
     notes.extend(removed.post.iter().map(|it| unlinked(Tie::Post, it.source, it.target, it.payload.0)));

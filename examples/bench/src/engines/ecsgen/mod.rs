@@ -19,6 +19,7 @@ mod realistic_tick;
 mod rpg;
 mod shooter;
 mod spawn;
+mod state_data;
 mod steer;
 mod tiny;
 mod transforms_all;
@@ -30,6 +31,7 @@ use crate::workloads;
 
 pub fn register(suite: &mut Suite) {
     workloads::particles::add::<particles::Engine>(suite, "ecsgen");
+    workloads::state_data::add::<state_data::Engine>(suite, "ecsgen");
     workloads::rpg::add::<rpg::Engine>(suite, "ecsgen");
     workloads::shooter::add::<shooter::Engine>(suite, "ecsgen");
     workloads::transforms::add::<transforms_all::Engine, transforms_sparse::Engine>(suite, "ecsgen");

@@ -6,6 +6,7 @@ mod cached;
 mod grid;
 mod particles;
 mod rpg;
+mod state_data;
 mod tiny;
 mod transforms;
 
@@ -18,6 +19,7 @@ use std::{cell::Cell, ops::Range, rc::Rc};
 
 pub fn register(suite: &mut Suite) {
     particles::register(suite);
+    state_data::register(suite);
     rpg::register(suite);
     transforms::register(suite);
     tiny::register(suite);

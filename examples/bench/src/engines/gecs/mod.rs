@@ -12,6 +12,7 @@ mod nbody;
 mod particles;
 mod rpg;
 mod shooter;
+mod state_data;
 mod tiny;
 mod transforms;
 
@@ -23,6 +24,7 @@ use gecs::prelude::*;
 
 pub fn register(suite: &mut Suite) {
     particles::register(suite);
+    state_data::register(suite);
     rpg::register(suite);
     shooter::register(suite);
     transforms::register(suite);

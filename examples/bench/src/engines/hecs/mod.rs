@@ -10,6 +10,7 @@ mod particles;
 mod rpg;
 mod shooter;
 mod spatial;
+mod state_data;
 mod tiny;
 mod transforms;
 
@@ -22,6 +23,7 @@ use std::ops::Range;
 
 pub fn register(suite: &mut Suite) {
     particles::register(suite);
+    state_data::register(suite);
     rpg::register(suite);
     shooter::register(suite);
     transforms::register(suite);

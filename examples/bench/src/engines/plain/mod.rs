@@ -17,6 +17,7 @@ mod random_access;
 mod rpg;
 mod shooter;
 mod spawn;
+mod state_data;
 mod storage;
 mod tiny;
 mod tracked;
@@ -24,6 +25,7 @@ mod transforms;
 
 pub fn register(suite: &mut crate::harness::Suite) {
     particles::register(suite);
+    state_data::register(suite);
     rpg::register(suite);
     shooter::register(suite);
     transforms::register(suite);

@@ -46,8 +46,7 @@ fn of_archetype<S: Saves>(view: &View<'_, S>, aspect: Aspect, archetype: &str, i
         _ => {
             let (component, values) = view.component(item)?;
             // One that has become required has holders that the recording lacks.
-            let fits =
-                if aspect == Aspect::Required { info.fits(component) } else { info.optional.contains(&component) };
+            let fits = info.fits(component) && (aspect == Aspect::Required || !info.required.contains(&component));
             let hashes = entities.filter_map(|index| values.get(&index)?.hash(Hasher::of_entity(index)));
             fits.then(|| sum(hashes.map(Hasher::finish)))
         }

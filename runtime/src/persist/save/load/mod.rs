@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::document::{ComponentValues, Document, Values};
-use super::items::{Assignment, ComponentItem, NOWHERE, ResourceItem, SavedColumn};
+use super::items::{Assignment, ComponentItem, NOWHERE, SavedColumn, ValueItem};
 use super::migrate::lazy_default;
 use super::{Items, LoadError, LoadOptions, LoadReport, Migration, Saves};
 use crate::Kind;
@@ -21,6 +21,7 @@ use crate::persist::codec::{Fault, excerpt};
 use crate::persist::renames::{Namespace, present_name};
 use crate::persist::resume::{Moment, carry_over};
 use crate::structure::{Allocator, Structure};
+use crate::world::schema::ArchetypeInfo;
 
 /// Counters below this cannot overflow in any number of steps that a game could run.
 const COUNTER_LIMIT: u64 = 1 << 62;
@@ -45,8 +46,7 @@ pub(super) fn load<S: Saves>(
     let items = Items::<S>::new();
     let components = items.components.iter().map(|item| item.kind.name());
     let known = components.chain(items.relations.iter().map(|item| item.kind.name()));
-    let known =
-        known.chain(items.resources.iter().map(|item| item.name)).chain(items.logs.iter().map(|item| item.name));
+    let known = known.chain(items.value_names()).chain(items.logs.iter().map(|item| item.name));
     let mut loader = Loader::<S> {
         document,
         migration: Migration::new(options, &known.collect::<Vec<_>>())?,
@@ -60,8 +60,12 @@ pub(super) fn load<S: Saves>(
     loader.place_entities()?;
     loader.read_components(&items.components)?;
     loader.read_relations(&items.relations)?;
-    carry_over::<S>(&mut loader.stores, &mut Structure::empty::<S>(), &loader.structure, &|_| false);
-    let resources = loader.read_resources(&items.resources)?;
+    let mut unsaved = Structure::empty::<S>();
+    carry_over::<S>(&mut loader.stores, &mut unsaved, &loader.structure, &|_| false);
+    for component in S::TRANSIENT.iter().chain(S::DERIVED).map(|component| component.index()) {
+        core::mem::swap(loader.structure.optional_mut(component), unsaved.optional_mut(component));
+    }
+    let resources = loader.read_resources(&items)?;
     let readers = loader.read_systems(&items)?;
     let report = loader.migration.finish()?;
 
@@ -162,15 +166,20 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         let populations = saved.archetypes.iter().map(|&position| self.document.archetypes.get(position as usize));
         let populations: Option<Vec<_>> = populations.collect();
         let populations = populations.ok_or_else(|| LoadError::corrupt("a component names an unknown archetype"))?;
-        let fits: Vec<_> = S::INFO.archetypes.iter().map(|info| info.fits(component)).collect();
+        let always_fits = |info: &ArchetypeInfo<S>| info.fits(component) && info.state_data(component).is_none();
+        let fits: Vec<_> = S::INFO.archetypes.iter().map(always_fits).collect();
         let (mut may_own, mut misfits) = (self.is_saved.clone(), vec![false; fits.len()]);
         let mut owners = Vec::new();
         for &index in populations.into_iter().flat_map(|population| &population.entities).chain(&saved.holders) {
             let is_first = may_own.get_mut(index as usize).is_some_and(core::mem::take);
             require(is_first, "a component belongs to a dead entity, or twice to one")?;
-            let archetype = self.place_of(index).map(|at| S::INFO.archetype_at(at.table).index());
-            archetype.into_iter().for_each(|archetype| misfits[archetype] = !fits[archetype]);
-            owners.push(if archetype.is_some_and(|archetype| fits[archetype]) { index } else { NOWHERE });
+            let takes_it = self.place_of(index).is_some_and(|at| {
+                let archetype = S::INFO.archetype_at(at.table).index();
+                let takes_it = fits[archetype] || self.structure.takes::<S>(at, component);
+                misfits[archetype] |= !takes_it;
+                takes_it
+            });
+            owners.push(if takes_it { index } else { NOWHERE });
         }
         require(owners.len() as u64 == saved.values.count, "a component has the wrong number of values")?;
         let misfits = S::Archetype::NAMES.iter().zip(misfits).filter(|(_, misfit)| *misfit);
@@ -178,22 +187,27 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         Ok(owners)
     }
 
-    fn read_resources(&mut self, items: &[ResourceItem<S>]) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
-        let names = items.iter().map(|item| item.name);
-        let records = self.matched(Namespace::Resource, names, &self.document.resources, |saved| saved);
-        let read = |(item, saved): (&ResourceItem<S>, Option<&Values>)| {
-            let bytes = match saved {
-                Some(saved) => {
-                    let default = lazy_default(&item.shape, &item.write_default);
-                    Some(self.migration.bytes(item.name, saved.parts(), &item.shape, None, &mut |_| default.as_ref())?)
-                }
-                None => {
-                    self.migration.notes.defaulted.insert(item.name.into());
-                    self.migration.supplied(item.name, &item.shape)?.map(Into::into)
-                }
-            };
-            (item.read)(bytes.as_deref()).map_err(unreadable(item.name))
+    /// The local state of systems goes straight to the new stores.
+    fn read_resources(&mut self, items: &Items<S>) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
+        let records = self.matched(Namespace::Resource, items.value_names(), &self.document.resources, |saved| saved);
+        let (resources, locals) = records.split_at(items.resources.len());
+        for (item, &saved) in items.locals.iter().zip(locals) {
+            self.read_value(item, saved)?(&mut self.stores);
+        }
+        items.resources.iter().zip(resources).map(|(item, &saved)| self.read_value(item, saved)).collect()
+    }
+
+    fn read_value<W>(&mut self, item: &ValueItem<W>, saved: Option<&Values>) -> Result<Assignment<W>, LoadError> {
+        let bytes = match saved {
+            Some(saved) => {
+                let default = lazy_default(&item.shape, &item.write_default);
+                Some(self.migration.bytes(item.name, saved.parts(), &item.shape, None, &mut |_| default.as_ref())?)
+            }
+            None => {
+                self.migration.notes.defaulted.insert(item.name.into());
+                self.migration.supplied(item.name, &item.shape)?.map(Into::into)
+            }
         };
-        items.iter().zip(records).map(read).collect()
+        (item.read)(bytes.as_deref()).map_err(unreadable(item.name))
     }
 }

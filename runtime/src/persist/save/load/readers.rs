@@ -30,7 +30,12 @@ impl<S: Saves> Loader<'_, '_, S> {
             }
         }
         let systems = S::System::ALL.iter().zip(&records).map(|(&system, record)| {
-            let new = S::INFO.system(system).new_state();
+            let (info, mut new) = (S::INFO.system(system), S::INFO.system(system).new_state());
+            for (name, note) in info.notes().zip(&mut new.cursors[info.logs.len()..]) {
+                let mut saved = record.iter().flat_map(|record| &record.marks);
+                let saved = saved.find(|saved| present_name::<S>(Namespace::Resource, &saved.subject) == name);
+                *note = saved.and_then(Marked::as_note).unwrap_or(0);
+            }
             Ok((record.map_or(Ok(Progress::of::<S>(&new)), |record| progress::<S>(system, record))?, new.cursors))
         });
         let mut readers = LoadedSystems { systems: systems.collect::<Result<_, _>>()?, derived_marks: Vec::new() };
@@ -96,5 +101,6 @@ fn is_subject<S: Saves>(saved: &str, subject: Subject<S>) -> bool {
     match subject {
         Subject::Component(component) => present_name::<S>(Namespace::Component, saved) == component.name(),
         Subject::Relation(relation) => present_name::<S>(Namespace::Relation, saved) == relation.name(),
+        Subject::Partition(partition) => present_name::<S>(Namespace::Partition, saved) == partition.name(),
     }
 }
