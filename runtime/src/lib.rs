@@ -37,6 +37,8 @@ pub mod index;
 
 pub mod math;
 
+mod outgoing;
+
 mod persist;
 
 pub use access::{
@@ -47,8 +49,12 @@ pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
 pub use kind::Kind;
+pub use outgoing::{GoesOut, OutgoingEvent};
 pub use persist::checksum::{Checksummed, Checksums};
 pub use persist::codec::Value as SavedValue;
+pub use persist::handles::{FindsHandles, HandleMap, MapHandles};
+#[cfg(any(feature = "json", feature = "toml"))]
+pub use persist::level::{LevelEntities, LevelError, LevelFile};
 #[cfg(any(feature = "json", feature = "toml"))]
 pub use persist::prefab::PrefabError;
 #[cfg(feature = "serde")]
@@ -58,6 +64,7 @@ pub use persist::save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
 pub use persist::snapshot::{Snapshot, Snapshots};
 pub use rng::Rng;
 pub use storage::{Departure, Mut, PayloadMut, Ref, Removed, RemovedPair, Tracked};
+pub use structure::RestoredEntities;
 pub use system::Skipped;
 #[cfg(feature = "parallel")]
 pub use system::Threading;
@@ -77,12 +84,16 @@ pub mod internal {
     pub use crate::data::Lerp;
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
+    pub use crate::outgoing::{GoesOut, Outbox};
     pub use crate::persist::checksum::{Checksummed, Hashing};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
     pub use crate::persist::codec::{Portable, Serde, Serialize};
+    pub use crate::persist::handles::{Closed, FindsHandles, HandleMap, Inside};
     #[cfg(feature = "serde")]
-    pub use crate::persist::prefab::{Prefab, PrefabReader, Prefabs, Unreadable};
+    pub use crate::persist::prefab::{
+        LevelItem, LevelItems, Prefab, PrefabReader, Prefabs, Unreadable, UnreadableItem,
+    };
     pub use crate::persist::renames::{Namespace, Renames};
     pub use crate::persist::resume::{Persistence, Resumable, needs_default, reset};
     pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
@@ -102,7 +113,7 @@ pub mod internal {
         __require_parallel as require_parallel, __require_serde as require_serde, __row_methods as row_methods,
         __split as split, __views as views,
     };
-    pub use crate::{Entity, Handle, Kind, Reason, Rng, Time};
+    pub use crate::{Entity, Handle, Kind, Reason, RestoredEntities, Rng, Time};
 
     /// The names that a schema's types are written with.
     pub mod prelude {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, Kind, counted, joined};
+use crate::emit::print::type_text;
 use crate::emit::splits::lane_name;
 use crate::model::{
     Access, Archetype, Body, Cardinality, ComponentId, End, Header, MOST_LANES, Model, Name, OnDespawn,
@@ -27,10 +28,15 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
     entries.extend(model.components.ids().map(|id| used(component(plan, id), Borrowed::Component(id))));
     entries.extend(model.relations.iter().map(|(id, it)| used(relation(model, it), Borrowed::Relation(id))));
     for (id, it) in model.resources.iter() {
-        entries.push(used(sized(model, Kind::Resource, &it.header, &it.data.body), Borrowed::Resource(id)));
+        let mut entry = sized(model, Kind::Resource, &it.header, &it.data.body);
+        entry.list("copied by", it.copy.iter().map(type_text));
+        entries.push(used(entry, Borrowed::Resource(id)));
     }
     for (id, it) in model.events.iter() {
-        entries.push(used(sized(model, Kind::Event, &it.header, &it.data.body), Borrowed::Event(id)));
+        let mut entry = sized(model, Kind::Event, &it.header, &it.data.body);
+        entry.list("input", it.input.then_some("sent from outside the simulation, and recorded"));
+        entry.list("outgoing", it.outgoing.then_some("kept with its step until the main loop drains it"));
+        entries.push(used(entry, Borrowed::Event(id)));
     }
     for partition in model.partitions.values() {
         let mut entry = Entry::new(Kind::Partition, &partition.header);
@@ -124,6 +130,7 @@ fn component<'m>(plan: &Plan<'m>, id: ComponentId) -> Entry<'m> {
         };
         entry.fact("layout", format!("{layout}, because {why}"));
     }
+    entry.list("copied by", component.copy.iter().map(type_text));
     for (label, listing) in [("required in", &component.required_in), ("optional in", &component.optional_in)] {
         entry.list(label, (!listing.is_empty()).then(|| tables(model, listing)));
     }

@@ -101,6 +101,7 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             entry.list(label, terms.map(|(term, _)| &model.components[term.component].header.name));
         }
     }
+    entry.list("learns", system.restored.then_some("which entities have vanished, and which have come back"));
     let borrows = system.borrows(model);
     for (label, access) in [("reads", Access::Read), ("writes", Access::Write)] {
         entry.list(label, borrows.iter().filter(|it| *it.1 == access).map(|it| schedule::name(model, *it.0)));

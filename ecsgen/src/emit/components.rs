@@ -42,7 +42,9 @@ impl Emitter<'_> {
                 }
             }
         });
-        let place = verbatim(&format!("rt::component!({});", self.place(&component.header, Removable::Component(id))));
+        let copy = component.copy.as_ref().map(|path| format!("; copied by {}", super::print::type_text(path)));
+        let place = self.place(&component.header, Removable::Component(id)) + &copy.unwrap_or_default();
+        let place = verbatim(&format!("rt::component!({place});"));
         quote! {
             #place
             impl rt::Stored<Schema> for #ty {

@@ -101,6 +101,7 @@ impl Emitter<'_> {
                 }
             });
         }
+        code.extend(self.tell_outboxes());
         code
     }
 

@@ -9,6 +9,7 @@ mod indexes;
 mod info;
 mod kinds;
 mod names;
+mod outgoing;
 mod persist;
 pub mod print;
 mod queries;

@@ -23,6 +23,8 @@ impl Emitter<'_> {
             let (name, item) = (self.log_field(log), self.log_item(log));
             quote!(pub #name: rt::Log<#item>)
         }));
+        fields.extend(self.outbox_fields());
+        let outboxes = self.outbox_impls();
         let components = model.components.ids().map(|id| self.component(id));
         let relations = model.relations.ids().map(|id| self.relation(id));
         let events = model.events.iter().map(|(id, event)| {
@@ -54,6 +56,7 @@ impl Emitter<'_> {
             #(#components)*
             #(#relations)*
             #(#events)*
+            #outboxes
             #(#partitions)*
         }
     }

@@ -12,18 +12,7 @@ pub enum Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    pub fn contents(self) -> Vec<&'a Ty> {
-        match self {
-            Self::Collection { item, .. } | Self::Pointer(item) => vec![item],
-            Self::Map { key, value, .. } => vec![key, value],
-        }
-    }
-}
-
-impl Model {
-    /// A standard container that serde cannot be counted on to write, since a declared type in it does not derive
-    /// `Serialize`.
-    pub fn container<'a>(&self, ty: &'a Ty) -> Option<Container<'a>> {
+    pub fn of(ty: &'a Ty) -> Option<Self> {
         let Ty::Opaque { path, arguments } = ty else { return None };
         let path = path.to_string().replace(' ', "");
         let (module, name) = path.trim_start_matches(':').rsplit_once("::").unwrap_or(("std", &path));
@@ -43,6 +32,22 @@ impl Model {
             ("Box" | "Rc" | "Arc", &[item]) => Container::Pointer(item),
             _ => return None,
         };
+        Some(container)
+    }
+
+    pub fn contents(self) -> Vec<&'a Ty> {
+        match self {
+            Self::Collection { item, .. } | Self::Pointer(item) => vec![item],
+            Self::Map { key, value, .. } => vec![key, value],
+        }
+    }
+}
+
+impl Model {
+    /// A standard container that serde cannot be counted on to write, since a declared type in it does not derive
+    /// `Serialize`.
+    pub fn container<'a>(&self, ty: &'a Ty) -> Option<Container<'a>> {
+        let container = Container::of(ty)?;
         let lacks_serde = |ty: &Ty| self.lacks_serialize(ty) || self.container(ty).is_some();
         container.contents().into_iter().any(|ty| self.any_within(ty, &lacks_serde)).then_some(container)
     }

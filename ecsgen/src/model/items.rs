@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proc_macro2::TokenStream;
+
 use super::{ArchetypeId, ComponentId, Data, Header, List, PartitionId, StateId, TableId, Value};
 
 pub type TableSet = BTreeSet<TableId>;
@@ -18,6 +20,8 @@ pub enum Persistence {
 pub struct Component {
     pub header: Header,
     pub data: Data,
+    /// The function that stands in for `Clone`. Never on plain data.
+    pub copy: Option<TokenStream>,
     pub is_tag: bool,
     /// `Split` only on plain data.
     pub layout: LayoutChoice,
@@ -41,6 +45,8 @@ pub enum LayoutChoice {
 pub struct Resource {
     pub header: Header,
     pub data: Data,
+    /// As for a component.
+    pub copy: Option<TokenStream>,
     pub input: bool,
     pub persistence: Persistence,
 }
@@ -49,6 +55,9 @@ pub struct Resource {
 pub struct Event {
     pub header: Header,
     pub data: Data,
+    pub input: bool,
+    /// Never with `input`.
+    pub outgoing: bool,
 }
 
 #[derive(Debug)]

@@ -129,6 +129,8 @@ pub struct System {
     /// Only on an `Each` system.
     pub follows: Vec<Follow>,
     pub removed: Vec<Removable>,
+    /// Only in a load stage.
+    pub restored: bool,
     /// None is abstract.
     pub spawn: Vec<ArchetypeId>,
     /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.

@@ -59,6 +59,7 @@ pub const DEFAULT: Key<Literal> =
 pub const RUST: Key<Text> = text("rust", "A default as a Rust expression.");
 pub const TRANSIENT: Key<Flag> = flag("transient", "Leaves it out of saves, snapshots and checksums.");
 pub const DERIVED: Key<Flag> = flag("derived", "Leaves it out of saves and checksums, for a load stage to rebuild.");
+pub const COPY: Key<Text> = text("copy", "The path of a `fn(&T) -> T` that copies it, in place of `Clone`.");
 pub const RUN_IF: Key<Words> = word_or_words(
     "run_if",
     "Tests of resources that must all hold: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\".",
@@ -127,14 +128,21 @@ keys!(component {
     );
     INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
 });
-const COMPONENT: Grammar = record!("a component": &[FIELDS.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
+const COMPONENT: Grammar =
+    record!("a component": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
 const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
 
 keys!(resource {
     INPUT: Flag = flag("input", "Marks it as set from outside the simulation, so that recordings capture it.");
 });
-const RESOURCE: Grammar = record!("a resource": &[FIELDS.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);
-const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, HEADER);
+const RESOURCE: Grammar =
+    record!("a resource": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);
+
+keys!(event {
+    INPUT: Flag = flag("input", "Marks it as sent from outside the simulation, so that recordings capture it.");
+    OUTGOING: Flag = flag("outgoing", "Keeps each one, with its step, for the main loop to drain.");
+});
+const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, event::ALL, HEADER);
 
 keys!(enumeration {
     VARIANTS: Members = members(
@@ -266,6 +274,7 @@ keys!(system {
     CHANGED: Words = words("changed", "Visits only entities where one of these has changed since its last run.");
     ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
+    RESTORED: Flag = flag("restored", "Tells a load system which entities have vanished, and which have come back.");
     SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");
     SUM: Words = words("sum", "Resources of numbers, to which each entity's share is added.");
     MIN: Words = words("min", "Resources of numbers, which go down to the least of the entities' shares.");

@@ -27,7 +27,7 @@ pub struct Loop<'m> {
     pub order: Option<Order>,
     /// Whether its watches select single pairs, rather than sources.
     pub selects_pairs: bool,
-    /// False for a frame system in a deterministic world.
+    /// False for a frame system, or one with `restored`, in a deterministic world.
     pub has_commands: bool,
     /// Whether a vector loop first runs dry, and then again on the rows that gave a command or sent an event.
     pub runs_dry: bool,
@@ -106,7 +106,7 @@ impl<'m> Loop<'m> {
             fetched.for_each(|(_, route)| *route = Route::Fetched);
         }
         let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
-        let has_commands = !(in_frame && model.world.deterministic);
+        let has_commands = !((in_frame || system.restored) && model.world.deterministic);
         Self {
             rows: rows(system, &sides),
             threaded: system.parallel

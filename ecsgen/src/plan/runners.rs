@@ -19,6 +19,8 @@ pub struct Runner {
     /// `None` unless it is a pair system whose relation has a payload.
     pub payload: Option<Access>,
     pub requests: Requests,
+    /// By side: whether its entities can have an `interpolate` component, and so its rows `skip_blending`.
+    pub is_interpolated: Vec<bool>,
     /// The flag partitions whose columns are the loop's mask, in place of a test of each row.
     pub masks: BTreeSet<PartitionId>,
     pub write_back: WriteBack,
@@ -95,6 +97,7 @@ impl Runner {
                 true if its_loop.has_vector_rows(system) => Requests::Buffered,
                 true => Requests::Queued,
             },
+            is_interpolated: its_loop.sides.iter().map(|side| is_interpolated(model, side)).collect(),
             masks: masks(model, system, its_loop),
             write_back: write_back(
                 model,
@@ -143,6 +146,11 @@ fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTre
         ends.iter().all(|it| can(it)) && ends.iter().filter(|it| it.tracked).count() < 2
     });
     named.filter(|&id| !in_queries().any(|query| query.terms.iter().any(|term| term.component == id))).collect()
+}
+
+fn is_interpolated(model: &Model, side: &Side) -> bool {
+    let components = model.components.values().filter(|component| component.interpolate);
+    components.flat_map(|it| [&it.required_in, &it.optional_in]).any(|tables| !tables.is_disjoint(&side.query.tables))
 }
 
 fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {

@@ -26,6 +26,10 @@ impl<'a> Resolver<'a> {
             let Some(used) = self.all_uses(draft).into_iter().find(|used| self.is_transient(used.symbol)) else {
                 continue;
             };
+            if draft.system.restored {
+                self.check_mender(draft, used, &receivers);
+                continue;
+            }
             let message =
                 format!("`{}` is part of the simulation, so it cannot use the transient `{}`", draft.word, used.word);
             let help = self.remedy_for_transient(draft, used.symbol, &receivers);
@@ -33,10 +37,21 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A system with `restored` may mend `transient` state, if it leaves the simulation alone as a frame system does.
+    fn check_mender(&mut self, draft: &Draft<'a>, used: Use, receivers: &BTreeMap<EventId, Word>) {
+        for (span, offence) in self.frame_offences(draft, receivers) {
+            self.error(span, format!("`{}` uses the transient `{}`, so it cannot {offence}", draft.word, used.word))
+                .related(used.word.span, "in a deterministic world, this must not reach the simulation")
+                .help("do that in another load system");
+        }
+    }
+
     /// Offers only what this system and this item can take.
     fn remedy_for_transient(&self, draft: &Draft<'a>, used: Symbol, receivers: &BTreeMap<EventId, Word>) -> String {
         let for_system = if draft.table.has(keys::system::ON) {
             "an observer is in no stage: do this in a frame system, which can use `added` and `removed`"
+        } else if draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Load) {
+            "give the system `restored = true`"
         } else if self.frame_offences(draft, receivers).is_empty() {
             "move the system to a frame stage"
         } else {
@@ -59,7 +74,7 @@ impl<'a> Resolver<'a> {
         for (span, offence) in self.frame_offences(draft, receivers) {
             self.error(span, format!("`{}` runs every frame, so it cannot {offence}", draft.word))
                 .related(setting, "the world is deterministic")
-                .help("a frame system may change only `transient` state and `input` resources");
+                .help("a frame system may change only `transient` state and `input` resources, and send the simulation only `input` events");
         }
     }
 
@@ -72,6 +87,7 @@ impl<'a> Resolver<'a> {
         offences.extend(draft.table.words(keys::system::SPAWN).next().map(|word| (word.span, "spawn".to_owned())));
         for Use { symbol, word, .. } in self.all_uses(draft).into_iter().filter(|used| used.access == Access::Write) {
             match symbol {
+                Symbol::Event(id) if self.model.events[id].input => {}
                 Symbol::Event(id) => offences.extend(
                     receivers
                         .get(&id)

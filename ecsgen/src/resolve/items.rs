@@ -30,6 +30,7 @@ impl Resolver<'_> {
             }
             let component = Component {
                 header: item.header.clone(),
+                copy: self.copy_function(item, &data.body),
                 data,
                 is_tag: matches!(self.declared.symbol(item.word.text), Some(Symbol::Tag(_))),
                 layout: item.table.choice(keys::component::LAYOUT).unwrap_or(LayoutChoice::Auto),
@@ -111,7 +112,8 @@ impl Resolver<'_> {
             self.refuse_saved_reference(item, &data.body);
             self.refuse_together(item, keys::resource::INPUT, keys::DERIVED);
             let (input, persistence) = (item.table.enabled(keys::resource::INPUT).is_some(), self.persistence(item));
-            self.model.resources.push(Resource { header: item.header.clone(), data, input, persistence });
+            let copy = self.copy_of_resource(item, &data.body, persistence);
+            self.model.resources.push(Resource { header: item.header.clone(), data, copy, input, persistence });
         }
     }
 
@@ -119,7 +121,10 @@ impl Resolver<'_> {
         for item in self.declared.events.values() {
             let data = self.data(item, "event");
             self.refuse_saved_reference(item, &data.body);
-            self.model.events.push(Event { header: item.header.clone(), data });
+            self.refuse_together(item, keys::event::INPUT, keys::event::OUTGOING);
+            let [input, outgoing] =
+                [keys::event::INPUT, keys::event::OUTGOING].map(|key| item.table.enabled(key).is_some());
+            self.model.events.push(Event { header: item.header.clone(), data, input, outgoing });
         }
     }
 

@@ -21,6 +21,7 @@ mod names;
 mod order;
 mod pairs;
 mod queries;
+mod rollback;
 mod rust;
 mod sharing;
 mod stack;

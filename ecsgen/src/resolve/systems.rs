@@ -63,6 +63,7 @@ impl<'a> Resolver<'a> {
             watches: Vec::new(),
             follows: Vec::new(),
             removed: Vec::new(),
+            restored: table.enabled(system::RESTORED).is_some(),
             spawn: Vec::new(),
             parallel: table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
@@ -82,6 +83,7 @@ impl<'a> Resolver<'a> {
         draft.system.kind = self.kind(&mut draft);
         self.folds(&mut draft);
         self.follows(&mut draft);
+        self.check_restored(&draft);
         // With a name missing, the system would seem to match more than it does.
         if self.diagnostics.error_count() == errors_before {
             self.check_aliasing(&draft);

@@ -178,6 +178,13 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         self.push(move |world, skipped| skipped.note(world.apply_move(entity, P::PARTITION, state)));
     }
 
+    /// Makes a teleport of what has been written to an entity by the time of the flush.
+    #[inline(always)]
+    pub fn skip_blending(&mut self, entity: impl Into<Entity>) {
+        let entity = entity.into();
+        self.push(move |world, skipped| skipped.note(world.skip_blending(entity)));
+    }
+
     /// Turns an entity into another archetype, keeping the components that both have.
     pub fn convert<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>)
     where

@@ -1,7 +1,11 @@
-//! A world's state outside the world: checksums, snapshots, saves, recordings and prefabs. The core imports none of it.
+//! A world's state outside the world: checksums, snapshots, saves, recordings, prefabs, levels and copies of trees.
+//! The core imports none of it.
 
 pub mod checksum;
 pub mod codec;
+pub mod handles;
+#[cfg(any(feature = "json", feature = "toml"))]
+pub mod level;
 mod order;
 #[cfg(feature = "serde")]
 pub mod prefab;
@@ -10,3 +14,4 @@ pub mod replay;
 pub mod resume;
 pub mod save;
 pub mod snapshot;
+mod trees;

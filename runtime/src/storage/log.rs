@@ -102,6 +102,7 @@ impl Log<Departure> {
 
 trait Trim {
     fn drop_before(&mut self, cursor: u64);
+    fn drop_from(&mut self, cursor: u64);
 }
 
 impl<T> Trim for Log<T> {
@@ -109,6 +110,10 @@ impl<T> Trim for Log<T> {
         let count = (cursor.saturating_sub(self.dropped) as usize).min(self.items.len());
         self.dropped += count as u64;
         self.items.drain(..count);
+    }
+
+    fn drop_from(&mut self, cursor: u64) {
+        self.items.truncate(cursor.saturating_sub(self.dropped) as usize);
     }
 }
 
@@ -125,5 +130,10 @@ impl LogControl<'_> {
         if cursor > self.start {
             self.log.drop_before(cursor);
         }
+    }
+
+    /// Takes the latest items back. The cursors that have passed them are the caller's to see to.
+    pub(crate) fn drop_from(self, cursor: u64) {
+        self.log.drop_from(cursor);
     }
 }

@@ -155,6 +155,15 @@ impl<S, C: Stored<S>> Store<S, C> {
         }
     }
 
+    /// The same for one entity, which must have the component.
+    pub(crate) fn remember_one(&mut self, structure: &Structure, at: Location) {
+        if let Some(Place { column, row, .. }) = Self::place(structure, at)
+            && let Some(copy) = self.columns[column].get(row).and_then(|value| C::Column::copy_of(value.borrow()))
+        {
+            self.previous[column].replace(row, copy);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn mark_of(place: Place) -> Mark {
         let is_optional = Self::OPTIONAL && place.column == Self::OPTIONAL_COLUMN;

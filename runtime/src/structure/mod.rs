@@ -8,6 +8,7 @@ mod groups;
 mod lists;
 mod order;
 mod relations;
+mod restored;
 mod rows;
 mod slots;
 mod sparse_set;
@@ -24,6 +25,7 @@ pub(crate) use groups::Sorter;
 pub(crate) use lists::Items;
 pub use order::Order;
 pub(crate) use order::Ordered;
+pub use restored::RestoredEntities;
 pub(crate) use rows::Table;
 pub use rows::{Location, Run, Upkeep};
 pub use slots::Allocator;
@@ -44,6 +46,8 @@ pub struct Structure {
     relations: Box<[relations::RelationIndex]>,
     /// By entity: the last one to die at that index, and where. Only debug builds fill it.
     despawn_sites: Vec<Option<(Entity, Site)>>,
+    /// Empty unless some system has `restored = true`.
+    pub restored: RestoredEntities,
 }
 
 impl Structure {
@@ -54,6 +58,7 @@ impl Structure {
             optional: (0..components).map(|_| SparseSet::default()).collect(),
             relations: graphs.map(Into::into).collect(),
             despawn_sites: Vec::new(),
+            restored: RestoredEntities::default(),
         }
     }
 

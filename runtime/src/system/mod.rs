@@ -22,7 +22,7 @@ pub use pairs::PairEnds;
 pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
 pub use queue::{Queue, Skipped};
 pub(crate) use requests::Request;
-pub use requests::{Requests, merged};
+pub use requests::{Requests, merged, merged_with_flags};
 pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_flagged, first_of, vectorized_runs};
 pub use scratch::{Cells, Scratch};
 pub use selection::{ChangedPairs, Selection};

@@ -1,11 +1,11 @@
-//! `e.despawn()` and `e.move_to()`.
+//! `e.despawn()`, `e.move_to()` and `e.skip_blending()`.
 //!
 //! A row records them as bytes in a few words rather than pushing to a queue, so that its loop still vectorises. When
 //! the game's function makes no requests, the compiler sees that the words stay zero and removes them.
 //!
 //! ```text
-//! byte 0       byte 1                         byte 2
-//! | despawn? | 1 + state, in first partition | 1 + state, in second | ...
+//! byte 0                        byte 1                         byte 2
+//! | despawn? | skip blending? | 1 + state, in first partition | 1 + state, in second | ...
 //! ```
 
 use alloc::collections::VecDeque;
@@ -14,9 +14,14 @@ use crate::storage::ones;
 use crate::structure::{PairKey, Run, Structure};
 use crate::{Entity, Kind};
 
+/// The bits of byte 0.
+pub(super) const DESPAWN: u8 = 1;
+pub(super) const SKIP_BLENDING: u8 = 2;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Request<P> {
     Despawn(Entity),
+    SkipBlending(Entity),
     Move(Entity, P, u8),
 }
 
@@ -45,10 +50,13 @@ impl<P: Kind> Requests<P> {
     #[inline]
     fn decode(&mut self, entity: Entity, partitions: &[P], words: &[u32]) {
         let mut bytes = words.iter().flat_map(|word| word.to_le_bytes());
-        let despawn = bytes.next() == Some(1);
+        let flags = bytes.next().unwrap_or_default();
         let moves = partitions.iter().zip(bytes).filter(|(_, byte)| *byte != 0);
         moves.for_each(|(&partition, byte)| self.0.push_back(Request::Move(entity, partition, byte - 1)));
-        if despawn {
+        if flags & SKIP_BLENDING != 0 {
+            self.0.push_back(Request::SkipBlending(entity));
+        }
+        if flags & DESPAWN != 0 {
             self.0.push_back(Request::Despawn(entity));
         }
     }
@@ -84,6 +92,12 @@ pub fn merged(earlier: u32, later: u32) -> u32 {
     const LOW_BITS: u32 = 0x7F7F_7F7F;
     let is_set = (((later & LOW_BITS) + LOW_BITS) | later) >> 7 & 0x0101_0101;
     earlier & !(is_set * 0xFF) | later
+}
+
+/// The same for the first word of a row that can both despawn and skip blending, which add up.
+#[inline(always)]
+pub fn merged_with_flags(earlier: u32, later: u32) -> u32 {
+    merged(earlier, later) | earlier & 0xFF
 }
 
 /// Passes on each entity that requested anything, and leaves the words zeroed.

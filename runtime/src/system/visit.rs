@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+use super::requests::{DESPAWN, SKIP_BLENDING};
 use crate::structure::Structure;
 use crate::{Entity, Kind};
 
@@ -30,7 +31,13 @@ impl<'a, const W: usize> Visit<'a, W> {
     /// Records a despawn.
     #[inline(always)]
     pub fn request_despawn(&mut self) {
-        self.requested[0] |= 1;
+        self.requested[0] |= DESPAWN as u32;
+    }
+
+    /// Records a teleport.
+    #[inline(always)]
+    pub fn request_skip_blending(&mut self) {
+        self.requested[0] |= SKIP_BLENDING as u32;
     }
 
     /// Records a move to a state, by its number. `partitions` are those of the system's entities.
@@ -106,6 +113,13 @@ macro_rules! __row_methods {
         #[inline(always)]
         pub fn despawn(&mut self) {
             self.visit_.request_despawn();
+        }
+    };
+    (@skip_blending) => {
+        /// Makes a teleport of what has been written to it by the next flush: frames do not blend across that.
+        #[inline(always)]
+        pub fn skip_blending(&mut self) {
+            self.visit_.request_skip_blending();
         }
     };
     (@move_to $partitions:ident) => {

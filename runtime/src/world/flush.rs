@@ -48,6 +48,13 @@ impl<S: Schema> World<S> {
                         let result = mover.move_to(entity, partition, state);
                         mover.world.systems[system.index()].skipped.note(result);
                     }
+                    Some(Request::SkipBlending(entity)) => {
+                        // The values of the rows that have moved must catch up first.
+                        drop(mover);
+                        let result = self.skip_blending(entity);
+                        self.systems[system.index()].skipped.note(result);
+                        mover = Mover::new(self);
+                    }
                     Some(Request::Despawn(entity)) => break entity,
                     None => return,
                 }

@@ -1,5 +1,6 @@
 //! The world, and all that can be done to it outside a system. Each file adds the methods of one topic.
 
+mod blending;
 mod blueprint;
 mod checks;
 mod components;
@@ -29,6 +30,7 @@ pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
 pub use observe::Observed;
 pub use running::{CommandQueue, Running};
+pub(crate) use take::NewLink;
 
 use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;

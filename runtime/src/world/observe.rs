@@ -78,6 +78,7 @@ impl<S: Schema> World<S> {
             while let Some(request) = state.requests.0.pop_front() {
                 state.queue.push(move |world, skipped| match request {
                     Request::Despawn(entity) => skipped.note(world.apply_despawn(entity)),
+                    Request::SkipBlending(entity) => skipped.note(world.skip_blending(entity)),
                     Request::Move(entity, partition, state) => skipped.note(world.apply_move(entity, partition, state)),
                 });
             }

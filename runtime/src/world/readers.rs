@@ -1,7 +1,7 @@
 //! How long each log is kept for the systems that read it.
 
 use super::World;
-use super::schema::{Schema, StageRun};
+use super::schema::{Extension, Notice, Schema, StageRun};
 use crate::Kind;
 use crate::system::Reading;
 
@@ -35,14 +35,22 @@ impl<S: Schema> World<S> {
         }
     }
 
+    /// Hands the outgoing events that are new to their outboxes.
+    #[inline(always)]
+    pub(crate) fn collect_outgoing(&mut self, by: Option<StageRun>) {
+        S::tell_outboxes(&mut self.stores, Notice::Sent { step: self.clock.step, by });
+    }
+
     /// Drops what every reader has passed.
     #[inline]
     pub(super) fn trim_logs(&mut self) {
+        self.collect_outgoing(None);
         for (position, info) in S::INFO.logs.iter().enumerate() {
             if let Some(log) = S::log(&mut self.stores, position).filter(|log| log.start < log.end) {
                 let readers = info.readers.iter().map(|(system, cursor)| (&self.systems[system.index()], *cursor));
                 let open = readers.filter(|(state, _)| state.reading != Reading::Closed);
-                let oldest = open.map(|(state, cursor)| state.cursors[cursor]).min().unwrap_or(log.end);
+                let cursors = open.map(|(state, cursor)| state.cursors[cursor]).chain(self.extension.cursor(position));
+                let oldest = cursors.min().unwrap_or(log.end);
                 log.drop_before(oldest);
             }
         }
@@ -95,6 +103,7 @@ impl<S: Schema> World<S> {
     /// At the start of a frame, keeps the logs of its readers through the steps that come first.
     pub(super) fn expect_frame_readers(&mut self) {
         self.last_frame = self.clock.step;
+        self.collect_outgoing(None);
         for system in Self::readers().filter(|&system| Self::is_frame_system(system)) {
             let reading = &mut self.systems[system.index()].reading;
             if *reading == Reading::Provisional {

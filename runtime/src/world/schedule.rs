@@ -160,6 +160,7 @@ impl<S: Schema> World<S> {
             },
         );
         if const { !S::INFO.logs.is_empty() } {
+            self.collect_outgoing(Some(S::INFO.stages[crate::Kind::index(stage)].run));
             self.trim_logs();
         }
     }

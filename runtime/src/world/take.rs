@@ -1,5 +1,7 @@
 //! Entities going into and coming out of holders.
 
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::borrow::Borrow;
 
 use super::components::log_removal;
@@ -8,6 +10,9 @@ use super::{Holder, Refused, World, duplicate};
 use crate::storage::Departure;
 use crate::structure::Location;
 use crate::{Entity, Error, Kind, Reason};
+
+/// Links two entities that have just been placed.
+pub(crate) type NewLink<S> = Box<dyn FnOnce(&mut World<S>)>;
 
 impl<S: Schema> World<S> {
     /// Makes an entity of a holder. Spawn observers are told the reason.
@@ -28,18 +33,37 @@ impl<S: Schema> World<S> {
     pub fn take(&mut self, entity: impl Into<Entity>) -> Result<Holder<S>, Error> {
         self.note_caller();
         let entity = entity.into();
-        let at = self.structure.check_alive(entity)?;
-        let (info, states) = (S::INFO.owner_of(at.table), self.structure.states::<S>(at).collect());
-        self.components_at(at).try_for_each(|component| S::with_component(component, CheckLoggable))?;
+        self.check_take(entity)?;
         Ok(self.change(|world| {
-            world.extract(Departure { entity, reason: Reason::TakenOut }, at);
-            let values = info
-                .components()
-                .filter_map(|component| S::with_component(component, Collect(&mut *world.stores, entity)));
-            let holder = Holder { archetype: Some(info.archetype), values: values.collect(), states };
+            let holder = world.take_out(entity);
             world.cascade();
             holder
         }))
+    }
+
+    pub(crate) fn check_take(&self, entity: Entity) -> Result<(), Error> {
+        let at = self.structure.check_alive(entity)?;
+        self.components_at(at).try_for_each(|component| S::with_component(component, CheckLoggable))
+    }
+
+    /// Each must have passed its check, and come once. Cascades wait until all are out, and so reach only others.
+    #[cfg_attr(debug_assertions, track_caller)]
+    pub(crate) fn take_together(&mut self, entities: &[Entity]) -> Vec<Holder<S>> {
+        self.note_caller();
+        self.change(|world| {
+            let holders = entities.iter().map(|&entity| world.take_out(entity)).collect();
+            world.cascade();
+            holders
+        })
+    }
+
+    fn take_out(&mut self, entity: Entity) -> Holder<S> {
+        let at = self.structure.at(entity.index);
+        let (info, states) = (S::INFO.owner_of(at.table), self.structure.states::<S>(at).collect());
+        self.extract(Departure { entity, reason: Reason::TakenOut }, at);
+        let values =
+            info.components().filter_map(|component| S::with_component(component, Collect(&mut *self.stores, entity)));
+        Holder { archetype: Some(info.archetype), values: values.collect(), states }
     }
 
     /// A holder with copies of an entity's components, and its states.
@@ -105,8 +129,37 @@ impl<S: Schema> World<S> {
         entity
     }
 
+    /// The handles that the next entities will get.
+    pub(crate) fn upcoming(&self, count: usize) -> Vec<Entity> {
+        let mut allocator = self.allocator.clone();
+        (0..count).map(|_| allocator.reserve(&self.structure)).collect()
+    }
+
+    /// Gives the [`upcoming`](Self::upcoming) handles to holders that fit their archetypes. No observer is called until
+    /// all are there and linked.
+    pub(crate) fn add_together(
+        &mut self,
+        members: Vec<(Holder<S>, S::Archetype)>,
+        links: Vec<NewLink<S>>,
+        reason: Reason,
+    ) {
+        let entities = Vec::from_iter(members.iter().map(|_| self.allocator.reserve(&self.structure)));
+        self.change(|world| {
+            for (&entity, (holder, archetype)) in entities.iter().zip(members) {
+                world.place_holder(entity, holder, archetype);
+            }
+            links.into_iter().for_each(|link| link(world));
+            entities.iter().for_each(|&entity| world.announce(entity, world.structure.at(entity.index), reason));
+        });
+    }
+
     /// The holder must fit the archetype.
     pub(crate) fn apply_add(&mut self, entity: Entity, holder: Holder<S>, archetype: S::Archetype, reason: Reason) {
+        let at = self.place_holder(entity, holder, archetype);
+        self.announce(entity, at, reason);
+    }
+
+    fn place_holder(&mut self, entity: Entity, holder: Holder<S>, archetype: S::Archetype) -> Location {
         let info = S::INFO.archetype(archetype);
         let at = self.structure.place(entity, info.table_for(holder.states.iter().copied()), info.upkeep);
         for (partition, state) in holder.states {
@@ -115,7 +168,7 @@ impl<S: Schema> World<S> {
         for value in holder.values {
             S::with_component(S::kind_of(&value), Supply(self, at, value));
         }
-        self.announce(entity, at, reason);
+        at
     }
 }
 

@@ -1,6 +1,6 @@
 //! The user's side of every random game.
 
-use ecsgen_runtime::{Entity, Holder, Kind, Reason, Schema, Threading, World};
+use ecsgen_runtime::{Entity, FindsHandles, Holder, Kind, Reason, Schema, Threading, World};
 use serde::{Deserialize, Serialize};
 
 /// Has no traits.
@@ -29,7 +29,8 @@ pub fn populate<S: Schema>(world: &mut World<S>) -> Vec<Entity> {
     entities
 }
 
-pub fn run<S: Schema>(world: &mut World<S>, entities: &[Entity]) {
+pub fn run<S: FindsHandles>(world: &mut World<S>, entities: &[Entity]) {
+    _ = world.clone_batch(entities.iter().copied());
     for &entity in entities.iter().step_by(5) {
         world.update(std::time::Duration::from_millis(40));
         S::Stage::ALL.iter().for_each(|&stage| world.run_stage(stage));

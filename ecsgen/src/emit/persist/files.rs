@@ -1,4 +1,4 @@
-//! What saves and prefabs hold, and the former names that they may hold it under.
+//! What saves, prefabs and levels hold, and the former names that they may hold it under.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -8,7 +8,7 @@ use crate::emit::Emitter;
 use crate::emit::data::Needs;
 use crate::emit::names::type_of;
 use crate::emit::tokens::number;
-use crate::model::{Header, Persistence, Removable, Resource};
+use crate::model::{Body, Header, Persistence, Relation, Removable, Resource};
 use crate::plan::LogSubject;
 
 impl<'a> Emitter<'a> {
@@ -43,9 +43,7 @@ impl<'a> Emitter<'a> {
         let relations: Vec<_> = self.saved_relations().map(|it| codecs.item(&it.header, &it.data.body)).collect();
         let resources = self.resources_that_are(Persistence::Saved).map(|Resource { header, data, .. }| {
             let (codec, label, field) = (codecs.item(header, &data.body), header.name.as_str(), header.name.snake());
-            let mut needs = Needs::default();
-            let default = self.types().item_default(header, &data.body, &mut needs);
-            let default = default_function(default, &needs, &type_of(header));
+            let default = self.default_of(header, &data.body);
             quote! {
                 let default: Option<fn() -> _> = #default;
                 items.resource::<#codec>(#label, rt::lens!(#field), default);
@@ -56,6 +54,13 @@ impl<'a> Emitter<'a> {
         let inputs: Vec<_> = inputs.map(|resource| resource.header.name.as_str()).collect();
         let inputs = (!inputs.is_empty()).then(|| quote!(items.inputs(&[#(#inputs),*]);));
         let transient_inputs = self.transient_inputs(codecs);
+        let events = self.model.events.iter().filter(|(_, event)| event.input).map(|(id, event)| {
+            let (log, label) = (LogSubject::Event(id), event.header.name.as_str());
+            let (position, field) = (number(self.plan.tracking.position(log)), self.log_field(log));
+            let codec = self.log_codec(log, codecs);
+            quote!(items.input_event::<#codec>(#position, #label, rt::lens!(#field));)
+        });
+        let events: TokenStream = events.collect();
         let abstracts = self.model.archetypes.values().filter(|it| it.is_abstract).map(|it| &it.header);
         let subjects = self.model.events.values().map(|it| &it.header).chain(abstracts);
         let subjects: Vec<_> = subjects.map(|header| header.name.as_str()).collect();
@@ -74,6 +79,7 @@ impl<'a> Emitter<'a> {
                     #(#resources)*
                     #inputs
                     #transient_inputs
+                    #events
                     #subjects
                     #(#logs)*
                 }
@@ -114,16 +120,41 @@ impl<'a> Emitter<'a> {
     pub(super) fn prefabs(&self, codecs: &mut Codecs<'a>) -> TokenStream {
         let components: Vec<_> =
             self.model.components.values().map(|it| codecs.item(&it.header, &it.data.body)).collect();
+        let level_items = self.level_items(codecs);
         let fallback = codecs.has_user_types.then(|| {
             quote!(
-                use rt::Unreadable as _;
+                use rt::{Unreadable as _, UnreadableItem as _};
             )
         });
         quote! {
             #fallback
             impl rt::Prefabs for Schema {
                 const READERS: &'static [rt::PrefabReader<Self>] = &[#(rt::Prefab::<Self, #components>::READER),*];
+                #level_items
             }
         }
+    }
+
+    fn level_items(&self, codecs: &mut Codecs<'a>) -> Option<TokenStream> {
+        let mut items = TokenStream::new();
+        for Relation { header, data, .. } in self.model.relations.values() {
+            let (codec, ty, default) =
+                (codecs.item(header, &data.body), type_of(header), self.default_of(header, &data.body));
+            items.extend(quote! {
+                let default: Option<fn() -> #ty> = #default;
+                rt::LevelItem::<#codec>::relation(items, default);
+            });
+        }
+        for Resource { header, data, .. } in self.model.resources.values() {
+            let (codec, label, field) = (codecs.item(header, &data.body), header.name.as_str(), header.name.snake());
+            items.extend(quote!(rt::LevelItem::<#codec>::resource(items, #label, rt::lens!(#field));));
+        }
+        (!items.is_empty()).then(|| quote!(#[inline] fn list_for_levels(items: &mut rt::LevelItems<Self>) { #items }))
+    }
+
+    fn default_of(&self, header: &Header, body: &'a Body) -> TokenStream {
+        let mut needs = Needs::default();
+        let default = self.types().item_default(header, body, &mut needs);
+        default_function(default, &needs, &type_of(header))
     }
 }

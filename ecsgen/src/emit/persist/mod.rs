@@ -1,8 +1,9 @@
-//! `persist.rs`: the saved items, listed for checksums, snapshots, saves and prefabs. The runtime does the rest.
+//! `persist.rs`: the saved items, listed for checksums, snapshots, saves, prefabs and levels. The runtime does the rest.
 
 pub mod aliases;
 mod codecs;
 mod files;
+mod handles;
 mod snapshots;
 
 use proc_macro2::TokenStream;
@@ -19,6 +20,7 @@ impl<'a> Emitter<'a> {
         let features = self.model.world.features;
         let mut codecs = Codecs::new(self.types(), features.save || features.prefabs);
         let checksummed = self.checksummed(&mut codecs);
+        let handles = self.finds_handles();
         let resumable = (features.snapshot || features.save).then(|| self.resumable());
         let snapshots = features.snapshot.then(|| self.snapshots());
         let renames = (features.save || features.prefabs).then(|| self.renames());
@@ -32,7 +34,7 @@ impl<'a> Emitter<'a> {
             None
         };
         let (requirement, codecs) = (requirement.map(|why| quote!(rt::require_serde!(#why);)), codecs.finish());
-        quote!(#requirement #checksummed #resumable #snapshots #renames #saves #prefabs #codecs)
+        quote!(#requirement #checksummed #handles #resumable #snapshots #renames #saves #prefabs #codecs)
     }
 
     fn saved_components(&self) -> impl Iterator<Item = &'a Component> + use<'a> {

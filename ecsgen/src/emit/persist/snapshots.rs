@@ -6,7 +6,8 @@ use quote::quote;
 use crate::emit::Emitter;
 use crate::emit::data::Needs;
 use crate::emit::names::type_of;
-use crate::model::{ComponentId, Persistence};
+use crate::model::{ComponentId, Persistence, Removable};
+use crate::plan::LogSubject;
 
 impl Emitter<'_> {
     pub(super) fn resumable(&self) -> TokenStream {
@@ -26,12 +27,29 @@ impl Emitter<'_> {
             constant(quote!(TRANSIENT_RELATIONS: &'static [Relation]), relations),
         ];
         let reset = self.reset_resources(&quote!(reset_derived), Persistence::Derived);
+        let restored = model.systems.values().any(|system| system.restored).then(|| self.restored());
         let unproven = model.components.ids().filter(|&id| self.rests_on_a_users_default(id));
         let unproven = unproven.map(|id| self.component_type(id));
         quote! {
-            impl rt::Resumable for Schema { #(#constants)* #reset }
+            impl rt::Resumable for Schema { #(#constants)* #restored #reset }
             #(const _: () = rt::needs_default::<#unproven>();)*
         }
+    }
+
+    /// What it takes to list the entities that have vanished.
+    fn restored(&self) -> TokenStream {
+        let logs = self.plan.tracking.logs.keys();
+        let logs =
+            logs.filter(|log| matches!(log, LogSubject::Removals(Removable::Component(_) | Removable::Archetype(_))));
+        let logs = Vec::from_iter(logs.map(|&log| self.log_field(log)));
+        let removals = (!logs.is_empty()).then(|| {
+            quote! {
+                fn unread_removals(stores: &Stores, entities: &mut Vec<Entity>) {
+                    #(entities.extend(stores.#logs.unread(0).iter().map(|removal| removal.entity));)*
+                }
+            }
+        });
+        quote!(const LISTS_RESTORED: bool = true; #removals)
     }
 
     /// Whether some entity that comes back could get the component only from a `Default` of the user's.
@@ -45,16 +63,29 @@ impl Emitter<'_> {
     }
 
     pub(super) fn snapshots(&self) -> TokenStream {
-        let components = self.saved_components().map(|component| type_of(&component.header));
+        let components = self.saved_components().map(|component| match (type_of(&component.header), &component.copy) {
+            (ty, Some(copy)) => quote!(state.component_by::<#ty>(#copy);),
+            (ty, None) => quote!(state.component::<#ty>();),
+        });
         let relations = self.saved_relations().map(|relation| type_of(&relation.header));
-        let logs = self.saved_logs().map(|(_, _, log)| quote!(state.log(rt::lens!(#log));));
+        let logs = self.saved_logs().map(|(_, log, field)| match log {
+            LogSubject::Removals(Removable::Component(id)) if self.model.components[id].copy.is_some() => {
+                let copy = &self.model.components[id].copy;
+                quote!(state.removals_by(rt::lens!(#field), #copy);)
+            }
+            _ => quote!(state.log(rt::lens!(#field));),
+        });
+        let copies = self.resources_that_are(Persistence::Saved).map(|it| match (it.header.name.snake(), &it.copy) {
+            (name, Some(copy)) => quote!(state.resource_by(rt::lens!(#name), rt::lens!(#name), #copy);),
+            (name, None) => quote!(state.resource(rt::lens!(#name), rt::lens!(#name));),
+        });
         let resources = self.resources_that_are(Persistence::Saved);
         let (names, types): (Vec<_>, Vec<_>) =
             resources.map(|it| (it.header.name.snake(), type_of(&it.header))).unzip();
         let copy_resources = (!names.is_empty()).then(|| {
             quote! {
                 fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
-                    #(state.resource(rt::lens!(#names), rt::lens!(#names));)*
+                    #(#copies)*
                 }
             }
         });
@@ -65,7 +96,7 @@ impl Emitter<'_> {
             impl rt::Snapshots for Schema {
                 type SavedResources = SavedResources;
                 fn copy(state: &mut rt::Copying<'_, Self>) {
-                    #(state.component::<#components>();)*
+                    #(#components)*
                     #(state.relation::<#relations>();)*
                     #(#logs)*
                 }

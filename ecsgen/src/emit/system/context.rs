@@ -122,6 +122,15 @@ impl SystemEmitter<'_> {
             let about = "What was removed since the system last ran.";
             fields.push(Field::built_in("removed", about, quote!(Removed<'a>), quote!(Removed { #(#logs),* })));
         }
+        if system.restored {
+            let about = "The entities that have vanished, and those that have come back.";
+            fields.push(Field::built_in(
+                "restored",
+                about,
+                quote!(&'a rt::RestoredEntities),
+                quote!(&structure.restored),
+            ));
+        }
         fields
     }
 

@@ -129,6 +129,7 @@ impl SystemEmitter<'_> {
             (self.system.stage.is_none(), "reason".into()),
             (has_states, "state".into()),
             (takes_requests, "despawn".into()),
+            (takes_requests && self.runner.is_interpolated[side], "skip_blending".into()),
             (takes_requests && has_states, format!("move_to({})", Self::of_side(side, "PARTITIONS"))),
         ];
         let methods = Vec::from_iter(methods.into_iter().filter(|(has, _)| *has).map(|(_, method)| method));

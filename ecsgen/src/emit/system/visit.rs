@@ -182,9 +182,11 @@ impl SystemEmitter<'_> {
                 steps.after.extend(quote!(#(again[i] |= u8::from(#request[#words] != 0);)*))
             }
             Requests::ByBlock if side == 0 => {
-                for (word, column) in words.iter().zip(self.request_columns()) {
+                for (position, (word, column)) in words.iter().zip(self.request_columns()).enumerate() {
+                    let has_flags = position == 0 && self.runner.is_interpolated[0];
+                    let merged = if has_flags { quote!(merged_with_flags) } else { quote!(merged) };
                     steps.after.extend(
-                        quote!(#column[i] = rt::merged(#column[i], #request[#word]); any_requested |= #request[#word];),
+                        quote!(#column[i] = rt::#merged(#column[i], #request[#word]); any_requested |= #request[#word];),
                     );
                 }
             }

@@ -1,7 +1,7 @@
 //! From a [`Value`] to the bytes of a shape, matching by name. Migration, JSON saves and prefabs all come this way.
 
-use alloc::collections::BTreeSet;
-use alloc::string::String;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Write;
 
@@ -26,16 +26,20 @@ pub(crate) struct Notes {
     pub dropped: BTreeSet<String>,
 }
 
+/// The entities that a level has names for. Elsewhere there are none, and a handle is written as `3v1`.
+pub type Names<'a> = Option<&'a BTreeMap<String, Entity>>;
+
 pub(crate) struct Conformer<'a> {
     origin: Origin,
     notes: &'a mut Notes,
+    names: Names<'a>,
     pub(super) path: String,
     pub(super) out: Output,
 }
 
 impl<'a> Conformer<'a> {
     pub fn new(item: &str, origin: Origin, notes: &'a mut Notes) -> Self {
-        Self { origin, notes, path: item.into(), out: Output::default() }
+        Self { origin, notes, names: None, path: item.into(), out: Output::default() }
     }
 
     /// Adds a value. What it leaves out comes from `base`, if there is one, and then from the shape's defaults.
@@ -61,12 +65,17 @@ impl<'a> Conformer<'a> {
     pub(super) fn value(&mut self, shape: &Shape, value: Value, base: Option<&Value>) -> Result<(), Fault> {
         match (shape, value) {
             (Shape::User(overlay), mut value) => {
+                self.names.into_iter().for_each(|names| replace_names(&mut value, names));
                 if let (Origin::Written, Some(overlay), Some(base)) = (self.origin, overlay, base) {
                     value = overlay(value, base)?;
                 }
                 value.write_tagged(&mut self.out, 0);
                 Ok(())
             }
+            (Shape::Scalar(Scalar::Entity), value) if !matches!(value, Value::Entity(_)) => match self.names {
+                Some(names) => self.scalar(Scalar::Entity, &named(names, &value).map(|entity| Value::Entity(*entity))?),
+                None => self.scalar(Scalar::Entity, &value),
+            },
             (Shape::Scalar(scalar), value) => self.scalar(*scalar, &value),
             (Shape::Option(inner), value) => {
                 let value = value.into_option();
@@ -218,6 +227,29 @@ impl<'a> Conformer<'a> {
     }
 }
 
+/// What a name in a level stands for. An `@` may come before it.
+pub(crate) fn named<'n, T>(names: &'n BTreeMap<String, T>, written: &Value) -> Result<&'n T, Fault> {
+    let name = written.as_str().ok_or_else(|| written.mismatch("the name of an entity"))?;
+    let name = name.strip_prefix('@').unwrap_or(name);
+    names.get(name).ok_or_else(|| Fault::unknown("entity called", name, names.keys().map(String::as_str)))
+}
+
+/// A user's type does not show where its handles are, so there it takes the `@` to tell a name from a text.
+fn replace_names(value: &mut Value, names: &BTreeMap<String, Entity>) {
+    match value {
+        Value::Text(text) => {
+            if let Some(entity) = text.strip_prefix('@').and_then(|name| names.get(name)) {
+                *text = entity.to_string();
+            }
+        }
+        Value::List(items) => items.iter_mut().for_each(|item| replace_names(item, names)),
+        Value::Map(entries) => {
+            entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|part| replace_names(part, names));
+        }
+        _ => {}
+    }
+}
+
 fn find<'f>(fields: &'f [Field], name: &str) -> Option<(usize, &'f Field)> {
     fields.iter().enumerate().find(|(_, field)| field.name == name || field.was.contains(&name))
 }
@@ -246,9 +278,10 @@ pub(crate) fn conform_written(
     item: &str,
     shape: &Shape,
     values: impl IntoIterator<Item = (Value, Option<Value>)>,
+    names: Names<'_>,
 ) -> Result<Vec<u8>, Fault> {
     let mut notes = Notes::default();
-    let mut conformer = Conformer::new(item, Origin::Written, &mut notes);
+    let mut conformer = Conformer { names, ..Conformer::new(item, Origin::Written, &mut notes) };
     values.into_iter().try_for_each(|(value, base)| conformer.push(shape, value, base.as_ref()))?;
     conformer.finish()
 }

@@ -24,6 +24,10 @@ mod value;
 
 pub use bytes::Input;
 pub(crate) use bytes::Output;
+#[cfg(feature = "serde")]
+pub(crate) use conform::Names;
+#[cfg(any(feature = "json", feature = "toml"))]
+pub(crate) use conform::named;
 pub(crate) use conform::{Conformer, Notes, Origin, conform_written};
 pub use containers::{Collection, Dictionary, Otherwise, Pointer, Prefer};
 pub use decode::Decode;

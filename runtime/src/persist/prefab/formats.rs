@@ -58,18 +58,21 @@ impl<S: Prefabs> Holder<S> {
     }
 }
 
-fn parse(file: &str, bytes: &[u8]) -> Result<Value, Fault> {
+pub(crate) fn parse(file: &str, bytes: &[u8]) -> Result<Value, Fault> {
     let text = text_of(bytes)?;
     if text.trim().is_empty() {
         return Err(Fault::new("the file is empty"));
     }
+    if is_json(file, text) { parse_json(text) } else { parse_toml(text) }
+}
+
+pub(crate) fn is_json(file: &str, text: &str) -> bool {
     let ending = file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
     // Under any other name, the contents tell: no TOML file starts with a brace.
     match ending.as_deref() {
-        Some("json") => parse_json(text),
-        Some("toml") => parse_toml(text),
-        _ if text.trim_start().starts_with('{') => parse_json(text),
-        _ => parse_toml(text),
+        Some("json") => true,
+        Some("toml") => false,
+        _ => text.trim_start().starts_with('{'),
     }
 }
 

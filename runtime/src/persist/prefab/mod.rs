@@ -1,19 +1,22 @@
 //! Prefabs: holders that are written as data.
 
 #[cfg(any(feature = "json", feature = "toml"))]
-mod formats;
+pub(super) mod formats;
+pub(super) mod level_items;
 mod readers;
 
 use alloc::vec::Vec;
 
 #[cfg(any(feature = "json", feature = "toml"))]
 pub use formats::PrefabError;
+pub use level_items::{LevelItem, LevelItems, UnreadableItem};
 pub use readers::{Prefab, PrefabReader, Unreadable};
 use serde::{Deserialize, Deserializer};
 
 use crate::Holder;
 use crate::Kind;
-use crate::persist::codec::{Fault, Value, excerpt};
+use crate::persist::codec::{Fault, Names, Value, excerpt};
+use crate::persist::handles::FindsHandles;
 use crate::persist::renames::{Namespace, Renames, item_named, state_named};
 use crate::world::default_value;
 
@@ -22,10 +25,13 @@ use crate::world::default_value;
     message = "this schema has no prefabs",
     note = "add \"prefabs\" to `features` under `[world]` in the schema"
 )]
-pub trait Prefabs: Renames {
+pub trait Prefabs: Renames + FindsHandles {
     /// By component.
     #[doc(hidden)]
     const READERS: &'static [PrefabReader<Self>];
+
+    #[doc(hidden)]
+    fn list_for_levels(_items: &mut LevelItems<Self>) {}
 }
 
 /// Reads a prefab in any format that describes itself, or as a part of a larger file.
@@ -36,18 +42,36 @@ impl<'de, S: Prefabs> Deserialize<'de> for Holder<S> {
 }
 
 /// The keys that are not the schema's. An item of the same name comes first.
-const ARCHETYPE: &str = "archetype";
+pub(super) const ARCHETYPE: &str = "archetype";
 const TAGS: &str = "tags";
+/// Those that an entity of a level has besides.
+pub(super) const NAME: &str = "name";
+pub(super) const PREFAB: &str = "prefab";
+
+/// Takes out such a key.
+pub(super) fn take_key<S: Prefabs>(prefab: &mut Value, key: &str) -> Option<Value> {
+    let is_item = S::Component::NAMES.contains(&key) || S::Partition::NAMES.contains(&key);
+    if is_item { None } else { prefab.remove(key) }
+}
 
 impl<S: Prefabs> Holder<S> {
     fn of_value(mut prefab: Value) -> Result<Self, Fault> {
-        let is_item = |key| S::Component::NAMES.contains(&key) || S::Partition::NAMES.contains(&key);
-        let [archetype, tags] = [ARCHETYPE, TAGS].map(|key| if is_item(key) { None } else { prefab.remove(key) });
+        let archetype = take_key::<S>(&mut prefab, ARCHETYPE);
+        let mut holder = archetype
+            .as_ref()
+            .map(Self::of_named)
+            .transpose()
+            .map_err(|fault| fault.at(ARCHETYPE))?
+            .unwrap_or_default();
+        holder.lay(prefab, None).map(|()| holder)
+    }
+
+    /// Lays a prefab, less its `archetype`, over what it holds.
+    pub(super) fn lay(&mut self, mut prefab: Value, names: Names<'_>) -> Result<(), Fault> {
+        let tags = take_key::<S>(&mut prefab, TAGS);
         // Editors look for it in JSON files.
         prefab.remove("$schema");
         let Value::Map(mut entries) = prefab else { return Err(prefab.mismatch("a table of components")) };
-        let mut holder =
-            archetype.map(Self::of_named).transpose().map_err(|fault| fault.at(ARCHETYPE))?.unwrap_or_default();
         let tags = match tags {
             Some(Value::List(tags)) => tags,
             tag => Vec::from_iter(tag),
@@ -63,16 +87,16 @@ impl<S: Prefabs> Holder<S> {
         let mut given = Vec::new();
         for (key, value) in entries {
             let key = key.as_str().ok_or_else(|| key.mismatch("the name of a component"))?;
-            let item = holder.read_entry(key, value).map_err(|fault| fault.at(&excerpt(key)))?;
+            let item = self.read_entry(key, value, names).map_err(|fault| fault.at(&excerpt(key)))?;
             if given.contains(&item) {
                 return Err(Fault::new(format_args!("`{item}` is given twice")).at(key));
             }
             given.push(item);
         }
-        Ok(holder)
+        Ok(())
     }
 
-    fn of_named(archetype: Value) -> Result<Self, Fault> {
+    pub(super) fn of_named(archetype: &Value) -> Result<Self, Fault> {
         let name = archetype.as_str().ok_or_else(|| archetype.mismatch("the name of an archetype"))?;
         let unknown =
             || Fault::unknown("archetype that can be spawned called", name, S::Archetype::NAMES.iter().copied());
@@ -80,9 +104,9 @@ impl<S: Prefabs> Holder<S> {
     }
 
     /// Returns the present name of the item.
-    fn read_entry(&mut self, key: &str, value: Value) -> Result<&'static str, Fault> {
+    fn read_entry(&mut self, key: &str, value: Value, names: Names<'_>) -> Result<&'static str, Fault> {
         if let Some(component) = item_named::<S, S::Component>(Namespace::Component, key) {
-            return self.read_component(component, value).map(|()| component.name());
+            return self.read_component(component, value, names).map(|()| component.name());
         }
         if let Some(partition) = item_named::<S, S::Partition>(Namespace::Partition, key) {
             return self.read_state(partition, &value).map(|()| partition.name());
@@ -91,13 +115,24 @@ impl<S: Prefabs> Holder<S> {
         if known.clone().any(|known| *known == key) {
             return Err(Fault::new("it is given twice"));
         }
-        Err(Fault::unknown("component, tag or partition", key, known.copied()))
+        if S::Relation::NAMES.contains(&key) {
+            return Err(Fault::new("a prefab holds no relations; an entity of a level can"));
+        }
+        Err(match names {
+            Some(_) => {
+                let known = known.chain(S::Relation::NAMES).chain(&[NAME, PREFAB]);
+                Fault::unknown("component, tag, partition or relation", key, known.copied())
+            }
+            None => Fault::unknown("component, tag or partition", key, known.copied()),
+        })
     }
 
-    fn read_component(&mut self, component: S::Component, written: Value) -> Result<(), Fault> {
-        let read = S::READERS[component.index()];
-        let read = read.ok_or_else(|| Fault::new("it holds a type that lacks `Serialize` or `Deserialize`"))?;
-        let value = read(written, default_value::<S>(self.archetype, component))?;
+    fn read_component(&mut self, component: S::Component, written: Value, names: Names<'_>) -> Result<(), Fault> {
+        let read = S::READERS[component.index()].ok_or_else(readers::lacks_serde)?;
+        let value = match self.position(component) {
+            Some(position) => read(written, Some(&self.values[position]), names)?,
+            None => read(written, default_value::<S>(self.archetype, component).as_ref(), names)?,
+        };
         if let Some((archetype, info)) =
             self.archetype.map(|archetype| (archetype.name(), S::INFO.archetype(archetype)))
         {
@@ -108,7 +143,10 @@ impl<S: Prefabs> Holder<S> {
                 _ => {}
             }
         }
-        value.into_iter().for_each(|value| self.insert_value(value));
+        match value {
+            Some(value) => self.insert_value(value),
+            None => drop(self.remove_value(component)),
+        }
         Ok(())
     }
 
@@ -120,7 +158,9 @@ impl<S: Prefabs> Holder<S> {
         }
         let name = written.as_str().ok_or_else(|| written.mismatch("the name of a state"))?;
         let unknown = || Fault::unknown("state", name, S::INFO.states[partition.index()].iter().copied());
-        self.states.push((partition, state_named::<S>(partition, name).ok_or_else(unknown)?));
+        let state = state_named::<S>(partition, name).ok_or_else(unknown)?;
+        self.states.retain(|(other, _)| *other != partition);
+        self.states.push((partition, state));
         Ok(())
     }
 }

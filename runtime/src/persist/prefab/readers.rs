@@ -3,12 +3,12 @@
 use core::marker::PhantomData;
 
 use crate::Kind;
-use crate::persist::codec::{Decode, Fault, Input, Output, Shape, Value, conform_written, inflate};
+use crate::persist::codec::{Decode, Fault, Input, Names, Output, Shape, Value, conform_written, inflate};
 use crate::world::schema::{Component, Schema};
 
 /// Lays what is written over a default. `None` for a component with a user's type that lacks serde's traits.
 pub type PrefabReader<S> =
-    Option<fn(Value, Option<<S as Schema>::Value>) -> Result<Option<<S as Schema>::Value>, Fault>>;
+    Option<fn(Value, Option<&<S as Schema>::Value>, Names<'_>) -> Result<Option<<S as Schema>::Value>, Fault>>;
 
 /// Its inherent constant exists only if `K` can decode; otherwise that of [`Unreadable`] stands in.
 pub struct Prefab<S, K>(PhantomData<(S, K)>);
@@ -28,11 +28,26 @@ impl<S: Schema, K> Unreadable<S> for Prefab<S, K> {}
 
 fn read<S: Schema, C: Component<S>, K: Decode<Value = C>>(
     written: Value,
-    default: Option<S::Value>,
+    default: Option<&S::Value>,
+    names: Names<'_>,
 ) -> Result<Option<S::Value>, Fault> {
-    let default = default.as_ref().and_then(C::in_value).map(|default| Output::of(|out| K::encode(default, out)));
-    let bytes = conform(C::KIND.name(), &K::shape(), written, default.transpose()?.as_deref())?;
-    bytes.map(|bytes| Input::whole(&bytes, K::decode).map(C::into_value)).transpose()
+    Ok(read_over::<K>(C::KIND.name(), written, default.and_then(C::in_value), names)?.map(C::into_value))
+}
+
+/// Lays what is written for an item over a value of it.
+pub(super) fn read_over<K: Decode>(
+    name: &str,
+    written: Value,
+    default: Option<&K::Value>,
+    names: Names<'_>,
+) -> Result<Option<K::Value>, Fault> {
+    let default = default.map(|default| Output::of(|out| K::encode(default, out)));
+    let bytes = conform(name, &K::shape(), written, default.transpose()?.as_deref(), names)?;
+    bytes.map(|bytes| Input::whole(&bytes, K::decode)).transpose()
+}
+
+pub(super) fn lacks_serde() -> Fault {
+    Fault::new("it holds a type that lacks `Serialize` or `Deserialize`")
 }
 
 /// `None` for a tag that is switched off.
@@ -41,6 +56,7 @@ fn conform(
     shape: &Shape,
     written: Value,
     default: Option<&[u8]>,
+    names: Names<'_>,
 ) -> Result<Option<alloc::vec::Vec<u8>>, Fault> {
     let is_empty_table = matches!(&written, Value::Map(entries) if entries.is_empty());
     let written = match (shape, written, default) {
@@ -53,5 +69,5 @@ fn conform(
         (_, written, _) => written,
     };
     let base = default.map(|default| inflate(shape, &mut Input::new(default))).transpose()?;
-    conform_written(name, shape, [(written, base)]).map(Some)
+    conform_written(name, shape, [(written, base)], names).map(Some)
 }

@@ -4,6 +4,7 @@ mod changed;
 mod digest;
 mod playback;
 mod recorder;
+mod rewind;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,10 +12,20 @@ use core::fmt;
 
 pub use playback::{Playback, ReplayError};
 pub(crate) use recorder::Recorder;
+pub(crate) use rewind::Bookmark;
 
 use crate::LoadError;
 use crate::persist::codec::{Fault, Input, Output, Shape};
-use crate::persist::save::{Blob, FileKind, Wire, records};
+use crate::persist::save::{Blob, FileKind, InputEvent, Wire, records};
+use crate::world::schema::Schema;
+
+/// What comes before the name of an input that is an event, whose values are lists.
+const EVENT_MARK: &str = "+";
+
+/// How many items an input event's log has ever had.
+fn log_end<S: Schema>(stores: &mut S::Stores, event: &InputEvent<S>) -> u64 {
+    S::log(stores, event.log).map_or(0, |log| log.end)
+}
 
 records! {
     struct Tape {
@@ -51,7 +62,7 @@ records! {
     struct Entry {
         /// Empty for a step.
         stage: String,
-        /// Those that have changed since the entry before ended.
+        /// The resources that have changed since the entry before ended, and the events that were sent.
         inputs: Vec<InputValue>,
         /// Those that this entry has changed.
         checksums: Vec<PartChecksum>,

@@ -7,12 +7,12 @@ use core::fmt;
 
 use super::changed::{Comparer, causes, have_same_items};
 use super::digest::{Digester, sum};
-use super::{Entry, InputValue, PartChecksum, Recording};
-use crate::persist::codec::{Fault, excerpt};
+use super::{EVENT_MARK, Entry, InputValue, PartChecksum, Recording, log_end};
+use crate::persist::codec::{Fault, Shape, excerpt};
 use crate::persist::renames::{Namespace, item_named, present_name};
 use crate::persist::save::capture::{Proofread, capture};
 use crate::persist::save::document::Document;
-use crate::persist::save::{FileKind, Items, Migration, ResourceItem};
+use crate::persist::save::{FileKind, InputEvent, Items, Migration, ResourceItem};
 use crate::{Checksums, LoadError, LoadOptions, SaveError, Saves, World};
 
 /// Why a replay stopped.
@@ -59,6 +59,8 @@ pub struct Playback<'a, S: Saves> {
     recording: &'a Recording,
     entries: core::slice::Iter<'a, Entry>,
     resources: Vec<ResourceItem<S>>,
+    /// Each with the end of its log, as the last entry left it.
+    events: Vec<(InputEvent<S>, u64)>,
     /// By the recording's parts.
     expected: Vec<u64>,
     check: Check<S>,
@@ -104,9 +106,11 @@ impl<S: Saves> World<S> {
             entries: tape.entries.iter(),
             causes: causes::<S>(recording, &old, &report, &items.unrecordable),
             resources: items.resources.into_iter().chain(items.transient_inputs).collect(),
+            events: items.input_events.into_iter().map(|event| (event, 0)).collect(),
             expected: alloc::vec![0; tape.parts.len()],
             check: if recording.legend.is_some() { Check::Digest(digester) } else { Check::Checksums },
         };
+        playback.pass_events(self);
         playback.expect(&tape.start);
         // A user's type can have changed without the schema showing it.
         if !is_same || old.items().any(|item| item.shape.has_user_type()) && playback.compare(self).is_err() {
@@ -119,17 +123,23 @@ impl<S: Saves> World<S> {
 }
 
 impl<S: Saves> Playback<'_, S> {
-    /// Plays the next step or stage run, and returns whether there was one.
+    /// Plays the next step or stage run, and returns whether there was one. Input events that were sent since the last
+    /// call, as by the frame systems that draw the replay, are dropped.
     ///
     /// # Errors
     /// As for [`World::replay`].
     pub fn advance(&mut self, world: &mut World<S>) -> Result<bool, ReplayError> {
         let Some(entry) = self.entries.next() else { return Ok(false) };
+        for (event, end) in &self.events {
+            S::log(&mut world.stores, event.log).into_iter().for_each(|log| log.drop_from(*end));
+        }
+        world.clamp_cursors();
         entry.inputs.iter().try_for_each(|value| self.set_input(world, value))?;
         match entry.stage.as_str() {
             "" => world.tick(),
             name => world.run_stage(item_named::<S, _>(Namespace::Stage, name).ok_or_else(|| gone(name))?),
         }
+        self.pass_events(world);
         if entry.finished {
             self.expect(&entry.checksums);
             self.compare(world)?;
@@ -143,12 +153,23 @@ impl<S: Saves> Playback<'_, S> {
         comparer.into_iter().flat_map(|comparer| &comparer.unchecked).map(String::as_str)
     }
 
+    fn pass_events(&mut self, world: &mut World<S>) {
+        self.events.iter_mut().for_each(|(event, end)| *end = log_end(&mut *world.stores, event));
+    }
+
     fn set_input(&self, world: &mut World<S>, value: &InputValue) -> Result<(), LoadError> {
         let saved = &self.recording.tape.inputs[value.input as usize];
+        let migrated = |name, shape: &Shape| {
+            Migration::default().bytes(name, (&saved.shape, 1, &value.bytes.0), shape, None, &mut |_| None)
+        };
+        if let Some(name) = saved.name.strip_prefix(EVENT_MARK).map(|name| present_name::<S>(Namespace::Event, name)) {
+            let Some((event, _)) = self.events.iter().find(|(event, _)| event.name == name) else { return Ok(()) };
+            let bytes = migrated(name, &(event.shape)())?;
+            return (event.send)(&mut world.stores, &bytes).map_err(|fault| LoadError::incompatible(fault.at(name)));
+        }
         let name = present_name::<S>(Namespace::Resource, &saved.name);
         let Some(item) = self.resources.iter().find(|item| item.name == name) else { return Ok(()) };
-        let bytes =
-            Migration::default().bytes(name, (&saved.shape, 1, &value.bytes.0), &item.shape, None, &mut |_| None)?;
+        let bytes = migrated(name, &item.shape)?;
         (item.read)(Some(&bytes)).map_err(|fault| LoadError::incompatible(fault.at(name)))?(&mut world.resources);
         Ok(())
     }

@@ -4,29 +4,59 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::digest::Digester;
-use super::{Entry, InputType, InputValue, Legend, PartChecksum, Recording, Tape};
+use super::{EVENT_MARK, Entry, InputType, InputValue, Legend, PartChecksum, Recording, Tape, log_end};
 use crate::Kind;
-use crate::persist::codec::{Output, Shape};
+use crate::persist::codec::{Hasher, Output, Shape, Sink};
 use crate::persist::resume::Resumable;
-use crate::persist::save::{Blob, Items, ResourceItem};
+use crate::persist::save::{Blob, InputEvent, Items, ResourceItem};
 use crate::world::schema::Schema;
 use crate::{SaveError, Saves, World};
 
 pub(crate) struct Recorder<S: Schema> {
     /// Not during an entry, since a replay repeats the calls that systems make; nor once the recording has ended.
     pub is_listening: bool,
+    /// A restore has gone to a state that the tape does not lead to.
+    pub(super) must_restart: bool,
     tape: Tape,
+    /// How many of its entries lead to the present. Those that a restore has undone stay until there is a new one, in
+    /// case another restore does them again.
+    pub(super) standing: usize,
+    /// A hash of the recording so far: at its start, and after each entry.
+    pub(super) histories: Vec<u64>,
     legend: Legend,
     inputs: Vec<ResourceItem<S>>,
+    /// Each with how far it has been recorded.
+    pub(super) events: Vec<(InputEvent<S>, u64)>,
     /// As the last entry left them.
-    last_inputs: Vec<Blob>,
-    last_checksums: Vec<u64>,
+    pub(super) last_inputs: Vec<Blob>,
+    pub(super) last_checksums: Vec<u64>,
     digester: Digester<S>,
     /// A step knows only that `S` is a schema.
     checksums: fn(&Digester<S>, &World<S>) -> Vec<u64>,
+    restart: fn(&mut World<S>) -> Result<(), SaveError>,
 }
 
 impl<S: Schema> Recorder<S> {
+    /// How far it has read the log, if that is of an input event.
+    pub fn cursor(&self, log: usize) -> Option<u64> {
+        let events = self.events.iter().filter(|_| self.is_listening && !self.must_restart);
+        events.filter(|(event, _)| event.log == log).map(|(_, cursor)| *cursor).next()
+    }
+
+    /// The input events since the last entry. They are numbered after the resources.
+    fn read_events(&self, stores: &S::Stores) -> Option<Vec<InputValue>> {
+        let events = (self.inputs.len() as u32..).zip(&self.events);
+        let sent = events.filter(|(_, (event, cursor))| (event.count)(stores, *cursor) > 0);
+        sent.map(|(input, (event, cursor))| {
+            Some(InputValue { input, bytes: Blob(Output::of(|out| (event.write)(stores, *cursor, out)).ok()?) })
+        })
+        .collect()
+    }
+
+    fn pass_events(&mut self, stores: &mut S::Stores) {
+        self.events.iter_mut().for_each(|(event, cursor)| *cursor = log_end(stores, event));
+    }
+
     /// `None` if one of them would not be serialised.
     fn read_inputs(&self, resources: &S::Resources) -> Option<Vec<Blob>> {
         self.inputs.iter().map(|input| Output::of(|out| (input.write)(resources, out)).ok().map(Blob)).collect()
@@ -42,10 +72,11 @@ impl<S: Schema> Recorder<S> {
 }
 
 impl<S: Saves> World<S> {
-    /// Runs the startup stages if they have not run, and records from here on: a save, then the `input` resources of
-    /// every step and [`run_stage`](Self::run_stage), and the checksums that each ends on.
+    /// Runs the startup stages if they have not run, and records from here on: a save, then the `input` resources and
+    /// events of every step and [`run_stage`](Self::run_stage), and the checksums that each ends on.
     ///
-    /// It replaces a recording that is under way. A restore, a load or a panic in a system ends the recording there.
+    /// It replaces a recording that is under way. A load or a panic in a system ends the recording there. A restore
+    /// takes it back to the snapshot, or begins it anew if it does not lead there.
     ///
     /// # Errors
     /// As for [`save`](Self::save).
@@ -58,18 +89,29 @@ impl<S: Saves> World<S> {
             name: input.name.into(),
             shape: core::mem::replace(&mut input.shape, Shape::of_struct([])),
         });
+        let events = items.input_events.iter();
+        let types =
+            types.chain(events.map(|it| InputType { name: [EVENT_MARK, it.name].concat(), shape: (it.shape)() }));
+        let mut history = Hasher::new();
+        history.bytes(&save.0);
         let (checksums, (names, parts)) = (digester.checksums(self), digester.parts(self));
         let mut recorder = Recorder {
             is_listening: true,
+            must_restart: false,
             tape: Tape { save, inputs: types.collect(), parts: names, start: Vec::new(), entries: Vec::new() },
+            standing: 0,
+            histories: alloc::vec![history.finish()],
             legend: Legend { tick_rate: S::INFO.tick_rate.to_bits(), parts },
             inputs,
+            events: items.input_events.into_iter().map(|event| (event, 0)).collect(),
             // So the first entry has them all, which it needs for those that the save lacks.
             last_inputs: Vec::new(),
             last_checksums: checksums.iter().map(|_| 0).collect(),
             digester,
             checksums: Digester::checksums,
+            restart: Self::start_recording,
         };
+        recorder.pass_events(&mut self.stores);
         recorder.tape.start = recorder.changed_checksums(checksums);
         self.extension.recorder = Some(Box::new(recorder));
         Ok(())
@@ -77,46 +119,78 @@ impl<S: Saves> World<S> {
 
     /// Stops recording and returns the result, or `None` if none was started.
     pub fn finish_recording(&mut self) -> Option<Recording> {
-        let Recorder { tape, legend, .. } = *self.extension.recorder.take()?;
+        self.restart_if_due();
+        let Recorder { mut tape, standing, legend, .. } = *self.extension.recorder.take()?;
+        tape.entries.truncate(standing);
         Some(Recording { tape, legend: Some(legend) })
     }
 }
 
 impl<S: Resumable> World<S> {
+    /// Whether the next step will be recorded: a recording has been started, and nothing has ended it. Ask between steps.
+    pub fn is_recording(&self) -> bool {
+        self.extension.recorder.as_ref().is_some_and(|recorder| recorder.is_listening)
+    }
+
+    /// It waits for the next entry, since a snapshot may be from before the startup stages. If the world cannot be
+    /// saved, the recording ends as it was before the restore.
+    fn restart_if_due(&mut self) {
+        if let Some(recorder) = self.extension.recorder.as_mut().filter(|it| it.is_listening && it.must_restart) {
+            recorder.is_listening = false;
+            _ = (recorder.restart)(self);
+        }
+    }
+
     /// Runs a stage, or else a step, as an entry of the recording.
     #[cold]
     #[inline(never)]
     pub(crate) fn run_recorded(&mut self, stage: Option<S::Stage>) {
-        let is_open = self.open_entry(stage).is_some();
+        self.restart_if_due();
+        let opened = self.open_entry(stage);
         match stage {
             Some(stage) => self.run_stage(stage),
             None => self.tick(),
         }
-        if is_open {
-            self.close_entry();
+        if let Some(history) = opened {
+            self.close_entry(history);
         }
     }
 
-    fn open_entry(&mut self, stage: Option<S::Stage>) -> Option<()> {
-        let recorder = self.extension.recorder.as_mut()?;
+    /// Returns the hash of the history up to the entry's inputs.
+    fn open_entry(&mut self, stage: Option<S::Stage>) -> Option<Hasher> {
+        let recorder = self.extension.recorder.as_mut().filter(|recorder| recorder.is_listening)?;
         recorder.is_listening = false;
-        let inputs = (0..).zip(recorder.read_inputs(&self.resources)?);
-        let changed = inputs.filter(|(input, bytes)| recorder.last_inputs.get(*input as usize) != Some(bytes));
-        let inputs = changed.map(|(input, bytes)| InputValue { input, bytes }).collect();
-        let stage = stage.map_or("", Kind::name).into();
-        recorder.tape.entries.push(Entry { stage, inputs, checksums: Vec::new(), finished: false });
-        Some(())
+        let resources =
+            (0..).zip(recorder.read_inputs(&self.resources)?).map(|(input, bytes)| InputValue { input, bytes });
+        let mut inputs = Vec::from_iter(resources.chain(recorder.read_events(&self.stores)?));
+        let (stage, mut history) = (stage.map_or("", Kind::name), Hasher::new());
+        history.number(recorder.histories[recorder.standing]);
+        history.text(stage);
+        for InputValue { input, bytes } in &inputs {
+            history.number((*input).into());
+            history.bytes(&bytes.0);
+        }
+        inputs.retain(|value| recorder.last_inputs.get(value.input as usize) != Some(&value.bytes));
+        recorder.tape.entries.truncate(recorder.standing);
+        recorder.standing += 1;
+        recorder.histories.truncate(recorder.standing);
+        recorder.tape.entries.push(Entry { stage: stage.into(), inputs, checksums: Vec::new(), finished: false });
+        Some(history)
     }
 
-    fn close_entry(&mut self) -> Option<()> {
+    fn close_entry(&mut self, mut history: Hasher) -> Option<()> {
         // A system may have finished the recording, or started another.
         let recorder = self.extension.recorder.as_ref().filter(|recorder| !recorder.is_listening)?;
         let checksums = (recorder.checksums)(&recorder.digester, self);
         let recorder = self.extension.recorder.as_mut()?;
+        checksums.iter().for_each(|&checksum| history.number(checksum));
+        recorder.histories.push(history.finish());
         let checksums = recorder.changed_checksums(checksums);
         let entry = recorder.tape.entries.last_mut()?;
         (entry.checksums, entry.finished) = (checksums, true);
         recorder.last_inputs = recorder.read_inputs(&self.resources)?;
+        // A replay sends again what systems have sent.
+        recorder.pass_events(&mut self.stores);
         recorder.is_listening = true;
         Some(())
     }

@@ -1,6 +1,7 @@
 //! What restoring a snapshot and loading a save share: all that is not copied has to be made to fit what is.
 
 mod lineage;
+mod turnover;
 mod unsaved;
 mod watchers;
 
@@ -8,13 +9,14 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(crate) use lineage::Lineage;
+pub(crate) use turnover::turnover;
 pub(crate) use unsaved::carry_over;
 pub(crate) use watchers::{Watcher, marked_entities, watchers};
 
 use crate::structure::{Allocator, Structure};
 use crate::system::Reading;
 use crate::world::SystemOf;
-use crate::world::schema::{Extension, Schema, StageRun, Subject};
+use crate::world::schema::{Extension, Notice, Schema, StageRun, Subject};
 use crate::{Entity, Kind, World};
 
 /// A schema with the "snapshot" or "save" feature.
@@ -25,6 +27,11 @@ pub trait Resumable: Schema<Extension = Persistence<Self>> {
     const DERIVED: &'static [Self::Component] = &[];
     /// Its `transient` relations.
     const TRANSIENT_RELATIONS: &'static [Self::Relation] = &[];
+    /// Whether some system has `restored = true`.
+    const LISTS_RESTORED: bool = false;
+
+    /// If so, adds the entities in the logs of removals.
+    fn unread_removals(_stores: &Self::Stores, _entities: &mut Vec<Entity>) {}
 
     /// Gives the `derived` resources their defaults.
     fn reset_derived(_resources: &mut Self::Resources) {}
@@ -50,6 +57,11 @@ impl<S: Resumable> Extension<S> for Persistence<S> {
             world.run_recorded(stage);
         }
         is_recording
+    }
+
+    #[inline]
+    fn cursor(&self, log: usize) -> Option<u64> {
+        self.recorder.as_ref()?.cursor(log)
     }
 }
 
@@ -104,10 +116,11 @@ impl<S: Resumable> World<S> {
         Moment { step, backlog, seed: self.seed, streams: self.streams, started: self.started }
     }
 
-    /// Runs `replace`, which overwrites the entities and ends any recording. A `Clone`, `Default` or `Drop` that panics
+    /// Runs `replace`, which overwrites the entities and stops any recording. A `Clone`, `Default` or `Drop` that panics
     /// in it may leave the columns out of step with the tables, so the world is then emptied.
     pub(crate) fn replace_entities<T>(&mut self, replace: impl FnOnce(&mut Self) -> T) -> T {
         self.extension.recorder.iter_mut().for_each(|recorder| recorder.is_listening = false);
+        self.collect_outgoing(None);
         let result = self.on_panic(Self::reset_entities, replace);
         S::Component::ALL.iter().for_each(|&it| Subject::<S>::Component(it).marks(&mut self.stores).drop_indexes());
         result
@@ -121,6 +134,17 @@ impl<S: Resumable> World<S> {
         drop(core::mem::take(&mut self.stores));
     }
 
+    /// Brings back each cursor that is beyond the end of its log.
+    pub(crate) fn clamp_cursors(&mut self) {
+        for (position, info) in S::INFO.logs.iter().enumerate() {
+            let Some(log) = S::log(&mut self.stores, position) else { continue };
+            for &(system, cursor) in info.readers {
+                let cursor = &mut self.systems[system.index()].cursors[cursor];
+                *cursor = (*cursor).min(log.end);
+            }
+        }
+    }
+
     /// Takes up the simulation at `moment`, once its entities, resources and systems are in place.
     ///
     /// `derived_marks` are set after the load stages: rebuilding a value is no change to the simulation.
@@ -128,6 +152,7 @@ impl<S: Resumable> World<S> {
         (self.clock.step, self.clock.backlog, self.last_frame) = (moment.step, moment.backlog, moment.step);
         (self.seed, self.streams, self.started) = (moment.seed, moment.streams, moment.started);
         self.time = self.clock.in_step();
+        S::tell_outboxes(&mut self.stores, Notice::Resumed { step: moment.step });
         for &system in S::System::ALL {
             if S::INFO.system(system).run() == Some(StageRun::Load) {
                 // Its random numbers must not depend on how often the world has been restored.

@@ -32,7 +32,8 @@ pub struct Items<S: Schema> {
     pub(super) logs: Vec<LogItem<S>>,
     /// The `transient` inputs, which recordings hold and saves do not.
     pub(crate) transient_inputs: Vec<ResourceItem<S>>,
-    /// Those whose types lack serde's traits.
+    pub(crate) input_events: Vec<super::InputEvent<S>>,
+    /// The `transient` inputs whose types lack serde's traits.
     pub(crate) unrecordable: Vec<&'static str>,
     /// The events and abstract archetypes, which have no `Kind` to name them.
     pub(super) other_subjects: &'static [&'static str],
@@ -121,6 +122,7 @@ impl<S: super::Saves> Items<S> {
             resources: Vec::new(),
             logs: Vec::new(),
             transient_inputs: Vec::new(),
+            input_events: Vec::new(),
             unrecordable: Vec::new(),
             other_subjects: &[],
         };

@@ -152,7 +152,7 @@ impl<'a> Migration<'a> {
 
     pub fn supplied(&self, name: &str, shape: &Shape) -> Result<Option<Vec<u8>>, LoadError> {
         let Some((_, value)) = self.options.supplies.iter().rfind(|(item, _)| *item == name) else { return Ok(None) };
-        conform_written(name, shape, [(value.clone(), None)]).map(Some).map_err(LoadError::incompatible)
+        conform_written(name, shape, [(value.clone(), None)], None).map(Some).map_err(LoadError::incompatible)
     }
 
     pub fn finish(self) -> Result<LoadReport, LoadError> {

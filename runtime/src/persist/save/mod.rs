@@ -20,7 +20,10 @@ use alloc::vec::Vec;
 
 use capture::Proofread;
 pub use error::{LoadError, SaveError};
+pub(crate) use inputs::InputEvent;
 pub use inputs::{TransientInput, Unrecordable};
+#[cfg(feature = "serde")]
+pub(crate) use items::Assignment;
 pub(crate) use items::{ComponentItem, RelationItem, ResourceItem};
 pub use items::{Items, Lens};
 pub use logged::{PairRemoval, Removal};

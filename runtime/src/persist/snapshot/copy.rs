@@ -6,14 +6,14 @@ use super::Snapshots;
 use crate::Kind;
 use crate::persist::resume::watchers;
 use crate::persist::save::Lens;
-use crate::storage::{Column, Log, Store};
+use crate::storage::{Column, Log, Removed, Store};
 use crate::structure::Structure;
 use crate::world::schema::{Component, Relation, Schema};
 
 /// `Clone`, under a name of its own so that a type without it gets one error, with a remedy.
 #[diagnostic::on_unimplemented(
     message = "a snapshot copies `{Self}`, which is not `Clone`",
-    note = "derive `Clone` for your type, or keep the item out of snapshots with `transient = true` in the schema"
+    note = "derive `Clone` for your type, name a function under `copy`, or keep the item out of snapshots with `transient = true` in the schema"
 )]
 pub trait Copyable: Clone {}
 
@@ -44,9 +44,18 @@ pub(super) fn copy<S: Snapshots>(
 impl<S: Schema> Copying<'_, S> {
     /// Copies a component.
     pub fn component<C: Component<S> + Copyable>(&mut self) {
+        self.columns::<C>(Vec::clone_from);
+    }
+
+    /// Copies one that has `copy`.
+    pub fn component_by<C: Component<S>>(&mut self, copy: fn(&C) -> C) {
+        self.columns(|to, from| refill(to, from.iter().map(copy)));
+    }
+
+    fn columns<C: Component<S>>(&mut self, copy: impl Fn(&mut Vec<C>, &Vec<C>)) {
         let (to, from) = (&mut C::store_mut(self.to_stores).columns, &C::store(self.from_stores).columns);
         for (column, rows) in Store::<S, C>::extents(self.from) {
-            to[column].copy_from(&from[column], rows.len(), Vec::clone_from);
+            to[column].copy_from(&from[column], rows.len(), &copy);
         }
         self.to.optional_mut(C::INDEX).copy_from(self.from.optional(C::INDEX));
     }
@@ -63,6 +72,18 @@ impl<S: Schema> Copying<'_, S> {
         to.items.clone_from(&from.items);
         to.dropped = from.dropped;
     }
+
+    /// Copies the log of removals of a component that has `copy`.
+    pub fn removals_by<C>(&mut self, Lens(get, get_mut): Lens<S::Stores, Log<Removed<C>>>, copy: fn(&C) -> C) {
+        let (to, from) = (get_mut(self.to_stores), get(self.from_stores));
+        refill(&mut to.items, from.items.iter().map(|it| Removed { entity: it.entity, value: copy(&it.value) }));
+        to.dropped = from.dropped;
+    }
+}
+
+fn refill<T>(to: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    to.clear();
+    to.extend(items);
 }
 
 /// A copy of resources in progress. Generated code calls its method for each that is saved.
@@ -86,6 +107,20 @@ impl<S: Snapshots> CopyingResources<'_, S> {
             },
             Self::Restore(from, to) => saved.0(from).iter().for_each(|from| live.1(to).clone_from(from)),
             Self::Duplicate(from, to) => saved.1(to).clone_from(saved.0(from)),
+        }
+    }
+
+    /// Copies one that has `copy`.
+    pub fn resource_by<T>(
+        &mut self,
+        live: Lens<S::Resources, T>,
+        saved: Lens<S::SavedResources, Option<T>>,
+        copy: fn(&T) -> T,
+    ) {
+        match self {
+            Self::Take(from, to) => *saved.1(to) = Some(copy(live.0(from))),
+            Self::Restore(from, to) => saved.0(from).iter().for_each(|from| *live.1(to) = copy(from)),
+            Self::Duplicate(from, to) => *saved.1(to) = saved.0(from).as_ref().map(copy),
         }
     }
 }

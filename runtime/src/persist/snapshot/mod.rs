@@ -8,9 +8,9 @@ use core::fmt;
 
 pub use copy::{Copying, CopyingResources};
 
-use crate::Kind;
 use crate::World;
-use crate::persist::resume::{Lineage, Moment, Progress, Resumable, carry_over, marked_entities, watchers};
+use crate::persist::replay::Bookmark;
+use crate::persist::resume::{Lineage, Moment, Progress, Resumable, carry_over, marked_entities, turnover, watchers};
 use crate::storage::Watch;
 use crate::structure::{Allocator, Structure};
 use crate::world::schema::StageRun;
@@ -41,6 +41,8 @@ pub struct Snapshot<S: Snapshots> {
     cursors: Vec<u64>,
     moment: Moment,
     lineage: Lineage,
+    /// Its place in the recording that was under way.
+    bookmark: Option<Bookmark>,
     /// False while it is being overwritten, and so after a `Clone` has panicked in that.
     is_whole: bool,
 }
@@ -56,6 +58,7 @@ impl<S: Snapshots> Snapshot<S> {
             cursors: Vec::new(),
             moment: Moment::default(),
             lineage: Lineage::default(),
+            bookmark: None,
             is_whole: false,
         }
     }
@@ -80,6 +83,7 @@ impl<S: Snapshots> Snapshot<S> {
         self.cursors.clear();
         self.cursors.extend(world.systems.iter().flat_map(|system| &system.cursors));
         self.lineage.copy_from(&world.extension.lineage);
+        self.bookmark = world.bookmark();
         (self.moment, self.is_whole) = (world.moment(), true);
     }
 }
@@ -102,7 +106,8 @@ impl<S: Snapshots> World<S> {
     /// An entity that is alive both now and in the snapshot keeps its `transient` values. Other entities, and all
     /// `derived` state, take their defaults. Frame systems see every value as changed.
     ///
-    /// Handles go back too: one that was given out after the snapshot is dead, and will be given out again.
+    /// Handles go back too: one that was given out after the snapshot is dead, and will be given out again. A recording
+    /// goes back as well, and goes on from there.
     ///
     /// # Panics
     /// If `snapshot_into` panicked on the snapshot. If a `Clone`, `Default` or `Drop` of the game's panics here, the
@@ -110,18 +115,26 @@ impl<S: Snapshots> World<S> {
     #[track_caller]
     pub fn restore(&mut self, snapshot: &Snapshot<S>) {
         snapshot.assert_whole();
+        let was_recording = self.is_recording();
         self.replace_entities(|world| world.copy_back(snapshot));
+        if was_recording {
+            self.rewind_recording(snapshot.bookmark.as_ref());
+        }
         let derived = watchers::<S>().filter(|watcher| watcher.is_kept() && watcher.watches_derived()).map(|watcher| {
             let marked = marked_entities(&snapshot.structure, watcher.unseen(&snapshot.stores));
             (watcher, marked)
         });
         self.resume(snapshot.moment, derived.collect());
+        if was_recording {
+            self.resume_recording();
+        }
     }
 
     fn copy_back(&mut self, snapshot: &Snapshot<S>) {
         let lineage = &mut self.extension.lineage;
         let is_same = |entity| lineage.era_of(entity) == snapshot.lineage.era_of(entity);
-        let mut tells_entities_apart = !(S::TRANSIENT.is_empty() && S::TRANSIENT_RELATIONS.is_empty());
+        let mut tells_entities_apart =
+            S::LISTS_RESTORED || !(S::TRANSIENT.is_empty() && S::TRANSIENT_RELATIONS.is_empty());
         // A frame system that sets up each new entity must not do so again for those that stay.
         let afresh = watchers::<S>().filter(|watcher| !watcher.is_kept()).map(|watcher| {
             let is_load = S::INFO.system(watcher.system).run() == Some(StageRun::Load);
@@ -133,6 +146,7 @@ impl<S: Snapshots> World<S> {
         });
         let afresh: Vec<_> = afresh.collect();
 
+        self.structure.restored = turnover::<S>((&mut self.structure, &self.stores), &snapshot.structure, &is_same);
         carry_over::<S>(&mut self.stores, &mut self.structure, &snapshot.structure, &is_same);
         if tells_entities_apart {
             lineage.fork(&snapshot.lineage, &snapshot.structure);
@@ -146,22 +160,12 @@ impl<S: Snapshots> World<S> {
         self.systems.iter_mut().zip(&snapshot.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
         let cursors = self.systems.iter_mut().flat_map(|system| &mut system.cursors);
         cursors.zip(&snapshot.cursors).for_each(|(cursor, saved)| *cursor = *saved);
-        self.skip_uncopied_logs();
+        // The log of an unsaved item has just been emptied, and its count has nothing to do with the restored cursors.
+        self.clamp_cursors();
 
         for (seen, watcher) in afresh {
             watcher.mark_all(&self.structure, &mut self.stores);
             watcher.put_marks(&self.structure, &mut self.stores, seen, false);
-        }
-    }
-
-    /// The log of an unsaved item has just been emptied, and its count has nothing to do with the restored cursors.
-    fn skip_uncopied_logs(&mut self) {
-        for (position, info) in S::INFO.logs.iter().enumerate() {
-            let Some(log) = S::log(&mut self.stores, position) else { continue };
-            for &(system, cursor) in info.readers {
-                let cursor = &mut self.systems[system.index()].cursors[cursor];
-                *cursor = (*cursor).min(log.end);
-            }
         }
     }
 }
@@ -171,6 +175,7 @@ impl<S: Snapshots> Clone for Snapshot<S> {
         self.assert_whole();
         let mut copy = Self::empty();
         copy.lineage.copy_from(&self.lineage);
+        copy.bookmark.clone_from(&self.bookmark);
         S::copy_resources(&mut CopyingResources::Duplicate(&self.resources, &mut copy.resources));
         copy::copy::<S>((&self.structure, &self.stores), (&mut copy.structure, &mut copy.stores));
         let (systems, cursors) = (self.systems.clone(), self.cursors.clone());

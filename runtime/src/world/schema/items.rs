@@ -40,11 +40,12 @@ pub type StoreField<S, T> = fn(&mut <S as Schema>::Stores) -> &mut T;
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __component {
-    ($name:ident in $field:ident $(, removals in $log:ident)?) => {
+    ($name:ident in $field:ident $(, removals in $log:ident)? $(; copied by $copy:path)?) => {
         #[allow(unreachable_patterns)]
         impl $crate::Component<Schema> for data::$name {
             const KIND: Component = Component::$name;
-            const ABILITIES: $crate::internal::Abilities<Self> = $crate::internal::abilities!(data::$name);
+            const ABILITIES: $crate::internal::Abilities<Self> =
+                $crate::internal::Abilities { $(clone: Some($copy),)? ..$crate::internal::abilities!(data::$name) };
             $(const REMOVALS: Option<fn(&mut Stores) -> &mut $crate::internal::Log<$crate::Removed<Self>>> =
                 Some(|stores| &mut stores.$log);)?
 

@@ -64,6 +64,11 @@ pub trait Schema: Sized + 'static {
         None
     }
 
+    /// Passes a notice to the outbox of each outgoing event.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn tell_outboxes(_stores: &mut Self::Stores, _notice: Notice) {}
+
     /// Logs an entity that is no longer of some archetype. `to` is its new table, if it is still alive.
     #[doc(hidden)]
     fn log_departure(_stores: &mut Self::Stores, _departure: Departure, _from: TableId, _to: Option<TableId>) {}
@@ -93,9 +98,32 @@ pub trait Extension<S: Schema>: Default {
     fn intercept(_world: &mut World<S>, _stage: Option<S::Stage>) -> bool {
         false
     }
+
+    /// Its cursor in the log at this position, if it reads that.
+    #[inline(always)]
+    fn cursor(&self, _log: usize) -> Option<u64> {
+        None
+    }
 }
 
 impl<S: Schema> Extension<S> for () {}
+
+/// What the outbox of an outgoing event is told.
+#[derive(Clone, Copy)]
+pub enum Notice {
+    /// What is new in the event's log has just been sent.
+    Sent {
+        /// The present step.
+        step: u64,
+        /// The kind of stage that sent it, if one did.
+        by: Option<StageRun>,
+    },
+    /// The log has been restored or loaded, and nothing in it is new.
+    Resumed {
+        /// The step that the world is now at.
+        step: u64,
+    },
+}
 
 /// An operation on a component that is known only at run time.
 pub trait ComponentOp<S: Schema> {

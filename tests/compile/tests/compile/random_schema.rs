@@ -110,13 +110,16 @@ impl RandomSchema {
         self.lines.push(format!("strict = {}", self.rng.bool()));
     }
 
+    fn is_copied(&self) -> bool {
+        self.features.contains(&"snapshot") || self.features.contains(&"save")
+    }
+
     /// `needs_default` keeps out the types that have none.
     fn field_type(&mut self, needs_default: bool) -> String {
-        let is_copied = self.features.contains(&"snapshot") || self.features.contains(&"save");
         match self.rng.u32(0..20) {
             0 => self.choose("String;Vec<u16>;Option<String>;[String; 2];Vec<glam::Vec3>"),
             1 => self.choose("crate::user::Full;Vec<crate::user::Full>;std::collections::VecDeque<u8>"),
-            2 if !is_copied => {
+            2 if !self.is_copied() => {
                 self.choose(if needs_default { "Option<crate::user::Bare>" } else { "crate::user::Bare" })
             }
             3 if !needs_default => "Entity".into(),
@@ -170,7 +173,10 @@ impl RandomSchema {
                 2 => (self.choose(r#"type = "Option<Entity>";type = "Entity";type = "u8""#), ""),
                 1 if self.one_in(2) => {
                     let span = self.types[2];
-                    (format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))), "")
+                    (
+                        format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))),
+                        r#";;copy = "core::clone::Clone::clone""#,
+                    )
                 }
                 _ => (self.data(false), r#";;;;layout = "split";layout = "whole";transient = true;derived = true"#),
             };
@@ -195,7 +201,9 @@ impl RandomSchema {
         self.lines.push("[events]".into());
         for name in self.events.clone() {
             let data = if self.one_in(4) { String::new() } else { self.data(false) };
-            self.item(name, &[data]);
+            // A system that receives an outgoing event needs a copy of it.
+            let extra = self.choose(if self.is_copied() { ";input = true;outgoing = true" } else { ";input = true" });
+            self.item(name, &[data, extra]);
         }
     }
 
@@ -357,6 +365,9 @@ impl RandomSchema {
             String::new()
         });
         let threads = if self.features.contains(&"parallel") { ";parallel = true" } else { "" };
+        if stage.contains("Load") && self.is_copied() {
+            keys.push(self.choose(";restored = true"));
+        }
         keys.extend([stage, self.choose(threads), self.choose(";;;vectorize = true;vectorize = false;every = 2")]);
         keys
     }

@@ -46,7 +46,7 @@ fn a_replay_names_the_first_step_and_table_that_differ() {
 }
 
 #[test]
-fn a_restore_ends_a_recording() {
+fn a_recording_goes_on_after_a_restore() {
     let mut world = new_colony(8, 0);
     let snapshot = world.snapshot();
     world.start_recording().unwrap();
@@ -54,7 +54,7 @@ fn a_restore_ends_a_recording() {
     world.restore(&snapshot);
     future(&mut world, 4);
     let recording = world.finish_recording().unwrap();
-    assert_eq!(recording.steps(), 2);
+    assert_eq!(recording.steps(), 4);
     world.replay(&recording).unwrap();
     assert!(world.finish_recording().is_none());
 }

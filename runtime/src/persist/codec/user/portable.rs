@@ -113,7 +113,9 @@ impl<'de> Deserialize<'de> for Entity {
             true => Value::Text(String::deserialize(input)?).as_entity(),
             false => Self::from_bits(u64::deserialize(input)?),
         };
-        entity.ok_or_else(|| Error::custom("expected a handle, such as \"3v1\""))
+        entity.ok_or_else(|| {
+            Error::custom("expected a handle, such as \"3v1\", or in a level `@` and the name of an entity")
+        })
     }
 }
 

@@ -95,7 +95,7 @@ impl Types {
             values.iter_mut().for_each(|value| marks::remove(&shape, value));
         }
         let count = values.len() as u64;
-        let bytes = conform_written(&excerpt(&name), &shape, values.into_iter().map(|value| (value, None)))?;
+        let bytes = conform_written(&excerpt(&name), &shape, values.into_iter().map(|value| (value, None)), None)?;
         Ok(Values { bytes: Blob(bytes), name, shape, count })
     }
 }

@@ -19,7 +19,7 @@ use crate::Kind;
 use crate::World;
 use crate::persist::codec::{Fault, excerpt};
 use crate::persist::renames::{Namespace, present_name};
-use crate::persist::resume::{Moment, carry_over};
+use crate::persist::resume::{Moment, carry_over, turnover};
 use crate::structure::{Allocator, Structure};
 
 /// Counters below this cannot overflow in any number of steps that a game could run.
@@ -69,6 +69,7 @@ pub(super) fn load<S: Saves>(
     let _old = world.replace_entities(|world| {
         resources.into_iter().for_each(|assign| assign(&mut world.resources));
         S::reset_transient(&mut world.resources);
+        loader.structure.restored = turnover::<S>((&mut world.structure, &world.stores), &loader.structure, &|_| false);
         (world.structure, world.allocator) = (loader.structure, loader.allocator);
         for (state, (progress, cursors)) in world.systems.iter_mut().zip(readers.systems) {
             progress.put_into::<S>(state);

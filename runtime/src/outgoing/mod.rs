@@ -1,0 +1,44 @@
+//! Events with `outgoing = true`, which the main loop drains.
+
+mod outbox;
+
+pub use outbox::Outbox;
+
+use crate::World;
+use crate::world::schema::{Event, Schema, StoreField};
+
+/// An event with `outgoing = true`.
+#[diagnostic::on_unimplemented(message = "`{Self}` does not have `outgoing = true` in the schema")]
+pub trait GoesOut<S: Schema>: Event<S> {
+    #[doc(hidden)]
+    const OUTBOX: StoreField<S, Outbox<Self>>;
+}
+
+/// An event that has left the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OutgoingEvent<E> {
+    /// The event.
+    pub event: E,
+    /// The [`Time::step`](crate::Time::step) at which it was sent.
+    pub step: u64,
+    /// Whether that step had been drained before a restore made it run again.
+    pub is_repeat: bool,
+}
+
+impl<S: Schema> World<S> {
+    /// Takes the events of one type that have been sent since the last call, oldest first.
+    ///
+    /// It leaves out those of steps that were drained before and have run again after a restore, so that a rollback
+    /// does not sound twice.
+    pub fn drain_outgoing<E: GoesOut<S>>(&mut self) -> impl Iterator<Item = OutgoingEvent<E>> + use<S, E> {
+        self.drain_outgoing_with_repeats().filter(|sent| !sent.is_repeat)
+    }
+
+    /// [`drain_outgoing`](Self::drain_outgoing), with the events of steps that have run again too. It is for a game
+    /// that restores a snapshot in order to play on from there, or that corrects what it has shown.
+    pub fn drain_outgoing_with_repeats<E: GoesOut<S>>(&mut self) -> impl Iterator<Item = OutgoingEvent<E>> + use<S, E> {
+        self.collect_outgoing(None);
+        E::OUTBOX(&mut self.stores).drain(self.clock.step)
+    }
+}

@@ -1,0 +1,125 @@
+//! Making a level's values, and every check of them, before anything in a world changes.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::Any;
+
+use super::error::{Mistake, Spot};
+use super::outline::{Layer, Link, Outline, RESOURCES};
+use crate::persist::codec::{Fault, Names, excerpt};
+use crate::persist::handles::HandleMap;
+use crate::persist::prefab::level_items::Scope;
+use crate::persist::prefab::{ARCHETYPE, LevelItems, Prefabs};
+use crate::persist::save::Assignment;
+use crate::structure::{Graph, TableId};
+use crate::world::NewLink;
+use crate::world::schema::Cardinality;
+use crate::{Entity, Error, Holder, Kind};
+
+pub(super) struct Built<S: Prefabs> {
+    pub names: BTreeMap<String, Entity>,
+    pub members: Vec<(Holder<S>, S::Archetype)>,
+    pub links: Vec<NewLink<S>>,
+    pub resources: Vec<Assignment<S::Resources>>,
+}
+
+impl<S: Prefabs> Outline<S> {
+    /// There is a handle for each entity. Without `resources` to lay them over, the level's own are passed over.
+    pub fn build(&self, handles: &[Entity], resources: Option<&S::Resources>) -> Result<Built<S>, Mistake> {
+        let names = BTreeMap::from_iter(self.names.iter().map(|(name, &position)| (name.clone(), handles[position])));
+        let members =
+            self.entities.iter().map(|(own, prefab)| member(prefab.map(|it| &self.prefabs[it]), own, Some(&names)));
+        let mut members = members.collect::<Result<Vec<_>, _>>()?;
+        let archetypes = Vec::from_iter(members.iter().map(|(_, archetype)| *archetype));
+        let targets =
+            Targets::<S>(self.names.iter().map(|(name, &it)| (handles[it], (name.as_str(), archetypes[it]))).collect());
+        for ((holder, _), (own, _)) in members.iter_mut().zip(&self.entities) {
+            for value in &mut holder.values {
+                let checked = targets.check(|map| map.apply_to_value::<S>(value));
+                checked.map_err(|fault| own.spot.fault(fault.at(S::kind_of(value).name())))?;
+            }
+        }
+
+        let check = |item: &mut dyn Any| targets.check(|map| S::map_handles(item, map));
+        let (items, scope) = (LevelItems::<S>::new(), Scope { names: Some(&names), check: &check });
+        let mut graphs = Vec::from_iter(S::INFO.relations.iter().map(|info| Graph::new(info.is_many_to_many())));
+        let links = self.links.iter().map(|link| {
+            let (relation, ends) = (link.relation.index(), [handles[link.source], handles[link.target]]);
+            let read = link.check(&archetypes, &mut graphs[relation]);
+            let read = read.and_then(|()| items.relations[relation](ends, link.payload.clone(), scope));
+            read.map_err(|fault| link.spot.fault(fault))
+        });
+        let links = links.collect::<Result<_, _>>()?;
+        let written = resources.iter().flat_map(|&present| self.resources.iter().map(move |it| (present, it)));
+        let resources =
+            written.map(|(present, (position, value))| items.resources[*position].1(present, value.clone(), scope));
+        let resources =
+            resources.collect::<Result<_, _>>().map_err(|fault| Spot::top(0).key(RESOURCES).fault(fault))?;
+        Ok(Built { names, members, links, resources })
+    }
+}
+
+fn member<S: Prefabs>(
+    prefab: Option<&Layer>,
+    own: &Layer,
+    names: Names<'_>,
+) -> Result<(Holder<S>, S::Archetype), Mistake> {
+    let layers = || prefab.into_iter().chain([own]);
+    let mut holder = match layers().rev().find_map(|layer| Some((layer, layer.archetype.as_ref()?))) {
+        Some((layer, name)) => Holder::of_named(name).map_err(|fault| layer.spot.key(ARCHETYPE).fault(fault))?,
+        None => Holder::new(),
+    };
+    for layer in layers() {
+        holder.lay(layer.components.clone(), names).map_err(|fault| layer.spot.fault(fault))?;
+    }
+    holder.fit(S::Archetype::ALL).map_err(|refused| own.spot.mistake(refused))
+}
+
+/// Relations and typed handles take all of an archetype's tables, or none.
+fn table_of<S: Prefabs>(archetype: S::Archetype) -> TableId {
+    S::INFO.archetype(archetype).tables.first()
+}
+
+/// The name and archetype of each entity that a handle can name.
+struct Targets<'a, S: Prefabs>(BTreeMap<Entity, (&'a str, S::Archetype)>);
+
+impl<S: Prefabs> Targets<'_, S> {
+    fn check(&self, visit: impl FnOnce(&mut HandleMap<'_>)) -> Result<(), Fault> {
+        let mut misfit = None;
+        visit(&mut HandleMap(&mut |entity, tables| {
+            let target = self.0.get(&entity).zip(tables);
+            misfit = misfit.or(target.filter(|((_, archetype), tables)| !tables.contains(table_of::<S>(*archetype))));
+            entity
+        }));
+        let Some(((name, archetype), _)) = misfit else { return Ok(()) };
+        Err(Fault::new(format_args!("`{}` is a `{}`, which this `Id` cannot name", excerpt(name), archetype.name())))
+    }
+}
+
+impl<S: Prefabs> Link<S> {
+    /// Adds it to the graph of the earlier links. A link that would replace one of those is a mistake here.
+    fn check(&self, archetypes: &[S::Archetype], graph: &mut Graph) -> Result<(), Fault> {
+        let (info, relation) = (S::INFO.relation(self.relation), self.relation.name());
+        let (source, target) = (self.source as u32, self.target as u32);
+        let [from, to] = [archetypes[self.source], archetypes[self.target]];
+        Err(if !info.sources.contains(table_of::<S>(from)) {
+            Fault::new(Error::WrongSource { relation, archetype: from.name() })
+        } else if !info.targets.contains(table_of::<S>(to)) {
+            Fault::new(Error::WrongTarget { relation, archetype: to.name() })
+        } else if source == target {
+            Fault::new("an entity cannot be linked to itself")
+        } else if graph.find(source, target).is_some() {
+            Fault::new("this pair is given twice")
+        } else if !info.is_many_to_many() && graph.leaving(source).next().is_some() {
+            Fault::new(format_args!("`{relation}` takes one target for each source"))
+        } else if info.cardinality == Cardinality::OneToOne && graph.is_target(target) {
+            Fault::new(format_args!("`{relation}` is one-to-one, and an earlier entity has this target"))
+        } else if info.acyclic && graph.would_cycle(source, target) {
+            Fault::new(format_args!("this link would close a cycle in the acyclic relation `{relation}`"))
+        } else {
+            graph.insert(source, target);
+            return Ok(());
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! Jumps that frames must not draw as movement.
+
+use super::World;
+use super::schema::{Component, ComponentOp, Schema};
+use crate::structure::Location;
+use crate::{Entity, Error};
+
+impl<S: Schema> World<S> {
+    /// Makes a teleport of what has been written to an entity: frames blend its `interpolate` components from their
+    /// present values, and not from those of the step before.
+    ///
+    /// # Errors
+    /// If the entity is dead.
+    pub fn skip_blending(&mut self, entity: impl Into<Entity>) -> Result<(), Error> {
+        struct Skip<'a, S: Schema>(&'a mut World<S>, Location);
+
+        impl<S: Schema> ComponentOp<S> for Skip<'_, S> {
+            type Output = ();
+
+            fn apply<C: Component<S>>(self) {
+                if C::INTERPOLATED {
+                    C::store_mut(&mut self.0.stores).remember_one(&self.0.structure, self.1);
+                }
+            }
+        }
+
+        let at = self.structure.check_alive(entity.into())?;
+        if const { !S::INFO.interpolated.is_empty() } {
+            for &component in S::INFO.interpolated {
+                if self.structure.has_kind::<S>(at, component) {
+                    S::with_component(component, Skip(self, at));
+                }
+            }
+        }
+        Ok(())
+    }
+}

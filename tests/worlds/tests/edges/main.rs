@@ -1,0 +1,10 @@
+//! Where a game meets its world: events that go in and out, teleports, rollback, levels and copies of trees.
+
+mod arcade;
+mod castle;
+mod events;
+mod levels;
+mod recordings;
+mod rollback;
+mod teleports;
+mod trees;
