@@ -94,6 +94,11 @@ impl Changes {
         if before.tick_rate != after.tick_rate {
             self.alters("tick_rate", format!("changes from {} to {}", before.tick_rate, after.tick_rate));
         }
+        for event in old.declared_events.iter().filter(|event| event.it) {
+            if successor(&new.declared_events, &event.name).is_none_or(|now| !now.it) {
+                self.alters(&event.name, "is no longer an input event, so a replay does not send it");
+            }
+        }
         for stage in &before.stages {
             match successor(&after.stages, &stage.name) {
                 None if stage.it == Run::Manual => {

@@ -27,7 +27,8 @@ pub struct Outline {
     pub resources: Vec<Named<Slot>>,
     /// Those that a save can hold unread.
     pub events: Vec<Named<Slot>>,
-    pub declared_events: Vec<Named<()>>,
+    /// Each with whether it is an `input`.
+    pub declared_events: Vec<Named<bool>>,
     pub relations: Vec<Named<Relation>>,
     pub partitions: Vec<Named<Partition>>,
     pub schedule: Schedule,
@@ -133,7 +134,7 @@ impl Outline {
             components: saved_components.map(|it| item(&it.header, &it.data)).collect(),
             resources: saved_resources.map(|it| item(&it.header, &it.data)).collect(),
             events: received.into_iter().map(|&id| item(&model.events[id].header, &model.events[id].data)).collect(),
-            declared_events: model.events.values().map(|it| named(&it.header, ())).collect(),
+            declared_events: model.events.values().map(|it| named(&it.header, it.input)).collect(),
             relations: relations.collect(),
             partitions: model.partitions.values().map(|it| named(&it.header, states(it))).collect(),
             schedule: Schedule::new(model),

@@ -14,6 +14,7 @@ resources.Wind.type = "f32"
 enums.Order = { variants = [{ name = "Go", fields = { x = "f32" } }], derive = ["serde::Serialize", "serde::Deserialize"] }
 resources.Orders.type = "std::collections::VecDeque<Order>"
 events.Hail = {}
+events.Steer.input = true
 systems = [{ name = "drift", write = ["Hull"] }, { name = "greet", read = ["Hail"] }]
 "#;
 
@@ -45,6 +46,7 @@ fn what_alters_a_loaded_games_future_is_reported() {
         ("\"keep\"", "'keep', grouped = true", "`Tows` puts entities in another order"),
         (r#""Up", "Down""#, "'Down', 'Up'", "`Sails` starts new entities in `Down`"),
         ("Wind.type", "Wind.default = 2\nresources.Wind.type", "`Wind` has another default"),
+        ("input = true", "input = false", "`Steer` is no longer an input event"),
     ];
     for (old, new, expected) in cases {
         let stdout = diff(&[(old, new)]).succeeds().stdout;

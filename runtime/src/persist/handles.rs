@@ -132,6 +132,25 @@ pointers! {
     alloc::sync::Arc<T> where [Clone] => alloc::sync::Arc::make_mut;
 }
 
+macro_rules! shared_slices {
+    ($($(#[$meta:meta])* $type:ty;)*) => {$(
+        $(#[$meta])*
+        impl<T: Clone> Contents for $type {
+            type Item = T;
+
+            fn edit_each(&mut self, edit: impl FnMut(&mut T)) {
+                <$type>::make_mut(self).iter_mut().for_each(edit);
+            }
+        }
+    )*};
+}
+
+shared_slices! {
+    Rc<[T]>;
+    #[cfg(target_has_atomic = "ptr")]
+    alloc::sync::Arc<[T]>;
+}
+
 /// Its inherent functions exist only for a type that can be looked into; otherwise those of [`Closed`] stand in.
 pub struct Inside<T>(PhantomData<T>);
 

@@ -7,7 +7,7 @@ use crate::emit::Emitter;
 use crate::emit::data::{Spelling, Types};
 use crate::emit::names::type_of;
 use crate::emit::tokens::number;
-use crate::model::{Body, Container, Enum, Field, Ty, TypeShape};
+use crate::model::{Body, Container, Enum, Field, Ty, TypeArgument, TypeShape};
 
 impl Emitter<'_> {
     pub(super) fn finds_handles(&self) -> TokenStream {
@@ -35,6 +35,8 @@ impl Emitter<'_> {
         let function = (!cases.is_empty()).then(|| {
             quote! {
                 #[inline]
+                #[allow(clippy::collapsible_if, clippy::collapsible_match, clippy::manual_flatten)]
+                #[allow(clippy::match_wildcard_for_single_variants)]
                 fn map_handles(item: &mut dyn ::core::any::Any, map: &mut rt::HandleMap<'_>) { #fallback #(#cases)else* }
             }
         });
@@ -100,17 +102,23 @@ fn within(types: Types, ty: &Ty, place: &Place) -> TokenStream {
 
 /// The type of a container's items. To write behind a shared pointer takes a copy, so it counts only for a sure handle.
 fn contents(types: Types, ty: &Ty) -> Option<Ty> {
-    match Container::of(ty)? {
-        Container::Collection { item, .. } => Some(item.clone()),
-        Container::Map { key, value, .. } => Some(Ty::Tuple(vec![key.clone(), value.clone()])),
-        Container::Pointer(item) => has_handle(types, item).then(|| item.clone()),
+    let Ty::Opaque { arguments, .. } = ty else { return None };
+    match (Container::of(ty), &arguments[..]) {
+        (Some(Container::Collection { item, .. }), _) => Some(item.clone()),
+        (Some(Container::Map { key, value, .. }), _) => Some(Ty::Tuple(vec![key.clone(), value.clone()])),
+        (Some(Container::Pointer(item)), _) | (None, [TypeArgument::Slice(item)]) => {
+            has_handle(types, item).then(|| item.clone())
+        }
+        (None, _) => None,
     }
 }
 
 fn has_handle(types: Types, ty: &Ty) -> bool {
-    types.model.any_within(ty, &|ty| {
-        matches!(ty, Ty::Entity | Ty::Id(_))
-            || Container::of(ty).is_some_and(|it| it.contents().into_iter().any(|ty| has_handle(types, ty)))
+    types.model.any_within(ty, &|ty| match ty {
+        Ty::Opaque { arguments, .. } => arguments.iter().any(
+            |argument| matches!(argument, TypeArgument::Type(ty) | TypeArgument::Slice(ty) if has_handle(types, ty)),
+        ),
+        _ => matches!(ty, Ty::Entity | Ty::Id(_)),
     })
 }
 

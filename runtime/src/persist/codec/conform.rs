@@ -166,7 +166,11 @@ impl<'a> Conformer<'a> {
             self.notes.defaulted.insert(self.path.clone());
         }
         match (base, &field.default) {
-            (Some(base), _) => self.value(&field.shape, base.clone(), None),
+            (Some(base), _) => {
+                // No level wrote it, so no text in it is a name.
+                let names = self.names.take();
+                self.value(&field.shape, base.clone(), None).map(|()| self.names = names)
+            }
             (None, Some(default)) => {
                 default(&mut self.out);
                 Ok(())

@@ -104,7 +104,7 @@ impl<S: Saves> World<S> {
         let mut playback = Playback {
             recording,
             entries: tape.entries.iter(),
-            causes: causes::<S>(recording, &old, &report, &items.unrecordable),
+            causes: causes::<S>(recording, &old, &report, &items),
             resources: items.resources.into_iter().chain(items.transient_inputs).collect(),
             events: items.input_events.into_iter().map(|event| (event, 0)).collect(),
             expected: alloc::vec![0; tape.parts.len()],

@@ -15,6 +15,7 @@ fn household(world: &mut World) -> (Entity, Entity) {
     }
     world.set(captain, Plan { orders: vec![Order::Rest, escort(left)], foe: Some(king), note: "hm".into() }).unwrap();
     world.insert(captain, Route([right, left].into())).unwrap();
+    world.insert(captain, Band([left].into())).unwrap();
     world.insert(captain, Duties([(left, escort(right))].into())).unwrap();
     world.insert(captain, Memory { met: right, said: "hi".into() }).unwrap();
     world.resources.seen.clear();
@@ -34,6 +35,7 @@ fn assert_household(world: &World, captain: Entity) -> Entity {
     assert_eq!(world.relation::<Likes>().get(captain, left), Some(&Likes { much: 6, through: Some(lever) }));
     assert_eq!(world.get::<Plan>(captain).unwrap().orders, [Order::Rest, escort(left)]);
     assert_eq!(world.get::<Route>(captain).unwrap().0, [right, left]);
+    assert_eq!(*world.get::<Band>(captain).unwrap().0, [left]);
     assert_eq!(world.get::<Duties>(captain).unwrap().0, [(left, escort(right))].into());
     assert_eq!(world.get::<Diary>(captain).unwrap().met, right);
     assert_eq!(world.resources.seen.0, [(captain, 2, false), (right, 0, false), (left, 2, false)]);

@@ -16,7 +16,8 @@ pub mod before {
     }
 
     pub fn mourn(cx: &mut mourn::Context) {
-        cx.mourned.0 += cx.removed.gull.len() + cx.removed.rat.len();
+        cx.mourned.0 += cx.removed.gull.len() + cx.removed.rat.len() + cx.whistle.len();
+        cx.flare.iter().for_each(|flare| cx.mourned.0 += usize::from(flare.0));
     }
 
     // Written by hand, as a game may have done to put it in a `VecDeque`.
@@ -46,6 +47,7 @@ pub mod after {
 
     pub fn grieve(cx: &mut grieve::Context) {
         cx.mourned.0 += cx.removed.pest.len();
+        cx.rocket.iter().for_each(|rocket| cx.mourned.0 += rocket.0 as usize);
     }
 }
 
@@ -188,4 +190,18 @@ fn recording_does_not_pay_for_entities_that_are_gone() {
     };
     let (step, checksum) = (fastest(before::World::tick), fastest(|world| _ = std::hint::black_box(world.checksum())));
     assert!(step * 10 < checksum, "a step took {step:?}, and a walk over every slot {checksum:?}");
+}
+
+#[test]
+fn recorded_events_migrate_and_one_that_is_no_longer_an_input_is_named() {
+    let mut old = before::World::default();
+    old.start_recording().unwrap();
+    old.send(before::Flare(7));
+    old.tick();
+    old.send(before::Whistle);
+    old.tick();
+    let mut world = after::World::default();
+    let error = world.replay(&old.finish_recording().unwrap()).unwrap_err().to_string();
+    assert!(error.contains("after step 2, in `Mourned`; `Whistle` is no longer an input event"), "{error}");
+    assert_eq!(world.resources.mourned.0, 7);
 }

@@ -69,7 +69,7 @@ fn a_restore_or_a_load_neither_repeats_a_turn_nor_loses_one() {
     let before = (world.snapshot(), world.save().unwrap());
     world.start_recording().unwrap();
     let turning = step(&mut world);
-    let after = (world.snapshot(), world.save().unwrap());
+    let (after, recording) = ((world.snapshot(), world.save().unwrap()), world.finish_recording().unwrap());
     for ((snapshot, save), expected) in [(before, turning.as_str()), (after, "early update act late")] {
         let mut loaded = World::default();
         loaded.load(&save).unwrap();
@@ -77,6 +77,6 @@ fn a_restore_or_a_load_neither_repeats_a_turn_nor_loses_one() {
         assert_eq!([step(&mut world), step(&mut loaded)], [expected; 2]);
     }
     let mut replayed = World::default();
-    replayed.replay(&world.finish_recording().unwrap()).unwrap();
+    replayed.replay(&recording).unwrap();
     assert_eq!(replayed.resources.diary.join(" "), turning);
 }

@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 
 use crate::Kind;
 use crate::persist::codec::excerpt;
-use crate::persist::renames::{Namespace, item_named};
-use crate::persist::replay::Recording;
+use crate::persist::renames::{Namespace, item_named, present_name};
+use crate::persist::replay::{EVENT_MARK, Recording};
+use crate::persist::save::Items;
 use crate::persist::save::document::Document;
 use crate::{LoadReport, Saves};
 
@@ -27,11 +28,19 @@ pub(in crate::persist::replay) fn causes<S: Saves>(
     recording: &Recording,
     old: &Document,
     report: &LoadReport,
-    unrecordable: &[&str],
+    items: &Items<S>,
 ) -> Vec<String> {
     let unrecordable =
-        unrecordable.iter().map(|name| format!("the input `{name}` lacks serde's traits, so it is not recorded"));
+        items.unrecordable.iter().map(|name| format!("the input `{name}` lacks serde's traits, so it is not recorded"));
     let mut causes = Vec::from_iter(unrecordable);
+    let events =
+        (0..).zip(&recording.tape.inputs).filter_map(|(input, it)| Some((input, it.name.strip_prefix(EVENT_MARK)?)));
+    for (input, name) in events {
+        let is_input = items.input_events.iter().any(|event| event.name == present_name::<S>(Namespace::Event, name));
+        if !is_input && recording.tape.entries.iter().flat_map(|entry| &entry.inputs).any(|it| it.input == input) {
+            causes.push(format!("`{}` is no longer an input event", excerpt(name)));
+        }
+    }
     let rate = recording.legend.as_ref().map(|legend| f64::from_bits(legend.tick_rate));
     causes.extend(rate.filter(|&rate| rate != S::INFO.tick_rate).map(|rate| format!("`tick_rate` was {rate}")));
     let mut is_known = alloc::vec![false; S::System::ALL.len()];
