@@ -90,8 +90,10 @@ impl<S: Prefabs> Outline<S> {
 
     /// Names the entity that comes next.
     fn add_name(&mut self, written: &Value) -> Result<(), Fault> {
-        let name = written.as_str().filter(|name| !name.is_empty() && !name.starts_with('@'));
-        let name = name.ok_or_else(|| written.mismatch("a name that does not start with `@`"))?;
+        let name = written.as_str().filter(|name| !name.is_empty()).ok_or_else(|| written.mismatch("a name"))?;
+        if name.starts_with('@') || name.contains(char::is_control) {
+            return Err(written.mismatch("a name of one line that does not start with `@`"));
+        }
         match self.names.insert(name.into(), self.entities.len()) {
             Some(first) => {
                 Err(Fault::new(format_args!("`{}` is called `{}` too", self.entities[first].0.spot, excerpt(name))))

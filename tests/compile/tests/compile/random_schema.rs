@@ -173,10 +173,13 @@ impl RandomSchema {
                 2 => (self.choose(r#"type = "Option<Entity>";type = "Entity";type = "u8""#), ""),
                 1 if self.one_in(2) => {
                     let span = self.types[2];
-                    (
-                        format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))),
-                        r#";;copy = "core::clone::Clone::clone""#,
-                    )
+                    let ty = self.choose(&format!("crate::user::Full;glam::Vec2;{span}"));
+                    let copy = if ty.ends_with("Full") && name.len() % 2 == 0 {
+                        r#"copy = "crate::user::Full::clone""#
+                    } else {
+                        ""
+                    };
+                    (format!("extern = {ty:?}"), copy)
                 }
                 _ => (self.data(false), r#";;;;layout = "split";layout = "whole";transient = true;derived = true"#),
             };
@@ -202,8 +205,8 @@ impl RandomSchema {
         for name in self.events.clone() {
             let data = if self.one_in(4) { String::new() } else { self.data(false) };
             // A system that receives an outgoing event needs a copy of it.
-            let extra = self.choose(if self.is_copied() { ";input = true;outgoing = true" } else { ";input = true" });
-            self.item(name, &[data, extra]);
+            let extra = ["", "input = true", if self.is_copied() { "outgoing = true" } else { "" }][name.len() % 3];
+            self.item(name, &[data, extra.into()]);
         }
     }
 
@@ -365,8 +368,8 @@ impl RandomSchema {
             String::new()
         });
         let threads = if self.features.contains(&"parallel") { ";parallel = true" } else { "" };
-        if stage.contains("Load") && self.is_copied() {
-            keys.push(self.choose(";restored = true"));
+        if stage.contains("Load") && self.is_copied() && kind % 2 == 0 {
+            keys.push("restored = true".into());
         }
         keys.extend([stage, self.choose(threads), self.choose(";;;vectorize = true;vectorize = false;every = 2")]);
         keys

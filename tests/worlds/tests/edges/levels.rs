@@ -118,6 +118,10 @@ fn an_error_names_the_file_line_and_key_and_nothing_is_loaded() {
         ),
         ("Health = {}\nBound = 'a'", "12: `entities[2].Bound`: `Bound` has no default"),
         ("[[entities]]\nname = 'a'", "12: `entities[3].name`: `entities[0]` is called `a` too"),
+        (
+            "[[entities]]\nname = '@c'",
+            "12: `entities[3].name`: expected a name of one line that does not start with `@`",
+        ),
         ("prefab = 'wolf'", "11: `entities[2].prefab`: there is no prefab `wolf`"),
         ("prefab = 'wolf.toml'", "11: `entities[2].prefab`: cannot read `wolf.toml`: no such file"),
         ("prefab = 'p'\n[prefabs.p]\nHealth.now = -1", "13: `prefabs.p.Health.now`: expected a number"),
