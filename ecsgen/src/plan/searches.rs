@@ -42,7 +42,9 @@ pub fn listed(model: &Model, system: &System) -> BTreeSet<ComponentId> {
         is_copied(model, in_frame, id)
             && !is_written(id, target, [source, target].into_iter().chain(queries(model, system)))
     };
-    target.terms.iter().map(|term| term.component).filter(can_copy).collect()
+    // A target that matches no table writes nowhere, but its row must still be able to.
+    let read = target.terms.iter().filter(|term| term.access == Access::Read);
+    read.map(|term| term.component).filter(can_copy).collect()
 }
 
 /// Whether a search can work on copies of a component.
