@@ -105,6 +105,7 @@ impl Emitter<'_> {
                 }
             });
         }
+        code.extend(self.tell_outboxes());
         code
     }
 

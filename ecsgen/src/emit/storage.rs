@@ -34,6 +34,8 @@ impl Emitter<'_> {
         }));
         let locals = self.locals();
         fields.extend(locals.as_ref().map(|_| quote!(pub locals_: Locals)));
+        fields.extend(self.outbox_fields());
+        let outboxes = self.outbox_impls();
         let components = model.components.ids().map(|id| self.component(id));
         let relations = model.relations.ids().map(|id| self.relation(id));
         let events = model.events.iter().map(|(id, event)| {
@@ -71,6 +73,7 @@ impl Emitter<'_> {
             #(#components)*
             #(#relations)*
             #(#events)*
+            #outboxes
             #(#partitions)*
             #all_partitions
             #destinations

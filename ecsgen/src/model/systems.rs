@@ -144,6 +144,8 @@ pub struct System {
     pub removed: Vec<Removable>,
     /// What a despawn observer lists under `removed`.
     pub former_pairs: Vec<RelationId>,
+    /// Only in a load stage.
+    pub restored: bool,
     /// None is abstract.
     pub spawn: Vec<ArchetypeId>,
     /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.

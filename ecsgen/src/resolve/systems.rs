@@ -66,6 +66,7 @@ impl<'a> Resolver<'a> {
             follows: Vec::new(),
             removed: Vec::new(),
             former_pairs: Vec::new(),
+            restored: table.enabled(system::RESTORED).is_some(),
             spawn: Vec::new(),
             parallel: table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
@@ -85,6 +86,7 @@ impl<'a> Resolver<'a> {
         draft.system.kind = self.kind(&mut draft);
         self.folds(&mut draft);
         self.follows(&mut draft);
+        self.check_restored(&draft);
         // With a name missing, the system would seem to match more than it does.
         if self.diagnostics.error_count() == errors_before {
             self.check_aliasing(&draft);

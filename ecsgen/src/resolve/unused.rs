@@ -1,13 +1,13 @@
 //! Warnings for items that can have no effect.
 //!
-//! Resources, events, relations and queries are never among them, since code outside systems can use those.
+//! Resources, relations and queries are never among them, since code outside systems can use those.
 
 use std::collections::BTreeSet;
 
 use super::Resolver;
 use super::declarations::Symbol;
 use super::types::type_arguments;
-use crate::model::{Model, Ty, TypeShape};
+use crate::model::{Model, SystemKind, Ty, TypeShape};
 use crate::parse::keys;
 
 impl Resolver<'_> {
@@ -31,11 +31,35 @@ impl Resolver<'_> {
             };
             self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
         }
+        self.warn_of_one_sided_events();
         let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
         for (_, stage) in model.stages.iter().filter(|(id, _)| !occupied.contains(id)) {
             let declared = self.schema.listed_as(keys::section::STAGES, stage.header.name.as_str());
             if let Some(name) = declared.and_then(|node| node.word_or(keys::NAME)) {
                 self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
+            }
+        }
+    }
+
+    fn warn_of_one_sided_events(&mut self) {
+        // A system with an error may seem to do less than it does.
+        if self.diagnostics.error_count() > 0 {
+            return;
+        }
+        let systems = || self.model.systems.values();
+        let sent: BTreeSet<_> = systems().flat_map(|system| &system.sends).collect();
+        let received: BTreeSet<_> = systems().flat_map(|system| &system.receives).collect();
+        let any_can_send = systems().any(|system| matches!(system.kind, SystemKind::Exclusive));
+        for (id, event) in self.model.events.iter() {
+            let name = self.declared.events[id].word;
+            if !(event.input || any_can_send || sent.contains(&id)) {
+                self.diagnostics
+                    .warning(name.span, format!("no system can send `{name}`"))
+                    .help("list it under a system's `write`, or give it `input = true` if the main loop sends it");
+            } else if !(event.outgoing || received.contains(&id)) {
+                self.diagnostics
+                    .warning(name.span, format!("nothing receives `{name}`"))
+                    .help("list it under a system's `read`, or give it `outgoing = true` for the main loop to drain");
             }
         }
     }

@@ -182,6 +182,13 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         }
     }
 
+    /// Makes a teleport of what has been written to an entity by the time of the flush.
+    #[inline(always)]
+    pub fn skip_blending(&mut self, entity: impl Into<Entity>) {
+        let entity = entity.into();
+        self.push(move |world, skipped| skipped.note(world.skip_blending(entity)));
+    }
+
     /// Turns an entity into another archetype, keeping the components that both have.
     pub fn convert<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>)
     where

@@ -22,7 +22,7 @@ pub use pairs::PairEnds;
 #[cfg(feature = "parallel")]
 pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
 pub use queue::{Queue, Skipped};
-pub use requests::{Partitions, Requests, merged, merged_values};
+pub use requests::{Partitions, Requests, merged, merged_values, merged_with_flags};
 pub(crate) use requests::{Request, record_move};
 pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_flagged, first_of, vectorized_runs};
 pub use scratch::{Cells, Scratch};

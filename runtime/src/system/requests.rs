@@ -1,11 +1,11 @@
-//! `e.despawn()` and `e.move_to()`.
+//! `e.despawn()`, `e.move_to()` and `e.skip_blending()`.
 //!
 //! A row records them as bytes in a few words rather than pushing to a queue, so that its loop still vectorises. When
 //! the game's function makes no requests, the compiler sees that the words stay zero and removes them.
 //!
 //! ```text
-//! byte 0     byte 1              byte 2              byte 3                    next words
-//! | despawn? | 1 + state, first  | 1 + state, second | second has values?      | the second's values |
+//! byte 0                       byte 1              byte 2              byte 3               next words
+//! | despawn? skip blending?  | 1 + state, first  | 1 + state, second | second has values? | the second's values |
 //! ```
 //!
 //! Only a partition whose states have data gets the last two parts.
@@ -17,6 +17,10 @@ use super::words::{MOST_WORDS, Words};
 use crate::storage::ones;
 use crate::structure::{PairKey, Run, Structure};
 use crate::{Entity, Kind};
+
+/// The bits of byte 0.
+pub(super) const DESPAWN: u8 = 1;
+pub(super) const SKIP_BLENDING: u8 = 2;
 
 /// The enum of a schema's partitions.
 pub trait Partitions: Kind {
@@ -90,6 +94,7 @@ pub(crate) fn record_move<'a, P: Partitions>(
 #[derive(Clone, Copy)]
 pub(crate) enum Request<P> {
     Despawn(Entity),
+    SkipBlending(Entity),
     /// With the position of its values, or `NO_VALUES`.
     Move(Entity, P, u8, u32),
 }
@@ -167,7 +172,10 @@ impl<P: Partitions> Requests<P> {
             }
             self.waiting.push_back(Request::Move(entity, partition, state, values));
         }
-        if byte(words, 0) == 1 {
+        if byte(words, 0) & SKIP_BLENDING != 0 {
+            self.waiting.push_back(Request::SkipBlending(entity));
+        }
+        if byte(words, 0) & DESPAWN != 0 {
             self.waiting.push_back(Request::Despawn(entity));
         }
     }
@@ -184,7 +192,7 @@ impl<P: Partitions> Requests<P> {
             |index, words| self.decode(Entity::new(index, 0), partitions, words),
         );
         // In a loop of their own, the cache misses of the generations overlap.
-        for Request::Despawn(entity) | Request::Move(entity, ..) in self.waiting.range_mut(first..) {
+        for Request::Despawn(entity) | Request::SkipBlending(entity) | Request::Move(entity, ..) in self.waiting.range_mut(first..) {
             *entity = run.structure.entity(entity.index);
         }
     }
@@ -214,6 +222,12 @@ pub fn merged(earlier: u32, later: u32) -> u32 {
     const LOW_BITS: u32 = 0x7F7F_7F7F;
     let is_set = (((later & LOW_BITS) + LOW_BITS) | later) >> 7 & 0x0101_0101;
     earlier & !(is_set * 0xFF) | later
+}
+
+/// The same for the first word of a row that can both despawn and skip blending, which add up.
+#[inline(always)]
+pub fn merged_with_flags(earlier: u32, later: u32) -> u32 {
+    merged(earlier, later) | earlier & 0xFF
 }
 
 /// The same for a word of the values of the partition at `position`, given all the words of the later call.

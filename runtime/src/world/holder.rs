@@ -101,7 +101,11 @@ impl<S: Schema> Holder<S> {
     /// Sets the state that the entity starts in, and any values that come with it. The data that only its former state
     /// has is dropped, and what it lacks when it is added takes its defaults.
     pub fn set_state<P: IntoState<S>>(&mut self, state: P) {
-        let (partition, number) = (P::State::PARTITION, state.state().index() as u8);
+        self.put_state(P::State::PARTITION, state.state().index() as u8);
+        state.unpack(self);
+    }
+
+    pub(crate) fn put_state(&mut self, partition: S::Partition, number: u8) {
         if let Some(position) = self.states.iter().position(|(own, _)| *own == partition) {
             let (_, former) = self.states.remove(position);
             for data in S::INFO.archetypes.iter().flat_map(|info| info.of_states) {
@@ -111,7 +115,6 @@ impl<S: Schema> Holder<S> {
             }
         }
         self.states.push((partition, number));
-        state.unpack(self);
     }
 
     /// Each component that belongs to a state of the archetype, and whether that is a state that the holder is in.

@@ -17,6 +17,7 @@ macro_rules! any_const {
 }
 
 mod alone;
+mod blending;
 mod blueprint;
 mod carry;
 mod checks;
@@ -50,6 +51,7 @@ pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
 pub use observe::Observed;
 pub use running::{CommandQueue, Running};
+pub(crate) use take::NewLink;
 
 use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;

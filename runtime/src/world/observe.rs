@@ -135,6 +135,9 @@ impl<S: Schema> World<S> {
                     Request::Despawn(entity) => {
                         state.queue.push(move |world, skipped| skipped.note(world.apply_despawn(entity)))
                     }
+                    Request::SkipBlending(entity) => {
+                        state.queue.push(move |world, skipped| skipped.note(world.skip_blending(entity)))
+                    }
                     Request::Move(entity, partition, to, values) => {
                         let values = state.requests.values(values);
                         state.queue.push(move |world, skipped| {

@@ -127,6 +127,15 @@ impl SystemEmitter<'_> {
             let values = removals.iter().map(|field| field_value(&field.name, &field.value));
             fields.push(Field::built_in("removed", about, quote!(Removed<'a>), quote!(Removed { #(#values),* })));
         }
+        if system.restored {
+            let about = "The entities that have vanished, and those that have come back.";
+            fields.push(Field::built_in(
+                "restored",
+                about,
+                quote!(&'a rt::RestoredEntities),
+                quote!(&structure.restored),
+            ));
+        }
         fields
     }
 

@@ -126,13 +126,16 @@ impl RandomSchema {
         self.lines.push(format!("strict = {}", self.rng.bool()));
     }
 
+    fn is_copied(&self) -> bool {
+        self.features.contains(&"snapshot") || self.features.contains(&"save")
+    }
+
     /// `needs_default` keeps out the types that have none.
     fn field_type(&mut self, needs_default: bool) -> String {
-        let is_copied = self.features.contains(&"snapshot") || self.features.contains(&"save");
         match self.rng.u32(0..20) {
             0 => self.choose("String;Vec<u16>;Option<String>;[String; 2];Vec<glam::Vec3>"),
             1 => self.choose("crate::user::Full;Vec<crate::user::Full>;std::collections::VecDeque<u8>"),
-            2 if !is_copied => {
+            2 if !self.is_copied() => {
                 self.choose(if needs_default { "Option<crate::user::Bare>" } else { "crate::user::Bare" })
             }
             3 if !needs_default => "Entity".into(),
@@ -186,7 +189,13 @@ impl RandomSchema {
                 2 => (self.choose(r#"type = "Option<Entity>";type = "Entity";type = "u8""#), ""),
                 1 if self.one_in(2) => {
                     let span = self.types[2];
-                    (format!("extern = {:?}", self.choose(&format!("crate::user::Full;glam::Vec2;{span}"))), "")
+                    let ty = self.choose(&format!("crate::user::Full;glam::Vec2;{span}"));
+                    let copy = if ty.ends_with("Full") && name.len() % 2 == 0 {
+                        r#"copy = "crate::user::Full::clone""#
+                    } else {
+                        ""
+                    };
+                    (format!("extern = {ty:?}"), copy)
                 }
                 _ => (
                     self.data(self.states_have_defaults && self.of_states.contains(&name)),
@@ -215,7 +224,9 @@ impl RandomSchema {
         self.lines.push("[events]".into());
         for name in self.events.clone() {
             let data = if self.one_in(4) { String::new() } else { self.data(false) };
-            self.item(name, &[data]);
+            // A system that receives an outgoing event needs a copy of it.
+            let extra = ["", "input = true", if self.is_copied() { "outgoing = true" } else { "" }][name.len() % 3];
+            self.item(name, &[data, extra.into()]);
         }
     }
 
@@ -395,6 +406,9 @@ impl RandomSchema {
             String::new()
         });
         let threads = if self.features.contains(&"parallel") { ";parallel = true" } else { "" };
+        if stage.contains("Load") && self.is_copied() && kind % 2 == 0 {
+            keys.push("restored = true".into());
+        }
         keys.extend([stage, self.choose(threads), self.choose(";;;vectorize = true;vectorize = false;every = 2")]);
         keys
     }

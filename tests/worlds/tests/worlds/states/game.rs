@@ -253,3 +253,16 @@ fn a_save_from_before_states_had_data_loses_stale_values_and_gains_missing_ones(
     assert_eq!(report.dropped, ["Wolf.StunLeft"]);
     assert_eq!(wolves.map(|wolf| world.get::<StunLeft>(wolf).map(|it| it.0)), [None, Some(3), Some(9)]);
 }
+
+#[test]
+fn a_level_gives_states_their_data_and_can_override_a_prefabs_state() {
+    let text = "
+        prefabs.dazed = { archetype = 'Wolf', Mode = 'Stunned', StunLeft = 9 }
+        entities = [{ name = 'doe', archetype = 'Deer' }, { prefab = 'dazed' }, { prefab = 'dazed', Mode = 'Circling', Quarry = 'doe' }]
+    ";
+    let mut world = World::default();
+    let added = world.add_level(&ecsgen_runtime::LevelFile::parse("wood.toml", text).unwrap()).unwrap();
+    assert_eq!(diary(&mut world), "enter 9 Loaded");
+    assert_eq!(data_of(&world, added.all()[2]), [Component::Quarry, Component::Route]);
+    assert_eq!(world.get::<Quarry>(added.all()[2]).unwrap().0, added["doe"]);
+}
