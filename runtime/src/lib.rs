@@ -39,6 +39,9 @@ pub mod math;
 
 mod persist;
 
+#[cfg(feature = "inspect")]
+pub mod inspect;
+
 pub use access::{
     Channel, Commands, Dump, Group, LinkedTo, Links, NamedQuery, Query, QueryMut, ReadOnly, Related, RelatedMut, Rows,
     Sender, TableStats, strict, table,
@@ -77,6 +80,8 @@ pub mod internal {
     pub use crate::data::Lerp;
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
+    #[cfg(feature = "inspect")]
+    pub use crate::inspect::internal::*;
     pub use crate::persist::checksum::{Checksummed, Hashing};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
@@ -102,7 +107,7 @@ pub mod internal {
         __require_parallel as require_parallel, __require_serde as require_serde, __row_methods as row_methods,
         __split as split, __views as views,
     };
-    pub use crate::{Entity, Handle, Kind, Reason, Rng, Time};
+    pub use crate::{__monitor as monitor, Entity, Handle, Kind, Reason, Rng, Time};
 
     /// The names that a schema's types are written with.
     pub mod prelude {

@@ -34,7 +34,7 @@ fn each_module_imports_only_those_declared_before_it() {
     let declared =
         root.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
     let modules = Vec::from_iter(declared);
-    assert_eq!(modules.last(), Some(&"persist"));
+    assert_eq!(modules.last(), Some(&"inspect"));
 
     let mut layers = BTreeMap::from_iter(modules.iter().copied().zip(0..));
     for export in root.split("\npub use ").skip(1) {

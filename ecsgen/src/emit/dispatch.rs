@@ -35,6 +35,7 @@ impl Emitter<'_> {
                 type Value = Value;
                 type Stores = Stores;
                 type Extension = #extension;
+                type Monitor = rt::monitor!();
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue
                 #lists

@@ -39,7 +39,7 @@ impl Emitter<'_> {
         quote! {
             pub use super::tables;
             #[doc = " Stands for this schema in the runtime's types."]
-            #[derive(Clone, Copy, Debug)]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
             pub enum Schema {}
             #[doc = " A bag of components that is not in any world."]
             pub type Holder = rt::Holder<Schema>;

@@ -12,6 +12,7 @@ mod names;
 mod persist;
 pub mod print;
 mod queries;
+mod reflect;
 mod relations;
 pub mod root;
 mod schedule;
@@ -99,6 +100,7 @@ impl<'a> Emitter<'a> {
             declared(public("data", "The types that the schema declares.", self.data())),
             private("persist", "The state that is checksummed, copied and saved.", self.persist()),
             nested(public("queries", "The named queries.", self.queries())),
+            private(reflect::MODULE, "What the inspector sees. Only it has this file compiled.", self.reflect()),
             private("schedule", "What each stage runs, and in which order.", self.schedule()),
             public("schema", "The schema itself: its resources, and enums of what it declares.", self.kinds()),
             private("storage", "Where each component, relation and event is kept.", self.storage()),

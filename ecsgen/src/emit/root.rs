@@ -54,7 +54,10 @@ impl Emitter<'_> {
         }
         text += "    )]\n    #[path = \".\"]\n    mod generated {\n";
         for Module { name, public, .. } in modules {
-            text += &format!("        {}mod {name};\n", if *public { "pub " } else { "" });
+            text += &match *name {
+                super::reflect::MODULE => format!("        ::ecsgen_runtime::if_inspected!(mod {name};);\n"),
+                _ => format!("        {}mod {name};\n", if *public { "pub " } else { "" }),
+            };
         }
         text += PRELUDE;
         text += "    }\n\n";

@@ -30,8 +30,9 @@ impl Emitter<'_> {
         let waves = self.plan.waves[id]
             .iter()
             .map(|wave| if let [only] = wave[..] { self.alone(only) } else { self.side_by_side(wave) });
-        let run_if = &self.model.stages[id].run_if;
-        let test = (!run_if.is_empty()).then(|| self.all_hold(run_if)).map(|test| quote!(let is_due = #test;));
+        let (kind, run_if) = (self.stage_kind(id), &self.model.stages[id].run_if);
+        let test = (!run_if.is_empty()).then(|| self.all_hold(run_if));
+        let test = test.map(|test| quote!(let is_due = world.latch_run_if(#kind, #test);));
         quote!(#docs pub fn #name(world: &mut rt::World<Schema>) { #test #(#waves)* })
     }
 

@@ -66,13 +66,16 @@ impl<S: Schema> World<S> {
             type Output = (usize, usize);
 
             fn apply<C: Component<S>>(self) -> (usize, usize) {
+                if !C::REQUIRED_IN.contains(self.1) {
+                    return (0, 0);
+                }
                 (C::Column::ROW_BYTES, C::store(self.0).columns[self.1.index()].allocated_bytes())
             }
         }
 
         let (info, rows) = (S::INFO.owner_of(table), self.structure.rows(table).len());
         let (mut row_bytes, mut allocated_bytes) = (0, self.structure.allocated_bytes(table));
-        for &component in info.required {
+        for component in info.components() {
             let (row, allocated) = S::with_component(component, Bytes(&*self.stores, table));
             (row_bytes, allocated_bytes) = (row_bytes + row, allocated_bytes + allocated);
         }

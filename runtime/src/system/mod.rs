@@ -13,6 +13,8 @@ mod selection;
 mod span;
 mod staged;
 mod state;
+#[cfg(all(feature = "inspect", feature = "parallel"))]
+pub(crate) mod stopwatch;
 mod visit;
 
 pub use descent::{Descent, Origins};

@@ -209,6 +209,8 @@ impl<'a, W, P: Send, F: FnOnce(Running<'a, W, P>) + Send> Tasks for Task<'a, W, 
     fn run(self) {
         if let Some(system) = self.0 {
             let _span = system_span(system.state.name);
+            #[cfg(feature = "inspect")]
+            let _lap = system.state.stopwatch.as_ref().map(super::stopwatch::Stopwatch::lap);
             self.1(system);
         }
     }

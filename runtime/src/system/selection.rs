@@ -95,6 +95,11 @@ impl Selection {
         (0..N).min_by_key(|&position| counts[position]).unwrap_or(0)
     }
 
+    #[cfg(feature = "inspect")]
+    pub(crate) fn rows(&self, table: TableId) -> impl Iterator<Item = usize> {
+        self.0.get(table.index()).into_iter().flat_map(Bits::iter)
+    }
+
     /// Empties the selection.
     pub fn clear(&mut self) {
         self.0.iter_mut().for_each(Bits::clear);

@@ -30,6 +30,8 @@ pub struct SystemState<W, P> {
     pub(crate) skipped: Skipped,
     #[cfg(feature = "parallel")]
     pub(crate) name: &'static str,
+    #[cfg(all(feature = "inspect", feature = "parallel"))]
+    pub(crate) stopwatch: Option<super::stopwatch::Stopwatch>,
     /// Its random numbers.
     pub streams: Streams,
     /// How far it has read each of its logs.
@@ -69,6 +71,8 @@ impl<W, P> SystemState<W, P> {
             skipped: Skipped::default(),
             #[cfg(feature = "parallel")]
             name,
+            #[cfg(all(feature = "inspect", feature = "parallel"))]
+            stopwatch: None,
             streams: Streams { name_hash: name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))), runs: 0 },
             cursors: alloc::vec![0; logs].into(),
             queue: Queue::default(),

@@ -1,7 +1,7 @@
 //! Applying commands.
 
 use super::World;
-use super::schema::Schema;
+use super::schema::{Schema, Waypoint};
 use super::states::Mover;
 use crate::system::{Queue, Request, Skipped};
 use crate::{Kind, Site};
@@ -22,6 +22,9 @@ impl<S: Schema> World<S> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn flush(&mut self, stage: S::Stage) {
+        if !self.reach(Waypoint::Flush(stage)) {
+            return;
+        }
         let systems = &S::INFO.stages[stage.index()].systems;
         let mut position = systems.start;
         while position < systems.end {
@@ -35,6 +38,7 @@ impl<S: Schema> World<S> {
         if const { !S::INFO.relations.is_empty() } && S::INFO.stages[stage.index()].regroups {
             self.regroup();
         }
+        self.reach(Waypoint::Flushed(stage));
     }
 
     #[inline(never)]
@@ -89,6 +93,7 @@ impl<S: Schema> World<S> {
     }
 
     fn apply_commands(&mut self, system: S::System, mut count: usize) {
+        self.reach(Waypoint::Apply(system, count));
         if cfg!(debug_assertions) {
             self.work.site = Some(Site::System(system.name()));
         }
@@ -97,5 +102,6 @@ impl<S: Schema> World<S> {
             count -= 1;
         }
         self.systems[system.index()].skipped = skipped;
+        self.reach(Waypoint::Applied(system));
     }
 }

@@ -62,6 +62,7 @@ pub struct World<S: Schema> {
     pub(crate) last_frame: u64,
     work: Work<S>,
     pub(crate) extension: S::Extension,
+    pub(crate) monitor: S::Monitor,
     /// By the first system of each wave.
     #[cfg(feature = "parallel")]
     waves: Box<[crate::system::Dispatcher]>,
@@ -85,6 +86,7 @@ impl<S: Schema> World<S> {
             last_frame: 0,
             work: Work::default(),
             extension: Default::default(),
+            monitor: Default::default(),
             #[cfg(feature = "parallel")]
             waves: S::INFO.systems.iter().map(|_| Default::default()).collect(),
         };

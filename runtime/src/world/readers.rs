@@ -37,7 +37,7 @@ impl<S: Schema> World<S> {
 
     /// Drops what every reader has passed.
     #[inline]
-    pub(super) fn trim_logs(&mut self) {
+    pub(crate) fn trim_logs(&mut self) {
         for (position, info) in S::INFO.logs.iter().enumerate() {
             if let Some(log) = S::log(&mut self.stores, position).filter(|log| log.start < log.end) {
                 let readers = info.readers.iter().map(|(system, cursor)| (&self.systems[system.index()], *cursor));

@@ -1,6 +1,6 @@
 //! Running one system: whether it is due, what it is lent, and what it has seen afterwards.
 
-use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo};
+use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo, Waypoint};
 use super::{SystemOf, World};
 use crate::Kind;
 use crate::structure::{Allocator, Order, PairKey};
@@ -89,6 +89,9 @@ impl<S: Schema> World<S> {
     /// Returns whether the system is due.
     #[inline(always)]
     fn begin_run(&mut self, system: S::System, condition: bool) -> bool {
+        if !self.reach(Waypoint::Turn(system)) {
+            return false;
+        }
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         let mut count = self.clock.step;
         if info.every > 1 && info.run() != Some(StageRun::Fixed) {
@@ -120,11 +123,12 @@ impl<S: Schema> World<S> {
                 self.structure.update_order(relation.index(), order, [sources, targets]);
             }
         }
-        true
+        self.reach(Waypoint::Run(system))
     }
 
     #[inline(always)]
     fn end_run(&mut self, system: S::System) {
+        self.reach(Waypoint::Ran(system));
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.streams.runs += 1;
         if let Some(PairsInfo { relation, order: Some(Order::ByRow), .. }) = info.pairs {

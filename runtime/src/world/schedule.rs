@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::World;
-use super::schema::{Component, ComponentOp, Extension, Schema, StageRun};
+use super::schema::{Component, ComponentOp, Extension, Schema, StageRun, Waypoint};
 use crate::Time;
 use crate::system::stage_span;
 
@@ -11,9 +11,17 @@ impl<S: Schema> World<S> {
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
-        if S::Extension::intercept(self, None) {
+        if S::Extension::intercept(self, None) || !self.reach(Waypoint::Step) {
             return;
         }
+        self.begin_step();
+        self.run_turns();
+        self.run_stages(StageRun::Fixed);
+        self.end_step();
+    }
+
+    #[inline(always)]
+    pub(crate) fn begin_step(&mut self) {
         if const { !S::INFO.logs.is_empty() } {
             self.release_idle_readers();
         }
@@ -23,8 +31,10 @@ impl<S: Schema> World<S> {
         }
         self.start();
         self.remember_step();
-        self.run_turns();
-        self.run_stages(StageRun::Fixed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_step(&mut self) {
         if const { !S::INFO.logs.is_empty() } {
             self.pass_resting_readers(|system| S::INFO.system(system).run() == Some(StageRun::Fixed));
         }
@@ -136,6 +146,9 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     pub(crate) fn run_stages(&mut self, run: StageRun) {
+        if run == StageRun::Load {
+            self.reach(Waypoint::Resumed);
+        }
         let mut position = 0;
         while position < S::INFO.stages.len() {
             if S::INFO.stages[position].run == run {
@@ -150,6 +163,9 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     pub(super) fn run_one(&mut self, stage: S::Stage) {
+        if !self.reach(Waypoint::Stage(stage)) {
+            return;
+        }
         let _span = stage_span(stage);
         self.on_panic(
             Self::abandon_work,

@@ -16,7 +16,7 @@ impl<S: Schema> World<S> {
 
     /// Tests each condition once, and then runs the exit stages that are due and the enter stages.
     #[inline(always)]
-    pub(super) fn run_turns(&mut self) {
+    pub(crate) fn run_turns(&mut self) {
         if Self::HAS_TURNS {
             self.run_due_turns();
         }

@@ -41,7 +41,7 @@ impl<S: Schema> Default for Work<S> {
 impl<S: Schema> World<S> {
     /// Makes a change, and then applies the commands of the observers that it set off.
     #[inline(always)]
-    pub(super) fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
         self.on_panic(
             Self::abandon_work,
             #[inline(always)]

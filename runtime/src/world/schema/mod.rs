@@ -3,10 +3,12 @@
 mod info;
 mod items;
 mod lookup;
+mod monitor;
 mod probe;
 
 pub use info::*;
 pub use items::*;
+pub use monitor::*;
 pub use probe::*;
 
 use super::{Observed, World};
@@ -37,6 +39,8 @@ pub trait Schema: Sized + 'static {
     type Stores: Default;
     #[doc(hidden)]
     type Extension: Extension<Self>;
+    #[doc(hidden)]
+    type Monitor: Monitor<Self>;
     #[doc(hidden)]
     const INFO: &'static Info<Self>;
     /// False if systems may run on other threads, and some component is not `Send`.

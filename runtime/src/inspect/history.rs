@@ -1,0 +1,233 @@
+//! A snapshot of each recent step, in bounded memory.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use core::fmt;
+use core::ops::RangeInclusive;
+
+use super::Inspectable;
+use crate::world::schema::{Schema, Waypoint};
+use crate::{Kind, Snapshot, Snapshots, World};
+
+/// A snapshot, for a schema that has them.
+pub trait Rewind<S: Schema>: Sized {
+    /// Takes one, in the memory of an old one if there is that.
+    const TAKE: Option<Take<S, Self>>;
+
+    /// Restores it.
+    fn put_into(&self, world: &mut World<S>);
+}
+
+type Take<S, T> = fn(&World<S>, Option<T>) -> T;
+
+impl<S: Snapshots> Rewind<S> for Snapshot<S> {
+    const TAKE: Option<Take<S, Self>> = Some(|world, old| match old {
+        Some(mut snapshot) => {
+            world.snapshot_into(&mut snapshot);
+            snapshot
+        }
+        None => world.snapshot(),
+    });
+
+    fn put_into(&self, world: &mut World<S>) {
+        world.restore(self);
+    }
+}
+
+/// The snapshot of a schema that has none.
+pub enum NoSnapshot {}
+
+impl<S: Schema> Rewind<S> for NoSnapshot {
+    const TAKE: Option<Take<S, Self>> = None;
+
+    fn put_into(&self, _: &mut World<S>) {
+        match *self {}
+    }
+}
+
+/// How much history a world keeps. Whichever limit is reached first drops the oldest step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HistoryLimits {
+    /// Simulated seconds. The default is 5.
+    pub seconds: f64,
+    /// The size of the snapshots, not counting what values own on the heap. The default is 256 MiB.
+    pub bytes: usize,
+}
+
+impl Default for HistoryLimits {
+    fn default() -> Self {
+        Self { seconds: 5.0, bytes: 256 << 20 }
+    }
+}
+
+/// Why a world cannot tell of its past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HistoryError {
+    /// The schema lacks the "snapshot" feature.
+    NoSnapshots,
+    /// The history does not have the step.
+    NotKept(u64),
+    /// The value is `transient` or `derived`.
+    Unsaved,
+    /// A second world is needed, and the resources are neither `Default` nor `Clone`.
+    NoResources,
+}
+
+impl fmt::Display for HistoryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSnapshots => f.write_str("history needs \"snapshot\" in `features` under `[world]` in the schema"),
+            Self::NotKept(step) => write!(f, "step {step} is not in the history"),
+            Self::Unsaved => f.write_str("the history has no `transient` or `derived` values"),
+            Self::NoResources => f.write_str("a second world needs resources that are all `Default`, or all `Clone`"),
+        }
+    }
+}
+
+impl core::error::Error for HistoryError {}
+
+/// The world as a step was about to start, so with the inputs that the game had set for it.
+pub(super) struct Past<S: Inspectable> {
+    pub step: u64,
+    pub snapshot: S::Snapshot,
+    bytes: usize,
+}
+
+pub(super) struct History<S: Inspectable> {
+    limits: HistoryLimits,
+    /// Of consecutive steps.
+    pub steps: VecDeque<Past<S>>,
+    bytes: usize,
+}
+
+impl<S: Inspectable> History<S> {
+    fn at(&self, step: u64) -> Option<&Past<S>> {
+        self.steps.get(usize::try_from(step.checked_sub(self.steps.front()?.step)?).ok()?)
+    }
+
+    fn add(&mut self, world: &World<S>, bytes: usize, old: Option<S::Snapshot>) {
+        if let Some(take) = S::Snapshot::TAKE {
+            self.steps.push_back(Past { step: world.clock.step, snapshot: take(world, old), bytes });
+            self.bytes += bytes;
+        }
+    }
+
+    /// Makes the present the last step, and leaves room for the one after it, which going back has to keep.
+    fn keep(&mut self, world: &World<S>) {
+        let (step, bytes, mut old) = (world.clock.step, world.snapshot_bytes(), None);
+        let most_steps = (self.limits.seconds * S::INFO.tick_rate) as usize;
+        loop {
+            let is_full = self.steps.len() >= most_steps || self.bytes + 2 * bytes > self.limits.bytes;
+            let dropped = match self.steps.back() {
+                // The game has gone back, or has loaded another time.
+                Some(last) if last.step + 1 != step => self.steps.pop_back(),
+                Some(_) if is_full => self.steps.pop_front(),
+                None if is_full => return,
+                _ => return self.add(world, bytes, old),
+            };
+            self.bytes -= dropped.as_ref().map_or(0, |past| past.bytes);
+            // The memory of a larger one would stay, uncounted.
+            old = dropped.filter(|past| past.bytes <= bytes).map(|past| past.snapshot);
+        }
+    }
+
+    /// Whether the present follows the last step, and has no snapshot yet.
+    fn leads_to(&self, world: &World<S>) -> bool {
+        self.steps.back().is_some_and(|last| last.step + 1 == world.clock.step) && !world.is_mid_step()
+    }
+}
+
+impl<S: Inspectable> World<S> {
+    /// Takes a snapshot at the start of each step from here on. It drops any history that there was.
+    ///
+    /// # Errors
+    /// If the schema has no snapshots.
+    pub fn keep_history(&mut self, limits: HistoryLimits) -> Result<(), HistoryError> {
+        S::Snapshot::TAKE.ok_or(HistoryError::NoSnapshots)?;
+        self.monitor.history = Some(Box::new(History { limits, steps: VecDeque::new(), bytes: 0 }));
+        self.start_listening();
+        Ok(())
+    }
+
+    /// Frees the history, and keeps no more.
+    pub fn drop_history(&mut self) {
+        self.monitor.history = None;
+    }
+
+    /// The size of the history as its limit counts it, if one is being kept.
+    pub fn history_bytes(&self) -> Option<usize> {
+        self.monitor.history.as_ref().map(|history| history.bytes)
+    }
+
+    /// The steps that [`go_to_step`](Self::go_to_step) can reach.
+    pub fn history_steps(&self) -> Option<RangeInclusive<u64>> {
+        let history = self.monitor.history.as_ref()?;
+        Some(history.steps.front()?.step..=history.steps.back()?.step + u64::from(history.leads_to(self)))
+    }
+
+    /// [Restores](Self::restore) the world as it was when this many steps were complete. The later ones can still be
+    /// gone to, until the game goes on from here.
+    ///
+    /// # Errors
+    /// If the history does not have the step.
+    pub fn go_to_step(&mut self, step: u64) -> Result<(), HistoryError> {
+        let is_kept = self.history_steps().is_some_and(|steps| steps.contains(&step));
+        let mut history = self.monitor.history.take_if(|_| is_kept).ok_or(HistoryError::NotKept(step))?;
+        if history.leads_to(self) {
+            history.add(self, self.snapshot_bytes(), None);
+        }
+        history.at(step).into_iter().for_each(|past| past.snapshot.put_into(self));
+        self.monitor.history = Some(history);
+        Ok(())
+    }
+
+    /// Another world, as this one was when this many steps were complete. Its unsaved state has its defaults.
+    ///
+    /// # Errors
+    /// If the history does not have the step, or no second set of resources can be made.
+    pub fn world_at(&self, step: u64) -> Result<Self, HistoryError> {
+        let history = self.monitor.history.as_ref();
+        let (mut world, take) = (self.twin()?, S::Snapshot::TAKE.ok_or(HistoryError::NoSnapshots)?);
+        match history.and_then(|history| history.at(step)) {
+            Some(past) => past.snapshot.put_into(&mut world),
+            None if step == self.clock.step && !self.is_mid_step() => take(self, None).put_into(&mut world),
+            None => return Err(HistoryError::NotKept(step)),
+        }
+        Ok(world)
+    }
+
+    /// An empty world to restore into. Defaults come first, since a clone may share something outside with this one.
+    pub(super) fn twin(&self) -> Result<Self, HistoryError> {
+        let resources = S::RESOURCES.default.map(|default| default());
+        let resources = resources.or_else(|| S::RESOURCES.clone.map(|clone| clone(&self.resources)));
+        resources.map(Self::new).ok_or(HistoryError::NoResources)
+    }
+
+    pub(super) fn keep_step(&mut self, waypoint: &Waypoint<S>) {
+        if let Some(mut history) = self.monitor.history.take_if(|_| matches!(waypoint, Waypoint::Step)) {
+            history.keep(self);
+            self.monitor.history = Some(history);
+        }
+    }
+
+    /// An upper estimate. A world's capacity stands in for that of the copy, which grows in the same way.
+    fn snapshot_bytes(&self) -> usize {
+        /// For each slot: the slot itself, a place in the index of an optional component, and the lists of a relation.
+        const SLOT: usize = 8;
+        const OPTIONAL: usize = 4;
+        const RELATION: usize = 48;
+
+        let (catalog, structure) = (self.catalog(), &self.structure);
+        let (slots, tables) = (structure.slot_count(), self.tables().map(|table| table.allocated_bytes));
+        let optional = S::Component::ALL.iter().zip(&catalog.components).map(|(component, entry)| {
+            let holders = structure.optional(component.index()).entities().len();
+            holders * (entry.bytes + OPTIONAL) + holders.min(1) * slots * OPTIONAL
+        });
+        let relations = catalog.relations.iter().enumerate();
+        let relations =
+            relations.map(|(index, entry)| slots.max(structure.graph(index).len()) * (entry.bytes + RELATION));
+        let fixed = size_of::<S::Snapshot>() + size_of::<S::Stores>() + slots * SLOT;
+        tables.chain(optional).chain(relations).sum::<usize>() + fixed
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading, comparing and editing values of one type. Generated code builds a mirror for each out of those of its parts.
+//!
+//! Mirrors are values and not a trait of the type, because a foreign type may have several spellings in one schema.
+
+mod leaves;
+mod lists;
+mod records;
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+pub use leaves::LacksEq;
+pub use records::{Choice, Fields, Way};
+
+use super::{Datum, Edit, EditError, Key};
+use crate::structure::Structure;
+
+/// How many items of a list are read, where not all are needed.
+pub(super) const EXCERPT: usize = 16;
+
+/// Knows the parts of a `T`.
+pub struct Mirror<T>(pub(super) Arc<dyn Reflect<T>>);
+
+impl<T> Mirror<T> {
+    fn new(reflect: impl Reflect<T> + 'static) -> Self {
+        Self(Arc::new(reflect))
+    }
+}
+
+/// An edit that has been checked, and cannot fail. So a refused one never borrows a watched value mutably.
+pub(super) type Checked<T> = Box<dyn FnOnce(&mut T)>;
+
+pub(super) trait Reflect<T>: Send + Sync {
+    /// The part at `path`, with at most `limit` items of each list.
+    fn read(&self, value: &T, path: &[Key], limit: usize) -> Option<Datum>;
+
+    /// Reports the smallest parts that differ.
+    fn compare(&self, values: [&T; 2], comparison: &mut Comparison);
+
+    fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError>;
+
+    fn parse(&self, _text: &str, _structure: &Structure) -> Result<T, EditError> {
+        Err(EditError::Unsupported)
+    }
+}
+
+/// A comparison of two values that is under way.
+pub(super) struct Comparison {
+    path: Vec<Key>,
+    pub found: Vec<(Vec<Key>, [Option<Datum>; 2])>,
+    /// How many differences are wanted.
+    pub limit: usize,
+}
+
+impl Comparison {
+    pub fn new(limit: usize) -> Self {
+        Self { path: Vec::new(), found: Vec::new(), limit }
+    }
+
+    fn within<T>(&mut self, key: Key, mirror: &Mirror<T>, values: [Option<&T>; 2]) {
+        self.path.push(key);
+        self.of(mirror, values);
+        self.path.pop();
+    }
+
+    /// Compares two values, either of which may be absent.
+    pub fn of<T>(&mut self, mirror: &Mirror<T>, values: [Option<&T>; 2]) {
+        match values {
+            [Some(ours), Some(theirs)] => mirror.0.compare([ours, theirs], self),
+            [None, None] => {}
+            _ => self.report(&*mirror.0, values),
+        }
+    }
+
+    fn report<T>(&mut self, mirror: &dyn Reflect<T>, values: [Option<&T>; 2]) {
+        if self.found.len() < self.limit {
+            self.found.push((self.path.clone(), values.map(|value| mirror.read(value?, &[], EXCERPT))));
+        }
+    }
+}
+
+fn replace_with<T: 'static>(new: T) -> Checked<T> {
+    Box::new(move |value| *value = new)
+}

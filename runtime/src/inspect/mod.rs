@@ -1,0 +1,136 @@
+//! Looking into a running world, without a user interface. `ecsgen-inspector` draws what is here.
+//!
+//! The `inspect` feature adds these methods to every [`World`]:
+//!
+//! | To | Call |
+//! |---|---|
+//! | List entities | [`list_entities`](World::list_entities) |
+//! | Read and change any value | [`items_of`](World::items_of), [`read_spot`](World::read_spot), [`edit_spot`](World::edit_spot) |
+//! | Run one system at a time | [`step_system`](World::step_system) |
+//! | Time systems and flushes | [`start_profiling`](World::start_profiling) |
+//! | See events and skipped commands | [`start_journal`](World::start_journal) |
+//! | Go back, and ask who changed a value | [`keep_history`](World::keep_history), [`last_change`](World::last_change) |
+//! | Compare worlds | [`differences`](World::differences), [`replay_against`](World::replay_against) |
+
+mod blame;
+mod catalog;
+mod datum;
+mod differences;
+mod history;
+mod journal;
+mod listing;
+mod mirror;
+mod profile;
+mod rows;
+mod spot;
+mod stepping;
+mod values;
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::fmt::Debug;
+use core::panic::AssertUnwindSafe;
+use std::sync::OnceLock;
+
+pub use blame::{Cause, Change};
+pub use datum::{Datum, Edit, EditError};
+pub use differences::{Desync, Difference};
+pub use history::{HistoryError, HistoryLimits};
+pub use journal::{Journal, SentEvent, SkippedCommands};
+pub use listing::{Filter, Listing, state_names};
+pub use profile::{Figures, Looping, Profile, Sample};
+pub use spot::{Item, Key, Spot};
+pub use stepping::Work;
+
+use crate::World;
+use crate::world::schema::{Abilities, Monitor, Schema, Waypoint};
+use catalog::Catalog;
+
+/// What generated code uses.
+pub(crate) mod internal {
+    pub use super::catalog::{Catalog, Role};
+    pub use super::history::NoSnapshot;
+    pub use super::mirror::{Choice, Fields, LacksEq, Mirror, Way};
+    pub use super::rows::{RowSource, Visits};
+    pub use super::{Inspectable, Inspection, Looping};
+    pub use crate::{__opaque as opaque, __way as way};
+}
+
+/// A schema whose worlds can be inspected, which with the `inspect` feature is every schema.
+pub trait Inspectable: Schema<Monitor = Inspection<Self>> + Copy + Debug + Eq {
+    #[doc(hidden)]
+    type Snapshot: history::Rewind<Self>;
+    #[doc(hidden)]
+    const RESOURCES: Abilities<Self::Resources>;
+
+    #[doc(hidden)]
+    fn describe(catalog: &mut Catalog<Self>);
+}
+
+/// What a world keeps for an inspector.
+#[doc(hidden)]
+pub struct Inspection<S: Inspectable> {
+    /// It holds only function pointers, and never changes.
+    catalog: AssertUnwindSafe<OnceLock<Arc<Catalog<S>>>>,
+    /// A pointer, so that what listens is compiled only for a world that starts it.
+    listener: Option<fn(&mut World<S>, &Waypoint<S>)>,
+    stepping: Option<Box<stepping::Stepping<S>>>,
+    profile: Option<Box<Profile<S>>>,
+    journal: Option<Box<Journal<S>>>,
+    history: Option<Box<history::History<S>>>,
+    trail: Option<Box<blame::Trail<S>>>,
+}
+
+impl<S: Inspectable> Default for Inspection<S> {
+    fn default() -> Self {
+        let catalog = Default::default();
+        Self { catalog, listener: None, stepping: None, profile: None, journal: None, history: None, trail: None }
+    }
+}
+
+impl<S: Inspectable> Monitor<S> for Inspection<S> {
+    #[inline]
+    fn reach(world: &mut World<S>, waypoint: Waypoint<S>) -> bool {
+        if world.monitor.stepping.as_ref().map(|it| it.gate).is_some_and(|gate| !gate(world, &waypoint)) {
+            return false;
+        }
+        if let Some(listener) = world.monitor.listener {
+            listener(world, &waypoint);
+        }
+        true
+    }
+
+    #[inline]
+    fn latch(&mut self, stage: S::Stage, holds: bool) -> bool {
+        self.stepping.as_mut().map_or(holds, |stepping| stepping.latch(stage, holds))
+    }
+}
+
+impl<S: Inspectable> World<S> {
+    fn catalog(&self) -> &Arc<Catalog<S>> {
+        self.monitor.catalog.get_or_init(|| Arc::new(Catalog::new()))
+    }
+
+    fn start_listening(&mut self) {
+        self.monitor.listener = Some(|world, waypoint| {
+            world.keep_step(waypoint);
+            world.follow_trail(waypoint);
+            world.write_journal(waypoint);
+            world.measure(waypoint);
+        });
+    }
+}
+
+/// The monitor of the schema `Self`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __monitor {
+    () => { $crate::internal::Inspection<Self> };
+}
+
+/// Keeps its items only with the `inspect` feature.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_inspected {
+    ($($item:tt)*) => { $($item)* };
+}

@@ -1,0 +1,179 @@
+//! Running a step one system at a time.
+//!
+//! A stage is one generated function. It is entered once for each of its systems, behind a gate that turns away the
+//! others and the flushes, so a step that is taken in pieces runs the very code that `tick` does.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::Inspectable;
+use super::rows::Visits;
+use crate::world::schema::{Extension, StageRun, Waypoint};
+use crate::{Kind, World};
+
+/// A piece of a stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Work<S: Inspectable> {
+    /// A system or an observer.
+    System(S::System),
+    /// The applying of a stage's commands, with the observers that they set off.
+    Flush(S::Stage),
+}
+
+impl<S: Inspectable> fmt::Display for Work<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::System(system) => f.write_str(system.name()),
+            Self::Flush(stage) => write!(f, "flush of {}", stage.name()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Task<S: Inspectable> {
+    /// Test the conditions of the enter and exit stages.
+    Turns,
+    Stage(S::Stage),
+    System(S::Stage, S::System),
+    Flush(S::Stage),
+    EndStage,
+}
+
+/// A step that has begun and not ended.
+pub(super) struct Stepping<S: Inspectable> {
+    /// A pointer, so that it is compiled only for a world that steps.
+    pub gate: fn(&mut World<S>, &Waypoint<S>) -> bool,
+    tasks: VecDeque<Task<S>>,
+    /// `None` between two calls.
+    running: Option<Task<S>>,
+    has_run: bool,
+    /// The stages that the running [`Task::Turns`] has found due.
+    turned: Vec<S::Stage>,
+    /// The present stage's `run_if`, once it has been tested.
+    is_due: Option<bool>,
+    /// How many calls of `step_system` it has had.
+    pub calls: usize,
+}
+
+impl<S: Inspectable> Stepping<S> {
+    pub fn latch(&mut self, stage: S::Stage, holds: bool) -> bool {
+        match self.running {
+            Some(Task::System(running, _)) if running == stage => *self.is_due.get_or_insert(holds),
+            _ => holds,
+        }
+    }
+
+    fn put_first(&mut self, tasks: Vec<Task<S>>) {
+        tasks.into_iter().rev().for_each(|task| self.tasks.push_front(task));
+    }
+}
+
+impl<S: Inspectable> World<S> {
+    /// Runs the next system that is due, or the next flush that has commands, and returns which. When the step has no
+    /// more of them it ends the step, and returns `None`. The world is then as one [`tick`](Self::tick) would leave it.
+    ///
+    /// A `tick` in the middle of a step runs the rest of it, and a restore or a load gives it up. Take no snapshot or
+    /// save there. While the world is recording, this runs a whole step.
+    pub fn step_system(&mut self) -> Option<Work<S>> {
+        if !self.is_mid_step() {
+            if S::Extension::intercept(self, None) {
+                return None;
+            }
+            self.reach(Waypoint::Step);
+            self.begin_step();
+            let fixed = S::INFO.stages.iter().filter(|info| info.run == StageRun::Fixed);
+            let tasks = [Task::Turns].into_iter().chain(fixed.flat_map(|info| [Task::Stage(info.stage), Task::Turns]));
+            let (gate, tasks, turned) = (Self::gate, tasks.collect(), Vec::new());
+            let stepping = Stepping { gate, tasks, running: None, has_run: false, turned, is_due: None, calls: 0 };
+            self.monitor.stepping = Some(Box::new(stepping));
+        }
+        let give_up = |world: &mut Self| {
+            world.monitor.stepping = None;
+            world.abandon_work();
+        };
+        let work = self.on_panic(give_up, Self::run_tasks);
+        if work.is_none() {
+            self.monitor.stepping = None;
+            self.end_step();
+        }
+        work
+    }
+
+    /// Whether [`step_system`](Self::step_system) has begun a step that has not ended.
+    pub fn is_mid_step(&self) -> bool {
+        self.monitor.stepping.is_some()
+    }
+
+    fn run_tasks(&mut self) -> Option<Work<S>> {
+        self.monitor.stepping.as_mut()?.calls += 1;
+        loop {
+            let stepping = self.monitor.stepping.as_mut()?;
+            let task = stepping.tasks.pop_front()?;
+            (stepping.running, stepping.has_run) = (Some(task), false);
+            let next = self.run_task(task);
+            let stepping = self.monitor.stepping.as_mut()?;
+            stepping.running = None;
+            stepping.put_first(next);
+            match task {
+                Task::System(_, system) if stepping.has_run => return Some(Work::System(system)),
+                Task::Flush(stage) if stepping.has_run => return Some(Work::Flush(stage)),
+                Task::EndStage => stepping.is_due = None,
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns the tasks that it stands for.
+    fn run_task(&mut self, task: Task<S>) -> Vec<Task<S>> {
+        let mut next = Vec::new();
+        match task {
+            Task::Turns => {
+                self.run_turns();
+                next.extend(self.monitor.stepping.iter_mut().flat_map(|it| it.turned.drain(..)).map(Task::Stage));
+            }
+            Task::Stage(stage) => {
+                self.reach(Waypoint::Stage(stage));
+                for &system in &S::System::ALL[S::INFO.stages[stage.index()].systems.clone()] {
+                    let is_exclusive = matches!(self.catalog().systems[system.index()].1, Visits::World);
+                    next.extend(is_exclusive.then_some(Task::Flush(stage)));
+                    next.push(Task::System(stage, system));
+                }
+                next.extend([Task::Flush(stage), Task::EndStage]);
+            }
+            Task::System(stage, _) => S::run_stage(self, stage),
+            Task::Flush(stage) => self.flush(stage),
+            Task::EndStage => self.trim_logs(),
+        }
+        next
+    }
+
+    fn gate(&mut self, waypoint: &Waypoint<S>) -> bool {
+        let Some(stepping) = &mut self.monitor.stepping else { return true };
+        match (stepping.running, waypoint) {
+            (Some(Task::Turns), &Waypoint::Stage(stage)) => {
+                stepping.turned.push(stage);
+                return false;
+            }
+            (Some(Task::System(stage, system)), &Waypoint::Turn(other)) => {
+                return other == system || S::INFO.system(other).stage != Some(stage);
+            }
+            (Some(Task::System(stage, _)), &Waypoint::Flush(other)) => return other != stage,
+            (Some(Task::System(..)), Waypoint::Run(_)) | (Some(Task::Flush(_)), Waypoint::Apply(..)) => {
+                stepping.has_run = true;
+            }
+            (None, Waypoint::Step) => {
+                while self.step_system().is_some() {}
+                return false;
+            }
+            (None, Waypoint::Resumed) => {
+                self.monitor.stepping = None;
+                self.systems.iter_mut().for_each(|system| system.abandon_run());
+            }
+            _ => {}
+        }
+        true
+    }
+}
