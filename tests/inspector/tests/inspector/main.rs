@@ -1,0 +1,9 @@
+//! `ecsgen_runtime::inspect` by itself, and the panel through egui_kittest.
+
+mod comparing;
+mod farm;
+mod history;
+mod panel;
+mod plain;
+mod running;
+mod values;

@@ -1,0 +1,135 @@
+//! Stepping by system, the profile and the journal.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use ecsgen_runtime::Threading;
+use ecsgen_runtime::inspect::{Looping, Work};
+
+use crate::farm::ecs::*;
+use crate::farm::{CLOSING, Farm, farm, run};
+
+fn step_by_system(world: &mut World) -> Vec<String> {
+    std::iter::from_fn(|| world.step_system()).map(|work| work.to_string()).collect()
+}
+
+#[test]
+fn a_step_by_systems_is_a_tick() {
+    let (mut whole, mut pieces) = (farm().world, farm().world);
+    for step in 0..12 {
+        whole.tick();
+        let works = step_by_system(&mut pieces).join(", ");
+        assert_eq!(pieces.save().unwrap(), whole.save().unwrap(), "step {step}");
+        let night = "see_health, see_papers, see_paces, listen";
+        // The gate closes in the middle of its stage, whose `run_if` has been tested by then.
+        let expected = match step {
+            0 => "walk, grow, suffer, breed, flush of Morning, roll_call, close_gate, shear",
+            CLOSING => "walk, grow, suffer, roll_call, close_gate, shear, flush of Noon, count_dusks",
+            7 => "walk, grow, suffer, roll_call",
+            _ => continue,
+        };
+        assert_eq!(works, format!("{expected}, {night}"));
+    }
+}
+
+#[test]
+fn commands_wait_for_their_flush_and_a_tick_ends_the_step() {
+    let (mut whole, mut world) = (farm().world, farm().world);
+    whole.tick();
+    while world.step_system() != Some(Work::System(System::Breed)) {}
+    assert!(world.is_mid_step() && world.count::<Dog>() == 1);
+    world.tick();
+    assert!(!world.is_mid_step());
+    assert_eq!(world.save().unwrap(), whole.save().unwrap());
+}
+
+#[test]
+fn a_restore_gives_up_the_step() {
+    let (mut whole, mut world) = (farm().world, farm().world);
+    let snapshot = world.snapshot();
+    while world.step_system() != Some(Work::System(System::Breed)) {}
+    world.restore(&snapshot);
+    [&mut whole, &mut world].into_iter().for_each(|world| world.tick());
+    assert_eq!(world.checksum(), whole.checksum());
+}
+
+#[test]
+fn a_recording_gets_whole_steps() {
+    let mut world = farm().world;
+    world.start_recording().unwrap();
+    assert_eq!((world.step_system(), world.time().step), (None, 1));
+    let mut replayed = World::default();
+    replayed.replay(&world.finish_recording().unwrap()).unwrap();
+    assert_eq!(replayed.checksum(), world.checksum());
+}
+
+/// A microsecond passes on a thread each time that it looks.
+fn counting_clock() -> Duration {
+    thread_local!(static READINGS: Cell<u64> = const { Cell::new(0) });
+    Duration::from_micros(READINGS.replace(READINGS.get() + 1))
+}
+
+#[test]
+fn the_profile_has_times_rows_and_loops() {
+    let Farm { mut world, .. } = farm();
+    world.set_threading(Threading::Always);
+    world.start_profiling_with(counting_clock);
+    run(&mut world, 5);
+    let profile = world.profile().unwrap();
+    let rows = |work| Vec::from_iter(profile.of(work).samples.iter().map(|sample| sample.rows));
+    for (system, expected) in [
+        (System::Walk, &[4, 5, 5, 5, 5][..]),
+        (System::Grow, &[3, 3, 3, 3, 2]),
+        (System::Suffer, &[1, 1, 1, 1, 2]),
+        (System::Breed, &[0, 0]),
+        (System::SeeHealth, &[3, 1, 1, 1, 1]),
+        (System::SeePaces, &[1, 0, 0, 0, 0]),
+        (System::TakeFright, &[1]),
+    ] {
+        assert_eq!(rows(Work::System(system)), expected, "{system:?}");
+        // Those that run side by side have only their own time, as the others do.
+        assert_eq!(profile.of(Work::System(system)).longest_time(), Duration::from_micros(1), "{system:?}");
+    }
+    assert_eq!(rows(Work::Flush(Stage::Morning)), [1, 0, 0, 0, 1]);
+    assert_eq!(rows(Work::Flush(Stage::Noon)), [0, 0, 0, 3, 2], "two moves, and once an observer's insert");
+    assert!(matches!(profile.of(Work::System(System::Suffer)).looping, Looping::Scalar(why) if !why.is_empty()));
+    let table = profile.to_string();
+    let line = |name| table.lines().find(|line| line.starts_with(name)).unwrap().split_whitespace().collect::<Vec<_>>();
+    assert_eq!(line("walk"), ["walk", "1.0", "1.0", "5", "vectorised"]);
+
+    run(&mut world, 200);
+    assert_eq!(world.finish_profiling().unwrap().of(Work::System(System::Walk)).samples.len(), 120);
+}
+
+#[test]
+fn the_journal_has_events_and_skipped_commands() {
+    let Farm { mut world, sheep, dog } = farm();
+    world.start_journal();
+    world.despawn(dog).unwrap();
+    world.resources.stray.0 = Some(dog);
+    world.send(Bleat { from: sheep[2] });
+    run(&mut world, 2);
+    let bleats = |world: &World| {
+        let (_, events) = world.journal().unwrap().events().find(|(name, _)| *name == "Bleat").unwrap();
+        Vec::from_iter(events.iter().map(|event| format!("{} {}", event.step, event.value)))
+    };
+    assert_eq!(bleats(&world), ["0 (from: 2v1)", "0 (from: 0v1)", "1 (from: 0v1)"]);
+    let skipped = Vec::from_iter(world.journal().unwrap().skipped().iter().map(|it| (it.step, it.system, it.count)));
+    assert_eq!(skipped, [(0, System::Breed, 1)]);
+    run(&mut world, 100);
+    assert_eq!(bleats(&world).len(), 64);
+}
+
+#[test]
+fn a_watched_world_goes_the_same_way_and_can_still_be_sent() {
+    let (mut plain, mut watched) = (farm().world, farm().world);
+    watched.start_journal();
+    watched.start_profiling();
+    watched.keep_history(Default::default()).unwrap();
+    run(&mut plain, 20);
+    let watched = std::thread::spawn(move || {
+        run(&mut watched, 20);
+        watched
+    });
+    assert_eq!(watched.join().unwrap().save().unwrap(), plain.save().unwrap());
+}
