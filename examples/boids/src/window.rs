@@ -7,14 +7,14 @@ use macroquad::prelude::*;
 /// How much more than the sky fits in the window.
 const MARGIN: f32 = 1.15;
 
-pub fn play(mut world: World) {
-    open("Boids", "up, down: see farther or less far", move |elapsed| {
+pub fn play(world: World) {
+    open("Boids", "up, down: see farther or less far", world, move |world, elapsed| {
         let steps = f32::from(is_key_pressed(KeyCode::Up)) - f32::from(is_key_pressed(KeyCode::Down));
         world.resources.sky.sight = (world.resources.sky.sight + steps * 0.5).clamp(0.0, 6.0);
         world.update(elapsed);
-        world.ids::<Boid>().for_each(|boid| draw_bird(&world, boid.entity(), 4.0, SKYBLUE));
-        world.ids::<Hawk>().for_each(|hawk| draw_bird(&world, hawk.entity(), 11.0, ORANGE));
-        crate::summary(&world)
+        world.ids::<Boid>().for_each(|boid| draw_bird(world, boid.entity(), 4.0, SKYBLUE));
+        world.ids::<Hawk>().for_each(|hawk| draw_bird(world, hawk.entity(), 11.0, ORANGE));
+        crate::summary(world)
     });
 }
 

@@ -4,7 +4,7 @@
 pub mod window;
 
 use std::fmt::{self, Display};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 
 const DEFAULT_TICKS: u64 = 600;
 
@@ -46,11 +46,29 @@ impl Summary {
 
     /// Prints the lines, and then the world's checksum.
     pub fn print(&self, checksum: u64) {
-        match writeln!(io::stdout(), "{self}checksum {checksum:016x}") {
+        match print_line(&format!("{self}checksum {checksum:016x}")) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => fail(format!("cannot print the summary: {error}")),
             _ => {}
         }
     }
+}
+
+#[cfg(not(all(target_family = "wasm", not(feature = "window"))))]
+fn print_line(line: &str) -> io::Result<()> {
+    use io::Write;
+    writeln!(io::stdout(), "{line}")
+}
+
+/// A wasm module has no standard output. `.ci/cross` supplies this function instead.
+#[cfg(all(target_family = "wasm", not(feature = "window")))]
+fn print_line(line: &str) -> io::Result<()> {
+    #[link(wasm_import_module = "host")]
+    unsafe extern "C" {
+        fn print(text: *const u8, length: usize);
+    }
+    // SAFETY: the host only reads those bytes.
+    unsafe { print(line.as_ptr(), line.len()) };
+    Ok(())
 }
 
 impl Display for Summary {

@@ -10,13 +10,13 @@ const VIEW_WIDTH: f32 = 700.0;
 /// At their true size, fish would be single pixels.
 const PIXELS_PER_SCALE: f32 = 5.0;
 
-pub fn play(mut world: World) {
-    open("Feeding Frenzy", "up, down: double or halve the fish", move |elapsed| {
+pub fn play(world: World) {
+    open("Feeding Frenzy", "up, down: double or halve the fish", world, move |world, elapsed| {
         let wanted = &mut world.resources.controls.desired_fish;
         *wanted = scaled_by_keys(*wanted, KeyCode::Up, KeyCode::Down).clamp(*FISH_RANGE.start(), *FISH_RANGE.end());
         world.update(elapsed);
-        draw(&world);
-        crate::summary(&world)
+        draw(world);
+        crate::summary(world)
     });
 }
 

@@ -6,12 +6,12 @@ use predator_prey::ecs::{Entity, Hunting, Position, Predator, Prey, World};
 
 const MAX_ANIMALS: u32 = 128_000;
 
-pub fn play(mut world: World) {
-    open("Predator and prey", "up, down: prey   right, left: predators", move |elapsed| {
-        follow_keys(&mut world);
+pub fn play(world: World) {
+    open("Predator and prey", "up, down: prey   right, left: predators", world, move |world, elapsed| {
+        follow_keys(world);
         world.update(elapsed);
-        draw(&world);
-        crate::summary(&world)
+        draw(world);
+        crate::summary(world)
     });
 }
 

@@ -10,9 +10,9 @@ use tower_defence::map;
 
 const KEYS: &str = "click: build   1, 2, 3: arrow, frost, flame   space: pause   S: save";
 
-pub fn play(mut world: World, save: Option<PathBuf>) {
+pub fn play(world: World, save: Option<PathBuf>) {
     let (mut ammo, mut last_save) = (Ammo::Arrow, "none".to_owned());
-    open("Tower defence", KEYS, move |elapsed| {
+    open("Tower defence", KEYS, world, move |world, elapsed| {
         let tile_size = (screen_width() / map::SIZE.x as f32).min(screen_height() / map::SIZE.y as f32);
         while let Some(key) = get_char_pressed() {
             match key {
@@ -20,16 +20,16 @@ pub fn play(mut world: World, save: Option<PathBuf>) {
                 '2' => ammo = Ammo::Frost,
                 '3' => ammo = Ammo::Flame,
                 ' ' => world.set_paused(!world.is_paused()),
-                's' | 'S' => last_save = try_to_save(&world, save.as_ref()),
+                's' | 'S' => last_save = try_to_save(world, save.as_ref()),
                 _ => {}
             }
         }
         if is_mouse_button_pressed(MouseButton::Left) {
-            build(&mut world, ammo, (::glam::Vec2::from(mouse_position()) / tile_size).floor().as_ivec2());
+            build(world, ammo, (::glam::Vec2::from(mouse_position()) / tile_size).floor().as_ivec2());
         }
         world.update(elapsed);
-        draw(&world, tile_size);
-        crate::summary(&world).line("building", format!("{ammo:?}")).line("last save", &last_save)
+        draw(world, tile_size);
+        crate::summary(world).line("building", format!("{ammo:?}")).line("last save", &last_save)
     });
 }
 
