@@ -15,19 +15,24 @@ The game depends on ecsgen's two crates, so say where they are with --path or --
 
 Examples:
   ecsgen new my-game --path ~/src/ecsgen
+  ecsgen new my-game --path ~/src/ecsgen --window
   ecsgen new my-game --git file:///srv/git/ecsgen";
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("Cargo.toml", include_str!("../../templates/new/Cargo.toml.tera")),
     (".gitignore", "/target\n"),
     ("build.rs", include_str!("../../templates/new/build.rs.tera")),
     ("ecs.toml", include_str!("../../templates/new/ecs.toml.tera")),
-    ("src/main.rs", include_str!("../../templates/new/main.rs.tera")),
     ("src/systems.rs", include_str!("../../templates/new/systems.rs.tera")),
 ];
+const TERMINAL_MAIN: &str = include_str!("../../templates/new/main.rs.tera");
+const WINDOW_MAIN: &str = include_str!("../../templates/new/window.rs.tera");
+/// The end of either.
+const TESTS: &str = include_str!("../../templates/new/tests.rs.tera");
 
 /// The names that Cargo refuses for a program, and those of the crates that the game uses.
 const TAKEN_NAMES: &str = "alloc build core deps ecsgen ecsgen-runtime examples incremental proc-macro std test";
+const TAKEN_BY_WINDOW: &str = "ecsgen-inspector macroquad";
 
 /// Create a small game that runs as it stands
 #[derive(Args)]
@@ -38,6 +43,9 @@ pub struct Arguments {
     directory: PathBuf,
     #[command(flatten)]
     origin: Origin,
+    /// Draw in a macroquad window, take keys, and open the inspector on F1
+    #[arg(long)]
+    window: bool,
 }
 
 #[derive(Args)]
@@ -60,6 +68,10 @@ impl Arguments {
         let mut context = Context::new();
         context.insert("runtime", &self.origin.dependency("runtime").map_err(terminal::fail)?);
         context.insert("generator", &self.origin.dependency("ecsgen").map_err(terminal::fail)?);
+        context.insert("window", &self.window);
+        if self.window {
+            context.insert("inspector", &self.origin.dependency("runtime/inspector").map_err(terminal::fail)?);
+        }
         self.write(context).map_err(|error| terminal::fail(format!("cannot create `{shown}`: {error}")))?;
         terminal::note(format!("created `{shown}`; `cargo run` there plays it, and ecs.toml is its schema"));
         Ok(())
@@ -67,8 +79,9 @@ impl Arguments {
 
     fn write(&self, mut context: Context) -> io::Result<()> {
         fs::create_dir_all(self.directory.join("src"))?;
-        context.insert("name", &package_name(&self.directory.canonicalize()?));
-        for (name, template) in TEMPLATES {
+        context.insert("name", &package_name(&self.directory.canonicalize()?, self.window));
+        let main = [if self.window { WINDOW_MAIN } else { TERMINAL_MAIN }, TESTS].concat();
+        for (name, template) in TEMPLATES.into_iter().chain([("src/main.rs", main.as_str())]) {
             let text = Tera::one_off(template, &context, false).map_err(io::Error::other)?;
             fs::write(self.directory.join(name), text)?;
         }
@@ -101,11 +114,12 @@ impl Origin {
     }
 }
 
-fn package_name(directory: &Path) -> String {
+fn package_name(directory: &Path, has_window: bool) -> String {
     let folder = directory.file_name().unwrap_or_default().to_string_lossy();
     let name = folder.replace(|c: char| !c.is_ascii(), "").to_kebab_case();
     let is_identifier = Name::new(&name.replace('-', "_")).is_some_and(|it| it.snake() == it.snake_text());
-    match is_identifier && !TAKEN_NAMES.split(' ').any(|taken| taken == name) {
+    let mut taken = TAKEN_NAMES.split(' ').chain(TAKEN_BY_WINDOW.split(' ').filter(|_| has_window));
+    match is_identifier && !taken.any(|taken| taken == name) {
         true => name,
         false => format!("game-{name}").trim_end_matches('-').to_owned(),
     }

@@ -44,6 +44,27 @@ fn a_new_game_runs_and_passes_its_test() {
 }
 
 #[test]
+#[ignore = "it builds macroquad and egui once more"]
+fn a_new_game_with_a_window_builds_and_passes_its_test() {
+    let parent = scratch::directory("new_window");
+    Run::of(ecsgen(&parent).args(["new", "macroquad", "--window", "--path"]).arg(checkout())).succeeds();
+    let run = Run::of(cargo(&parent.join("macroquad")).arg("test")).succeeds();
+    assert!(run.stdout.contains("1 passed") && !run.stderr.contains("warning"), "{run:?}");
+}
+
+#[test]
+fn only_a_game_with_a_window_has_the_inspector() {
+    let sandbox = Sandbox::with("");
+    for (game, flags) in [("plain", &[][..]), ("drawn", &["--window"])] {
+        sandbox.run(&[&["new", game, "--git", "file:///ecsgen"], flags].concat()).succeeds();
+        assert_eq!(sandbox.run(&["check", &format!("{game}/ecs.toml")]).succeeds().stderr, "");
+        for (file, word) in [("Cargo.toml", "ecsgen-inspector"), ("ecs.toml", "snapshot"), ("src/main.rs", "Overlay")] {
+            assert_eq!(sandbox.read(&format!("{game}/{file}")).contains(word), !flags.is_empty(), "{game}/{file}");
+        }
+    }
+}
+
+#[test]
 fn a_new_game_names_its_origin_and_its_json_schema() {
     let sandbox = Sandbox::with("");
     for (directory, name) in [("My Game", "my-game"), ("2048", "game-2048"), ("test", "game-test"), ("世界", "game")]
