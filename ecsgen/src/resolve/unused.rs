@@ -31,7 +31,6 @@ impl Resolver<'_> {
             };
             self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
         }
-        self.warn_of_one_sided_events();
         let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
         for (_, stage) in model.stages.iter().filter(|(id, _)| !occupied.contains(id)) {
             let declared = self.schema.listed_as(keys::section::STAGES, stage.header.name.as_str());
@@ -39,6 +38,7 @@ impl Resolver<'_> {
                 self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
             }
         }
+        self.warn_of_one_sided_events();
     }
 
     fn warn_of_one_sided_events(&mut self) {

@@ -66,6 +66,9 @@ impl<S: Schema> World<S> {
             type Output = (usize, usize);
 
             fn apply<C: Component<S>>(self) -> (usize, usize) {
+                if !C::REQUIRED_IN.contains(self.1) {
+                    return (0, 0);
+                }
                 (C::Column::ROW_BYTES, C::store(self.0).columns[self.1.index()].allocated_bytes())
             }
         }

@@ -35,7 +35,7 @@ mod running;
 mod schedule;
 pub(crate) mod schema;
 mod spawn;
-mod states;
+pub(crate) mod states;
 mod take;
 mod turns;
 mod work;
@@ -85,6 +85,7 @@ pub struct World<S: Schema> {
     pub(crate) last_frame: u64,
     work: Work<S>,
     pub(crate) extension: S::Extension,
+    pub(crate) monitor: S::Monitor,
     /// By the first system of each wave.
     #[cfg(feature = "parallel")]
     waves: Box<[crate::system::Dispatcher]>,
@@ -108,6 +109,7 @@ impl<S: Schema> World<S> {
             last_frame: 0,
             work: Work::default(),
             extension: Default::default(),
+            monitor: Default::default(),
             #[cfg(feature = "parallel")]
             waves: S::INFO.systems.iter().map(|_| Default::default()).collect(),
         };

@@ -1,6 +1,6 @@
 //! Running one system: whether it is due, what it is lent, and what it has seen afterwards.
 
-use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo};
+use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo, Waypoint};
 use super::{SystemOf, World};
 use crate::Kind;
 use crate::structure::{Allocator, Order, PairKey};
@@ -88,6 +88,9 @@ impl<S: Schema> World<S> {
     /// Returns whether the system is due.
     #[inline(always)]
     fn begin_run(&mut self, system: S::System, condition: bool) -> bool {
+        if !self.reach(Waypoint::Turn(system)) {
+            return false;
+        }
         let info = S::INFO.system(system);
         let is_turn = info.every == 1 || self.count_turn(system);
         let state = &mut self.systems[system.index()];
@@ -125,7 +128,7 @@ impl<S: Schema> World<S> {
                 self.structure.update_order(relation.index(), order, [sources, targets]);
             }
         }
-        true
+        self.reach(Waypoint::Run(system))
     }
 
     /// For a system with `every`, returns whether this run of its stage is its turn, and sets its interval.
@@ -167,6 +170,7 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     fn end_run(&mut self, system: S::System) {
+        self.reach(Waypoint::Ran(system));
         if Self::WATCHES_RESOURCES && S::INFO.system(system).hides_own_writes {
             self.see_resources(system);
         }
