@@ -18,8 +18,8 @@ pub(crate) struct Recorder<S: Schema> {
     /// A restore has gone to a state that the tape does not lead to.
     pub(super) must_restart: bool,
     tape: Tape,
-    /// How many of its entries lead to the present. Those that a restore has undone stay until there is a new one, in
-    /// case another restore does them again.
+    /// How many of its entries lead to the present. Those that a restore has undone stay until play goes another way,
+    /// in case a later restore goes forward to them.
     pub(super) standing: usize,
     /// A hash of the recording so far: at its start, and after each entry.
     pub(super) histories: Vec<u64>,
@@ -127,7 +127,7 @@ impl<S: Saves> World<S> {
 }
 
 impl<S: Resumable> World<S> {
-    /// Whether the next step will be recorded: a recording has been started, and nothing has ended it. Ask between steps.
+    /// Whether a recording has been started, and nothing has ended it. Call it between steps.
     pub fn is_recording(&self) -> bool {
         self.extension.recorder.as_ref().is_some_and(|recorder| recorder.is_listening)
     }
@@ -171,10 +171,12 @@ impl<S: Resumable> World<S> {
             history.bytes(&bytes.0);
         }
         inputs.retain(|value| recorder.last_inputs.get(value.input as usize) != Some(&value.bytes));
-        recorder.tape.entries.truncate(recorder.standing);
+        let entry = Entry { stage: stage.into(), inputs, checksums: Vec::new(), finished: false };
+        match recorder.tape.entries.get_mut(recorder.standing) {
+            Some(undone) => *undone = entry,
+            None => recorder.tape.entries.push(entry),
+        }
         recorder.standing += 1;
-        recorder.histories.truncate(recorder.standing);
-        recorder.tape.entries.push(Entry { stage: stage.into(), inputs, checksums: Vec::new(), finished: false });
         Some(history)
     }
 
@@ -184,9 +186,14 @@ impl<S: Resumable> World<S> {
         let checksums = (recorder.checksums)(&recorder.digester, self);
         let recorder = self.extension.recorder.as_mut()?;
         checksums.iter().for_each(|&checksum| history.number(checksum));
-        recorder.histories.push(history.finish());
+        let (history, standing) = (history.finish(), recorder.standing);
+        if recorder.histories.get(standing) != Some(&history) {
+            recorder.tape.entries.truncate(standing);
+            recorder.histories.truncate(standing);
+            recorder.histories.push(history);
+        }
         let checksums = recorder.changed_checksums(checksums);
-        let entry = recorder.tape.entries.last_mut()?;
+        let entry = recorder.tape.entries.get_mut(standing.checked_sub(1)?)?;
         (entry.checksums, entry.finished) = (checksums, true);
         recorder.last_inputs = recorder.read_inputs(&self.resources)?;
         // A replay sends again what systems have sent.

@@ -94,6 +94,8 @@ fn undo_drops_steps_and_redo_brings_them_back() {
         let late = world.snapshot();
         world.restore(&early);
         if redoes {
+            // As a kill cam does, it shows a part of what happened.
+            press(&mut world, 2);
             world.restore(&late);
         }
         assert_replays(&mut world, steps);
