@@ -15,6 +15,8 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {}
+
 /// The codecs of glam's types.
 mod math {
     pub(super) struct Vec2;

@@ -23,6 +23,8 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {}
+
 impl rt::Resumable for Schema {
     const TRANSIENT: &'static [Component] = &[Component::Position, Component::Rotation];
 }

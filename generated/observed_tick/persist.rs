@@ -17,6 +17,8 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {}
+
 impl rt::Encode for data::Health {
     type Value = Self;
 

@@ -12,6 +12,8 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {}
+
 impl rt::Encode for data::Energy {
     type Value = Self;
 

@@ -18,6 +18,8 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {}
+
 impl rt::Encode for data::Alertness {
     type Value = Self;
 

@@ -30,6 +30,19 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {
+    #[inline]
+    #[allow(clippy::collapsible_if, clippy::collapsible_match, clippy::manual_flatten)]
+    #[allow(clippy::match_wildcard_for_single_variants)]
+    fn map_handles(item: &mut dyn ::core::any::Any, map: &mut rt::HandleMap<'_>) {
+        if let Some(item) = item.downcast_mut::<data::Ledger>() {
+            if let Some(item) = &mut item.last_dead {
+                map.apply(item);
+            }
+        }
+    }
+}
+
 impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.
@@ -84,6 +97,13 @@ impl rt::Prefabs for Schema {
         rt::Prefab::<Self, data::Stamina>::READER,
         rt::Prefab::<Self, data::Stride>::READER,
     ];
+
+    #[inline]
+    fn list_for_levels(items: &mut rt::LevelItems<Self>) {
+        rt::LevelItem::<data::Drops>::resource(items, "Drops", rt::lens!(drops));
+        rt::LevelItem::<data::Ledger>::resource(items, "Ledger", rt::lens!(ledger));
+        rt::LevelItem::<data::Terrain>::resource(items, "Terrain", rt::lens!(terrain));
+    }
 }
 
 impl rt::Encode for data::Block {

@@ -19,6 +19,7 @@ impl rt::Checksummed for Schema {
     }
 }
 
+impl rt::FindsHandles for Schema {}
 impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.

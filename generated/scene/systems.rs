@@ -17,7 +17,7 @@ pub mod spin {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, id(data::Node), despawn);
+    rt::row_methods!(Row: entity, id(data::Node), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -140,7 +140,7 @@ pub mod place_roots {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -232,7 +232,7 @@ pub mod place_children {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Source: entity, id(data::Node), despawn);
+    rt::row_methods!(Source: entity, id(data::Node), despawn, skip_blending);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -241,7 +241,7 @@ pub mod place_children {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Node), despawn);
+    rt::row_methods!(Target: entity, id(data::Node), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -319,7 +319,7 @@ pub mod afflict {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -439,7 +439,7 @@ pub mod regenerate {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {

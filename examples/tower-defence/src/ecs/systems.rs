@@ -68,7 +68,7 @@ pub mod march {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -227,7 +227,7 @@ pub mod shoot {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -330,7 +330,7 @@ pub mod home_in {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Source: entity, id(data::Projectile), despawn);
+    rt::row_methods!(Source: entity, id(data::Projectile), despawn, skip_blending);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -341,7 +341,7 @@ pub mod home_in {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Creep), despawn);
+    rt::row_methods!(Target: entity, id(data::Creep), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -488,7 +488,7 @@ pub mod burn {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -582,7 +582,7 @@ pub mod thaw {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -664,7 +664,7 @@ pub mod follow_creep {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Source: entity, id(data::HealthBar), despawn);
+    rt::row_methods!(Source: entity, id(data::HealthBar), despawn, skip_blending);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -675,7 +675,7 @@ pub mod follow_creep {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Creep), despawn);
+    rt::row_methods!(Target: entity, id(data::Creep), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -879,7 +879,7 @@ pub mod die {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -968,7 +968,7 @@ pub mod fizzle {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, id(data::Projectile), despawn);
+    rt::row_methods!(Row: entity, id(data::Projectile), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -1029,7 +1029,7 @@ pub mod rot {
         visit_: rt::Visit<'a, 1>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
