@@ -1,13 +1,13 @@
 //! `reflect.rs`: the parts of each type and the loop of each system, for the runtime's `inspect` feature.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
 use super::data::{Needs, Spelling, glam_from_array, glam_to_array};
 use super::names::type_of;
 use super::tokens::number;
-use crate::model::{Body, Enum, Field, GlamForm, Header, Persistence, SystemId, SystemKind, Ty, TypeShape};
+use crate::model::{Body, Data, Enum, Field, GlamForm, Header, Persistence, SystemId, SystemKind, Ty, TypeShape};
 use crate::plan::{Rows, Style};
 
 /// The one module that is compiled only with a feature of the runtime's.
@@ -35,23 +35,25 @@ fn maker(value: impl FnOnce(&mut Needs) -> Option<TokenStream>) -> TokenStream {
 impl<'a> Emitter<'a> {
     pub fn reflect(&self) -> TokenStream {
         let model = self.model;
-        let components = model.components.values().map(|it| {
-            let (role, mirror) = (role(it.persistence, false), self.item_mirror(&it.header, &it.data.body));
-            quote!(catalog.component(#role, #mirror);)
-        });
-        let relations = model.relations.values().map(|it| {
-            let (role, mirror) = (role(it.persistence, false), self.item_mirror(&it.header, &it.data.body));
-            quote!(catalog.relation(#role, #mirror);)
-        });
+        let add = |method: TokenStream, header: &Header, data: &'a Data, arguments: TokenStream| {
+            let (ty, mirror) = (type_of(header), self.item_mirror(header, &data.body));
+            quote!(catalog.#method::<#ty>(#arguments, #mirror);)
+        };
+        let components = model
+            .components
+            .values()
+            .map(|it| add(quote!(component), &it.header, &it.data, role(it.persistence, false)));
+        let relations =
+            model.relations.values().map(|it| add(quote!(relation), &it.header, &it.data, role(it.persistence, false)));
         let resources = model.resources.values().map(|it| {
-            let (role, mirror) = (role(it.persistence, it.input), self.item_mirror(&it.header, &it.data.body));
-            let (label, field) = (it.header.name.as_str(), it.header.name.snake());
-            quote!(catalog.resource(#label, #role, rt::way!(#field), #mirror);)
+            let (label, role, field) =
+                (it.header.name.as_str(), role(it.persistence, it.input), it.header.name.snake());
+            add(quote!(resource), &it.header, &it.data, quote!(#label, #role, rt::way!(#field)))
         });
-        let events = model.events.values().map(|it| {
-            let (label, mirror) = (it.header.name.as_str(), self.item_mirror(&it.header, &it.data.body));
-            quote!(catalog.event(#label, #mirror);)
-        });
+        let events = model
+            .events
+            .values()
+            .map(|it| add(quote!(event), &it.header, &it.data, it.header.name.as_str().to_token_stream()));
         let systems = model.systems.ids().map(|id| self.system_facts(id));
         let enums = model.enums.values().map(|it| (&it.header, self.enum_mirror(it)));
         let types = model.types.values().map(|it| {
@@ -87,8 +89,8 @@ impl<'a> Emitter<'a> {
             Body::Unit => self.struct_mirror(header, &[], Spelling::Snake),
             Body::Fields(fields) => self.struct_mirror(header, fields, Spelling::Snake),
             Body::Newtype { ty, .. } => {
-                let (name, inner) = (type_of(header), self.mirror(ty));
-                quote!(rt::Mirror::<#name>::newtype(rt::way!(0), #inner))
+                let inner = self.mirror(ty);
+                quote!(rt::Mirror::newtype(rt::way!(0), #inner))
             }
             Body::Extern { ty, .. } => self.mirror(ty),
         }
@@ -136,7 +138,7 @@ impl<'a> Emitter<'a> {
             quote!(#function())
         };
         match ty {
-            Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) => quote!(rt::Mirror::<#name>::leaf()),
+            Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) => quote!(rt::Mirror::leaf()),
             Ty::Array(inner, len) => {
                 let (inner, len) = (self.mirror(inner), number(*len));
                 quote!(#inner.array::<#len>())
@@ -156,7 +158,7 @@ impl<'a> Emitter<'a> {
                 let names =
                     ["x", "y", "z", "w"].into_iter().take(if glam.form == GlamForm::Matrix { 0 } else { glam.len });
                 let (to, from) = (glam_to_array(glam, &quote!(value)), glam_from_array(glam, &quote!(array)));
-                quote!(rt::Mirror::<#name>::numbers(&[#(#names),*], |value| #to, |array| #from))
+                quote!(rt::Mirror::numbers(&[#(#names),*], |value: &#name| #to, |array| #from))
             }
             Ty::Opaque { .. } => quote!(rt::opaque!(#name)),
         }

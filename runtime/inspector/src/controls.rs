@@ -1,17 +1,25 @@
-//! The rows above the tabs: pausing and stepping, the slider over the history, and the last answer.
+//! What is around the pages: pausing and stepping, the slider over the history, and the last answer.
 
 use ecsgen_runtime::World;
 use ecsgen_runtime::inspect::Inspectable;
-use egui::{Slider, SliderClamping, Ui, WidgetType};
+use egui::{Frame, Margin, ScrollArea, Slider, SliderClamping, TopBottomPanel, Ui, WidgetType};
 
 use crate::widgets::{bytes, named};
 use crate::{Inspector, Notice};
+
+/// Two lines.
+const FOOTER_HEIGHT: f32 = 48.0;
 
 impl<S: Inspectable> Inspector<S> {
     pub(crate) fn controls(&mut self, ui: &mut Ui, world: &mut World<S>) {
         ui.horizontal(|ui| self.stepping(ui, world));
         ui.horizontal(|ui| self.timeline(ui, world));
-        ui.horizontal_wrapped(|ui| self.show_notice(ui, world));
+        // It is below the pages and always there, so that a notice moves nothing from under the pointer.
+        let footer = TopBottomPanel::bottom(ui.id().with("notice")).exact_height(FOOTER_HEIGHT);
+        footer.frame(Frame::NONE.inner_margin(Margin::symmetric(0, 4))).show_inside(ui, |ui| {
+            let area = ScrollArea::vertical().id_salt("notice").min_scrolled_height(0.0).auto_shrink(false);
+            area.show(ui, |ui| ui.horizontal_wrapped(|ui| self.show_notice(ui, world)));
+        });
     }
 
     fn stepping(&mut self, ui: &mut Ui, world: &mut World<S>) {
@@ -75,8 +83,7 @@ impl<S: Inspectable> Inspector<S> {
 
     fn show_notice(&mut self, ui: &mut Ui, world: &mut World<S>) {
         let step = match &self.notice {
-            // The row stays, so that a notice moves nothing from under the pointer.
-            None => return drop(ui.label("")),
+            None => return,
             Some(Notice::Refusal(why)) => {
                 ui.colored_label(ui.visuals().error_fg_color, why);
                 None

@@ -213,21 +213,27 @@ impl<S: Inspectable> World<S> {
 
     /// An upper estimate. A world's capacity stands in for that of the copy, which grows in the same way.
     fn snapshot_bytes(&self) -> usize {
-        /// For each slot: the slot itself, a place in the index of an optional component, and the lists of a relation.
+        // For each slot: the slot itself, its place among those with an optional component, and its lists of pairs.
         const SLOT: usize = 8;
         const OPTIONAL: usize = 4;
         const RELATION: usize = 48;
+        /// The headers of a table, a system or a store.
+        const HEADERS: usize = 256;
 
         let (catalog, structure) = (self.catalog(), &self.structure);
-        let (slots, tables) = (structure.slot_count(), self.tables().map(|table| table.allocated_bytes));
-        let optional = S::Component::ALL.iter().zip(&catalog.components).map(|(component, entry)| {
-            let holders = structure.optional(component.index()).entities().len();
-            holders * (entry.bytes + OPTIONAL) + holders.min(1) * slots * OPTIONAL
+        // Lists grow by doubling, and those by slot start at this length.
+        let slots = structure.slot_count().next_power_of_two().max(256);
+        let tables = self.tables().map(|table| table.allocated_bytes + HEADERS);
+        let components = S::Component::ALL.iter().zip(&catalog.components).map(|(component, entry)| {
+            match structure.optional(component.index()).entities().len() {
+                0 => HEADERS,
+                holders => HEADERS + holders.next_power_of_two() * (entry.bytes + OPTIONAL) + slots * OPTIONAL,
+            }
         });
-        let relations = catalog.relations.iter().enumerate();
-        let relations =
-            relations.map(|(index, entry)| slots.max(structure.graph(index).len()) * (entry.bytes + RELATION));
-        let fixed = size_of::<S::Snapshot>() + size_of::<S::Stores>() + slots * SLOT;
-        tables.chain(optional).chain(relations).sum::<usize>() + fixed
+        let relations = catalog.relations.iter().enumerate().map(|(index, entry)| {
+            HEADERS + slots.max(structure.graph(index).len().next_power_of_two()) * (entry.bytes + RELATION)
+        });
+        let fixed = size_of::<S::Snapshot>() + size_of::<S::Stores>() + self.systems.len() * HEADERS;
+        tables.chain(components).chain(relations).sum::<usize>() + slots * SLOT + fixed
     }
 }

@@ -3,5 +3,5 @@
 mod allocations;
 mod program;
 
-pub use allocations::allocations_in;
+pub use allocations::{allocations_in, bytes_freed_in};
 pub use program::Program;

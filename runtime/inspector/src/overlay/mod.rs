@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use ecsgen_runtime::World;
 use ecsgen_runtime::inspect::Inspectable;
+use egui::Event;
 use macroquad::input::{KeyCode, clear_input_queue, is_key_pressed};
 
 use crate::Inspector;
@@ -48,10 +49,11 @@ impl<S: Inspectable> Overlay<S> {
         if !self.is_open {
             return self.inspector.watch(world);
         }
+        // egui forgets the events if it lays a frame out twice.
+        let is_pressed = input.events.iter().any(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
         let had_keyboard = self.has_keyboard();
         let output = self.context.run(input, |context| self.inspector.window(context, world));
-        let is_clicked = self.context.input(|input| input.pointer.any_pressed()) && self.context.is_pointer_over_area();
-        if is_clicked || had_keyboard || self.has_keyboard() {
+        if is_pressed && self.context.is_pointer_over_area() || had_keyboard || self.has_keyboard() {
             clear_input_queue();
         }
         self.painter.prepare(&self.context, output);

@@ -36,7 +36,7 @@ fn history_keeps_to_its_limits() {
     run(&mut world, 100);
     assert_eq!(world.history_steps(), Some(70..=100));
 
-    let bytes = 100_000;
+    let bytes = 400_000;
     let mut world = remembering(HistoryLimits { bytes, ..Default::default() }).world;
     run(&mut world, 100);
     let first = *world.history_steps().unwrap().start();
@@ -46,6 +46,24 @@ fn history_keeps_to_its_limits() {
     world.spawn_batch((0..10_000).map(|_| Dog::default()));
     world.tick();
     assert_eq!((world.history_steps(), world.history_bytes()), (None, Some(0)));
+}
+
+#[test]
+fn history_takes_no_more_memory_than_it_counts() {
+    for flock in [0, 100, 3000] {
+        let Farm { mut world, dog, .. } = remembering(HistoryLimits { seconds: 0.25, ..Default::default() });
+        for step in 0..30 {
+            for sheep in world.spawn_batch((0..flock / (step + 1)).map(|_| Sheep::default())) {
+                world.link(sheep, Follows::default(), dog).unwrap();
+                world.insert(sheep, Sick(0)).unwrap();
+            }
+            world.set_enabled(System::Suffer, false);
+            world.tick();
+        }
+        let counted = world.history_bytes().unwrap() as isize;
+        let taken = test_support::bytes_freed_in(|| world.drop_history());
+        assert!((counted / 4..=counted).contains(&taken), "{flock}: {taken} of {counted}");
+    }
 }
 
 #[test]
