@@ -22,6 +22,7 @@
         pub mod data;
         mod persist;
         pub mod queries;
+        ::ecsgen_runtime::if_inspected!(mod reflect;);
         mod schedule;
         pub mod schema;
         mod storage;

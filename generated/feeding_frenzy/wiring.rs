@@ -111,6 +111,7 @@ impl rt::Schema for Schema {
     type Value = Value;
     type Stores = Stores;
     type Extension = rt::Persistence<Self>;
+    type Monitor = rt::monitor!();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

@@ -48,6 +48,7 @@ impl rt::Schema for Schema {
     type Value = Value;
     type Stores = Stores;
     type Extension = ();
+    type Monitor = rt::monitor!();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

@@ -7,7 +7,7 @@ use super::prelude::*;
 pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schema {}
 
 /// A bag of components that is not in any world.

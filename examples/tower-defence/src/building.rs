@@ -9,24 +9,31 @@ use crate::map;
 pub const PRICE: u32 = 20;
 const TICKS_BETWEEN_PURCHASES: u64 = 30;
 
-/// Buys a tower, if there is gold for it and the tile is free ground.
-pub fn build(world: &mut World, ammo: Ammo, tile: IVec2) -> Option<Id<Tower>> {
-    let position = Position(map::centre(tile));
-    let is_ground = tile.clamp(IVec2::ZERO, map::SIZE - 1) == tile && !map::is_road(tile);
-    if !is_ground || world.query::<Towers>().iter().any(|tower| tower.position == position) {
-        return None;
+/// Buys each tower that the player asks for, if there is gold for it and the tile is free ground.
+pub(crate) fn buy_towers(cx: &mut buy_towers::Context) {
+    // They are in no query until the stage ends.
+    let mut bought = Vec::new();
+    for &Build { ammo, tile } in cx.build {
+        let position = Position(map::centre(tile));
+        let is_taken = bought.contains(&tile) || cx.obstacles.iter().any(|it| it.position == position);
+        if is_taken || !map::contains(tile) || cx.road.crosses(tile) || cx.game.gold < PRICE {
+            cx.sound.send(Sound(Sample::Buzzer));
+            continue;
+        }
+        bought.push(tile);
+        cx.game.gold -= PRICE;
+        cx.commands.spawn(Tower { position, weapon: Weapon { ammo, cooldown: 0 } });
+        cx.sound.send(Sound(Sample::Hammer));
     }
-    world.resources.game.gold = world.resources.game.gold.checked_sub(PRICE)?;
-    Some(world.spawn(Tower { position, weapon: Weapon { ammo, cooldown: 0 } }))
 }
 
 /// Takes one tick in the player's place, buying towers of each kind in turn at random along the road.
 pub fn autoplay(world: &mut World) {
-    if world.time().step.is_multiple_of(TICKS_BETWEEN_PURCHASES) {
-        let roadside = Vec::from_iter(map::tiles().filter(|&tile| map::is_road(tile + IVec2::Y)));
+    if world.time().step.is_multiple_of(TICKS_BETWEEN_PURCHASES) && world.resources.game.gold >= PRICE {
+        let roadside = Vec::from_iter(map::tiles().filter(|&tile| world.resources.road.crosses(tile + IVec2::Y)));
         let ammo = [Ammo::Arrow, Ammo::Frost, Ammo::Flame][world.count::<Tower>() % 3];
         if let Some(&tile) = world.rng().pick(&roadside) {
-            build(world, ammo, tile);
+            world.send(Build { ammo, tile });
         }
     }
     world.tick();

@@ -6,4 +6,5 @@ pub mod building;
 #[rustfmt::skip]
 pub mod ecs;
 pub mod map;
+mod screens;
 mod systems;

@@ -8,13 +8,18 @@ use std::path::PathBuf;
 use clap::Parser;
 use example_common::{Run, Summary, about, fail};
 use tower_defence::building::autoplay;
-use tower_defence::ecs::{Creep, Tower, World};
+use tower_defence::ecs::{Creep, Level, Play, Screen, Tower, World};
+
+const LEVELS: [Level; 2] = [Level::Meadow, Level::Pass];
 
 #[derive(Parser)]
 #[command(about)]
 struct Options {
     #[command(flatten)]
     run: Run,
+    /// Skip the title screen and play this level. Without a window, the default is 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=LEVELS.len() as i64), conflicts_with = "load")]
+    level: Option<u8>,
     /// Go on from this save
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     load: Option<PathBuf>,
@@ -24,14 +29,18 @@ struct Options {
 }
 
 fn main() {
-    let Options { run, load, save } = Options::parse();
+    let Options { run, level, load, save } = Options::parse();
     let mut world = World::default();
     world.set_seed(run.seed);
     if let Some(path) = load {
         world.load_from(&path).unwrap_or_else(|error| fail(about(&path, error)));
     }
+    let opens_window = cfg!(feature = "window") && run.wants_window();
+    if world.resources.game.screen == Screen::Title && (level.is_some() || !opens_window) {
+        world.send(Play(LEVELS[usize::from(level.unwrap_or(1)) - 1]));
+    }
     #[cfg(feature = "window")]
-    if run.wants_window() {
+    if opens_window {
         return window::play(world, save);
     }
     for _ in 0..run.ticks() {
@@ -47,8 +56,12 @@ fn summary(world: &World) -> Summary {
     let game = world.resources.game;
     Summary::default()
         .line("ticks", world.time().step)
+        .line("level", format!("{:?}", game.level))
         .line("wave", world.resources.waves.number)
-        .line("lives", if game.running { game.lives.to_string() } else { "none: game over".to_owned() })
+        .line(
+            "lives",
+            if game.screen == Screen::GameOver { "none: game over".to_owned() } else { game.lives.to_string() },
+        )
         .line("gold", game.gold)
         .line("towers", world.count::<Tower>())
         .line("creeps", world.count::<Creep>())

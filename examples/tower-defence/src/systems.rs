@@ -1,9 +1,8 @@
-//! One function for each system of the schema.
+//! The systems of the creeps and of the fight.
 
 use glam::Vec2;
 
 use crate::ecs::*;
-use crate::map;
 
 const TICKS_BETWEEN_CREEPS: u32 = 30;
 const TICKS_BETWEEN_WAVES: u32 = 420;
@@ -29,7 +28,7 @@ pub fn send_waves(cx: &mut send_waves::Context) {
     waves.sent += 1;
     waves.countdown = if waves.waiting == 0 { TICKS_BETWEEN_WAVES } else { TICKS_BETWEEN_CREEPS };
 
-    let position = Position(map::along_road(0.0).unwrap_or_default());
+    let position = Position(cx.road.at(0.0).unwrap_or_default());
     let max = 23.0 + waves.number as f32 * waves.number as f32;
     let (speed, health) = (Speed(cx.rng.range(1.5..2.5)), Health { current: max, max });
     let creep = cx.commands.spawn(Creep { position, speed, health, ..Creep::default() });
@@ -38,13 +37,16 @@ pub fn send_waves(cx: &mut send_waves::Context) {
 }
 
 pub fn march(mut e: march::Row, cx: &mut march::Context) {
-    e.progress.0 += e.speed.0 * e.slowed.map_or(1.0, |_| SLOWED_SPEED) * cx.time.delta;
-    if let Some(position) = map::along_road(e.progress.0) {
+    e.progress.0 += e.speed.0 * e.slow_left.map_or(1.0, |_| SLOWED_SPEED) * cx.time.delta;
+    if let Some(position) = cx.road.at(e.progress.0) {
         e.position.0 = position;
     } else {
         cx.game.escapes += 1;
         cx.game.lives = cx.game.lives.saturating_sub(1);
-        cx.game.running = cx.game.lives > 0;
+        if cx.game.lives == 0 {
+            cx.game.screen = Screen::GameOver;
+        }
+        cx.sound.send(Sound(Sample::Alarm));
         e.despawn();
     }
 }
@@ -71,24 +73,31 @@ pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context) {
         return;
     }
     creep.health.current -= if projectile.warhead.0 == Ammo::Arrow { 8.0 } else { 2.0 };
+    // Giving the value renews an effect that the creep already has.
     match projectile.warhead.0 {
         Ammo::Arrow => {}
-        Ammo::Frost => cx.commands.insert(creep.id(), Slowed::default()),
-        Ammo::Flame => cx.commands.insert(creep.id(), Burning::default()),
+        Ammo::Frost => cx.commands.move_to(creep.id(), chill::Slowed { slow_left: SlowLeft::default() }),
+        Ammo::Flame => cx.commands.move_to(creep.id(), fire::Burning { burn_left: BurnLeft::default() }),
     }
     projectile.despawn();
 }
 
-pub fn burn(e: burn::Row, cx: &mut burn::Context) {
+pub fn catch_fire(_: catch_fire::Row, cx: &mut catch_fire::Context) {
+    cx.sound.send(Sound(Sample::Crackle));
+}
+
+#[inline(always)]
+pub fn burn(mut e: burn::Row, cx: &mut burn::Context) {
     e.health.current -= BURN_PER_SECOND * cx.time.delta;
-    if runs_out(&mut e.burning.ticks_left) {
-        cx.commands.remove::<Burning>(e.entity());
+    if runs_out(&mut e.burn_left.0) {
+        e.move_to(Fire::Unlit);
     }
 }
 
-pub fn thaw(e: thaw::Row, cx: &mut thaw::Context) {
-    if runs_out(&mut e.slowed.ticks_left) {
-        cx.commands.remove::<Slowed>(e.entity());
+#[inline(always)]
+pub fn thaw(mut e: thaw::Row, _: &mut thaw::Context) {
+    if runs_out(&mut e.slow_left.0) {
+        e.move_to(Chill::Warm);
     }
 }
 
@@ -102,6 +111,7 @@ pub fn die(e: die::Row, cx: &mut die::Context) {
     if e.health.current <= 0.0 {
         cx.game.kills += 1;
         cx.game.gold += BOUNTY;
+        cx.sound.send(Sound(Sample::Coins));
         // A conversion is no despawn, so it does not cascade to the bar.
         cx.child_of.sources(e.entity()).for_each(|bar| cx.commands.despawn(bar));
         cx.commands.convert::<Corpse>(e.entity());

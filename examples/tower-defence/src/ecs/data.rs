@@ -5,16 +5,15 @@
 
 use ::ecsgen_runtime::internal::prelude::*;
 
-/// The `Burning` component.
+/// In ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Burning {
-    /// Its `ticks_left`.
-    pub ticks_left: u32,
-}
+pub struct BurnLeft(pub u32);
 
-impl ::core::default::Default for Burning {
+rt::deref!(BurnLeft => u32);
+
+impl ::core::default::Default for BurnLeft {
     fn default() -> Self {
-        Self { ticks_left: 180 }
+        Self(180)
     }
 }
 
@@ -64,16 +63,15 @@ pub struct Progress(pub f32);
 
 rt::deref!(Progress => f32);
 
-/// The `Slowed` component.
+/// In ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slowed {
-    /// Its `ticks_left`.
-    pub ticks_left: u32,
-}
+pub struct SlowLeft(pub u32);
 
-impl ::core::default::Default for Slowed {
+rt::deref!(SlowLeft => u32);
+
+impl ::core::default::Default for SlowLeft {
     fn default() -> Self {
-        Self { ticks_left: 90 }
+        Self(90)
     }
 }
 
@@ -102,6 +100,26 @@ pub struct Weapon {
     pub ammo: Ammo,
     /// Its `cooldown`.
     pub cooldown: u32,
+}
+
+/// The states of the `Chill` partition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Chill {
+    /// `Warm`.
+    #[default]
+    Warm,
+    /// `Slowed`.
+    Slowed,
+}
+
+/// The states of the `Fire` partition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Fire {
+    /// `Unlit`.
+    #[default]
+    Unlit,
+    /// `Burning`.
+    Burning,
 }
 
 /// The `Corpse` archetype. A value holds the components of one new entity.
@@ -144,6 +162,13 @@ pub struct Projectile {
     pub warhead: Warhead,
 }
 
+/// The `Rock` archetype. A value holds the components of one new entity.
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
+pub struct Rock {
+    /// Its [`Position`].
+    pub position: Position,
+}
+
 /// The `Tower` archetype. A value holds the components of one new entity.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Tower {
@@ -162,10 +187,12 @@ pub struct ChildOf;
 pub struct Homing;
 
 /// The `Game` resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Game {
-    /// Its `running`.
-    pub running: bool,
+    /// Its `screen`.
+    pub screen: Screen,
+    /// Its `level`.
+    pub level: Level,
     /// Its `lives`.
     pub lives: u32,
     /// Its `gold`.
@@ -176,17 +203,11 @@ pub struct Game {
     pub escapes: u32,
 }
 
-impl ::core::default::Default for Game {
-    fn default() -> Self {
-        Self {
-            running: true,
-            lives: 20,
-            gold: 120,
-            kills: 0,
-            escapes: 0,
-        }
-    }
-}
+/// The tiles at which it starts, turns and ends.
+#[derive(Clone, Debug, PartialEq, Default)]
+pub struct Road(pub Vec<::glam::IVec2>);
+
+rt::deref!(Road => Vec<::glam::IVec2>);
 
 /// The `Waves` resource.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
@@ -201,6 +222,31 @@ pub struct Waves {
     pub sent: u32,
 }
 
+/// The `Build` event.
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
+pub struct Build {
+    /// Its `ammo`.
+    pub ammo: Ammo,
+    /// Its `tile`.
+    pub tile: ::glam::IVec2,
+}
+
+/// Back to the title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
+pub struct Leave;
+
+/// The `Play` event.
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
+pub struct Play(pub Level);
+
+rt::deref!(Play => Level);
+
+/// The `Sound` event.
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
+pub struct Sound(pub Sample);
+
+rt::deref!(Sound => Sample);
+
 /// The `Ammo` enum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Ammo {
@@ -211,4 +257,44 @@ pub enum Ammo {
     Frost,
     /// `Flame`.
     Flame,
+}
+
+/// The `Level` enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
+pub enum Level {
+    /// `Meadow`.
+    #[default]
+    Meadow,
+    /// `Pass`.
+    Pass,
+}
+
+/// The `Sample` enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
+pub enum Sample {
+    /// `Hammer`.
+    #[default]
+    Hammer,
+    /// `Buzzer`.
+    Buzzer,
+    /// `Crackle`.
+    Crackle,
+    /// `Coins`.
+    Coins,
+    /// `Alarm`.
+    Alarm,
+    /// `Dirge`.
+    Dirge,
+}
+
+/// The `Screen` enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
+pub enum Screen {
+    /// `Title`.
+    #[default]
+    Title,
+    /// `Playing`.
+    Playing,
+    /// `GameOver`.
+    GameOver,
 }

@@ -22,8 +22,10 @@
         pub mod data;
         mod persist;
         pub mod queries;
+        ::ecsgen_runtime::if_inspected!(mod reflect;);
         mod schedule;
         pub mod schema;
+        pub mod states;
         mod storage;
         pub mod systems;
         pub mod tables;
@@ -53,14 +55,18 @@
     pub use self::generated::schema::Snapshot;
     #[allow(unused_imports)]
     pub use self::generated::data::{
-        Ammo, Burning, ChildOf, Corpse, Creep, Decay, Fill, Game, Health, HealthBar, Homing,
-        Position, Progress, Projectile, Slowed, Speed, Tower, Warhead, Waves, Weapon,
+        Ammo, Build, BurnLeft, ChildOf, Chill, Corpse, Creep, Decay, Fill, Fire, Game,
+        Health, HealthBar, Homing, Leave, Level, Play, Position, Progress, Projectile, Road,
+        Rock, Sample, Screen, SlowLeft, Sound, Speed, Tower, Warhead, Waves, Weapon,
     };
     #[allow(unused_imports)]
-    pub use self::generated::queries::{Creeps, Towers};
+    pub use self::generated::queries::{Creeps, Obstacles};
+    #[allow(unused_imports)]
+    pub use self::generated::states::{chill, fire};
     #[allow(unused_imports)]
     pub use self::generated::systems::{
-        burn, die, fizzle, follow_creep, home_in, march, rot, send_waves, shoot, thaw,
+        burn, buy_towers, catch_fire, change_screen, die, fizzle, follow_creep, home_in,
+        march, mourn, rot, send_waves, shoot, thaw,
     };
 
     /// All the entities, resources and systems of this schema.

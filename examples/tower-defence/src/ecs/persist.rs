@@ -5,21 +5,26 @@
 
 use super::prelude::*;
 
+rt::require_serde!(
+    "the schema has \"prefabs\": give ecsgen-runtime `features = [\"toml\"]` or `[\"json\"]` in Cargo.toml"
+);
+
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
-        state.component::<data::Burning>();
+        state.component::<data::BurnLeft>();
         state.component::<data::Decay>();
         state.component::<data::Fill>();
         state.component::<data::Health>();
         state.component::<data::Position>();
         state.component::<data::Progress>();
-        state.component::<data::Slowed>();
+        state.component::<data::SlowLeft>();
         state.component::<data::Speed>();
         state.component::<data::Warhead>();
         state.component::<data::Weapon>();
         state.relation::<rt::Unit<data::ChildOf>>();
         state.relation::<rt::Unit<data::Homing>>();
         state.resource::<data::Game>("Game", &state.resources().game);
+        state.resource::<data::Road>("Road", &state.resources().road);
         state.resource::<data::Waves>("Waves", &state.resources().waves);
     }
 }
@@ -31,6 +36,7 @@ impl rt::Resumable for Schema {}
 #[derive(Default)]
 pub struct SavedResources {
     game: Option<data::Game>,
+    road: Option<data::Road>,
     waves: Option<data::Waves>,
 }
 
@@ -38,22 +44,26 @@ impl rt::Snapshots for Schema {
     type SavedResources = SavedResources;
 
     fn copy(state: &mut rt::Copying<'_, Self>) {
-        state.component::<data::Burning>();
+        state.component::<data::BurnLeft>();
         state.component::<data::Decay>();
         state.component::<data::Fill>();
         state.component::<data::Health>();
         state.component::<data::Position>();
         state.component::<data::Progress>();
-        state.component::<data::Slowed>();
+        state.component::<data::SlowLeft>();
         state.component::<data::Speed>();
         state.component::<data::Warhead>();
         state.component::<data::Weapon>();
         state.relation::<data::ChildOf>();
         state.relation::<data::Homing>();
+        state.log(rt::lens!(build));
+        state.log(rt::lens!(leave));
+        state.log(rt::lens!(play));
     }
 
     fn copy_resources(state: &mut rt::CopyingResources<'_, Self>) {
         state.resource(rt::lens!(game), rt::lens!(game));
+        state.resource(rt::lens!(road), rt::lens!(road));
         state.resource(rt::lens!(waves), rt::lens!(waves));
     }
 }
@@ -62,13 +72,13 @@ impl rt::Renames for Schema {}
 
 impl rt::Saves for Schema {
     fn list(items: &mut rt::Items<Self>) {
-        items.component::<data::Burning>();
+        items.component::<data::BurnLeft>();
         items.component::<data::Decay>();
         items.component::<data::Fill>();
         items.component::<data::Health>();
         items.component::<data::Position>();
         items.component::<data::Progress>();
-        items.component::<data::Slowed>();
+        items.component::<data::SlowLeft>();
         items.component::<data::Speed>();
         items.component::<data::Warhead>();
         items.component::<data::Weapon>();
@@ -76,13 +86,50 @@ impl rt::Saves for Schema {
         items.relation::<rt::Unit<data::Homing>>();
         let default: Option<fn() -> _> = Some(data::Game::default);
         items.resource::<data::Game>("Game", rt::lens!(game), default);
+        let default: Option<fn() -> _> = Some(data::Road::default);
+        items.resource::<data::Road>("Road", rt::lens!(road), default);
         let default: Option<fn() -> _> = Some(data::Waves::default);
         items.resource::<data::Waves>("Waves", rt::lens!(waves), default);
+        items.input_event::<data::Build>(0, "Build", rt::lens!(build));
+        items.input_event::<rt::Unit<data::Leave>>(1, "Leave", rt::lens!(leave));
+        items.input_event::<data::Play>(2, "Play", rt::lens!(play));
+        items.other_subjects(&["Build", "Leave", "Play", "Sound"]);
+        items.log::<data::Build>(0, "Build", rt::lens!(build));
+        items.log::<rt::Unit<data::Leave>>(1, "Leave", rt::lens!(leave));
+        items.log::<data::Play>(2, "Play", rt::lens!(play));
+    }
+}
+
+impl rt::Prefabs for Schema {
+    const READERS: &'static [rt::PrefabReader<Self>] = &[
+        rt::Prefab::<Self, data::BurnLeft>::READER,
+        rt::Prefab::<Self, data::Decay>::READER,
+        rt::Prefab::<Self, data::Fill>::READER,
+        rt::Prefab::<Self, data::Health>::READER,
+        rt::Prefab::<Self, data::Position>::READER,
+        rt::Prefab::<Self, data::Progress>::READER,
+        rt::Prefab::<Self, data::SlowLeft>::READER,
+        rt::Prefab::<Self, data::Speed>::READER,
+        rt::Prefab::<Self, data::Warhead>::READER,
+        rt::Prefab::<Self, data::Weapon>::READER,
+    ];
+
+    #[inline]
+    fn list_for_levels(items: &mut rt::LevelItems<Self>) {
+        let default: Option<fn() -> data::ChildOf> = Some(|| data::ChildOf);
+        rt::LevelItem::<rt::Unit<data::ChildOf>>::relation(items, default);
+        let default: Option<fn() -> data::Homing> = Some(|| data::Homing);
+        rt::LevelItem::<rt::Unit<data::Homing>>::relation(items, default);
+        rt::LevelItem::<data::Game>::resource(items, "Game", rt::lens!(game));
+        rt::LevelItem::<data::Road>::resource(items, "Road", rt::lens!(road));
+        rt::LevelItem::<data::Waves>::resource(items, "Waves", rt::lens!(waves));
     }
 }
 
 /// The codecs of glam's types.
 mod math {
+    pub(super) struct IVec2;
+
     pub(super) struct Vec2;
 }
 
@@ -119,25 +166,50 @@ impl rt::Decode for data::Ammo {
     }
 }
 
-impl rt::Encode for data::Burning {
+impl rt::Encode for data::Build {
     type Value = Self;
 
     #[inline]
     fn encode(value: &Self, out: &mut impl rt::Sink) {
-        out.put::<u32>(&value.ticks_left);
+        out.put::<data::Ammo>(&value.ammo);
+        out.put::<math::IVec2>(&value.tile);
     }
 }
 
-impl rt::Decode for data::Burning {
+impl rt::Decode for data::Build {
     fn shape() -> rt::Shape {
-        rt::Shape::of_struct([rt::Field::of::<u32>("ticks_left", Some(|| 180))])
+        rt::Shape::of_struct([
+            rt::Field::of::<data::Ammo>("ammo", Some(|| data::Ammo::Arrow)),
+            rt::Field::of::<math::IVec2>("tile", Some(::glam::IVec2::default)),
+        ])
     }
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
         Ok(Self {
-            ticks_left: input.take::<u32>()?,
+            ammo: input.take::<data::Ammo>()?,
+            tile: input.take::<math::IVec2>()?,
         })
+    }
+}
+
+impl rt::Encode for data::BurnLeft {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        out.put::<u32>(&value.0);
+    }
+}
+
+impl rt::Decode for data::BurnLeft {
+    fn shape() -> rt::Shape {
+        rt::Shape::of::<u32>()
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        input.take::<u32>().map(Self)
     }
 }
 
@@ -191,8 +263,9 @@ impl rt::Encode for data::Game {
         out.put::<u32>(&value.escapes);
         out.put::<u32>(&value.gold);
         out.put::<u32>(&value.kills);
+        out.put::<data::Level>(&value.level);
         out.put::<u32>(&value.lives);
-        out.put::<bool>(&value.running);
+        out.put::<data::Screen>(&value.screen);
     }
 }
 
@@ -200,10 +273,11 @@ impl rt::Decode for data::Game {
     fn shape() -> rt::Shape {
         rt::Shape::of_struct([
             rt::Field::of::<u32>("escapes", Some(|| 0)),
-            rt::Field::of::<u32>("gold", Some(|| 120)),
+            rt::Field::of::<u32>("gold", Some(|| 0)),
             rt::Field::of::<u32>("kills", Some(|| 0)),
-            rt::Field::of::<u32>("lives", Some(|| 20)),
-            rt::Field::of::<bool>("running", Some(|| true)),
+            rt::Field::of::<data::Level>("level", Some(|| data::Level::Meadow)),
+            rt::Field::of::<u32>("lives", Some(|| 0)),
+            rt::Field::of::<data::Screen>("screen", Some(|| data::Screen::Title)),
         ])
     }
 
@@ -213,8 +287,9 @@ impl rt::Decode for data::Game {
             escapes: input.take::<u32>()?,
             gold: input.take::<u32>()?,
             kills: input.take::<u32>()?,
+            level: input.take::<data::Level>()?,
             lives: input.take::<u32>()?,
-            running: input.take::<bool>()?,
+            screen: input.take::<data::Screen>()?,
         })
     }
 }
@@ -243,6 +318,56 @@ impl rt::Decode for data::Health {
             current: input.take::<f32>()?,
             max: input.take::<f32>()?,
         })
+    }
+}
+
+impl rt::Encode for data::Level {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        match value {
+            Self::Meadow => out.number(0),
+            Self::Pass => out.number(1),
+        }
+    }
+}
+
+impl rt::Decode for data::Level {
+    fn shape() -> rt::Shape {
+        rt::Shape::of_enum([
+            rt::Field::variant("Meadow", []),
+            rt::Field::variant("Pass", []),
+        ])
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        match input.number()? {
+            0 => Ok(Self::Meadow),
+            1 => Ok(Self::Pass),
+            _ => Err(input.unknown_variant()),
+        }
+    }
+}
+
+impl rt::Encode for data::Play {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        out.put::<data::Level>(&value.0);
+    }
+}
+
+impl rt::Decode for data::Play {
+    fn shape() -> rt::Shape {
+        rt::Shape::of::<data::Level>()
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        input.take::<data::Level>().map(Self)
     }
 }
 
@@ -286,25 +411,76 @@ impl rt::Decode for data::Progress {
     }
 }
 
-impl rt::Encode for data::Slowed {
+impl rt::Encode for data::Road {
     type Value = Self;
 
     #[inline]
     fn encode(value: &Self, out: &mut impl rt::Sink) {
-        out.put::<u32>(&value.ticks_left);
+        out.put::<Vec<math::IVec2>>(&value.0);
     }
 }
 
-impl rt::Decode for data::Slowed {
+impl rt::Decode for data::Road {
     fn shape() -> rt::Shape {
-        rt::Shape::of_struct([rt::Field::of::<u32>("ticks_left", Some(|| 90))])
+        rt::Shape::of::<Vec<math::IVec2>>()
     }
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            ticks_left: input.take::<u32>()?,
-        })
+        input.take::<Vec<math::IVec2>>().map(Self)
+    }
+}
+
+impl rt::Encode for data::Screen {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        match value {
+            Self::GameOver => out.number(0),
+            Self::Playing => out.number(1),
+            Self::Title => out.number(2),
+        }
+    }
+}
+
+impl rt::Decode for data::Screen {
+    fn shape() -> rt::Shape {
+        rt::Shape::of_enum([
+            rt::Field::variant("GameOver", []),
+            rt::Field::variant("Playing", []),
+            rt::Field::variant("Title", []),
+        ])
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        match input.number()? {
+            0 => Ok(Self::GameOver),
+            1 => Ok(Self::Playing),
+            2 => Ok(Self::Title),
+            _ => Err(input.unknown_variant()),
+        }
+    }
+}
+
+impl rt::Encode for data::SlowLeft {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        out.put::<u32>(&value.0);
+    }
+}
+
+impl rt::Decode for data::SlowLeft {
+    fn shape() -> rt::Shape {
+        rt::Shape::of::<u32>()
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        input.take::<u32>().map(Self)
     }
 }
 
@@ -405,6 +581,26 @@ impl rt::Decode for data::Weapon {
             ammo: input.take::<data::Ammo>()?,
             cooldown: input.take::<u32>()?,
         })
+    }
+}
+
+impl rt::Encode for math::IVec2 {
+    type Value = ::glam::IVec2;
+
+    #[inline]
+    fn encode(value: &::glam::IVec2, out: &mut impl rt::Sink) {
+        out.put::<[i32; 2]>(&value.to_array());
+    }
+}
+
+impl rt::Decode for math::IVec2 {
+    fn shape() -> rt::Shape {
+        rt::Shape::of::<[i32; 2]>()
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<::glam::IVec2, rt::Fault> {
+        Ok(::glam::IVec2::from_array(input.take::<[i32; 2]>()?))
     }
 }
 

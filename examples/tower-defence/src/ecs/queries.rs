@@ -71,32 +71,32 @@ pub mod creeps {
     }
 }
 
-/// The `towers` query.
+/// The `obstacles` query.
 #[derive(Clone, Copy, Debug)]
-pub enum Towers {}
+pub enum Obstacles {}
 
-/// The rows of [`Towers`].
-pub mod towers {
+/// The rows of [`Obstacles`].
+pub mod obstacles {
     use super::super::prelude::*;
 
     /// One match.
     pub struct Row<'a> {
         /// Its `Position`.
         pub position: data::Position,
-        /// Its `Weapon`.
-        pub weapon: data::Weapon,
         visit_: rt::Seen<'a>,
     }
 
     rt::row_methods!(Row: entity);
 
-    impl rt::NamedQuery for super::Towers {
+    impl rt::NamedQuery for super::Obstacles {
         type Schema = Schema;
         type Handle = Entity;
         type Row<'a> = Row<'a>;
-        const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
+        const TABLES: &'static rt::TableSet = &rt::TableSet::new(
+            &[tables::ROCK, tables::TOWER],
+        );
 
-        rt::views!(read Position in position, read Weapon in weapon);
+        rt::views!(read Position in position);
 
         #[inline(always)]
         fn row<'a>(
@@ -106,11 +106,10 @@ pub mod towers {
         ) -> Option<Row<'a>> {
             Some(Row {
                 position: views.0.get(at)?,
-                weapon: views.1.get(at)?,
                 visit_: rt::Seen::new(entity),
             })
         }
     }
 
-    rt::views!(read only Towers: position, weapon);
+    rt::views!(read only Obstacles: position);
 }

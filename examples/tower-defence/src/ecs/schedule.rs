@@ -5,15 +5,60 @@
 
 use super::prelude::*;
 
+/// The `Menu` stage.
+pub fn menu(world: &mut rt::World<Schema>) {
+    world
+        .run_system(
+            System::ChangeScreen,
+            true,
+            |system, parts| {
+                systems::change_screen::run(
+                    system,
+                    &mut parts.resources.game,
+                    &parts.stores.leave,
+                    &parts.stores.play,
+                );
+            },
+        );
+}
+
+/// The `Begin` stage.
+pub fn begin(world: &mut rt::World<Schema>) {
+    world.flush(Stage::Begin);
+    world.run_exclusive(System::LoadLevel, true, systems::load_level::run);
+}
+
 /// The `Move` stage.
 pub fn r#move(world: &mut rt::World<Schema>) {
+    let is_due = world
+        .latch_run_if(
+            Stage::Move,
+            matches!(world.resources.game.screen, data::Screen::Playing),
+        );
+    world
+        .run_system(
+            System::BuyTowers,
+            is_due,
+            |system, parts| {
+                systems::buy_towers::run(
+                    system,
+                    &parts.stores.position,
+                    &mut parts.resources.game,
+                    &parts.resources.road,
+                    &parts.stores.build,
+                    &mut parts.stores.sound,
+                    parts.allocator,
+                );
+            },
+        );
     world
         .run_system(
             System::SendWaves,
-            world.resources.game.running,
+            is_due,
             |system, parts| {
                 systems::send_waves::run(
                     system,
+                    &parts.resources.road,
                     &mut parts.resources.waves,
                     parts.allocator,
                 );
@@ -22,15 +67,17 @@ pub fn r#move(world: &mut rt::World<Schema>) {
     world
         .run_system(
             System::March,
-            true,
+            is_due,
             |system, parts| {
                 systems::march::run(
                     system,
                     &mut parts.stores.position,
                     &mut parts.stores.progress,
-                    &parts.stores.slowed,
+                    &parts.stores.slow_left,
                     &parts.stores.speed,
                     &mut parts.resources.game,
+                    &parts.resources.road,
+                    &mut parts.stores.sound,
                 );
             },
         );
@@ -38,10 +85,15 @@ pub fn r#move(world: &mut rt::World<Schema>) {
 
 /// The `Fight` stage.
 pub fn fight(world: &mut rt::World<Schema>) {
+    let is_due = world
+        .latch_run_if(
+            Stage::Fight,
+            matches!(world.resources.game.screen, data::Screen::Playing),
+        );
     world
         .run_system(
             System::Shoot,
-            true,
+            is_due,
             |system, parts| {
                 systems::shoot::run(
                     system,
@@ -55,7 +107,7 @@ pub fn fight(world: &mut rt::World<Schema>) {
     world
         .run_system(
             System::HomeIn,
-            true,
+            is_due,
             |system, parts| {
                 systems::home_in::run(
                     system,
@@ -70,14 +122,19 @@ pub fn fight(world: &mut rt::World<Schema>) {
 
 /// The `Tidy` stage.
 pub fn tidy(world: &mut rt::World<Schema>) {
+    let is_due = world
+        .latch_run_if(
+            Stage::Tidy,
+            matches!(world.resources.game.screen, data::Screen::Playing),
+        );
     world
         .run_system(
             System::Burn,
-            true,
+            is_due,
             |system, parts| {
                 systems::burn::run(
                     system,
-                    &mut parts.stores.burning,
+                    &mut parts.stores.burn_left,
                     &mut parts.stores.health,
                 );
             },
@@ -85,15 +142,15 @@ pub fn tidy(world: &mut rt::World<Schema>) {
     world
         .run_system(
             System::Thaw,
-            true,
+            is_due,
             |system, parts| {
-                systems::thaw::run(system, &mut parts.stores.slowed);
+                systems::thaw::run(system, &mut parts.stores.slow_left);
             },
         );
     world
         .run_system(
             System::FollowCreep,
-            true,
+            is_due,
             |system, parts| {
                 systems::follow_creep::run(
                     system,
@@ -107,13 +164,14 @@ pub fn tidy(world: &mut rt::World<Schema>) {
     world
         .run_system(
             System::Die,
-            true,
+            is_due,
             |system, parts| {
                 systems::die::run(
                     system,
                     &parts.stores.health,
                     &parts.stores.child_of,
                     &mut parts.resources.game,
+                    &mut parts.stores.sound,
                     parts.allocator,
                 );
             },
@@ -121,7 +179,7 @@ pub fn tidy(world: &mut rt::World<Schema>) {
     world
         .run_system(
             System::Fizzle,
-            true,
+            is_due,
             |system, parts| {
                 systems::fizzle::run(system);
             },
@@ -129,9 +187,36 @@ pub fn tidy(world: &mut rt::World<Schema>) {
     world
         .run_system(
             System::Rot,
-            true,
+            is_due,
             |system, parts| {
                 systems::rot::run(system, &mut parts.stores.decay);
             },
         );
+}
+
+/// The `Lose` stage.
+pub fn lose(world: &mut rt::World<Schema>) {
+    world
+        .run_system(
+            System::Mourn,
+            true,
+            |system, parts| {
+                systems::mourn::run(system, &mut parts.stores.sound);
+            },
+        );
+}
+
+pub mod observers {
+    use super::super::prelude::*;
+
+    pub fn catch_fire(world: &mut rt::World<Schema>, observed: rt::Observed) {
+        world
+            .run_system(
+                System::CatchFire,
+                true,
+                |system, parts| {
+                    systems::catch_fire::run(system, observed, &mut parts.stores.sound);
+                },
+            );
+    }
 }

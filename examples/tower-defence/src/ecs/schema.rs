@@ -4,10 +4,11 @@
 //! The schema itself: its resources, and enums of what it declares.
 
 use super::prelude::*;
+pub use super::states;
 pub use super::tables;
 
 /// Stands for this schema in the runtime's types.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schema {}
 
 /// A bag of components that is not in any world.
@@ -21,6 +22,8 @@ pub type Snapshot = ::ecsgen_runtime::Snapshot<Schema>;
 pub struct Resources {
     /// The `Game` resource.
     pub game: data::Game,
+    /// The tiles at which it starts, turns and ends.
+    pub road: data::Road,
     /// The `Waves` resource.
     pub waves: data::Waves,
 }
@@ -29,6 +32,7 @@ impl ::core::default::Default for Resources {
     fn default() -> Self {
         Self {
             game: data::Game::default(),
+            road: data::Road::default(),
             waves: data::Waves::default(),
         }
     }
@@ -37,18 +41,18 @@ impl ::core::default::Default for Resources {
 rt::kind! {
     /// The components and tags.
     pub enum Component {
-        Burning, Decay, Fill, Health, Position, Progress, Slowed, Speed, Warhead, Weapon,
+        BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon,
     }
 }
 
 rt::kind! {
     /// The archetypes that are not abstract.
-    pub enum Archetype { Corpse, Creep, HealthBar, Projectile, Tower }
+    pub enum Archetype { Corpse, Creep, HealthBar, Projectile, Rock, Tower }
 }
 
 rt::kind! {
     /// The partitions.
-    pub enum Partition {}
+    pub enum Partition { Chill, Fire }
 }
 
 rt::kind! {
@@ -58,23 +62,24 @@ rt::kind! {
 
 rt::kind! {
     /// The stages, in the order they run.
-    pub enum Stage { Move, Fight, Tidy }
+    pub enum Stage { Menu, Begin, Move, Fight, Tidy, Lose }
 }
 
 rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
+        ChangeScreen = "change_screen", LoadLevel = "load_level", BuyTowers = "buy_towers",
         SendWaves = "send_waves", March = "march", Shoot = "shoot", HomeIn = "home_in",
         Burn = "burn", Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle",
-        Rot = "rot",
+        Rot = "rot", Mourn = "mourn", CatchFire = "catch_fire",
     }
 }
 
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A value of `Burning`.
-    Burning(data::Burning),
+    /// A value of `BurnLeft`.
+    BurnLeft(data::BurnLeft),
     /// A value of `Decay`.
     Decay(data::Decay),
     /// A value of `Fill`.
@@ -85,8 +90,8 @@ pub enum Value {
     Position(data::Position),
     /// A value of `Progress`.
     Progress(data::Progress),
-    /// A value of `Slowed`.
-    Slowed(data::Slowed),
+    /// A value of `SlowLeft`.
+    SlowLeft(data::SlowLeft),
     /// A value of `Speed`.
     Speed(data::Speed),
     /// A value of `Warhead`.

@@ -11,27 +11,35 @@ pub type Payloads<R> = rt::Payloads<Schema, R>;
 /// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
-    pub burning: Store<data::Burning>,
+    pub burn_left: Store<data::BurnLeft>,
     pub decay: Store<data::Decay>,
     pub fill: Store<data::Fill>,
     pub health: Store<data::Health>,
     pub position: Store<data::Position>,
     pub progress: Store<data::Progress>,
-    pub slowed: Store<data::Slowed>,
+    pub slow_left: Store<data::SlowLeft>,
     pub speed: Store<data::Speed>,
     pub warhead: Store<data::Warhead>,
     pub weapon: Store<data::Weapon>,
     pub child_of: Payloads<data::ChildOf>,
     pub homing: Payloads<data::Homing>,
+    pub build: rt::Log<data::Build>,
+    pub leave: rt::Log<data::Leave>,
+    pub play: rt::Log<data::Play>,
+    pub sound: rt::Log<data::Sound>,
+    pub sound_outbox_: rt::Outbox<data::Sound>,
 }
 
-rt::component!(Burning in burning);
+rt::component!(BurnLeft in burn_left);
 
-impl rt::Stored<Schema> for data::Burning {
+impl rt::Stored<Schema> for data::BurnLeft {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Burning as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
+    type Columns = rt::Inline<Self::Column, 5>;
+    const INDEX: usize = Component::BurnLeft as usize;
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
+    );
+    const BY_STATE: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
 
 rt::component!(Decay in decay);
@@ -47,7 +55,7 @@ rt::component!(Fill in fill);
 
 impl rt::Stored<Schema> for data::Fill {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 3>;
+    type Columns = rt::Inline<Self::Column, 6>;
     const INDEX: usize = Component::Fill as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::HEALTH_BAR]);
 }
@@ -55,8 +63,8 @@ impl rt::Stored<Schema> for data::Fill {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
+    type Column = rt::Packed<tables::Health<'static>>;
+    type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Health as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
     /// For `die`.
@@ -73,7 +81,7 @@ rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<tables::Position<'static>>;
-    type Columns = rt::Inline<Self::Column, 5>;
+    type Columns = rt::Inline<Self::Column, 9>;
     const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ALL]);
     const INTERPOLATED: bool = true;
@@ -102,25 +110,28 @@ rt::component!(Progress in progress);
 
 impl rt::Stored<Schema> for data::Progress {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
+    type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Progress as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
 
-rt::component!(Slowed in slowed);
+rt::component!(SlowLeft in slow_left);
 
-impl rt::Stored<Schema> for data::Slowed {
+impl rt::Stored<Schema> for data::SlowLeft {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Slowed as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
+    type Columns = rt::Inline<Self::Column, 5>;
+    const INDEX: usize = Component::SlowLeft as usize;
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
+    );
+    const BY_STATE: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
 
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
+    type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Speed as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
@@ -129,7 +140,7 @@ rt::component!(Warhead in warhead);
 
 impl rt::Stored<Schema> for data::Warhead {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
+    type Columns = rt::Inline<Self::Column, 7>;
     const INDEX: usize = Component::Warhead as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
 }
@@ -138,7 +149,7 @@ rt::component!(Weapon in weapon);
 
 impl rt::Stored<Schema> for data::Weapon {
     type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 5>;
+    type Columns = rt::Inline<Self::Column, 9>;
     const INDEX: usize = Component::Weapon as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
 }
@@ -160,4 +171,136 @@ impl rt::TakesSource<Schema, Entity> for data::Homing {}
 impl rt::TakesSource<Schema, Id<data::Projectile>> for data::Homing {}
 impl rt::TakesTarget<Schema, Entity> for data::Homing {}
 impl rt::TakesTarget<Schema, Id<data::Creep>> for data::Homing {}
-impl rt::Partitions for Partition {}
+
+impl rt::Event<Schema> for data::Build {
+    const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.build;
+    const POSITION: usize = 0;
+}
+
+impl rt::Event<Schema> for data::Leave {
+    const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.leave;
+    const POSITION: usize = 1;
+}
+
+impl rt::Event<Schema> for data::Play {
+    const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.play;
+    const POSITION: usize = 2;
+}
+
+impl rt::Event<Schema> for data::Sound {
+    const LOG: rt::StoreField<Schema, rt::Log<Self>> = |stores| &mut stores.sound;
+    const POSITION: usize = 3;
+}
+
+impl rt::GoesOut<Schema> for data::Sound {
+    const OUTBOX: rt::StoreField<Schema, rt::Outbox<Self>> = |stores| {
+        &mut stores.sound_outbox_
+    };
+}
+
+rt::kind!(impl data::Chill { Warm, Slowed });
+
+impl rt::State for data::Chill {
+    type Schema = Schema;
+    const PARTITION: Partition = Partition::Chill;
+}
+
+rt::kind!(impl data::Fire { Unlit, Burning });
+
+impl rt::State for data::Fire {
+    type Schema = Schema;
+    const PARTITION: Partition = Partition::Fire;
+}
+
+impl rt::Partitions for Partition {
+    const VALUE_WORDS: &'static [usize] = &[1, 1];
+    const FOLLOWED: &'static [bool] = &[false, true];
+}
+
+impl rt::IntoState<Schema> for super::states::chill::Warm {
+    type State = data::Chill;
+    const GIVES: rt::Gives = rt::Gives::Nothing;
+
+    #[inline(always)]
+    fn state(&self) -> data::Chill {
+        data::Chill::Warm
+    }
+}
+
+impl ::core::default::Default for super::states::chill::Warm {
+    fn default() -> Self {
+        Self {}
+    }
+}
+
+impl rt::IntoState<Schema> for super::states::chill::Slowed {
+    type State = data::Chill;
+    const GIVES: rt::Gives = rt::Gives::Words;
+
+    #[inline(always)]
+    fn state(&self) -> data::Chill {
+        data::Chill::Slowed
+    }
+
+    #[inline(always)]
+    fn unpack(self, to: &mut impl rt::Visitor<Schema>) {
+        _ = (to.visit(self.slow_left),);
+    }
+
+    #[inline(always)]
+    fn write(self, to: &mut rt::Words<'_>) {
+        to.put(self.slow_left.0);
+    }
+}
+
+impl ::core::default::Default for super::states::chill::Slowed {
+    fn default() -> Self {
+        Self {
+            slow_left: data::SlowLeft::default(),
+        }
+    }
+}
+
+impl rt::IntoState<Schema> for super::states::fire::Unlit {
+    type State = data::Fire;
+    const GIVES: rt::Gives = rt::Gives::Nothing;
+
+    #[inline(always)]
+    fn state(&self) -> data::Fire {
+        data::Fire::Unlit
+    }
+}
+
+impl ::core::default::Default for super::states::fire::Unlit {
+    fn default() -> Self {
+        Self {}
+    }
+}
+
+impl rt::IntoState<Schema> for super::states::fire::Burning {
+    type State = data::Fire;
+    const GIVES: rt::Gives = rt::Gives::Words;
+
+    #[inline(always)]
+    fn state(&self) -> data::Fire {
+        data::Fire::Burning
+    }
+
+    #[inline(always)]
+    fn unpack(self, to: &mut impl rt::Visitor<Schema>) {
+        _ = (to.visit(self.burn_left),);
+    }
+
+    #[inline(always)]
+    fn write(self, to: &mut rt::Words<'_>) {
+        to.put(self.burn_left.0);
+    }
+}
+
+impl ::core::default::Default for super::states::fire::Burning {
+    fn default() -> Self {
+        Self {
+            burn_left: data::BurnLeft::default(),
+        }
+    }
+}

@@ -3,6 +3,119 @@
 
 //! What each system is given, and the loop that calls it.
 
+/// The `change_screen` system.
+pub mod change_screen {
+    use super::super::prelude::*;
+
+    /// What the system has apart from its entities.
+    pub struct Context<'a> {
+        /// The time.
+        pub time: rt::Time,
+        /// Random numbers.
+        pub rng: rt::Rng,
+        /// Structural changes, which apply at the next flush.
+        pub commands: rt::Commands<'a, Schema>,
+        /// The `Game` resource.
+        pub game: &'a mut data::Game,
+        /// The `Leave` events since the system last ran.
+        pub leave: &'a [data::Leave],
+        /// The `Play` events since the system last ran.
+        pub play: &'a [data::Play],
+    }
+
+    pub(in super::super) fn run(
+        system: rt::Running<'_, Schema>,
+        game: &mut data::Game,
+        leave_log: &rt::Log<data::Leave>,
+        play_log: &rt::Log<data::Play>,
+    ) {
+        let rt::Running { structure, time, seed, state } = system;
+        let unread_leave = leave_log.unread(state.cursors[1]);
+        let unread_play = play_log.unread(state.cursors[0]);
+        let mut cx = Context {
+            time: *time,
+            rng: state.streams.rng(seed),
+            commands: rt::Commands::new(&mut state.queue),
+            game,
+            leave: unread_leave,
+            play: unread_play,
+        };
+        crate::screens::change_screen(&mut cx); // Write `pub fn change_screen(cx: &mut change_screen::Context)`, or run `ecsgen stubs`.
+    }
+}
+
+/// The `load_level` system.
+pub mod load_level {
+    use super::super::prelude::*;
+
+    pub(in super::super) fn run(world: &mut rt::World<Schema>) {
+        crate::screens::load_level(world); // Write `pub fn load_level(world: &mut World)`, or run `ecsgen stubs`.
+    }
+}
+
+/// The `buy_towers` system.
+pub mod buy_towers {
+    use super::super::prelude::*;
+
+    /// What the system has apart from its entities.
+    pub struct Context<'a> {
+        /// The time.
+        pub time: rt::Time,
+        /// Random numbers.
+        pub rng: rt::Rng,
+        /// Structural changes, which apply at the next flush.
+        pub commands: rt::Commands<'a, Schema, Spawns>,
+        /// The `Road` resource.
+        pub road: &'a data::Road,
+        /// The `Game` resource.
+        pub game: &'a mut data::Game,
+        /// The `obstacles` query.
+        pub obstacles: rt::Query<'a, queries::Obstacles>,
+        /// The `Build` events since the system last ran.
+        pub build: &'a [data::Build],
+        /// Sends `Sound` events.
+        pub sound: rt::Sender<'a, data::Sound>,
+    }
+
+    /// Stands for the archetypes that the system may create.
+    pub enum Spawns {}
+
+    impl rt::Spawns<Schema> for Spawns {
+        const ARCHETYPES: &'static [Archetype] = &[Archetype::Tower];
+    }
+
+    impl rt::MaySpawn<data::Tower> for Spawns {}
+
+    pub(in super::super) fn run(
+        system: rt::Running<'_, Schema>,
+        position_store: &Store<data::Position>,
+        game: &mut data::Game,
+        road: &data::Road,
+        build_log: &rt::Log<data::Build>,
+        sound_log: &mut rt::Log<data::Sound>,
+        allocator: &mut rt::Allocator,
+    ) {
+        let rt::Running { structure, time, seed, state } = system;
+        let unread_build = build_log.unread(state.cursors[0]);
+        let sound_outbox = sound_log.outbox();
+        let mut cx = Context {
+            time: *time,
+            rng: state.streams.rng(seed),
+            commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
+            road,
+            game,
+            obstacles: rt::Query::new(
+                structure,
+                [None, None],
+                (rt::View::new(position_store, structure),),
+            ),
+            build: unread_build,
+            sound: rt::Sender::new(sound_outbox),
+        };
+        crate::building::buy_towers(&mut cx); // Write `pub fn buy_towers(cx: &mut buy_towers::Context)`, or run `ecsgen stubs`.
+    }
+}
+
 /// The `send_waves` system.
 pub mod send_waves {
     use super::super::prelude::*;
@@ -15,6 +128,8 @@ pub mod send_waves {
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
         pub commands: rt::Commands<'a, Schema, Spawns>,
+        /// The `Road` resource.
+        pub road: &'a data::Road,
         /// The `Waves` resource.
         pub waves: &'a mut data::Waves,
     }
@@ -34,6 +149,7 @@ pub mod send_waves {
 
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
+        road: &data::Road,
         waves: &mut data::Waves,
         allocator: &mut rt::Allocator,
     ) {
@@ -42,6 +158,7 @@ pub mod send_waves {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
+            road,
             waves,
         };
         crate::systems::send_waves(&mut cx); // Write `pub fn send_waves(cx: &mut send_waves::Context)`, or run `ecsgen stubs`.
@@ -53,22 +170,25 @@ pub mod march {
     use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const PARTITIONS: &[Partition] = &[];
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Speed`.
         pub speed: &'a data::Speed,
-        /// Its `Slowed`, if it has one.
-        pub slowed: Option<&'a data::Slowed>,
+        /// Its `SlowLeft`, if it has one.
+        pub slow_left: Option<&'a data::SlowLeft>,
         /// Its `Progress`.
         pub progress: &'a mut data::Progress,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, 4>,
     }
 
-    rt::row_methods!(Row: entity, despawn, skip_blending);
+    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -78,63 +198,53 @@ pub mod march {
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
         pub commands: rt::Commands<'a, Schema>,
+        /// The `Road` resource.
+        pub road: &'a data::Road,
         /// The `Game` resource.
         pub game: &'a mut data::Game,
+        /// Sends `Sound` events.
+        pub sound: rt::Sender<'a, data::Sound>,
     }
 
-    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         progress_store: &mut Store<data::Progress>,
-        slowed_store: &Store<data::Slowed>,
+        slow_left_store: &Store<data::SlowLeft>,
         speed_store: &Store<data::Speed>,
         game: &mut data::Game,
+        road: &data::Road,
+        sound_log: &mut rt::Log<data::Sound>,
     ) {
         let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32, u8, u32),
-        >(
-            structure,
-            TABLES,
-            &mut state.scratch,
-            #[inline(always)]
-            |
+        let sound_outbox = sound_log.outbox();
+        let scratch = state.scratch.of::<u8>();
+        for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
+            let position_changes = scratch.for_run(run);
+            let speed_column = speed_store.slices(run);
+            let progress_column = progress_store.slices_mut(run);
+            let (position_x, position_y) = position_store.slices_mut(run);
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+                road,
+                game,
+                sound: rt::Sender::new(sound_outbox),
+            };
+            rows(
+                cx,
                 run,
-                (position_changes, requested, has_slowed, slowed_ticks_left),
-                write_back|
-            {
-                let speed_column = speed_store.slices(run);
-                let progress_column = progress_store.slices_mut(run);
-                let (position_x, position_y) = position_store.slices_mut(run);
-                let mut game_copy_ = *game;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    game: &mut game_copy_,
-                };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    speed_column,
-                    progress_column,
-                    position_x,
-                    position_y,
-                    position_changes,
-                    requested,
-                    has_slowed,
-                    slowed_ticks_left,
-                    slowed_store,
-                    write_back,
-                );
-                *game = game_copy_;
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
-                }
-                position_store.mark_flagged(run, position_changes);
-            },
-        );
+                speed_column,
+                progress_column,
+                position_x,
+                position_y,
+                position_changes,
+                slow_left_store,
+                &mut state.requests,
+            );
+            position_store.mark_flagged(run, position_changes);
+        }
     }
 
     #[inline(always)]
@@ -146,49 +256,31 @@ pub mod march {
         position_x: &mut [f32],
         position_y: &mut [f32],
         position_changes: &mut [u8],
-        requested: &mut [u32],
-        has_slowed: &mut [u8],
-        slowed_ticks_left: &mut [u32],
-        slowed_store: &Store<data::Slowed>,
-        write_back: rt::WriteBack,
-    ) -> u32 {
+        slow_left_store: &Store<data::SlowLeft>,
+        requests: &mut rt::Requests<Partition>,
+    ) {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
         position_changes.fill(0);
-        slowed_store
-            .fetch(
-                run,
-                has_slowed,
-                |i, &slowed| {
-                    slowed_ticks_left[i] = slowed.ticks_left;
-                },
-            );
         let mut next = 0;
         while next < len {
             let i = next;
             next += 1;
             let at = run.at(i);
-            let speed = speed_column[i];
-            let slowed = data::Slowed {
-                ticks_left: slowed_ticks_left[i],
-            };
-            let mut progress = progress_column[i];
+            let slow_left = slow_left_store.get(structure, at);
             let mut position = data::Position(::glam::Vec2 {
                 x: position_x[i],
                 y: position_y[i],
             });
-            let mut request = [0];
+            let mut request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                speed: &speed,
-                slowed: if has_slowed[i] != 0 { Some(&slowed) } else { None },
-                progress: &mut progress,
+                speed: &speed_column[i],
+                slow_left: slow_left.as_ref(),
+                progress: &mut progress_column[i],
                 position: &mut position,
                 visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::march(e, &mut cx); // Write `pub fn march(e: march::Row, cx: &mut march::Context)`, or run `ecsgen stubs`.
-            progress.0 = write_back.opaque(progress.0);
-            progress_column[i] = progress;
             position_changes[i]
                 |= u8::from(
                     !rt::same_bits::<
@@ -204,10 +296,10 @@ pub mod march {
                 );
             position_x[i] = position.0.x;
             position_y[i] = position.0.y;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            if request[0] != 0 || request[1] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, request);
+            }
         }
-        any_requested
     }
 }
 
@@ -311,7 +403,7 @@ pub mod home_in {
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
     const PARTITIONS: &[Partition] = &[];
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const TARGET_PARTITIONS: &[Partition] = &[];
+    const TARGET_PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
 
     /// One pair.
     pub struct Pair<'a> {
@@ -338,10 +430,13 @@ pub mod home_in {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, 4>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Creep), despawn, skip_blending);
+    rt::row_methods!(Target: entity, id(data::Creep), state, despawn, skip_blending, move_to(TARGET_PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Target<'_> {}
+    impl rt::HasPartition<data::Fire> for Target<'_> {}
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -420,11 +515,9 @@ pub mod home_in {
             let Some(target_position) = position_store.get(structure, target) else {
                 continue
             };
-            let Some(target_health) = health_store.value_mut(structure, target) else {
-                continue
-            };
-            let old_target_health = *target_health;
-            let mut target_request = [0];
+            let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
+                .claim(target) else { continue };
+            let mut target_request = [0, 0, 0, 0];
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
@@ -434,7 +527,7 @@ pub mod home_in {
                 },
                 target: Target {
                     position: &target_position,
-                    health: target_health,
+                    health: &mut target_health,
                     visit_: rt::Visit::new(structure, target.index, &mut target_request),
                 },
             };
@@ -457,9 +550,7 @@ pub mod home_in {
             if request[0] != 0 {
                 requests.push(structure, at.index, PARTITIONS, request);
             }
-            let is_same = rt::same_bits::<Schema, _>(&old_target_health, target_health);
-            health_store.mark_unless(is_same, structure, target);
-            if target_request[0] != 0 {
+            if target_request[0] != 0 || target_request[1] != 0 {
                 requests
                     .push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
@@ -471,24 +562,24 @@ pub mod home_in {
 pub mod burn {
     use super::super::prelude::*;
 
-    const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Burning>(at)
-    }
+    const TABLES: &rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
+    );
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
 
     /// One entity.
     pub struct Row<'a> {
-        /// Its `Burning`.
-        pub burning: &'a mut data::Burning,
+        /// Its `BurnLeft`.
+        pub burn_left: &'a mut data::BurnLeft,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, 4>,
     }
 
-    rt::row_methods!(Row: entity, despawn, skip_blending);
+    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -500,66 +591,118 @@ pub mod burn {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
-        burning_store: &mut Store<data::Burning>,
+        burn_left_store: &mut Store<data::BurnLeft>,
         health_store: &mut Store<data::Health>,
     ) {
         let rt::Running { structure, time, seed, state } = system;
-        state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
-        let scratch = state.scratch.of::<u8>();
-        for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-            let health_changes = scratch.for_run(run);
-            let health_column = health_store.slices_mut(run);
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(
-                cx,
+        rt::vectorized_runs::<
+            (u8, u32, u32, u32, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
+            #[inline(always)]
+            |
                 run,
-                health_column,
-                health_changes,
-                burning_store,
-                &mut state.requests,
-            );
-            health_store.mark_flagged(run, health_changes);
-        }
+                (health_changes, requested_0_, requested_1_, requested_2_, requested_3_),
+                write_back|
+            {
+                let burn_left_column = burn_left_store.slices_mut(run);
+                let (health_current, health_max) = health_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    burn_left_column,
+                    health_current,
+                    health_max,
+                    health_changes,
+                    requested_0_,
+                    requested_1_,
+                    requested_2_,
+                    requested_3_,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state
+                        .requests
+                        .collect(
+                            run,
+                            PARTITIONS,
+                            [requested_0_, requested_1_, requested_2_, requested_3_],
+                        );
+                }
+                health_store.mark_flagged(run, health_changes);
+            },
+        );
     }
 
     #[inline(always)]
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        health_column: &mut [data::Health],
+        burn_left_column: &mut [data::BurnLeft],
+        health_current: &mut [f32],
+        health_max: &mut [f32],
         health_changes: &mut [u8],
-        burning_store: &mut Store<data::Burning>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
+        requested_0_: &mut [u32],
+        requested_1_: &mut [u32],
+        requested_2_: &mut [u32],
+        requested_3_: &mut [u32],
+        write_back: rt::WriteBack,
+    ) -> u32 {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         health_changes.fill(0);
         let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
-            next = i + 1;
-            let at = run.at(i);
-            let Some(mut burning) = rt::ViewMut::new(burning_store, structure).claim(at)
-            else { continue };
-            let health = health_column[i];
-            let mut request = [0];
+        while next < len {
+            let i = next;
+            next += 1;
+            let mut burn_left = burn_left_column[i];
+            let mut health = data::Health {
+                current: health_current[i],
+                max: health_max[i],
+            };
+            let mut request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                burning: &mut burning,
-                health: &mut health_column[i],
+                burn_left: &mut burn_left,
+                health: &mut health,
                 visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
+            burn_left.0 = write_back.opaque(burn_left.0);
+            burn_left_column[i] = burn_left;
             health_changes[i]
-                |= u8::from(!rt::same_bits::<Schema, _>(&health, &health_column[i]));
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
-            }
+                |= u8::from(
+                    !rt::same_bits::<
+                        Schema,
+                        _,
+                    >(
+                        &health,
+                        &data::Health {
+                            current: health_current[i],
+                            max: health_max[i],
+                        },
+                    ),
+                );
+            health_current[i] = health.current;
+            health_max[i] = health.max;
+            requested_0_[i] |= request[0];
+            any_requested |= request[0];
+            requested_1_[i] |= request[1];
+            any_requested |= request[1];
+            requested_2_[i] |= request[2];
+            requested_3_[i] |= request[3];
         }
+        any_requested
     }
 }
 
@@ -567,22 +710,22 @@ pub mod burn {
 pub mod thaw {
     use super::super::prelude::*;
 
-    const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Slowed>(at)
-    }
+    const TABLES: &rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
+    );
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
 
     /// One entity.
     pub struct Row<'a> {
-        /// Its `Slowed`.
-        pub slowed: &'a mut data::Slowed,
-        visit_: rt::Visit<'a, 1>,
+        /// Its `SlowLeft`.
+        pub slow_left: &'a mut data::SlowLeft,
+        visit_: rt::Visit<'a, 4>,
     }
 
-    rt::row_methods!(Row: entity, despawn, skip_blending);
+    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -594,47 +737,84 @@ pub mod thaw {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    #[inline]
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
-        slowed_store: &mut Store<data::Slowed>,
+        slow_left_store: &mut Store<data::SlowLeft>,
     ) {
         let rt::Running { structure, time, seed, state } = system;
-        state.selection.add_with::<Schema, data::Slowed>(structure, TABLES);
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, slowed_store, &mut state.requests);
-        }
+        rt::vectorized_runs::<
+            (u32, u32, u32, u32),
+        >(
+            structure,
+            TABLES,
+            &mut state.scratch,
+            #[inline(always)]
+            |run, (requested_0_, requested_1_, requested_2_, requested_3_), write_back| {
+                let slow_left_column = slow_left_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                let mut any_requested = rows(
+                    cx,
+                    run,
+                    slow_left_column,
+                    requested_0_,
+                    requested_1_,
+                    requested_2_,
+                    requested_3_,
+                    write_back,
+                );
+                if any_requested != 0 {
+                    state
+                        .requests
+                        .collect(
+                            run,
+                            PARTITIONS,
+                            [requested_0_, requested_1_, requested_2_, requested_3_],
+                        );
+                }
+            },
+        );
     }
 
     #[inline(always)]
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        slowed_store: &mut Store<data::Slowed>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
+        slow_left_column: &mut [data::SlowLeft],
+        requested_0_: &mut [u32],
+        requested_1_: &mut [u32],
+        requested_2_: &mut [u32],
+        requested_3_: &mut [u32],
+        write_back: rt::WriteBack,
+    ) -> u32 {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
+        let mut any_requested = 0;
         let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
-            next = i + 1;
-            let at = run.at(i);
-            let Some(mut slowed) = rt::ViewMut::new(slowed_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+        while next < len {
+            let i = next;
+            next += 1;
+            let mut slow_left = slow_left_column[i];
+            let mut request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                slowed: &mut slowed,
+                slow_left: &mut slow_left,
                 visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::thaw(e, &mut cx); // Write `pub fn thaw(e: thaw::Row, cx: &mut thaw::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
-            }
+            slow_left.0 = write_back.opaque(slow_left.0);
+            slow_left_column[i] = slow_left;
+            requested_0_[i] |= request[0];
+            any_requested |= request[0];
+            requested_1_[i] |= request[1];
+            any_requested |= request[1];
+            requested_2_[i] |= request[2];
+            requested_3_[i] |= request[3];
         }
+        any_requested
     }
 }
 
@@ -645,7 +825,7 @@ pub mod follow_creep {
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::HEALTH_BAR]);
     const PARTITIONS: &[Partition] = &[];
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const TARGET_PARTITIONS: &[Partition] = &[];
+    const TARGET_PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
 
     /// One pair.
     pub struct Pair<'a> {
@@ -672,10 +852,13 @@ pub mod follow_creep {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, 4>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Creep), despawn, skip_blending);
+    rt::row_methods!(Target: entity, id(data::Creep), state, despawn, skip_blending, move_to(TARGET_PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Target<'_> {}
+    impl rt::HasPartition<data::Fire> for Target<'_> {}
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -697,15 +880,27 @@ pub mod follow_creep {
     ) {
         let rt::Running { structure, time, seed, state } = system;
         rt::vectorized_runs::<
-            (u8, u32, u32),
+            (u8, u32, u32, u32, u32, u32),
         >(
             structure,
             TABLES,
             &mut state.scratch,
             #[inline(always)]
-            |run, (position_changes, requested_0_, requested_1_), write_back| {
+            |
+                run,
+                (
+                    position_changes,
+                    requested_0_,
+                    requested_1_,
+                    requested_2_,
+                    requested_3_,
+                    requested_4_,
+                ),
+                write_back|
+            {
                 {
                     let target_rows = run.target_rows(Relation::ChildOf);
+                    let target_tables = run.target_tables(Relation::ChildOf);
                     let mut detached_position = position_store.detach(run);
                     let (position_store, (position_x, position_y)) = detached_position
                         .slices_mut();
@@ -719,12 +914,16 @@ pub mod follow_creep {
                         cx,
                         run,
                         target_rows,
+                        target_tables,
                         position_x,
                         position_y,
                         fill_column,
                         position_changes,
                         requested_0_,
                         requested_1_,
+                        requested_2_,
+                        requested_3_,
+                        requested_4_,
                         health_store,
                         position_store,
                         write_back,
@@ -736,7 +935,13 @@ pub mod follow_creep {
                                 run,
                                 Relation::ChildOf,
                                 [PARTITIONS, TARGET_PARTITIONS],
-                                [requested_0_, requested_1_],
+                                [
+                                    requested_0_,
+                                    requested_1_,
+                                    requested_2_,
+                                    requested_3_,
+                                    requested_4_,
+                                ],
                             );
                     }
                 }
@@ -750,12 +955,16 @@ pub mod follow_creep {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         target_rows: &[u32],
+        target_tables: &[rt::TableId],
         position_x: &mut [f32],
         position_y: &mut [f32],
         fill_column: &mut [data::Fill],
         position_changes: &mut [u8],
         requested_0_: &mut [u32],
         requested_1_: &mut [u32],
+        requested_2_: &mut [u32],
+        requested_3_: &mut [u32],
+        requested_4_: &mut [u32],
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
         write_back: rt::WriteBack,
@@ -763,10 +972,6 @@ pub mod follow_creep {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
         let mut any_requested = 0;
         position_changes.fill(0);
-        let pairs = structure.pair_ends::<Schema, data::ChildOf>();
-        let target_table = pairs.target_table();
-        let target_position_rows = position_store.gather(target_table);
-        let target_health_rows = health_store.gather(target_table);
         let mut target_position_x = [f32::default(); 128];
         let mut target_position_y = [f32::default(); 128];
         let mut target_health_current = [f32::default(); 128];
@@ -776,23 +981,30 @@ pub mod follow_creep {
             let len = (len - start).min(128);
             let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
             let target_rows = &target_rows[start..][..len];
+            let target_tables = &target_tables[start..][..len];
             let position_x = &mut position_x[start..][..len];
             let position_y = &mut position_y[start..][..len];
             let fill_column = &mut fill_column[start..][..len];
             let position_changes = &mut position_changes[start..][..len];
             let requested_0_ = &mut requested_0_[start..][..len];
             let requested_1_ = &mut requested_1_[start..][..len];
+            let requested_2_ = &mut requested_2_[start..][..len];
+            let requested_3_ = &mut requested_3_[start..][..len];
+            let requested_4_ = &mut requested_4_[start..][..len];
             // First fetch what a block of pairs reads of its targets.
             let mut next = 0;
             while next < len {
                 let i = next;
                 next += 1;
-                if let Some(target_position) = target_position_rows.read(target_rows[i])
+                if let Some(target_position) = position_store
+                    .in_row(target_tables[i], target_rows[i])
                 {
                     target_position_x[i] = target_position.0.x;
                     target_position_y[i] = target_position.0.y;
                 }
-                if let Some(target_health) = target_health_rows.read(target_rows[i]) {
+                if let Some(target_health) = health_store
+                    .in_row(target_tables[i], target_rows[i])
+                {
                     target_health_current[i] = target_health.current;
                     target_health_max[i] = target_health.max;
                 }
@@ -800,7 +1012,8 @@ pub mod follow_creep {
             // Then run them, in a loop with no look-ups.
             let mut i = 0;
             while i < len {
-                let target_index = target_table.index_or_zero(target_rows[i]);
+                let target_index = structure
+                    .index_or_zero(target_tables[i], target_rows[i]);
                 let mut position = data::Position(::glam::Vec2 {
                     x: position_x[i],
                     y: position_y[i],
@@ -815,7 +1028,7 @@ pub mod follow_creep {
                     current: target_health_current[i],
                     max: target_health_max[i],
                 };
-                let mut target_request = [0];
+                let mut target_request = [0, 0, 0, 0];
                 cx.rng.visit_pair(indices[i], target_index);
                 if target_rows[i] != u32::MAX {
                     let e = Pair {
@@ -857,6 +1070,10 @@ pub mod follow_creep {
                 any_requested |= request[0];
                 requested_1_[i] |= target_request[0];
                 any_requested |= target_request[0];
+                requested_2_[i] |= target_request[1];
+                any_requested |= target_request[1];
+                requested_3_[i] |= target_request[2];
+                requested_4_[i] |= target_request[3];
                 i += 1;
             }
             start += len;
@@ -870,16 +1087,19 @@ pub mod die {
     use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
-    const PARTITIONS: &[Partition] = &[];
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
 
     /// One entity.
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, 4>,
     }
 
-    rt::row_methods!(Row: entity, despawn, skip_blending);
+    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -893,6 +1113,8 @@ pub mod die {
         pub game: &'a mut data::Game,
         /// The `ChildOf` relation.
         pub child_of: rt::Related<'a, Schema, data::ChildOf>,
+        /// Sends `Sound` events.
+        pub sound: rt::Sender<'a, data::Sound>,
     }
 
     /// Stands for the archetypes that the system may create.
@@ -909,19 +1131,22 @@ pub mod die {
         health_store: &Store<data::Health>,
         child_of_payloads: &Payloads<data::ChildOf>,
         game: &mut data::Game,
+        sound_log: &mut rt::Log<data::Sound>,
         allocator: &mut rt::Allocator,
     ) {
         let rt::Running { structure, time, seed, state } = system;
+        let sound_outbox = sound_log.outbox();
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let health_column = health_store.slices(run);
+            let (health_current, health_max) = health_store.slices(run);
             let mut cx = Context {
                 time: *time,
                 rng: state.streams.rng(seed),
                 commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
                 game,
                 child_of: rt::Related::new(structure, child_of_payloads),
+                sound: rt::Sender::new(sound_outbox),
             };
-            rows(cx, run, health_column, &mut state.requests);
+            rows(cx, run, health_current, health_max, &mut state.requests);
         }
     }
 
@@ -929,7 +1154,8 @@ pub mod die {
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        health_column: &[data::Health],
+        health_current: &[f32],
+        health_max: &[f32],
         requests: &mut rt::Requests<Partition>,
     ) {
         let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
@@ -937,14 +1163,18 @@ pub mod die {
         while next < len {
             let i = next;
             next += 1;
-            let mut request = [0];
+            let health = data::Health {
+                current: health_current[i],
+                max: health_max[i],
+            };
+            let mut request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &health_column[i],
+                health: &health,
                 visit_: rt::Visit::new(structure, indices[i], &mut request),
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
+            if request[0] != 0 || request[1] != 0 {
                 requests.push(structure, indices[i], PARTITIONS, request);
             }
         }
@@ -1103,5 +1333,103 @@ pub mod rot {
             any_requested |= request[0];
         }
         any_requested
+    }
+}
+
+/// The `mourn` system.
+pub mod mourn {
+    use super::super::prelude::*;
+
+    /// What the system has apart from its entities.
+    pub struct Context<'a> {
+        /// The time.
+        pub time: rt::Time,
+        /// Random numbers.
+        pub rng: rt::Rng,
+        /// Structural changes, which apply at the next flush.
+        pub commands: rt::Commands<'a, Schema>,
+        /// Sends `Sound` events.
+        pub sound: rt::Sender<'a, data::Sound>,
+    }
+
+    pub(in super::super) fn run(
+        system: rt::Running<'_, Schema>,
+        sound_log: &mut rt::Log<data::Sound>,
+    ) {
+        let rt::Running { structure, time, seed, state } = system;
+        let sound_outbox = sound_log.outbox();
+        let mut cx = Context {
+            time: *time,
+            rng: state.streams.rng(seed),
+            commands: rt::Commands::new(&mut state.queue),
+            sound: rt::Sender::new(sound_outbox),
+        };
+        crate::screens::mourn(&mut cx); // Write `pub fn mourn(cx: &mut mourn::Context)`, or run `ecsgen stubs`.
+    }
+}
+
+/// The `catch_fire` system.
+pub mod catch_fire {
+    use super::super::prelude::*;
+
+    const TABLES: &rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
+    );
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
+
+    #[inline]
+    pub(in super::super) fn observes(
+        structure: &rt::Structure,
+        at: rt::Location,
+    ) -> bool {
+        TABLES.contains(at.table)
+    }
+
+    /// One entity.
+    pub struct Row<'a> {
+        visit_: rt::Visit<'a, 4>,
+        reason_: rt::Reason,
+    }
+
+    rt::row_methods!(Row: entity, reason, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
+
+    /// What the system has apart from its entities.
+    pub struct Context<'a> {
+        /// The time.
+        pub time: rt::Time,
+        /// Random numbers.
+        pub rng: rt::Rng,
+        /// Structural changes, which apply at the next flush.
+        pub commands: rt::Commands<'a, Schema>,
+        /// Sends `Sound` events.
+        pub sound: rt::Sender<'a, data::Sound>,
+    }
+
+    pub(in super::super) fn run(
+        system: rt::Running<'_, Schema>,
+        observed: rt::Observed,
+        sound_log: &mut rt::Log<data::Sound>,
+    ) {
+        let rt::Running { structure, time, seed, state } = system;
+        let sound_outbox = sound_log.outbox();
+        let mut request = [0, 0, 0, 0];
+        let mut cx = Context {
+            time: *time,
+            rng: state.streams.rng(seed),
+            commands: rt::Commands::new(&mut state.queue),
+            sound: rt::Sender::new(sound_outbox),
+        };
+        cx.rng.visit(observed.at.index);
+        let e = Row {
+            visit_: rt::Visit::new(structure, observed.at.index, &mut request),
+            reason_: observed.reason,
+        };
+        crate::systems::catch_fire(e, &mut cx); // Write `pub fn catch_fire(e: catch_fire::Row, cx: &mut catch_fire::Context)`, or run `ecsgen stubs`.
+        if request[0] != 0 || request[1] != 0 {
+            state.requests.push(structure, observed.at.index, PARTITIONS, request);
+        }
     }
 }

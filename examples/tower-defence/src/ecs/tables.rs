@@ -5,12 +5,24 @@
 
 use super::prelude::*;
 
-pub(super) const ALL: rt::TableRange = rt::TableRange::new(0, 5);
+pub(super) const ALL: rt::TableRange = rt::TableRange::new(0, 9);
 pub(super) const CORPSE: rt::TableRange = rt::TableRange::new(0, 1);
-pub(super) const CREEP: rt::TableRange = rt::TableRange::new(1, 2);
-pub(super) const HEALTH_BAR: rt::TableRange = rt::TableRange::new(2, 3);
-pub(super) const PROJECTILE: rt::TableRange = rt::TableRange::new(3, 4);
-pub(super) const TOWER: rt::TableRange = rt::TableRange::new(4, 5);
+pub(super) const CREEP: rt::TableRange = rt::TableRange::new(1, 5);
+pub(super) const CREEP_WARM_UNLIT: rt::TableRange = rt::TableRange::new(1, 2);
+pub(super) const CREEP_WARM_BURNING: rt::TableRange = rt::TableRange::new(2, 3);
+pub(super) const CREEP_SLOWED_UNLIT: rt::TableRange = rt::TableRange::new(3, 4);
+pub(super) const CREEP_SLOWED_BURNING: rt::TableRange = rt::TableRange::new(4, 5);
+pub(super) const HEALTH_BAR: rt::TableRange = rt::TableRange::new(5, 6);
+pub(super) const PROJECTILE: rt::TableRange = rt::TableRange::new(6, 7);
+pub(super) const ROCK: rt::TableRange = rt::TableRange::new(7, 8);
+pub(super) const TOWER: rt::TableRange = rt::TableRange::new(8, 9);
+
+rt::split! {
+    /// The columns of `Health`, one for each field.
+    pub struct Health { current: f32, max: f32 }
+    data::Health = (data::Health { current, max });
+    (rt::Lane<f32>, rt::Lane<f32>) = (current, max);
+}
 
 rt::split! {
     /// The columns of `Position`, one for each field.
@@ -75,7 +87,7 @@ impl rt::Archetype for data::Corpse {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CORPSE]);
 }
 
-/// The table of `Creep`.
+/// A table of `Creep`, which has one for each state of `Chill` and `Fire`.
 pub struct Creep<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
     pub position: Position<'a, A>,
@@ -84,7 +96,11 @@ pub struct Creep<'a, A: rt::Access = rt::Read> {
     /// Each row's `Speed`.
     pub speed: A::Slice<'a, data::Speed>,
     /// Each row's `Health`.
-    pub health: A::Slice<'a, data::Health>,
+    pub health: Health<'a, A>,
+    /// Each row's `BurnLeft`, if they are `Burning`.
+    pub burn_left: ::core::option::Option<A::Slice<'a, data::BurnLeft>>,
+    /// Each row's `SlowLeft`, if they are `Slowed`.
+    pub slow_left: ::core::option::Option<A::Slice<'a, data::SlowLeft>>,
 }
 
 impl rt::Bundle for data::Creep {
@@ -109,6 +125,14 @@ impl rt::Bundle for data::Creep {
         }
     }
 
+    #[inline]
+    fn move_rows(stores: &mut storage::Stores, moves: rt::Moves<'_>) {
+        stores.position.move_rows(moves);
+        stores.progress.move_rows(moves);
+        stores.speed.move_rows(moves);
+        stores.health.move_rows(moves);
+    }
+
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
         _ = (
@@ -125,7 +149,13 @@ impl rt::Bundle for data::Creep {
             position: Position::read(stores.position.slices(run)),
             progress: stores.progress.slices(run),
             speed: stores.speed.slices(run),
-            health: stores.health.slices(run),
+            health: Health::read(stores.health.slices(run)),
+            burn_left: run
+                .has::<schema::Schema, data::BurnLeft>()
+                .then(|| stores.burn_left.slices(run)),
+            slow_left: run
+                .has::<schema::Schema, data::SlowLeft>()
+                .then(|| stores.slow_left.slices(run)),
         }
     }
 
@@ -138,7 +168,13 @@ impl rt::Bundle for data::Creep {
             position: Position::write(stores.position.slices_mut(run)),
             progress: stores.progress.slices_mut(run),
             speed: stores.speed.slices_mut(run),
-            health: stores.health.slices_mut(run),
+            health: Health::write(stores.health.slices_mut(run)),
+            burn_left: run
+                .has::<schema::Schema, data::BurnLeft>()
+                .then(|| stores.burn_left.slices_mut(run)),
+            slow_left: run
+                .has::<schema::Schema, data::SlowLeft>()
+                .then(|| stores.slow_left.slices_mut(run)),
         }
     }
 }
@@ -147,6 +183,9 @@ impl rt::Archetype for data::Creep {
     type Schema = schema::Schema;
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREEP]);
 }
+
+impl rt::HasPartition<data::Chill> for data::Creep {}
+impl rt::HasPartition<data::Fire> for data::Creep {}
 
 /// The table of `HealthBar`.
 pub struct HealthBar<'a, A: rt::Access = rt::Read> {
@@ -258,6 +297,56 @@ impl rt::Bundle for data::Projectile {
 impl rt::Archetype for data::Projectile {
     type Schema = schema::Schema;
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PROJECTILE]);
+}
+
+/// The table of `Rock`.
+pub struct Rock<'a, A: rt::Access = rt::Read> {
+    /// Each row's `Position`.
+    pub position: Position<'a, A>,
+}
+
+impl rt::Bundle for data::Rock {
+    type Table<'a, A: rt::Access> = Rock<'a, A>;
+    const KIND: schema::Archetype = schema::Archetype::Rock;
+
+    #[inline(always)]
+    fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
+        stores.position.push(row, bundle.position);
+    }
+
+    #[inline(always)]
+    fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
+        Self {
+            position: stores.position.swap_remove(gap),
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+        _ = (to.visit(self.position),);
+    }
+
+    #[inline]
+    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Rock<'a> {
+        Rock {
+            position: Position::read(stores.position.slices(run)),
+        }
+    }
+
+    #[inline]
+    fn write_table<'a>(
+        stores: &'a mut storage::Stores,
+        run: rt::Run<'_>,
+    ) -> Rock<'a, rt::Write> {
+        Rock {
+            position: Position::write(stores.position.slices_mut(run)),
+        }
+    }
+}
+
+impl rt::Archetype for data::Rock {
+    type Schema = schema::Schema;
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ROCK]);
 }
 
 /// The table of `Tower`.

@@ -19,7 +19,32 @@ const INFO: rt::Info<Schema> = rt::Info {
                 Component::Speed,
                 Component::Health,
             ],
-            optional: &[Component::Burning, Component::Slowed],
+            of_states: &[
+                rt::StateData::of(
+                    Component::BurnLeft,
+                    Partition::Fire,
+                    &[data::Fire::Burning as u8],
+                ),
+                rt::StateData::of(
+                    Component::SlowLeft,
+                    Partition::Chill,
+                    &[data::Chill::Slowed as u8],
+                ),
+            ],
+            partitions: &[
+                (
+                    Partition::Chill,
+                    rt::StateStorage::Tables {
+                        stride: 2,
+                    },
+                ),
+                (
+                    Partition::Fire,
+                    rt::StateStorage::Tables {
+                        stride: 1,
+                    },
+                ),
+            ],
             relations: &[Relation::ChildOf, Relation::Homing],
             upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Creep, tables::CREEP)
@@ -36,6 +61,10 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::ArchetypeInfo::of(Archetype::Projectile, tables::PROJECTILE)
         },
         rt::ArchetypeInfo {
+            required: &[Component::Position],
+            ..rt::ArchetypeInfo::of(Archetype::Rock, tables::ROCK)
+        },
+        rt::ArchetypeInfo {
             required: &[Component::Position, Component::Weapon],
             ..rt::ArchetypeInfo::of(Archetype::Tower, tables::TOWER)
         },
@@ -43,11 +72,15 @@ const INFO: rt::Info<Schema> = rt::Info {
     tables: &[
         Archetype::Corpse,
         Archetype::Creep,
+        Archetype::Creep,
+        Archetype::Creep,
+        Archetype::Creep,
         Archetype::HealthBar,
         Archetype::Projectile,
+        Archetype::Rock,
         Archetype::Tower,
     ],
-    states: &[],
+    states: &[<data::Chill as rt::Kind>::NAMES, <data::Fire as rt::Kind>::NAMES],
     relations: &[
         rt::RelationInfo {
             relation: Relation::ChildOf,
@@ -74,11 +107,23 @@ const INFO: rt::Info<Schema> = rt::Info {
     ],
     interpolated: &[Component::Position],
     stages: &[
-        rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 0..2),
-        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 2..4),
-        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 4..10),
+        rt::StageInfo::of(Stage::Menu, rt::StageRun::Fixed, 0..1),
+        rt::StageInfo::of(Stage::Begin, rt::StageRun::Enter, 1..2),
+        rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 2..5),
+        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 5..7),
+        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 7..13),
+        rt::StageInfo::of(Stage::Lose, rt::StageRun::Enter, 13..14),
     ],
     systems: &[
+        rt::SystemInfo {
+            logs: &[2, 1],
+            ..rt::SystemInfo::of(System::ChangeScreen, Some(Stage::Menu))
+        },
+        rt::SystemInfo::of(System::LoadLevel, Some(Stage::Begin)),
+        rt::SystemInfo {
+            logs: &[0],
+            ..rt::SystemInfo::of(System::BuyTowers, Some(Stage::Move))
+        },
         rt::SystemInfo::of(System::SendWaves, Some(Stage::Move)),
         rt::SystemInfo::of(System::March, Some(Stage::Move)),
         rt::SystemInfo::of(System::Shoot, Some(Stage::Fight)),
@@ -101,9 +146,31 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
         rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy)),
         rt::SystemInfo::of(System::Rot, Some(Stage::Tidy)),
+        rt::SystemInfo::of(System::Mourn, Some(Stage::Lose)),
+        rt::SystemInfo {
+            partitions: &[Partition::Fire],
+            ..rt::SystemInfo::of(System::CatchFire, None)
+        },
     ],
-    observers: &[],
-    logs: &[],
+    observers: &[(rt::Trigger::Enter, System::CatchFire)],
+    logs: &[
+        rt::LogInfo {
+            name: "Build",
+            readers: &[(System::BuyTowers, 0)],
+        },
+        rt::LogInfo {
+            name: "Leave",
+            readers: &[(System::ChangeScreen, 1)],
+        },
+        rt::LogInfo {
+            name: "Play",
+            readers: &[(System::ChangeScreen, 0)],
+        },
+        rt::LogInfo {
+            name: "Sound",
+            readers: &[],
+        },
+    ],
 };
 
 impl rt::Schema for Schema {
@@ -117,20 +184,98 @@ impl rt::Schema for Schema {
     type Value = Value;
     type Stores = Stores;
     type Extension = rt::Persistence<Self>;
+    type Monitor = rt::monitor!();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {
-        components { Burning, Decay, Fill, Health, Position, Progress, Slowed, Speed, Warhead, Weapon }
-        archetypes { Corpse, Creep, HealthBar, Projectile, Tower }
+        components {
+            BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon,
+        }
+        archetypes { Corpse, Creep, HealthBar, Projectile, Rock, Tower }
         relations { ChildOf, Homing }
+    }
+
+    #[inline]
+    fn log(stores: &mut Stores, log: usize) -> Option<rt::LogControl<'_>> {
+        match log {
+            0 => Some(stores.build.control()),
+            1 => Some(stores.leave.control()),
+            2 => Some(stores.play.control()),
+            3 => Some(stores.sound.control()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn tell_outboxes(stores: &mut Stores, notice: rt::Notice) {
+        stores.sound_outbox_.take_from(&mut stores.sound, notice);
+    }
+
+    #[inline]
+    fn read_request(
+        partition: Partition,
+        state: u8,
+        from: &mut rt::Words<'_>,
+        to: &mut impl rt::Visitor<Self>,
+    ) {
+        match (partition, state) {
+            (Partition::Chill, 1) => {
+                rt::IntoState::unpack(
+                    super::states::chill::Slowed {
+                        slow_left: data::SlowLeft(from.take()),
+                    },
+                    to,
+                )
+            }
+            (Partition::Fire, 1) => {
+                rt::IntoState::unpack(
+                    super::states::fire::Burning {
+                        burn_left: data::BurnLeft(from.take()),
+                    },
+                    to,
+                )
+            }
+            _ => {}
+        }
     }
 
     #[inline]
     fn run_stage(world: &mut rt::World<Self>, stage: Stage) {
         match stage {
+            Stage::Menu => schedule::menu(world),
+            Stage::Begin => schedule::begin(world),
             Stage::Move => schedule::r#move(world),
             Stage::Fight => schedule::fight(world),
             Stage::Tidy => schedule::tidy(world),
+            Stage::Lose => schedule::lose(world),
+        }
+    }
+
+    #[inline]
+    fn holds(world: &rt::World<Self>, stage: Stage) -> bool {
+        match stage {
+            Stage::Begin => matches!(world.resources.game.screen, data::Screen::Playing),
+            Stage::Lose => matches!(world.resources.game.screen, data::Screen::GameOver),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn observes(observer: System, structure: &rt::Structure, at: rt::Location) -> bool {
+        match observer {
+            System::CatchFire => systems::catch_fire::observes(structure, at),
+            _ => false,
+        }
+    }
+
+    fn run_observer(
+        world: &mut rt::World<Self>,
+        observer: System,
+        observed: rt::Observed,
+    ) {
+        match observer {
+            System::CatchFire => schedule::observers::catch_fire(world, observed),
+            _ => {}
         }
     }
 }
