@@ -174,7 +174,7 @@ impl RandomSchema {
                 1 if self.one_in(2) => {
                     let span = self.types[2];
                     let ty = self.choose(&format!("crate::user::Full;glam::Vec2;{span}"));
-                    let copy = if ty.ends_with("Full") && name.len() % 2 == 0 {
+                    let copy = if ty.ends_with("Full") && name.len().is_multiple_of(2) {
                         r#"copy = "crate::user::Full::clone""#
                     } else {
                         ""
@@ -368,7 +368,7 @@ impl RandomSchema {
             String::new()
         });
         let threads = if self.features.contains(&"parallel") { ";parallel = true" } else { "" };
-        if stage.contains("Load") && self.is_copied() && kind % 2 == 0 {
+        if stage.contains("Load") && self.is_copied() && kind.is_multiple_of(2) {
             keys.push("restored = true".into());
         }
         keys.extend([stage, self.choose(threads), self.choose(";;;vectorize = true;vectorize = false;every = 2")]);
