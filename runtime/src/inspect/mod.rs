@@ -67,13 +67,15 @@ pub trait Inspectable: Schema<Monitor = Inspection<Self>> + Copy + Debug + Eq {
     fn describe(catalog: &mut Catalog<Self>);
 }
 
+type Listener<S> = fn(&mut World<S>, &Waypoint<S>);
+
 /// What a world keeps for an inspector.
 #[doc(hidden)]
 pub struct Inspection<S: Inspectable> {
     /// It holds only function pointers, and never changes.
     catalog: AssertUnwindSafe<OnceLock<Arc<Catalog<S>>>>,
     /// A pointer, so that what listens is compiled only for a world that starts it.
-    listener: Option<fn(&mut World<S>, &Waypoint<S>)>,
+    listener: Option<Listener<S>>,
     stepping: Option<Box<stepping::Stepping<S>>>,
     profile: Option<Box<Profile<S>>>,
     journal: Option<Box<Journal<S>>>,

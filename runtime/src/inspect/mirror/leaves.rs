@@ -1,6 +1,6 @@
 //! Mirrors of values without parts: numbers, text, handles, and types that the schema cannot see into.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt::{self, Write};
 
 use super::{Checked, Comparison, Mirror, Reflect, replace_with};
@@ -24,6 +24,7 @@ fn misfit<T>(given: &str) -> EditError {
 
 macro_rules! leaves {
     ($($($type:ty),*: |$value:ident| $datum:expr, |$text:ident| $parsed:expr;)*) => {$($(
+        #[allow(clippy::unnecessary_cast, reason = "the widest integers share a line with the others")]
         impl Leaf for $type {
             #[inline]
             fn datum(&self) -> Datum {
@@ -45,7 +46,7 @@ leaves! {
     i8, i16, i32, i64, i128, isize: |value| Datum::Signed(*value as i128), |text| text.trim().parse().ok();
     f32: |value| Datum::F32(*value), |text| parse_float(text, Self::is_infinite);
     f64: |value| Datum::F64(*value), |text| parse_float(text, Self::is_infinite);
-    char, String: |value| Datum::Text(value.clone().into()), |text| text.parse().ok();
+    char, String: |value| Datum::Text(value.to_string()), |text| text.parse().ok();
 }
 
 /// `FromStr` makes infinity of digits that are too large.
