@@ -28,15 +28,19 @@ fn main() {
 
 fn drive(&Options { run, units, threads }: &Options) -> Result<(), Box<dyn Error>> {
     let mut driver = Driver::new(run.seed, units as usize)?;
-    rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    if threads > 1 {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
     // Left to choose, the world would keep work this small on one thread.
     driver.world.set_threading(if threads > 1 { Threading::Always } else { Threading::Never });
 
     // The first tick visits every unit, so it is not timed.
     (0..run.ticks().min(1)).try_for_each(|_| driver.tick())?;
-    let start = Instant::now();
+    // On wasm, std has no clock.
+    let start = cfg!(not(target_family = "wasm")).then(Instant::now);
     (1..run.ticks()).try_for_each(|_| driver.tick())?;
-    let micros = start.elapsed().as_secs_f64() * 1e6 / run.ticks().saturating_sub(1).max(1) as f64;
+    let micros =
+        start.map_or(0.0, |start| start.elapsed().as_secs_f64()) * 1e6 / run.ticks().saturating_sub(1).max(1) as f64;
 
     let world = &driver.world;
     Summary::default()

@@ -26,7 +26,8 @@ fn main() {
 }
 
 fn play(Options { run, prefabs, disable }: Options) -> Result<(), Box<dyn Error>> {
-    let mut sandbox = Sandbox::new(run.seed, Prefabs::read(&prefabs)?)?;
+    let prefabs = if cfg!(target_family = "wasm") { Prefabs::built_in() } else { Prefabs::read(&prefabs) };
+    let mut sandbox = Sandbox::new(run.seed, prefabs?)?;
     for world in &mut sandbox.worlds {
         disable.iter().for_each(|&system| world.set_enabled(system, false));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::ecs::{Archetype, Holder, Loot};
 
@@ -15,14 +15,32 @@ impl Prefabs {
 
     /// Reads every TOML and JSON file in a folder.
     pub fn read(folder: &Path) -> Result<Self, Box<dyn Error>> {
-        let mut prefabs = BTreeMap::new();
+        let mut files = Vec::new();
         for entry in folder.read_dir().map_err(|error| format!("cannot read `{}`: {error}", folder.display()))? {
             let path = entry?.path();
             if path.extension().is_some_and(|extension| extension == "toml" || extension == "json") {
-                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                if prefabs.insert(name.clone(), Holder::from_file(&path)?).is_some() {
-                    return Err(format!("two prefabs are called `{name}`").into());
-                }
+                files.push((Holder::from_file(&path)?, path));
+            }
+        }
+        Self::of(files)
+    }
+
+    /// Those that come with the example, for a target without files.
+    pub fn built_in() -> Result<Self, Box<dyn Error>> {
+        macro_rules! parsed {
+            ($($file:literal),*) => {
+                vec![$((Holder::parse($file, include_str!(concat!("../prefabs/", $file)))?, $file.into())),*]
+            };
+        }
+        Self::of(parsed!("imp.json", "sheep.toml", "staff.toml", "wizard.toml", "wool.toml"))
+    }
+
+    fn of(files: Vec<(Holder, PathBuf)>) -> Result<Self, Box<dyn Error>> {
+        let mut prefabs = BTreeMap::new();
+        for (holder, path) in files {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            if prefabs.insert(name.clone(), holder).is_some() {
+                return Err(format!("two prefabs are called `{name}`").into());
             }
         }
         for (name, holder) in &prefabs {
