@@ -16,7 +16,7 @@ fn halt(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
-const DEPENDENCIES: &str = "ecsgen-runtime.features = ['parallel', 'serde']\nglam = '0.30'\nserde = '1'";
+const DEPENDENCIES: &str = "ecsgen-runtime.features = ['inspect', 'parallel', 'serde']\nglam = '0.30'\nserde = '1'";
 
 const LINTS: &str = "#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs, clippy::pedantic)]\n";
 
@@ -83,6 +83,12 @@ fn generated_code_needs_no_std() {
 #[test]
 fn every_type_of_the_newest_glam_compiles() {
     let workspace = workspace("newest_glam");
-    add_game(&workspace, &fixture("newest_glam.toml"), "2024", "", "glam = '0.33'");
+    add_game(
+        &workspace,
+        &fixture("newest_glam.toml"),
+        "2024",
+        "",
+        "ecsgen-runtime.features = ['inspect']\nglam = '0.33'",
+    );
     Run::of(cargo(&workspace).arg("clippy")).succeeds();
 }

@@ -27,7 +27,7 @@ impl Package {
             [workspace]
 
             [dependencies]
-            ecsgen-runtime = {{ path = {runtime:?}, features = ["parallel", "serde"] }}
+            ecsgen-runtime = {{ path = {runtime:?}, features = ["inspect", "parallel", "serde"] }}
             glam = "0.30"
             serde = {{ version = "1", features = ["derive"] }}
 
