@@ -21,7 +21,11 @@ impl Emitter<'_> {
             Some(count) => quote!(rt::Inline<Self::Column, #count>),
             None => quote!(rt::Box<[Self::Column]>),
         };
-        let sets = [(quote!(REQUIRED_IN), &component.required_in), (quote!(OPTIONAL_IN), &component.optional_in)];
+        let sets = [
+            (quote!(REQUIRED_IN), &component.required_in),
+            (quote!(OPTIONAL_IN), &component.optional_in),
+            (quote!(BY_STATE), &component.by_state),
+        ];
         let sets = sets.into_iter().filter(|(_, tables)| !tables.is_empty()).map(|(name, tables)| {
             let tables = self.table_set(tables);
             quote!(const #name: &'static rt::TableSet = #tables;)
@@ -42,7 +46,9 @@ impl Emitter<'_> {
                 }
             }
         });
-        let place = verbatim(&format!("rt::component!({});", self.place(&component.header, Removable::Component(id))));
+        let copy = component.copy.as_ref().map(|path| format!("; copied by {}", super::print::type_text(path)));
+        let place = self.place(&component.header, Removable::Component(id)) + &copy.unwrap_or_default();
+        let place = verbatim(&format!("rt::component!({place});"));
         quote! {
             #place
             impl rt::Stored<Schema> for #ty {

@@ -59,6 +59,7 @@ impl<'a> Emitter<'a> {
         let types = model.types.values().map(|it| {
             let mirror = match &it.shape {
                 TypeShape::Alias(ty) => self.mirror(ty),
+                TypeShape::Newtype { ty, .. } => self.newtype_mirror(ty),
                 TypeShape::Struct(fields) => self.struct_mirror(&it.header, fields, Spelling::Snake),
                 TypeShape::Described { fields, .. } => self.struct_mirror(&it.header, fields, Spelling::AsWritten),
             };
@@ -88,12 +89,14 @@ impl<'a> Emitter<'a> {
         match body {
             Body::Unit => self.struct_mirror(header, &[], Spelling::Snake),
             Body::Fields(fields) => self.struct_mirror(header, fields, Spelling::Snake),
-            Body::Newtype { ty, .. } => {
-                let inner = self.mirror(ty);
-                quote!(rt::Mirror::newtype(rt::way!(0), #inner))
-            }
+            Body::Newtype { ty, .. } => self.newtype_mirror(ty),
             Body::Extern { ty, .. } => self.mirror(ty),
         }
+    }
+
+    fn newtype_mirror(&self, inner: &'a Ty) -> TokenStream {
+        let inner = self.mirror(inner);
+        quote!(rt::Mirror::newtype(rt::way!(0), #inner))
     }
 
     fn struct_mirror(&self, header: &Header, fields: &'a [Field], spelling: Spelling) -> TokenStream {

@@ -59,6 +59,7 @@ pub const DEFAULT: Key<Literal> =
 pub const RUST: Key<Text> = text("rust", "A default as a Rust expression.");
 pub const TRANSIENT: Key<Flag> = flag("transient", "Leaves it out of saves, snapshots and checksums.");
 pub const DERIVED: Key<Flag> = flag("derived", "Leaves it out of saves and checksums, for a load stage to rebuild.");
+pub const COPY: Key<Text> = text("copy", "The path of a `fn(&T) -> T` that copies it, in place of `Clone`.");
 pub const RUN_IF: Key<Words> = word_or_words(
     "run_if",
     "Tests of resources that must all hold: \"Game.running\", \"!Game.paused\" or \"Game.screen == Shop\".",
@@ -127,14 +128,21 @@ keys!(component {
     );
     INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
 });
-const COMPONENT: Grammar = record!("a component": &[FIELDS.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
+const COMPONENT: Grammar =
+    record!("a component": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
 const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
 
 keys!(resource {
     INPUT: Flag = flag("input", "Marks it as set from outside the simulation, so that recordings capture it.");
 });
-const RESOURCE: Grammar = record!("a resource": &[FIELDS.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);
-const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, HEADER);
+const RESOURCE: Grammar =
+    record!("a resource": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);
+
+keys!(event {
+    INPUT: Flag = flag("input", "Marks it as sent from outside the simulation, so that recordings capture it.");
+    OUTGOING: Flag = flag("outgoing", "Keeps each one, with its step, for the main loop to drain.");
+});
+const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, event::ALL, HEADER);
 
 keys!(enumeration {
     VARIANTS: Members = members(
@@ -151,10 +159,14 @@ keys!(named_type {
 });
 const TYPE: Grammar = record!("a type": &[FIELDS.rule], named_type::ALL, DEFINITION, HEADER);
 
+keys!(state {
+    COMPONENTS: Words = words("components", "Components and tags that an entity has exactly while it is in this state.");
+});
+
 keys!(partition {
     STATES: Members = members(
         "states",
-        &Grammar::Either(&[Grammar::Text, record!("a state": &[NAME.rule], HEADER)]),
+        &Grammar::Either(&[Grammar::Text, record!("a state": &[NAME.rule], state::ALL, HEADER)]),
         "An entity is in exactly one. The first is the default.",
     )
     .required();
@@ -174,7 +186,7 @@ keys!(archetype {
     EXTENDS: Words =
         word_or_words("extends", "Archetypes whose components, tags, partitions and defaults it inherits.");
     ABSTRACT: Flag = flag("abstract", "It has no entities of its own, and exists to be extended.");
-    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Default values for its required components.");
+    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Default values for its required components, and those of its states.");
     CAPACITY: Count = count("capacity", 0, limits::CAPACITY, "How many rows to reserve when the world is made.");
 });
 const ARCHETYPE: Grammar = record!("an archetype": archetype::ALL, HEADER);
@@ -218,7 +230,11 @@ keys!(index {
     KEY: Text = text("key", "Finds its matches by the value of this component, or of this field of one.");
     SORT: Text = text("sort", "Gives its matches in the order of this component, or of this field of one.");
 });
-const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, &[DOC.rule]);
+
+keys!(query {
+    INCLUDE_SELF: Flag = flag("include_self", "Inside a system, it also has the current entity, or both ends of the pair.");
+});
+const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, query::ALL, &[DOC.rule]);
 
 keys!(stage {
     RUN: Choice<Run> = choice(
@@ -263,9 +279,14 @@ const PAIR_TARGET: Record = Record { noun: "the target of a pair", groups: &[acc
 
 keys!(system {
     QUERIES: Words = words("queries", "Named queries that it can scan and look entities up in.");
-    CHANGED: Words = words("changed", "Visits only entities where one of these has changed since its last run.");
+    LOCAL: Words = words("local", "Types of which it has a value of its own, which is saved with the world.");
+    CHANGED: Words = words(
+        "changed",
+        "Visits only entities where one of these has changed since its last run, or all if a resource among them has.",
+    );
     ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
+    RESTORED: Flag = flag("restored", "Tells a load system which entities have vanished, and which have come back.");
     SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");
     SUM: Words = words("sum", "Resources of numbers, to which each entity's share is added.");
     MIN: Words = words("min", "Resources of numbers, which go down to the least of the entities' shares.");
@@ -290,7 +311,13 @@ keys!(system {
     );
     ON: Choice<Trigger> = choice(
         "on",
-        among!("spawn" => Trigger::Spawn, "despawn" => Trigger::Despawn, "move" => Trigger::Move),
+        among! {
+            "spawn" => Trigger::Spawn,
+            "despawn" => Trigger::Despawn,
+            "move" => Trigger::Move,
+            "enter" => Trigger::Enter,
+            "exit" => Trigger::Exit,
+        },
         "Makes it an observer, called when this happens to an entity.",
     );
     PARALLEL: Flag = flag("parallel", "Shares its rows out among threads.");

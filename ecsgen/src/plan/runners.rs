@@ -19,6 +19,8 @@ pub struct Runner {
     /// `None` unless it is a pair system whose relation has a payload.
     pub payload: Option<Access>,
     pub requests: Requests,
+    /// By side: whether its entities can have an `interpolate` component, and so its rows `skip_blending`.
+    pub is_interpolated: Vec<bool>,
     /// The flag partitions whose columns are the loop's mask, in place of a test of each row.
     pub masks: BTreeSet<PartitionId>,
     pub write_back: WriteBack,
@@ -32,6 +34,8 @@ pub struct Runner {
     pub picks_pairs: bool,
     /// The shared components that each row opens a view of.
     pub viewed: BTreeSet<ComponentId>,
+    /// The components of a chunk that are kept for a flag's states, by which its runs are cut.
+    pub stretched: Vec<ComponentId>,
     /// What it both watches in targets and writes in sources, on its way down from the roots.
     pub propagates: Vec<Watch>,
 }
@@ -95,6 +99,7 @@ impl Runner {
                 true if its_loop.has_vector_rows(system) => Requests::Buffered,
                 true => Requests::Queued,
             },
+            is_interpolated: its_loop.sides.iter().map(|side| is_interpolated(model, side)).collect(),
             masks: masks(model, system, its_loop),
             write_back: write_back(
                 model,
@@ -108,6 +113,10 @@ impl Runner {
                     && its_loop.order.is_none()
                     && (its_loop.selects_pairs || system.watches.iter().any(|it| it.subject == Watched::Relation(id)))
             }),
+            stretched: (system.own_queries().filter(|_| system.is_chunk()))
+                .flat_map(|query| query.terms.iter().map(move |term| (query, term.component)))
+                .filter_map(|(query, id)| (!query.tables.is_disjoint(&model.components[id].optional_in)).then_some(id))
+                .collect(),
             viewed: &its_loop.shared - &referenced,
             propagates: system
                 .watches
@@ -143,6 +152,11 @@ fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTre
         ends.iter().all(|it| can(it)) && ends.iter().filter(|it| it.tracked).count() < 2
     });
     named.filter(|&id| !in_queries().any(|query| query.terms.iter().any(|term| term.component == id))).collect()
+}
+
+fn is_interpolated(model: &Model, side: &Side) -> bool {
+    let components = model.components.values().filter(|component| component.interpolate);
+    components.flat_map(|it| [&it.required_in, &it.optional_in]).any(|tables| !tables.is_disjoint(&side.query.tables))
 }
 
 fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {

@@ -1,13 +1,13 @@
 //! Warnings for items that can have no effect.
 //!
-//! Resources, events, relations and queries are never among them, since code outside systems can use those.
+//! Resources, relations and queries are never among them, since code outside systems can use those.
 
 use std::collections::BTreeSet;
 
 use super::Resolver;
 use super::declarations::Symbol;
 use super::types::type_arguments;
-use crate::model::{Model, Ty, TypeShape};
+use crate::model::{Model, SystemKind, Ty, TypeShape};
 use crate::parse::keys;
 
 impl Resolver<'_> {
@@ -19,7 +19,9 @@ impl Resolver<'_> {
             let reason = match symbol {
                 Symbol::Enum(_) | Symbol::Type(_) if !field_types.contains(&symbol) => "no field has this type",
                 Symbol::Component(id) | Symbol::Tag(id)
-                    if model.components[id].required_in.is_empty() && model.components[id].optional_in.is_empty() =>
+                    if model.components[id].required_in.is_empty()
+                        && model.components[id].optional_in.is_empty()
+                        && !self.item_types.contains_key(&symbol) =>
                 {
                     "no entity can have it"
                 }
@@ -36,6 +38,30 @@ impl Resolver<'_> {
                 self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
             }
         }
+        self.warn_of_one_sided_events();
+    }
+
+    fn warn_of_one_sided_events(&mut self) {
+        // A system with an error may seem to do less than it does.
+        if self.diagnostics.error_count() > 0 {
+            return;
+        }
+        let systems = || self.model.systems.values();
+        let sent: BTreeSet<_> = systems().flat_map(|system| &system.sends).collect();
+        let received: BTreeSet<_> = systems().flat_map(|system| &system.receives).collect();
+        let any_can_send = systems().any(|system| matches!(system.kind, SystemKind::Exclusive));
+        for (id, event) in self.model.events.iter() {
+            let name = self.declared.events[id].word;
+            if !(event.input || any_can_send || sent.contains(&id)) {
+                self.diagnostics
+                    .warning(name.span, format!("no system can send `{name}`"))
+                    .help("list it under a system's `write`, or give it `input = true` if the main loop sends it");
+            } else if !(event.outgoing || received.contains(&id)) {
+                self.diagnostics
+                    .warning(name.span, format!("nothing receives `{name}`"))
+                    .help("list it under a system's `read`, or give it `outgoing = true` for the main loop to drain");
+            }
+        }
     }
 }
 
@@ -45,6 +71,7 @@ fn types_in_fields(model: &Model) -> BTreeSet<Symbol> {
         .chain(model.events.values().map(|event| &event.data))
         .chain(model.relations.values().map(|relation| &relation.data));
     let mut pending: Vec<&Ty> = data.flat_map(|data| data.body.types()).collect();
+    pending.extend(model.locals.values().map(|local| &local.ty));
     let mut used = BTreeSet::new();
     while let Some(ty) = pending.pop() {
         match ty {
@@ -60,7 +87,7 @@ fn types_in_fields(model: &Model) -> BTreeSet<Symbol> {
                 TypeShape::Struct(fields) | TypeShape::Described { fields, .. } => {
                     pending.extend(fields.iter().map(|field| &field.ty));
                 }
-                TypeShape::Alias(inner) => pending.push(inner),
+                TypeShape::Alias(inner) | TypeShape::Newtype { ty: inner, .. } => pending.push(inner),
             },
             _ => {}
         }

@@ -14,6 +14,7 @@ resources.Wind.type = "f32"
 enums.Order = { variants = [{ name = "Go", fields = { x = "f32" } }], derive = ["serde::Serialize", "serde::Deserialize"] }
 resources.Orders.type = "std::collections::VecDeque<Order>"
 events.Hail = {}
+events.Steer.input = true
 systems = [{ name = "drift", write = ["Hull"] }, { name = "greet", read = ["Hail"] }]
 "#;
 
@@ -45,6 +46,7 @@ fn what_alters_a_loaded_games_future_is_reported() {
         ("\"keep\"", "'keep', grouped = true", "`Tows` puts entities in another order"),
         (r#""Up", "Down""#, "'Down', 'Up'", "`Sails` starts new entities in `Down`"),
         ("Wind.type", "Wind.default = 2\nresources.Wind.type", "`Wind` has another default"),
+        ("input = true", "input = false", "`Steer` is no longer an input event"),
     ];
     for (old, new, expected) in cases {
         let stdout = diff(&[(old, new)]).succeeds().stdout;
@@ -87,4 +89,14 @@ fn each_change_is_reported_with_its_effect() {
 #[test]
 fn an_invalid_schema_is_reported_as_usual() {
     diff(&[("u16", "u61")]).fails_with("ecs.toml:4");
+}
+
+#[test]
+fn the_data_of_states_and_local_state_are_compared() {
+    let (unlisted, down) =
+        ((r#", optional = ["Cargo"]"#, ""), (r#""Down""#, "{ name = 'Down', components = ['Cargo'] }"));
+    let stdout = diff(&[unlisted, down]).stdout;
+    assert!(stdout.contains("dropped    `Ship.Cargo` is not part of the state `Up`"), "{stdout}");
+    assert!(stdout.contains("defaulted  `Ship.Cargo`"), "{stdout}");
+    assert!(diff(&[("\"drift\"", "'drift', local = ['Flag']")]).succeeds().stdout.contains("defaulted  `drift.Flag`"));
 }

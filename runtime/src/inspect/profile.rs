@@ -211,7 +211,7 @@ impl<S: Inspectable> World<S> {
             Waypoint::Flush(stage) => (flushes[stage.index()].current, *flushing) = ((clock(), 0), Some(stage)),
             Waypoint::Apply(system, count) => {
                 let state = &self.systems[system.index()];
-                let commands = state.queue.len().min(count) + state.requests.0.len();
+                let commands = state.queue.len().min(count) + state.requests.count();
                 flushing.iter().for_each(|stage| flushes[stage.index()].current.1 += commands);
             }
             Waypoint::Flushed(stage) => {

@@ -39,7 +39,7 @@ enum Task<S: Inspectable> {
     Stage(S::Stage),
     System(S::Stage, S::System),
     Flush(S::Stage),
-    EndStage,
+    EndStage(S::Stage),
 }
 
 /// A step that has begun and not ended.
@@ -120,7 +120,7 @@ impl<S: Inspectable> World<S> {
             match task {
                 Task::System(_, system) if stepping.has_run => return Some(Work::System(system)),
                 Task::Flush(stage) if stepping.has_run => return Some(Work::Flush(stage)),
-                Task::EndStage => stepping.is_due = None,
+                Task::EndStage(_) => stepping.is_due = None,
                 _ => {}
             }
         }
@@ -141,11 +141,11 @@ impl<S: Inspectable> World<S> {
                     next.extend(is_exclusive.then_some(Task::Flush(stage)));
                     next.push(Task::System(stage, system));
                 }
-                next.extend([Task::Flush(stage), Task::EndStage]);
+                next.extend([Task::Flush(stage), Task::EndStage(stage)]);
             }
             Task::System(stage, _) => S::run_stage(self, stage),
             Task::Flush(stage) => self.flush(stage),
-            Task::EndStage => self.trim_logs(),
+            Task::EndStage(stage) => self.end_stage(stage),
         }
         next
     }

@@ -1,11 +1,31 @@
 //! The world, and all that can be done to it outside a system. Each file adds the methods of one topic.
 
+/// `items.iter().any(test)`, in a constant.
+macro_rules! any_const {
+    ($items:expr, |$item:ident| $test:expr) => {{
+        let (items, mut position) = ($items, 0);
+        while position < items.len()
+            && !{
+                let $item = &items[position];
+                $test
+            }
+        {
+            position += 1;
+        }
+        position < items.len()
+    }};
+}
+
+mod alone;
+mod blending;
 mod blueprint;
+mod carry;
 mod checks;
 mod components;
 mod convert;
 mod despawn;
 mod flush;
+mod former;
 mod holder;
 mod observe;
 mod readers;
@@ -15,20 +35,23 @@ mod running;
 mod schedule;
 pub(crate) mod schema;
 mod spawn;
-mod states;
+pub(crate) mod states;
 mod take;
 mod turns;
 mod work;
 
 use alloc::boxed::Box;
 
+pub use alone::Ran;
 pub use blueprint::{Blueprint, InState, Linked, With};
+pub use former::FormerPairs;
 #[cfg(feature = "serde")]
 pub(crate) use holder::default_value;
 pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
 pub use observe::Observed;
 pub use running::{CommandQueue, Running};
+pub(crate) use take::NewLink;
 
 use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;

@@ -175,7 +175,13 @@ impl<S: Schema> World<S> {
                 world.flush(stage);
             },
         );
+        self.end_stage(stage);
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_stage(&mut self, stage: S::Stage) {
         if const { !S::INFO.logs.is_empty() } {
+            self.collect_outgoing(Some(S::INFO.stages[crate::Kind::index(stage)].run));
             self.trim_logs();
         }
     }

@@ -20,8 +20,11 @@ use alloc::vec::Vec;
 
 use capture::Proofread;
 pub use error::{LoadError, SaveError};
+pub(crate) use inputs::InputEvent;
 pub use inputs::{TransientInput, Unrecordable};
-pub(crate) use items::{ComponentItem, RelationItem, ResourceItem};
+#[cfg(feature = "serde")]
+pub(crate) use items::Assignment;
+pub(crate) use items::{ComponentItem, RelationItem, ResourceItem, ValueItem};
 pub use items::{Items, Lens};
 pub use logged::{PairRemoval, Removal};
 pub(crate) use migrate::Migration;

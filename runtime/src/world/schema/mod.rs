@@ -13,8 +13,9 @@ pub use probe::*;
 
 use super::{Observed, World};
 use crate::Kind;
-use crate::storage::{Departure, LogControl};
+use crate::storage::{Departure, LogControl, Marks};
 use crate::structure::{Location, Structure, TableId};
+use crate::system::{Partitions, Words};
 
 /// One schema. Generated code implements this; its hidden members change between versions.
 pub trait Schema: Sized + 'static {
@@ -25,7 +26,7 @@ pub trait Schema: Sized + 'static {
     /// The enum of the archetypes that are not abstract.
     type Archetype: Kind;
     /// The enum of partitions.
-    type Partition: Kind;
+    type Partition: Partitions;
     /// The enum of relations.
     type Relation: Kind;
     /// The enum of stages.
@@ -68,9 +69,41 @@ pub trait Schema: Sized + 'static {
         None
     }
 
+    /// Passes a notice to the outbox of each outgoing event.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn tell_outboxes(_stores: &mut Self::Stores, _notice: Notice) {}
+
     /// Logs an entity that is no longer of some archetype. `to` is its new table, if it is still alive.
     #[doc(hidden)]
     fn log_departure(_stores: &mut Self::Stores, _departure: Departure, _from: TableId, _to: Option<TableId>) {}
+
+    /// The marks of a partition that is watched.
+    #[doc(hidden)]
+    fn state_marks(_stores: &Self::Stores, _partition: Self::Partition) -> Option<&Marks> {
+        None
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn state_marks_mut(_stores: &mut Self::Stores, _partition: Self::Partition) -> Option<&mut Marks> {
+        None
+    }
+
+    /// Passes on the values that a request has for a state.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn read_request(_partition: Self::Partition, _state: u8, _from: &mut Words<'_>, _to: &mut impl Visitor<Self>) {}
+
+    /// Copies the pairs of an entity that is about to die, for despawn observers.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn note_pairs(_stores: &mut Self::Stores, _structure: &Structure, _at: Location) {}
+
+    /// Drops those copies, once a despawn and its cascade are over.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn forget_pairs(_stores: &mut Self::Stores) {}
 
     #[doc(hidden)]
     fn run_stage(world: &mut World<Self>, stage: Self::Stage);
@@ -97,9 +130,32 @@ pub trait Extension<S: Schema>: Default {
     fn intercept(_world: &mut World<S>, _stage: Option<S::Stage>) -> bool {
         false
     }
+
+    /// Its cursor in the log at this position, if it reads that.
+    #[inline(always)]
+    fn cursor(&self, _log: usize) -> Option<u64> {
+        None
+    }
 }
 
 impl<S: Schema> Extension<S> for () {}
+
+/// What the outbox of an outgoing event is told.
+#[derive(Clone, Copy)]
+pub enum Notice {
+    /// What is new in the event's log has just been sent.
+    Sent {
+        /// The present step.
+        step: u64,
+        /// The kind of stage that sent it, if one did.
+        by: Option<StageRun>,
+    },
+    /// The log has been restored or loaded, and nothing in it is new.
+    Resumed {
+        /// The step that the world is now at.
+        step: u64,
+    },
+}
 
 /// An operation on a component that is known only at run time.
 pub trait ComponentOp<S: Schema> {
