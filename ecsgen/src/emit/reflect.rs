@@ -50,6 +50,12 @@ impl<'a> Emitter<'a> {
                 (it.header.name.as_str(), role(it.persistence, it.input), it.header.name.snake());
             add(quote!(resource), &it.header, &it.data, quote!(#label, #role, rt::way!(#field)))
         });
+        let locals = model.locals.iter().map(|(id, local)| {
+            let (ty, label, field) = (self.types().ty(&local.ty), local.label(), self.local_field(id));
+            let role = role(if local.is_saved { Persistence::Saved } else { Persistence::Transient }, false);
+            let mirror = self.mirror(&local.ty);
+            quote!(catalog.local::<#ty>(#label, #role, rt::way!(#field), #mirror);)
+        });
         let events = model
             .events
             .values()
@@ -78,7 +84,7 @@ impl<'a> Emitter<'a> {
                 const RESOURCES: rt::Abilities<Resources> = rt::abilities!(Resources);
                 #[inline]
                 fn describe(catalog: &mut rt::Catalog<Self>) {
-                    #(#components)* #(#relations)* #(#resources)* #(#events)* #(#systems)*
+                    #(#components)* #(#relations)* #(#resources)* #(#locals)* #(#events)* #(#systems)*
                 }
             }
             #(#[allow(clippy::redundant_closure)] #functions)*

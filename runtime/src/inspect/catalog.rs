@@ -27,6 +27,7 @@ pub enum Role {
 pub struct Catalog<S: Inspectable> {
     pub(super) components: Vec<Entry<S>>,
     pub(super) required_in: Vec<&'static TableSet>,
+    pub(super) optional_in: Vec<&'static TableSet>,
     pub(super) relations: Vec<Entry<S>>,
     pub(super) resources: Vec<(&'static str, Entry<S>)>,
     pub(super) events: Vec<(&'static str, Reader<S>)>,
@@ -111,6 +112,18 @@ impl<S: Inspectable, T: 'static> Home<S, T> for Way<S::Resources, T> {
     }
 }
 
+struct InLocal<S: Inspectable, T>(Way<S::Stores, T>);
+
+impl<S: Inspectable, T: 'static> Home<S, T> for InLocal<S, T> {
+    fn get<'w>(&self, world: &'w World<S>, _: Item<S>) -> Option<impl Borrow<T> + use<'w, S, T>> {
+        self.0.0(&world.stores)
+    }
+
+    fn change(&self, world: &mut World<S>, _: Item<S>, change: impl FnOnce(&mut T)) -> Option<()> {
+        self.0.1(&mut world.stores).map(change)
+    }
+}
+
 impl<S: Inspectable> World<S> {
     /// The pairs that leave an entity, each with its target, which for an orphan is dead.
     pub(super) fn leaving(&self, source: Entity, relation: S::Relation) -> impl Iterator<Item = (PairKey, Entity)> {
@@ -138,8 +151,8 @@ impl<S: Inspectable> Entry<S> {
 
 impl<S: Inspectable> Catalog<S> {
     pub(super) fn new() -> Self {
-        let (components, required_in, relations, resources, events, systems) = Default::default();
-        let mut catalog = Self { components, required_in, relations, resources, events, systems };
+        let (components, required_in, optional_in, relations, resources, events, systems) = Default::default();
+        let mut catalog = Self { components, required_in, optional_in, relations, resources, events, systems };
         S::describe(&mut catalog);
         catalog
     }
@@ -148,6 +161,7 @@ impl<S: Inspectable> Catalog<S> {
     pub fn component<C: Component<S>>(&mut self, role: Role, mirror: Mirror<C>) {
         self.components.push(Entry::new(role, InStore, mirror));
         self.required_in.push(C::REQUIRED_IN);
+        self.optional_in.push(C::OPTIONAL_IN);
     }
 
     /// Adds the next relation.
@@ -164,6 +178,11 @@ impl<S: Inspectable> Catalog<S> {
         mirror: Mirror<T>,
     ) {
         self.resources.push((name, Entry::new(role, way, mirror)));
+    }
+
+    /// Adds the `local` state of a system, which is shown as a resource.
+    pub fn local<T: 'static>(&mut self, name: &'static str, role: Role, way: Way<S::Stores, T>, mirror: Mirror<T>) {
+        self.resources.push((name, Entry::new(role, InLocal(way), mirror)));
     }
 
     /// Adds an event.

@@ -105,7 +105,8 @@ impl<S: Inspectable> World<S> {
             }
         }
         let optional = filter.component.filter(|it| !self.catalog().required_in[it.index()].contains(table));
-        let passes = filter.archetype.is_none_or(|it| it == info.archetype) && optional.is_none_or(|it| info.fits(it));
+        let passes = filter.archetype.is_none_or(|it| it == info.archetype)
+            && optional.is_none_or(|it| self.catalog().optional_in[it.index()].contains(table));
         passes.then_some(RowTests { flag, optional })
     }
 }

@@ -26,7 +26,7 @@ pub enum Item<S: Inspectable> {
     Sources(Entity, S::Relation),
     /// Its row in its table, which decides when systems visit it.
     Row(Entity),
-    /// The resource with this name in the schema.
+    /// The resource with this name in the schema, or the `local` state that is named `system.Type`.
     Resource(&'static str),
     /// The step, the seed, and how many streams of random numbers have been given out.
     Clock,

@@ -22,7 +22,7 @@ impl<S: Inspectable> World<S> {
         items
     }
 
-    /// Each resource.
+    /// Each resource, and then each system's `local` state.
     pub fn resource_items(&self) -> Vec<Item<S>> {
         self.catalog().resources.iter().map(|(name, _)| Item::Resource(name)).collect()
     }

@@ -14,8 +14,8 @@ pub struct Way<Whole, Part>(pub fn(&Whole) -> Option<&Part>, pub fn(&mut Whole) 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __way {
-    ($field:tt) => {
-        $crate::internal::Way(|whole| Some(&whole.$field), |whole| Some(&mut whole.$field))
+    ($($field:tt).+) => {
+        $crate::internal::Way(|whole| Some(&whole.$($field).+), |whole| Some(&mut whole.$($field).+))
     };
     ($field:tt in $variant:path) => {
         $crate::internal::Way(
