@@ -1,6 +1,6 @@
 //! The inspector over a macroquad game.
 //!
-//! The `egui-macroquad` crate is two versions of egui behind, and brings some forty crates with it in order to open
+//! The `egui-macroquad` crate needs an older egui, and brings dozens of crates with it in order to open
 //! links. This needs only input and textured triangles.
 
 mod input;
