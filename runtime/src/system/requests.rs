@@ -192,9 +192,7 @@ impl<P: Partitions> Requests<P> {
             |index, words| self.decode(Entity::new(index, 0), partitions, words),
         );
         // In a loop of their own, the cache misses of the generations overlap.
-        for Request::Despawn(entity) | Request::SkipBlending(entity) | Request::Move(entity, ..) in
-            self.waiting.range_mut(first..)
-        {
+        for Request::Despawn(entity) | Request::SkipBlending(entity) | Request::Move(entity, ..) in self.waiting.range_mut(first..) {
             *entity = run.structure.entity(entity.index);
         }
     }
