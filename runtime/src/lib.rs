@@ -87,8 +87,6 @@ pub mod internal {
     pub use crate::data::Lerp;
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
-    #[cfg(feature = "inspect")]
-    pub use crate::inspect::internal::*;
     pub use crate::outgoing::{GoesOut, Outbox};
     pub use crate::persist::checksum::{Checksummed, Hashing, checksum_of};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
@@ -119,6 +117,8 @@ pub mod internal {
         __split as split, __views as views,
     };
     pub use crate::{__monitor as monitor, Entity, Handle, Kind, Reason, RestoredEntities, Rng, Time};
+    #[cfg(feature = "inspect")]
+    pub use crate::{__opaque as opaque, __way as way, inspect::internal::*};
 
     /// The names that a schema's types are written with.
     pub mod prelude {

@@ -53,7 +53,6 @@ pub(crate) mod internal {
     pub use super::mirror::{Choice, Fields, LacksEq, Mirror, Way};
     pub use super::rows::{RowSource, Visits};
     pub use super::{Inspectable, Inspection, Looping};
-    pub use crate::{__opaque as opaque, __way as way};
 }
 
 /// A schema whose worlds can be inspected, which with the `inspect` feature is every schema.
