@@ -266,3 +266,18 @@ fn a_level_gives_states_their_data_and_can_override_a_prefabs_state() {
     assert_eq!(data_of(&world, added.all()[2]), [Component::Quarry, Component::Route]);
     assert_eq!(world.get::<Quarry>(added.all()[2]).unwrap().0, added["doe"]);
 }
+
+#[test]
+fn clones_and_transfers_of_many_keep_the_data_and_map_its_handles() {
+    let (mut world, [_, charging, _, dazed]) = one_in_each_state();
+    let group = [world.get::<Quarry>(charging).unwrap().0, charging.entity(), dazed.entity()];
+    diary(&mut world);
+    let copies = world.clone_batch(group).unwrap();
+    assert_eq!(world.get::<Quarry>(copies[1]).unwrap().0, copies[0]);
+    assert_eq!(diary(&mut world), "enter 2 Cloned");
+
+    let mut other = World::default();
+    let moved = world.transfer_batch(group, &mut other).unwrap();
+    assert_eq!((other.state(moved[1]), other.get::<Quarry>(moved[1]).unwrap().0), (Some(Mode::Charging), moved[0]));
+    assert_eq!([diary(&mut world), diary(&mut other)], ["exit 2 TakenOut", "enter 2 Transferred"]);
+}
