@@ -45,7 +45,7 @@ pub fn play(world: World, save: Option<PathBuf>) {
         }
         draw(world, tile_size);
         for (row, (sample, _)) in captions.iter().enumerate() {
-            draw_text(&format!("[{sample:?}]"), screen_width() - 110.0, 24.0 + 20.0 * row as f32, 20.0, YELLOW);
+            draw_text(format!("[{sample:?}]"), screen_width() - 110.0, 24.0 + 20.0 * row as f32, 20.0, YELLOW);
         }
         if world.resources.game.screen == Screen::GameOver {
             banner("Game over", "T: title");
