@@ -23,6 +23,7 @@ mod game;
 mod limits;
 mod model;
 mod output;
+mod packages;
 mod parse;
 mod plan;
 mod resolve;
@@ -39,11 +40,33 @@ use std::thread;
 pub use build_script::{Error, build, build_as, try_build, try_build_as};
 use diagnostic::{Diagnostics, Report};
 use model::Model;
+use packages::Packages;
 use plan::Plan;
 use source::Sources;
 
 /// Parsing recurses, and the deepest input within the limits needs more stack than a main thread may have.
 const STACK_BYTES: usize = 64 << 20;
+
+/// A schema's root file, and the way to its modules.
+struct Input<'a> {
+    path: &'a Path,
+    packages: Packages,
+}
+
+#[cfg(feature = "cli")]
+impl<'a> Input<'a> {
+    /// For a schema that may lie outside its package.
+    fn new(path: &'a Path, package: Option<&Path>) -> Self {
+        Self { path, packages: Packages::around(package.unwrap_or(path)) }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl<'a, P: AsRef<Path> + ?Sized> From<&'a P> for Input<'a> {
+    fn from(path: &'a P) -> Self {
+        Self::new(path.as_ref(), None)
+    }
+}
 
 /// From a schema to the files of its module, which are there unless the report has errors.
 #[cfg(feature = "cli")]
@@ -56,29 +79,33 @@ fn file_name(schema: &Path) -> Cow<'_, str> {
     schema.file_name().unwrap_or_default().to_string_lossy()
 }
 
-/// Loads the schema at `path` and, if it has no errors, hands its plan to `consume`.
-fn with_plan<T: Send>(path: &Path, consume: impl FnOnce(&Plan, &Sources) -> T + Send) -> (Option<T>, Report) {
-    with_schema(path, |model, schema, sources, diagnostics| {
+/// Loads a schema and, if it has no errors, hands its plan to `consume`.
+fn with_plan<'a, T: Send>(
+    input: impl Into<Input<'a>>,
+    consume: impl FnOnce(&Plan, &Sources) -> T + Send,
+) -> (Option<T>, Report) {
+    with_schema(input, |model, schema, sources, diagnostics| {
         let plan = Plan::new(model);
         plan.warn(schema, diagnostics);
         consume(&plan, sources)
     })
 }
 
-/// Loads the schema at `path` and, if it has no errors, hands its model to `consume`.
-#[cfg(any(feature = "cli", test))]
+/// Loads a schema and, if it has no errors, hands its model to `consume`.
+#[cfg(feature = "cli")]
 fn with_model<T: Send>(path: &Path, consume: impl FnOnce(&Model) -> T + Send) -> (Option<T>, Report) {
     with_schema(path, |model, _, _, _| consume(model))
 }
 
 /// The same, for work that also needs the schema as it is written, or has warnings of its own.
-fn with_schema<T: Send>(
-    path: &Path,
+fn with_schema<'a, T: Send>(
+    input: impl Into<Input<'a>>,
     consume: impl FnOnce(&Model, &parse::Schema, &Sources, &mut Diagnostics) -> T + Send,
 ) -> (Option<T>, Report) {
+    let Input { path, mut packages } = input.into();
     let load = || {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let schema = parse::parse(path, &mut sources, &mut diagnostics);
+        let schema = parse::parse(path, &mut packages, &mut sources, &mut diagnostics);
         let model = schema.as_ref().and_then(|schema| resolve::resolve(schema, &mut diagnostics));
         let product = model.zip(schema).map(|(model, schema)| consume(&model, &schema, &sources, &mut diagnostics));
         (product, Report::new(sources, diagnostics))

@@ -22,7 +22,8 @@ pub struct Stubs {
 
 /// The functions that `module` lacks. `generated` is the module of the generated code.
 pub fn missing(plan: &Plan, game: &mut Game, module: &[String], generated: &[String]) -> Stubs {
-    let paths = plan.model.systems.iter().map(|(id, system)| (id, segments(system.function.clone())));
+    let paths = plan.model.systems.iter().filter(|(_, system)| system.header.origin.is_none());
+    let paths = paths.map(|(id, system)| (id, segments(system.function.clone())));
     let lacking = Vec::from_iter(paths.filter(|(_, path)| game.search(path).function.is_none()));
     let mut scope = Scope { module: game.modules.get(module), generated, imports: BTreeSet::new() };
     let (mut code, mut functions, mut other_modules) = (TokenStream::new(), Vec::new(), BTreeSet::new());
@@ -76,15 +77,25 @@ impl Scope<'_> {
 
 fn stub(plan: &Plan, id: SystemId, function: &Ident, scope: &mut Scope) -> TokenStream {
     let (system, root) = (&plan.model.systems[id], scope.root());
+    let (generics, w) = match plan.model.world.is_module {
+        true => {
+            let path = quote!(#root::schema::Host);
+            let mut items = plan.model.data_headers().chain(plan.model.queries.values().map(|it| &it.header));
+            let is_shadowed = items.any(|item| item.name.camel() == "Host");
+            let host = if is_shadowed { path } else { scope.refer_to(&format_ident!("Host"), path) };
+            (quote!(<W: #host>), quote!(<W>))
+        }
+        false => Default::default(),
+    };
     let parameters = if let SystemKind::Exclusive = system.kind {
         let world = plan.model.world.name.camel();
         let world = scope.refer_to(&world, quote!(#root::#world));
-        quote!(_world: &mut #world)
+        quote!(_world: &mut #world #w)
     } else {
         let name = system.header.name.snake();
         let module = scope.refer_to(&name, quote!(#root::systems::#name));
-        let row = system.kind.row_type().map(|row| format_ident!("{row}")).map(|row| quote!(_e: #module::#row,));
-        quote!(#row _cx: &mut #module::Context)
+        let row = system.kind.row_type().map(|row| format_ident!("{row}")).map(|row| quote!(_e: #module::#row #w,));
+        quote!(#row _cx: &mut #module::Context #w)
     };
     let fallback = format!("The `{}` system.", system.header.name);
     let docs = doc(system.header.doc.as_ref().unwrap_or(&fallback));
@@ -96,7 +107,7 @@ fn stub(plan: &Plan, id: SystemId, function: &Ident, scope: &mut Scope) -> Token
         .map(|(verb, fields)| format!("{verb} {}.", fields.join(", ")))
         .collect();
     let body = (!lines.is_empty()).then(|| lines.join("\n")).map(|text| quote!(comment!(#text);));
-    quote!(#docs #inline pub fn #function(#parameters) { #body })
+    quote!(#docs #inline pub fn #function #generics(#parameters) { #body })
 }
 
 /// What the function can reach with this access, as it would write it.
@@ -109,7 +120,7 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
         fields.extend(terms.map(|term| format!("{side}.{}", model.components[term.component].header.name.snake())));
     }
     fields.extend(
-        system.follows.iter().filter(|_| access == Access::Read).map(|&it| format!("e.{}", model.field_of(it))),
+        system.follows.iter().filter(|_| access == Access::Read).map(|&it| format!("e.{}", model.field_of(system, it))),
     );
     if let Some(relation) = system.pair_relation() {
         let own = system.relations.iter().find(|it| it.0 == relation).map_or(Access::Read, |it| it.1);

@@ -41,7 +41,7 @@ pub mod prey {
         }
     }
 
-    rt::views!(read only Prey: position);
+    rt::views!(read only Prey: Position);
 
     /// `near`, by `Position`.
     impl rt::Indexed<rt::Near> for super::Prey {

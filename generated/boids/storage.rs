@@ -19,6 +19,7 @@ pub struct Stores {
 rt::component!(Flockmates in flockmates);
 
 impl rt::Stored<Schema> for data::Flockmates {
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Flockmates<'static>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Flockmates as usize;
@@ -28,6 +29,7 @@ impl rt::Stored<Schema> for data::Flockmates {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Position<'static>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
@@ -47,6 +49,7 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Velocity<'static>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;

@@ -26,7 +26,7 @@ pub mod flock {
         pub position: &'a data::Position,
         /// Its `Flockmates`.
         pub flockmates: &'a mut data::Flockmates,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Source: entity, id(data::Boid), despawn);
@@ -37,7 +37,7 @@ pub mod flock {
         pub position: &'a data::Position,
         /// Its `Velocity`.
         pub velocity: &'a data::Velocity,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Boid), despawn);
@@ -459,7 +459,7 @@ pub mod flee {
         pub position: &'a data::Position,
         /// Its `Velocity`.
         pub velocity: &'a mut data::Velocity,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Source: entity, id(data::Boid), despawn);
@@ -468,7 +468,7 @@ pub mod flee {
     pub struct Target<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Hawk), despawn);
@@ -631,7 +631,7 @@ pub mod steer {
         pub velocity: &'a mut data::Velocity,
         /// Its `Flockmates`.
         pub flockmates: &'a mut data::Flockmates,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -779,7 +779,7 @@ pub mod hunt {
         pub position: &'a data::Position,
         /// Its `Velocity`.
         pub velocity: &'a mut data::Velocity,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Hawk), despawn);
@@ -864,7 +864,7 @@ pub mod fly {
         pub position: &'a mut data::Position,
         /// Its `Velocity`.
         pub velocity: &'a mut data::Velocity,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);

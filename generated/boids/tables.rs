@@ -43,9 +43,9 @@ pub struct Boid<'a, A: rt::Access = rt::Read> {
     pub flockmates: Flockmates<'a, A>,
 }
 
-impl rt::Bundle for data::Boid {
+impl rt::BundleIn<schema::Schema> for data::Boid {
     type Table<'a, A: rt::Access> = Boid<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Boid;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Boid;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -64,7 +64,7 @@ impl rt::Bundle for data::Boid {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
             to.visit(self.position),
             to.visit(self.velocity),
@@ -94,12 +94,15 @@ impl rt::Bundle for data::Boid {
     }
 }
 
-impl rt::Archetype for data::Boid {
-    type Schema = schema::Schema;
+impl rt::ArchetypeIn<schema::Schema> for data::Boid {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[BOID]);
 }
 
-rt::accepts! { Boid:
+impl rt::Archetype for data::Boid {
+    type Schema = schema::Schema;
+}
+
+rt::accepts! { Boid in schema::Schema:
     Insert { Flockmates, Position, Velocity }
 }
 
@@ -111,9 +114,9 @@ pub struct Hawk<'a, A: rt::Access = rt::Read> {
     pub velocity: Velocity<'a, A>,
 }
 
-impl rt::Bundle for data::Hawk {
+impl rt::BundleIn<schema::Schema> for data::Hawk {
     type Table<'a, A: rt::Access> = Hawk<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Hawk;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Hawk;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -130,7 +133,7 @@ impl rt::Bundle for data::Hawk {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.velocity));
     }
 
@@ -154,11 +157,14 @@ impl rt::Bundle for data::Hawk {
     }
 }
 
-impl rt::Archetype for data::Hawk {
-    type Schema = schema::Schema;
+impl rt::ArchetypeIn<schema::Schema> for data::Hawk {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[HAWK]);
 }
 
-rt::accepts! { Hawk:
+impl rt::Archetype for data::Hawk {
+    type Schema = schema::Schema;
+}
+
+rt::accepts! { Hawk in schema::Schema:
     Insert { Position, Velocity }
 }

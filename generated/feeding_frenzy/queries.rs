@@ -119,7 +119,7 @@ pub mod free_meals {
         }
     }
 
-    rt::views!(read only FreeMeals: sim_position);
+    rt::views!(read only FreeMeals: SimPosition);
 }
 
 /// The `idle_fish` query.

@@ -28,6 +28,7 @@ pub struct Stores {
 rt::component!(Color in color);
 
 impl rt::Stored<Schema> for data::Color {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Color as usize;
@@ -39,6 +40,7 @@ impl rt::Stored<Schema> for data::Color {
 rt::component!(Destination in destination);
 
 impl rt::Stored<Schema> for data::Destination {
+    type Ref<'a> = Self;
     type Column = rt::Packed<tables::Destination<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Destination as usize;
@@ -48,6 +50,7 @@ impl rt::Stored<Schema> for data::Destination {
 rt::component!(Edible in edible);
 
 impl rt::Stored<Schema> for data::Edible {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Edible as usize;
@@ -57,6 +60,7 @@ impl rt::Stored<Schema> for data::Edible {
 rt::component!(Nutrition in nutrition);
 
 impl rt::Stored<Schema> for data::Nutrition {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Nutrition as usize;
@@ -66,6 +70,7 @@ impl rt::Stored<Schema> for data::Nutrition {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Position as usize;
@@ -77,6 +82,7 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Rotation in rotation);
 
 impl rt::Stored<Schema> for data::Rotation {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Rotation as usize;
@@ -88,6 +94,7 @@ impl rt::Stored<Schema> for data::Rotation {
 rt::component!(Scale in scale);
 
 impl rt::Stored<Schema> for data::Scale {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Scale as usize;
@@ -99,6 +106,7 @@ impl rt::Stored<Schema> for data::Scale {
 rt::component!(SimPosition in sim_position);
 
 impl rt::Stored<Schema> for data::SimPosition {
+    type Ref<'a> = Self;
     type Column = rt::Packed<tables::SimPosition<'static>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::SimPosition as usize;
@@ -110,6 +118,7 @@ impl rt::Stored<Schema> for data::SimPosition {
 rt::component!(SimRotation in sim_rotation);
 
 impl rt::Stored<Schema> for data::SimRotation {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::SimRotation as usize;
@@ -119,6 +128,7 @@ impl rt::Stored<Schema> for data::SimRotation {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Speed as usize;
@@ -128,6 +138,7 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
+    type Ref<'a> = Self;
     type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;
@@ -147,9 +158,12 @@ impl rt::TakesTarget<Schema, Id<data::Renderable>> for data::Chasing {}
 
 rt::kind!(impl data::Appetite { NotEating, Eating });
 
+impl rt::StateIn<Schema> for data::Appetite {
+    const KIND: Partition = Partition::Appetite;
+}
+
 impl rt::State for data::Appetite {
     type Schema = Schema;
-    const PARTITION: Partition = Partition::Appetite;
 }
 
 impl rt::Partitions for Partition {}

@@ -128,7 +128,7 @@ pub mod consume_meal {
         pub destination: &'a data::Destination,
         /// Its `Scale`.
         pub scale: &'a mut data::Scale,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Source: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
@@ -139,7 +139,7 @@ pub mod consume_meal {
     pub struct Target<'a> {
         /// Its `Nutrition`.
         pub nutrition: &'a data::Nutrition,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Meal), state, despawn, move_to(TARGET_PARTITIONS));
@@ -336,7 +336,7 @@ pub mod swim {
         pub velocity: &'a data::Velocity,
         /// Its `SimPosition`.
         pub sim_position: &'a mut data::SimPosition,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
@@ -458,7 +458,7 @@ pub mod idle_bob {
         pub scale: &'a data::Scale,
         /// Its `SimPosition`.
         pub sim_position: &'a mut data::SimPosition,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
@@ -572,7 +572,7 @@ pub mod starvation {
         pub scale: &'a mut data::Scale,
         /// Its `Color`.
         pub color: &'a mut data::Color,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Fish), state, despawn, move_to(PARTITIONS));
@@ -684,7 +684,7 @@ pub mod smooth {
         pub position: &'a mut data::Position,
         /// Its `Rotation`.
         pub rotation: &'a mut data::Rotation,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, state);

@@ -56,9 +56,9 @@ pub struct Fish<'a, A: rt::Access = rt::Read> {
     pub destination: Destination<'a, A>,
 }
 
-impl rt::Bundle for data::Fish {
+impl rt::BundleIn<schema::Schema> for data::Fish {
     type Table<'a, A: rt::Access> = Fish<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Fish;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Fish;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -102,7 +102,7 @@ impl rt::Bundle for data::Fish {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
             to.visit(self.sim_position),
             to.visit(self.position),
@@ -150,9 +150,12 @@ impl rt::Bundle for data::Fish {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Fish {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH]);
+}
+
 impl rt::Archetype for data::Fish {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH]);
 }
 
 impl rt::HasPartition<data::Appetite> for data::Fish {}
@@ -173,9 +176,9 @@ pub struct Meal<'a, A: rt::Access = rt::Read> {
     pub nutrition: A::Slice<'a, data::Nutrition>,
 }
 
-impl rt::Bundle for data::Meal {
+impl rt::BundleIn<schema::Schema> for data::Meal {
     type Table<'a, A: rt::Access> = Meal<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Meal;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Meal;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -213,7 +216,7 @@ impl rt::Bundle for data::Meal {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
             to.visit(self.sim_position),
             to.visit(self.position),
@@ -253,14 +256,20 @@ impl rt::Bundle for data::Meal {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Meal {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[MEAL]);
+}
+
 impl rt::Archetype for data::Meal {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[MEAL]);
 }
 
 impl rt::HasPartition<data::Appetite> for data::Meal {}
 
+impl rt::ArchetypeIn<schema::Schema> for data::Renderable {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH, MEAL]);
+}
+
 impl rt::Archetype for data::Renderable {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH, MEAL]);
 }

@@ -14,7 +14,7 @@ pub mod watch_position {
     pub struct Row<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -115,7 +115,7 @@ pub mod watch_health {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -202,7 +202,7 @@ pub mod watch_mana {
     pub struct Row<'a> {
         /// Its `Mana`.
         pub mana: &'a data::Mana,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);

@@ -27,9 +27,9 @@ pub struct Unit<'a, A: rt::Access = rt::Read> {
     pub mana: A::Slice<'a, data::Mana>,
 }
 
-impl rt::Bundle for data::Unit {
+impl rt::BundleIn<schema::Schema> for data::Unit {
     type Table<'a, A: rt::Access> = Unit<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Unit;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Unit;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -50,7 +50,7 @@ impl rt::Bundle for data::Unit {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
             to.visit(self.position),
             to.visit(self.velocity),
@@ -83,7 +83,10 @@ impl rt::Bundle for data::Unit {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Unit {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[UNIT]);
+}
+
 impl rt::Archetype for data::Unit {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[UNIT]);
 }

@@ -18,6 +18,7 @@ pub struct Stores {
 rt::component!(Energy in energy);
 
 impl rt::Stored<Schema> for data::Energy {
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Energy as usize;
@@ -27,6 +28,7 @@ impl rt::Stored<Schema> for data::Energy {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Position<'static>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
@@ -35,9 +37,12 @@ impl rt::Stored<Schema> for data::Position {
 
 rt::kind!(impl data::Mood { Awake, Asleep });
 
+impl rt::StateIn<Schema> for data::Mood {
+    const KIND: Partition = Partition::Mood;
+}
+
 impl rt::State for data::Mood {
     type Schema = Schema;
-    const PARTITION: Partition = Partition::Mood;
 }
 
 impl rt::Partitions for Partition {}

@@ -16,7 +16,7 @@ pub mod hop {
         pub position: &'a mut data::Position,
         /// Its `Energy`.
         pub energy: &'a mut data::Energy,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, move_to(PARTITIONS));

@@ -25,9 +25,9 @@ pub struct Frog<'a, A: rt::Access = rt::Read> {
     pub energy: A::Slice<'a, data::Energy>,
 }
 
-impl rt::Bundle for data::Frog {
+impl rt::BundleIn<schema::Schema> for data::Frog {
     type Table<'a, A: rt::Access> = Frog<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Frog;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Frog;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -50,7 +50,7 @@ impl rt::Bundle for data::Frog {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.energy));
     }
 
@@ -74,14 +74,17 @@ impl rt::Bundle for data::Frog {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Frog {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FROG]);
+}
+
 impl rt::Archetype for data::Frog {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FROG]);
 }
 
 impl rt::HasPartition<data::Mood> for data::Frog {}
 
-rt::accepts! { Frog:
+rt::accepts! { Frog in schema::Schema:
     Insert { Energy, Position }
     MoveTo { Mood }
 }

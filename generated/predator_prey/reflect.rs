@@ -56,7 +56,10 @@ impl rt::Inspectable for Schema {
                 "Caught",
                 rt::Role::Unsaved,
                 rt::way!(caught),
-                rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf().vec(None)),
+                rt::Mirror::newtype(
+                    rt::way!(0),
+                    rt::Mirror::leaf_in::<Schema>().vec(None),
+                ),
             );
         catalog
             .resource::<
@@ -100,9 +103,13 @@ impl rt::Inspectable for Schema {
                     .field(
                         "predator",
                         rt::way!(predator),
-                        rt::Mirror::leaf().optional(None),
+                        rt::Mirror::leaf_in::<Schema>().optional(None),
                     )
-                    .field("prey", rt::way!(prey), rt::Mirror::leaf().optional(None))
+                    .field(
+                        "prey",
+                        rt::way!(prey),
+                        rt::Mirror::leaf_in::<Schema>().optional(None),
+                    )
                     .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
                     .mirror(),
             );

@@ -16,7 +16,7 @@ pub mod movement {
         pub velocity: &'a data::Velocity,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -129,7 +129,7 @@ pub mod acquire_hunt {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Predator), despawn);
@@ -213,7 +213,7 @@ pub mod pursuit {
         pub position: &'a data::Position,
         /// Its `Velocity`.
         pub velocity: &'a mut data::Velocity,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Source: entity, id(data::Predator), despawn);
@@ -222,7 +222,7 @@ pub mod pursuit {
     pub struct Target<'a> {
         /// Its `Position`.
         pub position: &'a data::Position,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Prey), despawn);

@@ -23,9 +23,12 @@ rt::split! {
     (rt::Lane<f32>, rt::Lane<f32>) = (dx, dy);
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Animal {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREDATOR, PREY]);
+}
+
 impl rt::Archetype for data::Animal {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREDATOR, PREY]);
 }
 
 /// The table of `Predator`.
@@ -38,9 +41,9 @@ pub struct Predator<'a, A: rt::Access = rt::Read> {
     pub speed: A::Slice<'a, data::Speed>,
 }
 
-impl rt::Bundle for data::Predator {
+impl rt::BundleIn<schema::Schema> for data::Predator {
     type Table<'a, A: rt::Access> = Predator<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Predator;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Predator;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -59,7 +62,7 @@ impl rt::Bundle for data::Predator {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.speed));
     }
 
@@ -85,9 +88,12 @@ impl rt::Bundle for data::Predator {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Predator {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREDATOR]);
+}
+
 impl rt::Archetype for data::Predator {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREDATOR]);
 }
 
 /// The table of `Prey`.
@@ -100,9 +106,9 @@ pub struct Prey<'a, A: rt::Access = rt::Read> {
     pub alertness: A::Slice<'a, data::Alertness>,
 }
 
-impl rt::Bundle for data::Prey {
+impl rt::BundleIn<schema::Schema> for data::Prey {
     type Table<'a, A: rt::Access> = Prey<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Prey;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Prey;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -121,7 +127,7 @@ impl rt::Bundle for data::Prey {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.alertness));
     }
 
@@ -147,7 +153,10 @@ impl rt::Bundle for data::Prey {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Prey {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREY]);
+}
+
 impl rt::Archetype for data::Prey {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREY]);
 }

@@ -22,7 +22,7 @@ pub mod wander {
         pub speed: &'a data::Speed,
         /// Its `Stride`.
         pub stride: &'a mut data::Stride,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -201,7 +201,7 @@ pub mod tire {
     pub struct Row<'a> {
         /// Its `Stamina`.
         pub stamina: &'a mut data::Stamina,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -277,7 +277,7 @@ pub mod rest {
     pub struct Row<'a> {
         /// Its `Stamina`.
         pub stamina: &'a mut data::Stamina,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -360,7 +360,7 @@ pub mod burn {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -441,7 +441,7 @@ pub mod cool {
     pub struct Row<'a> {
         /// Its `Burning`.
         pub burning: &'a mut data::Burning,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -519,7 +519,7 @@ pub mod heal {
         pub health: &'a mut data::Health,
         /// Its `Mana`.
         pub mana: &'a mut data::Mana,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -606,7 +606,7 @@ pub mod die {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn);
@@ -680,7 +680,7 @@ pub mod note_arrival {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
         reason_: rt::Reason,
     }
 

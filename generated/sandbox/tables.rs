@@ -21,9 +21,9 @@ pub struct Creature<'a, A: rt::Access = rt::Read> {
     pub speed: A::Slice<'a, data::Speed>,
 }
 
-impl rt::Bundle for data::Creature {
+impl rt::BundleIn<schema::Schema> for data::Creature {
     type Table<'a, A: rt::Access> = Creature<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Creature;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Creature;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -44,7 +44,7 @@ impl rt::Bundle for data::Creature {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
             to.visit(self.name),
             to.visit(self.position),
@@ -77,9 +77,12 @@ impl rt::Bundle for data::Creature {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Creature {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE]);
+}
+
 impl rt::Archetype for data::Creature {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE]);
 }
 
 /// The table of `Item`.
@@ -92,9 +95,9 @@ pub struct Item<'a, A: rt::Access = rt::Read> {
     pub stack: A::Slice<'a, data::Stack>,
 }
 
-impl rt::Bundle for data::Item {
+impl rt::BundleIn<schema::Schema> for data::Item {
     type Table<'a, A: rt::Access> = Item<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Item;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Item;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -113,7 +116,7 @@ impl rt::Bundle for data::Item {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.name), to.visit(self.position), to.visit(self.stack));
     }
 
@@ -139,12 +142,18 @@ impl rt::Bundle for data::Item {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Item {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ITEM]);
+}
+
 impl rt::Archetype for data::Item {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ITEM]);
+}
+
+impl rt::ArchetypeIn<schema::Schema> for data::Thing {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE, ITEM]);
 }
 
 impl rt::Archetype for data::Thing {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE, ITEM]);
 }

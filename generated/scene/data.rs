@@ -4,6 +4,10 @@
 //! The types that the schema declares.
 
 use ::ecsgen_runtime::internal::prelude::*;
+pub use ::transforms::ecs::data::Global;
+pub use ::transforms::ecs::data::Local;
+pub use ::transforms::ecs::data::Placed;
+pub use ::transforms::ecs::data::ChildOf;
 
 /// The `Affliction` component.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
@@ -12,17 +16,6 @@ pub struct Affliction {
     pub element: Element,
     /// Its `ticks_left`.
     pub ticks_left: u32,
-}
-
-/// The `Global` component.
-#[derive(Clone, Copy, Debug, PartialEq, Default)]
-pub struct Global {
-    /// Its `x`.
-    pub x: f32,
-    /// Its `y`.
-    pub y: f32,
-    /// Its `angle`.
-    pub angle: f32,
 }
 
 /// The `Health` component.
@@ -43,17 +36,6 @@ impl ::core::default::Default for Health {
 /// The `Hidden` tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Hidden;
-
-/// The `Local` component.
-#[derive(Clone, Copy, Debug, PartialEq, Default)]
-pub struct Local {
-    /// Its `x`.
-    pub x: f32,
-    /// Its `y`.
-    pub y: f32,
-    /// Its `angle`.
-    pub angle: f32,
-}
 
 /// The `Name` component.
 #[derive(Clone, Debug, PartialEq, Default)]
@@ -80,10 +62,6 @@ pub struct Node {
     /// Its [`Global`].
     pub global: Global,
 }
-
-/// The `ChildOf` relation, and the payload of one of its pairs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
-pub struct ChildOf;
 
 /// The `Likes` relation, and the payload of one of its pairs.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]

@@ -55,16 +55,14 @@
     #[allow(unused_imports)]
     pub use self::generated::data::{
         Affliction, Anything, Category, ChildOf, Damage, Element, Global, Health, Hidden,
-        Likes, Local, Name, Node, OnLayer,
+        Likes, Local, Name, Node, OnLayer, Placed,
     };
     #[allow(unused_imports)]
     pub use self::generated::queries::{
         Afflicted, HiddenNodes, Layered, Living, Nodes, Unlayered,
     };
     #[allow(unused_imports)]
-    pub use self::generated::systems::{
-        afflict, place_children, place_roots, regenerate, spin, take_damage, wrap_angles,
-    };
+    pub use self::generated::systems::{afflict, regenerate, spin, take_damage, wrap_angles};
 
     /// All the entities, resources and systems of this schema.
     #[allow(dead_code, clippy::doc_markdown)]

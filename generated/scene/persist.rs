@@ -8,10 +8,10 @@ use super::prelude::*;
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
         state.component::<data::Affliction>();
-        state.component::<data::Global>();
+        state.component::<foreign::Global>();
         state.component::<data::Health>();
         state.component::<rt::Unit<data::Hidden>>();
-        state.component::<data::Local>();
+        state.component::<foreign::Local>();
         state.component::<data::Name>();
         state.relation::<rt::Unit<data::ChildOf>>();
         state.relation::<data::Likes>();
@@ -48,17 +48,24 @@ impl rt::Renames for Schema {}
 impl rt::Saves for Schema {
     fn list(items: &mut rt::Items<Self>) {
         items.component::<data::Affliction>();
-        items.component::<data::Global>();
+        items.component::<foreign::Global>();
         items.component::<data::Health>();
         items.component::<rt::Unit<data::Hidden>>();
-        items.component::<data::Local>();
+        items.component::<foreign::Local>();
         items.component::<data::Name>();
         items.relation::<rt::Unit<data::ChildOf>>();
         items.relation::<data::Likes>();
         items.relation::<rt::Unit<data::OnLayer>>();
-        items.other_subjects(&["Damage"]);
+        items.other_subjects(&["Damage", "Placed"]);
         items.log::<data::Damage>(0, "Damage", rt::lens!(damage));
     }
+}
+
+/// The codecs of types whose fields the schema knows, and that are defined elsewhere.
+mod foreign {
+    pub(super) struct Global;
+
+    pub(super) struct Local;
 }
 
 impl rt::Encode for data::Affliction {
@@ -145,36 +152,6 @@ impl rt::Decode for data::Element {
     }
 }
 
-impl rt::Encode for data::Global {
-    type Value = Self;
-
-    #[inline]
-    fn encode(value: &Self, out: &mut impl rt::Sink) {
-        out.put::<f32>(&value.angle);
-        out.put::<f32>(&value.x);
-        out.put::<f32>(&value.y);
-    }
-}
-
-impl rt::Decode for data::Global {
-    fn shape() -> rt::Shape {
-        rt::Shape::of_struct([
-            rt::Field::of::<f32>("angle", Some(|| 0.0)),
-            rt::Field::of::<f32>("x", Some(|| 0.0)),
-            rt::Field::of::<f32>("y", Some(|| 0.0)),
-        ])
-    }
-
-    #[inline]
-    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            angle: input.take::<f32>()?,
-            x: input.take::<f32>()?,
-            y: input.take::<f32>()?,
-        })
-    }
-}
-
 impl rt::Encode for data::Health {
     type Value = Self;
 
@@ -224,36 +201,6 @@ impl rt::Decode for data::Likes {
     }
 }
 
-impl rt::Encode for data::Local {
-    type Value = Self;
-
-    #[inline]
-    fn encode(value: &Self, out: &mut impl rt::Sink) {
-        out.put::<f32>(&value.angle);
-        out.put::<f32>(&value.x);
-        out.put::<f32>(&value.y);
-    }
-}
-
-impl rt::Decode for data::Local {
-    fn shape() -> rt::Shape {
-        rt::Shape::of_struct([
-            rt::Field::of::<f32>("angle", Some(|| 0.0)),
-            rt::Field::of::<f32>("x", Some(|| 0.0)),
-            rt::Field::of::<f32>("y", Some(|| 0.0)),
-        ])
-    }
-
-    #[inline]
-    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            angle: input.take::<f32>()?,
-            x: input.take::<f32>()?,
-            y: input.take::<f32>()?,
-        })
-    }
-}
-
 impl rt::Encode for data::Name {
     type Value = Self;
 
@@ -271,5 +218,65 @@ impl rt::Decode for data::Name {
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
         input.take::<String>().map(Self)
+    }
+}
+
+impl rt::Encode for foreign::Global {
+    type Value = data::Global;
+
+    #[inline]
+    fn encode(value: &data::Global, out: &mut impl rt::Sink) {
+        out.put::<f32>(&value.angle);
+        out.put::<f32>(&value.x);
+        out.put::<f32>(&value.y);
+    }
+}
+
+impl rt::Decode for foreign::Global {
+    fn shape() -> rt::Shape {
+        rt::Shape::of_struct([
+            rt::Field::of::<f32>("angle", Some(|| 0.0)),
+            rt::Field::of::<f32>("x", Some(|| 0.0)),
+            rt::Field::of::<f32>("y", Some(|| 0.0)),
+        ])
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<data::Global, rt::Fault> {
+        Ok(data::Global {
+            angle: input.take::<f32>()?,
+            x: input.take::<f32>()?,
+            y: input.take::<f32>()?,
+        })
+    }
+}
+
+impl rt::Encode for foreign::Local {
+    type Value = data::Local;
+
+    #[inline]
+    fn encode(value: &data::Local, out: &mut impl rt::Sink) {
+        out.put::<f32>(&value.angle);
+        out.put::<f32>(&value.x);
+        out.put::<f32>(&value.y);
+    }
+}
+
+impl rt::Decode for foreign::Local {
+    fn shape() -> rt::Shape {
+        rt::Shape::of_struct([
+            rt::Field::of::<f32>("angle", Some(|| 0.0)),
+            rt::Field::of::<f32>("x", Some(|| 0.0)),
+            rt::Field::of::<f32>("y", Some(|| 0.0)),
+        ])
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<data::Local, rt::Fault> {
+        Ok(data::Local {
+            angle: input.take::<f32>()?,
+            x: input.take::<f32>()?,
+            y: input.take::<f32>()?,
+        })
     }
 }

@@ -26,6 +26,7 @@ pub struct Stores {
 rt::component!(Affliction in affliction);
 
 impl rt::Stored<Schema> for data::Affliction {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Affliction as usize;
@@ -37,7 +38,8 @@ impl rt::Stored<Schema> for data::Affliction {
 rt::component!(Global in global);
 
 impl rt::Stored<Schema> for data::Global {
-    type Column = rt::Packed<rt::Whole<Self>>;
+    type Ref<'a> = rt::Copied<Self>;
+    type Column = rt::Packed<rt::Whole<Self>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Global as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
@@ -59,6 +61,7 @@ impl rt::Interpolated<Schema> for data::Global {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Health as usize;
@@ -70,6 +73,7 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Hidden in hidden);
 
 impl rt::Stored<Schema> for data::Hidden {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Hidden as usize;
@@ -81,7 +85,8 @@ impl rt::Stored<Schema> for data::Hidden {
 rt::component!(Local in local);
 
 impl rt::Stored<Schema> for data::Local {
-    type Column = rt::Packed<rt::Whole<Self>>;
+    type Ref<'a> = rt::Copied<Self>;
+    type Column = rt::Packed<rt::Whole<Self>, rt::Copied<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Local as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
@@ -91,6 +96,7 @@ impl rt::Stored<Schema> for data::Local {
 rt::component!(Name in name);
 
 impl rt::Stored<Schema> for data::Name {
+    type Ref<'a> = &'a Self;
     type Column = Vec<Self>;
     type Columns = rt::Inline<Self::Column, 3>;
     const INDEX: usize = Component::Name as usize;
@@ -100,14 +106,16 @@ impl rt::Stored<Schema> for data::Name {
     );
 }
 
-rt::relation!(ChildOf in child_of; Id<data::Node> => Id<data::Node>);
+rt::relation!(ChildOf in child_of; Id<data::Placed> => Id<data::Placed>);
 
 impl rt::Payload<Schema> for data::ChildOf {}
 impl rt::ToOne<Schema> for data::ChildOf {}
 impl rt::TakesSource<Schema, Entity> for data::ChildOf {}
 impl rt::TakesSource<Schema, Id<data::Node>> for data::ChildOf {}
+impl rt::TakesSource<Schema, Id<data::Placed>> for data::ChildOf {}
 impl rt::TakesTarget<Schema, Entity> for data::ChildOf {}
 impl rt::TakesTarget<Schema, Id<data::Node>> for data::ChildOf {}
+impl rt::TakesTarget<Schema, Id<data::Placed>> for data::ChildOf {}
 
 rt::relation!(Likes in likes; Entity => Entity);
 
@@ -121,6 +129,7 @@ impl rt::Payload<Schema> for data::OnLayer {}
 impl rt::ToOne<Schema> for data::OnLayer {}
 impl rt::TakesSource<Schema, Entity> for data::OnLayer {}
 impl rt::TakesSource<Schema, Id<data::Node>> for data::OnLayer {}
+impl rt::TakesSource<Schema, Id<data::Placed>> for data::OnLayer {}
 impl rt::TakesTarget<Schema, Entity> for data::OnLayer {}
 impl rt::TakesTarget<Schema, Id<data::Category>> for data::OnLayer {}
 

@@ -14,7 +14,7 @@ pub mod spin {
     pub struct Row<'a> {
         /// Its `Local`.
         pub local: &'a mut data::Local,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Node), despawn, skip_blending);
@@ -120,6 +120,9 @@ pub mod spin {
 /// The `place_roots` system.
 pub mod place_roots {
     use super::super::prelude::*;
+    use ::transforms::ecs::systems::place_roots::*;
+
+    type Context<'a> = ::transforms::ecs::systems::place_roots::Context<'a, Schema>;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
     const PARTITIONS: &[Partition] = &[];
@@ -129,27 +132,6 @@ pub mod place_roots {
         structure.has::<Schema, data::Local>(at)
             && structure.has::<Schema, data::Global>(at)
             && !structure.is_source::<Schema, data::ChildOf>(at)
-    }
-
-    /// One entity.
-    pub struct Row<'a> {
-        /// Its `Local`.
-        pub local: &'a data::Local,
-        /// Its `Global`.
-        pub global: &'a mut data::Global,
-        visit_: rt::Visit<'a, 1>,
-    }
-
-    rt::row_methods!(Row: entity, despawn, skip_blending);
-
-    /// What the system has apart from its entities.
-    pub struct Context<'a> {
-        /// The time.
-        pub time: rt::Time,
-        /// Random numbers.
-        pub rng: rt::Rng,
-        /// Structural changes, which apply at the next flush.
-        pub commands: rt::Commands<'a, Schema>,
     }
 
     pub(in super::super) fn run(
@@ -188,7 +170,9 @@ pub mod place_roots {
         while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(local) = local_store.get(structure, at) else { continue };
+            let Some(local) = local_store.get(structure, at).as_deref().copied() else {
+                continue
+            };
             let Some(mut global) = rt::ViewMut::new(global_store, structure).claim(at)
             else { continue };
             let mut request = [0];
@@ -196,9 +180,12 @@ pub mod place_roots {
             let e = Row {
                 local: &local,
                 global: &mut global,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                boxed_: &mut [],
+                partitions_: PARTITIONS,
+                visit_: rt::Visit::<[u32]>::new(structure, indices[i], &mut request),
+                world_: rt::PhantomData,
             };
-            crate::systems::place_roots(e, &mut cx); // Write `pub fn place_roots(e: place_roots::Row, cx: &mut place_roots::Context)`, or run `ecsgen stubs`.
+            ::transforms::ecs::systems::place_roots::call::<Schema>(e, &mut cx);
             if request[0] != 0 {
                 requests.push(structure, indices[i], PARTITIONS, request);
             }
@@ -209,49 +196,14 @@ pub mod place_roots {
 /// The `place_children` system.
 pub mod place_children {
     use super::super::prelude::*;
+    use ::transforms::ecs::systems::place_children::*;
+
+    type Context<'a> = ::transforms::ecs::systems::place_children::Context<'a, Schema>;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const PARTITIONS: &[Partition] = &[];
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const TARGET_PARTITIONS: &[Partition] = &[];
-
-    /// One pair.
-    pub struct Pair<'a> {
-        /// Its source.
-        pub source: Source<'a>,
-        /// Its target.
-        pub target: Target<'a>,
-    }
-
-    /// The source of a pair.
-    pub struct Source<'a> {
-        /// Its `Local`.
-        pub local: &'a data::Local,
-        /// Its `Global`.
-        pub global: &'a mut data::Global,
-        visit_: rt::Visit<'a, 1>,
-    }
-
-    rt::row_methods!(Source: entity, id(data::Node), despawn, skip_blending);
-
-    /// The target of a pair.
-    pub struct Target<'a> {
-        /// Its `Global`.
-        pub global: &'a data::Global,
-        visit_: rt::Visit<'a, 1>,
-    }
-
-    rt::row_methods!(Target: entity, id(data::Node), despawn, skip_blending);
-
-    /// What the system has apart from its entities.
-    pub struct Context<'a> {
-        /// The time.
-        pub time: rt::Time,
-        /// Random numbers.
-        pub rng: rt::Rng,
-        /// Structural changes, which apply at the next flush.
-        pub commands: rt::Commands<'a, Schema>,
-    }
 
     pub(in super::super) fn run(
         system: rt::Running<'_, Schema>,
@@ -277,14 +229,22 @@ pub mod place_children {
                 source: Source {
                     local,
                     global,
-                    visit_: rt::Visit::new(structure, at.index, &mut request),
+                    boxed_: &mut [],
+                    partitions_: PARTITIONS,
+                    visit_: rt::Visit::<[u32]>::new(structure, at.index, &mut request),
+                    world_: rt::PhantomData,
                 },
                 target: Target {
                     global: target_global,
-                    visit_: rt::Visit::new(structure, target.index, &mut target_request),
+                    boxed_: &mut [],
+                    partitions_: TARGET_PARTITIONS,
+                    visit_: rt::Visit::<
+                        [u32],
+                    >::new(structure, target.index, &mut target_request),
+                    world_: rt::PhantomData,
                 },
             };
-            crate::systems::place_children(e, &mut cx); // Write `pub fn place_children(e: place_children::Pair, cx: &mut place_children::Context)`, or run `ecsgen stubs`.
+            ::transforms::ecs::systems::place_children::call::<Schema>(e, &mut cx);
             if request[0] != 0 {
                 state.requests.push(structure, at.index, PARTITIONS, request);
             }
@@ -316,7 +276,7 @@ pub mod afflict {
     pub struct Row<'a> {
         /// Its `Affliction`.
         pub affliction: &'a mut data::Affliction,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn, skip_blending);
@@ -436,7 +396,7 @@ pub mod regenerate {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn, skip_blending);

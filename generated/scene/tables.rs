@@ -15,9 +15,9 @@ pub struct Anything<'a, A: rt::Access = rt::Read> {
     lent_: rt::PhantomData<&'a A>,
 }
 
-impl rt::Bundle for data::Anything {
+impl rt::BundleIn<schema::Schema> for data::Anything {
     type Table<'a, A: rt::Access> = Anything<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Anything;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Anything;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {}
@@ -28,7 +28,7 @@ impl rt::Bundle for data::Anything {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {}
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {}
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Anything<'a> {
@@ -44,9 +44,12 @@ impl rt::Bundle for data::Anything {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Anything {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ANYTHING]);
+}
+
 impl rt::Archetype for data::Anything {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ANYTHING]);
 }
 
 /// The table of `Category`.
@@ -55,9 +58,9 @@ pub struct Category<'a, A: rt::Access = rt::Read> {
     pub name: A::Guarded<'a, data::Name>,
 }
 
-impl rt::Bundle for data::Category {
+impl rt::BundleIn<schema::Schema> for data::Category {
     type Table<'a, A: rt::Access> = Category<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Category;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Category;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -72,7 +75,7 @@ impl rt::Bundle for data::Category {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.name),);
     }
 
@@ -94,9 +97,12 @@ impl rt::Bundle for data::Category {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Category {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CATEGORY]);
+}
+
 impl rt::Archetype for data::Category {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CATEGORY]);
 }
 
 /// The table of `Node`.
@@ -107,9 +113,9 @@ pub struct Node<'a, A: rt::Access = rt::Read> {
     pub global: A::Slice<'a, data::Global>,
 }
 
-impl rt::Bundle for data::Node {
+impl rt::BundleIn<schema::Schema> for data::Node {
     type Table<'a, A: rt::Access> = Node<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Node;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Node;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -126,7 +132,7 @@ impl rt::Bundle for data::Node {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.local), to.visit(self.global));
     }
 
@@ -150,7 +156,14 @@ impl rt::Bundle for data::Node {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Node {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[NODE]);
+}
+
 impl rt::Archetype for data::Node {
     type Schema = schema::Schema;
+}
+
+impl rt::ArchetypeIn<schema::Schema> for data::Placed {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[NODE]);
 }

@@ -160,3 +160,6 @@ impl rt::Schema for Schema {
         }
     }
 }
+
+impl ::transforms::ecs::schema::Items for Schema {}
+impl ::transforms::ecs::schema::Host for Schema {}

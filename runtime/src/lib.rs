@@ -39,6 +39,8 @@ pub mod math;
 
 mod outgoing;
 
+pub mod module;
+
 mod persist;
 
 #[cfg(feature = "inspect")]
@@ -72,8 +74,11 @@ pub use system::Skipped;
 #[cfg(feature = "parallel")]
 pub use system::Threading;
 pub use time::Time;
-pub use world::schema::{Archetype, Bundle, Component, Event, Interpolated, IntoState, Relation, Schema, State, ToOne};
-pub use world::{Blueprint, Holder, InState, Linked, Ran, Refused, With, World};
+pub use world::schema::{
+    Archetype, ArchetypeIn, Bundle, BundleIn, Component, Event, Interpolated, IntoState, Relation, Schema, State,
+    StateIn, ToOne,
+};
+pub use world::{Blueprint, BlueprintIn, Holder, InState, Linked, Ran, Refused, With, World};
 
 /// What generated code uses. It changes between versions without notice.
 #[doc(hidden)]
@@ -87,6 +92,7 @@ pub mod internal {
     pub use crate::data::Lerp;
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
+    pub use crate::module::bounds::*;
     pub use crate::outgoing::{GoesOut, Outbox};
     pub use crate::persist::checksum::{Checksummed, Hashing, checksum_of};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};

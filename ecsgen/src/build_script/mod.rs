@@ -8,15 +8,17 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fmt, process};
 
 use crate::diagnostic::Report;
-use crate::emit;
 use crate::game::{Game, inlining};
+use crate::model::Model;
 use crate::output::Changes;
+use crate::packages::{self, Listed, Packages, SCHEMA_FILE};
+use crate::{Input, emit};
 use stamp::Stamp;
 
 /// Generates the code for `schema`, whose path is relative to the package.
 ///
 /// The module goes to `$OUT_DIR/ecsgen/<the schema's file stem>/mod.rs`. Cargo runs the script again when the schema
-/// or a file that it includes changes, and shows the schema's warnings.
+/// or a file that it includes, or the schema of one of its modules, changes, and shows the schema's warnings.
 ///
 /// It also warns of a vectorised system whose function lacks `#[inline(always)]`. For that the script runs again when a
 /// file with such a system's function changes, but does not generate again.
@@ -78,14 +80,18 @@ fn write_module(schema: &Path, name: &OsStr) -> Result<(), Error> {
         .ok_or_else(|| Error::new("`OUT_DIR` is not set; outside a build script, run `ecsgen generate`"))?;
     let directory = Path::new(&out_dir).join("ecsgen").join(name);
     let stamp_file = Path::new(&out_dir).join("ecsgen-stamps").join(name);
-    let (product, report) = crate::with_plan(schema, |plan, sources| {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| ".".into()));
+    let input = Input { path: schema, packages: Packages::Announced };
+    let (product, report) = crate::with_plan(input, |plan, sources| {
         let stamp = Stamp::new(&stamp_file, &directory, sources);
         let files = (!stamp.is_current()).then(|| emit::emit(plan, &crate::file_name(schema)));
-        let package = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| ".".into());
-        (stamp, files, inlining::check(plan, &mut Game::around(package.as_ref())))
+        let announced = if plan.model.world.is_module { announce(plan.model, schema, &package) } else { Ok(()) };
+        (announced, stamp, files, inlining::check(plan, &mut Game::around(&package)))
     });
     watch(&report.sources.requested);
-    let (stamp, files, findings) = product.ok_or_else(|| Error { text: report.render(false).trim_end().to_owned() })?;
+    let (announced, stamp, files, findings) =
+        product.ok_or_else(|| Error { text: report.render(false).trim_end().to_owned() })?;
+    announced?;
     watch(&findings.depends_on);
     print_warnings(&report);
     for lapse in &findings.lapses {
@@ -114,6 +120,23 @@ fn write_module(schema: &Path, name: &OsStr) -> Result<(), Error> {
         stamp.record();
     }
     built.push((identity(&directory), schema.to_owned()));
+    Ok(())
+}
+
+/// Tells the build scripts of a module's dependents where it is, and where the modules are that it uses.
+fn announce(module: &Model, schema: &Path, package: &Path) -> Result<(), Error> {
+    let (name, shown) = (env::var("CARGO_PKG_NAME").unwrap_or_default(), schema.display());
+    if identity(schema) != identity(&package.join(SCHEMA_FILE)) {
+        let message = format!("`{shown}` is a module's schema, so it must be the {SCHEMA_FILE} beside Cargo.toml");
+        return Err(Error::new(message));
+    } else if env::var_os("CARGO_MANIFEST_LINKS").is_none() {
+        return Err(Error::new(format!(
+            "`{shown}` is a module's schema, and Cargo tells games where that is only if the package has `links`\n\
+             help: add `links = \"ecsgen-module-{name}\"` under `[package]` in Cargo.toml"
+        )));
+    }
+    packages::announce(&packages::crate_name(&name), Listed::Directly, package);
+    module.modules.values().for_each(|used| packages::announce(&used.name, Listed::ByModule, &used.directory));
     Ok(())
 }
 

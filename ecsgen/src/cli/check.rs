@@ -42,12 +42,13 @@ enum Format {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let (valid, report) = crate::with_schema(&self.schema, |model, schema, _, diagnostics| {
+        let input = crate::Input::new(&self.schema, self.package.as_deref());
+        let (valid, report) = crate::with_schema(input, |model, schema, _, diagnostics| {
             let mut game = Game::around(self.package.as_ref().unwrap_or(&self.schema));
             let plan = Plan::new(model);
             plan.warn(schema, diagnostics);
             for lapse in inlining::check(&plan, &mut game).lapses {
-                let system = schema.listed_as(keys::section::SYSTEMS, &lapse.system);
+                let system = schema.listed_as(keys::section::SYSTEMS, &model.systems[lapse.id].header);
                 if let Some(name) = system.and_then(|node| node.word_or(keys::NAME)) {
                     let help = format!("add it at {}, or give the system `vectorize = false`", lapse.place);
                     diagnostics.warning(name.span, lapse.message()).help(help);

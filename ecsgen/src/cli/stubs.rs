@@ -53,7 +53,8 @@ fn module_path(text: &str) -> Result<ModulePath, &'static str> {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let (stubs, unreadable) = terminal::show(crate::with_schema(&self.schema, |model, schema, _, _| {
+        let input = crate::Input::new(&self.schema, self.package.as_deref());
+        let (stubs, unreadable) = terminal::show(crate::with_schema(input, |model, schema, _, _| {
             let mut game = Game::around(self.package.as_ref().or(self.append.as_ref()).unwrap_or(&self.schema));
             game.read_modules(&|_| true);
             let declared = module_path(schema.world().text(keys::world::SYSTEMS).unwrap_or("crate::systems")).ok();

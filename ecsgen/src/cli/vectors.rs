@@ -30,7 +30,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let outcome = terminal::show(crate::with_plan(&self.schema, |plan, _| {
+        let input = crate::Input::new(&self.schema, self.package.as_deref());
+        let outcome = terminal::show(crate::with_plan(input, |plan, _| {
             let package = Package::around(self.package.as_ref().unwrap_or(&self.schema), &self.options)?;
             let survey = Survey::new(plan, &crate::file_name(&self.schema), &package)?;
             Ok::<_, String>((survey.to_text(plan), survey.notes))

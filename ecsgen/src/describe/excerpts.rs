@@ -16,13 +16,13 @@ const LONGEST_LINE: usize = 200;
 
 /// Empty for a stage that the schema has by default.
 pub fn declaration(entry: &Entry, schema: &Schema, sources: &Sources) -> String {
-    let (name, mut spans) = (entry.header.name.as_str(), BTreeSet::new());
+    let mut spans = BTreeSet::new();
     if let Kind::Stage | Kind::System = entry.kind {
         let section = if entry.kind == Kind::Stage { section::STAGES } else { section::SYSTEMS };
-        if let Some(node) = schema.listed_as(section, name) {
+        if let Some(node) = schema.listed_as(section, entry.header) {
             gather(node, &mut spans);
         }
-    } else if let Some(declared) = schema.declaration(name) {
+    } else if let Some(declared) = schema.declaration(entry.header) {
         spans.insert(declared.key().span);
         gather(&declared.node, &mut spans);
     }

@@ -11,7 +11,13 @@ impl Emitter<'_> {
     pub fn component(&self, id: ComponentId) -> TokenStream {
         let (component, layout) = (&self.model.components[id], &self.plan.layouts[id]);
         let (ty, kind, name) = (self.component_type(id), self.component_kind(id), component.header.name.camel());
-        let read_as = self.model.world.strict.then(|| quote!(, rt::Copied<Self>));
+        let is_strict = self.model.is_strict(&component.header);
+        let read_as = is_strict.then(|| quote!(, rt::Copied<Self>));
+        let reference = match layout.plain {
+            true if is_strict => quote!(rt::Copied<Self>),
+            true => quote!(Self),
+            false => quote!(&'a Self),
+        };
         let column = match layout.split {
             Some(_) => quote!(rt::Packed<tables::#name<'static> #read_as>),
             None if layout.plain => quote!(rt::Packed<rt::Whole<Self> #read_as>),
@@ -52,6 +58,7 @@ impl Emitter<'_> {
         quote! {
             #place
             impl rt::Stored<Schema> for #ty {
+                type Ref<'a> = #reference;
                 type Column = #column;
                 type Columns = #columns;
                 const INDEX: usize = #kind as usize;

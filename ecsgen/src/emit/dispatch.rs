@@ -85,8 +85,9 @@ impl Emitter<'_> {
             logs.push(quote!(#position => Some(stores.#field.control())));
             if let LogSubject::Removals(Removable::Archetype(id)) = log {
                 let archetype = self.archetype_type(id);
-                departures
-                    .push(quote!(stores.#field.depart(<#archetype as rt::Archetype>::TABLES, departure, from, to);));
+                departures.push(
+                    quote!(stores.#field.depart(<#archetype as rt::ArchetypeIn<Self>>::TABLES, departure, from, to);),
+                );
             }
         }
         let mut code = TokenStream::new();

@@ -36,11 +36,11 @@ impl Emitter<'_> {
                 Filter::Target(id) => generic(quote!(is_target), self.relation_type(id)),
                 Filter::State(partition, state) => {
                     let state = self.state(partition, state);
-                    quote!(structure.is_in(at, #state))
+                    quote!(structure.is_in::<Schema, _>(at, #state))
                 }
                 Filter::Archetype(id) => {
                     let archetype = self.archetype_type(id);
-                    quote!(<#archetype as rt::Archetype>::TABLES.contains(at.table))
+                    quote!(<#archetype as rt::ArchetypeIn<Schema>>::TABLES.contains(at.table))
                 }
             };
             if wanted { test } else { quote!(!#test) }

@@ -1,10 +1,11 @@
 //! The indexes of a named query: which value each goes by, and how that becomes a key.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
 use super::data::glam_to_array;
+use super::modules::{Generics, Member};
 use super::names::type_of;
 use super::splits::part;
 use super::tokens::{nested, number, own_doc};
@@ -21,6 +22,12 @@ pub fn place(reference: &TokenStream, path: &[Step]) -> TokenStream {
 impl Emitter<'_> {
     pub fn indexes(&self, id: QueryId) -> TokenStream {
         self.model.queries[id].indexes.iter().enumerate().map(|(own, index)| self.index(id, own, index)).collect()
+    }
+
+    /// That of one of a query's indexes among those of its component.
+    pub fn index_position(&self, id: QueryId, own: usize) -> usize {
+        let of_component = &self.plan.tracking.indexes[&self.model.queries[id].indexes[own].by.item];
+        of_component.iter().take_while(|&&it| it != (id, own)).count()
     }
 
     fn index(&self, id: QueryId, own: usize, Index { by, kind }: &Index) -> TokenStream {
@@ -40,17 +47,23 @@ impl Emitter<'_> {
         };
         let (about, marker) =
             (own_doc(&format!("`{}`, by `{}`.", marker.to_lowercase(), by.text)), format_ident!("{marker}"));
-        let position = self.plan.tracking.indexes[&by.item].iter().take_while(|&&it| it != (id, own)).count();
+        let position = match self.model.world.is_module {
+            true => {
+                let (positions, own) = (Member::Indexes.path(&named.header), number(own));
+                quote!(#positions[#own])
+            }
+            false => number(self.index_position(id, own)).into_token_stream(),
+        };
         let term = named.query.terms.iter().take_while(|term| term.component != by.item).count();
         let to_read = (named.query.terms[term].access == Access::Write).then(|| quote!(.to_read()));
-        let (position, term) = (number(position), syn::Index::from(term));
+        let (term, Generics { of_impl, alone, .. }) = (syn::Index::from(term), &self.generics);
         let (value_type, borrowed) = match &by.field {
             Some((path, ty)) => (self.types().ty(ty), part(&quote!(&component), path)),
             None => (component.clone(), quote!(component)),
         };
         quote! {
             #about
-            impl rt::Indexed<rt::#marker> for super::#name {
+            impl #of_impl rt::Indexed<rt::#marker> for super::#name #alone {
                 type Component = #component;
                 type Value = #value_type;
                 type Key = #key_type;
@@ -139,9 +152,7 @@ impl Emitter<'_> {
         });
         let payloads = variants.iter().filter(|variant| !variant.fields.is_empty()).map(|variant| {
             let local = |position: usize| format_ident!("field_{position}");
-            let key = |(position, field): (_, &Field)| {
-                self.key(&field.ty, &quote::ToTokens::into_token_stream(local(position)), &[])
-            };
+            let key = |(position, field): (_, &Field)| self.key(&field.ty, &local(position).into_token_stream(), &[]);
             let ((types, keys), name) =
                 (together(variant.fields.iter().enumerate().map(key)), variant.header.name.camel());
             let (fields, locals) = (variant.fields.iter().map(|it| it.header.name.snake()), (0..).map(local));

@@ -8,6 +8,7 @@ mod filters;
 mod indexes;
 mod info;
 mod kinds;
+mod modules;
 mod names;
 mod outgoing;
 mod persist;
@@ -29,6 +30,7 @@ use quote::quote;
 
 use crate::model::Model;
 use crate::plan::Plan;
+use modules::Generics;
 use names::{StoreFields, TableNames};
 
 /// How every generated file starts, and so how ecsgen knows its own.
@@ -71,11 +73,19 @@ struct Emitter<'a> {
     model: &'a Model,
     table_names: TableNames,
     store_fields: StoreFields,
+    generics: Generics,
 }
 
 impl<'a> Emitter<'a> {
     fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, model: plan.model, table_names: TableNames::new(plan.model), store_fields: StoreFields::new(plan) }
+        let generics = if plan.model.world.is_module { Generics::over_hosts() } else { Generics::default() };
+        Self {
+            generics,
+            plan,
+            model: plan.model,
+            table_names: TableNames::new(plan.model),
+            store_fields: StoreFields::new(plan),
+        }
     }
 
     fn modules(&self) -> Vec<Module> {
@@ -97,23 +107,32 @@ impl<'a> Emitter<'a> {
             ..module
         };
         let nested = |module| Module { imports: quote!(), ..module };
-        let (info, dispatch) = (self.info(), self.dispatch());
         let mut modules = vec![
             declared(public("data", "The types that the schema declares.", self.data())),
-            private("persist", "The state that is checksummed, copied and saved.", self.persist()),
             nested(public("queries", "The named queries.", self.queries())),
-            private(reflect::MODULE, "What the inspector sees. Only it has this file compiled.", self.reflect()),
-            private("schedule", "What each stage runs, and in which order.", self.schedule()),
-            public("schema", "The schema itself: its resources, and enums of what it declares.", self.kinds()),
-            private("storage", "Where each component, relation and event is kept.", self.storage()),
-            nested(public("systems", "What each system is given, and the loop that calls it.", self.systems())),
-            public("tables", "The columns of each archetype, and how its rows come, go and move.", self.tables()),
-            private("wiring", "The schema as the runtime sees it.", quote!(#info #dispatch)),
         ];
+        if self.model.world.is_module {
+            modules.extend([
+                public("schema", "What the module needs of the worlds that use it.", self.host()),
+                nested(public("systems", "What each system is given.", self.systems())),
+            ]);
+        } else {
+            let (info, dispatch, hosting) = (self.info(), self.dispatch(), self.hosting());
+            modules.extend([
+                private("persist", "The state that is checksummed, copied and saved.", self.persist()),
+                private(reflect::MODULE, "What the inspector sees. Only it has this file compiled.", self.reflect()),
+                private("schedule", "What each stage runs, and in which order.", self.schedule()),
+                public("schema", "The schema itself: its resources, and enums of what it declares.", self.kinds()),
+                private("storage", "Where each component, relation and event is kept.", self.storage()),
+                nested(public("systems", "What each system is given, and the loop that calls it.", self.systems())),
+                public("tables", "The columns of each archetype, and how its rows come, go and move.", self.tables()),
+                private("wiring", "The schema as the runtime sees it.", quote!(#info #dispatch #hosting)),
+            ]);
+        }
         if self.partitions_with_data().next().is_some() {
             modules.push(nested(public("states", "The states that come with values.", self.states())));
-            modules.sort_by_key(|module| module.name);
         }
+        modules.sort_by_key(|module| module.name);
         modules
     }
 }

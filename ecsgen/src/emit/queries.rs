@@ -1,12 +1,15 @@
 //! `queries.rs`: a module for each named query.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::filters::named_archetype;
+use super::modules::{Generics, Member};
+use super::print::expression_text;
 use super::tokens::{docs, own_doc, verbatim};
-use crate::model::{Access, ArchetypeId, Component, Header, QueryId, Term};
+use crate::model::{Access, ArchetypeId, Component, ComponentId, Header, Name, NamedQuery, QueryId, Term};
+use crate::plan::Tests;
 
 impl Emitter<'_> {
     pub fn queries(&self) -> TokenStream {
@@ -14,8 +17,8 @@ impl Emitter<'_> {
     }
 
     pub fn query_type(&self, id: QueryId) -> TokenStream {
-        let name = self.model.queries[id].header.name.camel();
-        quote!(queries::#name)
+        let (name, schema) = (self.model.queries[id].header.name.camel(), &self.generics.alone);
+        quote!(queries::#name #schema)
     }
 
     pub fn is_read_only(&self, id: QueryId) -> bool {
@@ -26,11 +29,34 @@ impl Emitter<'_> {
         let header = &self.model.queries[id].header;
         let (name, module, about) = (header.name.camel(), header.name.snake(), docs(header, "The {} query."));
         let module_docs = own_doc(&format!("The rows of [`{name}`]."));
+        if let Some(home) = self.home_of(header) {
+            if self.model.world.is_module {
+                return [Name::camel, Name::snake]
+                    .into_iter()
+                    .filter_map(|it| self.import(header, &quote!(queries), it))
+                    .collect();
+            }
+            let (marker, rows) = (header.declared_name().camel(), header.declared_name().snake());
+            return quote! {
+                #about
+                pub type #name = #home::queries::#marker<super::schema::Schema>;
+
+                #module_docs
+                pub mod #module {
+                    #[doc = " One match."]
+                    pub type Row<'a> = #home::queries::#rows::Row<'a, super::super::schema::Schema>;
+                }
+            };
+        }
+        let marker = match self.model.world.is_module {
+            true => quote!(pub struct #name<Schema>(::core::marker::PhantomData<Schema>);),
+            false => quote!(pub enum #name {}),
+        };
         let (row, implementation, indexes) = (self.query_row(id), self.query_impl(id), self.indexes(id));
         quote! {
             #about
             #[derive(Clone, Copy, Debug)]
-            pub enum #name {}
+            #marker
             #module_docs
             pub mod #module { use super::super::prelude::*; #row #implementation #indexes }
         }
@@ -42,7 +68,7 @@ impl Emitter<'_> {
             let (name, ty) = (self.store_field(term.component), self.component_type(term.component));
             let ty = match term.access {
                 Access::Write => quote!(rt::Mut<'a, Schema, #ty>),
-                Access::Read if self.plan.layouts[term.component].plain && self.model.world.strict => {
+                Access::Read if self.plan.layouts[term.component].plain && self.is_strict(term.component) => {
                     quote!(rt::Copied<#ty>)
                 }
                 Access::Read if self.plan.layouts[term.component].plain => ty,
@@ -51,9 +77,10 @@ impl Emitter<'_> {
             self.term_field(*term, &name, &ty)
         });
         let methods = self.row_methods("Row", named_archetype(query), &[]);
+        let Generics { declared, marker, .. } = &self.generics;
         quote! {
             #[doc = " One match."]
-            pub struct Row<'a> { #(#fields,)* visit_: rt::Seen<'a> }
+            pub struct Row<'a #declared> { #(#fields,)* visit_: rt::Seen<'a>, #marker }
             #methods
         }
     }
@@ -62,11 +89,50 @@ impl Emitter<'_> {
     pub fn row_methods(&self, row: &str, archetype: Option<ArchetypeId>, others: &[String]) -> TokenStream {
         let id = archetype.map(|id| format!("id(data::{})", self.model.archetypes[id].header.name.camel()));
         let methods = Vec::from_iter(["entity".into()].into_iter().chain(id).chain(others.iter().cloned()));
-        verbatim(&format!("rt::row_methods!({row}: {});", methods.join(", ")))
+        verbatim(&format!("rt::row_methods!({row}{}: {});", self.schema_argument(), methods.join(", ")))
+    }
+
+    /// For a macro's input.
+    fn schema_argument(&self) -> &'static str {
+        if self.model.world.is_module { "<Schema>" } else { "" }
+    }
+
+    /// Whether a copy of the component comes as a `Copied`.
+    pub fn is_strict(&self, id: ComponentId) -> bool {
+        self.model.is_strict(&self.model.components[id].header)
+    }
+
+    /// The constant and the function that say which rows of a query's tables match.
+    pub fn matching(&self, tests: &Tests, is_whole: &Ident, matches: &Ident) -> TokenStream {
+        let passes = self.passes(tests);
+        quote! {
+            const #is_whole: bool = false;
+            #[inline(always)]
+            fn #matches(structure: &rt::Structure, at: rt::Location) -> bool { #passes }
+        }
+    }
+
+    /// A query's `TABLES`, and its test of a row. A module's come from the game.
+    fn selection(&self, id: QueryId) -> TokenStream {
+        let (NamedQuery { header, query, .. }, tests) = (&self.model.queries[id], &self.plan.query_tests[id]);
+        if self.model.world.is_module {
+            let [tables, is_whole, matches] =
+                [Member::Tables, Member::WholeTables, Member::Matches].map(|it| it.path(header));
+            return quote! {
+                const TABLES: &'static rt::TableSet = #tables;
+                const WHOLE_TABLES: bool = #is_whole;
+                #[inline(always)]
+                fn matches(structure: &rt::Structure, at: rt::Location) -> bool { #matches(structure, at) }
+            };
+        }
+        let matching = (!tests.is_empty())
+            .then(|| self.matching(tests, &format_ident!("WHOLE_TABLES"), &format_ident!("matches")));
+        let tables = self.table_set(&query.tables);
+        quote!(const TABLES: &'static rt::TableSet = #tables; #matching)
     }
 
     /// The public field of a row for one term, whose type is `ty` unless the term ends in `?`.
-    pub fn term_field(&self, term: Term, name: &proc_macro2::Ident, ty: &TokenStream) -> TokenStream {
+    pub fn term_field(&self, term: Term, name: &Ident, ty: &TokenStream) -> TokenStream {
         let component = &self.model.components[term.component].header.name;
         if self.model.components[term.component].is_tag {
             let docs = own_doc(&format!("Whether it has `{component}`."));
@@ -80,8 +146,8 @@ impl Emitter<'_> {
     }
 
     fn query_impl(&self, id: QueryId) -> TokenStream {
-        let (query, tests) = (&self.model.queries[id].query, &self.plan.query_tests[id]);
-        let (name, tables) = (self.model.queries[id].header.name.camel(), self.table_set(&query.tables));
+        let NamedQuery { header, query, .. } = &self.model.queries[id];
+        let (name, selection) = (header.name.camel(), self.selection(id));
         let handle =
             named_archetype(query).map(|id| self.archetype_type(id)).map_or(quote!(Entity), |ty| quote!(Id<#ty>));
         let (mut views, mut fields) = (Vec::new(), Vec::new());
@@ -94,29 +160,27 @@ impl Emitter<'_> {
             views.push(format!("{access} {} in {field}", item.camel()));
             fields.push(quote!(#field: views.#position.#fetch(at) #required));
         }
-        let views = verbatim(&format!("rt::views!({});", views.join(", ")));
-        let matches = (!tests.is_empty()).then(|| {
-            let passes = self.passes(tests);
-            quote! {
-                const WHOLE_TABLES: bool = false;
-                #[inline(always)]
-                fn matches(structure: &rt::Structure, at: rt::Location) -> bool { #passes }
-            }
-        });
-        let stores = Vec::from_iter(query.terms.iter().map(|term| format!(" {}", self.store_field(term.component))));
+        let is_module = self.model.world.is_module;
+        let lender = is_module.then(|| format!("; lent by {}", expression_text(&Member::Stores.path(header))));
+        let views = verbatim(&format!("rt::views!({}{});", views.join(", "), lender.unwrap_or_default()));
+        let items =
+            query.terms.iter().map(|term| format!(" {}", self.model.components[term.component].header.name.camel()));
         let read_only =
-            self.is_read_only(id).then(|| verbatim(&format!("rt::views!(read only {name}:{});", stores.join(","))));
+            format!("rt::views!(read only {name}{}:{});", self.schema_argument(), Vec::from_iter(items).join(","));
+        let read_only = self.is_read_only(id).then(|| verbatim(&read_only));
+        let (Generics { of_impl, used, alone, .. }, marker) =
+            (&self.generics, is_module.then(|| quote!(world_: rt::PhantomData)));
         quote! {
-            impl rt::NamedQuery for super::#name {
+            impl #of_impl rt::NamedQuery for super::#name #alone {
                 type Schema = Schema;
                 type Handle = #handle;
-                type Row<'a> = Row<'a>;
-                const TABLES: &'static rt::TableSet = #tables;
-                #matches
+                type Row<'a> = Row<'a #used>;
+                #selection
                 #views
+
                 #[inline(always)]
-                fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
-                    Some(Row { #(#fields,)* visit_: rt::Seen::new(entity) })
+                fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a #used>> {
+                    Some(Row { #(#fields,)* visit_: rt::Seen::new(entity), #marker })
                 }
             }
             #read_only

@@ -147,7 +147,8 @@ impl<'a> Emitter<'a> {
             quote!(#function())
         };
         match ty {
-            Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) => quote!(rt::Mirror::leaf()),
+            Ty::Scalar(_) | Ty::String | Ty::Entity => quote!(rt::Mirror::leaf()),
+            Ty::Id(_) => quote!(rt::Mirror::leaf_in::<Schema>()),
             Ty::Array(inner, len) => {
                 let (inner, len) = (self.mirror(inner), number(*len));
                 quote!(#inner.array::<#len>())

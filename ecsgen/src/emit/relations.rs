@@ -46,10 +46,8 @@ impl Emitter<'_> {
         if end.archetypes.is_empty() {
             return quote!(impl<H> rt::#end_trait<Schema, H> for #relation {});
         }
-        let archetypes = self.model.archetypes.iter();
-        let fitting = archetypes
-            .filter(|(id, archetype)| end.archetypes.contains(id) || !archetype.tables.is_disjoint(&end.tables));
-        let fitting = fitting.map(|(id, _)| self.archetype_type(id));
+        let fitting = self.model.archetypes.ids().filter(|&id| end.takes(self.model, id));
+        let fitting = fitting.map(|id| self.archetype_type(id));
         quote! {
             impl rt::#end_trait<Schema, Entity> for #relation {}
             #(impl rt::#end_trait<Schema, Id<#fitting>> for #relation {})*

@@ -37,6 +37,16 @@ const PRELUDE: &str = "
         }
 ";
 
+/// The same in a module's crate.
+const MODULE_PRELUDE: &str = "
+        mod prelude {
+            pub use ::ecsgen_runtime::internal::prelude::*;
+
+            pub use super::schema::Host;
+            pub(super) use super::{data, queries, schema, systems};
+        }
+";
+
 /// Whether a system's module is also at the top of the generated module.
 pub fn is_exported(system: &Ident) -> bool {
     system != "generated" && !MODULE_NAMES.iter().any(|module| system == module)
@@ -59,7 +69,7 @@ impl Emitter<'_> {
                 _ => format!("        {}mod {name};\n", if *public { "pub " } else { "" }),
             };
         }
-        text += PRELUDE;
+        text += if self.model.world.is_module { MODULE_PRELUDE } else { PRELUDE };
         text += "    }\n\n";
         for line in print(self.exports()).lines() {
             text += format!("    {line}").trim_end();
@@ -71,15 +81,7 @@ impl Emitter<'_> {
     /// A built-in name that the schema also uses is left under `schema`, so that no later built-in can break a game.
     fn exports(&self) -> TokenStream {
         let model = self.model;
-        let headers = (model.components.values().map(|it| &it.header))
-            .chain(model.partitions.values().map(|it| &it.header))
-            .chain(model.archetypes.values().map(|it| &it.header))
-            .chain(model.relations.values().map(|it| &it.header))
-            .chain(model.resources.values().map(|it| &it.header))
-            .chain(model.events.values().map(|it| &it.header))
-            .chain(model.enums.values().map(|it| &it.header))
-            .chain(model.types.values().map(|it| &it.header));
-        let data: BTreeSet<_> = headers.map(|header| header.name.camel()).collect();
+        let data: BTreeSet<_> = model.data_headers().map(|header| header.name.camel()).collect();
         let queries: BTreeSet<_> = model.queries.values().map(|query| query.header.name.camel()).collect();
         let world = model.world.name.camel();
         let free = |names: &str| -> BTreeSet<Ident> {
@@ -88,17 +90,23 @@ impl Emitter<'_> {
         };
         let systems =
             model.systems.values().filter(|system| !matches!(system.kind, crate::model::SystemKind::Exclusive));
-        let systems = systems.map(|system| system.header.name.snake());
+        let systems = systems.filter(|system| system.header.origin.is_none()).map(|system| system.header.name.snake());
         let systems: BTreeSet<_> = systems.filter(is_exported).collect();
         let states = self.partitions_with_data().map(|(_, partition)| partition.header.name.snake());
         let states = states.filter(|module| is_exported(module) && !systems.contains(module)).collect();
+        let (built_in, parameter, schema) = match model.world.is_module {
+            true => ("Holder Host", quote!(<Schema>), quote!(Schema)),
+            false => (
+                "Archetype Component Holder Partition Relation Resources Schema Stage System Value",
+                quote!(),
+                quote!(schema::Schema),
+            ),
+        };
+        let has_snapshots = model.world.features.snapshot && !model.world.is_module;
         let lists = [
             (quote!(::ecsgen_runtime), free("Entity Id Reason")),
-            (
-                quote!(self::generated::schema),
-                free("Archetype Component Holder Partition Relation Resources Schema Stage System Value"),
-            ),
-            (quote!(self::generated::schema), if model.world.features.snapshot { free("Snapshot") } else { [].into() }),
+            (quote!(self::generated::schema), free(built_in)),
+            (quote!(self::generated::schema), if has_snapshots { free("Snapshot") } else { [].into() }),
             (quote!(self::generated::data), data.clone()),
             (quote!(self::generated::queries), queries.clone()),
             (quote!(self::generated::states), states),
@@ -110,17 +118,20 @@ impl Emitter<'_> {
         });
         let docs = match &model.world.doc {
             Some(text) if !text.trim().is_empty() => super::docs::doc(text),
+            _ if model.world.is_module => own_doc("A world that uses this module."),
             _ => own_doc("All the entities, resources and systems of this schema."),
         };
+        let is_of_module = |id| model.is_of_module(&model.archetypes[id].header);
+        let builder = self.concrete_archetypes().any(is_of_module).then(|| quote!(module::Blueprint as _));
         quote! {
             #[allow(unused_imports)]
-            pub use ::ecsgen_runtime::{Blueprint as _, Kind as _};
+            pub use ::ecsgen_runtime::{Blueprint as _, Kind as _, #builder};
             #[allow(unused_imports)]
             pub use self::generated::{data, queries, schema, systems};
             #(#lists)*
             #docs
             #[allow(dead_code, clippy::doc_markdown)]
-            pub type #world = ::ecsgen_runtime::World<schema::Schema>;
+            pub type #world #parameter = ::ecsgen_runtime::World<#schema>;
         }
     }
 }

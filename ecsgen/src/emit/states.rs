@@ -8,7 +8,7 @@ use super::data::{Needs, default_impl, glam_from_array, glam_to_array};
 use super::names::type_of;
 use super::splits::part;
 use super::tokens::{docs, number, own_doc};
-use crate::model::{ComponentId, Idx, Partition, PartitionId, Split, StateId, Ty};
+use crate::model::{ComponentId, Idx, Name, Partition, PartitionId, Split, StateId, Ty};
 use crate::plan::{state_words, value_words};
 
 impl<'a> Emitter<'a> {
@@ -19,6 +19,9 @@ impl<'a> Emitter<'a> {
     /// The structs have the names of the states, so this file imports nothing.
     pub fn states(&self) -> TokenStream {
         let modules = self.partitions_with_data().map(|(_, partition)| {
+            if let Some(import) = self.import(&partition.header, &quote!(schema::states), Name::snake) {
+                return import;
+            }
             let states = partition.states.iter().map(|(id, state)| {
                 let (name, about) = (state.name.camel(), docs(state, "The {} state, with its values."));
                 let values = Vec::from_iter(self.values_of(partition, id));
@@ -45,7 +48,7 @@ impl<'a> Emitter<'a> {
         partition.data[state].iter().copied().filter(|&id| self.has_data(id))
     }
 
-    fn state_type(&self, id: PartitionId, state: StateId) -> TokenStream {
+    pub fn state_type(&self, id: PartitionId, state: StateId) -> TokenStream {
         let partition = &self.model.partitions[id];
         let (module, name) = (partition.header.name.snake(), partition.states[state].name.camel());
         quote!(super::states::#module::#name)
@@ -89,9 +92,8 @@ impl<'a> Emitter<'a> {
         code
     }
 
-    fn destination(&self, id: PartitionId, state: StateId) -> TokenStream {
-        let (partition, ty, variant) = (&self.model.partitions[id], self.state_type(id, state), self.state(id, state));
-        let (states, data, mut needs) = (type_of(&partition.header), &partition.data[state], Needs::default());
+    pub fn state_default(&self, id: PartitionId, state: StateId) -> Option<TokenStream> {
+        let (partition, mut needs) = (&self.model.partitions[id], Needs::default());
         let defaults = self.values_of(partition, state).map(|id| {
             let (component, field) = (&self.model.components[id], self.store_field(id));
             self.types()
@@ -99,13 +101,20 @@ impl<'a> Emitter<'a> {
                 .map(|value| quote!(#field: #value))
         });
         let default = defaults.collect::<Option<Vec<_>>>().map(|fields| quote!(Self { #(#fields),* }));
-        let default = default_impl(&ty, default, &needs);
-        let fields = Vec::from_iter(self.values_of(partition, state).map(|id| self.store_field(id)));
+        default_impl(&self.state_type(id, state), default, &needs)
+    }
+
+    fn destination(&self, id: PartitionId, state: StateId) -> TokenStream {
+        let (partition, ty, variant) = (&self.model.partitions[id], self.state_type(id, state), self.state(id, state));
+        let (states, data) = (type_of(&partition.header), &partition.data[state]);
+        let default = partition.header.origin.is_none().then(|| self.state_default(id, state));
+
+        let fields = Vec::from_iter(self.values_of(partition, state).map(|id| self.field_in(&partition.header, id)));
         let (gives, write) = match state_words(self.model, data) {
             _ if fields.is_empty() => (quote!(Nothing), None),
             None => (quote!(Values), None),
             Some(_) => {
-                let lanes = self.values_of(partition, state).flat_map(|id| self.written_lanes(id));
+                let lanes = self.values_of(partition, state).flat_map(|id| self.written_lanes(partition, id));
                 (
                     quote!(Words),
                     Some(quote!(#[inline(always)] fn write(self, to: &mut rt::Words<'_>) { #(to.put(#lanes);)* })),
@@ -139,8 +148,8 @@ impl<'a> Emitter<'a> {
         Split::of(self.model, &self.model.components[id].data.body)
     }
 
-    fn written_lanes(&self, id: ComponentId) -> Vec<TokenStream> {
-        let (split, field) = (self.split_of(id), self.store_field(id));
+    fn written_lanes(&self, partition: &Partition, id: ComponentId) -> Vec<TokenStream> {
+        let (split, field) = (self.split_of(id), self.field_in(&partition.header, id));
         let lanes = split.iter().flat_map(Split::lanes).map(|(path, ty)| {
             let lane = part(&quote!(self.#field), &path);
             match self.model.unaliased(ty) {
@@ -187,7 +196,9 @@ impl<'a> Emitter<'a> {
                 partition.data.iter().filter(|(_, data)| state_words(self.model, data).is_some_and(|words| words > 0))
             {
                 let (kind, number, ty) = (self.partition_kind(id), number(state.index()), self.state_type(id, state));
-                let fields = self.values_of(partition, state).map(|id| (self.store_field(id), self.read_value(id)));
+                let fields = self
+                    .values_of(partition, state)
+                    .map(|id| (self.field_in(&partition.header, id), self.read_value(id)));
                 let fields = fields.map(|(field, value)| quote!(#field: #value));
                 arms.push(quote!((#kind, #number) => rt::IntoState::unpack(#ty { #(#fields),* }, to)));
             }

@@ -8,7 +8,7 @@ use super::data::Needs;
 use super::kinds::variants;
 use super::names::type_of;
 use super::tokens::{braced, number, own_doc, verbatim};
-use crate::model::{Data, Header, PartitionId, Removable, WatchKind, Watched};
+use crate::model::{Data, Header, Partition, PartitionId, Removable, WatchKind, Watched};
 use crate::plan::LogSubject;
 
 impl Emitter<'_> {
@@ -50,16 +50,17 @@ impl Emitter<'_> {
         });
         let partitions = model.partitions.iter().map(|(id, partition)| {
             let (ty, kind) = (type_of(&partition.header), self.partition_kind(id));
-            let head = format!("rt::kind!(impl data::{}", partition.header.name.camel());
-            let states = verbatim(&(braced(0, &head, variants(partition.states.values())) + ");"));
+            let is_own = partition.header.origin.is_none();
+            let states = is_own.then(|| self.states_as_kind(partition));
+            let own = is_own.then(|| quote!(impl rt::State for #ty { type Schema = Schema; }));
             let needs_values = self.needs_values(partition);
             quote! {
                 #states
-                impl rt::State for #ty {
-                    type Schema = Schema;
-                    const PARTITION: Partition = #kind;
+                impl rt::StateIn<Schema> for #ty {
+                    const KIND: Partition = #kind;
                     #needs_values
                 }
+                #own
             }
         });
         let (destinations, all_partitions) = (self.destinations(), self.partitions_impl());
@@ -78,6 +79,11 @@ impl Emitter<'_> {
             #all_partitions
             #destinations
         }
+    }
+
+    pub fn states_as_kind(&self, partition: &Partition) -> TokenStream {
+        let head = format!("rt::kind!(impl data::{}", partition.header.name.camel());
+        verbatim(&(braced(0, &head, variants(partition.states.values())) + ");"))
     }
 
     fn locals(&self) -> Option<TokenStream> {

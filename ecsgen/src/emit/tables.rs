@@ -60,20 +60,28 @@ impl Emitter<'_> {
     fn archetype(&self, id: ArchetypeId) -> TokenStream {
         let archetype = &self.model.archetypes[id];
         let (ty, tables) = (self.archetype_type(id), self.table_set_from(&quote!(), &archetype.tables));
-        let partitions = archetype.partitions.iter().filter(|_| !archetype.is_abstract);
-        let partitions = partitions.map(|&id| type_of(&self.model.partitions[id].header));
+        let own = archetype.header.origin.is_none().then(|| {
+            let partitions = self.has_partitions(archetype);
+            quote!(impl rt::Archetype for #ty { type Schema = schema::Schema; } #partitions)
+        });
         let table =
             (!archetype.is_abstract).then(|| [self.table_type(archetype), self.bundle(id)]).into_iter().flatten();
-        let accepted = self.model.world.strict.then(|| self.accepted(id));
+        let accepted = self.model.world.strict.then(|| self.accepted(id, "schema::Schema"));
         quote! {
             #(#table)*
-            impl rt::Archetype for #ty {
-                type Schema = schema::Schema;
+            impl rt::ArchetypeIn<schema::Schema> for #ty {
                 const TABLES: &'static rt::TableSet = #tables;
             }
-            #(impl rt::HasPartition<#partitions> for #ty {})*
+            #own
             #accepted
         }
+    }
+
+    pub fn has_partitions(&self, archetype: &Archetype) -> TokenStream {
+        let partitions = archetype.partitions.iter().filter(|_| !archetype.is_abstract);
+        let (ty, partitions) =
+            (type_of(&archetype.header), partitions.map(|&id| type_of(&self.model.partitions[id].header)));
+        quote!(#(impl rt::HasPartition<#partitions> for #ty {})*)
     }
 
     /// Tags and other components with no data are neither columns nor fields of the bundle.
@@ -132,14 +140,16 @@ impl Emitter<'_> {
         let name = archetype.header.name.camel();
         let fields = Vec::from_iter(archetype.components.iter().map(|&id| self.store_field(id)));
         let values_of = |bundle: TokenStream| {
-            let value = |(&id, field)| if self.has_data(id) { quote!(#bundle.#field) } else { self.component_type(id) };
-            Vec::from_iter(archetype.components.iter().zip(&fields).map(value))
+            let value =
+                |(id, member)| if self.has_data(id) { quote!(#bundle.#member) } else { self.component_type(id) };
+            Vec::from_iter(archetype.components.iter().map(|&id| (id, self.field_in(&archetype.header, id))).map(value))
         };
         let (pushed, unpacked) = (values_of(quote!(bundle)), values_of(quote!(self)));
         let unpack = (!unpacked.is_empty()).then(|| quote!(_ = (#(to.visit(#unpacked),)*);));
         let (columns, tags): (Vec<_>, Vec<_>) = archetype.components.iter().partition(|&&id| self.has_data(id));
         let [column_fields, tags] =
             [&columns, &tags].map(|ids| Vec::from_iter(ids.iter().map(|&id| self.store_field(id))));
+        let members = columns.iter().map(|&id| self.field_in(&archetype.header, id));
         let moves = (archetype.own_tables.len() > 1).then(|| {
             quote! {
                 #[inline]
@@ -150,9 +160,9 @@ impl Emitter<'_> {
         let may_queue =
             self.may_queue("MAY_QUEUE", &ty, archetype.components.iter().map(|&id| &self.model.components[id].data));
         quote! {
-            impl rt::Bundle for #ty {
+            impl rt::BundleIn<schema::Schema> for #ty {
                 type Table<'a, #access: rt::Access> = #name<'a, #access>;
-                const KIND: schema::Archetype = schema::Archetype::#name;
+                const ARCHETYPE: schema::Archetype = schema::Archetype::#name;
                 #may_queue
                 #[inline(always)]
                 fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -161,11 +171,11 @@ impl Emitter<'_> {
                 #[inline(always)]
                 fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
                     #(stores.#tags.swap_remove(gap);)*
-                    Self { #(#column_fields: stores.#column_fields.swap_remove(gap)),* }
+                    Self { #(#members: stores.#column_fields.swap_remove(gap)),* }
                 }
                 #moves
                 #[inline(always)]
-                fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) { #unpack }
+                fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) { #unpack }
                 #[inline]
                 fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> #name<'a> { #name { #read } }
                 #[inline]
@@ -196,7 +206,7 @@ impl Emitter<'_> {
         if fields.is_empty() { quote!(lent_: rt::PhantomData) } else { quote!(#(#fields),*) }
     }
 
-    fn accepted(&self, id: ArchetypeId) -> Option<TokenStream> {
+    pub fn accepted(&self, id: ArchetypeId, schema: &str) -> Option<TokenStream> {
         let (model, accepted) = (self.model, Accepted::new(self.model, id));
         let lists: [(_, Vec<&Header>); 5] = [
             ("Insert", accepted.inserts.iter().map(|&id| &model.components[id].header).collect()),
@@ -209,6 +219,6 @@ impl Emitter<'_> {
         let lists: String =
             lists.map(|(command, items)| braced(1, command, items.iter().map(|it| it.name.camel())) + "\n").collect();
         let name = model.archetypes[id].header.name.camel();
-        (!lists.is_empty()).then(|| verbatim(&format!("rt::accepts! {{ {name}:\n{lists}}}")))
+        (!lists.is_empty()).then(|| verbatim(&format!("rt::accepts! {{ {name} in {schema}:\n{lists}}}")))
     }
 }

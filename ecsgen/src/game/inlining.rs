@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Game, segments};
+use crate::model::SystemId;
 use crate::plan::Plan;
 
 #[derive(Default)]
@@ -15,7 +16,9 @@ pub struct Findings {
 
 /// A function that lacks `#[inline(always)]`.
 pub struct Lapse {
-    pub system: String,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `check` points at the schema"))]
+    pub id: SystemId,
+    system: String,
     function: String,
     /// The file, line and column of the function.
     pub place: String,
@@ -32,7 +35,8 @@ impl Lapse {
 pub fn check(plan: &Plan, game: &mut Game) -> Findings {
     let mut findings = Findings::default();
     for (id, system) in plan.model.systems.iter() {
-        if !plan.loops[id].is_vectorized() {
+        // A module's own build checks its functions.
+        if !plan.loops[id].is_vectorized() || system.header.origin.is_some() {
             continue;
         }
         let mut path = segments(system.function.clone());
@@ -48,6 +52,7 @@ pub fn check(plan: &Plan, game: &mut Game) -> Findings {
         if let Some(function) = search.function.filter(|function| !function.always_inlined) {
             let (file, line, column) = (function.file.display(), function.position.line, function.position.column + 1);
             findings.lapses.push(Lapse {
+                id,
                 system: system.header.name.to_string(),
                 function: path.pop().unwrap_or_default(),
                 place: format!("{file}:{line}:{column}"),

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::{Model, Ty, TypeArgument, TypeShape};
+use super::{Model, Ty, TypeArgument, TypeShape, path_spelling};
 
 #[derive(Clone, Copy)]
 pub enum Container<'a> {
@@ -14,8 +14,8 @@ pub enum Container<'a> {
 impl<'a> Container<'a> {
     pub fn of(ty: &'a Ty) -> Option<Self> {
         let Ty::Opaque { path, arguments } = ty else { return None };
-        let path = path.to_string().replace(' ', "");
-        let (module, name) = path.trim_start_matches(':').rsplit_once("::").unwrap_or(("std", &path));
+        let path = path_spelling(path);
+        let (module, name) = path.rsplit_once("::").unwrap_or(("std", &path));
         let types = arguments.iter().filter_map(|it| if let TypeArgument::Type(ty) = it { Some(ty) } else { None });
         let container = match (name, &Vec::from_iter(types)[..]) {
             _ if !matches!(module.split("::").next(), Some("std" | "alloc")) => return None,

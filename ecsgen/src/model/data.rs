@@ -155,6 +155,8 @@ impl Scalar {
 /// A glam type, seen as an array of scalars.
 #[derive(Clone, Debug)]
 pub struct Glam {
+    /// The way to it. A module's glam need not be the root's.
+    pub path: TokenStream,
     /// Its name within the crate, such as `Vec3`.
     pub name: String,
     pub scalar: Scalar,

@@ -26,7 +26,7 @@ macro_rules! indices {
 }
 
 indices!(EnumId TypeId ComponentId ResourceId EventId PartitionId StateId ArchetypeId TableId RelationId QueryId);
-indices!(StageId SystemId LocalId);
+indices!(StageId SystemId LocalId ModuleId);
 
 /// A `Vec` that only its own index type can index.
 #[derive(Clone, Debug)]
@@ -53,6 +53,10 @@ impl<I: Idx, T> List<I, T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> + Clone {
         self.ids().zip(&self.0)
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.0
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 
-use super::{ArchetypeId, ComponentId, Data, Header, List, PartitionId, StateId, TableId, Value};
+use super::{ArchetypeId, ComponentId, Data, Header, List, Model, PartitionId, StateId, TableId, Value};
 
 pub type TableSet = BTreeSet<TableId>;
 
@@ -147,6 +147,17 @@ pub struct End {
     /// As listed; empty for any entity.
     pub archetypes: Vec<ArchetypeId>,
     pub tables: TableSet,
+}
+
+impl End {
+    /// Whether some entity of the archetype fits it, in this world or in one that extends the archetype.
+    pub fn takes(&self, model: &Model, id: ArchetypeId) -> bool {
+        let archetype = &model.archetypes[id];
+        let mut lineage = archetype.ancestors.iter().chain([&id]);
+        self.archetypes.is_empty()
+            || lineage.any(|it| self.archetypes.contains(it))
+            || !archetype.tables.is_disjoint(&self.tables)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,10 +8,12 @@ mod data;
 mod index;
 mod items;
 mod lanes;
+mod modules;
 mod name;
 mod parts;
 mod systems;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use containers::*;
@@ -19,6 +21,7 @@ pub use data::*;
 pub use index::*;
 pub use items::*;
 pub use lanes::{MOST_LANES, Member, Split, Step};
+pub use modules::{Module, path_spelling};
 pub use name::*;
 pub use parts::{Part, Point};
 pub use systems::*;
@@ -26,6 +29,10 @@ pub use systems::*;
 #[derive(Debug)]
 pub struct Model {
     pub world: WorldSettings,
+    /// Each comes after those that it uses.
+    pub modules: List<ModuleId, Module>,
+    /// If the root is a module: the crates that its schema names, which a game reaches through it.
+    pub crates: BTreeSet<String>,
     pub enums: List<EnumId, Enum>,
     pub types: List<TypeId, NamedType>,
     /// Components and tags together: a tag is a component with no data.
@@ -48,6 +55,8 @@ pub struct Model {
 
 #[derive(Debug)]
 pub struct WorldSettings {
+    /// Whether the root is a module, which has no world of its own.
+    pub is_module: bool,
     pub name: Name,
     pub doc: Option<String>,
     pub tick_rate: f64,
@@ -63,4 +72,18 @@ pub struct Features {
     pub save: bool,
     pub prefabs: bool,
     pub parallel: bool,
+}
+
+impl Model {
+    /// Those of the items of the shared namespace, but for queries. A component that is also used as a type comes twice.
+    pub fn data_headers(&self) -> impl Iterator<Item = &Header> {
+        (self.components.values().map(|it| &it.header))
+            .chain(self.partitions.values().map(|it| &it.header))
+            .chain(self.archetypes.values().map(|it| &it.header))
+            .chain(self.relations.values().map(|it| &it.header))
+            .chain(self.resources.values().map(|it| &it.header))
+            .chain(self.events.values().map(|it| &it.header))
+            .chain(self.enums.values().map(|it| &it.header))
+            .chain(self.types.values().map(|it| &it.header))
+    }
 }

@@ -5,6 +5,8 @@ use std::fmt;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Span};
 
+use super::ModuleId;
+
 /// An ASCII letter, then letters, digits and underscores.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(String);
@@ -70,4 +72,23 @@ pub struct Header {
     pub doc: Option<String>,
     /// Former names, under which saves may hold it.
     pub was: Vec<String>,
+    /// For an item, stage or system that comes from a module.
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub module: ModuleId,
+    /// Its name there. It has another here only if that is taken.
+    pub name: Name,
+}
+
+impl Header {
+    pub fn module(&self) -> Option<ModuleId> {
+        self.origin.as_ref().map(|origin| origin.module)
+    }
+
+    pub fn declared_name(&self) -> &Name {
+        self.origin.as_ref().map_or(&self.name, |origin| &origin.name)
+    }
 }

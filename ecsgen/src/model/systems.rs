@@ -148,6 +148,12 @@ pub struct System {
     pub restored: bool,
     /// None is abstract.
     pub spawn: Vec<ArchetypeId>,
+    /// Whether its commands can spawn. A module's can, even in a world where nothing extends what it lists.
+    pub spawns: bool,
+    /// False for a frame system, or one with `restored`, of a deterministic schema.
+    pub has_commands: bool,
+    /// Whether it is declared in a frame stage, so that its rows have `interpolate` components blended too.
+    pub blends: bool,
     /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.
     pub parallel: bool,
     pub vectorize: Option<bool>,
@@ -370,9 +376,10 @@ impl Model {
         }
     }
 
-    /// The name of its field in a row.
-    pub fn field_of(&self, follow: Follow) -> String {
-        [follow.handle, follow.component].map(|id| self.components[id].header.name.snake_text()).join("_")
+    /// The name of its field in the system's row.
+    pub fn field_of(&self, system: &System, follow: Follow) -> String {
+        let name = |id: ComponentId| self.name_in(system.header.module(), &self.components[id].header).snake_text();
+        [follow.handle, follow.component].map(name).join("_")
     }
 
     /// As a schema writes it.

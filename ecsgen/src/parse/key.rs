@@ -220,6 +220,11 @@ impl Table {
         self.list(key).iter().filter_map(move |node| key.kind.0.meaning(node))
     }
 
+    /// The same, as they are written.
+    pub fn choice_words<T>(&self, key: Key<Choices<T>>) -> impl Iterator<Item = Word<'_>> {
+        self.list(key).iter().filter_map(Node::word)
+    }
+
     pub fn table(&self, key: Key<impl IsNested>) -> &Table {
         self.get(key).map_or(&EMPTY, Node::table)
     }

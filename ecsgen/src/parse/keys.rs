@@ -41,6 +41,13 @@ pub enum Feature {
     Parallel,
 }
 
+/// What `kind` under `[world]` says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SchemaKind {
+    Game,
+    Module,
+}
+
 /// What a system's `kind` says.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Calling {
@@ -110,6 +117,12 @@ keys!(world {
     NAME: Text = text("name", "The name of the world's type. Default: \"World\".");
     SYSTEMS: Text = text("systems", "The module that holds the system functions. Default: \"crate::systems\".");
     INCLUDE: Words = words("include", "Schema files to read before this one, relative to it.");
+    MODULES: Words = words("modules", "Crates among the dependencies whose items and systems this schema takes in.");
+    KIND: Choice<SchemaKind> = choice(
+        "kind",
+        among!("game" => SchemaKind::Game, "module" => SchemaKind::Module),
+        "A module has no world of its own, and runs in those that list it. Default: \"game\".",
+    );
     TICK_RATE: Number = number("tick_rate", "Fixed steps per second. Default: 60.");
     FEATURES: Choices<Feature> =
         choices("features", FEATURE, &FEATURE.grammar(), "The optional abilities to generate.");
@@ -331,6 +344,14 @@ keys!(system {
 const SYSTEM: Grammar =
     record!("a system": &[NAME.rule], placing::ALL, access::ALL, filter::ALL, system::ALL, &[RUN_IF.rule], HEADER);
 
+keys!(overriding {
+    OMIT: Flag = flag("omit", "Leaves it out of this world.");
+});
+const OVERRIDE: Grammar = record!(
+    "an override": &[placing::STAGE.rule, placing::AFTER.rule, placing::BEFORE.rule, RUN_IF.rule, system::EVERY.rule],
+    overriding::ALL
+);
+
 keys!(section {
     WORLD: Nested = nested("world", &super::WORLD, "Settings for the whole world.");
     COMPONENTS: Entries = entries("components", &COMPONENT, "Data that entities have.");
@@ -345,6 +366,7 @@ keys!(section {
     QUERIES: Entries = entries("queries", &QUERY, "Named selections of entities.");
     STAGES: Members = members("stages", &STAGE, "Groups of systems, in running order.");
     SYSTEMS: Members = members("systems", &SYSTEM, "The functions that the world calls, in running order.");
+    OVERRIDES: Entries = entries("overrides", &OVERRIDE, "Where and when the systems of modules run in this world.");
 });
 
 /// A whole file.

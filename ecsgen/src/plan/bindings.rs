@@ -1,7 +1,7 @@
 //! How each component that a system names gets from its store into a row, and back.
 
 use super::{Layout, Loop, Route, Tracking};
-use crate::model::{Access, Model, Run, Split, System, Term, Watched};
+use crate::model::{Access, Model, Split, System, Term, Watched};
 
 /// A vector loop copies whole values up to this size in and out, so that its stores do not depend on branches.
 const COPIED_BYTES: usize = 64;
@@ -67,7 +67,7 @@ impl Binding {
             Route::Sliced if its_loop.runs_dry && term.access == Access::Write => Passing::Copied,
             Route::Sliced => Passing::InPlace,
         };
-        let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
+
         let is_read_by_row = term.access == Access::Read && !system.is_chunk() && route != Route::Gathered;
         Self {
             term,
@@ -79,7 +79,7 @@ impl Binding {
                 layout.split.clone()
             },
             tracked: term.access == Access::Write && tracking.tracks_writes(Watched::Component(term.component)),
-            blended: in_frame && component.interpolate && is_read_by_row,
+            blended: system.blends && component.interpolate && is_read_by_row,
         }
     }
 

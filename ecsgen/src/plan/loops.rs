@@ -6,7 +6,7 @@ use super::obstacles::{Obstacle, obstacle};
 use super::searches::{listed, moves_sources};
 use super::{Mirror, Request, Tests, Tracking};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, PartitionId, Query, RelationId, Run, System,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, PartitionId, Query, RelationId, System,
     SystemKind, Term, Trigger, Watched,
 };
 
@@ -27,8 +27,7 @@ pub struct Loop<'m> {
     pub order: Option<Order>,
     /// Whether its watches select single pairs, rather than sources.
     pub selects_pairs: bool,
-    /// False for a frame system, or one with `restored`, in a deterministic world.
-    pub has_commands: bool,
+
     /// Whether a vector loop first runs dry, and then again on the rows that gave a command or sent an event.
     pub runs_dry: bool,
     pub mirror: Mirror,
@@ -106,8 +105,7 @@ impl<'m> Loop<'m> {
             let fetched = own.terms.iter_mut().filter(|term| can_fetch(model, &shared, term));
             fetched.for_each(|(_, route)| *route = Route::Fetched);
         }
-        let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
-        let has_commands = !((in_frame || system.restored) && model.world.deterministic);
+
         Self {
             rows: rows(system, &sides),
             threaded: system.parallel
@@ -117,8 +115,9 @@ impl<'m> Loop<'m> {
             target_rows: whole_relation(model, system, &sides).filter(|_| style == Style::Vectorized),
             order: order(model, system),
             selects_pairs: selects_pairs(system),
-            has_commands,
-            runs_dry: system.rare_effects && style == Style::Vectorized && (has_commands || !system.sends.is_empty()),
+            runs_dry: system.rare_effects
+                && style == Style::Vectorized
+                && (system.has_commands || !system.sends.is_empty()),
             mirror: Mirror::new(system, &sides),
             notes_starts: moves_sources(model, system),
             sides,

@@ -11,7 +11,7 @@ mod requests;
 mod runners;
 mod searches;
 mod tables;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tracking;
 mod warnings;

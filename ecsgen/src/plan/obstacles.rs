@@ -6,8 +6,7 @@ use super::loops::{Side, can_fetch};
 use super::searches::is_copied;
 use super::{Loop, Route};
 use crate::model::{
-    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, RelationId, ResourceId, Run, System, SystemKind,
-    Term,
+    Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, RelationId, ResourceId, System, SystemKind, Term,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +123,7 @@ fn obstacle_in_context(system: &System) -> Option<Obstacle> {
     } else if system.may_run_dry() {
         written.map(|&(id, _)| Obstacle::CannotUndo(id)).or(system.locals.first().map(|_| Obstacle::Local))
     } else {
-        (!(system.sends.is_empty() && system.spawn.is_empty())).then_some(Obstacle::Effects)
+        (system.spawns || !system.sends.is_empty()).then_some(Obstacle::Effects)
     }
 }
 
@@ -140,9 +139,9 @@ fn obstacle_to_search(model: &Model, system: &System, sides: &[Side]) -> Option<
             id => Obstacle::UnlistedTarget(id),
         }
     });
-    let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
+
     let mut packed = source.terms.iter().map(|(term, _)| term.component).filter(|_| search.near.is_some());
-    let unpacked = packed.find(|&id| !is_copied(model, in_frame, id)).map(Obstacle::Unpacked);
+    let unpacked = packed.find(|&id| !is_copied(model, system, id)).map(Obstacle::Unpacked);
     (!system.queries.is_empty()).then_some(Obstacle::Queries).or(unlisted).or(unpacked)
 }
 
@@ -159,10 +158,13 @@ fn obstacle_to_gathering(model: &Model, system: &System, sides: &[Side]) -> Opti
         (system.relations.contains(&(relation, Access::Write)), Obstacle::WritesPayload(relation)),
         (!model.is_numbers(&model.relations[relation].data.body), Obstacle::LargePayload(relation)),
     ];
+    // A fetched value is not blended, and a module's rows are the same in every game.
+    let must_blend = system.blends && model.is_of_module(&system.header);
     let of_target = target.terms.iter().flat_map(|&(Term { component, access, maybe }, _)| {
         [
             (access == Access::Write, Obstacle::WritesTarget(component)),
             (maybe, Obstacle::MaybeInTarget(component)),
+            (must_blend && model.components[component].interpolate, Obstacle::UnlistedTarget(component)),
             (!model.is_numbers(&model.components[component].data.body), Obstacle::LargeTarget(component)),
         ]
     });

@@ -93,13 +93,17 @@ impl Runner {
         let names_components = system.queries.iter().any(|&id| !model.queries[id].query.terms.is_empty());
         Self {
             payload: payload.map(|id| loans[&Borrowed::Relation(id)]),
-            requests: match its_loop.has_commands && !system.observes_despawns() && !system.is_chunk() {
+            requests: match system.has_commands && !system.observes_despawns() && !system.is_chunk() {
                 false => Requests::None,
                 true if system.pairs_all() => Requests::ByBlock,
                 true if its_loop.has_vector_rows(system) => Requests::Buffered,
                 true => Requests::Queued,
             },
-            is_interpolated: its_loop.sides.iter().map(|side| is_interpolated(model, side)).collect(),
+            is_interpolated: its_loop
+                .sides
+                .iter()
+                .map(|side| model.is_of_module(&system.header) || is_interpolated(model, side))
+                .collect(),
             masks: masks(model, system, its_loop),
             write_back: write_back(
                 model,

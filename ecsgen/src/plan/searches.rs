@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Side;
-use crate::model::{Access, ComponentId, Model, Query, Run, System, SystemKind};
+use crate::model::{Access, ComponentId, Model, Query, System, SystemKind};
 
 /// A larger value is looked up for each pair, which copies less if pairs are few.
 const LISTED_BYTES: usize = 64;
@@ -37,9 +37,9 @@ pub fn listed(model: &Model, system: &System) -> BTreeSet<ComponentId> {
     let (Some(_), SystemKind::Pair { source, target, .. }) = (system.search(), &system.kind) else {
         return BTreeSet::new();
     };
-    let in_frame = system.stage.is_some_and(|stage| model.stages[stage].run == Run::Frame);
+
     let can_copy = |&id: &ComponentId| {
-        is_copied(model, in_frame, id)
+        is_copied(model, system, id)
             && !is_written(id, target, [source, target].into_iter().chain(queries(model, system)))
     };
     // A target that matches no table writes nowhere, but its row must still be able to.
@@ -48,11 +48,11 @@ pub fn listed(model: &Model, system: &System) -> BTreeSet<ComponentId> {
 }
 
 /// Whether a search can work on copies of a component.
-pub fn is_copied(model: &Model, in_frame: bool, id: ComponentId) -> bool {
+pub fn is_copied(model: &Model, system: &System, id: ComponentId) -> bool {
     let component = &model.components[id];
     model.is_plain(&component.data.body)
         && model.body_bytes(&component.data.body).is_some_and(|bytes| bytes <= LISTED_BYTES)
-        && !(in_frame && component.interpolate)
+        && !(system.blends && component.interpolate)
 }
 
 /// Whether a source can be moved ahead of its turn, as a target or through a query.

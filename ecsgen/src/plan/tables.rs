@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Archetype, ArchetypeId, ComponentId, End, Model, PartitionId, PartitionStorage, RelationId};
+use crate::model::{
+    Archetype, ArchetypeId, ComponentId, End, Model, PartitionId, PartitionStorage, Relation, RelationId,
+};
 
 pub struct Tables {
     /// For each partition, how many tables apart its states are; `None` for a flag.
@@ -45,16 +47,20 @@ pub struct Accepted {
 impl Accepted {
     pub fn new(model: &Model, id: ArchetypeId) -> Self {
         let (tables, mut accepted) = (&model.archetypes[id].tables, Self::default());
-        for archetype in model.archetypes.values().filter(|it| !it.own_tables.is_disjoint(tables)) {
+        // Whatever extends a module's archetype is yet to come.
+        let is_it = |other| other == id && model.world.is_module;
+        for (_, archetype) in
+            model.archetypes.iter().filter(|(other, it)| is_it(*other) || !it.own_tables.is_disjoint(tables))
+        {
             accepted
                 .inserts
                 .extend(archetype.components.iter().chain(archetype.of_states.keys()).chain(&archetype.optional));
             accepted.removals.extend(&archetype.optional);
             accepted.moves.extend(&archetype.partitions);
         }
-        for (id, relation) in model.relations.iter() {
-            accepted.as_source.extend((!relation.source.tables.is_disjoint(tables)).then_some(id));
-            accepted.as_target.extend((!relation.target.tables.is_disjoint(tables)).then_some(id));
+        for (relation, Relation { source, target, .. }) in model.relations.iter() {
+            accepted.as_source.extend(source.takes(model, id).then_some(relation));
+            accepted.as_target.extend(target.takes(model, id).then_some(relation));
         }
         accepted
     }

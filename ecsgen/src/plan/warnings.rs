@@ -7,9 +7,9 @@ use crate::parse::keys::{section, system};
 
 impl Plan<'_> {
     pub fn warn(&self, schema: &Schema, diagnostics: &mut Diagnostics) {
-        for (id, it) in self.model.systems.iter() {
+        for (id, it) in self.model.systems.iter().filter(|(_, it)| it.header.origin.is_none()) {
             let name = it.header.name.as_str();
-            let place = |key| schema.listed_as(section::SYSTEMS, name).and_then(|node| node.table().enabled(key));
+            let place = |key| schema.listed_as(section::SYSTEMS, &it.header).and_then(|node| node.table().enabled(key));
             if it.parallel
                 && !self.loops[id].threaded
                 && let Some(span) = place(system::PARALLEL)

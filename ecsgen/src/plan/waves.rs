@@ -26,7 +26,7 @@ pub fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borr
         Some(Conflict::Exclusive)
     } else if let Some((item, _)) = first.iter().find(clashes) {
         Some(Conflict::Over(*item))
-    } else if systems.iter().all(|system| !system.spawn.is_empty()) {
+    } else if systems.iter().all(|system| system.spawns) {
         Some(Conflict::BothSpawn)
     } else {
         systems[1].after.contains(&earlier).then_some(Conflict::Ordered)

@@ -18,7 +18,7 @@ impl<'a> Resolver<'a> {
         for (written, access) in accesses(draft.table) {
             let (word, maybe) = split_maybe(written);
             let system = &mut draft.system;
-            let symbol = self.declared.symbol(word.text);
+            let symbol = self.declared.symbol(word);
             match symbol {
                 Some(Symbol::Resource(id)) => set_access(&mut system.resources, id, access),
                 Some(Symbol::Event(id)) if access == Access::Read => system.receives.push(id),
@@ -107,6 +107,7 @@ impl<'a> Resolver<'a> {
             let tables = if archetype.is_abstract { &archetype.tables } else { &archetype.own_tables };
             let concrete = tables.iter().map(|&table| self.model.tables[table].archetype);
             draft.system.spawn.extend(concrete.filter(|&id| seen.insert(id)));
+            draft.system.spawns |= !draft.system.spawn.is_empty() || self.is_in_module(word.span);
         }
     }
 
@@ -118,14 +119,14 @@ impl<'a> Resolver<'a> {
         for (key, kind) in [(keys::system::CHANGED, WatchKind::Changed), (keys::system::ADDED, WatchKind::Added)] {
             for word in draft.table.words(key) {
                 if let (Some(symbol @ (Symbol::Resource(_) | Symbol::Partition(_))), WatchKind::Changed) =
-                    (self.declared.symbol(word.text), kind)
+                    (self.declared.symbol(word), kind)
                 {
                     filters.extend(self.watch_whole(draft, symbol).into_iter().map(|filter| (filter, word)));
                     draft.uses.push(Use { symbol, access: Access::Read, word });
                     continue;
                 }
                 if let Some((symbol, help)) =
-                    self.declared.symbol(word.text).and_then(|it| Some((it, instead_of_watching(it)?)))
+                    self.declared.symbol(word).and_then(|it| Some((it, instead_of_watching(it)?)))
                 {
                     self.error(
                         word.span,

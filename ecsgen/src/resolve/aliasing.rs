@@ -43,7 +43,7 @@ impl Resolver<'_> {
                 .help(format!("take `{component}` off the system, and reach the entity's own through the query"));
             }
         }
-        if let Some(span) = draft.table.enabled(keys::system::PARALLEL) {
+        if let Some(span) = draft.table.enabled(keys::system::PARALLEL).filter(|_| draft.system.parallel) {
             self.check_parallel(draft, span);
         }
     }
@@ -80,7 +80,7 @@ impl Resolver<'_> {
     }
 
     fn check_parallel(&mut self, draft: &Draft, span: Span) {
-        if !self.model.world.features.parallel {
+        if !(self.model.world.features.parallel || self.model.world.is_module) {
             self.error(span, "`parallel` needs the world's \"parallel\" feature")
                 .help("add it to `features` under `[world]`");
         }

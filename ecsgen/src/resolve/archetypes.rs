@@ -79,8 +79,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn parents(&mut self, item: &Item) -> Vec<Edge> {
-        let edge =
-            |word| Some(Edge { earlier: self.find(word, "an archetype", Symbol::archetype)?.index(), span: word.span });
+        let edge = |word| {
+            Some(Edge {
+                earlier: self.find(word, "an archetype", Symbol::archetype)?.index(),
+                span: word.span,
+                is_implied: false,
+            })
+        };
         item.table.words(keys::archetype::EXTENDS).filter_map(edge).collect()
     }
 

@@ -27,7 +27,11 @@ impl<'a> Resolver<'a> {
         } else {
             (part(word.text), None, false)
         };
-        if subject.text.is_empty() || !subject.text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)) {
+        let is_path =
+            subject.text.split_once("::").is_some_and(|(module, _)| self.scopes.module(module, word.span).is_some());
+        if subject.text.is_empty()
+            || !subject.text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c) || c == ':' && is_path)
+        {
             self.error(word.span, format!("`{word}` is not a condition")).help(FORMS);
             return None;
         }

@@ -7,7 +7,9 @@ use super::declarations::Symbol;
 use super::names::{self, Item};
 use super::types::{self, Extent, Progress};
 use crate::limits;
-use crate::model::{Body, Data, Defaulted, Enum, EnumId, Field, NamedType, Ty, TypeId, TypeShape, Value, Variant};
+use crate::model::{
+    Body, Data, Defaulted, Enum, EnumId, Field, NamedType, Ty, TypeId, TypeShape, Value, Variant, path_spelling,
+};
 use crate::parse::{Table, Word, keys};
 
 impl Resolver<'_> {
@@ -132,7 +134,7 @@ impl Resolver<'_> {
         self.model.types[id].shape = if let Some(word) = path {
             self.check_described_fields(item.table, &fields);
             let path = self.path(word, false)?;
-            self.claim_foreign_type("described type", types::path_spelling(&path), word);
+            self.claim_foreign_type("described type", path_spelling(&path), word);
             TypeShape::Described { path, fields }
         } else {
             self.model.types[id].derives = self.derives(item, &types, self.fields_have_defaults(&fields));

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::Resolver;
-use super::names::{self, Item, Scope};
+use super::names::{self, Item};
+use super::scopes::{Namespace, Scopes};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::model::{
-    ArchetypeId, ComponentId, EnumId, EventId, Idx, List, Name, PartitionId, QueryId, RelationId, ResourceId, TypeId,
+    ArchetypeId, ComponentId, EnumId, EventId, List, ModuleId, Name, PartitionId, QueryId, RelationId, ResourceId,
+    TypeId,
 };
 use crate::parse::key::{Entries, Key};
 use crate::parse::keys::section;
 use crate::parse::{Entry, Schema, Word};
-use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Symbol {
@@ -57,9 +58,10 @@ impl Symbol {
     }
 }
 
-#[derive(Default)]
 pub struct Declarations<'a> {
-    pub symbols: BTreeMap<&'a str, (Symbol, Span)>,
+    pub symbols: Namespace<'a, Symbol>,
+    /// What each module's own code calls the items that have another name here.
+    renamed: BTreeMap<ModuleId, BTreeMap<Name, Name>>,
     pub enums: List<EnumId, Item<'a>>,
     pub types: List<TypeId, Item<'a>>,
     /// With the tags.
@@ -90,54 +92,79 @@ const SECTIONS: [(Key<Entries>, Add); 10] = [
 
 impl<'a> Declarations<'a> {
     /// Gives up where a name has two meanings, since any use of it could then be reported wrongly.
-    pub fn gather(schema: &'a Schema, world: &Name, diagnostics: &mut Diagnostics) -> Option<Self> {
+    pub fn gather(
+        schema: &'a Schema,
+        scopes: &'a Scopes<'a>,
+        world: &Name,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
         check_counts(schema, diagnostics)?;
         let mut entries: Vec<(Add, &Entry)> =
             SECTIONS.iter().flat_map(|&(key, add)| schema.named(key).map(move |entry| (add, entry))).collect();
         entries.sort_by_key(|(_, entry)| entry.key().span);
-        let mut scope = Scope::default();
-        let mut items: Vec<(Add, Item)> = entries
-            .into_iter()
-            .map(|(add, entry)| (add, scope.declare(entry.key(), entry.node.table(), diagnostics)))
-            .collect();
-        items.sort_by_key(|(_, item)| item.word.text);
+        let mut items = scopes.declare(entries.iter().map(|(_, entry)| (entry.key(), entry.node.table())), diagnostics);
+        scopes.rename(&mut items, &[world]);
+        let renamed = schema.modules().map(|(id, _)| {
+            let names = items.iter().zip(scopes.names_in(Some(id), &items, &[&names::built_in("World")]));
+            let names = names.filter_map(|(item, name)| Some((item.header.name.clone(), name?)));
+            (id, names.filter(|(here, there)| here != there).collect())
+        });
+        let mut declared = Self::empty(Namespace::new(scopes), renamed.collect());
 
-        let mut declared = Self::default();
+        let mut items = Vec::from_iter(entries.into_iter().map(|(add, _)| add).zip(items));
+        items.sort_by(|(_, a), (_, b)| a.header.name.cmp(&b.header.name));
         let mut unambiguous = true;
         for (add, item) in items {
             let (word, name) = (item.word, item.header.name.clone());
             let symbol = add(&mut declared, item);
-            unambiguous &= declared.symbols.insert(word.text, (symbol, word.span)).is_none();
+            unambiguous &= declared.symbols.insert(word, symbol);
             if let Some(reason) = why_reserved(&name, symbol, world) {
                 diagnostics.error(word.span, format!("the name `{word}` is reserved")).help(reason);
             }
         }
-        check_former_names(&declared.enums, diagnostics);
-        check_former_names(&declared.types, diagnostics);
-        check_former_names(&declared.components, diagnostics);
-        check_former_names(&declared.resources, diagnostics);
-        check_former_names(&declared.events, diagnostics);
-        check_former_names(&declared.partitions, diagnostics);
-        check_former_names(&declared.archetypes, diagnostics);
-        check_former_names(&declared.relations, diagnostics);
+        let kinds = [
+            declared.enums.as_mut_slice(),
+            declared.types.as_mut_slice(),
+            declared.components.as_mut_slice(),
+            declared.resources.as_mut_slice(),
+            declared.events.as_mut_slice(),
+            declared.partitions.as_mut_slice(),
+            declared.archetypes.as_mut_slice(),
+            declared.relations.as_mut_slice(),
+        ];
+        kinds.into_iter().for_each(|items| names::settle_former_names(items, diagnostics));
         unambiguous.then_some(declared)
     }
 
-    pub fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.symbols.get(name).map(|&(symbol, _)| symbol)
+    fn empty(symbols: Namespace<'a, Symbol>, renamed: BTreeMap<ModuleId, BTreeMap<Name, Name>>) -> Self {
+        let (enums, types, components, resources, events, partitions, archetypes, relations, queries) =
+            Default::default();
+        Self {
+            symbols,
+            renamed,
+            enums,
+            types,
+            components,
+            resources,
+            events,
+            partitions,
+            archetypes,
+            relations,
+            queries,
+        }
     }
 
-    pub fn is_type(&self, name: &str) -> bool {
-        matches!(self.symbol(name), Some(Symbol::Enum(_) | Symbol::Type(_)))
+    pub fn symbol(&self, word: Word) -> Option<Symbol> {
+        self.symbols.get(word).map(|(symbol, _)| symbol)
     }
 
-    pub fn names_where(&self, test: impl Fn(Symbol) -> bool) -> impl Iterator<Item = &'a str> {
-        self.symbols.iter().filter(move |(_, (symbol, _))| test(*symbol)).map(|(name, _)| *name)
+    pub fn is_type(&self, word: Word) -> bool {
+        matches!(self.symbol(word), Some(Symbol::Enum(_) | Symbol::Type(_)))
     }
-}
 
-fn check_former_names<I: Idx>(items: &List<I, Item>, diagnostics: &mut Diagnostics) {
-    names::check_former_names(items.values().as_slice(), diagnostics);
+    pub fn names_in(&self, module: ModuleId) -> BTreeMap<Name, Name> {
+        self.renamed[&module].clone()
+    }
 }
 
 fn check_counts(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<()> {
@@ -204,10 +231,12 @@ impl Resolver<'_> {
         advice: fn(&str) -> Option<String>,
     ) -> Option<T> {
         let declared = self.declared;
-        let Some(&(symbol, declaration)) = declared.symbols.get(word.text) else {
-            self.error(word.span, format!("cannot find {expected} named `{word}`"))
-                .help_if_any(advice(word.text))
-                .suggest(word.text, declared.names_where(|symbol| pick(symbol).is_some()));
+        let Some((symbol, declaration)) = declared.symbols.get(word) else {
+            if !declared.symbols.report_if_ambiguous(word, self.diagnostics) {
+                self.error(word.span, format!("cannot find {expected} named `{word}`"))
+                    .help_if_any(advice(word.text))
+                    .suggest(word.text, declared.symbols.names_near(word, |symbol| pick(symbol).is_some()));
+            }
             return None;
         };
         pick(symbol).or_else(|| {

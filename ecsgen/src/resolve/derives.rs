@@ -6,8 +6,8 @@ use proc_macro2::TokenStream;
 
 use super::Resolver;
 use super::names::Item;
-use super::types::path_spelling;
-use crate::model::{Model, Ty, TypeShape};
+
+use crate::model::{Model, Ty, TypeShape, path_spelling};
 use crate::parse::keys;
 
 impl Resolver<'_> {

@@ -19,6 +19,9 @@ impl<'a> Resolver<'a> {
             placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame));
         let receivers = simulation.iter().flat_map(|draft| draft.system.receives.iter().map(|&id| (id, draft.word)));
         let receivers: BTreeMap<EventId, Word> = receivers.collect();
+        for draft in frame.iter().chain(simulation.iter().filter(|draft| draft.system.restored)) {
+            self.check_commands(draft, setting);
+        }
         for draft in frame {
             self.check_frame_system(draft, &receivers, setting);
         }
@@ -34,6 +37,15 @@ impl<'a> Resolver<'a> {
                 format!("`{}` is part of the simulation, so it cannot use the transient `{}`", draft.word, used.word);
             let help = self.remedy_for_transient(draft, used.symbol, &receivers);
             self.error(used.word.span, message).related(setting, "the world is deterministic").help(help);
+        }
+    }
+
+    /// A module that is not deterministic itself has given such a system commands.
+    fn check_commands(&mut self, draft: &Draft, setting: Span) {
+        if draft.system.has_commands && !matches!(draft.system.kind, SystemKind::Exclusive) {
+            self.error(draft.word.span, format!("`{}` runs outside the simulation, and can give commands", draft.word))
+            .related(setting, "the world is deterministic")
+            .help("move or omit it under `[overrides]`, or have its module declare it there with `deterministic = true`");
         }
     }
 

@@ -37,7 +37,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn follows(&mut self, draft: &mut Draft<'a>) {
         for (word, access, [handle, component]) in paths(draft.table) {
             // A faulty handle has been reported as a term.
-            let Some(Symbol::Component(handle)) = self.declared.symbol(handle.text) else { continue };
+            let Some(Symbol::Component(handle)) = self.declared.symbol(handle) else { continue };
             let Some(component) = self.term_component(component) else { continue };
             let follow = Follow { handle, component };
             if let Some((fault, help)) = self.fault_in(draft, follow, access) {
@@ -52,15 +52,18 @@ impl<'a> Resolver<'a> {
     fn fault_in(&self, draft: &Draft, follow: Follow, access: Access) -> Option<(String, &'static str)> {
         const USE_A_QUERY: &str = "look the entity up in a named query instead";
         let (model, system) = (&self.model, &draft.system);
-        let (handle, name) = (&model.components[follow.handle], |id: ComponentId| &model.components[id].header.name);
+        let (handle, name) = (&model.components[follow.handle], |id: ComponentId| {
+            model.name_in(system.header.module(), &model.components[id].header)
+        });
         let SystemKind::Each(own) = &system.kind else {
             return Some(("only a system that is called for each entity can".into(), USE_A_QUERY));
         };
         let in_queries = || system.queries.iter().flat_map(|&id| &model.queries[id].query.terms);
         let is_written = |term: &crate::model::Term| term.component == follow.component && term.access == Access::Write;
-        let field = model.field_of(follow);
+        let field = model.field_of(system, follow);
         let terms = own.terms.iter().map(|term| name(term.component).snake_text());
-        let others = system.follows.iter().filter(|it| it.handle != follow.handle).map(|&it| model.field_of(it));
+        let others =
+            system.follows.iter().filter(|it| it.handle != follow.handle).map(|&it| model.field_of(system, it));
         Some(if !matches!(&handle.data.body, Body::Newtype { ty, .. } if is_handle(model, ty, true)) {
             (
                 format!("`{}` is not a handle", handle.header.name),

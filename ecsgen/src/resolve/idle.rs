@@ -7,6 +7,9 @@ use crate::parse::keys::{RUN_IF, placing, system};
 
 impl Resolver<'_> {
     pub(super) fn warn_if_idle(&mut self, draft: &Draft) {
+        if self.is_in_module(draft.word.span) {
+            return;
+        }
         let (name, table, features) = (draft.word, draft.table, self.model.world.features);
         if let SystemKind::Observer(Trigger::Move, query) = &draft.system.kind
             && let Some(on) = table.word(system::ON)

@@ -19,7 +19,7 @@ const PLAIN: &str = "plain data has no `String`, no `Vec`, and no type of yours 
 impl Resolver<'_> {
     pub(super) fn components(&mut self) {
         for (id, item) in self.declared.components.iter() {
-            let is_tag = matches!(self.declared.symbol(item.word.text), Some(Symbol::Tag(_)));
+            let is_tag = matches!(self.declared.symbol(item.word), Some(Symbol::Tag(_)));
             let data = self.item_data(if is_tag { Symbol::Tag(id) } else { Symbol::Component(id) });
             if !data.body.types().any(|ty| self.model.any_within(ty, &is_unknown)) {
                 self.check_storage_keys(item, &data.body);

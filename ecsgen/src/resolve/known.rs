@@ -32,7 +32,8 @@ pub fn glam(name: &str) -> Option<Glam> {
             (VECTORS.iter().find(|(known, _)| *known == prefix)?.1, len.parse().ok()?, ScalarVector)
         }
     };
-    Some(Glam { name: name.to_owned(), scalar, len, form })
+    let ident = quote::format_ident!("{name}");
+    Some(Glam { path: quote::quote!(::glam::#ident), name: name.to_owned(), scalar, len, form })
 }
 
 /// Outside a `strict` world these stay opaque. Systems take plain data in other forms, and its checksum differs, so

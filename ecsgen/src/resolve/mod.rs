@@ -18,17 +18,20 @@ mod indexes;
 mod items;
 mod known;
 mod locals;
+mod modules;
 mod names;
 mod order;
+mod overrides;
 mod pairs;
 mod queries;
 mod rollback;
 mod rust;
+mod scopes;
 mod sharing;
 mod stack;
 mod stages;
 mod systems;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod types;
 mod unsaved;
@@ -38,20 +41,22 @@ mod values;
 use std::collections::{BTreeMap, BTreeSet};
 
 use declarations::{Declarations, Symbol};
+use scopes::Scopes;
 
 use crate::diagnostic::{Diagnostics, Draft};
 use crate::limits;
 use crate::model::{Data, Features, List, Model, QueryId, StageId, TypeId, WorldSettings};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Feature};
-use crate::parse::{Schema, Table};
+use crate::parse::{Files, Schema, Table};
 use crate::source::Span;
 
 pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> {
-    let world = world_settings(schema.world(), diagnostics);
-    let declared = Declarations::gather(schema, &world.name, diagnostics)?;
+    let (world, scopes) = (world_settings(schema.files(None), diagnostics), Scopes::new(schema));
+    let declared = Declarations::gather(schema, &scopes, &world.name, diagnostics)?;
     let mut resolver = Resolver {
         schema,
+        scopes: &scopes,
         declared: &declared,
         diagnostics,
         model: empty_model(world),
@@ -64,6 +69,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
         table_matches: 0,
         default_functions: BTreeSet::new(),
     };
+    resolver.modules();
     resolver.declared_types();
     resolver.components();
     resolver.resources();
@@ -75,12 +81,14 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
     resolver.stages();
     resolver.systems();
     resolver.warn_of_unused_items();
+    resolver.warn_of_idle_modules();
     resolver.warn_of_large_values();
     (resolver.diagnostics.error_count() == 0).then_some(resolver.model)
 }
 
 struct Resolver<'a> {
     schema: &'a Schema,
+    scopes: &'a Scopes<'a>,
     declared: &'a Declarations<'a>,
     diagnostics: &'a mut Diagnostics,
     model: Model,
@@ -111,7 +119,8 @@ impl Resolver<'_> {
     }
 }
 
-fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings {
+fn world_settings(root: &Files, diagnostics: &mut Diagnostics) -> WorldSettings {
+    let (table, is_module) = (root.world(), root.is_module());
     let name = match table.word(keys::world::NAME) {
         Some(word) => {
             let name = names::name(word, diagnostics);
@@ -129,6 +138,7 @@ fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings
     }
     let has = |feature| table.choices(keys::world::FEATURES).any(|listed| listed == feature);
     WorldSettings {
+        is_module,
         name,
         doc: names::doc(table),
         tick_rate,
@@ -139,13 +149,15 @@ fn world_settings(table: &Table, diagnostics: &mut Diagnostics) -> WorldSettings
             parallel: has(Feature::Parallel),
         },
         deterministic: table.enabled(keys::world::DETERMINISTIC).is_some(),
-        strict: table.enabled(keys::world::STRICT).is_some(),
+        strict: is_module || table.enabled(keys::world::STRICT).is_some(),
     }
 }
 
 fn empty_model(world: WorldSettings) -> Model {
     Model {
         world,
+        modules: List::default(),
+        crates: BTreeSet::new(),
         enums: List::default(),
         types: List::default(),
         components: List::default(),

@@ -51,6 +51,11 @@ pub struct Item<'a> {
     pub header: Header,
 }
 
+/// As a type, and as a field. One set can hold both, as only the first starts with a capital.
+pub fn spellings(name: &Name) -> [String; 2] {
+    [name.camel().to_string(), name.snake_text()]
+}
+
 /// Names that meet in one Rust scope.
 #[derive(Default)]
 pub struct Scope<'a> {
@@ -61,12 +66,15 @@ impl<'a> Scope<'a> {
     pub fn declare(&mut self, word: Word<'a>, table: &'a Table, diagnostics: &mut Diagnostics) -> Item<'a> {
         let name = checked(word, diagnostics).inspect(|name| self.claim(name, word, diagnostics));
         let was = table.words(keys::WAS).map(|former| former.text.to_owned()).collect();
-        Item { word, table, header: Header { name: name.unwrap_or_else(|| built_in("Invalid")), doc: doc(table), was } }
+        Item {
+            word,
+            table,
+            header: Header { name: name.unwrap_or_else(|| built_in("Invalid")), doc: doc(table), was, origin: None },
+        }
     }
 
     fn claim(&mut self, name: &Name, word: Word<'a>, diagnostics: &mut Diagnostics) {
-        // One map serves both cases, as only one of them starts with a capital.
-        let spellings = [name.camel().to_string(), name.snake_text()];
+        let spellings = spellings(name);
         match spellings.iter().find_map(|spelling| Some((spelling, self.by_spelling.get(spelling)?))) {
             Some((_, first)) if first.text == word.text => {
                 diagnostics
@@ -90,26 +98,35 @@ pub fn scoped<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Item<'a>> {
     let mut scope = Scope::default();
-    let items: Vec<Item> = members.map(|(word, table)| scope.declare(word, table, diagnostics)).collect();
-    check_former_names(&items, diagnostics);
+    let mut items: Vec<Item> = members.map(|(word, table)| scope.declare(word, table, diagnostics)).collect();
+    settle_former_names(&mut items, diagnostics);
     items
 }
 
-/// Declares the members of a list, each a name or a table with a `name`.
-pub fn listed<'a>(nodes: impl IntoIterator<Item = &'a Node>, diagnostics: &mut Diagnostics) -> Vec<Item<'a>> {
-    scoped(nodes.into_iter().filter_map(|node| Some((node.word_or(keys::NAME)?, node.table()))), diagnostics)
+/// The members of a list, each a name or a table with a `name`.
+pub fn members<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> impl Iterator<Item = (Word<'a>, &'a Table)> {
+    nodes.into_iter().filter_map(|node| Some((node.word_or(keys::NAME)?, node.table())))
 }
 
-/// A name in a save must lead to one item only.
-pub fn check_former_names<'a>(items: impl IntoIterator<Item = &'a Item<'a>> + Copy, diagnostics: &mut Diagnostics) {
-    let mut taken: BTreeMap<_, _> = items.into_iter().map(|item| (item.word.text, item.word.span)).collect();
-    for former in items.into_iter().flat_map(|item| item.table.words(keys::WAS)) {
+/// Declares those.
+pub fn listed<'a>(nodes: impl IntoIterator<Item = &'a Node>, diagnostics: &mut Diagnostics) -> Vec<Item<'a>> {
+    scoped(members(nodes), diagnostics)
+}
+
+/// A name in a save must lead to one item only. A module cannot know the names in its games, so it gives way.
+pub fn settle_former_names(items: &mut [Item], diagnostics: &mut Diagnostics) {
+    let mut taken: BTreeMap<_, _> = items.iter().map(|item| (item.header.name.to_string(), item.word.span)).collect();
+    for former in items.iter().filter(|item| item.header.origin.is_none()).flat_map(|item| item.table.words(keys::WAS))
+    {
         if checked(former, diagnostics).is_some()
-            && let Some(other) = taken.insert(former.text, former.span)
+            && let Some(other) = taken.insert(former.text.to_owned(), former.span)
         {
             diagnostics
                 .error(former.span, format!("the former name `{former}` is in use, so a save would be ambiguous"))
                 .related(other, "used here");
         }
+    }
+    for Item { word, header, .. } in items.iter_mut().filter(|item| item.header.origin.is_some()) {
+        header.was.retain(|former| taken.insert(former.clone(), word.span).is_none());
     }
 }

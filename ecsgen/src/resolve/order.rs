@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Resolver;
 use super::names::Item;
+use super::overrides::Roster;
 use crate::model::{Idx, Run, StageId, System, SystemId};
 use crate::parse::keys::placing::{AFTER, BEFORE};
 use crate::parse::{Word, keys};
@@ -14,6 +15,8 @@ use crate::source::Span;
 pub struct Edge {
     pub earlier: usize,
     pub span: Span,
+    /// Whether it only keeps a module's systems in their order, and so gives way to what is written.
+    pub is_implied: bool,
 }
 
 /// Always takes the first index that waits for nothing. On failure it gives a cycle, as owners with their edges.
@@ -50,6 +53,16 @@ pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
     Err(path)
 }
 
+/// The same, once the implied edges that close a cycle are gone.
+fn sort_giving_way(edges: &mut [Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
+    loop {
+        let outcome = sort(edges);
+        let mut cycle = outcome.as_ref().err().into_iter().flatten();
+        let Some(&(owner, weak)) = cycle.find(|(_, edge)| edge.is_implied) else { return outcome };
+        edges[owner].retain(|edge| !(edge.is_implied && edge.earlier == weak.earlier));
+    }
+}
+
 pub struct RunningOrder {
     /// The positions at which the systems are declared, from the first that runs to the last.
     pub order: Vec<usize>,
@@ -74,11 +87,26 @@ impl Resolver<'_> {
     }
 
     /// The order in which the systems run, unless it has a cycle. Both lists are in declared order.
-    pub(super) fn running_order(&mut self, items: &[Item], stages: &[Option<StageId>]) -> Option<RunningOrder> {
-        let edges = self.ordering_edges(items, stages);
-        let mut order = sort(&edges)
-            .inspect_err(|cycle| self.report_cycle("the order of systems", "runs after", cycle, |i| items[i].word))
-            .ok()?;
+    pub(super) fn running_order(&mut self, roster: &Roster, stages: &[Option<StageId>]) -> Option<RunningOrder> {
+        let (items, edges) = (&roster.items, self.ordering_edges(roster, stages));
+        let (mut kept, mut order) = (vec![Vec::new(); items.len()], Vec::new());
+        // A game that holds back one system of a module must not let the module's others overtake it.
+        for unit in self.schema.units() {
+            for (kept, written) in kept.iter_mut().zip(&edges) {
+                kept.extend(written.iter().filter(|edge| self.schema.unit_of(edge.span) == unit));
+            }
+            order = sort_giving_way(&mut kept)
+                .inspect_err(|cycle| self.report_cycle("the order of systems", "runs after", cycle, |i| items[i].word))
+                .ok()?;
+            let mut latest = BTreeMap::new();
+            for &index in &order {
+                let (Item { word, header, .. }, stage) = (&items[index], stages[index]);
+                let reach = self.scopes.reach(unit).iter().filter(|_| unit.is_some() && header.module() == unit);
+                let earlier = reach.filter_map(|&other| latest.get(&(other, stage)));
+                kept[index].extend(earlier.map(|&earlier| Edge { earlier, span: word.span, is_implied: true }));
+                latest.insert((header.module(), stage), index);
+            }
+        }
         order.sort_by_key(|&index| stages[index].map_or(usize::MAX, Idx::index));
         Some(RunningOrder { order, edges })
     }
@@ -98,17 +126,13 @@ impl Resolver<'_> {
     }
 
     /// The edges within each stage. Those between stages only have to agree with the order of the stages.
-    fn ordering_edges(&mut self, items: &[Item], stages: &[Option<StageId>]) -> Vec<Vec<Edge>> {
-        let by_name: BTreeMap<&str, usize> = items.iter().enumerate().map(|(i, item)| (item.word.text, i)).collect();
-        let mut edges = vec![Vec::new(); items.len()];
-        for (index, item) in items.iter().enumerate() {
-            let afters = item.table.words(AFTER).map(|word| (AFTER, true, word));
-            for (key, follows, word) in afters.chain(item.table.words(BEFORE).map(|word| (BEFORE, false, word))) {
-                let Some(&other) = by_name.get(word.text) else {
-                    self.error(word.span, format!("cannot find a system named `{word}`"))
-                        .suggest(word.text, by_name.keys());
-                    continue;
-                };
+    fn ordering_edges(&mut self, roster: &Roster, stages: &[Option<StageId>]) -> Vec<Vec<Edge>> {
+        let (items, mut edges) = (&roster.items, vec![Vec::new(); stages.len()]);
+        for (index, (item, overrides)) in items.iter().zip(&roster.overrides).enumerate() {
+            let listed =
+                |key, follows| item.table.words(key).chain(overrides.words(key)).map(move |word| (key, follows, word));
+            for (key, follows, word) in listed(AFTER, true).chain(listed(BEFORE, false)) {
+                let Some(other) = self.find_system(roster, word) else { continue };
                 let (earlier, later) = if follows { (other, index) } else { (index, other) };
                 let is_observer = |index: usize| items[index].table.has(keys::system::ON);
                 let obstacle = match (stages[earlier], stages[later]) {
@@ -116,7 +140,7 @@ impl Resolver<'_> {
                         "an observer is in no stage, so it can only be ordered among observers".to_owned()
                     }
                     (first, second) if first == second => {
-                        edges[later].push(Edge { earlier, span: word.span });
+                        edges[later].push(Edge { earlier, span: word.span, is_implied: false });
                         continue;
                     }
                     (Some(first), Some(second)) if self.runs_before(first, second) => {

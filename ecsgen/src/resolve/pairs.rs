@@ -20,7 +20,7 @@ impl<'a> Resolver<'a> {
         self.refuse_keys(draft.table, keys::filter::ALL, "a pair system", HELP);
         for &(component, _) in components {
             let (name, maybe) = split_maybe(component);
-            if maybe && matches!(self.declared.symbol(name.text), Some(Symbol::Tag(_)))
+            if maybe && matches!(self.declared.symbol(name), Some(Symbol::Tag(_)))
                 || self.term_component(name).is_some()
             {
                 self.error(component.span, format!("a pair system must say which end has `{component}`")).help(HELP);
@@ -97,7 +97,9 @@ impl<'a> Resolver<'a> {
         };
         let implied = [Implied { with: None, any: watched }, Implied::default()];
         let [source, target] = self.ends(draft, implied, by.map(owner));
-        if let Some(span) = unordered.filter(|_| source.tables.is_disjoint(&target.tables)) {
+        if let Some(span) =
+            unordered.filter(|&span| !self.is_in_module(span) && source.tables.is_disjoint(&target.tables))
+        {
             self.diagnostics
                 .warning(span, format!("`unordered` does nothing in `{}`", draft.word))
                 .help("no entity can be both a source and a target, so no pair comes twice");

@@ -65,7 +65,9 @@ impl<'a> Resolver<'a> {
         let has_no_state = |&table: &TableId| {
             self.model.archetypes[self.model.tables[table].archetype].partitions.iter().any(is_excluded)
         };
-        let reason = if query.tables.is_empty() {
+        let reason = if self.is_in_module(owner.span) {
+            return;
+        } else if query.tables.is_empty() {
             "no archetype has all that it asks for"
         } else if query.tables.iter().all(has_no_state) {
             "it excludes every state of a partition"
@@ -123,7 +125,7 @@ impl<'a> Resolver<'a> {
         let mut terms: Vec<(Term, Word)> = Vec::new();
         for (written, access) in components {
             let (word, mut maybe) = split_maybe(written);
-            let component = match self.declared.symbol(word.text) {
+            let component = match self.declared.symbol(word) {
                 Some(Symbol::Tag(id)) if maybe && access == Access::Read => Some(id),
                 _ => self.term_component(word),
             };
@@ -138,7 +140,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn term_component(&mut self, word: Word) -> Option<ComponentId> {
-        let (symbol, help) = match self.declared.symbol(word.text) {
+        let (symbol, help) = match self.declared.symbol(word) {
             Some(symbol @ Symbol::Tag(_)) => (
                 symbol,
                 "list it under `with` to filter by it, or under `read` with a `?` to learn whether it is there",
@@ -185,26 +187,32 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         let (declared, partitions) = (self.declared, &self.model.partitions);
-        if let Some(filter) = declared.symbol(word.text).and_then(pick) {
+        if let Some(filter) = declared.symbol(word).and_then(pick) {
             return Some(filter);
         }
-        let states =
-            || partitions.iter().flat_map(|(id, partition)| partition.states.iter().map(move |state| (id, state)));
+        if declared.symbols.report_if_ambiguous(word, self.diagnostics) {
+            return None;
+        }
+        let scopes = self.scopes;
+        let visible = || partitions.iter().filter(|(_, it)| scopes.sees(word.span, it.header.module()));
+        let states = || visible().flat_map(|(id, partition)| partition.states.iter().map(move |state| (id, state)));
         let matches: Vec<(PartitionId, StateId)> = states()
             .filter(|(_, (_, header))| header.name.as_str() == word.text)
             .map(|(partition, (state, _))| (partition, state))
             .collect();
         match matches[..] {
             [(partition, state)] => return Some(Filter::State(partition, state)),
-            [] if declared.symbol(word.text).is_some() => return self.find(word, EXPECTED, pick),
+            [] if declared.symbol(word).is_some() => return self.find(word, EXPECTED, pick),
             [] => {
-                let names = declared.names_where(|symbol| pick(symbol).is_some());
+                let names = declared.symbols.names_near(word, |symbol| pick(symbol).is_some());
                 let qualified = word.text.split_once("::");
-                let state = qualified.filter(|(owner, _)| matches!(declared.symbol(owner), Some(Symbol::Partition(_))));
+                let state = qualified.filter(|(owner, _)| {
+                    matches!(declared.symbol(Word { text: owner, ..word }), Some(Symbol::Partition(_)))
+                });
                 self.diagnostics
                     .error(word.span, format!("cannot find {EXPECTED} named `{word}`"))
                     .help_if_any(state.map(|(partition, state)| format!("a state is written `{partition}.{state}`")))
-                    .suggest(word.text, names.chain(states().map(|(_, (_, header))| header.name.as_str())));
+                    .suggest(word.text, names.chain(states().map(|(_, (_, header))| header.name.to_string())));
             }
             [(first, _), (second, _), ..] => {
                 let spellings = matches.iter().map(|(id, _)| format!("{}.{word}", declared.partitions[*id].word));

@@ -28,7 +28,9 @@ impl Resolver<'_> {
     ) -> Option<TokenStream> {
         let word = item.table.word(keys::COPY)?;
         let help = match persistence {
-            Persistence::Saved if self.model.world.features.snapshot => return self.copy_function(item, body),
+            Persistence::Saved if self.model.world.features.snapshot || self.is_in_module(word.span) => {
+                return self.copy_function(item, body);
+            }
             Persistence::Saved => "only a snapshot would: add \"snapshot\" to `features` under `[world]`",
             Persistence::Transient | Persistence::Derived => "snapshots leave out what is `transient` or `derived`",
         };
@@ -41,7 +43,7 @@ impl Resolver<'_> {
         let (system, features) = (&draft.system, self.model.world.features);
         if system.stage.map_or(draft.table.has(keys::system::ON), |stage| self.model.stages[stage].run != Run::Load) {
             self.error(span, "only a load system can have `restored`").help("put it in a stage with `run = \"load\"`");
-        } else if !features.snapshot && !features.save {
+        } else if !(features.snapshot || features.save || self.is_in_module(span)) {
             self.error(span, "this world is never restored or loaded")
                 .help("add \"snapshot\" or \"save\" to `features` under `[world]`");
         }

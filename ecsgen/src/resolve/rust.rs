@@ -31,7 +31,7 @@ impl Resolver<'_> {
             self.error(word.span, format!("the path `{word}` cannot have generic arguments"));
             return None;
         }
-        self.check_absolute(&path, word, bare).then(|| path.to_token_stream())
+        self.check_absolute(&path, word, bare).then(|| self.rebased(path.to_token_stream(), word.span))
     }
 
     pub(super) fn check_absolute(&mut self, path: &syn::Path, word: Word, bare: bool) -> bool {
@@ -56,7 +56,7 @@ impl Resolver<'_> {
             self.error(word.span, format!("`{word}` is too elaborate for a default"))
                 .help("move it to a function of yours, and call that");
         }
-        Some(expression.to_token_stream())
+        Some(self.rebased(expression.to_token_stream(), word.span))
     }
 
     pub(super) fn attributes(&mut self, table: &Table) -> Vec<TokenStream> {

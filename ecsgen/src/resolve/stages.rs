@@ -1,11 +1,14 @@
 //! Stages: those that a schema declares or adds, and their conditions.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::Resolver;
 use super::names::{self, Item};
 use super::queries::Use;
 use crate::diagnostic::one_of;
 use crate::model::{Header, Run, Stage};
 use crate::parse::keys::{self, stage};
+use crate::parse::{Table, Unit};
 
 const DEFAULT_STAGES: [(&str, Run); 5] = [
     ("Startup", Run::Startup),
@@ -22,15 +25,25 @@ struct Placed<'a> {
     after: Option<&'a str>,
 }
 
+fn run_of(table: &Table) -> Run {
+    table.choice(stage::RUN).unwrap_or(Run::Fixed)
+}
+
+fn is_anchored(item: &Item) -> bool {
+    item.table.has(stage::AFTER) || item.table.has(stage::BEFORE)
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn stages(&mut self) {
-        let declared = names::listed(self.schema.listed(keys::section::STAGES), self.diagnostics);
+        let mut declared =
+            self.scopes.declare(names::members(self.schema.listed(keys::section::STAGES)), self.diagnostics);
+        names::settle_former_names(&mut declared, self.diagnostics);
         let (added, own): (Vec<_>, Vec<_>) =
-            declared.iter().partition(|item| item.table.has(stage::AFTER) || item.table.has(stage::BEFORE));
+            self.merged(&declared).into_iter().partition(|item| is_anchored(item) || self.is_in_module(item.word.span));
         let mut stages = Vec::from_iter(own.iter().map(|item| self.declared_stage(item)));
         if stages.is_empty() {
             stages.extend(DEFAULT_STAGES.map(|(name, run)| {
-                let header = Header { name: names::built_in(name), doc: None, was: Vec::new() };
+                let header = Header { name: names::built_in(name), doc: None, was: Vec::new(), origin: None };
                 Placed {
                     stage: Stage { header, run, run_if: Vec::new(), when: Vec::new() },
                     uses: Vec::new(),
@@ -44,6 +57,10 @@ impl<'a> Resolver<'a> {
             }
         }
         for item in added {
+            if !is_anchored(item) && matches!(run_of(item.table), Run::Fixed | Run::Frame) {
+                self.error(item.word.span, format!("`{}` needs an `after` or a `before`", item.word))
+                    .help("a module adds its stages to those of a game, as in `after = \"Update\"`");
+            }
             let (position, stage) = (self.position_of(item, &stages), self.declared_stage(item));
             stages.insert(position.unwrap_or(stages.len()), stage);
         }
@@ -53,9 +70,50 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Stages of one name are one stage. The root's word on it counts, and modules must otherwise agree.
+    fn merged<'i>(&mut self, declared: &'i [Item<'a>]) -> Vec<&'i Item<'a>> {
+        let (mut merged, mut positions, mut replaced) = (Vec::<&Item>::new(), BTreeMap::new(), BTreeSet::new());
+        for item in declared {
+            let position = *positions.entry(item.header.name.snake_text()).or_insert(merged.len());
+            let Some(first) = merged.get_mut(position).filter(|first| first.header.module() != item.header.module())
+            else {
+                merged.push(item);
+                continue;
+            };
+            let is_root = |other: &Item| other.header.origin.is_none() && other.word.text == item.word.text;
+            let is_gated = |it: &Item| it.table.has(keys::RUN_IF) || it.table.has(stage::WHEN);
+            let differ = run_of(first.table) != run_of(item.table) || is_gated(first) || is_gated(item);
+            if first.word.text != item.word.text {
+                self.error(item.word.span, format!("`{}` and `{}` are one name in Rust", item.word, first.word))
+                    .related(first.word.span, "the other stage");
+            } else if is_root(item) && is_anchored(item) {
+                *first = item;
+            } else if is_root(item) {
+                merged.push(item);
+                replaced.insert(position);
+            } else if differ && !declared.iter().any(is_root) {
+                self.error(item.word.span, format!("two modules declare the stage `{}` in different ways", item.word))
+                    .related(first.word.span, "the other declaration")
+                    .help("declare it in the game too, which then decides");
+            }
+        }
+        (0..).zip(merged).filter(|(position, _)| !replaced.contains(position)).map(|(_, item)| item).collect()
+    }
+
+    /// How a stage runs as far as a unit knows. A game may declare a module's stage anew.
+    pub(super) fn run_as_declared(&self, unit: Unit, name: &str) -> Option<Run> {
+        if unit.is_none() {
+            return self.model.stages.values().find(|it| it.header.name.as_str() == name).map(|it| it.run);
+        }
+        let stages = names::members(self.schema.listed(keys::section::STAGES)).filter(|(word, _)| word.text == name);
+        let known = stages.filter(|(word, _)| self.scopes.reach(unit).contains(&self.schema.unit_of(word.span)));
+        let default = || DEFAULT_STAGES.iter().find(|(default, _)| *default == name).map(|(_, run)| *run);
+        known.last().map(|(_, table)| run_of(table)).or_else(default)
+    }
+
     fn declared_stage(&mut self, item: &Item<'a>) -> Placed<'a> {
         let (table, mut uses) = (item.table, Vec::new());
-        let run = table.choice(stage::RUN).unwrap_or(Run::Fixed);
+        let run = run_of(table);
         if !matches!(run, Run::Enter | Run::Exit) {
             let help = "give it `run = \"enter\"` or `\"exit\"`, or use `run_if`";
             self.refuse_keys(table, &[stage::WHEN.rule], "this stage", help);
@@ -86,7 +144,14 @@ impl<'a> Resolver<'a> {
         let Some(anchor) = names().position(|name| name == word.text) else {
             self.error(word.span, format!("cannot find a stage named `{word}` to add `{}` to", item.word))
                 .suggest(word.text, names())
-                .help(format!("expected {}; one that is added too must be declared first", one_of(names())));
+                .help(match item.header.origin {
+                    Some(_) => format!(
+                        "the game has {}; it can declare `{}` too, which then decides",
+                        one_of(names()),
+                        item.word
+                    ),
+                    None => format!("expected {}; one that is added too must be declared first", one_of(names())),
+                });
             return None;
         };
         if after.is_none() {

@@ -1,17 +1,19 @@
 //! Systems: their kinds, and which keys go with each.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Resolver;
 use super::declarations::Symbol;
-use super::names::{self, Item};
+use super::names::Item;
 use super::queries::{FILTER_KEYS, Implied, Use, accesses, split_maybe};
 use crate::diagnostic::one_of;
 use crate::model::{Access, Query, Run, StageId, System, SystemKind, TableId, Trigger};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Calling, system};
-use crate::parse::{Table, Word};
+use crate::parse::{Table, Unit, Word};
 
 pub const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
 const LOOP_KEYS: &[KeyRule] = &[
@@ -23,6 +25,12 @@ const LOOP_KEYS: &[KeyRule] = &[
     system::MAX.rule,
 ];
 
+const OBSERVER_HELP: &str = "it is called for one entity at a time, as things happen to them";
+
+fn stage_name(system: &Table) -> &str {
+    system.text(keys::placing::STAGE).unwrap_or("Update")
+}
+
 /// A system in the making, with all that it has been seen to touch.
 pub struct Draft<'a> {
     pub word: Word<'a>,
@@ -33,25 +41,44 @@ pub struct Draft<'a> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn systems(&mut self) {
-        let module = self.schema.world().word(keys::world::SYSTEMS).and_then(|word| self.path(word, true));
-        let module = module.unwrap_or_else(|| quote!(crate::systems));
-        let items = names::listed(self.schema.listed(keys::section::SYSTEMS), self.diagnostics);
-        let drafts: Vec<Draft> = items.iter().map(|item| self.system(item, &module)).collect();
+        let functions: BTreeMap<_, _> = self.schema.units().map(|unit| (unit, self.functions_of(unit))).collect();
+        let roster = self.roster();
+        let drafts = roster.items.iter().zip(&roster.overrides);
+        let drafts: Vec<Draft> =
+            drafts.map(|(item, overrides)| self.system(item, overrides, &functions[&item.header.module()])).collect();
         self.check_determinism(&drafts);
         let stages: Vec<_> = drafts.iter().map(|draft| draft.system.stage).collect();
-        let Some(running) = self.running_order(&items, &stages) else { return };
+        let Some(running) = self.running_order(&roster, &stages) else { return };
         self.warn_of_unsaved_state(running.order.iter().map(|&index| &drafts[index]).collect());
         self.schedule(running, drafts.into_iter().map(|draft| draft.system).collect());
     }
 
-    fn system(&mut self, item: &Item<'a>, module: &TokenStream) -> Draft<'a> {
+    /// The Rust module that has a unit's system functions.
+    fn functions_of(&mut self, unit: Unit) -> TokenStream {
+        match unit.map(|id| self.model.modules[id].generated()) {
+            Some(generated) => quote!(#generated::systems),
+            None => {
+                let written = self.schema.world().word(keys::world::SYSTEMS).and_then(|word| self.path(word, true));
+                written.unwrap_or_else(|| quote!(crate::systems))
+            }
+        }
+    }
+
+    fn system(&mut self, item: &Item<'a>, overrides: &'a Table, functions: &TokenStream) -> Draft<'a> {
         let (table, errors_before) = (item.table, self.diagnostics.error_count());
-        let name = item.header.name.snake();
-        let function = table.word(keys::placing::FUNCTION).and_then(|word| self.path(word, false));
+        let (name, unit) = (item.header.declared_name().snake(), item.header.module());
+        let function = match unit {
+            Some(_) => Some(quote!(#functions::#name::call)),
+            None => table.word(keys::placing::FUNCTION).and_then(|word| self.path(word, false)),
+        };
+        let (is_observer, restored) = (table.has(system::ON), table.enabled(system::RESTORED).is_some());
+        let is_in_frame = !is_observer && self.run_as_declared(unit, stage_name(table)) == Some(Run::Frame);
+        let is_deterministic = self.schema.files(unit).world().enabled(keys::world::DETERMINISTIC).is_some();
+        let has_threads = unit.is_none() || self.model.world.features.parallel;
         let system = System {
             header: item.header.clone(),
-            function: function.unwrap_or_else(|| quote!(#module::#name)),
-            stage: if table.has(system::ON) { None } else { self.stage(item) },
+            function: function.unwrap_or_else(|| quote!(#functions::#name)),
+            stage: if is_observer { None } else { self.stage(item, overrides) },
             kind: SystemKind::Once,
             after: Vec::new(),
             resources: Vec::new(),
@@ -66,27 +93,37 @@ impl<'a> Resolver<'a> {
             follows: Vec::new(),
             removed: Vec::new(),
             former_pairs: Vec::new(),
-            restored: table.enabled(system::RESTORED).is_some(),
+            restored,
             spawn: Vec::new(),
-            parallel: table.enabled(system::PARALLEL).is_some(),
+            spawns: false,
+            has_commands: !((is_in_frame || restored) && is_deterministic),
+            blends: is_in_frame,
+            parallel: has_threads && table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
             rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
             run_if: Vec::new(),
-            every: table.count(system::EVERY).unwrap_or(1),
+            every: overrides.count(system::EVERY).or(table.count(system::EVERY)).unwrap_or(1),
         };
         let mut draft = Draft { word: item.word, table, system, uses: Vec::new() };
-        draft.system.run_if = self.conditions(table, keys::RUN_IF, &mut draft.uses);
-        draft.uses.extend(draft.system.stage.iter().flat_map(|&stage| &self.stage_uses[stage]));
-        let (every, help) = (&[system::EVERY.rule], "its stage does not repeat");
-        match draft.system.stage.map(|stage| self.model.stages[stage].run) {
-            Some(Run::Startup | Run::Load) => self.refuse_keys(table, every, "a startup or load system", help),
-            Some(Run::Enter | Run::Exit) => self.refuse_keys(table, every, "an enter or exit system", help),
-            _ => {}
+        for table in [table, overrides] {
+            let conditions = self.conditions(table, keys::RUN_IF, &mut draft.uses);
+            draft.system.run_if.extend(conditions);
+            let (every, help) = (&[system::EVERY.rule], "its stage does not repeat");
+            match draft.system.stage.map(|stage| self.model.stages[stage].run) {
+                Some(Run::Startup | Run::Load) => self.refuse_keys(table, every, "a startup or load system", help),
+                Some(Run::Enter | Run::Exit) => self.refuse_keys(table, every, "an enter or exit system", help),
+                _ => {}
+            }
         }
+        if is_observer {
+            self.refuse_keys(overrides, &[keys::placing::STAGE.rule, system::EVERY.rule], "an observer", OBSERVER_HELP);
+        }
+        draft.uses.extend(draft.system.stage.iter().flat_map(|&stage| &self.stage_uses[stage]));
         draft.system.kind = self.kind(&mut draft);
         self.folds(&mut draft);
         self.follows(&mut draft);
         self.check_restored(&draft);
+        self.check_blending(&draft, overrides);
         // With a name missing, the system would seem to match more than it does.
         if self.diagnostics.error_count() == errors_before {
             self.check_aliasing(&draft);
@@ -95,9 +132,9 @@ impl<'a> Resolver<'a> {
         draft
     }
 
-    fn stage(&mut self, item: &Item) -> Option<StageId> {
-        let written = item.table.word(keys::placing::STAGE);
-        let wanted = written.map_or("Update", |word| word.text);
+    fn stage(&mut self, item: &Item, overrides: &Table) -> Option<StageId> {
+        let table = if overrides.has(keys::placing::STAGE) { overrides } else { item.table };
+        let (written, wanted) = (table.word(keys::placing::STAGE), stage_name(table));
         let names = || self.model.stages.values().map(|stage| stage.header.name.as_str());
         let found = self.model.stages.iter().find(|(_, stage)| stage.header.name.as_str() == wanted);
         found.map(|(id, _)| id).or_else(|| {
@@ -111,7 +148,9 @@ impl<'a> Resolver<'a> {
                     self.diagnostics.error(item.word.span, message)
                 }
             };
-            error.help(format!("expected {}", one_of(names())));
+            let remedy =
+                if item.header.origin.is_some() { "; the game can move the system under `[overrides]`" } else { "" };
+            error.help(format!("expected {}{remedy}", one_of(names())));
             None
         })
     }
@@ -149,7 +188,7 @@ impl<'a> Resolver<'a> {
             || narrowing.any(|key| table.words(key).next().is_some())
             || table.words(system::CHANGED).count() > draft.system.watched_resources.len();
         if !selects_entities && !table.has(system::ON) {
-            if accesses(table).any(|(word, _)| self.declared.symbol(split_maybe(word).0.text).is_none()) {
+            if accesses(table).any(|(word, _)| self.declared.symbol(split_maybe(word).0).is_none()) {
                 // The unknown name, already reported, may have been meant as a component.
                 return SystemKind::Once;
             }
@@ -176,7 +215,6 @@ impl<'a> Resolver<'a> {
     }
 
     fn check_observer(&mut self, draft: &Draft, trigger: Trigger, query: &Query) {
-        const HELP: &str = "it is called for one entity at a time, as things happen to them";
         let mut keys = [&[keys::placing::STAGE.rule, system::EVERY.rule], WATCH_KEYS, LOOP_KEYS].concat();
         keys.extend((trigger != Trigger::Despawn).then_some(system::REMOVED.rule));
         if let (Trigger::Enter | Trigger::Exit, Some(on)) = (trigger, draft.table.word(system::ON))
@@ -186,17 +224,18 @@ impl<'a> Resolver<'a> {
             self.error(on.span, format!("an {on} observer needs a state under `with`"))
                 .help("it is called for the states that it names there, as in `with = [\"Mode.Stunned\"]`");
         }
-        self.refuse_keys(draft.table, &keys, "an observer", HELP);
+        self.refuse_keys(draft.table, &keys, "an observer", OBSERVER_HELP);
         for used in
             draft.uses.iter().filter(|used| matches!((used.symbol, used.access), (Symbol::Event(_), Access::Read)))
         {
-            self.error(used.word.span, format!("an observer cannot receive the event `{}`", used.word)).help(HELP);
+            self.error(used.word.span, format!("an observer cannot receive the event `{}`", used.word))
+                .help(OBSERVER_HELP);
         }
     }
 
     fn check_chunk_terms(&mut self, draft: &Draft, query: &Query) {
         for (word, maybe) in accesses(draft.table).map(|(word, _)| split_maybe(word)) {
-            let Some(Symbol::Component(id) | Symbol::Tag(id)) = self.declared.symbol(word.text) else { continue };
+            let Some(Symbol::Component(id) | Symbol::Tag(id)) = self.declared.symbol(word) else { continue };
             let component = &self.model.components[id];
             // A flag keeps the data of all tables together, so a chunk cannot take its own away from a query.
             let is_shared = draft

@@ -8,7 +8,7 @@ use super::declarations::Symbol;
 use super::known::{glam, needs_strict, usual_meaning};
 use super::names::BUILT_IN_TYPES;
 use crate::limits;
-use crate::model::{Scalar, Ty, TypeArgument, TypeShape};
+use crate::model::{Glam, Scalar, Ty, TypeArgument, TypeShape, path_spelling};
 use crate::parse::Word;
 use crate::source::Span;
 
@@ -42,10 +42,6 @@ pub fn is_unknown(ty: &Ty) -> bool {
 /// A path to `Box` that holds without `std` too.
 fn boxed() -> TokenStream {
     quote!(::ecsgen_runtime::internal::Box)
-}
-
-pub fn path_spelling(path: &TokenStream) -> String {
-    path.to_string().replace(' ', "").trim_start_matches("::").to_owned()
 }
 
 impl Resolver<'_> {
@@ -154,11 +150,11 @@ impl Resolver<'_> {
                 Some(Ty::Option(self.convert(inner, word, depth + 1)?.into()))
             }
             ("Id", [syn::GenericArgument::Type(inner)]) => {
-                let archetype = Word { text: &inner.to_token_stream().to_string(), span: word.span };
+                let archetype = Word { text: &path_spelling(&inner.to_token_stream()), span: word.span };
                 self.find(archetype, "an archetype", Symbol::archetype).map(Ty::Id)
             }
             // `Box` is not reserved, so the schema's own comes first.
-            ("Box", [syn::GenericArgument::Type(inner)]) if !self.declared.is_type("Box") => {
+            ("Box", [syn::GenericArgument::Type(inner)]) if !self.declared.is_type(Word { text: "Box", ..word }) => {
                 let arguments = vec![self.type_argument(inner, word, depth + 1)?];
                 Some(Ty::Opaque { path: boxed(), arguments })
             }
@@ -181,13 +177,13 @@ impl Resolver<'_> {
             return Some(Ty::Scalar(scalar));
         }
         let declared = self.declared;
-        let (symbol, declaration) = match (name.text, declared.symbols.get(name.text)) {
+        let (symbol, declaration) = match (name.text, declared.symbols.get(name)) {
             ("String", _) => return Some(Ty::String),
             ("Entity", _) => return Some(Ty::Entity),
-            (_, Some(&found @ (Symbol::Enum(_) | Symbol::Type(_) | Symbol::Component(_) | Symbol::Resource(_), _))) => {
+            (_, Some(found @ (Symbol::Enum(_) | Symbol::Type(_) | Symbol::Component(_) | Symbol::Resource(_), _))) => {
                 found
             }
-            (_, Some(&(symbol, span))) => {
+            (_, Some((symbol, span))) => {
                 let help = match symbol {
                     Symbol::Archetype(_) => format!("a handle to one is `Id<{name}>`"),
                     _ => "declare what both need under `[types]` or `[enums]`".to_owned(),
@@ -197,9 +193,11 @@ impl Resolver<'_> {
                     .help(help);
                 return None;
             }
+            (_, None) if declared.symbols.report_if_ambiguous(name, self.diagnostics) => return None,
             (_, None) => {
-                let types = declared.names_where(|symbol| matches!(symbol, Symbol::Enum(_) | Symbol::Type(_)));
-                let known = types.chain(BUILT_IN_TYPES).map(str::to_owned).chain(Scalar::ALL.map(Scalar::name));
+                let types =
+                    declared.symbols.names_near(name, |symbol| matches!(symbol, Symbol::Enum(_) | Symbol::Type(_)));
+                let known = types.chain(BUILT_IN_TYPES.map(str::to_owned)).chain(Scalar::ALL.map(Scalar::name));
                 self.error(name.span, format!("cannot find a type named `{name}`"))
                     .help_if_any(usual_meaning(name.text))
                     .suggest(name.text, known)
@@ -227,6 +225,10 @@ impl Resolver<'_> {
     }
 
     fn foreign(&mut self, path: &syn::Path, word: Word, depth: usize) -> Option<Ty> {
+        let qualified = Word { text: &path.to_token_stream().to_string().replace(' ', ""), ..word };
+        if self.declared.symbol(qualified).is_some() {
+            return self.named(qualified, depth);
+        }
         self.check_absolute(path, word, false).then_some(())?;
         let last = path.segments.last()?;
         let mut stem = path.clone();
@@ -234,12 +236,13 @@ impl Resolver<'_> {
         if stem.segments.iter().any(|segment| !segment.arguments.is_none()) {
             return self.unsupported(word);
         }
+        let stem = self.rebased(stem.to_token_stream(), word.span);
         if let Some(glam) = glam(&last.ident.to_string())
             && path.segments[0].ident == "glam"
             && last.arguments.is_none()
-            && (self.model.world.strict || !needs_strict(&glam))
+            && (self.model.world.strict || self.is_in_module(word.span) || !needs_strict(&glam))
         {
-            return Some(Ty::Glam(glam));
+            return Some(Ty::Glam(Glam { path: self.rebased(glam.path, word.span), ..glam }));
         }
         let arguments = self.arguments(last, word)?.into_iter().map(|argument| match argument {
             syn::GenericArgument::Type(ty) => self.type_argument(ty, word, depth + 1),
@@ -252,7 +255,7 @@ impl Resolver<'_> {
             }
             _ => self.unsupported(word),
         });
-        Some(Ty::Opaque { arguments: arguments.collect::<Option<_>>()?, path: stem.to_token_stream() })
+        Some(Ty::Opaque { arguments: arguments.collect::<Option<_>>()?, path: stem })
     }
 
     /// A type behind a pointer or within one of the user's, where it needs no size.
@@ -284,7 +287,7 @@ impl Resolver<'_> {
                 if path.is_ident("Send") || path.is_ident("Sync") {
                     return Some(quote!(::core::marker::#path));
                 }
-                self.check_absolute(path, word, false).then(|| quote!(#path))
+                self.check_absolute(path, word, false).then(|| self.rebased(quote!(#path), word.span))
             }
             _ => self.unsupported(word),
         }

@@ -15,8 +15,9 @@ impl Resolver<'_> {
         let model = &self.model;
         let field_types = types_in_fields(model);
         let partitions: BTreeSet<_> = model.archetypes.values().flat_map(|archetype| &archetype.partitions).collect();
-        for (name, &(symbol, span)) in &self.declared.symbols {
+        for (name, symbol, span) in self.declared.symbols.iter() {
             let reason = match symbol {
+                _ if self.is_in_module(span) => continue,
                 Symbol::Enum(_) | Symbol::Type(_) if !field_types.contains(&symbol) => "no field has this type",
                 Symbol::Component(id) | Symbol::Tag(id)
                     if model.components[id].required_in.is_empty()
@@ -32,8 +33,10 @@ impl Resolver<'_> {
             self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
         }
         let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
-        for (_, stage) in model.stages.iter().filter(|(id, _)| !occupied.contains(id)) {
-            let declared = self.schema.listed_as(keys::section::STAGES, stage.header.name.as_str());
+        for (_, stage) in
+            model.stages.iter().filter(|(id, it)| !occupied.contains(id) && !model.is_of_module(&it.header))
+        {
+            let declared = self.schema.listed_as(keys::section::STAGES, &stage.header);
             if let Some(name) = declared.and_then(|node| node.word_or(keys::NAME)) {
                 self.diagnostics.warning(name.span, format!("`{name}` is unused: no system runs in this stage"));
             }
@@ -50,7 +53,7 @@ impl Resolver<'_> {
         let sent: BTreeSet<_> = systems().flat_map(|system| &system.sends).collect();
         let received: BTreeSet<_> = systems().flat_map(|system| &system.receives).collect();
         let any_can_send = systems().any(|system| matches!(system.kind, SystemKind::Exclusive));
-        for (id, event) in self.model.events.iter() {
+        for (id, event) in self.model.events.iter().filter(|(_, it)| !self.model.is_of_module(&it.header)) {
             let name = self.declared.events[id].word;
             if !(event.input || any_can_send || sent.contains(&id)) {
                 self.diagnostics

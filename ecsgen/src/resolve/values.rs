@@ -180,7 +180,7 @@ impl Resolver<'_> {
     /// The position of a variant, written bare or after its enum's name.
     pub(super) fn variant(&mut self, id: EnumId, word: Word) -> Option<usize> {
         let declared = &self.model.enums[id];
-        let owner = declared.header.name.as_str();
+        let owner = declared.header.declared_name().as_str();
         let qualified =
             word.text.strip_prefix(owner).and_then(|rest| rest.strip_prefix('.').or(rest.strip_prefix("::")));
         let bare = qualified.unwrap_or(word.text);

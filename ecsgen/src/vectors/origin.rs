@@ -98,7 +98,8 @@ fn generated_text(path: &Path) -> Option<String> {
 
 fn lines(text: &str, model: &Model) -> Lines {
     let by_module = model.systems.iter().map(|(id, system)| {
-        let call = segments(system.function.clone()).join("::") + "(";
+        let arguments = if system.header.origin.is_some() { "::<" } else { "(" };
+        let call = segments(system.function.clone()).join("::") + arguments;
         (format!("pub mod {} {{", system.header.name.snake()), (id, call))
     });
     let (by_module, mut current) = (HashMap::<_, _>::from_iter(by_module), None);

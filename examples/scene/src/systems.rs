@@ -12,23 +12,6 @@ pub fn spin(e: spin::Row, cx: &mut spin::Context) {
     e.local.angle += RADIANS_PER_SECOND * cx.time.delta;
 }
 
-#[inline(always)]
-pub fn place_roots(e: place_roots::Row, _: &mut place_roots::Context) {
-    let Local { x, y, angle } = *e.local;
-    *e.global = Global { x, y, angle };
-}
-
-#[inline(always)]
-pub fn place_children(e: place_children::Pair, _: &mut place_children::Context) {
-    let (local, parent) = (e.source.local, e.target.global);
-    let (sin, cos) = parent.angle.sin_cos();
-    *e.source.global = Global {
-        x: parent.x + local.x * cos - local.y * sin,
-        y: parent.y + local.x * sin + local.y * cos,
-        angle: parent.angle + local.angle,
-    };
-}
-
 pub fn afflict(e: afflict::Row, cx: &mut afflict::Context) {
     let amount = match e.affliction.element {
         Element::Fire => 1.0,

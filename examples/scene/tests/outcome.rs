@@ -6,7 +6,7 @@ use scene::ecs::*;
 use test_support::Program;
 
 fn children(world: &World, parent: Id<Node>) -> Vec<Id<Node>> {
-    world.sources::<ChildOf>(parent).collect()
+    world.sources::<ChildOf>(parent).filter_map(|child| world.id(child)).collect()
 }
 
 fn population(scene: &Scene) -> [usize; 3] {
@@ -77,7 +77,7 @@ fn transforms_reach_the_leaves_in_one_tick() -> Result<(), Error> {
     let world = &scene.world;
     for node in world.ids::<Node>() {
         let (mut x, mut y) = (0.0, 0.0);
-        for link in [node].into_iter().chain(world.relation::<ChildOf>().ancestors(node)) {
+        for link in [node.entity()].into_iter().chain(world.relation::<ChildOf>().ancestors(node).map(Id::entity)) {
             let local = world.try_get::<Local>(link)?;
             let (sin, cos) = local.angle.sin_cos();
             (x, y) = (local.x + x * cos - y * sin, local.y + x * sin + y * cos);

@@ -8,8 +8,8 @@ use super::outlet::Outlet;
 use super::strict::{Fits, Insert, Lax, MoveTo, Remove, SourceOf, TargetOf, check_insert};
 use crate::structure::{Allocator, Structure};
 use crate::system::Skipped;
-use crate::world::schema::{Bundle, Component, IntoState, Relation, Schema, TakesSource, TakesTarget, ToOne};
-use crate::world::{Blueprint, CommandQueue, Holder, Refused, World};
+use crate::world::schema::{BundleIn, Component, IntoState, Relation, Schema, TakesSource, TakesTarget, ToOne};
+use crate::world::{BlueprintIn, CommandQueue, Holder, Refused, World};
 use crate::{Entity, Handle, Id, Reason};
 
 /// The marker of a system that has `spawn`.
@@ -96,9 +96,9 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
 
     /// Spawns an entity. Its handle can be stored and linked at once, and is alive after the flush.
     #[inline(always)]
-    pub fn spawn<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype>
+    pub fn spawn<B: BlueprintIn<S>>(&mut self, blueprint: B) -> Id<B::Bundle>
     where
-        G: MaySpawn<B::Archetype>,
+        G: MaySpawn<B::Bundle>,
     {
         assert_may_queue!(B::MAY_QUEUE);
         let entity = self.reserve();
@@ -190,20 +190,20 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     }
 
     /// Turns an entity into another archetype, keeping the components that both have.
-    pub fn convert<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>)
+    pub fn convert<A: BundleIn<S>>(&mut self, entity: impl Into<Entity>)
     where
         G: MaySpawn<A>,
     {
         let entity = entity.into();
-        self.push(move |world, skipped| skipped.note(world.apply_convert(entity, A::KIND)));
+        self.push(move |world, skipped| skipped.note(world.apply_convert(entity, A::ARCHETYPE)));
     }
 
     /// Turns an entity into another archetype, with these values.
-    pub fn convert_with<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>, bundle: A)
+    pub fn convert_with<A: BundleIn<S>>(&mut self, entity: impl Into<Entity>, bundle: A)
     where
         G: MaySpawn<A>,
     {
-        assert_may_queue!(<A as Bundle>::MAY_QUEUE);
+        assert_may_queue!(<A as BundleIn<S>>::MAY_QUEUE);
         let entity = entity.into();
         self.push_values(move |world, skipped| skipped.note(world.apply_convert_with(entity, bundle)));
     }

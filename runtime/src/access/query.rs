@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use crate::structure::{Graph, Items, Location, Structure, TableId, TableIds, TableSet};
-use crate::world::schema::{Relation, Schema, State};
+use crate::world::schema::{Relation, Schema, StateIn};
 use crate::{Entity, Handle};
 
 /// The marker type of a `[queries]` entry.
@@ -158,8 +158,8 @@ macro_rules! membership {
 
         /// The state of a match in partition `P`, if it has the partition.
         #[inline]
-        pub fn state<P: State<Schema = Q::Schema>>(&self, entity: impl Into<Entity>) -> Option<P> {
-            self.matches.structure.state_of(self.matches.locate(entity.into())?.index)
+        pub fn state<P: StateIn<Q::Schema>>(&self, entity: impl Into<Entity>) -> Option<P> {
+            self.matches.structure.state_of::<Q::Schema, P>(self.matches.locate(entity.into())?.index)
         }
 
         /// The handle of each match, in table order. The iterator does not borrow the query.
@@ -377,16 +377,25 @@ impl<Q: NamedQuery> Iterator for LinkedTo<'_, Q> {
 macro_rules! __views {
     (@type $a:lifetime read $item:ident) => { $crate::internal::View<$a, Schema, data::$item> };
     (@type $a:lifetime write $item:ident) => { $crate::internal::ViewMut<$a, Schema, data::$item> };
-    (@open read $store:expr, $structure:ident) => { $crate::internal::View::new(&$store, $structure) };
-    (@open write $store:expr, $structure:ident) => { $crate::internal::ViewMut::new(&mut $store, $structure) };
+    (@open read $store:ident, $structure:ident) => { $crate::internal::View::new($store, $structure) };
+    (@open write $store:ident, $structure:ident) => { $crate::internal::ViewMut::new($store, $structure) };
+    (@borrow read $store:expr) => { &$store };
+    (@borrow write $store:expr) => { &mut $store };
+    (@lend $stores:ident; $($access:ident $field:ident)*) => {
+        ($($crate::internal::views!(@borrow $access $stores.$field),)*)
+    };
+    (@lend $stores:ident $lender:expr; $($_:tt)*) => { $lender($stores) };
     (@again read $view:ident) => { *$view };
     (@again write $view:ident) => { $view.reborrow() };
-    (read only $query:ident: $($field:ident),*) => {
+    (read only $query:ident $(<$schema:ident>)?: $($item:ident),*) => {
         #[allow(clippy::unused_unit, unused_variables)]
-        impl $crate::ReadOnly for super::$query {
+        impl$(<$schema: Host>)? $crate::ReadOnly for super::$query$(<$schema>)? {
             #[inline(always)]
-            fn views<'a>(stores: &'a Stores, structure: &'a $crate::internal::Structure) -> Self::Views<'a> {
-                ($($crate::internal::View::new(&stores.$field, structure),)*)
+            fn views<'a>(
+                stores: &'a <Schema as $crate::Schema>::Stores,
+                structure: &'a $crate::internal::Structure,
+            ) -> Self::Views<'a> {
+                ($($crate::internal::View::new(<data::$item as $crate::Component<Schema>>::store(stores), structure),)*)
             }
 
             #[inline(always)]
@@ -395,13 +404,17 @@ macro_rules! __views {
             }
         }
     };
-    ($($access:ident $item:ident in $field:ident),* $(,)?) => {
+    ($($access:ident $item:ident in $field:ident),* $(; lent by $lender:expr)?) => {
         type Views<'a> = ($($crate::internal::views!(@type 'a $access $item),)*);
 
         #[inline(always)]
-        #[allow(clippy::unused_unit, unused_variables)]
-        fn views_mut<'a>(stores: &'a mut Stores, structure: &'a $crate::internal::Structure) -> Self::Views<'a> {
-            ($($crate::internal::views!(@open $access stores.$field, structure),)*)
+        #[allow(clippy::let_unit_value, clippy::unused_unit, unused_variables)]
+        fn views_mut<'a>(
+            stores: &'a mut <Schema as $crate::Schema>::Stores,
+            structure: &'a $crate::internal::Structure,
+        ) -> Self::Views<'a> {
+            let ($($field,)*) = $crate::internal::views!(@lend stores $($lender)?; $($access $field)*);
+            ($($crate::internal::views!(@open $access $field, structure),)*)
         }
 
         #[inline(always)]

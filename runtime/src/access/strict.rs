@@ -9,11 +9,11 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use crate::structure::TableSet;
-use crate::world::schema::{Archetype, Component, Schema};
+use crate::world::schema::{ArchetypeIn, Component, Schema};
 use crate::{Entity, Id};
 
 /// The commands of a system in a strict world.
-pub type Commands<'a, S, G = ()> = super::Commands<'a, S, G, Strict>;
+pub type Commands<'a, S, G = ()> = super::Commands<'a, S, G, Strict<S>>;
 
 /// A copy of a component, which reads as a reference does. `*copied` is the value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,8 +57,8 @@ impl<T: fmt::Debug> fmt::Debug for Copied<T> {
 /// Commands take any handle.
 pub enum Lax {}
 
-/// Commands take a typed handle only if some entity of its archetype could take the command.
-pub enum Strict {}
+/// Commands take a typed handle only if some entity of its archetype could take the command, in schema `S`.
+pub struct Strict<S>(PhantomData<fn() -> S>);
 
 /// A handle that commands in mode `M` take for `Command`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a handle that this command takes")]
@@ -69,9 +69,9 @@ pub trait Fits<M, Command> {
 
 impl<H, Command> Fits<Lax, Command> for H {}
 
-impl<Command> Fits<Strict, Command> for Entity {}
+impl<S, Command> Fits<Strict<S>, Command> for Entity {}
 
-impl<A: Archetype + Accepts<Command>, Command> Fits<Strict, Command> for Id<A> {
+impl<S, A: ArchetypeIn<S> + Accepts<S, Command>, Command> Fits<Strict<S>, Command> for Id<A> {
     const TABLES: Option<&'static TableSet> = Some(A::TABLES);
 }
 
@@ -80,7 +80,7 @@ impl<A: Archetype + Accepts<Command>, Command> Fits<Strict, Command> for Id<A> {
     message = "no `{Self}` can ever take the command `{Command}`",
     note = "give the archetype a place for it in the schema or, if the entity has been converted, pass `id.entity()`"
 )]
-pub trait Accepts<Command> {}
+pub trait Accepts<S, Command> {}
 
 /// Inserting a `C`.
 pub struct Insert<C>(PhantomData<C>);
@@ -105,7 +105,7 @@ pub(super) const fn check_insert<S: Schema, C: Component<S>>(tables: Option<&Tab
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __accepts {
-    ($archetype:ident: $($command:ident { $($item:ident),* $(,)? })*) => {
-        $($(impl $crate::strict::Accepts<$crate::strict::$command<data::$item>> for data::$archetype {})*)*
+    ($archetype:ident in $schema:ty: $($command:ident { $($item:ident),* $(,)? })*) => {
+        $($(impl $crate::strict::Accepts<$schema, $crate::strict::$command<data::$item>> for data::$archetype {})*)*
     };
 }

@@ -9,31 +9,31 @@ use core::marker::PhantomData;
 pub use crate::storage::{Access, Read, Write};
 use crate::structure::{Location, Run, Structure, TableId, TableRange};
 use crate::world::World;
-use crate::world::schema::{Bundle, Component, ComponentOp, HasPartition, Schema, State, StateStorage};
+use crate::world::schema::{BundleIn, Component, ComponentOp, HasPartition, Schema, StateIn, StateStorage};
 use crate::{Handle, Id, Kind};
 
 impl<S: Schema> World<S> {
     /// The entities and the columns of each table of archetype `A` that is not empty, in table order. An archetype
     /// that extends `A` has tables of its own, which are not among them.
-    pub fn tables_of<A: Bundle<Schema = S>>(&self) -> Tables<'_, A> {
+    pub fn tables_of<A: BundleIn<S>>(&self) -> Tables<'_, S, A> {
         Tables { stores: &self.stores, runs: Stretches::new(&self.structure) }
     }
 
     /// The same, to write.
-    pub fn tables_of_mut<A: Bundle<Schema = S>>(&mut self) -> TablesMut<'_, A> {
+    pub fn tables_of_mut<A: BundleIn<S>>(&mut self) -> TablesMut<'_, S, A> {
         TablesMut { stores: &mut self.stores, runs: Stretches::new(&self.structure) }
     }
 }
 
 /// An iterator over tables. See [`World::tables_of`].
-pub struct Tables<'a, A: Bundle, F = ()> {
-    stores: &'a <A::Schema as Schema>::Stores,
-    runs: Stretches<'a, A, F>,
+pub struct Tables<'a, S: Schema, A: BundleIn<S>, F = ()> {
+    stores: &'a S::Stores,
+    runs: Stretches<'a, S, A, F>,
 }
 
-impl<'a, A: Bundle, F: Filter> Tables<'a, A, F> {
+impl<'a, S: Schema, A: BundleIn<S>, F: Filter<S>> Tables<'a, S, A, F> {
     /// Keeps the rows that are in this state. With `storage = "flag"`, each stretch of them comes as a table.
-    pub fn in_state<P: State<Schema = A::Schema>>(self, state: P) -> Tables<'a, A, (F, P)>
+    pub fn in_state<P: StateIn<S>>(self, state: P) -> Tables<'a, S, A, (F, P)>
     where
         A: HasPartition<P>,
     {
@@ -41,7 +41,7 @@ impl<'a, A: Bundle, F: Filter> Tables<'a, A, F> {
     }
 }
 
-impl<'a, A: Bundle, F: Filter> Iterator for Tables<'a, A, F> {
+impl<'a, S: Schema, A: BundleIn<S>, F: Filter<S>> Iterator for Tables<'a, S, A, F> {
     type Item = (Entities<'a, A>, A::Table<'a, Read>);
 
     #[inline]
@@ -52,14 +52,14 @@ impl<'a, A: Bundle, F: Filter> Iterator for Tables<'a, A, F> {
 
 /// Tables to write. See [`World::tables_of_mut`].
 #[must_use = "`for_each` gives the tables"]
-pub struct TablesMut<'a, A: Bundle, F = ()> {
-    stores: &'a mut <A::Schema as Schema>::Stores,
-    runs: Stretches<'a, A, F>,
+pub struct TablesMut<'a, S: Schema, A: BundleIn<S>, F = ()> {
+    stores: &'a mut S::Stores,
+    runs: Stretches<'a, S, A, F>,
 }
 
-impl<'a, A: Bundle, F: Filter> TablesMut<'a, A, F> {
+impl<'a, S: Schema, A: BundleIn<S>, F: Filter<S>> TablesMut<'a, S, A, F> {
     /// See [`Tables::in_state`].
-    pub fn in_state<P: State<Schema = A::Schema>>(self, state: P) -> TablesMut<'a, A, (F, P)>
+    pub fn in_state<P: StateIn<S>>(self, state: P) -> TablesMut<'a, S, A, (F, P)>
     where
         A: HasPartition<P>,
     {
@@ -71,22 +71,23 @@ impl<'a, A: Bundle, F: Filter> TablesMut<'a, A, F> {
     #[inline]
     pub fn for_each(self, mut edit: impl FnMut(Entities<'_, A>, A::Table<'_, Write>)) {
         for run in self.runs {
-            let lent = Lent::<A>::new(self.stores, run);
+            let lent = Lent::<S, A>::new(self.stores, run);
             edit(Entities(run, PhantomData), A::write_table(lent.stores, run));
         }
     }
 }
 
 /// Rows that are lent to be written. Its drop marks what has changed, even after a panic.
-struct Lent<'a, A: Bundle> {
-    stores: &'a mut <A::Schema as Schema>::Stores,
+struct Lent<'a, S: Schema, A: BundleIn<S>> {
+    stores: &'a mut S::Stores,
     run: Run<'a>,
+    archetype: PhantomData<fn() -> A>,
 }
 
-impl<'a, A: Bundle> Lent<'a, A> {
+impl<'a, S: Schema, A: BundleIn<S>> Lent<'a, S, A> {
     #[inline]
-    fn new(stores: &'a mut <A::Schema as Schema>::Stores, run: Run<'a>) -> Self {
-        let mut lent = Self { stores, run };
+    fn new(stores: &'a mut S::Stores, run: Run<'a>) -> Self {
+        let mut lent = Self { stores, run, archetype: PhantomData };
         lent.tell_watched::<true>();
         lent
     }
@@ -107,14 +108,14 @@ impl<'a, A: Bundle> Lent<'a, A> {
             }
         }
 
-        let info = A::Schema::INFO.archetype(A::KIND);
+        let info = S::INFO.archetype(A::ARCHETYPE);
         for &column in info.required.iter().chain(info.of_states.iter().map(|data| &data.component)) {
-            A::Schema::with_component(column, Edit::<_, BEGINS>(self.stores, self.run));
+            S::with_component(column, Edit::<_, BEGINS>(self.stores, self.run));
         }
     }
 }
 
-impl<A: Bundle> Drop for Lent<'_, A> {
+impl<S: Schema, A: BundleIn<S>> Drop for Lent<'_, S, A> {
     #[inline]
     fn drop(&mut self) {
         self.tell_watched::<false>();
@@ -132,7 +133,7 @@ impl Run<'_> {
 /// The entity of each row of a table.
 pub struct Entities<'a, A>(Run<'a>, PhantomData<fn() -> A>);
 
-impl<'a, A: Bundle> Entities<'a, A> {
+impl<'a, A: 'static> Entities<'a, A> {
     /// The number of rows, which is never zero.
     #[allow(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
@@ -157,13 +158,13 @@ impl<'a, A: Bundle> Entities<'a, A> {
 
 /// The states that rows must be in.
 #[doc(hidden)]
-pub trait Filter: Copy {
+pub trait Filter<S>: Copy {
     /// Whether rows of one table can differ.
     fn has_flag(table: TableId) -> bool;
     fn admits(self, structure: &Structure, at: Location) -> bool;
 }
 
-impl Filter for () {
+impl<S> Filter<S> for () {
     fn has_flag(_: TableId) -> bool {
         false
     }
@@ -173,40 +174,40 @@ impl Filter for () {
     }
 }
 
-impl<F: Filter, P: State> Filter for (F, P) {
+impl<S: Schema, F: Filter<S>, P: StateIn<S>> Filter<S> for (F, P) {
     fn has_flag(table: TableId) -> bool {
-        F::has_flag(table) || P::Schema::INFO.owner_of(table).storage_of(P::PARTITION) == Some(StateStorage::Flag)
+        F::has_flag(table) || S::INFO.owner_of(table).storage_of(P::KIND) == Some(StateStorage::Flag)
     }
 
     fn admits(self, structure: &Structure, at: Location) -> bool {
-        self.0.admits(structure, at) && structure.is_in(at, self.1)
+        self.0.admits(structure, at) && structure.is_in::<S, P>(at, self.1)
     }
 }
 
 /// The longest runs of an archetype's rows that pass a filter.
-struct Stretches<'a, A, F> {
+struct Stretches<'a, S, A, F> {
     tables: TableRange,
     /// What is left of the present table.
     rest: Run<'a>,
     filter: F,
-    archetype: PhantomData<fn() -> A>,
+    archetype: PhantomData<fn() -> (S, A)>,
 }
 
-impl<'a, A: Bundle> Stretches<'a, A, ()> {
+impl<'a, S: Schema, A: BundleIn<S>> Stretches<'a, S, A, ()> {
     fn new(structure: &'a Structure) -> Self {
-        let TableRange { start, end } = A::Schema::INFO.archetype(A::KIND).tables;
+        let TableRange { start, end } = S::INFO.archetype(A::ARCHETYPE).tables;
         let (tables, rest) = (TableRange::new(start + 1, end), structure.table(TableId(start)));
         Self { tables, rest, filter: (), archetype: PhantomData }
     }
 }
 
-impl<'a, A, F> Stretches<'a, A, F> {
-    fn in_state<P>(self, state: P) -> Stretches<'a, A, (F, P)> {
+impl<'a, S, A, F> Stretches<'a, S, A, F> {
+    fn in_state<P>(self, state: P) -> Stretches<'a, S, A, (F, P)> {
         Stretches { tables: self.tables, rest: self.rest, filter: (self.filter, state), archetype: PhantomData }
     }
 }
 
-impl<'a, A: Bundle, F: Filter> Iterator for Stretches<'a, A, F> {
+impl<'a, S: Schema, A: BundleIn<S>, F: Filter<S>> Iterator for Stretches<'a, S, A, F> {
     type Item = Run<'a>;
 
     fn next(&mut self) -> Option<Run<'a>> {
@@ -217,7 +218,7 @@ impl<'a, A: Bundle, F: Filter> Iterator for Stretches<'a, A, F> {
                 true => rest.passing(admits).next(),
                 false => Some(rest).filter(|rest| !rest.indices.is_empty() && admits(rest.at(0))),
             };
-            let info = A::Schema::INFO.archetype(A::KIND);
+            let info = S::INFO.archetype(A::ARCHETYPE);
             let found = match info.of_flags().next() {
                 Some(_) => found.and_then(|run| run.stretches(info.of_flags().map(Kind::index)).next()),
                 None => found,

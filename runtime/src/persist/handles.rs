@@ -7,7 +7,7 @@ use core::any::Any;
 use core::marker::PhantomData;
 
 use crate::structure::TableSet;
-use crate::world::schema::{Archetype, Component, ComponentOp, Schema};
+use crate::world::schema::{ArchetypeIn, Component, ComponentOp, Schema};
 use crate::{Entity, Handle, Id};
 
 /// For a type of yours that holds handles. Without it, they stay as they are when entities are cloned or transferred
@@ -34,7 +34,7 @@ impl HandleMap<'_> {
 
     /// The same, with the tables that the entity must be in.
     #[doc(hidden)]
-    pub fn apply_typed<A: Archetype>(&mut self, id: &mut Id<A>) {
+    pub fn apply_typed<S, A: ArchetypeIn<S>>(&mut self, id: &mut Id<A>) {
         *id = Id::assume(self.0(id.entity(), Some(A::TABLES)));
     }
 

@@ -18,8 +18,10 @@ use crate::structure::{Location, Run, Structure, TableId, TableSet};
 
 /// What the storage of schema `S` knows of a component.
 pub trait Stored<S>: Sized + 'static {
+    /// What reading it gives. A module can require this of a world, as it could not one of the column's.
+    type Ref<'a>: Borrow<Self> + Copy;
     /// How one table keeps it.
-    type Column: Column<Item = Self>;
+    type Column: for<'a> Column<Item = Self, Ref<'a> = Self::Ref<'a>>;
     /// Where its store keeps those.
     type Columns: Columns<Self::Column>;
 
@@ -45,7 +47,7 @@ pub trait Stored<S>: Sized + 'static {
 }
 
 /// What reading a component gives: a copy if it is plain data, and a reference otherwise.
-pub type Ref<'a, S, C> = <<C as Stored<S>>::Column as Column>::Ref<'a>;
+pub type Ref<'a, S, C> = <C as Stored<S>>::Ref<'a>;
 
 /// Whether two values of a watched component have the same bits.
 #[inline(always)]

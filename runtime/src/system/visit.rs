@@ -6,19 +6,19 @@ use super::requests::{DESPAWN, SKIP_BLENDING};
 use crate::Entity;
 use crate::structure::Structure;
 
-/// A living entity, and the words that its requests go to.
-pub struct Visit<'a, const W: usize> {
+/// A living entity, and the words that its requests go to: an array or, where a module cannot know how many, a slice.
+pub struct Visit<'a, W: ?Sized> {
     /// The structure that has it.
     pub structure: &'a Structure,
     /// Its index.
     pub index: u32,
-    pub(crate) requested: &'a mut [u32; W],
+    pub(crate) requested: &'a mut W,
 }
 
-impl<'a, const W: usize> Visit<'a, W> {
+impl<'a, W: ?Sized + AsMut<[u32]>> Visit<'a, W> {
     /// Makes one.
     #[inline(always)]
-    pub fn new(structure: &'a Structure, index: u32, requested: &'a mut [u32; W]) -> Self {
+    pub fn new(structure: &'a Structure, index: u32, requested: &'a mut W) -> Self {
         Self { structure, index, requested }
     }
 
@@ -31,13 +31,13 @@ impl<'a, const W: usize> Visit<'a, W> {
     /// Records a despawn.
     #[inline(always)]
     pub fn request_despawn(&mut self) {
-        self.requested[0] |= DESPAWN as u32;
+        self.requested.as_mut()[0] |= DESPAWN as u32;
     }
 
     /// Records a teleport.
     #[inline(always)]
     pub fn request_skip_blending(&mut self) {
-        self.requested[0] |= SKIP_BLENDING as u32;
+        self.requested.as_mut()[0] |= SKIP_BLENDING as u32;
     }
 }
 
@@ -92,11 +92,11 @@ macro_rules! __row_methods {
         /// Its state in partition `P`, if its archetype has that partition.
         #[inline(always)]
         #[must_use]
-        pub fn state<P: $crate::State<Schema = Schema>>(&self) -> Option<P>
+        pub fn state<P: $crate::StateIn<Schema>>(&self) -> Option<P>
         where
             Self: $crate::internal::HasPartition<P>,
         {
-            self.visit_.structure.state_of(self.visit_.index)
+            self.visit_.structure.state_of::<Schema, P>(self.visit_.index)
         }
     };
     (@despawn) => {
@@ -113,7 +113,7 @@ macro_rules! __row_methods {
             self.visit_.request_skip_blending();
         }
     };
-    (@move_to $partitions:ident $(, $boxed:ident)?) => {
+    (@move_to $($listed:ident)? $(.$own:ident)? $(, $boxed:ident)?) => {
         /// Moves it to a state at the next flush.
         #[inline(always)]
         pub fn move_to<P: $crate::IntoState<Schema>>(&mut self, state: P)
@@ -122,11 +122,11 @@ macro_rules! __row_methods {
         {
             let _boxed: &mut [$crate::internal::BoxedMove<Schema>] = &mut [];
             $(let _boxed = &mut *self.$boxed;)?
-            self.visit_.request_move($partitions, _boxed, state);
+            self.visit_.request_move($($listed)? $(self.$own)?, _boxed, state);
         }
     };
-    ($row:ident: $($method:ident $(($($argument:tt)*))?),*) => {
-        impl $row<'_> {
+    ($row:ident $(<$schema:ident>)?: $($method:ident $(($($argument:tt)*))?),*) => {
+        impl$(<$schema: Host>)? $row<'_, $($schema)?> {
             $($crate::internal::row_methods!(@$method $($($argument)*)?);)*
         }
     };

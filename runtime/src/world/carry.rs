@@ -4,7 +4,7 @@
 //! takes away goes there too, and is dropped once the world is whole. So no code of the game's runs in between.
 
 use super::components::log_removal;
-use super::schema::{ArchetypeOp, Bundle, Component, ComponentOp, Schema, Visitor};
+use super::schema::{ArchetypeOp, BundleIn, Component, ComponentOp, Schema, Visitor};
 use super::{World, default_of};
 use crate::storage::{Gap, Store};
 use crate::structure::Location;
@@ -103,8 +103,8 @@ impl<S: Schema> ArchetypeOp<S> for Carry<'_, S> {
     type Output = ();
 
     #[inline(always)]
-    fn apply<A: Bundle<Schema = S>>(self) {
-        for data in S::INFO.archetype(A::KIND).of_states {
+    fn apply<A: BundleIn<S>>(self) {
+        for data in S::INFO.archetype(A::ARCHETYPE).of_states {
             S::with_component(data.component, Carry { world: &mut *self.world, ..self });
         }
     }

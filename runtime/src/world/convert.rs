@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::World;
 use super::carry::{Carry, InTransit};
-use super::schema::{ArchetypeInfo, Bundle, Schema, Trigger};
+use super::schema::{ArchetypeInfo, BundleIn, Schema, Trigger};
 use crate::storage::{Departure, Gap};
 use crate::structure::Location;
 use crate::{Entity, Error, Handle, Id, Kind, Reason};
@@ -15,20 +15,16 @@ impl<S: Schema> World<S> {
     ///
     /// # Errors
     /// If the entity is dead, or lacks a component that has no default.
-    pub fn convert<A: Bundle<Schema = S>>(&mut self, entity: impl Into<Entity>) -> Result<Id<A>, Error> {
+    pub fn convert<A: BundleIn<S>>(&mut self, entity: impl Into<Entity>) -> Result<Id<A>, Error> {
         let entity = entity.into();
-        self.change(|world| world.apply_convert(entity, A::KIND)).map(|()| Id::assume(entity))
+        self.change(|world| world.apply_convert(entity, A::ARCHETYPE)).map(|()| Id::assume(entity))
     }
 
     /// [`convert`](Self::convert), with a value for each component that an `A` requires.
     ///
     /// # Errors
     /// If the entity is dead.
-    pub fn convert_with<A: Bundle<Schema = S>>(
-        &mut self,
-        entity: impl Into<Entity>,
-        bundle: A,
-    ) -> Result<Id<A>, Error> {
+    pub fn convert_with<A: BundleIn<S>>(&mut self, entity: impl Into<Entity>, bundle: A) -> Result<Id<A>, Error> {
         let entity = entity.into();
         self.change(|world| world.apply_convert_with(entity, bundle)).map(|()| Id::assume(entity))
     }
@@ -39,10 +35,10 @@ impl<S: Schema> World<S> {
         self.convert_row(entity, from, new)
     }
 
-    pub(crate) fn apply_convert_with<A: Bundle<Schema = S>>(&mut self, entity: Entity, bundle: A) -> Result<(), Error> {
+    pub(crate) fn apply_convert_with<A: BundleIn<S>>(&mut self, entity: Entity, bundle: A) -> Result<(), Error> {
         let from = self.structure.check_alive(entity)?;
         bundle.unpack(&mut InTransit(&mut *self.stores));
-        self.convert_row(entity, from, S::INFO.archetype(A::KIND))
+        self.convert_row(entity, from, S::INFO.archetype(A::ARCHETYPE))
     }
 
     /// The values that it is given are in transit.

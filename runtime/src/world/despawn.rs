@@ -3,7 +3,7 @@
 use super::World;
 use super::carry::InTransit;
 use super::components::log_removal;
-use super::schema::{ArchetypeOp, Bundle, Component, ComponentOp, Schema, Trigger, Visitor};
+use super::schema::{ArchetypeOp, BundleIn, Component, ComponentOp, Schema, Trigger, Visitor};
 use crate::storage::{Departure, Gap};
 use crate::structure::Location;
 use crate::{Entity, Error, Reason, Site};
@@ -184,8 +184,8 @@ impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Locatio
     type Output = ();
 
     #[inline(always)]
-    fn apply<A: Bundle<Schema = S>>(mut self) {
-        let (World { structure, allocator, stores, .. }, info) = (&mut *self.world, S::INFO.archetype(A::KIND));
+    fn apply<A: BundleIn<S>>(mut self) {
+        let (World { structure, allocator, stores, .. }, info) = (&mut *self.world, S::INFO.archetype(A::ARCHETYPE));
         // A table that is a constant has its columns at known addresses.
         let table = if info.tables.start + 1 == info.tables.end { info.tables.first() } else { self.row.table };
         let at = Location { table, ..self.row };
@@ -202,7 +202,7 @@ impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Locatio
         }
         bundle.unpack(&mut self);
         if !IN_TRANSIT {
-            self.world.drop_state_data(A::KIND);
+            self.world.drop_state_data(A::ARCHETYPE);
         }
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::schema::{Bundle, Component, ComponentOp, IntoState, Schema, State, Visitor};
+use super::schema::{BundleIn, Component, ComponentOp, IntoState, IsArchetype, Schema, StateIn, Visitor};
 use crate::{Error, Kind};
 
 /// A bag of components, to be added to a world with [`World::add`](crate::World::add).
@@ -93,15 +93,15 @@ impl<S: Schema> Holder<S> {
     }
 
     /// The state that the entity starts in, if one was set.
-    pub fn state<P: State<Schema = S>>(&self) -> Option<P> {
-        let (_, state) = self.states.iter().find(|(partition, _)| *partition == P::PARTITION)?;
+    pub fn state<P: StateIn<S>>(&self) -> Option<P> {
+        let (_, state) = self.states.iter().find(|(partition, _)| *partition == P::KIND)?;
         P::ALL.get(usize::from(*state)).copied()
     }
 
     /// Sets the state that the entity starts in, and any values that come with it. The data that only its former state
     /// has is dropped, and what it lacks when it is added takes its defaults.
     pub fn set_state<P: IntoState<S>>(&mut self, state: P) {
-        self.put_state(P::State::PARTITION, state.state().index() as u8);
+        self.put_state(P::State::KIND, state.state().index() as u8);
         state.unpack(self);
     }
 
@@ -190,9 +190,9 @@ impl<S: Schema> Visitor<S> for Holder<S> {
     }
 }
 
-impl<A: Bundle> From<A> for Holder<A::Schema> {
+impl<S: Schema, A: IsArchetype + BundleIn<S>> From<A> for Holder<S> {
     fn from(bundle: A) -> Self {
-        let mut holder = Self { archetype: Some(A::KIND), ..Self::default() };
+        let mut holder = Self { archetype: Some(A::ARCHETYPE), ..Self::default() };
         bundle.unpack(&mut holder);
         holder
     }

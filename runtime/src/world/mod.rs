@@ -19,6 +19,7 @@ macro_rules! any_const {
 mod alone;
 mod blending;
 mod blueprint;
+mod builder;
 mod carry;
 mod checks;
 mod components;
@@ -43,7 +44,8 @@ mod work;
 use alloc::boxed::Box;
 
 pub use alone::Ran;
-pub use blueprint::{Blueprint, InState, Linked, With};
+pub use blueprint::{BlueprintIn, InState, Linked, With};
+pub use builder::Blueprint;
 pub use former::FormerPairs;
 #[cfg(feature = "serde")]
 pub(crate) use holder::default_value;
@@ -57,7 +59,7 @@ use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;
 use crate::time::Clock;
 use crate::{Entity, Handle, Id, Rng, Time};
-use schema::{Archetype, Event, Schema, SystemInfo};
+use schema::{ArchetypeIn, Event, Schema, SystemInfo};
 use work::Work;
 
 pub(crate) type SystemOf<S> = SystemState<World<S>, <S as Schema>::Partition>;
@@ -154,19 +156,19 @@ impl<S: Schema> World<S> {
 
     /// The typed handle, if the entity is alive and of archetype `A`, or of one that extends it.
     #[inline]
-    pub fn id<A: Archetype<Schema = S>>(&self, entity: impl Into<Entity>) -> Option<Id<A>> {
+    pub fn id<A: ArchetypeIn<S>>(&self, entity: impl Into<Entity>) -> Option<Id<A>> {
         let entity = entity.into();
         A::TABLES.contains(self.structure.locate(entity)?.table).then(|| Id::assume(entity))
     }
 
     /// The number of entities of archetype `A`, or of one that extends it.
     #[inline]
-    pub fn count<A: Archetype<Schema = S>>(&self) -> usize {
+    pub fn count<A: ArchetypeIn<S>>(&self) -> usize {
         self.structure.count(A::TABLES)
     }
 
     /// The entities of archetype `A`, or of one that extends it, in table order.
-    pub fn ids<A: Archetype<Schema = S>>(&self) -> impl Iterator<Item = Id<A>> {
+    pub fn ids<A: ArchetypeIn<S>>(&self) -> impl Iterator<Item = Id<A>> {
         self.structure.scan(A::TABLES).map(|at| Id::assume(self.structure.entity(at.index)))
     }
 

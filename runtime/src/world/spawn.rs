@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::iter::Fuse;
 use core::ops::Range;
 
-use super::schema::{Bundle, Component, ComponentOp, Gives, Schema, Trigger};
-use super::{Blueprint, World};
+use super::schema::{BundleIn, Component, ComponentOp, Gives, Schema, Trigger};
+use super::{BlueprintIn, World};
 use crate::storage::NewRow;
 use crate::structure::{Location, TableId, TableRange};
 use crate::system::Skipped;
@@ -19,7 +19,7 @@ impl<S: Schema> World<S> {
     /// # Panics
     /// If the world already holds [`MAX_ENTITIES`]. [`reserve`](Self::reserve) tells of that beforehand.
     #[inline(always)]
-    pub fn spawn<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> B::Outcome<Id<B::Archetype>> {
+    pub fn spawn<B: BlueprintIn<S>>(&mut self, blueprint: B) -> B::Checked<Id<B::Bundle>> {
         if let Err(error) = blueprint.check(&self.structure) {
             return B::outcome(Err(error));
         }
@@ -34,10 +34,10 @@ impl<S: Schema> World<S> {
     /// # Panics
     /// If they would take the world past [`MAX_ENTITIES`].
     #[inline]
-    pub fn spawn_batch<B: Blueprint<Schema = S>>(
+    pub fn spawn_batch<B: BlueprintIn<S>>(
         &mut self,
         blueprints: impl IntoIterator<Item = B>,
-    ) -> B::Outcome<Vec<Id<B::Archetype>>> {
+    ) -> B::Checked<Vec<Id<B::Bundle>>> {
         if !B::CAN_FAIL {
             return B::outcome(Ok(B::spawn_all(self, blueprints.into_iter())));
         }
@@ -50,18 +50,15 @@ impl<S: Schema> World<S> {
     ///
     /// # Errors
     /// If they would be too many, or there is no memory for them.
-    pub fn reserve<A: Bundle<Schema = S>>(&mut self, additional: usize) -> Result<(), Error> {
-        self.reserve_in(S::INFO.archetype(A::KIND).tables, additional)
+    pub fn reserve<A: BundleIn<S>>(&mut self, additional: usize) -> Result<(), Error> {
+        self.reserve_in(S::INFO.archetype(A::ARCHETYPE).tables, additional)
     }
 
     #[inline(always)]
-    pub(super) fn build_all<B: Blueprint<Schema = S>>(
-        &mut self,
-        blueprints: impl Iterator<Item = B>,
-    ) -> Vec<Id<B::Archetype>> {
+    pub(super) fn build_all<B: BlueprintIn<S>>(&mut self, blueprints: impl Iterator<Item = B>) -> Vec<Id<B::Bundle>> {
         let expected = blueprints.size_hint().0;
         // Without the memory now, the tables try again as they grow.
-        if let Err(error @ Error::TooManyEntities { .. }) = self.reserve::<B::Archetype>(expected) {
+        if let Err(error @ Error::TooManyEntities { .. }) = self.reserve::<B::Bundle>(expected) {
             panic!("{error}");
         }
         self.change(|world| blueprints.map(|blueprint| world.build(blueprint)).collect())
@@ -69,8 +66,8 @@ impl<S: Schema> World<S> {
 
     /// Bare bundles all go to one table, so its columns can be filled first and the handles given out afterwards.
     #[inline]
-    pub(super) fn build_bundles<A: Bundle<Schema = S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
-        let info = S::INFO.archetype(A::KIND);
+    pub(super) fn build_bundles<A: BundleIn<S>>(&mut self, bundles: impl Iterator<Item = A>) -> Vec<Id<A>> {
+        let info = S::INFO.archetype(A::ARCHETYPE);
         let (expected, table) = (bundles.size_hint().0, info.tables.first());
         let may_run_out = expected > MAX_ENTITIES.saturating_sub(self.allocator.issued() as usize);
         if Self::has_observers(Trigger::Spawn)
@@ -83,15 +80,16 @@ impl<S: Schema> World<S> {
         }
         let (mut ids, first) = (Vec::new(), self.structure.rows(table).len());
         let mut filled = Filled { world: self, table, rows: 0, ids: &mut ids };
-        let bundles = push_rows(&mut *filled.world.stores, first..first + expected, &mut filled.rows, bundles);
+        let bundles =
+            push_rows::<S, A, _>(&mut *filled.world.stores, first..first + expected, &mut filled.rows, bundles);
         drop(filled);
         ids.extend(bundles.map(|bundle| self.build(bundle)));
         ids
     }
 
     #[inline(always)]
-    fn build<B: Blueprint<Schema = S>>(&mut self, blueprint: B) -> Id<B::Archetype> {
-        let upkeep = S::INFO.archetype(B::Archetype::KIND).upkeep;
+    fn build<B: BlueprintIn<S>>(&mut self, blueprint: B) -> Id<B::Bundle> {
+        let upkeep = S::INFO.archetype(B::Bundle::ARCHETYPE).upkeep;
         self.supply_blueprint(&blueprint);
         let (entity, at) = self.allocator.place_new(&mut self.structure, blueprint.table(), upkeep);
         self.fill(entity, at, blueprint, None);
@@ -100,45 +98,34 @@ impl<S: Schema> World<S> {
 
     /// Brings a reserved handle to life.
     #[inline(always)]
-    pub(crate) fn apply_spawn<B: Blueprint<Schema = S>>(
-        &mut self,
-        entity: Entity,
-        blueprint: B,
-        skipped: &mut Skipped,
-    ) {
+    pub(crate) fn apply_spawn<B: BlueprintIn<S>>(&mut self, entity: Entity, blueprint: B, skipped: &mut Skipped) {
         self.supply_blueprint(&blueprint);
-        let at = self.structure.place(entity, blueprint.table(), S::INFO.archetype(B::Archetype::KIND).upkeep);
+        let at = self.structure.place(entity, blueprint.table(), S::INFO.archetype(B::Bundle::ARCHETYPE).upkeep);
         self.fill(entity, at, blueprint, Some(skipped));
     }
 
     /// Puts the defaults in transit that a new entity's states need.
     #[inline(always)]
-    fn supply_blueprint<B: Blueprint<Schema = S>>(&mut self, blueprint: &B) {
+    fn supply_blueprint<B: BlueprintIn<S>>(&mut self, blueprint: &B) {
         let lacking = |partition| match B::state_in(blueprint, partition) {
             (state, Gives::Nothing) => Some(state),
             _ => None,
         };
-        if let Err(error) = self.supply_state_data(B::Archetype::KIND, None, lacking) {
+        if let Err(error) = self.supply_state_data(B::Bundle::ARCHETYPE, None, lacking) {
             unreachable!("a spawn that needs values does not build: {error}");
         }
     }
 
     #[inline(always)]
-    fn fill<B: Blueprint<Schema = S>>(
-        &mut self,
-        entity: Entity,
-        at: Location,
-        blueprint: B,
-        skipped: Option<&mut Skipped>,
-    ) {
+    fn fill<B: BlueprintIn<S>>(&mut self, entity: Entity, at: Location, blueprint: B, skipped: Option<&mut Skipped>) {
         if const { Self::HAS_STATE_DATA } {
             // Its flags say which data it keeps.
-            for data in S::INFO.archetype(B::Archetype::KIND).of_states {
+            for data in S::INFO.archetype(B::Bundle::ARCHETYPE).of_states {
                 self.structure.set_flag(at, data.partition.index(), B::state_in(&blueprint, data.partition).0);
             }
         }
         blueprint.fill(self, at, skipped);
-        self.drop_state_data(B::Archetype::KIND);
+        self.drop_state_data(B::Bundle::ARCHETYPE);
         self.announce(entity, at, Reason::Spawned);
     }
 
@@ -173,8 +160,8 @@ impl<S: Schema> World<S> {
 
 /// A function of its own, so that the compiler knows that no column lies within the stores or the count.
 #[inline(never)]
-fn push_rows<A: Bundle, I: Iterator<Item = A>>(
-    stores: &mut <A::Schema as Schema>::Stores,
+fn push_rows<S: Schema, A: BundleIn<S>, I: Iterator<Item = A>>(
+    stores: &mut S::Stores,
     rows: Range<usize>,
     pushed: &mut usize,
     bundles: I,
@@ -189,7 +176,7 @@ fn push_rows<A: Bundle, I: Iterator<Item = A>>(
         }
     }
 
-    let (table, mut count) = (A::Schema::INFO.archetype(A::KIND).tables.first(), Count(0, pushed));
+    let (table, mut count) = (S::INFO.archetype(A::ARCHETYPE).tables.first(), Count(0, pushed));
     let mut bundles = bundles.fuse();
     for row in rows {
         let Some(bundle) = bundles.next() else { break };
@@ -200,14 +187,14 @@ fn push_rows<A: Bundle, I: Iterator<Item = A>>(
 }
 
 /// Values at the end of a table's columns. Its drop makes entities of them, even if the batch's iterator panics.
-struct Filled<'a, A: Bundle> {
-    world: &'a mut World<A::Schema>,
+struct Filled<'a, S: Schema, A: BundleIn<S>> {
+    world: &'a mut World<S>,
     table: TableId,
     rows: usize,
     ids: &'a mut Vec<Id<A>>,
 }
 
-impl<A: Bundle> Drop for Filled<'_, A> {
+impl<S: Schema, A: BundleIn<S>> Drop for Filled<'_, S, A> {
     #[inline(always)]
     fn drop(&mut self) {
         *self.ids = self.world.allocator.place_all(&mut self.world.structure, self.table, self.rows);

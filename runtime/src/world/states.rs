@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::World;
 use super::carry::InTransit;
-use super::schema::{ArchetypeOp, Bundle, Gives, IntoState, Schema, State, StateStorage, Trigger};
+use super::schema::{ArchetypeOp, BundleIn, Gives, IntoState, Schema, StateIn, StateStorage, Trigger};
 use crate::storage::{Gap, Moves};
 use crate::structure::{Location, TableId};
 use crate::system::{MOST_WORDS, Words};
@@ -13,8 +13,8 @@ use crate::{Entity, Error, Kind, Reason};
 impl<S: Schema> World<S> {
     /// The entity's state in partition `P`, if it is alive and has the partition.
     #[inline]
-    pub fn state<P: State<Schema = S>>(&self, entity: impl Into<Entity>) -> Option<P> {
-        self.structure.state_of(self.structure.locate(entity.into())?.index)
+    pub fn state<P: StateIn<S>>(&self, entity: impl Into<Entity>) -> Option<P> {
+        self.structure.state_of::<S, P>(self.structure.locate(entity.into())?.index)
     }
 
     /// Moves an entity to a state. Values that come with the state replace any that the entity has; other data of the
@@ -40,7 +40,7 @@ impl<S: Schema> World<S> {
     ) -> Result<(), Error> {
         self.batch(
             entities,
-            |world, entity| world.structure.check_partition::<S>(entity, P::State::PARTITION).map(drop),
+            |world, entity| world.structure.check_partition::<S>(entity, P::State::KIND).map(drop),
             |world, batch| {
                 let mut mover = Mover::new(world);
                 batch.iter().for_each(|&entity| _ = mover.move_to(entity, Move::to(state.clone())));
@@ -94,7 +94,7 @@ impl<S: Schema> World<S> {
             type Output = ();
 
             #[inline(always)]
-            fn apply<A: Bundle<Schema = S>>(self) {
+            fn apply<A: BundleIn<S>>(self) {
                 A::move_rows(self.0, self.1);
             }
         }
@@ -139,7 +139,7 @@ pub(crate) struct Move<S: Schema, G> {
 impl<S: Schema> Move<S, ()> {
     #[inline(always)]
     fn to<D: IntoState<S>>(destination: D) -> Move<S, impl Give<S>> {
-        let (partition, state) = (D::State::PARTITION, destination.state().index() as u8);
+        let (partition, state) = (D::State::KIND, destination.state().index() as u8);
         let give = |to: &mut InTransit<'_, S::Stores>| {
             destination.unpack(to);
             !matches!(D::GIVES, Gives::Nothing)

@@ -27,23 +27,30 @@ impl<'a> Emitter<'a> {
 
     pub fn data(&self) -> TokenStream {
         let (model, types) = (self.model, Types { model: self.model, in_data: true });
-        let mut code = TokenStream::new();
+        let (mut imports, mut code) = (TokenStream::new(), TokenStream::new());
         let about = |component: &Component| if component.is_tag { "The {} tag." } else { "The {} component." };
-        code.extend(model.components.values().map(|it| item(types, &it.header, &it.data, about(it))));
-        code.extend(model.partitions.values().map(partition));
-        code.extend(model.archetypes.values().map(|it| archetype(types, it)));
-        code.extend(
-            model
-                .relations
-                .values()
-                .map(|it| item(types, &it.header, &it.data, "The {} relation, and the payload of one of its pairs.")),
-        );
-        code.extend(model.resources.values().map(|it| item(types, &it.header, &it.data, "The {} resource.")));
-        code.extend(model.events.values().map(|it| item(types, &it.header, &it.data, "The {} event.")));
-        code.extend(model.enums.values().map(|it| enumeration(types, it)));
-        code.extend(model.types.values().filter(|it| !it.is_item).map(|it| named_type(types, it)));
+        let mut add = |header: &Header, definition: &dyn Fn() -> TokenStream| match self.import(
+            header,
+            &quote!(data),
+            Name::camel,
+        ) {
+            Some(import) => imports.extend(import),
+            None => code.extend(definition()),
+        };
+        model.components.values().for_each(|it| add(&it.header, &|| item(types, &it.header, &it.data, about(it))));
+        model.partitions.values().for_each(|it| add(&it.header, &|| partition(it)));
+        model.archetypes.values().for_each(|it| add(&it.header, &|| archetype(types, it)));
+        let about = "The {} relation, and the payload of one of its pairs.";
+        model.relations.values().for_each(|it| add(&it.header, &|| item(types, &it.header, &it.data, about)));
+        model
+            .resources
+            .values()
+            .for_each(|it| add(&it.header, &|| item(types, &it.header, &it.data, "The {} resource.")));
+        model.events.values().for_each(|it| add(&it.header, &|| item(types, &it.header, &it.data, "The {} event.")));
+        model.enums.values().for_each(|it| add(&it.header, &|| enumeration(types, it)));
+        model.types.values().filter(|it| !it.is_item).for_each(|it| add(&it.header, &|| named_type(types, it)));
         code.extend(model.shared_defaults.iter().map(|it| types.shared_function(it)));
-        code
+        quote!(#imports #code)
     }
 }
 

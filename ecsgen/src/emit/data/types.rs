@@ -57,7 +57,7 @@ impl<'a> Types<'a> {
             Ty::Option(inner) => generic(quote!(Option), [self.ty(inner)]),
             Ty::Enum(id) => self.declared(&self.model.enums[*id].header),
             Ty::Named(id) => self.declared(&self.model.types[*id].header),
-            Ty::Glam(glam) => glam_type(glam),
+            Ty::Glam(glam) => glam.path.clone(),
             Ty::Opaque { path, arguments } if arguments.is_empty() => path.clone(),
             Ty::Opaque { path, arguments } => {
                 let arguments = arguments.iter().map(|argument| match argument {
@@ -282,13 +282,8 @@ fn generic(path: TokenStream, arguments: impl IntoIterator<Item = TokenStream>) 
     quote!(#path<#(#arguments),*>)
 }
 
-fn glam_type(glam: &Glam) -> TokenStream {
-    let name = format_ident!("{}", glam.name);
-    quote!(::glam::#name)
-}
-
 pub fn glam_from_array(glam: &Glam, array: &TokenStream) -> TokenStream {
-    let ty = glam_type(glam);
+    let ty = &glam.path;
     if glam.form == GlamForm::Matrix { quote!(#ty::from_cols_array(&#array)) } else { quote!(#ty::from_array(#array)) }
 }
 

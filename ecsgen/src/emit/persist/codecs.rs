@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::emit::data::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 use crate::emit::names::{Namer, type_of};
 use crate::emit::tokens::{field_value, number};
-use crate::model::{Body, Container, Enum, Field, Glam, Header, Name, Ty, TypeShape};
+use crate::model::{Body, Container, Enum, Field, Glam, Header, Name, NamedType, Ty, TypeShape};
 
 /// Names the codec of a type, and collects the implementations that this takes.
 pub struct Codecs<'a> {
@@ -18,8 +18,9 @@ pub struct Codecs<'a> {
     decodes: bool,
     /// By the codec's path.
     impls: BTreeMap<String, TokenStream>,
-    described: BTreeSet<&'a Name>,
-    glam: BTreeSet<&'a str>,
+    foreign: BTreeSet<Name>,
+    /// The marker of each of glam's types, by its path.
+    glam: BTreeMap<String, Ident>,
     /// The Rust type of each container that has a marker.
     containers: Vec<String>,
     pub has_user_types: bool,
@@ -33,8 +34,8 @@ struct Functions {
 
 impl<'a> Codecs<'a> {
     pub fn new(types: Types<'a>, decodes: bool) -> Self {
-        let (impls, described, glam) = Default::default();
-        Self { types, decodes, impls, described, glam, containers: Vec::new(), has_user_types: false }
+        let (impls, foreign, glam) = Default::default();
+        Self { types, decodes, impls, foreign, glam, containers: Vec::new(), has_user_types: false }
     }
 
     /// What a user's type needs in order to be checksummed.
@@ -69,20 +70,33 @@ impl<'a> Codecs<'a> {
         match body {
             Body::Unit => quote!(rt::Unit<#name>),
             Body::Extern { ty, .. } => self.of(ty),
-            Body::Fields(fields) => self.define(name, quote!(Self), body.types(), |this| {
-                this.structure(&quote!(Self), fields, Spelling::Snake)
-            }),
-            Body::Newtype { ty, .. } => self.newtype(name, ty),
+            Body::Fields(fields) => {
+                let (codec, path) = self.codec_of(header);
+                self.define(codec, path.clone(), body.types(), |this| this.structure(&path, fields, Spelling::Snake))
+            }
+            Body::Newtype { ty, .. } => self.newtype(header, ty),
         }
     }
 
-    fn newtype(&mut self, name: TokenStream, ty: &'a Ty) -> TokenStream {
-        self.define(name, quote!(Self), [ty], |this| {
+    /// The codec of a declared type, and how its impls name the type. This crate's own types are their own codecs.
+    fn codec_of(&mut self, header: &Header) -> (TokenStream, TokenStream) {
+        if header.origin.is_some() { self.marker_of(header) } else { (type_of(header), quote!(Self)) }
+    }
+
+    fn marker_of(&mut self, header: &Header) -> (TokenStream, TokenStream) {
+        let marker = header.name.camel();
+        self.foreign.insert(header.name.clone());
+        (quote!(foreign::#marker), type_of(header))
+    }
+
+    fn newtype(&mut self, header: &Header, ty: &'a Ty) -> TokenStream {
+        let (codec, path) = self.codec_of(header);
+        self.define(codec, path.clone(), [ty], |this| {
             let inner = this.of(ty);
             Functions {
                 encode: quote!(out.put::<#inner>(&value.0);),
                 shape: quote!(rt::Shape::of::<#inner>()),
-                decode: quote!(input.take::<#inner>().map(Self)),
+                decode: quote!(input.take::<#inner>().map(#path)),
             }
         })
     }
@@ -107,25 +121,32 @@ impl<'a> Codecs<'a> {
                 let inner = self.of(inner);
                 quote!(Option<#inner>)
             }
-            Ty::Enum(id) => self.define(name, quote!(Self), [ty], |this| this.enumeration(&types.model.enums[*id])),
-            Ty::Named(id) => match &types.model.types[*id].shape {
-                TypeShape::Alias(inner) => self.of(inner),
-                TypeShape::Newtype { ty: inner, .. } => self.newtype(name, inner),
-                TypeShape::Struct(fields) => {
-                    self.define(name, quote!(Self), [ty], |this| this.structure(&quote!(Self), fields, Spelling::Snake))
-                }
-                TypeShape::Described { fields, .. } => {
-                    let marker = &types.model.types[*id].header.name;
-                    self.described.insert(marker);
-                    let (marker, path) = (marker.camel(), name.clone());
-                    self.define(quote!(described::#marker), name, [ty], |this| {
-                        this.structure(&path, fields, Spelling::AsWritten)
-                    })
-                }
-            },
+            Ty::Enum(id) => {
+                let declared = &types.model.enums[*id];
+                let (codec, path) = self.codec_of(&declared.header);
+                self.define(codec, path.clone(), [ty], |this| this.enumeration(&path, declared))
+            }
+            Ty::Named(id) => {
+                let NamedType { header, shape, .. } = &types.model.types[*id];
+                let ((codec, path), fields, spelling) = match shape {
+                    TypeShape::Alias(inner) => return self.of(inner),
+                    TypeShape::Newtype { ty: inner, .. } => return self.newtype(header, inner),
+                    TypeShape::Struct(fields) => (self.codec_of(header), fields, Spelling::Snake),
+                    TypeShape::Described { fields, .. } => (self.marker_of(header), fields, Spelling::AsWritten),
+                };
+                self.define(codec, path.clone(), [ty], |this| this.structure(&path, fields, spelling))
+            }
             Ty::Glam(glam) => {
-                self.glam.insert(&glam.name);
-                let marker = format_ident!("{}", glam.name);
+                let marker = match self.glam.get(&glam.path.to_string()) {
+                    Some(marker) => marker.clone(),
+                    None => {
+                        let taken = Vec::from_iter(self.glam.values().map(Ident::to_string));
+                        let mut names =
+                            [glam.name.clone()].into_iter().chain((2..).map(|it| format!("{}Of{it}", glam.name)));
+                        format_ident!("{}", names.find(|name| !taken.contains(name)).unwrap_or_default())
+                    }
+                };
+                self.glam.insert(glam.path.to_string(), marker.clone());
                 self.define(quote!(math::#marker), name, [], |_| as_array(glam))
             }
             Ty::Opaque { .. } => {
@@ -206,7 +227,7 @@ impl<'a> Codecs<'a> {
         }
     }
 
-    fn enumeration(&mut self, declared: &'a Enum) -> Functions {
+    fn enumeration(&mut self, path: &TokenStream, declared: &'a Enum) -> Functions {
         let mut variants = Vec::from_iter(&declared.variants);
         variants.sort_by_key(|variant| &variant.header.name);
         let (mut writes, mut shapes, mut reads) = (Vec::new(), Vec::new(), Vec::new());
@@ -215,8 +236,8 @@ impl<'a> Codecs<'a> {
             let ((names, codecs, fields), was) = (self.fields(&variant.fields, Spelling::Snake), was(&variant.header));
             shapes.push(quote!(rt::Field::variant(#label, [#(#fields),*]) #was));
             if names.is_empty() {
-                writes.push(quote!(Self::#name => out.number(#position),));
-                reads.push(quote!(#position => Ok(Self::#name),));
+                writes.push(quote!(#path::#name => out.number(#position),));
+                reads.push(quote!(#position => Ok(#path::#name),));
                 continue;
             }
             let mut namer = Namer::new(&["out"]);
@@ -224,9 +245,9 @@ impl<'a> Codecs<'a> {
                 names.iter().map(|name| namer.fresh(name.to_string().trim_start_matches("r#"))).collect();
             let bindings = names.iter().zip(&locals).map(|(name, local)| field_value(name, local));
             writes.push(
-                quote!(Self::#name { #(#bindings),* } => { out.number(#position); #(out.put::<#codecs>(#locals);)* }),
+                quote!(#path::#name { #(#bindings),* } => { out.number(#position); #(out.put::<#codecs>(#locals);)* }),
             );
-            reads.push(quote!(#position => Ok(Self::#name { #(#names: input.take::<#codecs>()?),* }),));
+            reads.push(quote!(#position => Ok(#path::#name { #(#names: input.take::<#codecs>()?),* }),));
         }
         Functions {
             encode: quote!(match value { #(#writes)* }),
@@ -258,15 +279,14 @@ impl<'a> Codecs<'a> {
         let markers = |module: TokenStream, about: &str, names: Vec<_>| {
             (!names.is_empty()).then(|| quote!(#[doc = #about] mod #module { #(pub(super) struct #names;)* }))
         };
-        let described = self.described.iter().map(|name| name.camel()).collect();
-        let described =
-            markers(quote!(described), " The codecs of the game's structs whose fields the schema lists.", described);
-        let glam = self.glam.iter().map(|name| format_ident!("{name}")).collect();
+        let foreign = self.foreign.iter().map(Name::camel).collect();
+        let about = " The codecs of types whose fields the schema knows, and that are defined elsewhere.";
+        let (foreign, glam) = (markers(quote!(foreign), about, foreign), self.glam.into_values().collect());
         let (glam, impls) = (markers(quote!(math), " The codecs of glam's types.", glam), self.impls.into_values());
         let containers = (0..self.containers.len()).map(|position| format_ident!("Container{position}")).collect();
         let containers =
             markers(quote!(containers), " The codecs of standard containers of declared types.", containers);
-        quote!(#described #containers #glam #(#impls)*)
+        quote!(#foreign #containers #glam #(#impls)*)
     }
 }
 

@@ -76,7 +76,7 @@ fn within(types: Types, ty: &Ty, place: &Place) -> TokenStream {
     match ty {
         Ty::Scalar(_) | Ty::String | Ty::Glam(_) => quote!(),
         Ty::Entity => quote!(map.apply(#place);),
-        Ty::Id(_) => quote!(map.apply_typed(#place);),
+        Ty::Id(_) => quote!(map.apply_typed::<Self, _>(#place);),
         Ty::Array(inner, _) | Ty::Vec(inner) => in_item(inner, &|code| quote!(for item in #place { #code })),
         Ty::Option(inner) => in_item(inner, &|code| quote!(if let Some(item) = #place { #code })),
         Ty::Tuple(members) => members

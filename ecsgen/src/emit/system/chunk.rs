@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::super::modules::Generics;
 use super::super::names::Namer;
 use super::super::splits::lane_name;
 use super::super::tokens::{field_value, mutability, own_doc};
@@ -12,7 +13,7 @@ use super::terms::Bound;
 
 impl SystemEmitter<'_> {
     fn columns_type(&self, bound: &Bound) -> Ident {
-        format_ident!("{}Columns", self.model.components[bound.term.component].header.name.camel())
+        format_ident!("{}Columns", self.name_of(&self.model.components[bound.term.component].header).camel())
     }
 
     fn column_fields(bound: &Bound) -> Vec<Ident> {
@@ -41,17 +42,19 @@ impl SystemEmitter<'_> {
             structs.push(quote!(#about pub struct #name<'a> { #(#members,)* }));
             fields.push(quote!(#docs pub #field: #name<'a>));
         }
+        let Generics { declared, used, hidden, marker, .. } = &self.emitter.generics;
         quote! {
             #[doc = " Adjacent entities, at least one, as columns of one length."]
-            pub struct Chunk<'a> { #(#fields,)* run_: rt::Run<'a> }
-            impl<'a> Chunk<'a> {
+            pub struct Chunk<'a #declared> { #(#fields,)* #hidden run_: rt::Run<'a>, #marker }
+
+            impl<'a #declared> Chunk<'a #used> {
                 #[doc = " The number of entities."]
                 #[must_use]
                 #[allow(clippy::len_without_is_empty)]
                 pub fn len(&self) -> usize { self.run_.indices.len() }
                 #[doc = " Their handles, in the order of the columns."]
                 #[must_use]
-                pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity> + use<'a> {
+                pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity> + use<'a #used> {
                     self.run_.entities()
                 }
             }
@@ -100,12 +103,12 @@ impl SystemEmitter<'_> {
             Some(_) => (quote!(start), quote!(run.piece(start, end - start))),
             None => (quote!(0), quote!(run)),
         };
-        let user_call = self.call();
+        let (user_call, marker) = (self.call(), self.marker());
         let (start_shares, keep_shares) = (self.start_shares(), self.keep_shares(&first));
         let call = quote! {
             cx.rng.visit(indices[#first]);
             #start_shares
-            let e = Chunk { #(#fields,)* run_: #run };
+            let e = Chunk { #(#fields,)* run_: #run, #marker };
             #user_call
             #keep_shares
         };

@@ -4,10 +4,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::super::data::tuple;
+use super::super::modules::{Generics, Member};
 use super::super::names::type_of;
 use super::super::tokens::{field_value, mutability, own_doc};
 use super::SystemEmitter;
-use crate::model::{Access, ComponentId, Header, QueryId, Removable, Term};
+use crate::model::{Access, ComponentId, Name, QueryId, Removable, Term};
 use crate::plan::{Borrowed, LogSubject};
 
 struct Field {
@@ -24,14 +25,8 @@ impl Field {
         Self { name: format_ident!("{name}"), about: about.into(), ty, value, dry: None }
     }
 
-    fn named(header: &Header, about: &str, ty: TokenStream, value: TokenStream) -> Self {
-        Self {
-            name: header.name.snake(),
-            about: about.replace("{}", &format!("`{}`", header.name)),
-            ty,
-            value,
-            dry: None,
-        }
+    fn named(name: &Name, about: &str, ty: TokenStream, value: TokenStream) -> Self {
+        Self { name: name.snake(), about: about.replace("{}", &format!("`{name}`")), ty, value, dry: None }
     }
 
     fn declaration(&self) -> TokenStream {
@@ -47,11 +42,13 @@ impl Field {
 impl SystemEmitter<'_> {
     pub fn context_type(&self) -> TokenStream {
         let fields = self.context_fields(&[]).into_iter().map(|field| field.declaration());
-        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: rt::PhantomData<&'a ()>,));
+        let Generics { declared, marker, .. } = &self.emitter.generics;
+        let marker = if marker.is_empty() { &quote!(world_: rt::PhantomData<&'a ()>,) } else { marker };
+        let lifetime = (!self.system.has_commands).then_some(marker);
         let (removed, spawns) = (self.removed_type(), self.spawns_type());
         quote! {
             #[doc = " What the system has apart from its entities."]
-            pub struct Context<'a> { #(#fields,)* #lifetime }
+            pub struct Context<'a #declared> { #(#fields,)* #lifetime }
             #removed
             #spawns
         }
@@ -74,7 +71,7 @@ impl SystemEmitter<'_> {
 
     fn context_of(&self, fields: Vec<Field>) -> TokenStream {
         let fields = fields.iter().map(|field| field_value(&field.name, &field.value));
-        let lifetime = (!self.plan.has_commands).then(|| quote!(world_: rt::PhantomData));
+        let lifetime = (!self.system.has_commands).then(|| quote!(world_: rt::PhantomData));
         quote!(let mut cx = Context { #(#fields,)* #lifetime };)
     }
 
@@ -84,13 +81,17 @@ impl SystemEmitter<'_> {
             Field::built_in("time", "The time.", quote!(rt::Time), quote!(*time)),
             Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(state.streams.rng(seed))),
         ];
-        if self.plan.has_commands {
-            let strict = model.world.strict.then(|| quote!(strict::));
+        if self.system.has_commands {
+            let commands = match model.world.strict {
+                true if model.world.is_module => quote!(ModuleCommands),
+                true => quote!(strict::Commands),
+                false => quote!(Commands),
+            };
             let queue = if self.plan.threaded { quote!(queue) } else { quote!(&mut state.queue) };
-            let (ty, value) = match system.spawn.is_empty() {
-                true => (quote!(rt::#strict Commands<'a, Schema>), quote!(rt::Commands::new(#queue))),
-                false => (
-                    quote!(rt::#strict Commands<'a, Schema, Spawns>),
+            let (ty, value) = match system.spawns {
+                false => (quote!(rt::#commands<'a, Schema>), quote!(rt::Commands::new(#queue))),
+                true => (
+                    quote!(rt::#commands<'a, Schema, Spawns>),
                     quote!(rt::Commands::spawning(#queue, allocator, structure)),
                 ),
             };
@@ -109,16 +110,21 @@ impl SystemEmitter<'_> {
                     quote!(#name)
                 },
             );
-            fields.push(Field::named(header, "The {} resource.", quote!(&'a #mutable #ty), value));
+            fields.push(Field::named(self.name_of(header), "The {} resource.", quote!(&'a #mutable #ty), value));
         }
         fields.extend(system.locals.iter().map(|&id| {
             let (header, name) = (&model.locals[id].header, &self.loans.names[&Borrowed::Local(id)]);
             let ty = type_of(header);
-            Field::named(header, "The system's own {}.", quote!(&'a mut #ty), quote!(#name))
+            Field::named(self.name_of(header), "The system's own {}.", quote!(&'a mut #ty), quote!(#name))
         }));
         fields.extend(self.shares.iter().map(|share| {
             let header = &model.resources[share.resource].header;
-            Field::named(header, "This call's share of the {} resource.", type_of(header), share.identity.clone())
+            Field::named(
+                self.name_of(header),
+                "This call's share of the {} resource.",
+                type_of(header),
+                share.identity.clone(),
+            )
         }));
         fields.extend(system.queries.iter().map(|&id| self.query_field(id, own)));
         fields.extend(self.relation_fields());
@@ -143,7 +149,7 @@ impl SystemEmitter<'_> {
     fn removals(&self) -> Option<(&'static str, Vec<Field>)> {
         let field = |removable, about, value| {
             let (log, item) = (LogSubject::Removals(removable), self.emitter.log_item(LogSubject::Removals(removable)));
-            Field::named(self.emitter.log_owner(log), about, quote!(&'a [#item]), value)
+            Field::named(self.name_of(self.emitter.log_owner(log)), about, quote!(&'a [#item]), value)
         };
         let logs = self.system.removed.iter().map(|&removable| {
             let unread = &self.loans.unread[&LogSubject::Removals(removable)];
@@ -180,7 +186,7 @@ impl SystemEmitter<'_> {
         let (query, kind) =
             (self.emitter.query_type(id), if self.emitter.is_read_only(id) { quote!(Query) } else { quote!(QueryMut) });
         let value = quote!(rt::#kind::new(structure, [#(#left_out),*], #views));
-        Field::named(&named.header, "The {} query.", quote!(rt::#kind<'a, #query>), value)
+        Field::named(self.name_of(&named.header), "The {} query.", quote!(rt::#kind<'a, #query>), value)
     }
 
     fn relation_fields(&self) -> impl Iterator<Item = Field> {
@@ -194,7 +200,7 @@ impl SystemEmitter<'_> {
             };
             let header = &self.model.relations[id].header;
             Field::named(
-                header,
+                self.name_of(header),
                 "The {} relation.",
                 quote!(rt::#kind<'a, Schema, #ty>),
                 quote!(rt::#kind::new(#arguments)),
@@ -208,18 +214,21 @@ impl SystemEmitter<'_> {
             let (header, ty) = (&event.header, type_of(&event.header));
             Some(match (unread, self.loans.outboxes.get(&id)) {
                 (None, None) => return None,
-                (Some(unread), None) => {
-                    Field::named(header, "The {} events since the system last ran.", quote!(&'a [#ty]), quote!(#unread))
-                }
+                (Some(unread), None) => Field::named(
+                    self.name_of(header),
+                    "The {} events since the system last ran.",
+                    quote!(&'a [#ty]),
+                    quote!(#unread),
+                ),
                 (None, Some(outbox)) => Field::named(
-                    header,
+                    self.name_of(header),
                     "Sends {} events.",
                     quote!(rt::Sender<'a, #ty>),
                     quote!(rt::Sender::new(#outbox)),
                 )
                 .or_dry(quote!(rt::Sender::dry())),
                 (Some(unread), Some(outbox)) => Field::named(
-                    header,
+                    self.name_of(header),
                     "Receives and sends {} events.",
                     quote!(rt::Channel<'a, #ty>),
                     quote!(rt::Channel::new(#unread, #outbox)),
@@ -238,12 +247,17 @@ impl SystemEmitter<'_> {
     fn spawns_type(&self) -> Option<TokenStream> {
         let types = self.system.spawn.iter().map(|&id| self.emitter.archetype_type(id));
         let kinds = self.system.spawn.iter().map(|&id| self.emitter.archetype_kind(id));
-        (!self.system.spawn.is_empty()).then(|| {
+        let (of_impl, listed) = match self.model.world.is_module {
+            true => (&self.emitter.generics.of_impl, Member::Spawns.path(&self.system.header)),
+            false => (&quote!(), quote!(&[#(#kinds),*])),
+        };
+        let kind = if self.model.world.is_module { quote!(Schema::Archetype) } else { quote!(Archetype) };
+        self.system.spawns.then(|| {
             quote! {
                 #[doc = " Stands for the archetypes that the system may create."]
                 pub enum Spawns {}
-                impl rt::Spawns<Schema> for Spawns {
-                    const ARCHETYPES: &'static [Archetype] = &[#(#kinds),*];
+                impl #of_impl rt::Spawns<Schema> for Spawns {
+                    const ARCHETYPES: &'static [#kind] = #listed;
                 }
                 #(impl rt::MaySpawn<#types> for Spawns {})*
             }

@@ -18,7 +18,7 @@ impl SystemEmitter<'_> {
             is_narrower.then(|| quote!(TABLES.contains(at.table))).into_iter().chain(self.passes(0, &quote!(at)));
         let tests = Vec::from_iter(tests);
         let test = (!tests.is_empty()).then(|| quote!(if #(!#tests)||* { continue; }));
-        let note = (order == Order::ByRow && self.plan.has_commands).then(|| {
+        let note = (order == Order::ByRow && self.system.has_commands).then(|| {
             let words = self.plan.sides.iter().enumerate().flat_map(|(side, it)| {
                 (0..it.request.byte_words).map(number).map(move |word| (Self::of_side(side, "request"), word))
             });

@@ -8,7 +8,7 @@ use super::super::names::{Namer, type_of};
 use super::super::splits::part;
 use super::SystemEmitter;
 use super::terms::Column;
-use crate::model::{Access, Fold, ResourceId, Split};
+use crate::model::{Access, Fold, ResourceId, Split, System};
 use crate::plan::Borrowed;
 
 pub struct Share {
@@ -23,7 +23,12 @@ pub struct Share {
 }
 
 impl Share {
-    pub fn new(emitter: &Emitter, (resource, fold): (ResourceId, Fold), namer: &mut Namer) -> Option<Self> {
+    pub fn new(
+        emitter: &Emitter,
+        system: &System,
+        (resource, fold): (ResourceId, Fold),
+        namer: &mut Namer,
+    ) -> Option<Self> {
         let declared = &emitter.model.resources[resource];
         let (name, split) = (&declared.header.name, Split::of(emitter.model, &declared.data.body)?);
         let fold = match fold {
@@ -34,7 +39,13 @@ impl Share {
         let identity =
             emitter.assemble(&type_of(&declared.header), &split, &mut std::iter::repeat(quote!(#fold::IDENTITY)));
         let columns = Column::of_split(emitter, &split, &format!("{}_share", name.snake_text()), Access::Write, namer);
-        Some(Self { resource, field: name.snake(), identity, columns, fold })
+        Some(Self {
+            resource,
+            field: emitter.model.name_in(system.header.module(), &declared.header).snake(),
+            identity,
+            columns,
+            fold,
+        })
     }
 }
 

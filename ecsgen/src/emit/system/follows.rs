@@ -8,7 +8,7 @@ use super::super::names::Namer;
 use super::super::tokens::{field_value, own_doc};
 use super::SystemEmitter;
 use super::terms::Column;
-use crate::model::{Access, Follow, Split, identifier};
+use crate::model::{Access, Follow, Split, System, identifier};
 use crate::plan::{Loop, Route};
 
 /// A follow, with its names.
@@ -23,8 +23,8 @@ pub struct Followed {
 }
 
 impl Followed {
-    pub fn new(emitter: &Emitter, its_loop: &Loop, follow: Follow, namer: &mut Namer) -> Self {
-        let (model, text) = (emitter.model, emitter.model.field_of(follow));
+    pub fn new(emitter: &Emitter, system: &System, its_loop: &Loop, follow: Follow, namer: &mut Namer) -> Self {
+        let (model, text) = (emitter.model, emitter.model.field_of(system, follow));
         let body = &model.components[follow.component].data.body;
         let split = Split::of(model, body).filter(|_| its_loop.is_vectorized() && model.is_numbers(body));
         let split = split.filter(|_| its_loop.route_of(follow.handle) == Some(Route::Sliced));
@@ -64,8 +64,10 @@ impl SystemEmitter<'_> {
     pub fn pass_followed(&self, Followed { follow, field, local, split, columns }: &Followed) -> [TokenStream; 2] {
         let (Some(split), [Column { name: present, .. }, lanes @ ..]) = (split, &columns[..]) else {
             let (store, plain) = (self.store(follow.component), self.emitter.plan.layouts[follow.component].plain);
-            let (handle, unwrapped) =
-                (self.handle(*follow), (plain && self.model.world.strict).then(|| quote!(.as_deref().copied())));
+            let (handle, unwrapped) = (
+                self.handle(*follow),
+                (plain && self.emitter.is_strict(follow.component)).then(|| quote!(.as_deref().copied())),
+            );
             let value = quote!(#store.behind(structure, #handle) #unwrapped);
             let as_ref = plain.then(|| quote!(.as_ref()));
             return [quote!(let #local = #value;), field_value(field, &quote!(#local #as_ref))];

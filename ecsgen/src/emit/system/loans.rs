@@ -95,7 +95,7 @@ impl Emitter<'_> {
             };
             quote!(&#mutable parts.stores.#field)
         });
-        loans.chain((!self.model.systems[id].spawn.is_empty()).then(|| quote!(parts.allocator)))
+        loans.chain(self.model.systems[id].spawns.then(|| quote!(parts.allocator)))
     }
 }
 

@@ -21,12 +21,12 @@ mod visit;
 use std::cell::RefCell;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::names::Namer;
 use super::tokens::docs;
-use crate::model::{Model, System, SystemId, SystemKind};
+use crate::model::{Header, Model, Name, System, SystemId, SystemKind};
 use crate::plan::{Loop, Runner};
 use folds::Share;
 use follows::Followed;
@@ -44,7 +44,9 @@ const LOCALS: &[&str] = &[
 
 impl Emitter<'_> {
     pub fn systems(&self) -> TokenStream {
-        self.model.systems.ids().map(|id| SystemEmitter::new(self, id).module()).collect()
+        let systems =
+            self.model.systems.iter().filter(|(_, it)| !(self.model.world.is_module && it.header.origin.is_some()));
+        systems.map(|(id, _)| SystemEmitter::new(self, id).module()).collect()
     }
 }
 
@@ -72,8 +74,8 @@ impl<'a> SystemEmitter<'a> {
         });
         let terms = terms.collect();
         let loans = Loans::new(emitter, system, runner, &mut namer);
-        let shares = system.folds.iter().filter_map(|&fold| Share::new(emitter, fold, &mut namer)).collect();
-        let followed = system.follows.iter().map(|&it| Followed::new(emitter, plan, it, &mut namer)).collect();
+        let shares = system.folds.iter().filter_map(|&fold| Share::new(emitter, system, fold, &mut namer)).collect();
+        let followed = system.follows.iter().map(|&it| Followed::new(emitter, system, plan, it, &mut namer)).collect();
         Self { emitter, model, id, system, plan, runner, namer: RefCell::new(namer), loans, terms, shares, followed }
     }
 
@@ -82,15 +84,31 @@ impl<'a> SystemEmitter<'a> {
     }
 
     fn module(&self) -> TokenStream {
-        let code = match &self.system.kind {
-            SystemKind::Exclusive => {
+        let code = match (&self.system.kind, self.emitter.home_of(&self.system.header)) {
+            (SystemKind::Exclusive, _) if self.model.world.is_module => self.entry_point(),
+            _ if self.model.world.is_module => {
+                [self.row_types(), self.context_type(), self.entry_point()].into_iter().collect()
+            }
+            (SystemKind::Exclusive, _) => {
                 let call = self.call();
                 quote!(pub(in super::super) fn run(world: &mut rt::World<Schema>) { #call })
             }
-            _ => [self.constants(), self.row_types(), self.context_type(), self.functions()].into_iter().collect(),
+            (_, Some(home)) => {
+                let (name, constants, functions) =
+                    (self.system.header.declared_name().snake(), self.constants(), self.functions());
+                quote! {
+                    use #home::systems::#name::*;
+                    type Context<'a> = #home::systems::#name::Context<'a, Schema>;
+                    #constants
+                    #functions
+                }
+            }
+            (_, None) => {
+                [self.constants(), self.row_types(), self.context_type(), self.functions()].into_iter().collect()
+            }
         };
         let (name, docs) = (self.system.header.name.snake(), docs(&self.system.header, "The {} system."));
-        let folds = (!self.shares.is_empty()).then(|| {
+        let folds = (!self.shares.is_empty() && !self.model.world.is_module).then(|| {
             quote!(
                 use rt::Fold as _;
             )
@@ -108,7 +126,7 @@ impl<'a> SystemEmitter<'a> {
         };
         let (Loans { opening, closing, .. }, parameters) = (&self.loans, self.parameters(&self.runner.loans));
         let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed,));
-        let allocator = (!self.system.spawn.is_empty()).then(|| quote!(allocator: &mut rt::Allocator));
+        let allocator = self.system.spawns.then(|| quote!(allocator: &mut rt::Allocator));
         // Its stage then holds the loop for short tables, and calls out only for long ones.
         let inline = self.plan.has_vector_rows(self.system).then(|| quote!(#[inline]));
         quote! {
@@ -127,17 +145,43 @@ impl<'a> SystemEmitter<'a> {
         [self.share_out(), self.context(&[]), self.call()].into_iter().collect()
     }
 
+    /// The name of an item in the system's `Row` and `Context`, which are in the crate that declares the system.
+    fn name_of<'h>(&'h self, item: &'h Header) -> &'h Name {
+        self.model.name_in(self.system.header.module(), item)
+    }
+
+    /// The value of the field that a module's types have for their parameter, with its comma.
+    fn marker(&self) -> Option<TokenStream> {
+        self.system.header.origin.as_ref().map(|_| quote!(world_: rt::PhantomData,))
+    }
+
+    /// What a game calls of a module's system. Its function can so stay private, and is checked in its own crate.
+    fn entry_point(&self) -> TokenStream {
+        let parameters = match (&self.system.kind, self.system.kind.row_type().map(|row| format_ident!("{row}"))) {
+            (SystemKind::Exclusive, _) => quote!(world: &mut rt::World<Schema>),
+            (_, None) => quote!(cx: &mut Context<'_, Schema>),
+            (_, Some(row)) => quote!(e: #row<'_, Schema>, cx: &mut Context<'_, Schema>),
+        };
+        let call = self.call();
+        quote!(#[doc(hidden)] #[inline(always)] pub fn call<Schema: Host>(#parameters) { #call })
+    }
+
     /// The call of the user's function. The compiler shows this line if the function is missing or mistyped.
     fn call(&self) -> TokenStream {
-        let name = self.system.header.name.snake();
+        let (name, world) = (self.system.header.name.snake(), self.model.world.name.camel());
+        let (cx, generics, w) =
+            if self.model.world.is_module { (quote!(cx), "<W: Host>", "<W>") } else { (quote!(&mut cx), "", "") };
         let (arguments, parameters) = match (&self.system.kind, self.system.kind.row_type()) {
-            (SystemKind::Exclusive, _) => (quote!(world), format!("world: &mut {}", self.model.world.name.camel())),
-            (_, None) => (quote!(&mut cx), format!("cx: &mut {name}::Context")),
-            (_, Some(row)) => (quote!(e, &mut cx), format!("e: {name}::{row}, cx: &mut {name}::Context")),
+            (SystemKind::Exclusive, _) => (quote!(world), format!("world: &mut {world}{w}")),
+            (_, None) => (cx, format!("cx: &mut {name}::Context{w}")),
+            (_, Some(row)) => (quote!(e, #cx), format!("e: {name}::{row}{w}, cx: &mut {name}::Context{w}")),
         };
         let function = &self.system.function;
+        if self.system.header.origin.is_some() {
+            return quote!(#function::<Schema>(#arguments););
+        }
         let own_name = function.clone().into_iter().last().map(|word| word.to_string()).unwrap_or_default();
-        let hint = format!("Write `pub fn {own_name}({parameters})`, or run `ecsgen stubs`.");
+        let hint = format!("Write `pub fn {own_name}{generics}({parameters})`, or run `ecsgen stubs`.");
         quote!(#function(#arguments); trailing_comment!(#hint);)
     }
 }

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::super::filters::named_archetype;
+use super::super::modules::Generics;
 use super::super::names::type_of;
 use super::super::tokens::{number, own_doc};
 use super::SystemEmitter;
@@ -90,13 +91,14 @@ impl SystemEmitter<'_> {
                     );
                     quote!(#[doc = " Its payload."] pub payload: #ty,)
                 });
+                let Generics { declared, used, .. } = &self.emitter.generics;
                 quote! {
                     #[doc = " One pair."]
-                    pub struct Pair<'a> {
+                    pub struct Pair<'a #declared> {
                         #[doc = " Its source."]
-                        pub source: Source<'a>,
+                        pub source: Source<'a #used>,
                         #[doc = " Its target."]
-                        pub target: Target<'a>,
+                        pub target: Target<'a #used>,
                         #payload
                     }
                     #source
@@ -109,6 +111,7 @@ impl SystemEmitter<'_> {
     fn row_type(&self, side: usize, name: &str, about: &str, archetype: Option<ArchetypeId>) -> TokenStream {
         let (ty, about, its_side) = (format_ident!("{name}"), own_doc(about), &self.plan.sides[side]);
         let (mut fields, mut blends) = (Vec::new(), TokenStream::new());
+        let Generics { of_impl, declared, used, hidden, marker, .. } = &self.emitter.generics;
         for bound in &self.terms[side] {
             let held = reference(&bound.ty, bound.term.access, bound.plain);
             fields.push(self.emitter.term_field(bound.term, &bound.field, &held));
@@ -116,41 +119,57 @@ impl SystemEmitter<'_> {
         fields.extend(self.followed.iter().map(|followed| self.followed_field(followed)));
         for bound in self.terms[side].iter().filter(|bound| bound.blended) {
             let (blended, ty) = (self.blended_field(bound), &bound.ty);
-            fields.push(quote!(#blended: Option<#ty>));
+            fields.push(quote!(#hidden #blended: Option<#ty>));
             blends.extend(self.blended_method(bound));
         }
-        let (words, is_alive) = (number(its_side.request.words()), !self.system.observes_despawns());
-        fields.push(if is_alive { quote!(visit_: rt::Visit<'a, #words>) } else { quote!(visit_: rt::Seen<'a>) });
-        fields.extend(self.system.stage.is_none().then(|| quote!(reason_: rt::Reason)));
-        let boxes = self.boxes(side).map(|count| quote!(boxed_: &'a mut [rt::BoxedMove<Schema>; #count]));
-        let boxed = if boxes.is_some() { ", boxed_" } else { "" };
-        fields.extend(boxes);
+        let (is_alive, takes_requests) = (!self.system.observes_despawns(), self.runner.requests != Requests::None);
+        // A module cannot know which partitions its entities will have, nor so how many words their requests take.
+        let is_module = self.model.world.is_module;
+        let partitions = if is_module { self.model.partitions.ids().collect() } else { its_side.partitions.clone() };
+        let (words, listed) = (number(its_side.request.words()), Self::of_side(side, "PARTITIONS"));
+        let words = if is_module { quote!([u32]) } else { quote!([u32; #words]) };
+        fields.push(if is_alive {
+            quote!(#hidden visit_: rt::Visit<'a, #words>)
+        } else {
+            quote!(#hidden visit_: rt::Seen<'a>)
+        });
+        fields.extend(self.system.stage.is_none().then(|| quote!(#hidden reason_: rt::Reason)));
+        let moving = match self.boxes(side) {
+            _ if is_module && takes_requests => {
+                fields.push(quote!(#hidden partitions_: &'static [Schema::Partition]));
+                fields.push(quote!(#hidden boxed_: &'a mut [rt::BoxedMove<Schema>]));
+                ".partitions_, boxed_".to_owned()
+            }
+            Some(count) => {
+                fields.push(quote!(boxed_: &'a mut [rt::BoxedMove<Schema>; #count]));
+                format!("{listed}, boxed_")
+            }
+            None => listed.to_string(),
+        };
 
-        let (has_states, takes_requests) =
-            (is_alive && !its_side.partitions.is_empty(), self.runner.requests != Requests::None);
+        let has_states = is_alive && !partitions.is_empty();
         let methods = [
             (self.system.stage.is_none(), "reason".into()),
             (has_states, "state".into()),
             (takes_requests, "despawn".into()),
             (takes_requests && self.runner.is_interpolated[side], "skip_blending".into()),
-            (takes_requests && has_states, format!("move_to({}{boxed})", Self::of_side(side, "PARTITIONS"))),
+            (takes_requests && has_states, format!("move_to({moving})")),
         ];
         let methods = Vec::from_iter(methods.into_iter().filter(|(has, _)| *has).map(|(_, method)| method));
         let methods = self.emitter.row_methods(name, archetype, &methods);
-        let blends = (!blends.is_empty()).then(|| quote!(impl #ty<'_> { #blends }));
-        let partitions =
-            its_side.partitions.iter().filter(|_| has_states).map(|&id| type_of(&self.model.partitions[id].header));
+        let blends = (!blends.is_empty()).then(|| quote!(impl #of_impl #ty<'_ #used> { #blends }));
+        let partitions = partitions.iter().filter(|_| has_states).map(|&id| type_of(&self.model.partitions[id].header));
         quote! {
             #about
-            pub struct #ty<'a> { #(#fields,)* }
+            pub struct #ty<'a #declared> { #(#fields,)* #marker }
             #methods
             #blends
-            #(impl rt::HasPartition<#partitions> for #ty<'_> {})*
+            #(impl #of_impl rt::HasPartition<#partitions> for #ty<'_ #used> {})*
         }
     }
 
     pub fn blended_field(&self, bound: &Bound) -> Ident {
-        format_ident!("{}_blended_", self.model.components[bound.term.component].header.name.snake_text())
+        format_ident!("{}_blended_", self.name_of(&self.model.components[bound.term.component].header).snake_text())
     }
 
     fn blended_method(&self, bound: &Bound) -> TokenStream {

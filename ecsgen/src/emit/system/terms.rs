@@ -82,7 +82,7 @@ impl<'a> Bound<'a> {
         let has_flags = binding.tracked && binding.is_sliced() && !system.is_chunk();
         let changes = has_flags.then(|| namer.fresh(&format!("{text}_changes")));
         let present = (binding.passing == Passing::Fetched).then(|| namer.fresh(&format!("has_{text}")));
-        Self { binding, emitter, ty, field: name.snake(), local, columns, changes, present }
+        Self { binding, emitter, ty, field: emitter.field_in(&system.header, id), local, columns, changes, present }
     }
 
     /// The value in row `at` of the columns.
@@ -198,7 +198,8 @@ impl SystemEmitter<'_> {
 
     /// An `Option` of the entity's plain value, or of a reference to another.
     pub fn read(&self, bound: &Bound, at: &TokenStream) -> TokenStream {
-        let unwrapped = (bound.plain && self.model.world.strict).then(|| quote!(.as_deref().copied()));
+        let unwrapped =
+            (bound.plain && self.emitter.is_strict(bound.term.component)).then(|| quote!(.as_deref().copied()));
         let store = self.store(bound.term.component);
         quote!(#store.get(structure, #at) #unwrapped)
     }

@@ -184,13 +184,19 @@ impl SystemEmitter<'_> {
             steps.boxes.extend(quote!(cx.commands.queue_moves(#boxed);));
             fields.push(quote!(boxed_: &mut #boxed));
         }
+        let is_hosted = self.system.header.origin.is_some();
+        if is_hosted && self.runner.requests != Requests::None {
+            fields.extend(self.boxes(side).is_none().then(|| quote!(boxed_: &mut [])));
+            fields.push(quote!(partitions_: #partitions));
+        }
         if self.system.observes_despawns() {
             fields.push(quote!(visit_: rt::Seen::new(observed.entity)));
         } else {
             let zeros = vec![number(0); all_words.len()];
             steps.undo.extend((self.runner.requests != Requests::None).then(|| quote!(#request = [#(#zeros),*];)));
             steps.add(*is_outer, quote!(let mut #request = [#(#zeros),*];), quote!());
-            fields.push(quote!(visit_: rt::Visit::new(structure, #index, &mut #request)));
+            let any_words = is_hosted.then(|| quote!(::<[u32]>));
+            fields.push(quote!(visit_: rt::Visit #any_words::new(structure, #index, &mut #request)));
         }
         match self.runner.requests {
             Requests::None => {}
@@ -225,7 +231,8 @@ impl SystemEmitter<'_> {
             }
         }
         fields.extend(self.system.stage.is_none().then(|| quote!(reason_: observed.reason)));
-        quote!({ #(#fields),* })
+        let marker = self.marker();
+        quote!({ #(#fields,)* #marker })
     }
 
     pub fn requests(&self) -> TokenStream {

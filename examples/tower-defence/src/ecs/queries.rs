@@ -44,7 +44,7 @@ pub mod creeps {
         }
     }
 
-    rt::views!(read only Creeps: position, progress);
+    rt::views!(read only Creeps: Position, Progress);
 
     /// `near`, by `Position`.
     impl rt::Indexed<rt::Near> for super::Creeps {
@@ -111,5 +111,5 @@ pub mod obstacles {
         }
     }
 
-    rt::views!(read only Obstacles: position);
+    rt::views!(read only Obstacles: Position);
 }

@@ -33,6 +33,7 @@ pub struct Stores {
 rt::component!(BurnLeft in burn_left);
 
 impl rt::Stored<Schema> for data::BurnLeft {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::BurnLeft as usize;
@@ -45,6 +46,7 @@ impl rt::Stored<Schema> for data::BurnLeft {
 rt::component!(Decay in decay);
 
 impl rt::Stored<Schema> for data::Decay {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Decay as usize;
@@ -54,6 +56,7 @@ impl rt::Stored<Schema> for data::Decay {
 rt::component!(Fill in fill);
 
 impl rt::Stored<Schema> for data::Fill {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 6>;
     const INDEX: usize = Component::Fill as usize;
@@ -63,6 +66,7 @@ impl rt::Stored<Schema> for data::Fill {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
+    type Ref<'a> = Self;
     type Column = rt::Packed<tables::Health<'static>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Health as usize;
@@ -80,6 +84,7 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
+    type Ref<'a> = Self;
     type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 9>;
     const INDEX: usize = Component::Position as usize;
@@ -109,6 +114,7 @@ impl rt::Interpolated<Schema> for data::Position {
 rt::component!(Progress in progress);
 
 impl rt::Stored<Schema> for data::Progress {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Progress as usize;
@@ -118,6 +124,7 @@ impl rt::Stored<Schema> for data::Progress {
 rt::component!(SlowLeft in slow_left);
 
 impl rt::Stored<Schema> for data::SlowLeft {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::SlowLeft as usize;
@@ -130,6 +137,7 @@ impl rt::Stored<Schema> for data::SlowLeft {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Speed as usize;
@@ -139,6 +147,7 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Warhead in warhead);
 
 impl rt::Stored<Schema> for data::Warhead {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 7>;
     const INDEX: usize = Component::Warhead as usize;
@@ -148,6 +157,7 @@ impl rt::Stored<Schema> for data::Warhead {
 rt::component!(Weapon in weapon);
 
 impl rt::Stored<Schema> for data::Weapon {
+    type Ref<'a> = Self;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 9>;
     const INDEX: usize = Component::Weapon as usize;
@@ -200,16 +210,22 @@ impl rt::GoesOut<Schema> for data::Sound {
 
 rt::kind!(impl data::Chill { Warm, Slowed });
 
+impl rt::StateIn<Schema> for data::Chill {
+    const KIND: Partition = Partition::Chill;
+}
+
 impl rt::State for data::Chill {
     type Schema = Schema;
-    const PARTITION: Partition = Partition::Chill;
 }
 
 rt::kind!(impl data::Fire { Unlit, Burning });
 
+impl rt::StateIn<Schema> for data::Fire {
+    const KIND: Partition = Partition::Fire;
+}
+
 impl rt::State for data::Fire {
     type Schema = Schema;
-    const PARTITION: Partition = Partition::Fire;
 }
 
 impl rt::Partitions for Partition {

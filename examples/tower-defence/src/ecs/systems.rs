@@ -182,7 +182,7 @@ pub mod march {
         pub progress: &'a mut data::Progress,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -316,7 +316,7 @@ pub mod shoot {
         pub position: &'a data::Position,
         /// Its `Weapon`.
         pub weapon: &'a mut data::Weapon,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn, skip_blending);
@@ -419,7 +419,7 @@ pub mod home_in {
         pub warhead: &'a data::Warhead,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Source: entity, id(data::Projectile), despawn, skip_blending);
@@ -430,7 +430,7 @@ pub mod home_in {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Creep), state, despawn, skip_blending, move_to(TARGET_PARTITIONS));
@@ -573,7 +573,7 @@ pub mod burn {
         pub burn_left: &'a mut data::BurnLeft,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -719,7 +719,7 @@ pub mod thaw {
     pub struct Row<'a> {
         /// Its `SlowLeft`.
         pub slow_left: &'a mut data::SlowLeft,
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -841,7 +841,7 @@ pub mod follow_creep {
         pub position: &'a mut data::Position,
         /// Its `Fill`.
         pub fill: &'a mut data::Fill,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Source: entity, id(data::HealthBar), despawn, skip_blending);
@@ -852,7 +852,7 @@ pub mod follow_creep {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Creep), state, despawn, skip_blending, move_to(TARGET_PARTITIONS));
@@ -1093,7 +1093,7 @@ pub mod die {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -1195,7 +1195,7 @@ pub mod fizzle {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, id(data::Projectile), despawn, skip_blending);
@@ -1256,7 +1256,7 @@ pub mod rot {
     pub struct Row<'a> {
         /// Its `Decay`.
         pub decay: &'a mut data::Decay,
-        visit_: rt::Visit<'a, 1>,
+        visit_: rt::Visit<'a, [u32; 1]>,
     }
 
     rt::row_methods!(Row: entity, despawn, skip_blending);
@@ -1387,7 +1387,7 @@ pub mod catch_fire {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, 4>,
+        visit_: rt::Visit<'a, [u32; 4]>,
         reason_: rt::Reason,
     }
 

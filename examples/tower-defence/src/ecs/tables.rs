@@ -39,9 +39,9 @@ pub struct Corpse<'a, A: rt::Access = rt::Read> {
     pub decay: A::Slice<'a, data::Decay>,
 }
 
-impl rt::Bundle for data::Corpse {
+impl rt::BundleIn<schema::Schema> for data::Corpse {
     type Table<'a, A: rt::Access> = Corpse<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Corpse;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Corpse;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -58,7 +58,7 @@ impl rt::Bundle for data::Corpse {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.decay));
     }
 
@@ -82,9 +82,12 @@ impl rt::Bundle for data::Corpse {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Corpse {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CORPSE]);
+}
+
 impl rt::Archetype for data::Corpse {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CORPSE]);
 }
 
 /// A table of `Creep`, which has one for each state of `Chill` and `Fire`.
@@ -103,9 +106,9 @@ pub struct Creep<'a, A: rt::Access = rt::Read> {
     pub slow_left: ::core::option::Option<A::Slice<'a, data::SlowLeft>>,
 }
 
-impl rt::Bundle for data::Creep {
+impl rt::BundleIn<schema::Schema> for data::Creep {
     type Table<'a, A: rt::Access> = Creep<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Creep;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Creep;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -134,7 +137,7 @@ impl rt::Bundle for data::Creep {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
             to.visit(self.position),
             to.visit(self.progress),
@@ -179,9 +182,12 @@ impl rt::Bundle for data::Creep {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Creep {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREEP]);
+}
+
 impl rt::Archetype for data::Creep {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREEP]);
 }
 
 impl rt::HasPartition<data::Chill> for data::Creep {}
@@ -195,9 +201,9 @@ pub struct HealthBar<'a, A: rt::Access = rt::Read> {
     pub fill: A::Slice<'a, data::Fill>,
 }
 
-impl rt::Bundle for data::HealthBar {
+impl rt::BundleIn<schema::Schema> for data::HealthBar {
     type Table<'a, A: rt::Access> = HealthBar<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::HealthBar;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::HealthBar;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -214,7 +220,7 @@ impl rt::Bundle for data::HealthBar {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.fill));
     }
 
@@ -238,9 +244,12 @@ impl rt::Bundle for data::HealthBar {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::HealthBar {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[HEALTH_BAR]);
+}
+
 impl rt::Archetype for data::HealthBar {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[HEALTH_BAR]);
 }
 
 /// The table of `Projectile`.
@@ -251,9 +260,9 @@ pub struct Projectile<'a, A: rt::Access = rt::Read> {
     pub warhead: A::Slice<'a, data::Warhead>,
 }
 
-impl rt::Bundle for data::Projectile {
+impl rt::BundleIn<schema::Schema> for data::Projectile {
     type Table<'a, A: rt::Access> = Projectile<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Projectile;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Projectile;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -270,7 +279,7 @@ impl rt::Bundle for data::Projectile {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.warhead));
     }
 
@@ -294,9 +303,12 @@ impl rt::Bundle for data::Projectile {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Projectile {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PROJECTILE]);
+}
+
 impl rt::Archetype for data::Projectile {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PROJECTILE]);
 }
 
 /// The table of `Rock`.
@@ -305,9 +317,9 @@ pub struct Rock<'a, A: rt::Access = rt::Read> {
     pub position: Position<'a, A>,
 }
 
-impl rt::Bundle for data::Rock {
+impl rt::BundleIn<schema::Schema> for data::Rock {
     type Table<'a, A: rt::Access> = Rock<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Rock;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Rock;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -322,7 +334,7 @@ impl rt::Bundle for data::Rock {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position),);
     }
 
@@ -344,9 +356,12 @@ impl rt::Bundle for data::Rock {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Rock {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ROCK]);
+}
+
 impl rt::Archetype for data::Rock {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ROCK]);
 }
 
 /// The table of `Tower`.
@@ -357,9 +372,9 @@ pub struct Tower<'a, A: rt::Access = rt::Read> {
     pub weapon: A::Slice<'a, data::Weapon>,
 }
 
-impl rt::Bundle for data::Tower {
+impl rt::BundleIn<schema::Schema> for data::Tower {
     type Table<'a, A: rt::Access> = Tower<'a, A>;
-    const KIND: schema::Archetype = schema::Archetype::Tower;
+    const ARCHETYPE: schema::Archetype = schema::Archetype::Tower;
 
     #[inline(always)]
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
@@ -376,7 +391,7 @@ impl rt::Bundle for data::Tower {
     }
 
     #[inline(always)]
-    fn unpack(self, to: &mut impl rt::Visitor<Self::Schema>) {
+    fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (to.visit(self.position), to.visit(self.weapon));
     }
 
@@ -400,7 +415,10 @@ impl rt::Bundle for data::Tower {
     }
 }
 
+impl rt::ArchetypeIn<schema::Schema> for data::Tower {
+    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[TOWER]);
+}
+
 impl rt::Archetype for data::Tower {
     type Schema = schema::Schema;
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[TOWER]);
 }

@@ -2,15 +2,16 @@
 
 use alloc::string::{String, ToString};
 use core::fmt::{self, Write};
+use core::marker::PhantomData;
 
 use super::{Checked, Comparison, Mirror, Reflect, replace_with};
 use crate::inspect::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
-use crate::world::schema::{Archetype, Probe};
+use crate::world::schema::{ArchetypeIn, Probe};
 use crate::{Entity, Handle, Id};
 
-/// A type that is read whole and edited as text.
-pub trait Leaf: PartialEq + Sized + 'static {
+/// A type that is read whole and edited as text. A typed handle is one in schema `S`.
+pub trait Leaf<S = ()>: PartialEq + Sized + 'static {
     #[doc(hidden)]
     fn datum(&self) -> Datum;
     #[doc(hidden)]
@@ -68,7 +69,7 @@ impl Leaf for Entity {
     }
 }
 
-impl<A: Archetype> Leaf for Id<A> {
+impl<S, A: ArchetypeIn<S>> Leaf<S> for Id<A> {
     fn datum(&self) -> Datum {
         Datum::Entity(self.entity())
     }
@@ -80,9 +81,9 @@ impl<A: Archetype> Leaf for Id<A> {
     }
 }
 
-struct OfLeaf;
+struct OfLeaf<S>(PhantomData<fn() -> S>);
 
-impl<T: Leaf> Reflect<T> for OfLeaf {
+impl<S, T: Leaf<S>> Reflect<T> for OfLeaf<S> {
     fn read(&self, value: &T, path: &[Key], _: usize) -> Option<Datum> {
         path.is_empty().then(|| value.datum())
     }
@@ -169,12 +170,20 @@ impl<T> Reflect<T> for Opaque<T> {
 }
 
 impl<T: 'static> Mirror<T> {
-    /// That of a number, text or handle.
+    /// That of a number, text or untyped handle.
     pub fn leaf() -> Self
     where
         T: Leaf,
     {
-        Self::new(OfLeaf)
+        Self::leaf_in::<()>()
+    }
+
+    /// That of a typed handle, in schema `S`.
+    pub fn leaf_in<S: 'static>() -> Self
+    where
+        T: Leaf<S>,
+    {
+        Self::new(OfLeaf::<S>(PhantomData))
     }
 
     /// That of a type of the game's, with the traits that it happens to have.

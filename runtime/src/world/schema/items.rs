@@ -1,5 +1,5 @@
-//! What generated code says about each item. The traits take the schema as a parameter where the type may be the
-//! user's own, so that a foreign type can implement them and one type can serve two schemas.
+//! What generated code says about each item. The traits take the schema as a parameter, so that a type of the user's or
+//! of a module's can implement them and one type can serve two schemas.
 
 use super::{Abilities, Schema, Visitor};
 use crate::storage::{
@@ -90,23 +90,44 @@ pub trait Interpolated<S: Schema>: Component<S> + Copy {
     fn blend(from: &Self, to: &Self, alpha: f32) -> Self;
 }
 
-/// An archetype, abstract or not.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an archetype")]
-pub trait Archetype: Sized + 'static {
-    /// The schema that declares it.
-    type Schema: Schema;
-
+/// An archetype of schema `S`, abstract or not.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an archetype of this schema")]
+pub trait ArchetypeIn<S>: Sized + 'static {
     #[doc(hidden)]
     const TABLES: &'static TableSet;
 }
 
-type StoresOf<A> = <<A as Archetype>::Schema as Schema>::Stores;
+/// An archetype that a game declares, and which so belongs to one schema.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an archetype")]
+pub trait Archetype: ArchetypeIn<Self::Schema> {
+    /// The schema that declares it.
+    type Schema: Schema;
+}
 
-/// An archetype that is not abstract. Its struct holds the components of one new entity.
+/// Such an archetype that is not abstract.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an archetype that can be spawned")]
-pub trait Bundle: Archetype {
+pub trait Bundle: Archetype + BundleIn<Self::Schema> {
     /// Its variant in the enum of archetypes.
-    const KIND: <Self::Schema as Schema>::Archetype;
+    const KIND: <Self::Schema as Schema>::Archetype = Self::ARCHETYPE;
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Archetype + BundleIn<A::Schema>> Bundle for A {}
+
+/// The type of an archetype. Having no parameter, it lets the compiler tell blanket impls apart.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an archetype")]
+pub trait IsArchetype {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Archetype> IsArchetype for A {}
+
+/// An archetype of schema `S` that is not abstract. Its struct holds the components of one new entity.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an archetype that can be spawned")]
+pub trait BundleIn<S: Schema>: ArchetypeIn<S> + IsArchetype {
+    /// Its variant in the enum of archetypes.
+    const ARCHETYPE: S::Archetype;
+
     /// The columns of one of its tables. See [`World::tables_of`](crate::World::tables_of).
     type Table<'a, Lent: Access>;
 
@@ -115,28 +136,34 @@ pub trait Bundle: Archetype {
     const MAY_QUEUE: bool = true;
 
     #[doc(hidden)]
-    fn push_row(stores: &mut StoresOf<Self>, row: NewRow, bundle: Self);
+    fn push_row(stores: &mut S::Stores, row: NewRow, bundle: Self);
     #[doc(hidden)]
-    fn swap_remove_row(stores: &mut StoresOf<Self>, gap: Gap) -> Self;
+    fn swap_remove_row(stores: &mut S::Stores, gap: Gap) -> Self;
     /// Only an archetype with several tables has moves.
     #[doc(hidden)]
-    fn move_rows(_stores: &mut StoresOf<Self>, _moves: Moves<'_>) {}
+    fn move_rows(_stores: &mut S::Stores, _moves: Moves<'_>) {}
     #[doc(hidden)]
-    fn unpack(self, visitor: &mut impl Visitor<Self::Schema>);
+    fn unpack(self, visitor: &mut impl Visitor<S>);
     #[doc(hidden)]
-    fn read_table<'a>(stores: &'a StoresOf<Self>, run: Run<'_>) -> Self::Table<'a, Read>;
+    fn read_table<'a>(stores: &'a S::Stores, run: Run<'_>) -> Self::Table<'a, Read>;
     #[doc(hidden)]
-    fn write_table<'a>(stores: &'a mut StoresOf<Self>, run: Run<'_>) -> Self::Table<'a, Write>;
+    fn write_table<'a>(stores: &'a mut S::Stores, run: Run<'_>) -> Self::Table<'a, Write>;
 }
 
-/// The enum of one partition's states.
+/// The enum of a partition that a game declares.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a partition")]
-pub trait State: Kind {
+pub trait State: StateIn<Self::Schema> {
     /// The schema that declares it.
     type Schema: Schema;
     /// Its variant in the enum of partitions.
-    const PARTITION: <Self::Schema as Schema>::Partition;
+    const PARTITION: <Self::Schema as Schema>::Partition = Self::KIND;
+}
 
+/// The enum of the states of one of schema `S`'s partitions.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a partition of this schema")]
+pub trait StateIn<S: Schema>: Kind {
+    /// Its variant in the enum of partitions.
+    const KIND: S::Partition;
     /// Says which state has data without a default, if one has.
     #[doc(hidden)]
     const NEEDS_VALUES: Option<&'static str> = None;
@@ -147,7 +174,7 @@ pub trait State: Kind {
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a partition, or a state with its values")]
 pub trait IntoState<S: Schema>: Sized + 'static {
     /// The enum of the partition's states.
-    type State: State<Schema = S>;
+    type State: StateIn<S>;
 
     /// The state.
     fn state(&self) -> Self::State;
@@ -175,7 +202,7 @@ pub enum Gives {
     Values,
 }
 
-impl<P: State> IntoState<P::Schema> for P {
+impl<S: Schema, P: StateIn<S>> IntoState<S> for P {
     type State = P;
 
     const GIVES: Gives = match P::NEEDS_VALUES {

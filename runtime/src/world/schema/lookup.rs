@@ -1,7 +1,7 @@
 //! The structure, read in terms of a schema's types.
 
 use super::{
-    Cardinality, Component, ComponentOp, Relation, RelationInfo, RelationOp, Schema, State, StateStorage, Subject,
+    Cardinality, Component, ComponentOp, Relation, RelationInfo, RelationOp, Schema, StateIn, StateStorage, Subject,
 };
 use crate::storage::Marks;
 use crate::structure::{Graph, Items, Location, Structure, Table};
@@ -106,14 +106,14 @@ impl Structure {
 
     /// Whether it is in the state.
     #[inline(always)]
-    pub fn is_in<P: State>(&self, at: Location, state: P) -> bool {
-        self.state::<P::Schema>(at, P::PARTITION) == Some(state.index() as u8)
+    pub fn is_in<S: Schema, P: StateIn<S>>(&self, at: Location, state: P) -> bool {
+        self.state::<S>(at, P::KIND) == Some(state.index() as u8)
     }
 
     /// The state of the living entity with this index, if it has the partition.
     #[inline(always)]
-    pub fn state_of<P: State>(&self, index: u32) -> Option<P> {
-        P::ALL.get(usize::from(self.state::<P::Schema>(self.at(index), P::PARTITION)?)).copied()
+    pub fn state_of<S: Schema, P: StateIn<S>>(&self, index: u32) -> Option<P> {
+        P::ALL.get(usize::from(self.state::<S>(self.at(index), P::KIND)?)).copied()
     }
 
     #[inline(always)]

@@ -170,7 +170,7 @@ pub trait ArchetypeOp<S: Schema> {
     /// Its result.
     type Output;
     /// Does it.
-    fn apply<A: Bundle<Schema = S>>(self) -> Self::Output;
+    fn apply<A: BundleIn<S>>(self) -> Self::Output;
 }
 
 /// The same for a relation.

@@ -1,0 +1,94 @@
+//! Both sides of the seam between a module and a game.
+//!
+//! A module's crate has its types, and the `Row` and `Context` of each of its systems, generic over a schema that
+//! implements its `Host` trait. The game has all that depends on tables: the storage, the loops and that impl.
+
+mod host;
+mod hosting;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use crate::model::{ComponentId, Header, Name};
+
+/// What a module's `Host` has for one query or system, which only a game can fill in.
+#[derive(Clone, Copy)]
+pub enum Member {
+    Tables,
+    WholeTables,
+    Matches,
+    Stores,
+    Indexes,
+    Spawns,
+}
+
+impl Member {
+    /// No suffix ends in another, so no two members can have one name.
+    fn of(self, item: &Header) -> Ident {
+        let name = item.declared_name().snake_text();
+        match self {
+            Self::Tables => format_ident!("{}_TABLES", name.to_uppercase()),
+            Self::WholeTables => format_ident!("{}_IS_WHOLE", name.to_uppercase()),
+            Self::Indexes => format_ident!("{}_INDEXES", name.to_uppercase()),
+            Self::Spawns => format_ident!("{}_SPAWNS", name.to_uppercase()),
+            Self::Matches => format_ident!("{name}_matches"),
+            Self::Stores => format_ident!("{name}_stores"),
+        }
+    }
+
+    /// As the module's generic code reaches it.
+    pub fn path(self, item: &Header) -> TokenStream {
+        let name = self.of(item);
+        quote!(<Schema as Host>::#name)
+    }
+}
+
+/// The generics of a type whose rows or context a module declares for any schema. In a game they are empty.
+#[derive(Default)]
+pub struct Generics {
+    /// After `impl`.
+    pub of_impl: TokenStream,
+    /// After a lifetime, where a type is declared and where it is used.
+    pub declared: TokenStream,
+    pub used: TokenStream,
+    /// After the name of a type without a lifetime.
+    pub alone: TokenStream,
+    /// Ahead of a field that only generated code uses.
+    pub hidden: TokenStream,
+    /// The field that uses the parameter, with its comma.
+    pub marker: TokenStream,
+}
+
+impl Generics {
+    pub fn over_hosts() -> Self {
+        let hidden = quote!(#[doc(hidden)] pub);
+        Self {
+            of_impl: quote!(<Schema: Host>),
+            declared: quote!(, Schema: Host),
+            used: quote!(, Schema),
+            alone: quote!(<Schema>),
+            marker: quote!(#hidden world_: rt::PhantomData<fn() -> &'a Schema>,),
+            hidden,
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// The generated module of the crate that declares an item, unless that is the root.
+    pub fn home_of(&self, item: &Header) -> Option<TokenStream> {
+        item.module().map(|id| self.model.modules[id].generated())
+    }
+
+    /// Brings in an item from one of its module's files, under the name that it has here.
+    pub fn import(&self, item: &Header, file: &TokenStream, spell: fn(&Name) -> Ident) -> Option<TokenStream> {
+        let (home, there, here) = (self.home_of(item)?, spell(item.declared_name()), spell(&item.name));
+        let renaming = (there != here).then(|| quote!(as #here));
+        Some(quote!(pub use #home::#file::#there #renaming;))
+    }
+
+    /// The field for a component in a type that is generated for `owner`, in the owner's crate.
+    pub fn field_in(&self, owner: &Header, id: ComponentId) -> Ident {
+        self.model.name_in(owner.module(), &self.model.components[id].header).snake()
+    }
+}
