@@ -1,0 +1,9 @@
+//! Raiders.
+#![forbid(unsafe_code)]
+
+mod systems;
+
+/// What `ecs.toml` declares.
+pub mod ecs {
+    ecsgen_runtime::include_schema!("ecs");
+}
