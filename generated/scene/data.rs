@@ -4,10 +4,7 @@
 //! The types that the schema declares.
 
 use ::ecsgen_runtime::internal::prelude::*;
-pub use ::transforms::ecs::data::Global;
-pub use ::transforms::ecs::data::Local;
-pub use ::transforms::ecs::data::Placed;
-pub use ::transforms::ecs::data::ChildOf;
+pub use ::transforms::ecs::data::{Global, Local, Placed, ChildOf};
 
 /// The `Affliction` component.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]

@@ -120,9 +120,9 @@ pub mod spin {
 /// The `place_roots` system.
 pub mod place_roots {
     use super::super::prelude::*;
-    use ::transforms::ecs::systems::place_roots::*;
+    use ::transforms::ecs::systems::place_roots::{Context as AnyContext, *};
 
-    type Context<'a> = ::transforms::ecs::systems::place_roots::Context<'a, Schema>;
+    type Context<'a> = AnyContext<'a, Schema>;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
     const PARTITIONS: &[Partition] = &[];
@@ -196,9 +196,9 @@ pub mod place_roots {
 /// The `place_children` system.
 pub mod place_children {
     use super::super::prelude::*;
-    use ::transforms::ecs::systems::place_children::*;
+    use ::transforms::ecs::systems::place_children::{Context as AnyContext, *};
 
-    type Context<'a> = ::transforms::ecs::systems::place_children::Context<'a, Schema>;
+    type Context<'a> = AnyContext<'a, Schema>;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const PARTITIONS: &[Partition] = &[];

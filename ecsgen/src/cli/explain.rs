@@ -30,10 +30,12 @@ impl Arguments {
         let text = terminal::show(crate::with_schema(&self.schema, |model, _, _, diagnostics| {
             let entries = describe::entries(&Plan::new(model), self.name.as_deref());
             let Some(name) = &self.name else {
-                let world = format!("world {}: {}\n", model.world.name, describe::summary(model));
+                let subject =
+                    if model.world.is_module { "module".into() } else { format!("world {}", model.world.name) };
+                let world = format!("{subject}: {}\n", describe::summary(model));
                 return vec![world].into_iter().chain(entries.iter().map(Entry::to_text)).collect();
             };
-            let named = entries.iter().filter(|entry| entry.header.name.as_str() == name);
+            let named = entries.iter().filter(|entry| describe::is_called(model, entry.header, name));
             let texts: Vec<_> = named.map(Entry::to_text).collect();
             if texts.is_empty() {
                 let names = entries.iter().map(|entry| entry.header.name.as_str());

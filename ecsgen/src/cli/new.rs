@@ -16,11 +16,11 @@ The game depends on ecsgen's two crates, so say where they are with --path or --
 Examples:
   ecsgen new my-game --path ~/src/ecsgen
   ecsgen new my-game --path ~/src/ecsgen --window
+  ecsgen new my-game/combat --path ~/src/ecsgen --module
   ecsgen new my-game --git file:///srv/git/ecsgen";
 
-const TEMPLATES: [(&str, &str); 5] = [
+const GAME: [(&str, &str); 4] = [
     ("Cargo.toml", include_str!("../../templates/new/Cargo.toml.tera")),
-    (".gitignore", "/target\n"),
     ("build.rs", include_str!("../../templates/new/build.rs.tera")),
     ("ecs.toml", include_str!("../../templates/new/ecs.toml.tera")),
     ("src/systems.rs", include_str!("../../templates/new/systems.rs.tera")),
@@ -30,11 +30,21 @@ const WINDOW_MAIN: &str = include_str!("../../templates/new/window.rs.tera");
 /// The end of either.
 const TESTS: &str = include_str!("../../templates/new/tests.rs.tera");
 
+const MODULE: [(&str, &str); 7] = [
+    ("Cargo.toml", include_str!("../../templates/module/Cargo.toml.tera")),
+    ("build.rs", include_str!("../../templates/module/build.rs.tera")),
+    ("ecs.toml", include_str!("../../templates/module/ecs.toml.tera")),
+    ("src/lib.rs", include_str!("../../templates/module/lib.rs.tera")),
+    ("src/systems.rs", include_str!("../../templates/module/systems.rs.tera")),
+    ("tests/world.toml", include_str!("../../templates/module/world.toml.tera")),
+    ("tests/systems.rs", include_str!("../../templates/module/tests.rs.tera")),
+];
+
 /// The names that Cargo refuses for a program, and those of the crates that the game uses.
 const TAKEN_NAMES: &str = "alloc build core deps ecsgen ecsgen-runtime examples incremental proc-macro std test";
 const TAKEN_BY_WINDOW: &str = "ecsgen-inspector macroquad";
 
-/// Create a small game that runs as it stands
+/// Create a small game that runs as it stands, or a module
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -46,6 +56,9 @@ pub struct Arguments {
     /// Draw in a macroquad window, take keys, and open the inspector on F1
     #[arg(long)]
     window: bool,
+    /// Create a library of components and systems for games to use
+    #[arg(long, conflicts_with = "window")]
+    module: bool,
 }
 
 #[derive(Args)]
@@ -73,19 +86,34 @@ impl Arguments {
             context.insert("inspector", &self.origin.dependency("runtime/inspector").map_err(terminal::fail)?);
         }
         self.write(context).map_err(|error| terminal::fail(format!("cannot create `{shown}`: {error}")))?;
-        terminal::note(format!("created `{shown}`; `cargo run` there plays it, and ecs.toml is its schema"));
+        let next = if self.module { "src/lib.rs says how a game uses it" } else { "`cargo run` there plays it" };
+        terminal::note(format!("created `{shown}`; {next}, and ecs.toml is its schema"));
         Ok(())
     }
 
     fn write(&self, mut context: Context) -> io::Result<()> {
-        fs::create_dir_all(self.directory.join("src"))?;
-        context.insert("name", &package_name(&self.directory.canonicalize()?, self.window));
+        fs::create_dir_all(&self.directory)?;
+        context.insert("name", &self.package_name(&self.directory.canonicalize()?));
         let main = [if self.window { WINDOW_MAIN } else { TERMINAL_MAIN }, TESTS].concat();
-        for (name, template) in TEMPLATES.into_iter().chain([("src/main.rs", main.as_str())]) {
-            let text = Tera::one_off(template, &context, false).map_err(io::Error::other)?;
-            fs::write(self.directory.join(name), text)?;
+        let files = if self.module { MODULE.to_vec() } else { [&GAME[..], &[("src/main.rs", &main)]].concat() };
+        for (name, template) in files {
+            let path = self.directory.join(name);
+            fs::create_dir_all(path.with_file_name(""))?;
+            fs::write(path, Tera::one_off(template, &context, false).map_err(io::Error::other)?)?;
         }
+        fs::write(self.directory.join(".gitignore"), "/target\n")?;
         fs::write(self.directory.join("ecsgen.schema.json"), json_schema::text())
+    }
+
+    fn package_name(&self, directory: &Path) -> String {
+        let folder = directory.file_name().unwrap_or_default().to_string_lossy();
+        let name = folder.replace(|c: char| !c.is_ascii(), "").to_kebab_case();
+        let is_identifier = Name::new(&name.replace('-', "_")).is_some_and(|it| it.snake() == it.snake_text());
+        let mut taken = TAKEN_NAMES.split(' ').chain(TAKEN_BY_WINDOW.split(' ').filter(|_| self.window));
+        match is_identifier && !taken.any(|taken| taken == name) {
+            true => name,
+            false => format!("{}-{name}", if self.module { "module" } else { "game" }).trim_end_matches('-').to_owned(),
+        }
     }
 }
 
@@ -111,16 +139,5 @@ impl Origin {
         };
         // A JSON string is also a TOML one.
         Ok(format!("{key} = {}", serde_json::Value::String(value)))
-    }
-}
-
-fn package_name(directory: &Path, has_window: bool) -> String {
-    let folder = directory.file_name().unwrap_or_default().to_string_lossy();
-    let name = folder.replace(|c: char| !c.is_ascii(), "").to_kebab_case();
-    let is_identifier = Name::new(&name.replace('-', "_")).is_some_and(|it| it.snake() == it.snake_text());
-    let mut taken = TAKEN_NAMES.split(' ').chain(TAKEN_BY_WINDOW.split(' ').filter(|_| has_window));
-    match is_identifier && !taken.any(|taken| taken == name) {
-        true => name,
-        false => format!("game-{name}").trim_end_matches('-').to_owned(),
     }
 }

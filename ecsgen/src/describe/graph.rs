@@ -23,8 +23,9 @@ pub fn stages(model: &Model) -> Vec<Graph> {
     let graphs = model.stages.iter().filter_map(|(id, stage)| {
         let conflicts = StageConflicts::new(model, id);
         let first = conflicts.systems().next()?.index();
-        let nodes =
-            conflicts.systems().map(|id| Node { label: model.systems[id].header.name.to_string(), rounded: false });
+        let nodes = conflicts
+            .systems()
+            .map(|id| Node { label: model.qualified_name(&model.systems[id].header), rounded: false });
         let edges = conflicts.direct().into_iter();
         let edges = edges.map(|wait| (wait.earlier.index() - first, wait.later.index() - first, conflicts.label(wait)));
         let title = format!("{}, {}", stage.header.name, when(stage));

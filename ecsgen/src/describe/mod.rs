@@ -94,17 +94,31 @@ impl<'m> Entry<'m> {
 pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     let mut entries = items::entries(plan);
     entries.extend(systems::entries(plan, focus));
+    for entry in entries.iter_mut().filter(|entry| entry.header.origin.is_some()) {
+        entry.facts.insert(0, ("declared as", plan.model.qualified_name(entry.header)));
+    }
     entries.sort_by_key(|entry| entry.kind);
     entries
 }
 
+/// Whether a user can mean the item by this name.
+pub fn is_called(model: &Model, item: &Header, name: &str) -> bool {
+    item.name.as_str() == name || item.declared_name().as_str() == name || model.qualified_name(item) == name
+}
+
 pub fn summary(model: &Model) -> String {
+    let modules = joined(model.modules.values().map(|module| &module.name));
+    let modules = if modules.is_empty() { modules } else { format!("; uses {modules}") };
+    if model.world.is_module {
+        let systems = counted(model.systems.len(), "system");
+        return format!("{systems}, whose tables, layouts and loops depend on the game{modules}");
+    }
     let counts = [
         counted(model.archetypes.values().filter(|archetype| !archetype.is_abstract).count(), "archetype"),
         counted(model.tables.len(), "table"),
         counted(model.systems.len(), "system"),
     ];
-    format!("{}; {} per second", joined(counts), counted(model.world.tick_rate, "step"))
+    format!("{}; {} per second{modules}", joined(counts), counted(model.world.tick_rate, "step"))
 }
 
 fn joined(members: impl IntoIterator<Item = impl Display>) -> String {

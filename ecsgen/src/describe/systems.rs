@@ -2,10 +2,10 @@
 
 use super::items::tables;
 use super::schedule::{self, StageConflicts, Wait};
-use super::{Entry, Kind, joined};
+use super::{Entry, Kind, is_called, joined};
 use crate::model::{
-    Access, Body, ComponentId, Condition, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind, Trigger,
-    WatchKind,
+    Access, Body, ComponentId, Condition, Filter, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind,
+    Trigger, WatchKind,
 };
 use crate::plan::{Order, Plan, Route, Rows, Style, Tests};
 
@@ -48,7 +48,7 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
         let direct = conflicts.direct();
         for id in conflicts.systems() {
             let mut entry = system(plan, id);
-            let waits = match focus == Some(entry.header.name.as_str()) {
+            let waits = match focus.is_some_and(|name| is_called(model, entry.header, name)) {
                 true => conflicts.involving(id),
                 false => direct.iter().filter(|wait| wait.later == id).copied().collect(),
             };
@@ -187,9 +187,15 @@ fn condition(model: &Model, condition: &Condition) -> String {
 }
 
 fn matches(model: &Model, query: &Query, tests: &Tests) -> String {
-    let clauses = [("with", &tests.with), ("without", &tests.without), ("with any of", &tests.any)];
-    let clauses = clauses.into_iter().filter(|(_, filters)| !filters.is_empty());
-    let clauses =
-        clauses.map(|(word, filters)| format!("; {word} {}", joined(filters.iter().map(|&it| model.filter_name(it)))));
-    tables(model, &query.tables) + &clauses.collect::<String>()
+    let clauses = |[with, without, any]: [&[Filter]; 3]| {
+        let clauses = [("with", with), ("without", without), ("with any of", any)];
+        let names = |filters: &[Filter]| joined(filters.iter().map(|&it| model.filter_name(it)));
+        Vec::from_iter(clauses.iter().filter(|it| !it.1.is_empty()).map(|(word, it)| format!("{word} {}", names(it))))
+    };
+    if model.world.is_module {
+        let terms = query.terms.iter().filter(|term| !term.maybe).map(|term| Filter::Component(term.component));
+        let with = Vec::from_iter(terms.chain(query.with.iter().copied()));
+        return format!("any entity {}", clauses([&with, &query.without, &query.any]).join("; ")).trim_end().into();
+    }
+    [vec![tables(model, &query.tables)], clauses([&tests.with, &tests.without, &tests.any])].concat().join("; ")
 }

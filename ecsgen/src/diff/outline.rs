@@ -148,7 +148,8 @@ impl Outline {
             storage: it.storage,
         };
         Self {
-            saves: model.world.features.save,
+            // Any game that uses a module may save its items.
+            saves: model.world.features.save || model.world.is_module,
             components: saved_components.map(|it| item(&it.header, &it.data)).collect(),
             resources: saved_resources.map(|it| item(&it.header, &it.data)).chain(locals).collect(),
             events: received.into_iter().map(|&id| item(&model.events[id].header, &model.events[id].data)).collect(),

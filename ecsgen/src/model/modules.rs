@@ -52,6 +52,13 @@ impl Model {
         self.world.strict || item.origin.is_some()
     }
 
+    /// As any schema can write it: `module::Name` for a module's.
+    #[cfg(feature = "cli")]
+    pub fn qualified_name(&self, item: &Header) -> String {
+        let module = item.module().map(|id| format!("{}::", self.modules[id].name));
+        format!("{}{}", module.unwrap_or_default(), item.declared_name())
+    }
+
     /// The name of an item in the types that are generated for a module, or with `None` for the root.
     pub fn name_in<'a>(&'a self, module: Option<ModuleId>, item: &'a Header) -> &'a Name {
         module.and_then(|id| self.modules[id].names.get(&item.name)).unwrap_or(&item.name)

@@ -1,5 +1,6 @@
 //! What the author of a schema is told.
 
+use std::path::Path;
 use std::{env, fs};
 
 use crate::sandbox::{Sandbox, fixture, fixtures};
@@ -25,22 +26,32 @@ fn invalid_schemas_give_their_pinned_output() {
 }
 
 /// A file in `errors/` holds several schemas, divided by `# ---`. Each diagnostic is announced by a comment that ends
-/// its line and quotes part of the message or help.
+/// its line and quotes part of the message or help. The schemas of modules follow that of their game, each after a
+/// `# module NAME`.
 #[test]
 fn each_rule_is_reported_where_it_is_broken() {
     let mut mismatches = Vec::new();
     for path in fixtures("errors") {
         for schema in fs::read_to_string(&path).unwrap().split("# ---") {
-            let schema = format!("#{schema}");
-            let mut expected: Vec<(usize, &str, &str)> = Vec::new();
-            for (index, line) in schema.lines().enumerate() {
-                let notes = line.split(" # ").skip(1).filter_map(|note| note.split_once(": "));
-                expected.extend(notes.map(|(severity, text)| (index + 1, severity, text)));
+            let (schema, mut expected) = (format!("#{schema}"), Vec::new());
+            let (game, modules) = schema.split_at(schema.find("# module ").unwrap_or(schema.len()));
+            let (sandbox, mut files) = (Sandbox::with(game), vec![("", game)]);
+            for (name, text) in modules.split("# module ").filter_map(|module| module.split_once('\n')) {
+                sandbox.add_module(name, text);
+                files.push((name, text));
             }
-            for found in Sandbox::with(&schema).diagnostics() {
+            for (module, text) in files {
+                for (index, line) in text.lines().enumerate() {
+                    let notes = line.split(" # ").skip(1).filter_map(|note| note.split_once(": "));
+                    expected.extend(notes.map(|(severity, text)| (module, index + 1, severity, text)));
+                }
+            }
+            for found in sandbox.diagnostics() {
                 let said = format!("{} {}", found["message"].as_str().unwrap(), found["help"].as_str().unwrap_or(""));
-                let is_match = |&(line, severity, text): &(usize, &str, &str)| {
-                    found["location"]["line"] == line && found["severity"] == severity && said.contains(text)
+                let folder = Path::new(found["location"]["file"].as_str().unwrap_or("")).iter().nth_back(1);
+                let is_match = |&(module, line, severity, text): &(&str, usize, &str, &str)| {
+                    let is_there = folder.unwrap_or_default() == module && found["location"]["line"] == line;
+                    is_there && found["severity"] == severity && said.contains(text)
                 };
                 match expected.iter().position(is_match) {
                     Some(position) => drop(expected.remove(position)),

@@ -10,6 +10,7 @@ mod diff;
 mod files;
 mod first_game;
 mod limits;
+mod modules;
 mod output;
 mod sandbox;
 mod scratch;

@@ -65,6 +65,14 @@ impl Sandbox {
         sandbox
     }
 
+    /// Adds a package with this schema to the sandbox's workspace, for commands to find. It is never compiled.
+    pub fn add_module(&self, name: &str, schema: &str) {
+        self.write("Cargo.toml", "workspace = { members = ['modules/*'], resolver = '3' }");
+        self.write(&format!("modules/{name}/Cargo.toml"), format!("package = {{ name = '{name}', edition = '2024' }}"));
+        self.write(&format!("modules/{name}/src/lib.rs"), "");
+        self.write(&format!("modules/{name}/ecs.toml"), schema);
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

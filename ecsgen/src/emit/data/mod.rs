@@ -5,12 +5,15 @@ mod floats;
 mod traits;
 mod types;
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
 use super::Emitter;
+use super::modules::renamed;
 use super::persist::aliases::aliases;
 use super::print::type_text;
 use super::tokens::{docs, own_doc, verbatim};
@@ -27,14 +30,10 @@ impl<'a> Emitter<'a> {
 
     pub fn data(&self) -> TokenStream {
         let (model, types) = (self.model, Types { model: self.model, in_data: true });
-        let (mut imports, mut code) = (TokenStream::new(), TokenStream::new());
+        let (mut imported, mut code) = (BTreeMap::<_, Vec<_>>::new(), TokenStream::new());
         let about = |component: &Component| if component.is_tag { "The {} tag." } else { "The {} component." };
-        let mut add = |header: &Header, definition: &dyn Fn() -> TokenStream| match self.import(
-            header,
-            &quote!(data),
-            Name::camel,
-        ) {
-            Some(import) => imports.extend(import),
+        let mut add = |header: &Header, definition: &dyn Fn() -> TokenStream| match header.module() {
+            Some(module) => imported.entry(module).or_default().push(renamed(header, Name::camel)),
             None => code.extend(definition()),
         };
         model.components.values().for_each(|it| add(&it.header, &|| item(types, &it.header, &it.data, about(it))));
@@ -50,7 +49,8 @@ impl<'a> Emitter<'a> {
         model.enums.values().for_each(|it| add(&it.header, &|| enumeration(types, it)));
         model.types.values().filter(|it| !it.is_item).for_each(|it| add(&it.header, &|| named_type(types, it)));
         code.extend(model.shared_defaults.iter().map(|it| types.shared_function(it)));
-        quote!(#imports #code)
+        let (homes, names) = (imported.keys().map(|&id| model.modules[id].generated()), imported.values());
+        quote!(#(pub use #homes::data::{#(#names),*};)* #code)
     }
 }
 

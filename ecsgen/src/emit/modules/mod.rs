@@ -74,6 +74,12 @@ impl Generics {
     }
 }
 
+/// The end of a `use` of a module's item.
+pub fn renamed(item: &Header, spell: fn(&Name) -> Ident) -> TokenStream {
+    let (there, here) = (spell(item.declared_name()), spell(&item.name));
+    if there == here { quote!(#here) } else { quote!(#there as #here) }
+}
+
 impl Emitter<'_> {
     /// The generated module of the crate that declares an item, unless that is the root.
     pub fn home_of(&self, item: &Header) -> Option<TokenStream> {
@@ -82,9 +88,8 @@ impl Emitter<'_> {
 
     /// Brings in an item from one of its module's files, under the name that it has here.
     pub fn import(&self, item: &Header, file: &TokenStream, spell: fn(&Name) -> Ident) -> Option<TokenStream> {
-        let (home, there, here) = (self.home_of(item)?, spell(item.declared_name()), spell(&item.name));
-        let renaming = (there != here).then(|| quote!(as #here));
-        Some(quote!(pub use #home::#file::#there #renaming;))
+        let (home, name) = (self.home_of(item)?, renamed(item, spell));
+        Some(quote!(pub use #home::#file::#name;))
     }
 
     /// The field for a component in a type that is generated for `owner`, in the owner's crate.

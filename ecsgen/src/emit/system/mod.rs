@@ -97,8 +97,8 @@ impl<'a> SystemEmitter<'a> {
                 let (name, constants, functions) =
                     (self.system.header.declared_name().snake(), self.constants(), self.functions());
                 quote! {
-                    use #home::systems::#name::*;
-                    type Context<'a> = #home::systems::#name::Context<'a, Schema>;
+                    use #home::systems::#name::{Context as AnyContext, *};
+                    type Context<'a> = AnyContext<'a, Schema>;
                     #constants
                     #functions
                 }

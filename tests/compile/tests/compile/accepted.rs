@@ -1,29 +1,37 @@
 //! Whatever `ecsgen check` accepts compiles with its stubs, with no warning, and ticks.
 //!
-//! `RANDOM_SCHEMAS` sets how many random schemas are tried, and `RANDOM_SEED` where their seeds start.
+//! `RANDOM_SCHEMAS` sets how many random games are tried, and half as many modules; `RANDOM_SEED` sets where their
+//! seeds start.
 
 use std::collections::BTreeSet;
 
 use crate::package::{Package, text};
-use crate::random_schema::RandomSchema;
+use crate::random_schema::{RandomSchema, SchemaKind};
+
+const LINTS: &str = "#![forbid(unsafe_code)]\n#![deny(warnings)]\n";
+const USER: &str = include_str!("../../game/user.rs");
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
 }
 
-/// Takes out the lines that `check` points at, until it accepts the rest.
-fn prune(package: &Package, path: &str, lines: &mut Vec<String>) {
+/// Takes out the lines that `check` points at, until it accepts the rest. The first file is the root.
+fn prune(package: &Package, files: &mut [(&str, &mut Vec<String>)]) {
     loop {
-        package.write(path, &lines.join("\n"));
-        let output = package.try_ecsgen(&format!("check {path} --package blank"));
+        files.iter().for_each(|(path, lines)| package.write(path, &lines.join("\n")));
+        let output = package.try_ecsgen(&format!("check {}", files[0].0));
         if output.status.success() {
             return;
         }
         let report = format!("\n{}", text(&output.stderr));
-        let line = |error: &str| error.split_once(".toml:")?.1.split(':').next()?.parse::<usize>().ok();
-        let faulty = BTreeSet::from_iter(report.split("\nerror").skip(1).filter_map(line));
-        assert!(output.status.code() == Some(1) && !faulty.is_empty(), "{path}: {report}");
-        faulty.iter().rev().for_each(|line| _ = lines.remove(line - 1));
+        let place = |error: &str| {
+            let (file, rest) = error.split_once(".toml:")?;
+            let file = files.iter().position(|(path, _)| format!("{file}.toml").ends_with(path))?;
+            Some((file, rest.split(':').next()?.parse::<usize>().ok()?))
+        };
+        let faulty = BTreeSet::from_iter(report.split("\nerror").skip(1).filter_map(place));
+        assert!(output.status.code() == Some(1) && !faulty.is_empty(), "{}: {report}", files[0].0);
+        faulty.iter().rev().for_each(|&(file, line)| _ = files[file].1.remove(line - 1));
     }
 }
 
@@ -53,29 +61,55 @@ fn names_that_generated_code_also_uses_and_watched_enums_compile() {
     assert!(output.status.success(), "{}", text(&output.stderr));
 }
 
-#[test]
-fn random_schemas_compile_and_tick() {
-    let package = Package::new("accepted");
+/// Builds and runs a game for each seed. `write` puts its code in `src/game{seed}`, and returns its stubs.
+fn play(name: &str, count: u64, write: impl Fn(&Package, u64) -> String) {
+    let package = Package::new(name);
     package.write("blank/Cargo.toml", "");
-    package.write("src/user.rs", include_str!("../../game/user.rs"));
-    let (first, count) = (setting("RANDOM_SEED", 0), setting("RANDOM_SCHEMAS", 4));
+    package.write("src/user.rs", USER);
+    package.write("src/main.rs", "");
+    let first = setting("RANDOM_SEED", 0);
     let (mut modules, mut calls, mut systems) = (String::new(), String::new(), 0);
     for seed in first..first + count {
-        let (game, mut schema) = (format!("game{seed}"), RandomSchema::new(seed));
-        let path = format!("src/{game}/ecs.toml");
-        prune(&package, &path, &mut schema.lines);
-        package.ecsgen(&format!("generate {path} --out src/{game}/ecs"));
-        let stubs = package.ecsgen(&format!("stubs {path} --ecs crate::{game}::ecs --package blank"));
-        systems += stubs.matches("pub fn").count() as u64;
-        package.write(&format!("src/{game}/systems.rs"), &stubs);
-        package.write(&format!("src/{game}/mod.rs"), &schema.driver());
-        modules += &format!("mod {game};\n");
-        calls += &format!("println!(\"{game}\");\n{game}::play();\n");
+        systems += write(&package, seed).matches("pub fn").count() as u64;
+        modules += &format!("mod game{seed};\n");
+        calls += &format!("println!(\"game{seed}\");\ngame{seed}::play();\n");
     }
     assert!(systems >= 8 * count, "only {systems} systems are left");
-    let main =
-        format!("#![forbid(unsafe_code)]\n#![deny(warnings)]\npub mod user;\n{modules}fn main() {{\n{calls}}}\n");
-    package.write("src/main.rs", &main);
+    package.write("src/main.rs", &format!("{LINTS}pub mod user;\n{modules}fn main() {{\n{calls}}}\n"));
     let output = package.cargo("run");
     assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
+}
+
+#[test]
+fn random_schemas_compile_and_tick() {
+    play("accepted", setting("RANDOM_SCHEMAS", 4), |package, seed| {
+        let (game, mut schema) = (format!("game{seed}"), RandomSchema::new(seed, SchemaKind::Game));
+        let path = format!("src/{game}/ecs.toml");
+        prune(package, &mut [(&path, &mut schema.lines)]);
+        package.ecsgen(&format!("generate {path} --out src/{game}/ecs"));
+        let stubs = package.ecsgen(&format!("stubs {path} --ecs crate::{game}::ecs --package blank"));
+        package.write(&format!("src/{game}/systems.rs"), &stubs);
+        package.write(&format!("src/{game}/mod.rs"), &schema.driver());
+        stubs
+    });
+}
+
+#[test]
+fn random_modules_compile_and_tick_in_a_game() {
+    play("hosting", setting("RANDOM_SCHEMAS", 4).div_ceil(2), |package, seed| {
+        let (module, mut schema) = (format!("module{seed}"), RandomSchema::new(seed, SchemaKind::Module));
+        let (path, game_path) = (format!("{module}/ecs.toml"), format!("src/game{seed}/ecs.toml"));
+        package.add_library(&module);
+        package.write(&format!("{module}/src/lib.rs"), &format!("{LINTS}pub mod ecs;\nmod systems;\npub mod user;\n"));
+        package.write(&format!("{module}/src/user.rs"), USER);
+        prune(package, &mut [(&path, &mut schema.lines)]);
+        prune(package, &mut [(&game_path, &mut schema.host(&module)), (&path, &mut schema.lines)]);
+
+        package.ecsgen(&format!("generate {path} --out {module}/src/ecs"));
+        let stubs = package.ecsgen(&format!("stubs {path} --package blank"));
+        package.write(&format!("{module}/src/systems.rs"), &stubs);
+        package.ecsgen(&format!("generate {game_path} --out src/game{seed}/ecs"));
+        package.write(&format!("src/game{seed}/mod.rs"), &schema.driver());
+        stubs
+    });
 }

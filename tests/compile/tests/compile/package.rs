@@ -10,35 +10,43 @@ pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
+const WORKSPACE: &str = "[workspace]\n[profile.dev]\ndebug = false\nincremental = false\n";
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn manifest(name: &str) -> String {
+    let runtime = checkout().join("runtime");
+    format!(
+        r#"
+        [package]
+        name = "{name}"
+        edition = "2024"
+
+        [dependencies]
+        ecsgen-runtime = {{ path = {runtime:?}, features = ["inspect", "parallel", "serde"] }}
+        glam = "0.30"
+        serde = {{ version = "1", features = ["derive"] }}
+        "#
+    )
+}
+
 impl Package {
     pub fn new(name: &str) -> Self {
         let package = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
         if package.0.exists() {
             fs::remove_dir_all(&package.0).unwrap();
         }
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let runtime = root.join("runtime");
-        let manifest = format!(
-            r#"
-            [package]
-            name = "{name}"
-            edition = "2024"
-
-            [workspace]
-
-            [dependencies]
-            ecsgen-runtime = {{ path = {runtime:?}, features = ["inspect", "parallel", "serde"] }}
-            glam = "0.30"
-            serde = {{ version = "1", features = ["derive"] }}
-
-            [profile.dev]
-            debug = false
-            incremental = false
-            "#
-        );
-        package.write("Cargo.toml", &manifest);
-        fs::copy(root.join("Cargo.lock"), package.0.join("Cargo.lock")).unwrap();
+        package.write("Cargo.toml", &format!("{WORKSPACE}{}", manifest(name)));
+        fs::copy(checkout().join("Cargo.lock"), package.0.join("Cargo.lock")).unwrap();
         package
+    }
+
+    /// Makes the library in the folder `name` a dependency.
+    pub fn add_library(&self, name: &str) {
+        self.write(&format!("{name}/Cargo.toml"), &manifest(name));
+        self.write("Cargo.toml", &format!("{}{name}.path = '{name}'\n", self.read("Cargo.toml")));
     }
 
     pub fn write(&self, path: &str, contents: &str) {

@@ -15,8 +15,15 @@ const SYSTEM_NAMES: &str = "move loop run rows world parts due wave observers sy
 const PLAIN_TYPES: &str = "f32;f32;f32;f64;u8;i32;u64;usize;i128;bool;char;Option<Entity>;Option<f32>;[f32; 3];\
     [f32; 40];[[u8; 2]; 3];(f32, bool);(u8,);glam::Vec3;glam::Quat;glam::Mat4;glam::IVec2;[glam::Vec2; 2]";
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum SchemaKind {
+    Game,
+    Module,
+}
+
 pub struct RandomSchema {
     pub lines: Vec<String>,
+    kind: SchemaKind,
     rng: Rng,
     states_have_defaults: bool,
     features: Vec<&'static str>,
@@ -36,7 +43,7 @@ pub struct RandomSchema {
 }
 
 impl RandomSchema {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, kind: SchemaKind) -> Self {
         let mut rng = Rng::with_seed(seed);
         let mut names = Vec::from_iter(ITEM_NAMES.split_whitespace());
         rng.shuffle(&mut names);
@@ -56,6 +63,7 @@ impl RandomSchema {
             types: Vec::new(),
             states_have_defaults: !seed.is_multiple_of(3),
             lines: Vec::new(),
+            kind,
             rng,
         };
         schema.of_states.truncate(schema.partitions.len());
@@ -68,7 +76,25 @@ impl RandomSchema {
         schema
     }
 
-    /// The module that plays the game.
+    /// A game that uses this schema as the module `name`, declares some of its names again, and overrides some systems.
+    pub fn host(&mut self, name: &str) -> Vec<String> {
+        let (features, strict) = (list("features", &self.features), self.rng.bool());
+        let mut lines =
+            vec![format!("world = {}", table(&[list("modules", &[name]), features, format!("strict = {strict}")]))];
+        let [first, second] = [0, 1].map(|position| self.components[position]);
+        lines.extend([first, second].map(|it| format!("components.{it} = {{ fields = {{ x = 'u8', y = 'f32' }} }}")));
+        lines.push(format!("archetypes.Heir = {{ extends = '{}', components = ['{first}'] }}", self.archetypes[0]));
+        lines.push(format!("archetypes.Guest = {{ components = ['{name}::{first}', '{second}'], optional = '*' }}"));
+        for system in self.subset(&Vec::from_iter(SYSTEM_NAMES.split_whitespace()), 8, 8) {
+            lines.push(format!(
+                "overrides.{system} = {{ {} }}",
+                self.choose("omit = true;every = 3;stage = 'PostUpdate';stage = 'Frame'")
+            ));
+        }
+        lines
+    }
+
+    /// The Rust module that plays the game.
     pub fn driver(&self) -> String {
         let mut steps = String::new();
         for relation in &self.relations {
@@ -94,7 +120,8 @@ impl RandomSchema {
             steps += "assert_eq!(world.checksum(), checksum);\n";
         }
         let start = "let mut world = ecs::World::default();\nlet entities = crate::user::populate(&mut world);";
-        format!("mod ecs;\nmod systems;\npub fn play() {{\n{start}\n{steps}world.tick();\n}}\n")
+        let systems = if self.kind == SchemaKind::Game { "mod systems;" } else { "" };
+        format!("mod ecs;\n{systems}\npub fn play() {{\n{start}\n{steps}world.tick();\n}}\n")
     }
 
     fn one_in(&mut self, odds: u32) -> bool {
@@ -121,9 +148,13 @@ impl RandomSchema {
 
     fn add_world(&mut self, seed: u64) {
         let (features, deterministic) = (list("features", &self.features), self.one_in(5));
-        let systems = format!("systems = \"crate::game{seed}::systems\"");
-        self.lines.extend(["[world]".into(), systems, features, format!("deterministic = {deterministic}")]);
-        self.lines.push(format!("strict = {}", self.rng.bool()));
+        self.lines.extend(["[world]".into(), features, format!("deterministic = {deterministic}")]);
+        self.lines.extend(match self.kind {
+            SchemaKind::Game => {
+                vec![format!("systems = 'crate::game{seed}::systems'"), format!("strict = {}", self.rng.bool())]
+            }
+            SchemaKind::Module => vec!["kind = 'module'".into()],
+        });
     }
 
     fn is_copied(&self) -> bool {
@@ -314,6 +345,9 @@ impl RandomSchema {
         let stages = [("Startup", "startup"), ("Load", "load"), ("Early", "frame"), ("Update", "fixed")];
         let stages = stages.into_iter().chain([("Frame", "frame"), ("Match", "manual")]);
         let mut stages = Vec::from_iter(stages.map(|(name, run)| format!("{{ name = {name:?}, run = {run:?} }}")));
+        if self.kind == SchemaKind::Module {
+            stages = vec![stages[1].clone(), stages[2].replace(" }", ", before = 'PreUpdate' }"), stages[5].clone()];
+        }
         let keys = self
             .resources
             .first()

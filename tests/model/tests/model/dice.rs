@@ -1,9 +1,9 @@
 //! Seeded operations. Most can apply, and some name dead entities or break a rule.
 
 use fastrand::Rng;
+use model::reference::Model;
 
 use crate::operations::{Axis, Kind, Op, PARTS, Part, Serial, Step, TIES};
-use crate::reference::Model;
 
 pub struct Dice {
     rng: Rng,

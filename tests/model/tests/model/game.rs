@@ -6,7 +6,7 @@ use std::mem::take;
 use ecsgen_runtime::{Snapshot, Threading};
 
 use super::ecs::*;
-use super::systems::{body, by_tie, name, perform, typed};
+use super::calls::{body, by_tie, name, perform, typed};
 use crate::Subject;
 use crate::operations::{Axis, Kind, Op, Pair, Part, Picture, Serial, Step, TIES, Thing, Tie};
 

@@ -1,37 +1,37 @@
 //! Generated worlds do what the reference model does, however they are stored and run.
 //!
-//! `MODEL_OPERATIONS` sets how many operations each of the four tests runs, and `MODEL_SEED` where their seeds start.
+//! `MODEL_OPERATIONS` sets how many operations each test runs, and `MODEL_SEED` where their seeds start.
 #![forbid(unsafe_code)]
 #![allow(clippy::duplicate_mod, reason = "each variant compiles the same game against its own generated code")]
 
 mod dice;
-mod operations;
-mod reference;
 
 use dice::Dice;
 use ecsgen_runtime::Threading;
 use ecsgen_runtime::simd::{self, Level};
-use operations::{Picture, Step};
-use reference::Model;
+use model::operations::{self, Picture, Step};
+use model::reference::Model;
 
 macro_rules! variants {
-    ($($name:ident $stem:literal,)*) => {$(
+    ($($name:ident $stem:literal $($systems:ident)?,)*) => {$(
         #[path = "."]
         mod $name {
             mod ecs {
                 ecsgen_runtime::include_schema!($stem);
             }
+            mod calls;
             pub mod game;
-            pub mod systems;
+            $(pub mod $systems;)?
         }
     )*};
 }
 
 variants! {
-    split_tables "split_tables",
-    whole_tables "whole_tables",
-    split_flag "split_flag",
-    whole_flag "whole_flag",
+    split_tables "split_tables" systems,
+    whole_tables "whole_tables" systems,
+    split_flag "split_flag" systems,
+    whole_flag "whole_flag" systems,
+    hosted "hosted",
 }
 
 /// A generated world, driven as the model is.
@@ -77,7 +77,7 @@ fn agree<A: Subject, B: Subject>(test: u64) {
     for round in setting("MODEL_SEED", 0)..setting("MODEL_SEED", 0) + seeds {
         // The level is the whole program's, so it may also change while another test is in mid-run.
         simd::cap([Level::Baseline, Level::Avx2, Level::Avx512][(round + round / 3 + test) as usize % 3]);
-        pools[round as usize % 3].install(|| play::<A, B>(round * 4 + test));
+        pools[round as usize % 3].install(|| play::<A, B>(round * 5 + test));
     }
 }
 
@@ -99,4 +99,9 @@ fn flags_and_groups_with_split_columns_on_threads() {
 #[test]
 fn flags_and_groups_with_whole_columns_on_threads() {
     agree::<split_flag::game::Game, whole_flag::game::Game>(3);
+}
+
+#[test]
+fn a_module_on_threads() {
+    agree::<split_tables::game::Game, hosted::game::Game>(4);
 }

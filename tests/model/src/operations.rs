@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
+use ecsgen_runtime::Entity;
+
 /// An entity, by its place in the order of spawning.
 pub type Serial = usize;
 
@@ -176,4 +178,14 @@ impl Picture {
             .or_else(|| first("matches", &self.matches, &model.matches))
             .or_else(|| first("readers", &self.notes, &model.notes))
     }
+}
+
+pub type Notes = Vec<Note<Entity>>;
+
+/// The commands for the next tick.
+#[derive(Default)]
+pub struct Script {
+    pub commands: Vec<Op>,
+    /// By serial.
+    pub handles: Vec<Entity>,
 }

@@ -1,0 +1,7 @@
+//! Generates a world for each file in `schemas/`.
+
+fn main() {
+    for name in ["both", "hosted", "inline", "overridden"] {
+        ecsgen::build(format!("schemas/{name}.toml"));
+    }
+}

@@ -1,0 +1,6 @@
+//! Games that use modules.
+#![forbid(unsafe_code)]
+
+mod both;
+mod moving;
+mod overrides;
