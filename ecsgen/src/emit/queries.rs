@@ -49,7 +49,8 @@ impl Emitter<'_> {
             };
         }
         let marker = match self.model.world.is_module {
-            true => quote!(pub struct #name<Schema>(::core::marker::PhantomData<Schema>);),
+            // No query can have the parameter's name.
+            true => quote!(pub struct #name<Schema_>(::core::marker::PhantomData<Schema_>);),
             false => quote!(pub enum #name {}),
         };
         let (row, implementation, indexes) = (self.query_row(id), self.query_impl(id), self.indexes(id));

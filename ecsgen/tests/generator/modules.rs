@@ -25,6 +25,11 @@ fn a_new_game_takes_in_new_modules_and_rebuilds_what_has_changed() {
         new(&game, &[module, "--module"]);
         edit(&game.join("Cargo.toml"), "[dependencies]", &format!("[dependencies]\n{module}.path = '{module}'"));
     }
+    edit(&game.join("sibling/Cargo.toml"), "links =", "# links =");
+    let errors = Run::of(cargo(&game).args(["build", "--package=sibling"])).stderr;
+    assert!(errors.contains("add `links = \"ecsgen-module-sibling\"`"), "{errors}");
+    edit(&game.join("sibling/Cargo.toml"), "# links =", "links =");
+
     edit(&game.join("ecs.toml"), "[world]", "[world]\nmodules = ['brief-lives', 'sibling']");
     edit(&game.join("ecs.toml"), "components = [", "components = ['brief_lives::Lifetime', 'sibling::Lifetime', ");
     assert_eq!(Run::of(ecsgen(&game).args(["check", "ecs.toml"])).succeeds().stderr, "");
@@ -43,10 +48,6 @@ fn a_new_game_takes_in_new_modules_and_rebuilds_what_has_changed() {
     let rebuilt = play();
     assert_eq!(rebuilt.stdout, with_brief_apples);
     assert!(rebuilt.stderr.contains("Compiling brief-lives") && !rebuilt.stderr.contains("sibling"), "{rebuilt:?}");
-
-    edit(&game.join("sibling/Cargo.toml"), "links =", "# links =");
-    let errors = Run::of(cargo(&game).args(["build", "--package=sibling"])).stderr;
-    assert!(errors.contains("add `links = \"ecsgen-module-sibling\"`"), "{errors}");
 }
 
 const ORBIT: &str = r#"

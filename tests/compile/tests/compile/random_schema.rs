@@ -7,11 +7,12 @@ const ITEM_NAMES: &str = "Row Table Context Pair Source Target Chunk Box Result 
     Type Match Loop Fn Crate Super Store Stores Schema Value System Stage Holder Resources Archetype Component Spawns Len \
     Run Key Payload At I E S Cx Rt Structure Queue Parts Data Core Std Iterator Into From Debug Sized Drop Reason Indices \
     Targets Hits Point Near Sort IsDue Next Start End Again Wanted Seed Sum Fold Observed Gen Async Tables Partitions Matches Rows Systems Queries Bundle Relation Partition Kind \
-    Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Requested Selection Scratch PartialEq";
+    Position PositionX PositionStore Health Speed Mass Ship Rock Log Views Touched Requested Selection Scratch PartialEq \
+    Host Items W AnyContext Crates PhantomData";
 const FIELD_NAMES: &str =
     "x y type self len id entity value fn crate i at rt clone default f other field0 x_0 out input";
 const SYSTEM_NAMES: &str = "move loop run rows world parts due wave observers systems schema data rt std core self \
-    update tick cx e main queries generated ecs type a b c d f g h j k l m n o p q r t u v w";
+    update tick cx e main queries generated ecs call type a b c d f g h j k l m n o p q r t u v w";
 const PLAIN_TYPES: &str = "f32;f32;f32;f64;u8;i32;u64;usize;i128;bool;char;Option<Entity>;Option<f32>;[f32; 3];\
     [f32; 40];[[u8; 2]; 3];(f32, bool);(u8,);glam::Vec3;glam::Quat;glam::Mat4;glam::IVec2;[glam::Vec2; 2]";
 
