@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Build times in CPU seconds, downloads excluded: a new game against a hello-world on each peer, and a large schema."""
+"""Build times in CPU seconds, downloads excluded: a new game against a hello-world on each peer, and a large game."""
 
 import os
 import resource
@@ -45,9 +45,9 @@ def report(what, seconds):
     print(f"{what:<58}{seconds[0]:6.1f} s CPU{seconds[1]:7.1f} s wall", flush=True)
 
 
-def build(folder):
+def build(folder, command="build"):
     run("cargo", "fetch", "-q", cwd=folder)
-    return run("cargo", "build", "-q", "--offline", cwd=folder)
+    return run("cargo", command, "-q", "--offline", cwd=folder)
 
 
 def build_without(folder, stale):
@@ -56,10 +56,10 @@ def build_without(folder, stale):
     return build(folder)
 
 
-def build_after_edit(game):
-    systems = game / "src/systems.rs"
+def build_after_edit(game, crate=".", command="build"):
+    systems = game / crate / "src/systems.rs"
     systems.write_text(systems.read_text().replace("1.5", "2.5", 1))
-    return build(game)
+    return build(game, command)
 
 
 def write_peer(folder, dependency, source):
@@ -81,28 +81,60 @@ def commit_output(ecsgen, game):
             source.write_text(before + "mod ecs;" + after.partition("}")[2])
 
 
-def write_large_game(game, scale):
-    """20 components, 5 archetypes and 15 systems for each step of the scale."""
-    components, schema, systems = 20 * scale, "[components]\n", "use crate::ecs::*;\n"
-    schema += "".join(f'C{c} = {{ fields = {{ x = "f32", y = "f32" }} }}\n' for c in range(components))
-    schema += "[archetypes]\n"
+def large_game(scale):
+    """20 components, 5 archetypes and 15 systems for each step of the scale.
+
+    Returns the schema of the data, the table and the function of each system, and a main.rs.
+    """
+    components, data, systems = 20 * scale, "[components]\n", []
+    data += "".join(f'C{c} = {{ fields = {{ x = "f32", y = "f32" }} }}\n' for c in range(components))
+    data += "[archetypes]\n"
     for a in range(5 * scale):
         names = [f"C{(4 * a + k) % components}" for k in range(8)]
-        schema += f"A{a} = {{ components = {names} }}\n"
+        data += f"A{a} = {{ components = {names} }}\n"
     for s in range(15 * scale):
         read, write = (s * 4 // 3) % components, (s * 4 // 3 + 1) % components
-        schema += f'[[systems]]\nname = "s{s}"\nread = ["C{read}"]\nwrite = ["C{write}"]\n'
-        body = f"e.c{write}.x += e.c{read}.y * 1.5;"
-        systems += f"#[inline(always)]\npub fn s{s}(e: s{s}::Row, _: &mut s{s}::Context) {{ {body} }}\n"
+        table = f'[[systems]]\nname = "s{s}"\nread = ["C{read}"]\nwrite = ["C{write}"]\n'
+        signature = f"s{s}<W: Host>(e: s{s}::Row<W>, _: &mut s{s}::Context<W>)"
+        systems.append((table, f"#[inline(always)]\npub fn {signature} {{ e.c{write}.x += e.c{read}.y * 1.5; }}\n"))
     spawns = "".join(f"world.spawn(ecs::A{a}::default());" for a in range(5 * scale))
-    shutil.rmtree(game / "src")
-    (game / "src").mkdir()
-    (game / "ecs.toml").write_text(schema)
-    (game / "src/systems.rs").write_text(systems)
-    (game / "src/main.rs").write_text(
-        'mod ecs { ecsgen_runtime::include_schema!("ecs"); }\nmod systems;\n'
-        f"fn main() {{ let mut world = ecs::World::default(); {spawns} world.tick(); }}\n"
-    )
+    main = 'mod ecs { ecsgen_runtime::include_schema!("ecs"); }\nmod systems;\n'
+    return data, systems, main + f"fn main() {{ let mut world = ecs::World::default(); {spawns} world.tick(); }}\n"
+
+
+def write_crate(folder, schema, systems):
+    (folder / "ecs.toml").write_text(schema + "".join(table for table, _ in systems))
+    functions = "".join(function for _, function in systems)
+    if 'kind = "module"' not in schema:
+        functions = functions.replace("<W: Host>", "").replace("<W>", "")
+    (folder / "src/systems.rs").write_text(functions and "use crate::ecs::*;\n" + functions)
+
+
+def write_large_game(game, scale):
+    data, systems, main = large_game(scale)
+    write_crate(game, data, systems)
+    (game / "src/main.rs").write_text(main)
+
+
+def split_large_game(ecsgen, game, scale):
+    """The data goes in one module, and the systems in three that use it."""
+    data, systems, _ = large_game(scale)
+    parts, share = ["one", "two", "three"], len(systems) // 3
+
+    def use(folder, modules, prefix):
+        manifest = folder / "Cargo.toml"
+        paths = "".join(f'\n{name}.path = "{prefix}{name}"' for name in modules)
+        manifest.write_text(manifest.read_text().replace("[dependencies]", "[dependencies]" + paths))
+        return f"[world]\nmodules = {modules}\n"
+
+    for name in ["shared"] + parts:
+        run(ecsgen, "new", name, "--module", "--path", CHECKOUT, cwd=game)
+        (game / name / "build.rs").write_text((game / "build.rs").read_text())
+    write_crate(game / "shared", '[world]\nkind = "module"\n' + data, [])
+    for position, name in enumerate(parts):
+        world = use(game / name, ["shared"], "../") + 'kind = "module"\n'
+        write_crate(game / name, world, systems[position * share : (position + 1) * share])
+    write_crate(game, use(game, parts, ""), [])
 
 
 def measure_large_game(game, scale):
@@ -114,7 +146,26 @@ def measure_large_game(game, scale):
     outs = [game / f"out{scale}-{round}" for round in rounds]
     report("  generate", min(run("env", f"OUT_DIR={out}", script, cwd=game) for out in outs))
     print(f"  {sum(len(file.read_text().splitlines()) for file in outs[0].rglob('*.rs'))} lines generated")
-    report("  rebuild after editing one system", min(build_after_edit(game) for _ in rounds))
+    measure_edit(game, ".")
+
+
+def measure_edit(game, crate):
+    for command in ["build", "check"]:
+        build(game, command)
+        rounds = [build_after_edit(game, crate, command) for _ in range(ROUNDS)]
+        report(f"  {command} after editing one system", min(rounds))
+
+
+def measure_split_game(ecsgen, game):
+    split_large_game(ecsgen, game, 10)
+    build(game)
+
+    def build_all():
+        (game / "shared/src/lib.rs").touch()
+        return build_without(game, "target/debug/incremental")
+
+    report("The same in five crates: compile", min(build_all() for _ in range(ROUNDS)))
+    measure_edit(game, "two")
 
 
 def main():
@@ -135,6 +186,7 @@ def main():
             report(what, min(seconds))
         for scale in (1, 10):
             measure_large_game(game, scale)
+        measure_split_game(ecsgen, game)
 
 
 if __name__ == "__main__":
