@@ -2,5 +2,6 @@
 #![forbid(unsafe_code)]
 
 mod both;
+mod calls;
 mod moving;
 mod overrides;
