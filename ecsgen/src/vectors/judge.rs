@@ -190,9 +190,9 @@ impl<'a> Body<'a> {
         // Each lane has sums of its own, which it carries from target to target.
         verdict.findings.retain(|it| !matches!(it.cause, Cause::FloatSum | Cause::Carried | Cause::NotWorthIt));
         if verdict.packing != Packing::Packed && verdict.findings.is_empty() {
-            let is_its = |it: &Origin| it.system == system && !matches!(it.role, Role::Other);
             let has_lanes = |it: &&Loop| {
-                self.code(&it.blocks).any(|(code, origin)| origin.is_some_and(is_its) && works_across_lanes(code))
+                self.code(&it.blocks)
+                    .any(|(code, origin)| origin.is_some_and(|it| it.is_work_of(system)) && works_across_lanes(code))
             };
             match loops.iter().any(has_lanes) {
                 true => verdict.packing = Packing::Packed,
@@ -204,7 +204,7 @@ impl<'a> Body<'a> {
 
     /// What is left of a vector loop with few rounds, which the compiler unrolls until it is no loop.
     fn wide_blocks(&self, system: SystemId, copy: &[(usize, usize)]) -> BTreeSet<usize> {
-        let is_its = |it: &Origin| it.system == system && it.copy == copy && !matches!(it.role, Role::Other);
+        let is_its = |it: &Origin| it.is_work_of(system) && it.copy == copy;
         let has_wide = |block: &usize| self.code([block]).any(|(it, origin)| is_wide(it) && origin.is_some_and(is_its));
         (0..self.origins.len()).filter(has_wide).collect()
     }

@@ -31,6 +31,11 @@ pub enum Role<'a> {
 }
 
 impl<'a> Origin<'a> {
+    /// Whether it is in the system's function, or in the loop around that.
+    pub fn is_work_of(&self, system: SystemId) -> bool {
+        self.system == system && !matches!(self.role, Role::Other)
+    }
+
     pub fn game_frames(&self) -> Option<&[Frame<'a>]> {
         if let Role::Game(frames) = &self.role { Some(frames) } else { None }
     }

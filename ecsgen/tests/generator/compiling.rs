@@ -16,6 +16,14 @@ fn halt(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
+const WITHOUT_DEFAULTS: &str = "ecsgen-runtime.default-features = false";
+
+const FREIGHT: &str = "
+world.kind = 'module'
+components.Crates.fields = { labels = 'Vec<String>', queue = 'alloc::collections::VecDeque<u8>' }
+systems = [{ name = 'stow', write = ['Crates'] }]
+";
+
 const DEPENDENCIES: &str = "ecsgen-runtime.features = ['inspect', 'parallel', 'serde']\nglam = '0.30'\nserde = '1'";
 
 const LINTS: &str = "#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs, clippy::pedantic)]\n";
@@ -37,6 +45,8 @@ fn add_game(workspace: &Path, schema: &Path, edition: &str, root: &str, dependen
         "[package]\nname = '{name}'\nedition = '{edition}'\n[dependencies]\necsgen-runtime.path = {runtime}\n{dependencies}"
     );
     fs::write(game.join("Cargo.toml"), manifest).unwrap();
+    // Cargo lists no module while a package of the workspace lacks a target.
+    fs::write(game.join("src/lib.rs"), "").unwrap();
 
     let (text, mut root) = (fs::read_to_string(schema).unwrap(), format!("//! A game.\n{LINTS}{root}"));
     root += "/// Generated.\npub mod ecs;\n";
@@ -75,8 +85,16 @@ fn fixtures_compile_without_warnings_or_doctests() {
 fn generated_code_needs_no_std() {
     let (workspace, root) = (workspace("no_std"), format!("#![no_std]\n{WITHOUT_STD}"));
     for schema in ["roguelike.toml", "awkward/system_names.toml", "awkward/indexes.toml"] {
-        add_game(&workspace, &fixture(schema), "2024", &root, "ecsgen-runtime.default-features = false");
+        add_game(&workspace, &fixture(schema), "2024", &root, WITHOUT_DEFAULTS);
     }
+    let (module, game) = (workspace.join("freight.toml"), workspace.join("ship.toml"));
+    fs::write(&module, FREIGHT).unwrap();
+    add_game(&workspace, &module, "2024", "#![no_std]\nextern crate alloc;\n", WITHOUT_DEFAULTS);
+    fs::rename(module, workspace.join("games/freight_2024/ecs.toml")).unwrap();
+    let ship =
+        "world = { modules = ['freight_2024'], features = ['snapshot'] }\narchetypes.Ship.components = ['Crates']";
+    fs::write(&game, ship).unwrap();
+    add_game(&workspace, &game, "2024", &root, &format!("{WITHOUT_DEFAULTS}\nfreight_2024.path = '../freight_2024'"));
     Run::of(cargo(&workspace).arg("check")).succeeds();
 }
 
