@@ -161,5 +161,10 @@ impl rt::Schema for Schema {
     }
 }
 
+const _: () = ::core::assert!(
+    ::transforms::ecs::schema::FINGERPRINT == 0xb0e9653a96cc7408,
+    "this was generated for another version of `transforms`: generate both again",
+);
+
 impl ::transforms::ecs::schema::Items for Schema {}
 impl ::transforms::ecs::schema::Host for Schema {}

@@ -1,11 +1,13 @@
 //! `ecsgen diff`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
 use super::{Reported, terminal};
 use crate::diff::{Changes, Effect, Outline};
+use crate::model::Model;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,8 +30,15 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let [old, new] = [&self.old, &self.new].map(|schema| terminal::show(crate::with_model(schema, Outline::new)));
-        let (old, new) = (old?, new?);
+        let read = |model: &Model| {
+            let modules = model.modules.values().map(|module| (module.name.clone(), module.directory.clone()));
+            (Outline::new(model), BTreeSet::from_iter(modules))
+        };
+        let [old, new] = [&self.old, &self.new].map(|schema| terminal::show(crate::with_model(schema, read)));
+        let ((old, old_modules), (new, new_modules)) = (old?, new?);
+        for (name, _) in old_modules.intersection(&new_modules) {
+            terminal::note(format!("both schemas use one copy of `{name}`, so this shows no change of that module's"));
+        }
         if !old.saves {
             return terminal::print(format!(
                 "{} lacks the \"save\" feature, so it has no saves.\n",

@@ -86,8 +86,12 @@ impl Arguments {
             context.insert("inspector", &self.origin.dependency("runtime/inspector").map_err(terminal::fail)?);
         }
         self.write(context).map_err(|error| terminal::fail(format!("cannot create `{shown}`: {error}")))?;
-        let next = if self.module { "src/lib.rs says how a game uses it" } else { "`cargo run` there plays it" };
-        terminal::note(format!("created `{shown}`; {next}, and ecs.toml is its schema"));
+        terminal::note(match self.module {
+            true => format!(
+                "created `{shown}`; list it under `[dependencies]` in a game's Cargo.toml, and then under `modules` in its schema"
+            ),
+            false => format!("created `{shown}`; `cargo run` there plays it, and ecs.toml is its schema"),
+        });
         Ok(())
     }
 

@@ -13,6 +13,9 @@ Examples:
   ecsgen vectors schemas/ecs.toml --package game
   ecsgen vectors ecs.toml -- --bin server --features headless";
 
+const OF_MODULE: &str = "a module's loops are in the games that use it; give a game's schema, or that of a test, \
+    as in `ecsgen vectors tests/world.toml -- --test systems`";
+
 /// Build the game, and say which systems' loops came out packed, and why the others did not
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,6 +35,9 @@ impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
         let input = crate::Input::new(&self.schema, self.package.as_deref());
         let outcome = terminal::show(crate::with_plan(input, |plan, _| {
+            if plan.model.world.is_module {
+                return Err(OF_MODULE.to_owned());
+            }
             let package = Package::around(self.package.as_ref().unwrap_or(&self.schema), &self.options)?;
             let survey = Survey::new(plan, &crate::file_name(&self.schema), &package)?;
             Ok::<_, String>((survey.to_text(plan), survey.notes))

@@ -109,7 +109,7 @@ fn archetype<'m>(plan: &Plan<'m>, archetype: &'m Archetype) -> Entry<'m> {
     let bytes = counted(sizes.iter().flatten().sum::<usize>(), "byte");
     entry.fact("row", format!("{bound}{bytes}, and 4 for the entity's index"));
     entry.list("tags", tags.iter().map(|&id| &model.components[id].header.name));
-    entry.list("in some states", archetype.of_states.keys().map(|&id| &model.components[id].header.name));
+    entry.list("by state", archetype.of_states.keys().map(|&id| &model.components[id].header.name));
     entry.list("optional", archetype.optional.iter().map(|&id| &model.components[id].header.name));
     entry
 }

@@ -85,7 +85,7 @@ impl<'m> Entry<'m> {
             text += format!("  # {}", line.replace(char::is_control, " ")).trim_end();
             text.push('\n');
         }
-        text.extend(self.labelled_facts().map(|(label, fact)| format!("  {label:<12}{fact}\n")));
+        text.extend(self.labelled_facts().map(|(label, fact)| format!("  {label:<11} {fact}\n")));
         text
     }
 }
@@ -103,7 +103,9 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
 
 /// Whether a user can mean the item by this name.
 pub fn is_called(model: &Model, item: &Header, name: &str) -> bool {
-    item.name.as_str() == name || item.declared_name().as_str() == name || model.qualified_name(item) == name
+    item.name.as_str() == name
+        || item.declared_name().as_str() == name
+        || model.qualified_name(item) == crate::packages::crate_name(name)
 }
 
 pub fn summary(model: &Model) -> String {

@@ -16,6 +16,8 @@ pub struct Module {
     /// That of its crate.
     pub name: String,
     pub directory: PathBuf,
+    /// That of its schema.
+    pub fingerprint: u64,
     /// Its crate, as the root's crate can reach it.
     pub path: TokenStream,
     /// What its own generated code calls each item of the shared namespace that has another name here.

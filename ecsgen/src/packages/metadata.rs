@@ -12,7 +12,7 @@ use super::{Missing, crate_name};
 const EXTENTS: [&str; 2] = ["--no-deps", "--all-features"];
 
 pub struct Metadata {
-    directory: PathBuf,
+    pub(super) directory: PathBuf,
     /// Cargo's answers so far, by extent.
     answers: Vec<Value>,
 }

@@ -1,5 +1,6 @@
 //! Finds the packages of modules. Only Cargo knows where they are: it tells a build script, and a command asks it.
 
+mod manifest;
 #[cfg(feature = "cli")]
 mod metadata;
 
@@ -39,16 +40,24 @@ impl Packages {
 
     /// The directory of the package whose crate has this name.
     pub fn find(&mut self, name: &str, listed: Listed) -> Result<PathBuf, Missing> {
-        match self {
-            Self::Announced => announced(name, listed).ok_or_else(|| Missing {
-                reason: "no dependency of this package is a module of that name".to_owned(),
-                help: format!(
-                    "list it under `[dependencies]` in Cargo.toml; it needs `links`, and a build script that builds its \
-                     {SCHEMA_FILE}"
-                ),
-            }),
+        let (root, found) = match self {
+            Self::Announced => (env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from), announced(name, listed)),
             #[cfg(feature = "cli")]
-            Self::Asked(metadata) => metadata.find(name),
+            Self::Asked(metadata) => (Some(metadata.directory.clone()), metadata.find(name)),
+        };
+        let root = root.filter(|_| listed == Listed::Directly);
+        if let Some((key, package)) = root.and_then(|root| manifest::renaming(&root, name)) {
+            return Err(Missing {
+                reason: format!("Cargo.toml renames `{package}` to `{key}`"),
+                help: format!("a module goes by its package's name: call it `{package}` there and here"),
+            });
+        }
+        match found.as_ref().ok().and_then(|directory| manifest::other_library_name(directory, name)) {
+            Some(library) => Err(Missing {
+                reason: format!("its library is called `{library}`"),
+                help: "a module goes by its package's name: remove `name` under `[lib]` in its Cargo.toml".to_owned(),
+            }),
+            None => found,
         }
     }
 }
@@ -67,7 +76,17 @@ pub fn announce(name: &str, listed: Listed, directory: &Path) {
     println!("cargo::metadata={}={}", key(name, listed), directory.display());
 }
 
-fn announced(name: &str, listed: Listed) -> Option<PathBuf> {
+fn announced(name: &str, listed: Listed) -> Result<PathBuf, Missing> {
+    announcement(name, listed).ok_or_else(|| Missing {
+        reason: "no dependency of this package is a module of that name".to_owned(),
+        help: format!(
+            "list it under `[dependencies]` in Cargo.toml, and turn it on if it is optional; its own package needs \
+             `links = \"ecsgen-module-{name}\"`, and a build script that builds its {SCHEMA_FILE}"
+        ),
+    })
+}
+
+fn announcement(name: &str, listed: Listed) -> Option<PathBuf> {
     // A module's tests have a world that lists it.
     if env::var("CARGO_PKG_NAME").is_ok_and(|package| crate_name(&package) == name) {
         return env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);

@@ -89,6 +89,13 @@ impl Reader<'_> {
             None => self.modules.insert(name.clone(), Progress::Started),
         };
         let schema = directory.join(SCHEMA_FILE);
+        if !schema.exists() {
+            self.diagnostics
+                .error(word.span, format!("`{word}` is not a module"))
+                .help(format!("its package has no {SCHEMA_FILE}; other crates are listed only in Cargo.toml"));
+            self.modules.remove(&name);
+            return None;
+        }
         let id = self.unit(&schema, Some(Package { name: name.clone(), directory, listed_at: word.span }));
         self.modules.insert(name, Progress::Finished(id));
         Some(id)

@@ -1,6 +1,7 @@
 //! From files to trees in which every key is known and every value is of the right kind.
 
 mod files;
+mod fingerprint;
 pub mod grammar;
 pub mod key;
 pub mod keys;
@@ -46,6 +47,10 @@ pub struct Package {
 impl Files {
     pub fn world(&self) -> &Table {
         self.trees.last().map_or(&EMPTY, |root| root.table().table(section::WORLD))
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        fingerprint::fingerprint(&self.trees)
     }
 
     pub fn is_module(&self) -> bool {

@@ -79,13 +79,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn parents(&mut self, item: &Item) -> Vec<Edge> {
-        let edge = |word| {
-            Some(Edge {
-                earlier: self.find(word, "an archetype", Symbol::archetype)?.index(),
-                span: word.span,
-                is_implied: false,
-            })
-        };
+        let edge =
+            |word| Some(Edge { earlier: self.find(word, "an archetype", Symbol::archetype)?.index(), span: word.span });
         item.table.words(keys::archetype::EXTENDS).filter_map(edge).collect()
     }
 
@@ -174,7 +169,12 @@ impl<'a> Resolver<'a> {
             let word = entry.key();
             let Some(component) = self.find(word, "a component", Symbol::component_or_tag) else { continue };
             if !(archetype.components.contains(&component) || archetype.of_states.contains_key(&component)) {
-                self.error(word.span, format!("`{}` has a default for `{word}`, but does not require it", item.word));
+                let required = archetype.components.iter().map(|&id| &self.model.components[id].header);
+                let namesake =
+                    required.filter(|it| it.declared_name().as_str() == word.text).find_map(|it| it.module());
+                let help = namesake.map(|id| format!("it requires `{}::{word}`", self.model.modules[id].name));
+                self.error(word.span, format!("`{}` has a default for `{word}`, but does not require it", item.word))
+                    .help_if_any(help);
             }
             let value = self.component_value(word, &entry.node, component);
             let owners = [&item.header.name, &self.declared.components[component].header.name];

@@ -157,7 +157,9 @@ fn empty_model(world: WorldSettings) -> Model {
     Model {
         world,
         modules: List::default(),
+        fingerprint: 0,
         crates: BTreeSet::new(),
+        quotes_data: false,
         enums: List::default(),
         types: List::default(),
         components: List::default(),

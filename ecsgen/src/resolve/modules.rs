@@ -36,9 +36,11 @@ impl Resolver<'_> {
         for (id, package) in schema.modules() {
             let (name, directory) = (package.name.clone(), package.directory.clone());
             let (path, names) = (paths[&id].clone(), self.declared.names_in(id));
-            self.model.modules.push(Module { name, directory, path, names });
+            let fingerprint = schema.files(Some(id)).fingerprint();
+            self.model.modules.push(Module { name, directory, fingerprint, path, names });
             self.check_features(id, package.listed_at);
         }
+        self.model.fingerprint = schema.files(None).fingerprint();
         let used = schema.files(None).uses.iter().map(|&id| self.model.modules[id].name.clone());
         self.model.crates.extend(used.filter(|_| self.model.world.is_module));
     }

@@ -6,7 +6,7 @@ use super::Resolver;
 use super::names::Item;
 use super::overrides::Roster;
 use crate::model::{Idx, Run, StageId, System, SystemId};
-use crate::parse::keys::placing::{AFTER, BEFORE};
+use crate::parse::keys::placing::{AFTER, BEFORE, STAGE};
 use crate::parse::{Word, keys};
 use crate::source::Span;
 
@@ -15,12 +15,15 @@ use crate::source::Span;
 pub struct Edge {
     pub earlier: usize,
     pub span: Span,
-    /// Whether it only keeps a module's systems in their order, and so gives way to what is written.
-    pub is_implied: bool,
 }
 
 /// Always takes the first index that waits for nothing. On failure it gives a cycle, as owners with their edges.
 pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
+    sort_deferring(edges, |_| false)
+}
+
+/// The same, but an index that `is_deferred` is taken only when no other can be.
+fn sort_deferring(edges: &[Vec<Edge>], is_deferred: impl Fn(usize) -> bool) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
     let mut waiting: Vec<usize> = edges.iter().map(Vec::len).collect();
     let mut followers = vec![Vec::new(); edges.len()];
     for (owner, edges) in edges.iter().enumerate() {
@@ -28,14 +31,15 @@ pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
             followers[edge.earlier].push(owner);
         }
     }
-    let mut ready: BTreeSet<usize> = (0..edges.len()).filter(|&index| waiting[index] == 0).collect();
+    let ranked = |index| (is_deferred(index), index);
+    let mut ready = BTreeSet::from_iter((0..edges.len()).filter(|&index| waiting[index] == 0).map(ranked));
     let mut order = Vec::new();
-    while let Some(next) = ready.pop_first() {
+    while let Some((_, next)) = ready.pop_first() {
         order.push(next);
         for &follower in &followers[next] {
             waiting[follower] -= 1;
             if waiting[follower] == 0 {
-                ready.insert(follower);
+                ready.insert(ranked(follower));
             }
         }
     }
@@ -51,16 +55,6 @@ pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
         current = edge.earlier;
     }
     Err(path)
-}
-
-/// The same, once the implied edges that close a cycle are gone.
-fn sort_giving_way(edges: &mut [Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
-    loop {
-        let outcome = sort(edges);
-        let mut cycle = outcome.as_ref().err().into_iter().flatten();
-        let Some(&(owner, weak)) = cycle.find(|(_, edge)| edge.is_implied) else { return outcome };
-        edges[owner].retain(|edge| !(edge.is_implied && edge.earlier == weak.earlier));
-    }
 }
 
 pub struct RunningOrder {
@@ -89,26 +83,34 @@ impl Resolver<'_> {
     /// The order in which the systems run, unless it has a cycle. Both lists are in declared order.
     pub(super) fn running_order(&mut self, roster: &Roster, stages: &[Option<StageId>]) -> Option<RunningOrder> {
         let (items, edges) = (&roster.items, self.ordering_edges(roster, stages));
-        let (mut kept, mut order) = (vec![Vec::new(); items.len()], Vec::new());
-        // A game that holds back one system of a module must not let the module's others overtake it.
-        for unit in self.schema.units() {
-            for (kept, written) in kept.iter_mut().zip(&edges) {
-                kept.extend(written.iter().filter(|edge| self.schema.unit_of(edge.span) == unit));
-            }
-            order = sort_giving_way(&mut kept)
-                .inspect_err(|cycle| self.report_cycle("the order of systems", "runs after", cycle, |i| items[i].word))
-                .ok()?;
-            let mut latest = BTreeMap::new();
-            for &index in &order {
-                let (Item { word, header, .. }, stage) = (&items[index], stages[index]);
-                let reach = self.scopes.reach(unit).iter().filter(|_| unit.is_some() && header.module() == unit);
-                let earlier = reach.filter_map(|&other| latest.get(&(other, stage)));
-                kept[index].extend(earlier.map(|&earlier| Edge { earlier, span: word.span, is_implied: true }));
-                latest.insert((header.module(), stage), index);
-            }
-        }
+        let mut order = self
+            .keeping_modules_in_order(items, stages, edges.clone())
+            .inspect_err(|cycle| self.report_cycle("the order of systems", "runs after", cycle, |i| items[i].word))
+            .ok()?;
         order.sort_by_key(|&index| stages[index].map_or(usize::MAX, Idx::index));
         Some(RunningOrder { order, edges })
+    }
+
+    /// A game that holds back one system of a module must not let the module's others overtake it. So each module in
+    /// turn is given the order that is nearest to its own, and edges that hold it to that.
+    fn keeping_modules_in_order(
+        &self,
+        items: &[Item],
+        stages: &[Option<StageId>],
+        mut edges: Vec<Vec<Edge>>,
+    ) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
+        let unit_of = |index: usize| items[index].header.module();
+        for unit in self.schema.units().filter(Option::is_some) {
+            let (reach, mut latest) = (self.scopes.reach(unit), BTreeMap::new());
+            for index in sort_deferring(&edges, |index| reach.contains(&unit_of(index)))? {
+                if unit_of(index) == unit {
+                    let earlier = reach.iter().filter_map(|&other| latest.get(&(other, stages[index])));
+                    edges[index].extend(earlier.map(|&earlier| Edge { earlier, span: items[index].word.span }));
+                }
+                latest.insert((unit_of(index), stages[index]), index);
+            }
+        }
+        sort(&edges)
     }
 
     /// Moves the systems, given in declared order, into the model.
@@ -140,7 +142,7 @@ impl Resolver<'_> {
                         "an observer is in no stage, so it can only be ordered among observers".to_owned()
                     }
                     (first, second) if first == second => {
-                        edges[later].push(Edge { earlier, span: word.span, is_implied: false });
+                        edges[later].push(Edge { earlier, span: word.span });
                         continue;
                     }
                     (Some(first), Some(second)) if self.runs_before(first, second) => {
@@ -159,8 +161,10 @@ impl Resolver<'_> {
                     }
                     _ => continue,
                 };
-                self.error(word.span, format!("`{}` cannot run {key} `{word}`: {obstacle}", item.word))
-                    .related(items[other].word.span, "declared here");
+                let error = self.error(word.span, format!("`{}` cannot run {key} `{word}`: {obstacle}", item.word));
+                let error = error.related(items[other].word.span, "declared here");
+                let moves = [index, other].into_iter().filter_map(|it| roster.overrides[it].word(STAGE));
+                moves.fold(error, |error, stage| error.related(stage.span, "moved here"));
             }
         }
         edges

@@ -6,8 +6,11 @@ use syn::parse::Parse;
 use syn::visit_mut::{self, VisitMut};
 
 use super::Resolver;
+use super::declarations::Symbol;
 use crate::limits;
+use crate::model::Name;
 use crate::parse::{Table, Word, keys};
+use crate::source::Span;
 
 const ABSOLUTE: &str = "start it with `crate::` or the name of a crate, as generated code uses it in several modules";
 
@@ -56,6 +59,7 @@ impl Resolver<'_> {
             self.error(word.span, format!("`{word}` is too elaborate for a default"))
                 .help("move it to a function of yours, and call that");
         }
+        Qualifier { resolver: self, place: word.span }.visit_expr_mut(&mut expression);
         Some(self.rebased(expression.to_token_stream(), word.span))
     }
 
@@ -83,6 +87,38 @@ impl Resolver<'_> {
         };
         self.error(word.span, format!("the attribute `{word}` cannot be used here")).help(objection);
         None
+    }
+}
+
+/// Gives the bare name of a declared type a path, since a default is also written out far from that type.
+struct Qualifier<'r, 'a> {
+    resolver: &'r mut Resolver<'a>,
+    place: Span,
+}
+
+impl VisitMut for Qualifier<'_, '_> {
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        visit_mut::visit_path_mut(self, path);
+        let first = path.segments.first().filter(|_| path.leading_colon.is_none());
+        let text = first.map(|segment| segment.ident.to_string()).unwrap_or_default();
+        let symbol = self.resolver.declared.symbols.get(Word { text: &text, span: self.place });
+        let is_type = symbol.is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Query(_)));
+        if !is_type || Name::new(&text).is_none_or(|name| name.camel() != text) {
+            return;
+        } else if self.resolver.is_in_module(self.place) {
+            *path = syn::parse_quote!(crate::ecs::data::#path);
+        } else {
+            *path = syn::parse_quote!(data::#path);
+            self.resolver.model.quotes_data = true;
+        }
+    }
+
+    /// In `<T>::Name`, that is no bare name.
+    fn visit_expr_path_mut(&mut self, expression: &mut syn::ExprPath) {
+        match &mut expression.qself {
+            Some(qualified) => self.visit_qself_mut(qualified),
+            None => self.visit_path_mut(&mut expression.path),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use heck::ToUpperCamelCase;
 use super::names::{Item, Scope, spellings};
 use crate::diagnostic::{Diagnostics, one_of};
 use crate::model::{ModuleId, Name, Origin};
+use crate::packages::crate_name;
 use crate::parse::{Schema, Table, Unit, Word};
 use crate::source::Span;
 
@@ -42,7 +43,11 @@ impl<'a> Scopes<'a> {
 
     /// The module of this name, if what is written at the place can name it.
     pub fn module(&self, name: &str, place: Span) -> Option<ModuleId> {
-        self.reach(self.schema.unit_of(place)).iter().flatten().copied().find(|&id| self.crate_name(Some(id)) == name)
+        self.reach(self.schema.unit_of(place))
+            .iter()
+            .flatten()
+            .copied()
+            .find(|&id| self.crate_name(Some(id)) == crate_name(name))
     }
 
     /// Declares names that must differ within each crate. Their headers keep those names for now.

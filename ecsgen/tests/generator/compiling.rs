@@ -87,15 +87,31 @@ fn generated_code_needs_no_std() {
     for schema in ["roguelike.toml", "awkward/system_names.toml", "awkward/indexes.toml"] {
         add_game(&workspace, &fixture(schema), "2024", &root, WITHOUT_DEFAULTS);
     }
+    Run::of(cargo(&workspace).arg("check")).succeeds();
+}
+
+#[test]
+fn a_committed_module_needs_no_std_and_refuses_a_game_that_is_older() {
+    let workspace = workspace("committed_module");
     let (module, game) = (workspace.join("freight.toml"), workspace.join("ship.toml"));
+    let package = workspace.join("games/freight_2024");
     fs::write(&module, FREIGHT).unwrap();
     add_game(&workspace, &module, "2024", "#![no_std]\nextern crate alloc;\n", WITHOUT_DEFAULTS);
-    fs::rename(module, workspace.join("games/freight_2024/ecs.toml")).unwrap();
+    fs::rename(module, package.join("ecs.toml")).unwrap();
     let ship =
         "world = { modules = ['freight_2024'], features = ['snapshot'] }\narchetypes.Ship.components = ['Crates']";
     fs::write(&game, ship).unwrap();
-    add_game(&workspace, &game, "2024", &root, &format!("{WITHOUT_DEFAULTS}\nfreight_2024.path = '../freight_2024'"));
-    Run::of(cargo(&workspace).arg("check")).succeeds();
+    let dependencies = format!("{WITHOUT_DEFAULTS}\nfreight_2024.path = '../freight_2024'");
+    add_game(&workspace, &game, "2024", &format!("#![no_std]\n{WITHOUT_STD}"), &dependencies);
+
+    let check_with = |schema: String| {
+        fs::write(package.join("ecs.toml"), schema).unwrap();
+        Run::of(ecsgen(&package).args(["generate", "ecs.toml", "--out", "src/ecs"])).succeeds();
+        Run::of(cargo(&workspace).arg("check"))
+    };
+    check_with(format!("# A comment.\n{FREIGHT}").replace('\n', "\r\n")).succeeds();
+    let errors = check_with(FREIGHT.replace("'stow',", "'stow', every = 2,")).stderr;
+    assert!(errors.contains("generated for another version of `freight_2024`"), "{errors}");
 }
 
 #[test]

@@ -29,9 +29,13 @@ fn a_new_game_takes_in_new_modules_and_rebuilds_what_has_changed() {
     let errors = Run::of(cargo(&game).args(["build", "--package=sibling"])).stderr;
     assert!(errors.contains("add `links = \"ecsgen-module-sibling\"`"), "{errors}");
     edit(&game.join("sibling/Cargo.toml"), "# links =", "links =");
+    edit(&game.join("sibling/src/lib.rs"), "pub mod ecs", "mod ecs");
+    let errors = Run::of(cargo(&game).args(["build", "--package=sibling"])).stderr;
+    assert!(errors.contains("`ecs` is only public within the crate"), "{errors}");
+    edit(&game.join("sibling/src/lib.rs"), "mod ecs", "pub mod ecs");
 
     edit(&game.join("ecs.toml"), "[world]", "[world]\nmodules = ['brief-lives', 'sibling']");
-    edit(&game.join("ecs.toml"), "components = [", "components = ['brief_lives::Lifetime', 'sibling::Lifetime', ");
+    edit(&game.join("ecs.toml"), "components = [", "components = ['brief-lives::Lifetime', 'sibling::Lifetime', ");
     assert_eq!(Run::of(ecsgen(&game).args(["check", "ecs.toml"])).succeeds().stderr, "");
     let tests = Run::of(cargo(&game).args(["test", "--package=brief-lives", "--test=systems"])).succeeds();
     assert!(tests.stdout.contains("1 passed") && !tests.stderr.contains("warning"), "{tests:?}");
@@ -165,10 +169,56 @@ fn diff_sees_through_a_move_into_a_module_and_compares_versions_of_one() {
     let game = "world.features = ['save']\narchetypes.Ship.components = ['Hull']\n";
     sandbox.write("old.toml", format!("{game}{SAILING}"));
     sandbox.write("ecs.toml", format!("world.modules = ['sailing']\n{game}"));
+    let same = sandbox.run(&["diff", "ecs.toml", "ecs.toml"]).succeeds().stderr;
+    assert!(same.contains("both schemas use one copy of `sailing`"), "{same}");
     let moved = sandbox.run(&["diff", "old.toml", "ecs.toml"]).succeeds().stdout;
     assert!(moved.ends_with("Recordings will play.\nExisting saves will open unchanged.\n"), "{moved}");
 
     sandbox.write("next.toml", sandbox.read("modules/sailing/ecs.toml").replace("Hull", "Keel"));
     let renamed = sandbox.run(&["diff", "modules/sailing/ecs.toml", "next.toml"]).fails_with("allows dropping");
     assert!(renamed.stdout.contains("Hull"), "{renamed:?}");
+}
+
+#[test]
+fn a_module_gives_up_no_more_of_its_order_than_the_game_asks() {
+    for (game, expected) in [
+        ("systems = [{ name = 'x', after = ['b'], before = ['a'] }]", "b x a c d"),
+        ("systems = [{ name = 'x', after = ['c'], before = ['b'] }]", "a c x b d"),
+        ("systems = [{ name = 'x', before = ['b'] }]", "a x b c d"),
+        ("overrides.a.after = ['c']", "b c a d"),
+    ] {
+        let sandbox = Sandbox::with(format!("world.modules = ['steps']\n{game}"));
+        let systems = "systems = [{ name = 'a' }, { name = 'b' }, { name = 'c' }, { name = 'd' }]";
+        sandbox.add_module("steps", &format!("world.kind = 'module'\n{systems}"));
+        let stage = sandbox.run(&["explain", "ecs.toml", "Update"]).succeeds().stdout;
+        let order = Vec::from_iter(stage.lines().filter_map(|line| Some(line.split_once(". ")?.1)));
+        assert_eq!(order.join(" "), expected, "{game}");
+    }
+}
+
+#[test]
+fn a_module_that_cargo_knows_by_another_name_is_refused() {
+    let sandbox = game_with_module();
+    let (module, workspace) = (sandbox.read("modules/sailing/Cargo.toml"), sandbox.read("Cargo.toml"));
+    sandbox.write("modules/sailing/Cargo.toml", format!("{module}\nlib.name = 'sails'"));
+    sandbox.check().fails_with("its library is called `sails`");
+    sandbox.write("modules/sailing/Cargo.toml", module);
+
+    let package = "package = { name = 'game', edition = '2024' }";
+    let renamed = "dependencies.sails = { package = 'sailing', path = 'modules/sailing' }";
+    sandbox.write("Cargo.toml", format!("{workspace}\n{package}\n{renamed}"));
+    sandbox.write("src/lib.rs", "");
+    for name in ["sailing", "sails"] {
+        sandbox.write("ecs.toml", format!("world.modules = ['{name}']"));
+        sandbox.check().fails_with("Cargo.toml renames `sailing` to `sails`");
+    }
+    sandbox.write("ecs.toml", "world.modules = ['plain']");
+    sandbox.add_module("plain", "");
+    fs::remove_file(sandbox.path("modules/plain/ecs.toml")).unwrap();
+    sandbox.check().fails_with("its package has no ecs.toml");
+}
+
+#[test]
+fn vectors_sends_a_module_to_a_game() {
+    game_with_module().run(&["vectors", "modules/sailing/ecs.toml"]).fails_with("give a game's schema");
 }

@@ -50,7 +50,12 @@ impl<'a> Emitter<'a> {
         model.types.values().filter(|it| !it.is_item).for_each(|it| add(&it.header, &|| named_type(types, it)));
         code.extend(model.shared_defaults.iter().map(|it| types.shared_function(it)));
         let (homes, names) = (imported.keys().map(|&id| model.modules[id].generated()), imported.values());
-        quote!(#(pub use #homes::data::{#(#names),*};)* #code)
+        let itself = model.quotes_data.then(|| {
+            quote!(
+                use super::data;
+            )
+        });
+        quote!(#itself #(pub use #homes::data::{#(#names),*};)* #code)
     }
 }
 

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Member;
+use super::{Member, fingerprint};
 use crate::emit::Emitter;
 use crate::emit::data::tuple;
 use crate::emit::names::type_of;
@@ -45,11 +45,18 @@ impl Emitter<'_> {
                 )
             }),
         );
+        let (version, checks) = (fingerprint(model.fingerprint), self.version_checks());
         let (impls, about) = (self.impls_for_any_world(), own_doc(ABOUT));
         quote! {
             #states
-            comment!("Games look for this module at `ecs`, in the root of the crate.");
+            comment!("Games look for the generated code in `pub mod ecs`, in the root of the crate.");
+            #[doc(hidden)]
+            pub use crate::ecs as _;
             use crate::ecs::schema::Host as _;
+
+            #[doc(hidden)]
+            pub const FINGERPRINT: u64 = #version;
+            #checks
 
             #[doc = " A bag of components that is not in any world."]
             pub type Holder<Schema> = rt::Holder<Schema>;

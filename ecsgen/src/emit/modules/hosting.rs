@@ -12,7 +12,7 @@ use crate::model::{ModuleId, NamedQuery, QueryId};
 
 impl Emitter<'_> {
     pub fn hosting(&self) -> TokenStream {
-        self.model.modules.ids().map(|id| self.host_impl(id)).collect()
+        [self.version_checks()].into_iter().chain(self.model.modules.ids().map(|id| self.host_impl(id))).collect()
     }
 
     fn host_impl(&self, id: ModuleId) -> TokenStream {

@@ -6,11 +6,11 @@
 mod host;
 mod hosting;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Emitter;
-use crate::model::{ComponentId, Header, Name};
+use crate::model::{ComponentId, Header, Module, Name};
 
 /// What a module's `Host` has for one query or system, which only a game can fill in.
 #[derive(Clone, Copy)]
@@ -74,6 +74,10 @@ impl Generics {
     }
 }
 
+fn fingerprint(value: u64) -> syn::LitInt {
+    syn::LitInt::new(&format!("{value:#018x}"), Span::call_site())
+}
+
 /// The end of a `use` of a module's item.
 pub fn renamed(item: &Header, spell: fn(&Name) -> Ident) -> TokenStream {
     let (there, here) = (spell(item.declared_name()), spell(&item.name));
@@ -81,6 +85,18 @@ pub fn renamed(item: &Header, spell: fn(&Name) -> Ident) -> TokenStream {
 }
 
 impl Emitter<'_> {
+    /// Committed output can be older than a module's, and might still compile against it.
+    fn version_checks(&self) -> TokenStream {
+        let check = |module: &Module| {
+            let (home, version) = (module.generated(), fingerprint(module.fingerprint));
+            let message = format!("this was generated for another version of `{}`: generate both again", module.name);
+            quote!(
+                const _: () = ::core::assert!(#home::schema::FINGERPRINT == #version, #message);
+            )
+        };
+        self.model.modules.values().map(check).collect()
+    }
+
     /// The generated module of the crate that declares an item, unless that is the root.
     pub fn home_of(&self, item: &Header) -> Option<TokenStream> {
         item.module().map(|id| self.model.modules[id].generated())

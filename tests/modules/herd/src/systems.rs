@@ -18,6 +18,7 @@ pub fn weigh<W: Host>(e: weigh::Row<W>, cx: &mut weigh::Context<W>) {
     cx.total.0 += e.wool.0;
 }
 
+#[inline(always)]
 pub fn graze<W: Host>(e: graze::Chunk<W>, _: &mut graze::Context<W>) {
     e.place.y.iter_mut().for_each(|y| *y += 1.0);
     e.wool.iter_mut().for_each(|wool| wool.0 += 1);
@@ -68,6 +69,7 @@ pub fn mourn<W: Host>(cx: &mut mourn::Context<W>) {
     cx.seen.notes.push(format!("{bells:?} {steps:?} {reasons:?}"));
 }
 
+#[inline(always)]
 pub fn draw<W: Host>(e: draw::Row<W>, cx: &mut draw::Context<W>) {
     cx.seen.notes.push(format!("{}", e.blended_place().y));
 }

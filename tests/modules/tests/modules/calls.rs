@@ -58,3 +58,9 @@ fn every_kind_of_system_has_its_context() -> Outcome {
     assert_eq!(world.resources.seen.notes, ["Despawned", "Moved", "[7] [11, 0] [Despawned, Converted]", "0"]);
     Ok(())
 }
+
+#[test]
+fn a_bare_name_in_a_default_means_that_of_its_own_schema() {
+    let Resources { dog, prize, .. } = World::default().resources;
+    assert_eq!((dog.breed, prize.breed), (Breed::Kelpie, HerdBreed::Merino));
+}
