@@ -80,6 +80,15 @@ pub enum Step {
     Duplicate(Serial),
     /// Takes an entity out into a holder and adds it again.
     Reinsert(Serial),
+    CloneBatch(Vec<Serial>),
+    /// With its descendants in `Parent`.
+    CloneTree(Serial),
+    /// Transfers entities to another world, and back.
+    Excursion(Vec<Serial>),
+    /// Sends an input event.
+    Press(u32),
+    /// Takes the outgoing events.
+    Drain,
     Clear,
     Snapshot,
     Restore,
@@ -121,6 +130,9 @@ pub enum Note<E = Serial> {
     Mourned(E, u32),
     ParentChanged(E),
     Weight(u32),
+    Pressed(u32),
+    /// An outgoing event's step and weight.
+    Drained(u64, u32),
     ChangedSide(E),
     /// With its `Lean`.
     Entered(E, u32),
@@ -135,6 +147,8 @@ impl<E> Note<E> {
             Self::ChangedPair(a, b) => Note::ChangedPair(serial(a), serial(b)),
             Self::ParentChanged(e) => Note::ParentChanged(serial(e)),
             Self::Weight(total) => Note::Weight(total),
+            Self::Pressed(key) => Note::Pressed(key),
+            Self::Drained(step, total) => Note::Drained(step, total),
             Self::ChangedSide(e) => Note::ChangedSide(serial(e)),
             Self::Entered(e, lean) => Note::Entered(serial(e), lean),
             Self::Exited(e, lean) => Note::Exited(serial(e), lean),

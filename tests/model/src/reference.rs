@@ -1,4 +1,4 @@
-//! The rules of `schema.toml`'s world, with maps and linear scans and no thought for speed.
+//! The rules of `items.toml`'s world, with maps and linear scans and no thought for speed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
@@ -64,6 +64,17 @@ impl Tie {
     }
 }
 
+impl Pair {
+    /// The end that dies with this one.
+    fn cascade_from(&self, it: Serial) -> Option<Serial> {
+        match self.tie {
+            Tie::Parent | Tie::Mate if self.target == it => Some(self.source),
+            Tie::Owns | Tie::Mate if self.source == it => Some(self.target),
+            _ => None,
+        }
+    }
+}
+
 fn are_adjacent(a: u32, b: u32) -> bool {
     spot(a).into_iter().zip(spot(b)).all(|(a, b)| a.abs_diff(b) <= 1)
 }
@@ -80,6 +91,16 @@ pub struct Model {
     /// Events and removals that their reader has yet to get.
     unread: Vec<Note>,
     notes: Vec<Note>,
+    steps: u64,
+    outbox: Outbox,
+}
+
+/// Outgoing events, which are outside the simulation.
+#[derive(Clone, Default)]
+struct Outbox {
+    /// Each with its step.
+    waiting: Vec<(u64, u32)>,
+    drained_steps: u64,
 }
 
 impl Model {
@@ -98,11 +119,19 @@ impl Model {
                 self.despawn(it);
                 self.add(copy);
             }),
-            Step::Snapshot | Step::Restore | Step::SaveAndLoad => {
-                match step {
+            Step::CloneBatch(ref batch) => self.copy(batch, |_, _| {}),
+            Step::CloneTree(root) => self.copy(&self.tree(root), |_, _| {}),
+            Step::Excursion(ref batch) => self.copy(batch, Self::despawn),
+            Step::Press(_) | Step::Drain | Step::Snapshot | Step::Restore | Step::SaveAndLoad => {
+                match *step {
+                    Step::Press(key) => self.unread.push(Note::Pressed(key)),
+                    Step::Drain => self.drain(),
                     Step::Snapshot => remembered.clone_from(self),
-                    Step::Restore => self.clone_from(remembered),
-                    _ => {}
+                    Step::Restore => {
+                        *self = Self { outbox: take(&mut self.outbox), ..remembered.clone() };
+                        self.outbox.waiting.retain(|&(step, _)| step < self.steps);
+                    }
+                    _ => self.outbox = Outbox::default(),
                 }
                 Some(())
             }
@@ -163,6 +192,14 @@ impl Model {
             }
         }
         self.notes.push(Note::Weight(weight));
+        self.outbox.waiting.push((self.steps, weight));
+    }
+
+    fn drain(&mut self) {
+        let Outbox { waiting, drained_steps } = &mut self.outbox;
+        let fresh = waiting.drain(..).filter(|(step, _)| step >= drained_steps);
+        self.notes.extend(fresh.map(|(step, weight)| Note::Drained(step, weight)));
+        *drained_steps = self.steps.max(*drained_steps);
     }
 
     /// The systems in their order, and then the flush.
@@ -177,6 +214,9 @@ impl Model {
             let Some(&body) = thing.parts.get(&Part::Body) else { continue };
             if thing.kind == Kind::Unit && thing.states[&Axis::Work] == BUSY {
                 self.insert(it, Part::Body, if body % 4 == 0 { body } else { body + 6 });
+                if body % 23 == 1 && self.pairs.iter().any(|pair| pair.cascade_from(it).is_some()) {
+                    requests.insert(0, Op::Despawn(it));
+                }
                 let given = (body % 3 == 1).then_some(Op::MoveWith(it, Axis::Work, 2, body));
                 requests.extend(given.or((body % 5 == 2).then_some(Op::Move(it, Axis::Work, 2))));
                 requests.extend((body % 23 == 1).then_some(Op::Despawn(it)));
@@ -207,6 +247,7 @@ impl Model {
         self.notes.extend(late.into_iter().map(Note::ChangedLate));
         self.notes.extend(take(&mut self.changed_sides).into_iter().map(Note::ChangedSide));
 
+        self.steps += 1;
         requests.into_iter().for_each(|request| _ = self.apply(request));
         commands.iter().filter(|&&command| self.apply(command).is_none()).count() as u64
     }
@@ -268,6 +309,34 @@ impl Model {
         self.spawned += 1;
         self.fit_states(self.spawned - 1);
         self.enter_side(self.spawned - 1);
+    }
+
+    /// Breadth first, and in link order.
+    fn tree(&self, root: Serial) -> Vec<Serial> {
+        let (mut tree, mut next) = (vec![root], 0);
+        while let Some(&parent) = tree.get(next) {
+            let children = self.pairs.iter().filter(|pair| (pair.tie, pair.target) == (Tie::Parent, parent));
+            tree.extend(children.map(|pair| pair.source));
+            next += 1;
+        }
+        tree
+    }
+
+    /// Adds a copy of each, once, with the pairs among them. `then` is what becomes of the originals.
+    fn copy(&mut self, batch: &[Serial], then: fn(&mut Self, Serial)) -> Option<()> {
+        let (mut copies, mut things) = (BTreeMap::new(), Vec::new());
+        for &it in batch {
+            let thing = self.things.get(&it)?.clone();
+            copies.entry(it).or_insert_with(|| {
+                things.push(thing);
+                self.spawned + things.len() - 1
+            });
+        }
+        let copy = |it: &Pair| Some(Pair { source: *copies.get(&it.source)?, target: *copies.get(&it.target)?, ..*it });
+        let pairs = Vec::from_iter(self.pairs.iter().filter_map(copy));
+        batch.iter().for_each(|&it| then(self, it));
+        things.into_iter().for_each(|thing| self.add(thing));
+        pairs.into_iter().try_for_each(|pair| self.link(pair))
     }
 
     /// Takes away what has no place, and gives the data of its states their defaults.
@@ -340,12 +409,7 @@ impl Model {
             self.changed_pairs.insert((pair.tie, pair.source, pair.target));
         }
         for pair in self.unlink(|pair| pair.source == it || pair.target == it && !pair.orphan) {
-            if matches!(pair.tie, Tie::Parent | Tie::Mate) && pair.target == it {
-                self.despawn(pair.source);
-            }
-            if matches!(pair.tie, Tie::Owns | Tie::Mate) && pair.source == it {
-                self.despawn(pair.target);
-            }
+            pair.cascade_from(it).into_iter().for_each(|other| self.despawn(other));
         }
     }
 

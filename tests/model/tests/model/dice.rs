@@ -29,7 +29,7 @@ impl Dice {
         if self.living.len() * 3 < self.crowd {
             return Step::SpawnUnits(self.crowd as u32 * 2 / 3);
         }
-        match self.rng.u32(0..400) {
+        match self.rng.u32(0..445) {
             0 => Step::Clear,
             1..5 => Step::Snapshot,
             5..8 => Step::Restore,
@@ -42,7 +42,12 @@ impl Dice {
                 let (part, value) = self.part();
                 Step::Set(self.entity(), part, value)
             }
-            80..200 => Step::Tick((0..self.rng.usize(0..30)).map(|_| self.op(model)).collect()),
+            80..86 if self.living.len() < self.crowd => Step::CloneBatch(self.kin(model)),
+            86..92 if self.living.len() < self.crowd => Step::CloneTree(self.kin(model)[0]),
+            92..100 => Step::Excursion(self.kin(model)),
+            100..110 => Step::Press(self.value()),
+            110..125 => Step::Drain,
+            125..245 => Step::Tick((0..self.rng.usize(0..30)).map(|_| self.op(model)).collect()),
             _ => Step::Direct(self.op(model)),
         }
     }
@@ -85,6 +90,13 @@ impl Dice {
 
     fn several(&mut self, most: usize) -> Vec<Serial> {
         (0..self.rng.usize(0..most)).map(|_| self.entity()).collect()
+    }
+
+    /// The ends of a few pairs, each target first, and one more entity.
+    fn kin(&mut self, model: &Model) -> Vec<Serial> {
+        let pairs = (0..3).filter_map(|_| self.rng.choice(&model.pairs));
+        let ends = Vec::from_iter(pairs.flat_map(|pair| [pair.target, pair.source]));
+        [ends, vec![self.entity()]].concat()
     }
 
     fn part(&mut self) -> (Part, u32) {

@@ -1,6 +1,6 @@
 //! One generated world as a subject, through the public API alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem::take;
 
 use ecsgen_runtime::{Snapshot, Threading};
@@ -8,7 +8,7 @@ use ecsgen_runtime::{Snapshot, Threading};
 use super::ecs::*;
 use super::calls::{body, by_tie, name, perform, typed};
 use crate::Subject;
-use crate::operations::{Axis, Kind, Op, Pair, Part, Picture, Serial, Step, TIES, Thing, Tie};
+use crate::operations::{Axis, Kind, Note, Op, Pair, Part, Picture, Serial, Step, TIES, Thing, Tie};
 
 pub struct Game {
     world: World,
@@ -17,6 +17,12 @@ pub struct Game {
     handles: Vec<Entity>,
     serials: HashMap<Entity, Serial>,
     remembered: (Snapshot<Schema>, Vec<Entity>),
+}
+
+/// A batch that names an entity twice gives its new handle twice.
+fn add_once(handles: &mut Vec<Entity>, new: Vec<Entity>) {
+    let mut seen = HashSet::new();
+    handles.extend(new.into_iter().filter(|&it| seen.insert(it)));
 }
 
 impl Subject for Game {
@@ -43,6 +49,27 @@ impl Subject for Game {
             Step::Duplicate(it) => world.clone_entity(handles[it]).map(|copy| handles.push(copy)).is_ok(),
             Step::Reinsert(it) => {
                 world.take(handles[it]).map(|holder| handles.push(world.add(holder, Reason::Loaded).unwrap())).is_ok()
+            }
+            Step::CloneBatch(ref batch) => {
+                world.clone_batch(batch.iter().map(|&it| handles[it])).map(|copies| add_once(handles, copies)).is_ok()
+            }
+            Step::CloneTree(root) => {
+                let copy = world.clone_tree::<Parent>(handles[root]);
+                copy.map(|it| handles.extend([it].into_iter().chain(world.relation::<Parent>().descendants(it)))).is_ok()
+            }
+            Step::Excursion(ref batch) => {
+                let mut other = World::default();
+                let away = world.transfer_batch(batch.iter().map(|&it| handles[it]), &mut other);
+                away.map(|away| add_once(handles, other.transfer_batch(away, world).unwrap())).is_ok()
+            }
+            Step::Press(key) => {
+                world.send(Pressed(key));
+                true
+            }
+            Step::Drain => {
+                let drained = world.drain_outgoing::<Weighed>();
+                world.resources.late.notes.extend(drained.map(|sent| Note::Drained(sent.step, sent.event.0)));
+                true
             }
             Step::Clear => {
                 world.clear();

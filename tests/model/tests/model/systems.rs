@@ -11,6 +11,12 @@ pub fn scripted(cx: &mut scripted::Context) {
     }
 }
 
+pub fn wither(mut e: wither::Row, _: &mut wither::Context) {
+    if e.body.whole % 23 == 1 {
+        e.despawn();
+    }
+}
+
 #[inline(always)]
 pub fn grow(mut e: grow::Row, _: &mut grow::Context) {
     let old = e.body.whole;
@@ -58,6 +64,7 @@ pub fn weigh_walls(e: weigh_walls::Pair, cx: &mut weigh_walls::Context) {
 }
 
 pub fn report(cx: &mut report::Context) {
+    cx.weighed.send(Weighed(cx.weight.0));
     cx.late.notes.push(Note::Weight(std::mem::take(&mut cx.weight.0)));
 }
 
@@ -71,6 +78,7 @@ pub fn watch_early(e: watch_early::Row, cx: &mut watch_early::Context) {
 
 pub fn hear(cx: &mut hear::Context) {
     cx.early.notes.extend(cx.grown.iter().map(|grown| Note::Heard(grown.0)));
+    cx.early.notes.extend(cx.pressed.iter().map(|key| Note::Pressed(key.0)));
 }
 
 pub fn watch_late(e: watch_late::Row, cx: &mut watch_late::Context) {
