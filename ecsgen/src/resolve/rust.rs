@@ -105,7 +105,8 @@ impl VisitMut for Qualifier<'_, '_> {
         let is_type = symbol.is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Query(_)));
         if !is_type || Name::new(&text).is_none_or(|name| name.camel() != text) {
             return;
-        } else if self.resolver.is_in_module(self.place) {
+        }
+        if self.resolver.is_in_module(self.place) {
             *path = syn::parse_quote!(crate::ecs::data::#path);
         } else {
             *path = syn::parse_quote!(data::#path);
