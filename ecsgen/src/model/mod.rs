@@ -31,8 +31,8 @@ pub struct Model {
     pub world: WorldSettings,
     /// Each comes after those that it uses.
     pub modules: List<ModuleId, Module>,
-    /// That of the root's schema, by which code that is generated against a module knows its version.
-    pub fingerprint: u64,
+    /// If the root is a module: that of its schema, by which code that is generated against it knows its version.
+    pub fingerprint: Option<u64>,
     /// If the root is a module: the crates that its schema names, which a game reaches through it.
     pub crates: BTreeSet<String>,
     /// Whether an expression of a game's names a declared type, which it then does as `data::Name`.

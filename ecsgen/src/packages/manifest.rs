@@ -1,4 +1,4 @@
-//! Generated code calls a module's crate by the name of its package. A Cargo.toml can give it another.
+//! Reads Cargo.toml for what Cargo does not tell, such as a module's crate going by another name than its package.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::crate_name;
 
 /// What `look` finds in a package's manifest. Cargo reports one that cannot be read.
-fn in_manifest<T>(package: &Path, look: impl FnOnce(&DeValue) -> Option<T>) -> Option<T> {
+pub fn in_manifest<T>(package: &Path, look: impl FnOnce(&DeValue) -> Option<T>) -> Option<T> {
     let text = fs::read_to_string(package.join("Cargo.toml")).ok()?;
     look(&DeValue::Table(DeTable::parse(&text).ok()?.into_inner()))
 }

@@ -1,6 +1,6 @@
 //! Finds the packages of modules. Only Cargo knows where they are: it tells a build script, and a command asks it.
 
-mod manifest;
+pub mod manifest;
 #[cfg(feature = "cli")]
 mod metadata;
 

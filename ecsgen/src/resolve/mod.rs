@@ -157,7 +157,7 @@ fn empty_model(world: WorldSettings) -> Model {
     Model {
         world,
         modules: List::default(),
-        fingerprint: 0,
+        fingerprint: None,
         crates: BTreeSet::new(),
         quotes_data: false,
         enums: List::default(),

@@ -40,7 +40,7 @@ impl Resolver<'_> {
             self.model.modules.push(Module { name, directory, fingerprint, path, names });
             self.check_features(id, package.listed_at);
         }
-        self.model.fingerprint = schema.files(None).fingerprint();
+        self.model.fingerprint = self.model.world.is_module.then(|| schema.files(None).fingerprint());
         let used = schema.files(None).uses.iter().map(|&id| self.model.modules[id].name.clone());
         self.model.crates.extend(used.filter(|_| self.model.world.is_module));
     }

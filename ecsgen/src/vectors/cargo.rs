@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use serde_json::Value;
-use toml::de::DeTable;
+
+use crate::packages::manifest::in_manifest;
 
 const TARGET_OPTIONS: [&str; 5] = ["--lib", "--bin", "--example", "--test", "--bench"];
 
@@ -57,7 +58,7 @@ impl Package {
             id: package["id"].as_str().unwrap_or_default().into(),
             crates,
             target_directory: path(&metadata["target_directory"]).join("ecsgen-vectors"),
-            sets_codegen_units: sets_codegen_units(&path(&metadata["workspace_root"]).join("Cargo.toml")),
+            sets_codegen_units: sets_codegen_units(&path(&metadata["workspace_root"])),
         })
     }
 
@@ -111,12 +112,11 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn sets_codegen_units(manifest: &Path) -> bool {
-    let text = fs::read_to_string(manifest).unwrap_or_default();
-    let in_manifest = DeTable::parse(&text).ok().and_then(|root| {
-        root.get_ref().get("profile")?.get_ref().get("release")?.get_ref().get("codegen-units").map(drop)
+fn sets_codegen_units(workspace: &Path) -> bool {
+    let setting = in_manifest(workspace, |manifest| {
+        manifest.get("profile")?.get_ref().get("release")?.get_ref().get("codegen-units").map(drop)
     });
-    in_manifest.is_some() || env::var_os("CARGO_PROFILE_RELEASE_CODEGEN_UNITS").is_some()
+    setting.is_some() || env::var_os("CARGO_PROFILE_RELEASE_CODEGEN_UNITS").is_some()
 }
 
 fn ir_files(directory: &Path) -> Vec<PathBuf> {

@@ -222,3 +222,10 @@ fn a_module_that_cargo_knows_by_another_name_is_refused() {
 fn vectors_sends_a_module_to_a_game() {
     game_with_module().run(&["vectors", "modules/sailing/ecs.toml"]).fails_with("give a game's schema");
 }
+
+#[test]
+fn an_order_that_an_override_breaks_shows_the_override() {
+    let sandbox = Sandbox::with("world.modules = ['steps']\noverrides.a.stage = 'PostUpdate'");
+    sandbox.add_module("steps", "world.kind = 'module'\nsystems = [{ name = 'a', before = ['b'] }, { name = 'b' }]");
+    sandbox.check().fails_with("`a` cannot run before `b`").fails_with("overrides.a.stage").fails_with("moved here");
+}

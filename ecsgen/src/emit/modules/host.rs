@@ -45,7 +45,7 @@ impl Emitter<'_> {
                 )
             }),
         );
-        let (version, checks) = (fingerprint(model.fingerprint), self.version_checks());
+        let (version, checks) = (model.fingerprint.map(fingerprint), self.version_checks());
         let (impls, about) = (self.impls_for_any_world(), own_doc(ABOUT));
         quote! {
             #states
