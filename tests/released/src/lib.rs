@@ -1,5 +1,7 @@
-//! The games whose saves and recordings are in `fixtures/`.
+//! The games whose saves and recordings are in `fixtures/` and `8fca185/fixtures/`.
 
+#[path = "../8fca185/game/quest.rs"]
+pub mod quest;
 pub mod shapes;
 pub mod town;
 

@@ -1,0 +1,3 @@
+fn main() {
+    ecsgen::build("ecs.toml");
+}
