@@ -20,7 +20,7 @@ rt::component!(Flockmates in flockmates);
 
 impl rt::Stored<Schema> for data::Flockmates {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Flockmates<'static>, rt::Copied<Self>>;
+    type Column = rt::Packed<tables::Flockmates<'static>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Flockmates as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID]);
@@ -30,7 +30,7 @@ rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>, rt::Copied<Self>>;
+    type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
@@ -50,7 +50,7 @@ rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Velocity<'static>, rt::Copied<Self>>;
+    type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(

@@ -49,7 +49,7 @@ pub mod flock {
         /// Random numbers.
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
-        pub commands: rt::strict::Commands<'a, Schema>,
+        pub commands: rt::Commands<'a, Schema>,
     }
 
     pub(in super::super) fn run(
@@ -480,7 +480,7 @@ pub mod flee {
         /// Random numbers.
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
-        pub commands: rt::strict::Commands<'a, Schema>,
+        pub commands: rt::Commands<'a, Schema>,
     }
 
     #[inline]
@@ -643,7 +643,7 @@ pub mod steer {
         /// Random numbers.
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
-        pub commands: rt::strict::Commands<'a, Schema>,
+        pub commands: rt::Commands<'a, Schema>,
     }
 
     #[inline]
@@ -791,7 +791,7 @@ pub mod hunt {
         /// Random numbers.
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
-        pub commands: rt::strict::Commands<'a, Schema>,
+        pub commands: rt::Commands<'a, Schema>,
         /// The `Caught` resource.
         pub caught: &'a mut data::Caught,
         /// The `prey` query.
@@ -876,7 +876,7 @@ pub mod fly {
         /// Random numbers.
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
-        pub commands: rt::strict::Commands<'a, Schema>,
+        pub commands: rt::Commands<'a, Schema>,
         /// The `Sky` resource.
         pub sky: &'a data::Sky,
     }

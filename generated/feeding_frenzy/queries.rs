@@ -90,7 +90,7 @@ pub mod free_meals {
     /// One match.
     pub struct Row<'a> {
         /// Its `SimPosition`.
-        pub sim_position: data::SimPosition,
+        pub sim_position: rt::Copied<data::SimPosition>,
         visit_: rt::Seen<'a>,
     }
 
@@ -133,9 +133,9 @@ pub mod idle_fish {
     /// One match.
     pub struct Row<'a> {
         /// Its `SimPosition`.
-        pub sim_position: data::SimPosition,
+        pub sim_position: rt::Copied<data::SimPosition>,
         /// Its `Speed`.
-        pub speed: data::Speed,
+        pub speed: rt::Copied<data::Speed>,
         /// Its `Velocity`.
         pub velocity: rt::Mut<'a, Schema, data::Velocity>,
         /// Its `Destination`.

@@ -28,7 +28,7 @@ pub struct Stores {
 rt::component!(Color in color);
 
 impl rt::Stored<Schema> for data::Color {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Color as usize;
@@ -40,7 +40,7 @@ impl rt::Stored<Schema> for data::Color {
 rt::component!(Destination in destination);
 
 impl rt::Stored<Schema> for data::Destination {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Destination<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Destination as usize;
@@ -50,7 +50,7 @@ impl rt::Stored<Schema> for data::Destination {
 rt::component!(Edible in edible);
 
 impl rt::Stored<Schema> for data::Edible {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Edible as usize;
@@ -60,7 +60,7 @@ impl rt::Stored<Schema> for data::Edible {
 rt::component!(Nutrition in nutrition);
 
 impl rt::Stored<Schema> for data::Nutrition {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Nutrition as usize;
@@ -70,7 +70,7 @@ impl rt::Stored<Schema> for data::Nutrition {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Position as usize;
@@ -82,7 +82,7 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Rotation in rotation);
 
 impl rt::Stored<Schema> for data::Rotation {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Rotation as usize;
@@ -94,7 +94,7 @@ impl rt::Stored<Schema> for data::Rotation {
 rt::component!(Scale in scale);
 
 impl rt::Stored<Schema> for data::Scale {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Scale as usize;
@@ -106,7 +106,7 @@ impl rt::Stored<Schema> for data::Scale {
 rt::component!(SimPosition in sim_position);
 
 impl rt::Stored<Schema> for data::SimPosition {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::SimPosition<'static>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::SimPosition as usize;
@@ -118,7 +118,7 @@ impl rt::Stored<Schema> for data::SimPosition {
 rt::component!(SimRotation in sim_rotation);
 
 impl rt::Stored<Schema> for data::SimRotation {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::SimRotation as usize;
@@ -128,7 +128,7 @@ impl rt::Stored<Schema> for data::SimRotation {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Speed as usize;
@@ -138,7 +138,7 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;

@@ -753,7 +753,7 @@ pub mod smooth {
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let sim_rotation = sim_rotation_store.get(structure, at);
+            let sim_rotation = sim_rotation_store.get(structure, at).as_deref().copied();
             let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {

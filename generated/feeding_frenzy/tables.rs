@@ -160,6 +160,14 @@ impl rt::Archetype for data::Fish {
 
 impl rt::HasPartition<data::Appetite> for data::Fish {}
 
+rt::accepts! { Fish in schema::Schema:
+    Insert {
+        Color, Destination, Position, Rotation, Scale, SimPosition, SimRotation, Speed, Velocity,
+    }
+    MoveTo { Appetite }
+    SourceOf { Chasing }
+}
+
 /// A table of `Meal`, which has one for each state of `Appetite`.
 pub struct Meal<'a, A: rt::Access = rt::Read> {
     /// Each row's `SimPosition`.
@@ -266,10 +274,26 @@ impl rt::Archetype for data::Meal {
 
 impl rt::HasPartition<data::Appetite> for data::Meal {}
 
+rt::accepts! { Meal in schema::Schema:
+    Insert { Color, Edible, Nutrition, Position, Rotation, Scale, SimPosition }
+    MoveTo { Appetite }
+    TargetOf { Chasing }
+}
+
 impl rt::ArchetypeIn<schema::Schema> for data::Renderable {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH, MEAL]);
 }
 
 impl rt::Archetype for data::Renderable {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { Renderable in schema::Schema:
+    Insert {
+        Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation,
+        Speed, Velocity,
+    }
+    MoveTo { Appetite }
+    SourceOf { Chasing }
+    TargetOf { Chasing }
 }

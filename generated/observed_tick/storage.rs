@@ -20,7 +20,7 @@ pub struct Stores {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Health as usize;
@@ -37,7 +37,7 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Mana in mana);
 
 impl rt::Stored<Schema> for data::Mana {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Mana as usize;
@@ -54,7 +54,7 @@ impl rt::Stored<Schema> for data::Mana {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Position as usize;
@@ -72,7 +72,7 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Velocity as usize;

@@ -90,3 +90,7 @@ impl rt::ArchetypeIn<schema::Schema> for data::Unit {
 impl rt::Archetype for data::Unit {
     type Schema = schema::Schema;
 }
+
+rt::accepts! { Unit in schema::Schema:
+    Insert { Health, Mana, Position, Velocity }
+}

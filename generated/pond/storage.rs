@@ -19,7 +19,7 @@ rt::component!(Energy in energy);
 
 impl rt::Stored<Schema> for data::Energy {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>, rt::Copied<Self>>;
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Energy as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FROG]);
@@ -29,7 +29,7 @@ rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>, rt::Copied<Self>>;
+    type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FROG]);

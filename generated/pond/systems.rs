@@ -30,7 +30,7 @@ pub mod hop {
         /// Random numbers.
         pub rng: rt::Rng,
         /// Structural changes, which apply at the next flush.
-        pub commands: rt::strict::Commands<'a, Schema>,
+        pub commands: rt::Commands<'a, Schema>,
     }
 
     #[inline]

@@ -24,7 +24,7 @@ pub struct Stores {
 rt::component!(Alertness in alertness);
 
 impl rt::Stored<Schema> for data::Alertness {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Alertness as usize;
@@ -34,7 +34,7 @@ impl rt::Stored<Schema> for data::Alertness {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
@@ -46,7 +46,7 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Speed as usize;
@@ -56,7 +56,7 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;

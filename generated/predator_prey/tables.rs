@@ -31,6 +31,12 @@ impl rt::Archetype for data::Animal {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Animal in schema::Schema:
+    Insert { Alertness, Position, Speed, Velocity }
+    SourceOf { Hunting }
+    TargetOf { Hunting }
+}
+
 /// The table of `Predator`.
 pub struct Predator<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
@@ -96,6 +102,11 @@ impl rt::Archetype for data::Predator {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Predator in schema::Schema:
+    Insert { Position, Speed, Velocity }
+    SourceOf { Hunting }
+}
+
 /// The table of `Prey`.
 pub struct Prey<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
@@ -159,4 +170,9 @@ impl rt::ArchetypeIn<schema::Schema> for data::Prey {
 
 impl rt::Archetype for data::Prey {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { Prey in schema::Schema:
+    Insert { Alertness, Position, Velocity }
+    TargetOf { Hunting }
 }

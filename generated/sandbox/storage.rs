@@ -29,7 +29,7 @@ pub struct Stores {
 rt::component!(Burning in burning);
 
 impl rt::Stored<Schema> for data::Burning {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Burning as usize;
@@ -41,7 +41,7 @@ impl rt::Stored<Schema> for data::Burning {
 rt::component!(Departing in departing);
 
 impl rt::Stored<Schema> for data::Departing {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Departing as usize;
@@ -53,7 +53,7 @@ impl rt::Stored<Schema> for data::Departing {
 rt::component!(Exhausted in exhausted);
 
 impl rt::Stored<Schema> for data::Exhausted {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Exhausted as usize;
@@ -65,7 +65,7 @@ impl rt::Stored<Schema> for data::Exhausted {
 rt::component!(Fireproof in fireproof);
 
 impl rt::Stored<Schema> for data::Fireproof {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Fireproof as usize;
@@ -77,7 +77,7 @@ impl rt::Stored<Schema> for data::Fireproof {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Health as usize;
@@ -109,7 +109,7 @@ impl rt::Stored<Schema> for data::Loot {
 rt::component!(Mana in mana);
 
 impl rt::Stored<Schema> for data::Mana {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Mana as usize;
@@ -133,7 +133,7 @@ impl rt::Stored<Schema> for data::Name {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
@@ -145,7 +145,7 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Speed as usize;
@@ -156,7 +156,7 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Stack in stack);
 
 impl rt::Stored<Schema> for data::Stack {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 3>;
     const INDEX: usize = Component::Stack as usize;
@@ -167,7 +167,7 @@ impl rt::Stored<Schema> for data::Stack {
 rt::component!(Stamina in stamina);
 
 impl rt::Stored<Schema> for data::Stamina {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Stamina as usize;
@@ -179,7 +179,7 @@ impl rt::Stored<Schema> for data::Stamina {
 rt::component!(Stride in stride);
 
 impl rt::Stored<Schema> for data::Stride {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Stride as usize;

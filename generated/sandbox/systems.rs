@@ -73,7 +73,9 @@ pub mod wander {
         while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(speed) = speed_store.get(structure, at) else { continue };
+            let Some(speed) = speed_store.get(structure, at).as_deref().copied() else {
+                continue
+            };
             let Some(mut stride) = rt::ViewMut::new(stride_store, structure).claim(at)
             else { continue };
             let mut request = [0];
@@ -648,7 +650,9 @@ pub mod die {
         while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(health) = health_store.get(structure, at) else { continue };
+            let Some(health) = health_store.get(structure, at).as_deref().copied() else {
+                continue
+            };
             let mut request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {

@@ -85,6 +85,14 @@ impl rt::Archetype for data::Creature {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Creature in schema::Schema:
+    Insert {
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
+        Stamina, Stride,
+    }
+    Remove { Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Stack, Stamina }
+}
+
 /// The table of `Item`.
 pub struct Item<'a, A: rt::Access = rt::Read> {
     /// Each row's `Name`.
@@ -150,10 +158,28 @@ impl rt::Archetype for data::Item {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Item in schema::Schema:
+    Insert {
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
+        Stamina, Stride,
+    }
+    Remove { Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Speed, Stamina, Stride }
+}
+
 impl rt::ArchetypeIn<schema::Schema> for data::Thing {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE, ITEM]);
 }
 
 impl rt::Archetype for data::Thing {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { Thing in schema::Schema:
+    Insert {
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
+        Stamina, Stride,
+    }
+    Remove {
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Speed, Stack, Stamina, Stride,
+    }
 }

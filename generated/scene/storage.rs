@@ -26,7 +26,7 @@ pub struct Stores {
 rt::component!(Affliction in affliction);
 
 impl rt::Stored<Schema> for data::Affliction {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Affliction as usize;
@@ -39,7 +39,7 @@ rt::component!(Global in global);
 
 impl rt::Stored<Schema> for data::Global {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>, rt::Copied<Self>>;
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Global as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
@@ -61,7 +61,7 @@ impl rt::Interpolated<Schema> for data::Global {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Health as usize;
@@ -73,7 +73,7 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Hidden in hidden);
 
 impl rt::Stored<Schema> for data::Hidden {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Hidden as usize;
@@ -86,7 +86,7 @@ rt::component!(Local in local);
 
 impl rt::Stored<Schema> for data::Local {
     type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>, rt::Copied<Self>>;
+    type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Local as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);

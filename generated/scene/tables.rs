@@ -52,6 +52,13 @@ impl rt::Archetype for data::Anything {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Anything in schema::Schema:
+    Insert { Affliction, Global, Health, Hidden, Local, Name }
+    Remove { Affliction, Global, Health, Hidden, Local, Name }
+    SourceOf { Likes }
+    TargetOf { Likes }
+}
+
 /// The table of `Category`.
 pub struct Category<'a, A: rt::Access = rt::Read> {
     /// Each row's `Name`.
@@ -103,6 +110,12 @@ impl rt::ArchetypeIn<schema::Schema> for data::Category {
 
 impl rt::Archetype for data::Category {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { Category in schema::Schema:
+    Insert { Name }
+    SourceOf { Likes }
+    TargetOf { Likes, OnLayer }
 }
 
 /// The table of `Node`.
@@ -164,6 +177,20 @@ impl rt::Archetype for data::Node {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Node in schema::Schema:
+    Insert { Affliction, Global, Health, Hidden, Local, Name }
+    Remove { Affliction, Health, Hidden, Name }
+    SourceOf { ChildOf, Likes, OnLayer }
+    TargetOf { ChildOf, Likes }
+}
+
 impl rt::ArchetypeIn<schema::Schema> for data::Placed {
     const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[NODE]);
+}
+
+rt::accepts! { Placed in schema::Schema:
+    Insert { Affliction, Global, Health, Hidden, Local, Name }
+    Remove { Affliction, Health, Hidden, Name }
+    SourceOf { ChildOf, Likes, OnLayer }
+    TargetOf { ChildOf, Likes }
 }

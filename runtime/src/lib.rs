@@ -68,7 +68,7 @@ pub use persist::replay::{Playback, Recording, ReplayError};
 pub use persist::save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
 pub use persist::snapshot::{Snapshot, Snapshots};
 pub use rng::Rng;
-pub use storage::{Departure, Mut, PayloadMut, Ref, Removed, RemovedPair, Tracked};
+pub use storage::{Copied, Departure, Mut, PayloadMut, Ref, Removed, RemovedPair, Tracked};
 pub use structure::RestoredEntities;
 pub use system::Skipped;
 #[cfg(feature = "parallel")]
@@ -87,7 +87,6 @@ pub mod internal {
     pub use alloc::vec::Vec;
     pub use core::marker::PhantomData;
 
-    pub use crate::access::strict::Copied;
     pub use crate::access::*;
     pub use crate::data::Lerp;
     #[cfg(target_has_atomic = "8")]

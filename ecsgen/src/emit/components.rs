@@ -11,16 +11,10 @@ impl Emitter<'_> {
     pub fn component(&self, id: ComponentId) -> TokenStream {
         let (component, layout) = (&self.model.components[id], &self.plan.layouts[id]);
         let (ty, kind, name) = (self.component_type(id), self.component_kind(id), component.header.name.camel());
-        let is_strict = self.model.is_strict(&component.header);
-        let read_as = is_strict.then(|| quote!(, rt::Copied<Self>));
-        let reference = match layout.plain {
-            true if is_strict => quote!(rt::Copied<Self>),
-            true => quote!(Self),
-            false => quote!(&'a Self),
-        };
+        let reference = if layout.plain { quote!(rt::Copied<Self>) } else { quote!(&'a Self) };
         let column = match layout.split {
-            Some(_) => quote!(rt::Packed<tables::#name<'static> #read_as>),
-            None if layout.plain => quote!(rt::Packed<rt::Whole<Self> #read_as>),
+            Some(_) => quote!(rt::Packed<tables::#name<'static>>),
+            None if layout.plain => quote!(rt::Packed<rt::Whole<Self>>),
             None => quote!(Vec<Self>),
         };
         let columns = match layout.inline_columns.map(number) {

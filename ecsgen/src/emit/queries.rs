@@ -8,7 +8,7 @@ use super::filters::named_archetype;
 use super::modules::{Generics, Member};
 use super::print::expression_text;
 use super::tokens::{docs, own_doc, verbatim};
-use crate::model::{Access, ArchetypeId, Component, ComponentId, Header, Name, NamedQuery, QueryId, Term};
+use crate::model::{Access, ArchetypeId, Component, Header, Name, NamedQuery, QueryId, Term};
 use crate::plan::Tests;
 
 impl Emitter<'_> {
@@ -69,10 +69,7 @@ impl Emitter<'_> {
             let (name, ty) = (self.store_field(term.component), self.component_type(term.component));
             let ty = match term.access {
                 Access::Write => quote!(rt::Mut<'a, Schema, #ty>),
-                Access::Read if self.plan.layouts[term.component].plain && self.is_strict(term.component) => {
-                    quote!(rt::Copied<#ty>)
-                }
-                Access::Read if self.plan.layouts[term.component].plain => ty,
+                Access::Read if self.plan.layouts[term.component].plain => quote!(rt::Copied<#ty>),
                 Access::Read => quote!(&'a #ty),
             };
             self.term_field(*term, &name, &ty)
@@ -96,11 +93,6 @@ impl Emitter<'_> {
     /// For a macro's input.
     fn schema_argument(&self) -> &'static str {
         if self.model.world.is_module { "<Schema>" } else { "" }
-    }
-
-    /// Whether a copy of the component comes as a `Copied`.
-    pub fn is_strict(&self, id: ComponentId) -> bool {
-        self.model.is_strict(&self.model.components[id].header)
     }
 
     /// The constant and the function that say which rows of a query's tables match.

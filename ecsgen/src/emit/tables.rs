@@ -66,7 +66,7 @@ impl Emitter<'_> {
         });
         let table =
             (!archetype.is_abstract).then(|| [self.table_type(archetype), self.bundle(id)]).into_iter().flatten();
-        let accepted = self.model.world.strict.then(|| self.accepted(id, "schema::Schema"));
+        let accepted = self.accepted(id, "schema::Schema");
         quote! {
             #(#table)*
             impl rt::ArchetypeIn<schema::Schema> for #ty {

@@ -66,8 +66,6 @@ pub struct WorldSettings {
     pub tick_rate: f64,
     pub features: Features,
     pub deterministic: bool,
-    /// Whether mistakes that would otherwise pass in silence, such as a write to a copy, fail to compile.
-    pub strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -49,11 +49,6 @@ impl Model {
         self.world.is_module || item.origin.is_some()
     }
 
-    /// Modules always are, so that their code does not depend on a game's choice.
-    pub fn is_strict(&self, item: &Header) -> bool {
-        self.world.strict || item.origin.is_some()
-    }
-
     /// As any schema can write it: `module::Name` for a module's.
     #[cfg(feature = "cli")]
     pub fn qualified_name(&self, item: &Header) -> String {

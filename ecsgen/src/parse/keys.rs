@@ -128,8 +128,7 @@ keys!(world {
         choices("features", FEATURE, &FEATURE.grammar(), "The optional abilities to generate.");
     DETERMINISTIC: Flag =
         flag("deterministic", "Refuses any system through which the frame rate could affect the simulation.");
-    STRICT: Flag =
-        flag("strict", "Makes a write to a copy, and a command that cannot fit its handle, fail to compile.");
+    STRICT: Flag = flag("strict", "Has no effect, and can only be `true`.");
 });
 const WORLD: Record = Record { noun: "`[world]`", groups: &[world::ALL, &[DOC.rule]] };
 

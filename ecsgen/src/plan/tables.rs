@@ -34,7 +34,7 @@ impl Tables {
     }
 }
 
-/// What some entity behind an `Id` of the archetype can take, for a strict world.
+/// What some entity behind an `Id` of the archetype can take.
 #[derive(Default)]
 pub struct Accepted {
     pub inserts: BTreeSet<ComponentId>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Borrowed;
-use crate::model::{Access, ComponentId, Model, StageId, System, SystemId, SystemKind, TableSet, Ty};
+use crate::model::{Access, ComponentId, Model, StageId, System, SystemId, SystemKind, TableSet};
 
 /// Why one system must finish before a later one starts.
 #[derive(Clone, Copy)]
@@ -34,23 +34,10 @@ pub fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borr
 }
 
 /// Whether two systems reach a component only in different tables.
-///
-/// A system that comes to run beside another needs its types to be `Send`. A world that is not `strict` may have been
-/// written without that, so there this counts only if the generator knows every type.
 fn are_apart(model: &Model, systems: [&System; 2], item: Borrowed) -> bool {
     let Borrowed::Component(id) = item else { return false };
     let [Some(first), Some(second)] = systems.map(|system| system.tables_reached(model, id)) else { return false };
-    first.is_disjoint(&second) && (model.world.strict || !has_opaque_types(model))
-}
-
-fn has_opaque_types(model: &Model) -> bool {
-    let data = (model.components.values().map(|it| &it.data))
-        .chain(model.relations.values().map(|it| &it.data))
-        .chain(model.resources.values().map(|it| &it.data))
-        .chain(model.events.values().map(|it| &it.data));
-    data.flat_map(|data| data.body.types())
-        .chain(model.locals.values().map(|local| &local.ty))
-        .any(|ty| model.any_within(ty, &|ty| matches!(ty, Ty::Opaque { .. })))
+    first.is_disjoint(&second)
 }
 
 /// The components that one system of a wave writes and another names, each with its writers and their tables.

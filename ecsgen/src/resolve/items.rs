@@ -47,10 +47,9 @@ impl Resolver<'_> {
 
     fn check_storage_keys(&mut self, item: &Item, body: &Body) {
         let (name, is_plain) = (item.word, self.model.is_plain(body));
-        let remedy = self.strict_remedy(body.types()).unwrap_or_else(|| PLAIN.to_owned());
         let is_split = item.table.choice(keys::component::LAYOUT) == Some(LayoutChoice::Split);
         if let Some(layout) = item.table.word(keys::component::LAYOUT).filter(|_| is_split && !is_plain) {
-            self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(&remedy);
+            self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(PLAIN);
         }
         let Some(span) = item.table.enabled(keys::component::INTERPOLATE) else { return };
         let is_float = |ty: &Ty| match ty {
@@ -59,7 +58,7 @@ impl Resolver<'_> {
             _ => false,
         };
         if !is_plain {
-            self.error(span, format!("`{name}` cannot be interpolated, as it is not plain data")).help(&remedy);
+            self.error(span, format!("`{name}` cannot be interpolated, as it is not plain data")).help(PLAIN);
         } else if !body.types().any(|ty| self.model.any_within(ty, &is_float)) {
             self.error(span, format!("`{name}` has no float to interpolate"));
         }

@@ -36,12 +36,6 @@ pub fn glam(name: &str) -> Option<Glam> {
     Some(Glam { path: quote::quote!(::glam::#ident), name: name.to_owned(), scalar, len, form })
 }
 
-/// Outside a `strict` world these stay opaque. Systems take plain data in other forms, and its checksum differs, so
-/// knowing them would break the games that were written before the generator did.
-pub fn needs_strict(glam: &Glam) -> bool {
-    glam.name == "Affine3" || matches!(glam.scalar, Scalar::Bool | Scalar::Isize)
-}
-
 /// What to write for a name that means a type in Rust after a `use`, or in another language.
 pub fn usual_meaning(name: &str) -> Option<String> {
     const MODULES: [(&str, &str); 13] = [

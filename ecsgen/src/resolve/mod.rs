@@ -136,6 +136,12 @@ fn world_settings(root: &Files, diagnostics: &mut Diagnostics) -> WorldSettings 
         let (min, max) = limits::TICK_RATES.into_inner();
         diagnostics.error(node.span, format!("`tick_rate` must be from {min} to {max}, but is {tick_rate}"));
     }
+    if let Some(node) = table.get(keys::world::STRICT).filter(|_| table.flag(keys::world::STRICT) == Some(false)) {
+        diagnostics.error(node.span, "`strict` cannot be `false`: a write that would be lost never compiles").help(
+            "delete the key, add a `*` wherever the compiler finds a `Copied<T>` and wants a `T`, and pass \
+             `id.entity()` to a command that it says an archetype cannot take",
+        );
+    }
     let has = |feature| table.choices(keys::world::FEATURES).any(|listed| listed == feature);
     WorldSettings {
         is_module,
@@ -149,7 +155,6 @@ fn world_settings(root: &Files, diagnostics: &mut Diagnostics) -> WorldSettings 
             parallel: has(Feature::Parallel),
         },
         deterministic: table.enabled(keys::world::DETERMINISTIC).is_some(),
-        strict: is_module || table.enabled(keys::world::STRICT).is_some(),
     }
 }
 

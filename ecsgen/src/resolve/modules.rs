@@ -16,7 +16,7 @@ impl Resolver<'_> {
         for files in schema.units().map(|unit| schema.files(unit)).filter(|files| files.is_module()) {
             let of_games = [world::NAME.rule, world::TICK_RATE.rule];
             self.refuse_keys(files.world(), &of_games, "a module", "each game that uses it chooses that");
-            self.refuse_keys(files.world(), &[world::STRICT.rule], "a module", "it always is");
+            self.refuse_keys(files.world(), &[world::STRICT.rule], "a module", "delete the key, which has no effect");
         }
         for entry in schema.named(section::OVERRIDES) {
             if self.is_in_module(entry.key().span) {

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 
 use super::Resolver;
 use super::declarations::Symbol;
-use super::known::{glam, needs_strict, usual_meaning};
+use super::known::{glam, usual_meaning};
 use super::names::BUILT_IN_TYPES;
 use crate::limits;
 use crate::model::{Glam, Scalar, Ty, TypeArgument, TypeShape, path_spelling};
@@ -48,18 +48,6 @@ impl Resolver<'_> {
     /// `depth` is the number of types that enclose this one.
     pub(super) fn ty(&mut self, word: Word, depth: usize) -> Ty {
         self.rust(word, "type").and_then(|syntax| self.convert(&syntax, word, depth)).unwrap_or_else(unknown)
-    }
-
-    /// What would make these types plain data, if only `strict` is missing for one of them.
-    pub(super) fn strict_remedy<'t>(&self, mut types: impl Iterator<Item = &'t Ty>) -> Option<String> {
-        let awaits_strict = |ty: &Ty| {
-            let Ty::Opaque { path, arguments } = ty else { return false };
-            let path = path_spelling(path);
-            let name = path.strip_prefix("glam::").and_then(|rest| rest.rsplit("::").next());
-            arguments.is_empty() && name.and_then(glam).is_some()
-        };
-        let help = "glam's `Affine3`, `BVec*` and `ISizeVec*` are known only with `strict = true` under `[world]`";
-        types.any(|ty| self.model.any_within(ty, &awaits_strict)).then(|| help.to_owned())
     }
 
     /// The type as a schema would write it, without aliases. Equal spellings mean one Rust type.
@@ -240,7 +228,6 @@ impl Resolver<'_> {
         if let Some(glam) = glam(&last.ident.to_string())
             && path.segments[0].ident == "glam"
             && last.arguments.is_none()
-            && (self.model.world.strict || self.is_in_module(word.span) || !needs_strict(&glam))
         {
             return Some(Ty::Glam(Glam { path: self.rebased(glam.path, word.span), ..glam }));
         }

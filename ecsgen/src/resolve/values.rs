@@ -115,8 +115,7 @@ impl Resolver<'_> {
         }
         .unwrap_or_else(|| {
             let message = format!("{} is not a value of `{}`", node.describe(), self.spelling(&ty));
-            let remedy = self.strict_remedy([&ty].into_iter().filter(|ty| matches!(ty, Ty::Opaque { .. })));
-            self.error(node.span, message).help_if_any(remedy).help(format!("expected {}", expectation(&ty)));
+            self.error(node.span, message).help(format!("expected {}", expectation(&ty)));
             invalid()
         })
     }

@@ -34,7 +34,7 @@ pub fn manage_population(cx: &mut manage_population::Context) {
 pub fn look_for_meal(cx: &mut look_for_meal::Context) {
     for (mut fish, meal) in cx.idle_fish.iter_mut().zip(&cx.free_meals) {
         (*fish.destination, *fish.velocity, *fish.sim_rotation) =
-            course(fish.sim_position, fish.speed, meal.sim_position);
+            course(*fish.sim_position, *fish.speed, *meal.sim_position);
         cx.commands.link(fish.id(), Chasing, meal.entity());
         cx.commands.move_to(fish.id(), Appetite::Eating);
         cx.commands.move_to(meal.entity(), Appetite::Eating);

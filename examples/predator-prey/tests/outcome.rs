@@ -56,7 +56,7 @@ fn two_predators_close_in_and_catch_one_prey_once() {
     let predators = world.spawn_batch([Predator::default(); 2]);
     // One tick to choose, one to turn, and five that leave a gap of 0.55.
     (0..7).for_each(|_| world.tick());
-    assert_eq!(world.get::<Velocity>(predators[0]), Some(Velocity { dx: 0.1, dy: 0.0 }));
+    assert_eq!(world.get::<Velocity>(predators[0]).as_deref().copied(), Some(Velocity { dx: 0.1, dy: 0.0 }));
     assert_eq!(Vec::from_iter(world.sources::<Hunting>(prey)), predators);
     world.tick();
     assert!(!world.contains(prey));

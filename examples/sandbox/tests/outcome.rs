@@ -52,7 +52,7 @@ fn a_sheep_burns_leaves_wool_and_its_handle_says_where_it_died() -> Outcome {
     run(&mut sandbox, 45)?;
     let world = &sandbox.worlds[0];
     let wool = world.ids::<Item>().next().ok_or("no loot")?;
-    assert_eq!((world.try_get::<Name>(wool)?.as_str(), world.try_get::<Stack>(wool)?), ("wool", Stack(3)));
+    assert_eq!((world.try_get::<Name>(wool)?.as_str(), *world.try_get::<Stack>(wool)?), ("wool", Stack(3)));
     let stale = world.try_get::<Name>(sheep).unwrap_err().to_string();
     assert_eq!(stale.ends_with("by system `die`"), cfg!(debug_assertions), "{stale}");
     Ok(())

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::moves::{Boxed, BoxedMove};
 use super::outlet::Outlet;
-use super::strict::{Fits, Insert, Lax, MoveTo, Remove, SourceOf, TargetOf, check_insert};
+use super::strict::{Fits, Insert, MoveTo, Remove, SourceOf, TargetOf, check_insert};
 use crate::structure::{Allocator, Structure};
 use crate::system::Skipped;
 use crate::world::schema::{BundleIn, Component, IntoState, Relation, Schema, TakesSource, TakesTarget, ToOne};
@@ -26,16 +26,16 @@ pub trait Spawns<S: Schema> {
 pub trait MaySpawn<A> {}
 
 /// A system's queue of structural changes. `G` stands for the archetypes that its `spawn` key lists, and `M` for
-/// whether the world is [`strict`](crate::strict).
+/// the schema that says which typed handles [fit](Fits) a command.
 ///
 /// They apply at the end of the stage, or before the next exclusive system, first in and first out. One that cannot
 /// apply by then is skipped and counted; see [`World::skipped`]. Each is described under the method of [`World`] with
 /// the same name.
-pub struct Commands<'a, S: Schema, G = (), M = Lax> {
+pub struct Commands<'a, S: Schema, G = (), M = S> {
     queue: Outlet<'a, CommandQueue<S>>,
     spawner: Option<(&'a mut Allocator, &'a Structure)>,
     /// It takes the world's values, so it may leave its thread only if they may.
-    markers: PhantomData<(G, M, &'a mut S::Stores)>,
+    markers: PhantomData<(G, fn() -> M, &'a mut S::Stores)>,
 }
 
 impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {

@@ -1,77 +1,31 @@
-//! What `strict = true` under `[world]` turns into errors at build time.
+//! The types that turn two silent mistakes into errors at build time.
 //!
 //! A copy of plain data that was only read is a [`Copied`], so a write to it, which would be lost, does not compile. Nor
 //! does a command that can never fit its typed handle. If the entity has been converted, pass `id.entity()`.
 
-use core::borrow::Borrow;
-use core::fmt;
 use core::marker::PhantomData;
-use core::ops::Deref;
 
 use crate::structure::TableSet;
 use crate::world::schema::{ArchetypeIn, Component, Schema};
 use crate::{Entity, Id};
 
-/// The commands of a system in a strict world.
-pub type Commands<'a, S, G = ()> = super::Commands<'a, S, G, Strict<S>>;
+#[doc(no_inline)]
+pub use super::Commands;
+#[doc(no_inline)]
+pub use crate::storage::Copied;
 
-/// A copy of a component, which reads as a reference does. `*copied` is the value.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Copied<T>(T);
-
-impl<T> Deref for Copied<T> {
-    type Target = T;
-
-    #[inline(always)]
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> Borrow<T> for Copied<T> {
-    #[inline(always)]
-    fn borrow(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> From<T> for Copied<T> {
-    #[inline(always)]
-    fn from(value: T) -> Self {
-        Self(value)
-    }
-}
-
-impl<T: PartialEq> PartialEq<T> for Copied<T> {
-    fn eq(&self, other: &T) -> bool {
-        self.0 == *other
-    }
-}
-
-impl<T: fmt::Debug> fmt::Debug for Copied<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-/// Commands take any handle.
-pub enum Lax {}
-
-/// Commands take a typed handle only if some entity of its archetype could take the command, in schema `S`.
-pub struct Strict<S>(PhantomData<fn() -> S>);
-
-/// A handle that commands in mode `M` take for `Command`.
+/// A handle that fits `Command`: any `Entity`, or an `Id` of an archetype that can take the command.
+///
+/// `M` is the schema that decides, or [`Declared`](crate::module::Declared) in a module.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a handle that this command takes")]
 pub trait Fits<M, Command> {
     #[doc(hidden)]
     const TABLES: Option<&'static TableSet> = None;
 }
 
-impl<H, Command> Fits<Lax, Command> for H {}
+impl<M, Command> Fits<M, Command> for Entity {}
 
-impl<S, Command> Fits<Strict<S>, Command> for Entity {}
-
-impl<S, A: ArchetypeIn<S> + Accepts<S, Command>, Command> Fits<Strict<S>, Command> for Id<A> {
+impl<S: Schema, A: ArchetypeIn<S> + Accepts<S, Command>, Command> Fits<S, Command> for Id<A> {
     const TABLES: Option<&'static TableSet> = Some(A::TABLES);
 }
 

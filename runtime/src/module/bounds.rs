@@ -3,8 +3,7 @@
 //! `where Speed: Component<Self>` on a trait would have to be repeated by every function that names the trait. A bound
 //! on a supertrait's associated type is implied, so `Host` has `Has<Speed, Is: Component<Self>>` instead.
 
-use crate::storage::Stored;
-use crate::strict::Copied;
+use crate::storage::{Copied, Stored};
 use crate::world::schema::{Component, Schema};
 
 /// Gives every type `T` as an associated type.

@@ -5,7 +5,7 @@ pub(crate) mod bounds;
 
 use crate::strict::{Accepts, Fits};
 use crate::world::schema::Schema;
-use crate::{Entity, Handle, Id, InState, Linked, With, World};
+use crate::{Handle, Id, InState, Linked, With, World};
 
 /// A resource that schema `S` has from a module.
 #[diagnostic::on_unimplemented(
@@ -65,7 +65,5 @@ pub type Commands<'a, S, G = ()> = crate::Commands<'a, S, G, Declared>;
 
 /// Stands for what a module's schema declares, whatever a game adds to it.
 pub enum Declared {}
-
-impl<Command> Fits<Declared, Command> for Entity {}
 
 impl<A: Accepts<Declared, Command>, Command> Fits<Declared, Command> for Id<A> {}

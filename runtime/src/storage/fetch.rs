@@ -81,15 +81,15 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     /// The plain values of a whole table, for reading in any order.
     #[inline(always)]
-    pub fn gather<L: Layout, R: 'static>(&self, table: Run<'_>) -> Gather<'_, L>
+    pub fn gather<L: Layout>(&self, table: Run<'_>) -> Gather<'_, L>
     where
-        C: Stored<S, Column = Packed<L, R>>,
+        C: Stored<S, Column = Packed<L>>,
     {
         Gather::new(&self.columns[table.table.index()], table.indices.len())
     }
 }
 
-impl<S, C: Stored<S, Column = Packed<Whole<C>, R>> + Copy, R: 'static> Store<S, C> {
+impl<S, C: Stored<S, Column = Packed<Whole<C>>> + Copy> Store<S, C> {
     /// An entity's value where it lies.
     #[inline(always)]
     pub fn value(&self, structure: &Structure, at: Location) -> Option<&C> {

@@ -3,6 +3,7 @@
 mod bits;
 mod column;
 mod columns;
+mod copied;
 mod edits;
 mod fetch;
 mod lanes;
@@ -19,6 +20,7 @@ mod view;
 pub(crate) use bits::{Bits, ones, pack_flags};
 pub use column::{Column, Tracked};
 pub use columns::{Columns, Inline};
+pub use copied::Copied;
 pub use edits::{Access, Read, Write};
 pub use lanes::{Lane, Lanes, Layout, Whole};
 pub use log::{Departure, Log, LogControl, Removed, RemovedPair};

@@ -3,18 +3,17 @@
 
 use alloc::alloc::{Layout as Request, alloc, dealloc, handle_alloc_error, realloc};
 use alloc::vec::Vec;
-use core::borrow::Borrow;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::column::{Column, sealed};
-use super::{Lane, Lanes, Layout, Whole};
+use super::{Copied, Lane, Lanes, Layout, Whole};
 
 const CACHE_LINE: usize = 64;
 /// `realloc` remaps a block this large without copying it. A smaller one it would copy, and aligning would copy again.
 const REALLOCATED_FROM: usize = 1 << 20;
 
-/// Plain values, which are read as an `R`.
+/// Plain values, which are read as a [`Copied`].
 ///
 /// ```text
 /// | rows of the table | rows that it had before | never written |
@@ -23,7 +22,7 @@ const REALLOCATED_FROM: usize = 1 << 20;
 ///
 /// Plain data needs no drop, so a removed row can stay where it is. Rows then come and go without a store to any length
 /// but the table's.
-pub struct Packed<L: Layout, R = <L as Layout>::Item> {
+pub struct Packed<L: Layout> {
     /// Aligned for all lanes, even with no allocation.
     base: NonNull<u8>,
     /// This many rows of every lane are initialised.
@@ -32,15 +31,14 @@ pub struct Packed<L: Layout, R = <L as Layout>::Item> {
     /// How far `base` lies into the allocation. Aligning by hand keeps `realloc` able to grow in place.
     padding: usize,
     rows: PhantomData<<L::Lanes as Lanes>::Row>,
-    read_as: PhantomData<fn() -> R>,
 }
 
 // SAFETY: it owns its rows, as a `Vec` does.
-unsafe impl<L: Layout, R> Send for Packed<L, R> where <L::Lanes as Lanes>::Row: Send {}
+unsafe impl<L: Layout> Send for Packed<L> where <L::Lanes as Lanes>::Row: Send {}
 // SAFETY: a shared reference only reads.
-unsafe impl<L: Layout, R> Sync for Packed<L, R> where <L::Lanes as Lanes>::Row: Sync {}
+unsafe impl<L: Layout> Sync for Packed<L> where <L::Lanes as Lanes>::Row: Sync {}
 
-impl<L: Layout, R> Packed<L, R> {
+impl<L: Layout> Packed<L> {
     const ALIGN: usize = if L::Lanes::ALIGN > CACHE_LINE { L::Lanes::ALIGN } else { CACHE_LINE };
 
     fn request(capacity: usize) -> Option<Request> {
@@ -118,7 +116,7 @@ impl<L: Layout, R> Packed<L, R> {
     }
 }
 
-impl<T: Copy + 'static, R> Packed<Whole<T>, R> {
+impl<T: Copy + 'static> Packed<Whole<T>> {
     /// Every row that has been written.
     #[inline(always)]
     pub(super) fn as_slice(&self) -> &[T] {
@@ -133,15 +131,15 @@ impl<T: Copy + 'static, R> Packed<Whole<T>, R> {
     }
 }
 
-impl<L: Layout, R> Default for Packed<L, R> {
+impl<L: Layout> Default for Packed<L> {
     fn default() -> Self {
         let base = NonNull::new(core::ptr::without_provenance_mut(Self::ALIGN)).unwrap_or(NonNull::dangling());
         let capacity = if L::Lanes::ROW_BYTES == 0 { usize::MAX } else { 0 };
-        Self { base, written: 0, capacity, padding: 0, rows: PhantomData, read_as: PhantomData }
+        Self { base, written: 0, capacity, padding: 0, rows: PhantomData }
     }
 }
 
-impl<L: Layout, R> Drop for Packed<L, R> {
+impl<L: Layout> Drop for Packed<L> {
     fn drop(&mut self) {
         if let Some((start, request)) = self.allocation() {
             // SAFETY: `allocation` gives back what was allocated.
@@ -150,11 +148,11 @@ impl<L: Layout, R> Drop for Packed<L, R> {
     }
 }
 
-impl<L: Layout, R> sealed::Sealed for Packed<L, R> {}
+impl<L: Layout> sealed::Sealed for Packed<L> {}
 
-impl<L: Layout, R: Borrow<L::Item> + From<L::Item> + Copy + 'static> Column for Packed<L, R> {
+impl<L: Layout> Column for Packed<L> {
     type Item = L::Item;
-    type Ref<'a> = R;
+    type Ref<'a> = Copied<L::Item>;
     type Held = L::Item;
     type Slices<'a> = <L::Lanes as Lanes>::Slices<'a>;
     type SlicesMut<'a> = <L::Lanes as Lanes>::SlicesMut<'a>;
@@ -233,7 +231,7 @@ impl<L: Layout, R: Borrow<L::Item> + From<L::Item> + Copy + 'static> Column for 
     }
 
     #[inline(always)]
-    fn range(&self, start: usize, len: usize) -> impl Iterator<Item = R> {
+    fn range(&self, start: usize, len: usize) -> impl Iterator<Item = Copied<L::Item>> {
         self.check(start, len);
         // SAFETY: the rows are initialised, and borrowed with `self`.
         (start..start + len)
@@ -295,7 +293,7 @@ pub struct Gather<'a, L: Layout> {
 
 impl<'a, L: Layout> Gather<'a, L> {
     #[inline(always)]
-    pub(super) fn new<R>(column: &'a Packed<L, R>, len: usize) -> Self {
+    pub(super) fn new(column: &'a Packed<L>, len: usize) -> Self {
         column.check(0, len);
         Self { base: column.base, capacity: column.capacity, len, column: PhantomData }
     }

@@ -54,13 +54,13 @@ fn every_shape_of_value_loads_equal() {
         for (&id, n) in samples.iter().zip([2, 0, 1]) {
             let expected = shapes::sample(n, bare[1], dead);
             assert_eq!(world.get::<Words>(id), Some(&expected.words));
-            assert_eq!(world.get::<Unsigned>(id), Some(expected.unsigned));
-            assert_eq!(world.get::<Signed>(id), Some(expected.signed));
-            assert_eq!(world.get::<Floats>(id), Some(expected.floats));
+            assert_eq!(world.get::<Unsigned>(id).as_deref().copied(), Some(expected.unsigned));
+            assert_eq!(world.get::<Signed>(id).as_deref().copied(), Some(expected.signed));
+            assert_eq!(world.get::<Floats>(id).as_deref().copied(), Some(expected.floats));
             assert_eq!(world.get::<Nested>(id), Some(&expected.nested));
-            assert_eq!(world.get::<Geometry>(id), Some(expected.geometry));
-            assert_eq!(world.get::<Spot>(id), Some(expected.spot));
-            assert_eq!(world.get::<Handles>(id), Some(expected.handles));
+            assert_eq!(world.get::<Geometry>(id).as_deref().copied(), Some(expected.geometry));
+            assert_eq!(world.get::<Spot>(id).as_deref().copied(), Some(expected.spot));
+            assert_eq!(world.get::<Handles>(id).as_deref().copied(), Some(expected.handles));
             assert_eq!(world.get::<Spells>(id), Some(&expected.spells));
             assert_eq!(world.get::<Diary>(id), Some(&expected.diary));
         }

@@ -82,11 +82,7 @@ impl SystemEmitter<'_> {
             Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(state.streams.rng(seed))),
         ];
         if self.system.has_commands {
-            let commands = match model.world.strict {
-                true if model.world.is_module => quote!(ModuleCommands),
-                true => quote!(strict::Commands),
-                false => quote!(Commands),
-            };
+            let commands = if model.world.is_module { quote!(ModuleCommands) } else { quote!(Commands) };
             let queue = if self.plan.threaded { quote!(queue) } else { quote!(&mut state.queue) };
             let (ty, value) = match system.spawns {
                 false => (quote!(rt::#commands<'a, Schema>), quote!(rt::Commands::new(#queue))),

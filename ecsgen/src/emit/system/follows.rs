@@ -64,10 +64,7 @@ impl SystemEmitter<'_> {
     pub fn pass_followed(&self, Followed { follow, field, local, split, columns }: &Followed) -> [TokenStream; 2] {
         let (Some(split), [Column { name: present, .. }, lanes @ ..]) = (split, &columns[..]) else {
             let (store, plain) = (self.store(follow.component), self.emitter.plan.layouts[follow.component].plain);
-            let (handle, unwrapped) = (
-                self.handle(*follow),
-                (plain && self.emitter.is_strict(follow.component)).then(|| quote!(.as_deref().copied())),
-            );
+            let (handle, unwrapped) = (self.handle(*follow), plain.then(|| quote!(.as_deref().copied())));
             let value = quote!(#store.behind(structure, #handle) #unwrapped);
             let as_ref = plain.then(|| quote!(.as_ref()));
             return [quote!(let #local = #value;), field_value(field, &quote!(#local #as_ref))];

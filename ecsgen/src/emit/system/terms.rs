@@ -198,8 +198,7 @@ impl SystemEmitter<'_> {
 
     /// An `Option` of the entity's plain value, or of a reference to another.
     pub fn read(&self, bound: &Bound, at: &TokenStream) -> TokenStream {
-        let unwrapped =
-            (bound.plain && self.emitter.is_strict(bound.term.component)).then(|| quote!(.as_deref().copied()));
+        let unwrapped = bound.plain.then(|| quote!(.as_deref().copied()));
         let store = self.store(bound.term.component);
         quote!(#store.get(structure, #at) #unwrapped)
     }

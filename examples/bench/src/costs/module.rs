@@ -49,7 +49,7 @@ macro_rules! add {
             move |clock| {
                 clock.time("", 2000, || black_box(&mut world).tick());
                 clock.time("look-ups", 200, || black_box(&mut world).run_stage($ecs::Stage::Follow));
-                let weigh = |(bird, position): (Entity, ecsgen_runtime::strict::Copied<$ecs::Position>)| {
+                let weigh = |(bird, position): (Entity, ecsgen_runtime::Copied<$ecs::Position>)| {
                     u64::from(position.x.to_bits()) + u64::from(world.has::<$ecs::Lagging>(bird))
                 };
                 world.each::<$ecs::Position>().map(weigh).sum()

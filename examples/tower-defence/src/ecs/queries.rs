@@ -14,9 +14,9 @@ pub mod creeps {
     /// One match.
     pub struct Row<'a> {
         /// Its `Position`.
-        pub position: data::Position,
+        pub position: rt::Copied<data::Position>,
         /// Its `Progress`.
-        pub progress: data::Progress,
+        pub progress: rt::Copied<data::Progress>,
         visit_: rt::Seen<'a>,
     }
 
@@ -82,7 +82,7 @@ pub mod obstacles {
     /// One match.
     pub struct Row<'a> {
         /// Its `Position`.
-        pub position: data::Position,
+        pub position: rt::Copied<data::Position>,
         visit_: rt::Seen<'a>,
     }
 

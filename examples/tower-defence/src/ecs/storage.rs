@@ -33,7 +33,7 @@ pub struct Stores {
 rt::component!(BurnLeft in burn_left);
 
 impl rt::Stored<Schema> for data::BurnLeft {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::BurnLeft as usize;
@@ -46,7 +46,7 @@ impl rt::Stored<Schema> for data::BurnLeft {
 rt::component!(Decay in decay);
 
 impl rt::Stored<Schema> for data::Decay {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Decay as usize;
@@ -56,7 +56,7 @@ impl rt::Stored<Schema> for data::Decay {
 rt::component!(Fill in fill);
 
 impl rt::Stored<Schema> for data::Fill {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 6>;
     const INDEX: usize = Component::Fill as usize;
@@ -66,7 +66,7 @@ impl rt::Stored<Schema> for data::Fill {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Health<'static>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Health as usize;
@@ -84,7 +84,7 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 9>;
     const INDEX: usize = Component::Position as usize;
@@ -114,7 +114,7 @@ impl rt::Interpolated<Schema> for data::Position {
 rt::component!(Progress in progress);
 
 impl rt::Stored<Schema> for data::Progress {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Progress as usize;
@@ -124,7 +124,7 @@ impl rt::Stored<Schema> for data::Progress {
 rt::component!(SlowLeft in slow_left);
 
 impl rt::Stored<Schema> for data::SlowLeft {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::SlowLeft as usize;
@@ -137,7 +137,7 @@ impl rt::Stored<Schema> for data::SlowLeft {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 5>;
     const INDEX: usize = Component::Speed as usize;
@@ -147,7 +147,7 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Warhead in warhead);
 
 impl rt::Stored<Schema> for data::Warhead {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 7>;
     const INDEX: usize = Component::Warhead as usize;
@@ -157,7 +157,7 @@ impl rt::Stored<Schema> for data::Warhead {
 rt::component!(Weapon in weapon);
 
 impl rt::Stored<Schema> for data::Weapon {
-    type Ref<'a> = Self;
+    type Ref<'a> = rt::Copied<Self>;
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 9>;
     const INDEX: usize = Component::Weapon as usize;

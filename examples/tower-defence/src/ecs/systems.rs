@@ -266,7 +266,7 @@ pub mod march {
             let i = next;
             next += 1;
             let at = run.at(i);
-            let slow_left = slow_left_store.get(structure, at);
+            let slow_left = slow_left_store.get(structure, at).as_deref().copied();
             let mut position = data::Position(::glam::Vec2 {
                 x: position_x[i],
                 y: position_y[i],
@@ -512,9 +512,10 @@ pub mod home_in {
                 y: position_y[i],
             });
             let mut request = [0];
-            let Some(target_position) = position_store.get(structure, target) else {
-                continue
-            };
+            let Some(target_position) = position_store
+                .get(structure, target)
+                .as_deref()
+                .copied() else { continue };
             let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
                 .claim(target) else { continue };
             let mut target_request = [0, 0, 0, 0];

@@ -90,6 +90,10 @@ impl rt::Archetype for data::Corpse {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Corpse in schema::Schema:
+    Insert { Decay, Position }
+}
+
 /// A table of `Creep`, which has one for each state of `Chill` and `Fire`.
 pub struct Creep<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
@@ -193,6 +197,12 @@ impl rt::Archetype for data::Creep {
 impl rt::HasPartition<data::Chill> for data::Creep {}
 impl rt::HasPartition<data::Fire> for data::Creep {}
 
+rt::accepts! { Creep in schema::Schema:
+    Insert { BurnLeft, Health, Position, Progress, SlowLeft, Speed }
+    MoveTo { Chill, Fire }
+    TargetOf { ChildOf, Homing }
+}
+
 /// The table of `HealthBar`.
 pub struct HealthBar<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
@@ -250,6 +260,11 @@ impl rt::ArchetypeIn<schema::Schema> for data::HealthBar {
 
 impl rt::Archetype for data::HealthBar {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { HealthBar in schema::Schema:
+    Insert { Fill, Position }
+    SourceOf { ChildOf }
 }
 
 /// The table of `Projectile`.
@@ -311,6 +326,11 @@ impl rt::Archetype for data::Projectile {
     type Schema = schema::Schema;
 }
 
+rt::accepts! { Projectile in schema::Schema:
+    Insert { Position, Warhead }
+    SourceOf { Homing }
+}
+
 /// The table of `Rock`.
 pub struct Rock<'a, A: rt::Access = rt::Read> {
     /// Each row's `Position`.
@@ -362,6 +382,10 @@ impl rt::ArchetypeIn<schema::Schema> for data::Rock {
 
 impl rt::Archetype for data::Rock {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { Rock in schema::Schema:
+    Insert { Position }
 }
 
 /// The table of `Tower`.
@@ -421,4 +445,8 @@ impl rt::ArchetypeIn<schema::Schema> for data::Tower {
 
 impl rt::Archetype for data::Tower {
     type Schema = schema::Schema;
+}
+
+rt::accepts! { Tower in schema::Schema:
+    Insert { Position, Weapon }
 }

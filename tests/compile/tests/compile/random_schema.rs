@@ -79,9 +79,8 @@ impl RandomSchema {
 
     /// A game that uses this schema as the module `name`, declares some of its names again, and overrides some systems.
     pub fn host(&mut self, name: &str) -> Vec<String> {
-        let (features, strict) = (list("features", &self.features), self.rng.bool());
-        let mut lines =
-            vec![format!("world = {}", table(&[list("modules", &[name]), features, format!("strict = {strict}")]))];
+        let features = list("features", &self.features);
+        let mut lines = vec![format!("world = {}", table(&[list("modules", &[name]), features]))];
         let [first, second] = [0, 1].map(|position| self.components[position]);
         lines.extend([first, second].map(|it| format!("components.{it} = {{ fields = {{ x = 'u8', y = 'f32' }} }}")));
         lines.push(format!("archetypes.Heir = {{ extends = '{}', components = ['{first}'] }}", self.archetypes[0]));
@@ -152,7 +151,7 @@ impl RandomSchema {
         self.lines.extend(["[world]".into(), features, format!("deterministic = {deterministic}")]);
         self.lines.extend(match self.kind {
             SchemaKind::Game => {
-                vec![format!("systems = 'crate::game{seed}::systems'"), format!("strict = {}", self.rng.bool())]
+                vec![format!("systems = 'crate::game{seed}::systems'")]
             }
             SchemaKind::Module => vec!["kind = 'module'".into()],
         });

@@ -38,8 +38,8 @@ fn a_system_cannot_reach_what_it_does_not_list() {
 }
 
 #[test]
-fn a_strict_world_refuses_lost_writes_and_commands_that_cannot_fit() {
-    assert_refused("strict", include_str!("../../game/strict.toml"), include_str!("../../game/strict.rs"));
+fn lost_writes_and_commands_that_cannot_fit_do_not_compile() {
+    assert_refused("misfits", include_str!("../../game/misfits.toml"), include_str!("../../game/misfits.rs"));
 }
 
 #[test]

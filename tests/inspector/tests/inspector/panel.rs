@@ -102,7 +102,10 @@ fn values_are_edited_in_place_or_refused() {
     let (job, friend) = (Job::Graze { bites: 3 }, world.id(sheep[2]));
     let expected = Papers { name: "Dolly".into(), serial: u64::MAX, tame: true, job, friend, meals: vec![(0, '\0')] };
     assert_eq!(world.get::<Papers>(sheep[1]), Some(&expected));
-    assert_eq!((world.get::<Health>(sheep[1]).unwrap().max, world.get::<Wool>(sheep[1])), (12.5, Some(Wool(2))));
+    assert_eq!(
+        (world.get::<Health>(sheep[1]).unwrap().max, world.get::<Wool>(sheep[1]).as_deref().copied()),
+        (12.5, Some(Wool(2)))
+    );
     assert_eq!((world.state(sheep[1]), world.resources.day.dusks), (Some(Coat::Shorn), 4));
     world.tick();
     assert_eq!(world.resources.seen.papers, 3 + 1);

@@ -65,7 +65,7 @@ pub fn cast(mut e: cast::Row, cx: &mut cast::Context) {
     let hit: &mut Sender<'_, Hit> = &mut cx.hit;
     let commands: &mut Commands<'_, Schema> = &mut cx.commands;
     for mut wolf in wolves.iter_mut() {
-        let position: Position = wolf.position;
+        let position: Position = *wolf.position;
         if position.x > e.position.x && cx.rng.chance(0.3) {
             wolf.health.0 += 2;
             hit.send(Hit { victim: wolf.entity(), force: wolf.health.0 });

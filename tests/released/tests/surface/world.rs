@@ -137,9 +137,9 @@ fn components_and_states() {
     }
     let (mut world, Cast { mages, wolves, towers, chest }) = arena();
     let mut out = Vec::new();
-    let (position, name): (Option<Position>, Option<&Name>) = (world.get::<Position>(mages[1]), world.get::<Name>(mages[1]));
+    let (position, name): (Option<Position>, Option<&Name>) = (world.get::<Position>(mages[1]).as_deref().copied(), world.get::<Name>(mages[1]));
     see!(out; position, name, read::<_, Name>(&world, mages[0]), read::<_, Health>(&world, chest.entity()), world.has::<Solid>(towers[0]));
-    let tried: Result<Health, Error> = world.try_get::<Health>(wolves[4]);
+    let tried: Result<Health, Error> = world.try_get::<Health>(wolves[4]).map(|it| *it);
     see!(out; tried.unwrap(), fault(world.try_get::<Shield>(wolves[4])));
     world.get_mut::<Position>(wolves[5]).unwrap().y = 8.0;
     let len: Result<usize, Error> = world.modify::<Name, _>(mages[0], |name| { name.push('x'); name.len() });
@@ -229,7 +229,7 @@ fn relations() {
         let group: Group<'_, Schema, Guards> = group;
         let whole: Option<&[Velocity]> = group.columns::<Velocity>();
         let (x, y): (&[f32], &[f32]) = group.columns::<Position>().unwrap();
-        see!(out; group.len(), all::<Id<Wolf>>(group.sources()), all::<Health>(group.values::<Health>()), whole.map(<[_]>::len), x, y);
+        see!(out; group.len(), all::<Id<Wolf>>(group.sources()), all::<Health>(group.values::<Health>().map(|it| *it)), whole.map(<[_]>::len), x, y);
     }
     sum_up(&mut out, &mut world);
     pin(out, 0xb784c48beb7f65cf);
@@ -250,7 +250,7 @@ fn queries() {
     let rows: Rows<'_, Mages> = query.iter();
     for row in rows {
         let row: queries::mages::Row<'_> = row;
-        let seen: (Entity, Id<Mage>, &Name, Health, Option<Shield>) = (row.entity(), row.id(), row.name, row.health, row.shield);
+        let seen: (Entity, Id<Mage>, &Name, Health, Option<Shield>) = (row.entity(), row.id(), row.name, *row.health, row.shield.as_deref().copied());
         see!(out; seen);
     }
     see!(out; query.len(), query.is_empty(), query.contains(wolves[0]), query.state::<Mode>(mages[0]), query.get(mages[2]).unwrap().name, query.nth(1).unwrap().id());

@@ -158,7 +158,7 @@ fn json_has_the_same_keys_and_errors() {
     let mut world = World::default();
     let added = world.add_level(&LevelFile::parse("keep.json", level("3")).unwrap()).unwrap();
     let child = world.sources::<ChildOf>(added["a"]).next().unwrap();
-    assert_eq!(world.get::<Health>(child), Some(Health { now: 3, max: 4 }));
+    assert_eq!(world.get::<Health>(child).as_deref().copied(), Some(Health { now: 3, max: 4 }));
     let error = error_of("keep.json", level("-3"));
     assert_eq!((&*error.file, error.line, &*error.key), ("keep.json", Some(8), "entities[1].Health.now"));
 }

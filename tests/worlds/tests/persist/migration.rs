@@ -78,7 +78,7 @@ fn order_and_layout_change_neither_saves_nor_checksums() {
     for save in saves() {
         let mut world = shuffled::World::default();
         assert_eq!(world.load(&save).unwrap().to_string(), "defaulted nothing; dropped nothing");
-        assert_eq!(world.get::<shuffled::Hp>(handles()[0]), Some(shuffled::Hp { now: 7, max: 9 }));
+        assert_eq!(world.get::<shuffled::Hp>(handles()[0]).as_deref().copied(), Some(shuffled::Hp { now: 7, max: 9 }));
         assert_eq!(world.checksum(), first_world().checksum());
     }
 }
@@ -116,13 +116,16 @@ fn additions_renames_and_wider_types_need_no_help() {
             report.defaulted,
             ["Arms.Blade.rust", "Bag.cursed", "Knight.Luck", "Mana", "Place.z", "Title", "Weather"]
         );
-        assert_eq!(world.get::<Health>(standing), Some(Health { current: 7, max: 9.0 }));
-        assert_eq!(world.get::<Place>(standing), Some(Place { x: 0.1, y: -2.0, z: 1.5 }));
-        assert_eq!(world.get::<Arms>(standing), Some(Arms(Some(Weapon::Blade { edge: 200, rust: 2 }))));
-        assert_eq!(world.get::<Arms>(sitting), Some(Arms(Some(Weapon::Club))));
+        assert_eq!(world.get::<Health>(standing).as_deref().copied(), Some(Health { current: 7, max: 9.0 }));
+        assert_eq!(world.get::<Place>(standing).as_deref().copied(), Some(Place { x: 0.1, y: -2.0, z: 1.5 }));
+        assert_eq!(
+            world.get::<Arms>(standing).as_deref().copied(),
+            Some(Arms(Some(Weapon::Blade { edge: 200, rust: 2 })))
+        );
+        assert_eq!(world.get::<Arms>(sitting).as_deref().copied(), Some(Arms(Some(Weapon::Club))));
         assert_eq!(world.get::<Bag>(standing).unwrap().0, [Item { name: "rope".into(), weight: 1.5, cursed: false }]);
         assert_eq!([standing, sitting].map(|it| world.get::<Title>(it).unwrap().as_str()), ["nobody", "Sir \"Sit\""]);
-        assert_eq!(world.get::<Mana>(sitting), Some(Mana(8)));
+        assert_eq!(world.get::<Mana>(sitting).as_deref().copied(), Some(Mana(8)));
         let oddments = world.get::<Oddments>(sitting).unwrap();
         assert_eq!((oddments.big, oddments.low, oddments.maybe), (u128::MAX, i64::MIN.into(), Some(None)));
         assert_eq!((&*oddments.sign, &oddments.pair), ("é", &(-1, vec![2, 3])));
@@ -177,7 +180,10 @@ fn what_cannot_be_migrated_is_named_until_the_game_deals_with_it() {
 
     let options = options(4).convert("Place", |_| Err("the type is unchanged".into()));
     assert_eq!(world.load_with(&save, options).unwrap().dropped, dropped);
-    assert_eq!((world.get::<Arms>(sitting), world.resources.gold), (Some(Arms(Weapon::Fist)), Gold(3)));
+    assert_eq!(
+        (world.get::<Arms>(sitting).as_deref().copied(), world.resources.gold),
+        (Some(Arms(Weapon::Fist)), Gold(3))
+    );
     assert_eq!(Vec::from_iter(world.pairs::<Likes>()), [(standing, sitting, &Likes(3))]);
     let reused = world.clone_entity(sitting).unwrap();
     assert_eq!((reused.index(), world.contains(rock)), (rock.index(), false));

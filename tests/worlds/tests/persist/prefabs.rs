@@ -21,15 +21,15 @@ fn a_prefab_lays_what_it_gives_over_the_defaults_however_it_is_saved() {
             let mut world = new_world();
             let wolf = world.add(holder.unwrap(), Reason::Loaded).unwrap();
             assert_eq!(
-                world.get::<Health>(wolf),
+                world.get::<Health>(wolf).as_deref().copied(),
                 Some(Health { now: 12, max: 30, regen: Regen { rate: 0.5, delay: 3 } })
             );
             assert_eq!(world.get::<Attacks>(wolf).unwrap().0, [Element::Fire, Element::Bolt { power: 1, out: true }]);
             assert_eq!(
-                (world.get::<Speed>(wolf), world.get::<Name>(wolf).unwrap().as_str()),
+                (world.get::<Speed>(wolf).as_deref().copied(), world.get::<Name>(wolf).unwrap().as_str()),
                 (Some(Speed(2.0)), "Zoë")
             );
-            assert_eq!(world.get::<Span>(wolf), Some(Span { from: 0.1, to: 1.0 }));
+            assert_eq!(world.get::<Span>(wolf).as_deref().copied(), Some(Span { from: 0.1, to: 1.0 }));
             assert_eq!(world.get::<Brain>(wolf), Some(&Brain { fear: 0.25, ..Brain::default() }));
             assert!(world.has::<Tame>(wolf) && world.has::<Hostile>(wolf));
             assert_eq!(world.state::<Mood>(wolf), Some(Mood::Asleep));

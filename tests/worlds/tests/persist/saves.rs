@@ -31,7 +31,7 @@ fn unsaved_state_takes_its_default_and_no_observer_fires() {
     world.resources.screen.bites = 1;
     let (lives, doubled) = (world.resources.lives, world.get::<Doubled>(ant));
     world.load(&world.save().unwrap()).unwrap();
-    assert_eq!((world.get::<Sprite>(ant), world.get::<Label>(ant)), (Some(Sprite(7)), None));
+    assert_eq!((world.get::<Sprite>(ant).as_deref().copied(), world.get::<Label>(ant)), (Some(Sprite(7)), None));
     assert_eq!((world.resources.screen, world.resources.lives), (Screen::default(), lives));
     assert_eq!((world.get::<Doubled>(ant), world.resources.census.0), (doubled, world.count::<Ant>()));
 }

@@ -99,13 +99,14 @@ fn survivors_keep_transient_values_and_the_rest_take_defaults() {
     (world.resources.screen.bites, world.resources.census.0) = (6, 100);
     world.restore(&snapshot);
 
-    let sprites = [gone.entity(), moved.entity(), stays.entity(), nest.entity()].map(|it| world.get::<Sprite>(it));
+    let sprites = [gone.entity(), moved.entity(), stays.entity(), nest.entity()]
+        .map(|it| world.get::<Sprite>(it).as_deref().copied());
     assert_eq!(sprites, [7, 2, 3, 9].map(|sprite| Some(Sprite(sprite))));
     assert_eq!(Vec::from_iter(world.each::<Label>()), [(moved.entity(), &Label("moved".into()))]);
     assert_eq!(Vec::from_iter(world.pairs::<Selects>()), [(moved.entity(), stays.entity(), &Selects)]);
     assert!(!world.contains(newcomer));
     assert_eq!((world.resources.screen.bites, world.resources.census.0), (6, 3));
-    assert_eq!(world.get::<Doubled>(stays), Some(Doubled(40)));
+    assert_eq!(world.get::<Doubled>(stays).as_deref().copied(), Some(Doubled(40)));
     assert_eq!(world.resources.lives, Lives { born: 3, died: 0 }, "no observer fires");
 }
 
@@ -136,6 +137,9 @@ fn a_transient_value_does_not_pass_to_another_entity_that_gets_the_same_handle()
     assert_eq!(first, second);
 
     world.restore(&after);
-    assert_eq!([elder, first].map(|id| world.get::<Sprite>(id)), [Some(Sprite(1)), Some(Sprite::default())]);
+    assert_eq!(
+        [elder, first].map(|id| world.get::<Sprite>(id).as_deref().copied()),
+        [Some(Sprite(1)), Some(Sprite::default())]
+    );
     assert!(!world.has::<Label>(first) && world.relation::<Selects>().is_empty());
 }

@@ -104,7 +104,10 @@ fn a_conversion_keeps_the_handle_and_all_that_fits() {
     let corpse = world.convert::<Corpse>(id).unwrap();
     assert_eq!((corpse.entity(), world.id::<Unit>(id)), (id.entity(), None));
     assert_own_values(&world, &ids, &[]);
-    assert_eq!((world.get::<Decay>(id), world.get::<Shield>(id)), (Some(Decay(9)), None));
+    assert_eq!(
+        (world.get::<Decay>(id).as_deref().copied(), world.get::<Shield>(id).as_deref().copied()),
+        (Some(Decay(9)), None)
+    );
     assert_eq!((world.state(id), world.state::<Work>(id)), (Some(Side::Right), None));
     assert_eq!((world.target::<Follows>(id), world.relation::<Guards>().len()), (Some(ids[0].entity()), 0));
 

@@ -72,7 +72,10 @@ fn a_batch_of_spawns_ends_as_single_spawns_do_whatever_its_size_hint() {
         assert!(batched.entities().eq(single.entities()));
         assert_eq!(batched.resources.added, single.resources.added);
         assert_eq!(batched.checksum(), single.checksum(), "{count} claiming to be {claimed}");
-        assert!(ids.iter().all(|&id| batched.get::<Reach>(id) == Some(Reach(-1.0))), "none of them has a hive");
+        assert!(
+            ids.iter().all(|&id| batched.get::<Reach>(id).as_deref().copied() == Some(Reach(-1.0))),
+            "none of them has a hive"
+        );
     }
 }
 

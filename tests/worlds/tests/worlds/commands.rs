@@ -57,7 +57,7 @@ pub fn flush(world: &mut World, step: impl FnOnce(&mut scripted::Context) + 'sta
 pub fn assert_own_values(world: &World, ids: &[Id<Unit>], dead: &[u32]) {
     for (number, &id) in (0..).zip(ids) {
         let expected = (!dead.contains(&number)).then(|| unit(number));
-        assert_eq!(world.get::<Number>(id), expected.as_ref().map(|unit| unit.number));
+        assert_eq!(world.get::<Number>(id).as_deref().copied(), expected.as_ref().map(|unit| unit.number));
         assert_eq!(world.get::<Label>(id), expected.as_ref().map(|unit| &unit.label));
     }
 }
@@ -185,8 +185,11 @@ fn a_deferred_handle_can_be_linked_and_stored_at_once() {
         assert!(!cx.numbered.contains(parent));
     });
     let (child, parent, payload) = world.pairs::<Follows>().next().unwrap();
-    assert_eq!((world.get::<Keeper>(child), payload), (Some(Keeper(parent)), &Follows(7)));
-    assert_eq!((world.get::<Shield>(parent), world.state(parent)), (Some(Shield(4)), Some(Mood::Wild)));
+    assert_eq!((world.get::<Keeper>(child).as_deref().copied(), payload), (Some(Keeper(parent)), &Follows(7)));
+    assert_eq!(
+        (world.get::<Shield>(parent).as_deref().copied(), world.state(parent)),
+        (Some(Shield(4)), Some(Mood::Wild))
+    );
 }
 
 #[test]
@@ -230,9 +233,9 @@ fn a_skipped_command_is_counted_with_its_reason() {
     let (mut world, ids) = units(1);
     let id = ids[0];
     flush(&mut world, move |cx| {
-        cx.commands.insert(id, Decay(1));
+        cx.commands.insert(id.entity(), Decay(1));
         cx.commands.link(id, Follows(0), id);
-        cx.commands.remove::<Number>(id);
+        cx.commands.remove::<Number>(id.entity());
     });
     let skipped = world.skipped(System::Scripted);
     assert!(matches!((skipped.count, skipped.last), (3, Some(Error::Required { component: "Number", .. }))));

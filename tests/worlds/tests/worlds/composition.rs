@@ -65,7 +65,7 @@ fn filters_over_optional_components_visit_in_row_order_however_many_hold_them() 
         world.tick();
         assert_eq!(world.resources.visits.stunned, [ids[0], ids[1], ids[3]]);
         assert!(world.each::<Health>().take(4).map(|(_, health)| health.0).eq([10, 7, 10, 10]));
-        assert_eq!(world.get::<Shield>(ids[2]), Some(Shield(2)));
+        assert_eq!(world.get::<Shield>(ids[2]).as_deref().copied(), Some(Shield(2)));
     }
 }
 

@@ -32,7 +32,10 @@ fn a_command_adds_a_holder_with_its_reason_but_only_as_an_archetype_that_was_gra
     world.resources.orders.add = Some(5);
     world.tick();
     let pot = world.resources.seen.added[0];
-    assert_eq!((world.get::<Number>(pot), world.get::<Heat>(pot)), (Some(Number(5)), Some(Heat(1))));
+    assert_eq!(
+        (world.get::<Number>(pot).as_deref().copied(), world.get::<Heat>(pot).as_deref().copied()),
+        (Some(Number(5)), Some(Heat(1)))
+    );
     assert_eq!((world.len(), world.resources.seen.refused, &world.resources.seen.born[..]), (1, 1, &[5][..]));
 }
 
@@ -42,8 +45,14 @@ fn a_command_exchanges_both_components_or_neither() {
     let (pot, lid) = (world.spawn(Pot::default().with(Heat(1))), world.spawn(Lid { heat: Heat(1) }));
     world.resources.orders.cool = vec![pot.into(), lid.into()];
     world.tick();
-    assert_eq!((world.get::<Heat>(pot), world.get::<Cold>(pot)), (None, Some(Cold(2))));
-    assert_eq!((world.get::<Heat>(lid), world.get::<Cold>(lid)), (Some(Heat(1)), None));
+    assert_eq!(
+        (world.get::<Heat>(pot).as_deref().copied(), world.get::<Cold>(pot).as_deref().copied()),
+        (None, Some(Cold(2)))
+    );
+    assert_eq!(
+        (world.get::<Heat>(lid).as_deref().copied(), world.get::<Cold>(lid).as_deref().copied()),
+        (Some(Heat(1)), None)
+    );
     assert_eq!(world.skipped(System::Obey).count, 1);
 }
 

@@ -72,7 +72,7 @@ fn gathered_targets_are_the_linked_ones() {
         most_pairs = most_pairs.max(world.relation::<Hunts>().len());
         world.tick();
         for (wolf, seen, hunt) in expected {
-            assert_eq!(world.get::<Seen>(wolf), Some(seen), "step {step}");
+            assert_eq!(world.get::<Seen>(wolf).as_deref().copied(), Some(seen), "step {step}");
             if let Some((prey, doomed)) = hunt {
                 assert_eq!(world.contains(prey), !doomed);
                 assert!(!doomed || world.state(wolf) == Some(Mood::Wild));

@@ -154,7 +154,7 @@ impl Trial {
         let is_in_reach = |at: Position| is_near(at.0, centre.0, radius);
         assert_eq!(
             handles!(living.within(centre, radius)),
-            handles!(living.iter().filter(|it| is_in_reach(it.position)))
+            handles!(living.iter().filter(|it| is_in_reach(*it.position)))
         );
 
         let is_inside = |at: Vec2| at.is_finite() && at.cmpge(centre.0).all() && at.cmple(corner.0).all();
@@ -179,7 +179,7 @@ impl Trial {
         let (tile, centre) = (self.tile(), self.probe().at);
         let (on_tile, probes) = (self.world.query::<OnTile>(), self.world.query::<Probes>());
         let is_adjacent = |other: Tile| (other.x - tile.x).abs() <= 1 && (other.y - tile.y).abs() <= 1;
-        assert_eq!(handles!(on_tile.within(tile, 1.5)), handles!(on_tile.iter().filter(|it| is_adjacent(it.tile))));
+        assert_eq!(handles!(on_tile.within(tile, 1.5)), handles!(on_tile.iter().filter(|it| is_adjacent(*it.tile))));
         let distance = |at: [i64; 3]| (0..3).map(|i| (at[i].abs_diff(centre[i]) as f64).powi(2)).sum::<f64>().sqrt();
         for radius in [1e18, 2e19] {
             let scanned = handles!(probes.iter().filter(|it| distance(it.probe.at) <= radius));

@@ -75,7 +75,10 @@ fn every_vector_level_gives_the_plain_loops_bits() {
             for _ in 0..if mood(i) == Mood::Wild { 8 } else { 0 } {
                 bounces += u32::from(fly_by_hand(&mut position, &mut velocity));
             }
-            assert_eq!((world.get::<Position>(id), world.get::<Velocity>(id)), (Some(position), Some(velocity)));
+            assert_eq!(
+                (world.get::<Position>(id).as_deref().copied(), world.get::<Velocity>(id).as_deref().copied()),
+                (Some(position), Some(velocity))
+            );
         }
         assert_eq!(world.resources.tally.bounces, bounces);
     }

@@ -116,7 +116,7 @@ fn a_chain_100_000_deep_propagates_and_cascades_on_a_small_stack() {
         let (mut world, [root]) = nodes();
         let leaf = (1..100_000).fold(root, |parent, _| world.spawn(node(1).linked(ChildOf, parent)).unwrap());
         world.tick();
-        assert_eq!(world.get::<Global>(leaf), Some(Global(100_000)));
+        assert_eq!(world.get::<Global>(leaf).as_deref().copied(), Some(Global(100_000)));
         assert_eq!(world.relation::<ChildOf>().ancestors(leaf).last(), Some(root));
         world.despawn(root).unwrap();
         assert!(world.is_empty());
@@ -139,14 +139,14 @@ fn targets_come_first_whatever_the_row_order() {
     world.link(leaf, ChildOf, middle).unwrap();
     world.link(middle, ChildOf, root).unwrap();
     world.tick();
-    assert_eq!(world.get::<Global>(leaf), Some(Global(1 + 2 + 3)));
+    assert_eq!(world.get::<Global>(leaf).as_deref().copied(), Some(Global(1 + 2 + 3)));
 
     let (mut world, [tail, join, long, root]) = nodes();
     for (source, target) in [(tail, join), (join, root), (join, long), (long, root)] {
         world.link(source, Feeds, target).unwrap();
     }
     world.tick();
-    assert_eq!(world.get::<Global>(tail), Some(Global(1 + 2 + 4 + (3 + 4))));
+    assert_eq!(world.get::<Global>(tail).as_deref().copied(), Some(Global(1 + 2 + 4 + (3 + 4))));
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn two_pairs_write_one_target_and_a_pair_whose_end_lacks_a_component_is_skipped(
         world.link(source, Aims { shots }, target).unwrap();
     }
     world.tick();
-    assert_eq!(world.get::<Health>(victim), Some(Health(100 - 3 - 10)));
+    assert_eq!(world.get::<Health>(victim).as_deref().copied(), Some(Health(100 - 3 - 10)));
     assert!(world.pairs::<Aims>().map(|(_, _, aim)| aim.shots).eq([3, 10, 0]));
     assert_eq!(world.resources.seen.others, [3, 3]);
 }

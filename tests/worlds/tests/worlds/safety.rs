@@ -121,7 +121,7 @@ impl Scene {
         for _ in 0..2 {
             let world = &self.world;
             for (number, &id) in (0..).zip(&self.ids).filter(|(_, id)| world.contains(**id)) {
-                assert_eq!(world.get::<Number>(id), Some(Number(number)));
+                assert_eq!(world.get::<Number>(id).as_deref().copied(), Some(Number(number)));
             }
             assert_eq!(world.each::<Token>().count(), world.count::<Thing>());
             assert_eq!(world.each::<Spare>().count(), world.count_with::<Spare>());
@@ -264,7 +264,7 @@ fn empty_and_over_aligned_values_survive_growth_moves_and_snapshots() {
     for (number, id) in (0..).zip(ids) {
         let wide = world.get::<Wide>(id).unwrap();
         assert!(std::ptr::from_ref(wide).is_aligned() && wide.0 == number.to_string());
-        assert_eq!(world.get::<Aligned>(id), Some(Aligned { a: 1, b: number }));
+        assert_eq!(world.get::<Aligned>(id).as_deref().copied(), Some(Aligned { a: 1, b: number }));
     }
     assert_eq!(world.each::<Nothing>().count(), 300);
 }

@@ -175,7 +175,7 @@ fn a_component_can_be_the_type_of_a_field() {
     let mut world = World::default();
     let unit = world.spawn(Unit::default());
     let start = Waypoints { home: Position::default(), reserve: Health(2.0), spare: Health(10.0) };
-    assert_eq!(world.get::<Waypoints>(unit), Some(start));
+    assert_eq!(world.get::<Waypoints>(unit).as_deref().copied(), Some(start));
     world.tick();
     world.set(unit, Waypoints { reserve: Health(4.0), ..start }).unwrap();
     world.update(Duration::from_millis(125));
