@@ -40,9 +40,9 @@ impl rt::Stored<Schema> for data::Position {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Index];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
-        self.0.to_array()[0].to_bits() == other.0.to_array()[0].to_bits()
-            && self.0.to_array()[1].to_bits() == other.0.to_array()[1].to_bits()
+    fn is_same(&self, other: &Self) -> bool {
+        rt::Float::is_same(self.0.to_array()[0], other.0.to_array()[0])
+            && rt::Float::is_same(self.0.to_array()[1], other.0.to_array()[1])
     }
 }
 

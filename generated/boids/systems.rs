@@ -965,7 +965,7 @@ pub mod fly {
             write_back.dummy_store(dummy, i);
             position_changes[i]
                 |= u8::from(
-                    !rt::same_bits::<
+                    !rt::is_same::<
                         Schema,
                         _,
                     >(

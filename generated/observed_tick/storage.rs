@@ -29,7 +29,7 @@ impl rt::Stored<Schema> for data::Health {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
+    fn is_same(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
@@ -46,7 +46,7 @@ impl rt::Stored<Schema> for data::Mana {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
+    fn is_same(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
@@ -63,9 +63,9 @@ impl rt::Stored<Schema> for data::Position {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
-        self.x.to_bits() == other.x.to_bits() && self.y.to_bits() == other.y.to_bits()
-            && self.z.to_bits() == other.z.to_bits()
+    fn is_same(&self, other: &Self) -> bool {
+        rt::Float::is_same(self.x, other.x) && rt::Float::is_same(self.y, other.y)
+            && rt::Float::is_same(self.z, other.z)
     }
 }
 

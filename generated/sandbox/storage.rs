@@ -88,9 +88,9 @@ impl rt::Stored<Schema> for data::Health {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
-        self.0.current.to_bits() == other.0.current.to_bits()
-            && self.0.max.to_bits() == other.0.max.to_bits()
+    fn is_same(&self, other: &Self) -> bool {
+        rt::Float::is_same(self.0.current, other.0.current)
+            && rt::Float::is_same(self.0.max, other.0.max)
     }
 }
 

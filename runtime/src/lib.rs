@@ -88,7 +88,7 @@ pub mod internal {
     pub use core::marker::PhantomData;
 
     pub use crate::access::*;
-    pub use crate::data::Lerp;
+    pub use crate::data::{Float, Lerp};
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
     pub use crate::module::bounds::*;

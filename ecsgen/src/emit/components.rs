@@ -32,9 +32,9 @@ impl Emitter<'_> {
         });
         let (watchers, may_queue) =
             (self.watchers(Watched::Component(id)), self.may_queue("MAY_QUEUE", &ty, [&component.data]));
-        let same_bits = (layout.plain && self.plan.tracking.tracks_writes(Watched::Component(id))).then(|| {
-            let same = self.types().same_bits(&component.data.body, &quote!(self), &quote!(other));
-            quote!(#[inline(always)] fn same_bits(&self, other: &Self) -> bool { #same })
+        let is_same = (layout.plain && self.plan.tracking.tracks_writes(Watched::Component(id))).then(|| {
+            let same = self.types().is_same(&component.data.body, &quote!(self), &quote!(other));
+            quote!(#[inline(always)] fn is_same(&self, other: &Self) -> bool { #same })
         });
         let interpolated = component.interpolate.then(|| quote! { const INTERPOLATED: bool = true; });
         let blend = component.interpolate.then(|| {
@@ -60,7 +60,7 @@ impl Emitter<'_> {
                 #interpolated
                 #may_queue
                 #watchers
-                #same_bits
+                #is_same
             }
             #blend
         }

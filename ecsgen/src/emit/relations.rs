@@ -18,8 +18,8 @@ impl Emitter<'_> {
             (self.watchers(Watched::Relation(id)), self.may_queue("MAY_QUEUE", &ty, [&relation.data]));
         let compares =
             self.model.is_plain(&relation.data.body) && self.plan.tracking.tracks_writes(Watched::Relation(id));
-        let same_bits = compares.then(|| {
-            let same = self.types().same_bits(&relation.data.body, &quote!(old), &quote!(new));
+        let is_same = compares.then(|| {
+            let same = self.types().is_same(&relation.data.body, &quote!(old), &quote!(new));
             quote!(const COMPARE: Option<rt::Comparison<Self>> = Some((|payload| *payload, |old, new| #same));)
         });
         let to_one =
@@ -28,7 +28,7 @@ impl Emitter<'_> {
         let targets = self.takes(&ty, &quote!(TakesTarget), &relation.target);
         quote! {
             #place
-            impl rt::Payload<Schema> for #ty { #same_bits #may_queue #watchers }
+            impl rt::Payload<Schema> for #ty { #is_same #may_queue #watchers }
             #to_one
             #sources
             #targets

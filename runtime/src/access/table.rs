@@ -66,7 +66,7 @@ impl<'a, S: Schema, A: BundleIn<S>, F: Filter<S>> TablesMut<'a, S, A, F> {
         TablesMut { stores: self.stores, runs: self.runs.in_state(state) }
     }
 
-    /// Calls `edit` on each. Afterwards, a watched plain value has changed if its bits have, and a watched column of
+    /// Calls `edit` on each. Afterwards, a watched plain value has changed if it differs, and a watched column of
     /// other data has changed in every row if it was used mutably.
     #[inline]
     pub fn for_each(self, mut edit: impl FnMut(Entities<'_, A>, A::Table<'_, Write>)) {

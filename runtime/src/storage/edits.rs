@@ -67,7 +67,7 @@ impl<S, C: Stored<S>> Store<S, C> {
         let (column, start) = Self::start_of(run);
         let present = self.columns[column].range(start, run.indices.len());
         for (((row, &index), old), new) in (start..).zip(run.indices).zip(&self.before_edit.0).zip(present) {
-            if !old.same_bits(new.borrow()) {
+            if !old.is_same(new.borrow()) {
                 self.marks.mark(C::WATCHERS, Watch::Changed, Self::mark_of(Place { column, row, index }));
             }
         }
@@ -85,7 +85,7 @@ impl<S, C: Stored<S>> Store<S, C> {
         Self::place(structure, at).is_some_and(|place| self.marks.is_set(watcher, Self::mark_of(place)))
     }
 
-    /// Marks an entity's value, unless it has the bits that it had.
+    /// Marks an entity's value, unless it is the same as before.
     #[inline(always)]
     pub fn mark_unless(&mut self, is_same: bool, structure: &Structure, at: Location) {
         if !is_same && let Some(place) = Self::place(structure, at) {

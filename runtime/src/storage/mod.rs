@@ -30,5 +30,5 @@ pub use packed::Packed;
 pub use payloads::{Comparison, Payload, PayloadMut, Payloads};
 pub use rows::{Gap, Moves, NewRow};
 pub(crate) use store::Place;
-pub use store::{Ref, Store, Stored, same_bits};
+pub use store::{Ref, Store, Stored, is_same};
 pub use view::{Division, Mut, View, ViewMut};

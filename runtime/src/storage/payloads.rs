@@ -12,13 +12,13 @@ use crate::structure::{PairKey, grown};
 pub trait Payload<S>: Sized + 'static {
     /// What each system that watches it looks for.
     const WATCHERS: &'static [Watch] = &[];
-    /// For watched plain data: how to copy a payload, and whether two have the same bits.
+    /// For watched plain data: how to copy a payload, and whether two are the same.
     const COMPARE: Option<Comparison<Self>> = None;
     /// False if systems may run on other threads, and it is not `Send`.
     const MAY_QUEUE: bool = true;
 }
 
-/// A function that copies a value, and one that tells whether two have the same bits.
+/// A function that copies a value, and one that tells whether two are the same.
 pub type Comparison<T> = (fn(&T) -> T, fn(&T, &T) -> bool);
 
 /// The payload of each pair, and which have changed.

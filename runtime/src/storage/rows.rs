@@ -130,7 +130,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     /// Overwrites a value and returns the old one.
     #[inline(always)]
     pub(crate) fn replace(&mut self, place: Place, value: C) -> C {
-        let unchanged = || self.columns[place.column].get(place.row).is_some_and(|old| value.same_bits(old.borrow()));
+        let unchanged = || self.columns[place.column].get(place.row).is_some_and(|old| value.is_same(old.borrow()));
         if Self::WATCHED && !unchanged() {
             self.mark(Watch::Changed, place);
         }

@@ -41,7 +41,7 @@ pub trait Stored<S>: Sized + 'static {
     const MAY_QUEUE: bool = true;
 
     /// Generated for watched plain data only.
-    fn same_bits(&self, _other: &Self) -> bool {
+    fn is_same(&self, _other: &Self) -> bool {
         false
     }
 }
@@ -49,10 +49,10 @@ pub trait Stored<S>: Sized + 'static {
 /// What reading a component gives: a copy if it is plain data, and a reference otherwise.
 pub type Ref<'a, S, C> = <C as Stored<S>>::Ref<'a>;
 
-/// Whether two values of a watched component have the same bits.
+/// Whether two values of a watched component are the same, as a checksum sees them.
 #[inline(always)]
-pub fn same_bits<S, C: Stored<S>>(a: &C, b: &C) -> bool {
-    a.same_bits(b)
+pub fn is_same<S, C: Stored<S>>(a: &C, b: &C) -> bool {
+    a.is_same(b)
 }
 
 /// Where one value is, and whose.

@@ -237,7 +237,7 @@ impl<S, C: Stored<S>> Drop for Mut<'_, S, C> {
         }
         // SAFETY: the store is still borrowed mutably, and no other reference to it is live.
         let old = unsafe { self.store.as_mut() }.columns[self.place.column].put_back(self.place.row, &self.held);
-        if Store::<S, C>::WATCHED && !old.is_some_and(|old| old.same_bits(self)) {
+        if Store::<S, C>::WATCHED && !old.is_some_and(|old| old.is_same(self)) {
             // SAFETY: as above.
             unsafe { self.store.as_mut() }.mark(Watch::Changed, self.place);
         }

@@ -180,6 +180,8 @@ impl<'a, S: Schema> Mover<'a, S> {
     #[inline(always)]
     pub fn move_to(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
         if World::<S>::has_observers(Trigger::Move) || World::<S>::follows(change.partition) {
+            // This move takes its values at once, from rows that the earlier moves have refilled.
+            self.move_values();
             return self.world.apply_move(entity, change);
         }
         let Move { partition, state, .. } = change;
@@ -188,7 +190,7 @@ impl<'a, S: Schema> Mover<'a, S> {
         let info = S::INFO.owner_of(from.table);
         let table = info.table_with(from.table, partition, state);
         if table != from.table {
-            if (self.route.from, self.route.to) != (from.table, table) {
+            if self.rows.is_empty() || (self.route.from, self.route.to) != (from.table, table) {
                 self.move_values();
                 self.route = self.world.route(from.table, table);
             }

@@ -1,4 +1,4 @@
-//! Expressions that reach every float of plain data: comparing bits, and blending.
+//! Expressions that reach every float of plain data: comparing, and blending.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -20,8 +20,8 @@ impl<'a> Types<'a> {
         })
     }
 
-    /// Whether the values behind references `a` and `b` have the same bits.
-    pub fn same_bits(self, body: &'a Body, a: &TokenStream, b: &TokenStream) -> TokenStream {
+    /// Whether the values behind references `a` and `b` are the same, as a checksum sees them.
+    pub fn is_same(self, body: &'a Body, a: &TokenStream, b: &TokenStream) -> TokenStream {
         match body {
             Body::Unit => quote!(true),
             Body::Fields(fields) => self.same_fields(fields, Spelling::Snake, a, b),
@@ -66,7 +66,7 @@ impl<'a> Types<'a> {
             }
             Ty::Glam(glam) => {
                 let (a, b) = (glam_to_array(glam, a), glam_to_array(glam, b));
-                all((0..glam.len).map(number).map(|i| quote!(#a[#i].to_bits() == #b[#i].to_bits())))
+                all((0..glam.len).map(number).map(|i| quote!(rt::Float::is_same(#a[#i], #b[#i]))))
             }
             Ty::Enum(id) => {
                 let (name, variants) = (self.ty(ty), &self.model.enums[*id].variants);
@@ -85,7 +85,7 @@ impl<'a> Types<'a> {
                 let otherwise = (variants.len() > 1).then(|| quote!(_ => false,));
                 quote!((match (#a, #b) { #(#arms,)* #otherwise }))
             }
-            _ => quote!(#a.to_bits() == #b.to_bits()),
+            _ => quote!(rt::Float::is_same(#a, #b)),
         }
     }
 

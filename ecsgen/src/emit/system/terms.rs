@@ -100,7 +100,7 @@ impl<'a> Bound<'a> {
         let note = self
             .changes
             .as_ref()
-            .map(|changes| quote!(#changes[i] |= u8::from(!rt::same_bits::<Schema, _>(&#local, &#old));));
+            .map(|changes| quote!(#changes[i] |= u8::from(!rt::is_same::<Schema, _>(&#local, &#old));));
         let stores = self.columns.iter().map(|column| column.keep(&quote!(#local)));
         quote!(#note #(#stores)*)
     }
@@ -188,7 +188,7 @@ impl SystemEmitter<'_> {
             (Passing::InPlace, Some(changes)) => Passage {
                 before: quote!(let #local = #place;),
                 value: quote!(&mut #place),
-                after: quote!(#changes[i] |= u8::from(!rt::same_bits::<Schema, _>(&#local, &#place));),
+                after: quote!(#changes[i] |= u8::from(!rt::is_same::<Schema, _>(&#local, &#place));),
             },
             (Passing::InPlace, None) => Passage { value: quote!(&#mutable #place), ..Passage::default() },
         };
@@ -248,7 +248,7 @@ impl SystemEmitter<'_> {
         }
         let old = self.fresh(&format!("old_{}", local.to_string().trim_start_matches("r#")));
         let after = quote! {
-            let is_same = rt::same_bits::<Schema, _>(&#old, #local);
+            let is_same = rt::is_same::<Schema, _>(&#old, #local);
             #store.mark_unless(is_same, structure, #at);
         };
         Passage { before: quote!(#before let #old = *#local;), value: quote!(#local), after }

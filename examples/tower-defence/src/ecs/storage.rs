@@ -75,9 +75,9 @@ impl rt::Stored<Schema> for data::Health {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
-        self.current.to_bits() == other.current.to_bits()
-            && self.max.to_bits() == other.max.to_bits()
+    fn is_same(&self, other: &Self) -> bool {
+        rt::Float::is_same(self.current, other.current)
+            && rt::Float::is_same(self.max, other.max)
     }
 }
 
@@ -94,9 +94,9 @@ impl rt::Stored<Schema> for data::Position {
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Index];
 
     #[inline(always)]
-    fn same_bits(&self, other: &Self) -> bool {
-        self.0.to_array()[0].to_bits() == other.0.to_array()[0].to_bits()
-            && self.0.to_array()[1].to_bits() == other.0.to_array()[1].to_bits()
+    fn is_same(&self, other: &Self) -> bool {
+        rt::Float::is_same(self.0.to_array()[0], other.0.to_array()[0])
+            && rt::Float::is_same(self.0.to_array()[1], other.0.to_array()[1])
     }
 }
 

@@ -283,7 +283,7 @@ pub mod march {
             crate::systems::march(e, &mut cx); // Write `pub fn march(e: march::Row, cx: &mut march::Context)`, or run `ecsgen stubs`.
             position_changes[i]
                 |= u8::from(
-                    !rt::same_bits::<
+                    !rt::is_same::<
                         Schema,
                         _,
                     >(
@@ -535,7 +535,7 @@ pub mod home_in {
             crate::systems::home_in(e, &mut cx); // Write `pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context)`, or run `ecsgen stubs`.
             position_changes[i]
                 |= u8::from(
-                    !rt::same_bits::<
+                    !rt::is_same::<
                         Schema,
                         _,
                     >(
@@ -683,7 +683,7 @@ pub mod burn {
             burn_left_column[i] = burn_left;
             health_changes[i]
                 |= u8::from(
-                    !rt::same_bits::<
+                    !rt::is_same::<
                         Schema,
                         _,
                     >(
@@ -1053,7 +1053,7 @@ pub mod follow_creep {
                 fill.0 = write_back.opaque(fill.0);
                 position_changes[i]
                     |= u8::from(
-                        !rt::same_bits::<
+                        !rt::is_same::<
                             Schema,
                             _,
                         >(

@@ -5,6 +5,7 @@ mod batches;
 mod bulk;
 mod commands;
 mod composition;
+mod deferred;
 mod errands;
 mod fast_paths;
 mod folds;

@@ -107,7 +107,7 @@ fn several_writes_to_several_components_are_one_visit() {
 }
 
 #[test]
-fn plain_data_changes_by_its_bits_and_other_data_by_mutable_use() {
+fn plain_data_changes_by_its_value_and_other_data_by_mutable_use() {
     let (mut world, [same, signed, read, used, nan]) = units();
     world.set(nan, Heat(f32::NAN)).unwrap();
     tick(&mut world);
@@ -116,7 +116,7 @@ fn plain_data_changes_by_its_bits_and_other_data_by_mutable_use() {
     world.set(signed, Heat(-0.0)).unwrap();
     assert!(world.get_mut::<Note>(read).unwrap().is_empty());
     world.resources.orders.note = Some(used);
-    assert_eq!(tick(&mut world).late, [signed, used]);
+    assert_eq!(tick(&mut world).late, [used]);
 }
 
 #[test]
