@@ -12,6 +12,7 @@ mod build_script;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod collections;
 #[cfg(feature = "cli")]
 mod describe;
 mod diagnostic;

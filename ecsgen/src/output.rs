@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::collections::sort_by;
 use crate::emit::{File, MARKER};
 
 /// What sets a directory apart from the files that it should hold.
@@ -33,7 +34,7 @@ impl<'a> Changes<'a> {
         let is_rust = |path: &Path| path.extension().is_some_and(|extension| extension == "rs");
         let is_obsolete = |path: &PathBuf| is_rust(path) && !is_wanted(path) && is_generated(path).unwrap_or(false);
         changes.obsolete = present.into_iter().filter(is_obsolete).collect();
-        changes.obsolete.sort();
+        sort_by(&mut changes.obsolete, Ord::cmp);
         Ok(changes)
     }
 

@@ -1,7 +1,6 @@
 //! Which systems must wait for which.
 
-use std::collections::BTreeMap;
-
+use crate::collections::Map;
 use crate::model::{Access, Model, Run, Stage, StageId, SystemId};
 use crate::plan::{Borrowed, Conflict, conflict};
 
@@ -14,7 +13,7 @@ pub struct Wait {
 
 pub struct StageConflicts<'m> {
     model: &'m Model,
-    borrows: BTreeMap<SystemId, BTreeMap<Borrowed, Access>>,
+    borrows: Map<SystemId, Map<Borrowed, Access>>,
 }
 
 impl<'m> StageConflicts<'m> {

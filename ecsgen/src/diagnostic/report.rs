@@ -1,10 +1,9 @@
 //! Diagnostics shown on the source that they are about.
 
-use std::collections::BTreeSet;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Diagnostics, Severity};
+use crate::collections::{Set, sort_by_key};
 use crate::limits;
 use crate::source::Sources;
 
@@ -27,7 +26,7 @@ impl Report {
         } else {
             omitted = warnings.saturating_sub(limits::DIAGNOSTICS);
         }
-        kept.sort_by_key(|diagnostic| diagnostic.span);
+        sort_by_key(&mut kept, |diagnostic| diagnostic.span);
         Self { sources, diagnostics: kept, omitted }
     }
 
@@ -54,7 +53,7 @@ impl Report {
         let primary = diagnostic.span.map(|span| (AnnotationKind::Primary, span, None));
         let related = diagnostic.related.iter().map(|(span, label)| (AnnotationKind::Context, *span, Some(&**label)));
         let marks: Vec<_> = primary.into_iter().chain(related).collect();
-        let mut shown = BTreeSet::new();
+        let mut shown = Set::new();
         for file in marks.iter().map(|(_, span, _)| span.file).filter(|&file| shown.insert(file)) {
             let source = &self.sources.files[file];
             let annotations = marks

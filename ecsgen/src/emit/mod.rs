@@ -28,6 +28,7 @@ mod tokens;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::collections::sort_by_key;
 use crate::model::Model;
 use crate::plan::Plan;
 use modules::Generics;
@@ -132,7 +133,7 @@ impl<'a> Emitter<'a> {
         if self.partitions_with_data().next().is_some() {
             modules.push(nested(public("states", "The states that come with values.", self.states())));
         }
-        modules.sort_by_key(|module| module.name);
+        sort_by_key(&mut modules, |module| module.name);
         modules
     }
 }

@@ -1,11 +1,10 @@
 //! Paths to the schema's items from other generated files, and names for locals.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Emitter;
+use crate::collections::{Map, Set};
 use crate::model::{
     ArchetypeId, ComponentId, Header, List, LocalId, Model, PartitionId, RelationId, StageId, StateId, SystemId,
     TableId, identifier,
@@ -13,7 +12,7 @@ use crate::model::{
 use crate::plan::{LogSubject, Plan};
 
 /// Hands out identifiers that differ from each other, and from some that are taken.
-pub struct Namer(BTreeSet<String>);
+pub struct Namer(Set<String>);
 
 impl Namer {
     pub fn new(taken: &[&str]) -> Self {
@@ -64,7 +63,7 @@ impl TableNames {
 
 /// The fields that hold logs and local state. A component's or relation's own field has its name.
 pub struct StoreFields {
-    logs: BTreeMap<LogSubject, Ident>,
+    logs: Map<LogSubject, Ident>,
     pub locals: List<LocalId, Ident>,
 }
 

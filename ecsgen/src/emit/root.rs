@@ -1,13 +1,12 @@
 //! `mod.rs`: the modules, and the names that a game imports.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::print::print;
 use super::tokens::own_doc;
 use super::{Emitter, Module};
+use crate::collections::Set;
 
 /// The modules that a generated module has or may come to have. A system of the same name is only under `systems`.
 pub const MODULE_NAMES: &[&str] =
@@ -81,17 +80,17 @@ impl Emitter<'_> {
     /// A built-in name that the schema also uses is left under `schema`, so that no later built-in can break a game.
     fn exports(&self) -> TokenStream {
         let model = self.model;
-        let data: BTreeSet<_> = model.data_headers().map(|header| header.name.camel()).collect();
-        let queries: BTreeSet<_> = model.queries.values().map(|query| query.header.name.camel()).collect();
+        let data: Set<_> = model.data_headers().map(|header| header.name.camel()).collect();
+        let queries: Set<_> = model.queries.values().map(|query| query.header.name.camel()).collect();
         let world = model.world.name.camel();
-        let free = |names: &str| -> BTreeSet<Ident> {
+        let free = |names: &str| -> Set<Ident> {
             let names = names.split(' ').map(|name| format_ident!("{name}"));
             names.filter(|name| !data.contains(name) && !queries.contains(name) && *name != world).collect()
         };
         let systems =
             model.systems.values().filter(|system| !matches!(system.kind, crate::model::SystemKind::Exclusive));
         let systems = systems.filter(|system| system.header.origin.is_none()).map(|system| system.header.name.snake());
-        let systems: BTreeSet<_> = systems.filter(is_exported).collect();
+        let systems: Set<_> = systems.filter(is_exported).collect();
         let states = self.partitions_with_data().map(|(_, partition)| partition.header.name.snake());
         let states = states.filter(|module| is_exported(module) && !systems.contains(module)).collect();
         let (built_in, parameter, schema) = match model.world.is_module {

@@ -1,13 +1,12 @@
 //! `schedule.rs`: a function for each stage, which lends each system what it names.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Emitter;
 use super::names::{Namer, type_of};
 use super::tokens::{docs, nested_by};
+use crate::collections::Map;
 use crate::model::{Body, Condition, StageId, SystemId, SystemKind};
 use crate::plan::{Borrowed, parted};
 
@@ -45,7 +44,7 @@ impl Emitter<'_> {
                 world.run_exclusive(#kind, #condition, systems::#module::run);
             };
         }
-        let call = self.call(id, &BTreeMap::new());
+        let call = self.call(id, &Map::new());
         quote!(world.run_system(#kind, #condition, |system, parts| { #call; });)
     }
 
@@ -54,7 +53,7 @@ impl Emitter<'_> {
         let names =
             Vec::from_iter(wave.iter().map(|&id| namer.fresh(&self.model.systems[id].header.name.snake_text())));
         let (kinds, conditions) = (wave.iter().map(|&id| self.system_kind(id)), wave.iter().map(|&id| self.run_if(id)));
-        let (mut stores, mut parting) = (BTreeMap::<_, BTreeMap<_, _>>::new(), TokenStream::new());
+        let (mut stores, mut parting) = (Map::<_, Map<_, _>>::new(), TokenStream::new());
         for (component, writers) in parted(self.model, wave) {
             let (field, text) =
                 (self.store_field(component), self.model.components[component].header.name.snake_text());
@@ -62,7 +61,7 @@ impl Emitter<'_> {
             let parts = Vec::from_iter(writers.iter().map(|_| namer.fresh(&format!("{text}_part"))));
             for &id in wave {
                 let store = writers.iter().position(|(writer, _)| *writer == id).map_or(&rest, |part| &parts[part]);
-                stores.entry(id).or_default().insert(Borrowed::Component(component), store.clone());
+                stores.get_or_default(id).insert(Borrowed::Component(component), store.clone());
             }
             let tables = writers.iter().map(|(_, tables)| self.table_set(tables));
             parting.extend(quote! {
@@ -82,7 +81,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn call(&self, id: SystemId, parted: &BTreeMap<Borrowed, Ident>) -> TokenStream {
+    fn call(&self, id: SystemId, parted: &Map<Borrowed, Ident>) -> TokenStream {
         let system = &self.model.systems[id];
         let (module, arguments) = (system.header.name.snake(), self.loans(id, parted));
         let observed = system.stage.is_none().then(|| quote!(observed,));

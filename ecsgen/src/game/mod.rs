@@ -4,7 +4,6 @@
 
 pub mod inlining;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Attribute, Item, UseTree};
 
+use crate::collections::{Map, Set};
 use crate::emit::MARKER;
 
 /// The segments of a path as they are written, so the first of a full one is `crate`.
@@ -22,11 +22,11 @@ const LONGEST_PATH: usize = 32;
 
 #[derive(Default)]
 pub struct Game {
-    pub modules: BTreeMap<ItemPath, Module>,
+    pub modules: Map<ItemPath, Module>,
     /// The package's `src`.
     pub directory: PathBuf,
     /// By canonical path.
-    files: BTreeMap<PathBuf, ItemPath>,
+    files: Map<PathBuf, ItemPath>,
     unread: Vec<Unread>,
     /// The modules of generated code, each with the first line of its file or the argument of its `include_schema!`.
     generated: Vec<(ItemPath, String)>,
@@ -46,10 +46,10 @@ struct Unread {
 pub struct Module {
     /// More than one for a crate's root, or where `cfg` chooses.
     pub files: Vec<PathBuf>,
-    pub functions: BTreeMap<String, Function>,
+    pub functions: Map<String, Function>,
     /// Its modules and types, whose names an import would clash with.
-    pub types: BTreeSet<String>,
-    pub imports: BTreeMap<String, ItemPath>,
+    pub types: Set<String>,
+    pub imports: Map<String, ItemPath>,
     pub globs: Vec<ItemPath>,
 }
 
@@ -117,7 +117,7 @@ impl Game {
 
     /// Looks for the function at a full path, wherever it is imported from.
     pub fn search(&mut self, path: &[String]) -> Search {
-        let (mut search, mut pending, mut seen) = (Search::default(), vec![path.to_vec()], BTreeSet::new());
+        let (mut search, mut pending, mut seen) = (Search::default(), vec![path.to_vec()], Set::new());
         while let Some(path) = pending.pop() {
             let Some((name, parent)) = path.split_last() else { continue };
             self.read_modules(&|module| parent.starts_with(module));
@@ -167,9 +167,9 @@ impl Game {
 
     /// `#[path]` attributes start from `base`.
     fn add(&mut self, items: &[Item], file: &Path, (base, children): (&Path, &Path), path: &[String]) {
-        self.modules.entry(path.to_vec()).or_default().files.push(file.into());
+        self.modules.get_or_default(path.to_vec()).files.push(file.into());
         for item in items {
-            let module = self.modules.entry(path.to_vec()).or_default();
+            let module = self.modules.get_or_default(path.to_vec());
             module.types.extend(type_name(item).map(ToString::to_string));
             match item {
                 Item::Fn(function) => {

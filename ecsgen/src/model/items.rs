@@ -1,12 +1,11 @@
 //! What a world is made of: components, resources, events, partitions, archetypes, tables and relations.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use proc_macro2::TokenStream;
 
 use super::{ArchetypeId, ComponentId, Data, Header, List, Model, PartitionId, StateId, TableId, Value};
+use crate::collections::{Map, Set};
 
-pub type TableSet = BTreeSet<TableId>;
+pub type TableSet = Set<TableId>;
 
 /// Whether a value is part of the simulation's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,16 +100,16 @@ pub struct Archetype {
     pub header: Header,
     pub is_abstract: bool,
     /// All that it extends, directly or not.
-    pub ancestors: BTreeSet<ArchetypeId>,
+    pub ancestors: Set<ArchetypeId>,
     /// Required components and tags: inherited ones first, then in written order.
     pub components: Vec<ComponentId>,
     /// With `"*"` expanded, and without the required ones.
-    pub optional: BTreeSet<ComponentId>,
-    pub partitions: BTreeSet<PartitionId>,
+    pub optional: Set<ComponentId>,
+    pub partitions: Set<PartitionId>,
     /// The data of its states, each of one partition. None of it is required or optional.
-    pub of_states: BTreeMap<ComponentId, PartitionId>,
+    pub of_states: Map<ComponentId, PartitionId>,
     /// For required components and those of states. The value has the shape of the component's fields, or of its one type.
-    pub defaults: BTreeMap<ComponentId, Value>,
+    pub defaults: Map<ComponentId, Value>,
     pub capacity: usize,
     /// Its own tables; none if it is abstract.
     pub own_tables: TableSet,
@@ -122,7 +121,7 @@ pub struct Archetype {
 #[derive(Debug)]
 pub struct Table {
     pub archetype: ArchetypeId,
-    pub states: BTreeMap<PartitionId, StateId>,
+    pub states: Map<PartitionId, StateId>,
 }
 
 #[derive(Debug)]

@@ -13,8 +13,9 @@ mod name;
 mod parts;
 mod systems;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use crate::collections::Set;
 
 pub use containers::*;
 pub use data::*;
@@ -34,7 +35,7 @@ pub struct Model {
     /// If the root is a module: that of its schema, by which code that is generated against it knows its version.
     pub fingerprint: Option<u64>,
     /// If the root is a module: the crates that its schema names, which a game reaches through it.
-    pub crates: BTreeSet<String>,
+    pub crates: Set<String>,
     /// Whether an expression of a game's names a declared type, which it then does as `data::Name`.
     pub quotes_data: bool,
     pub enums: List<EnumId, Enum>,

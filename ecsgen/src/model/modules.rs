@@ -1,12 +1,12 @@
 //! The crates that a schema takes items and systems from.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Header, Model, ModuleId, Name};
+use crate::collections::Map;
 
 /// Within a module's crate, the way to the other crates that its schema names.
 const CRATES: &str = "::ecs::schema::crates::";
@@ -21,7 +21,7 @@ pub struct Module {
     /// Its crate, as the root's crate can reach it.
     pub path: TokenStream,
     /// What its own generated code calls each item of the shared namespace that has another name here.
-    pub names: BTreeMap<Name, Name>,
+    pub names: Map<Name, Name>,
 }
 
 impl Module {

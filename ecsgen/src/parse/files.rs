@@ -1,10 +1,10 @@
 //! Follows `include` from file to file, and `modules` from crate to crate.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::keys::{self, section, world};
 use super::{Entry, Files, Node, Package, Schema, Word, tree};
+use crate::collections::{Map, Set};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::model::{Idx, ModuleId, Name};
@@ -18,7 +18,7 @@ pub fn parse(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Schema> {
-    let mut reader = Reader { packages, sources, diagnostics, units: Vec::new(), modules: BTreeMap::new() };
+    let mut reader = Reader { packages, sources, diagnostics, units: Vec::new(), modules: Map::new() };
     reader.unit(path, None);
     let units = reader.units;
     (diagnostics.error_count() == 0).then_some(Schema { units })
@@ -29,7 +29,7 @@ struct Reader<'a> {
     sources: &'a mut Sources,
     diagnostics: &'a mut Diagnostics,
     units: Vec<Files>,
-    modules: BTreeMap<String, Progress>,
+    modules: Map<String, Progress>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ enum Progress {
 struct Includes {
     /// The chain of files being read, each with the place that includes it.
     open: Vec<(PathBuf, Option<Span>)>,
-    seen: BTreeSet<PathBuf>,
+    seen: Set<PathBuf>,
     trees: Vec<Node>,
 }
 

@@ -1,8 +1,7 @@
 //! What a schema may write where, and the check of a tree against that.
 
-use std::collections::BTreeMap;
-
 use super::tree::{Node, Table, Toml};
+use crate::collections::Map;
 use crate::diagnostic::{Diagnostics, alternatives, one_of};
 
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +80,7 @@ impl Grammar {
                     .help(format!("expected {}", Self::Choice(choices).describe()));
             }
             (Some(Self::List(grammar)), Toml::List(members)) => {
-                let mut seen = BTreeMap::new();
+                let mut seen = Map::new();
                 for member in members {
                     grammar.check(key, member, diagnostics);
                     if let Some(word) = member.word()

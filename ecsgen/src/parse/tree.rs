@@ -3,6 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::collections::sort_by_key;
 use crate::diagnostic::Diagnostics;
 use crate::model::Name;
 use crate::source::{Source, Span};
@@ -140,7 +141,7 @@ fn convert(value: &Spanned<DeValue>, file: usize, diagnostics: &mut Diagnostics)
                 node: convert(value, file, diagnostics),
             };
             let mut entries: Vec<Entry> = table.iter().map(entry).collect();
-            entries.sort_by_key(|entry| entry.key_span);
+            sort_by_key(&mut entries, |entry| entry.key_span);
             Some(Toml::Table(Table { entries }))
         }
     };

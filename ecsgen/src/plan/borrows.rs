@@ -1,8 +1,7 @@
 //! What a system reads and writes. The waves and the parameters of its `run` both come from this one list.
 
-use std::collections::BTreeMap;
-
 use super::LogSubject;
+use crate::collections::{Map, sort_by};
 use crate::model::{
     Access, ComponentId, EventId, Header, LocalId, Model, Nearness, Pairs, PartitionId, Query, Radius, RelationId,
     Removable, ResourceId, Search, System, SystemKind, TableSet, Trigger, Watched,
@@ -22,7 +21,7 @@ pub enum Borrowed {
     Local(LocalId),
 }
 
-pub type Borrows = BTreeMap<Borrowed, Access>;
+pub type Borrows = Map<Borrowed, Access>;
 
 impl System {
     /// All that the system reads or writes, with the stronger access where it does both.
@@ -122,7 +121,7 @@ impl System {
 /// Of two entries for one key the later wins, and writes sort last.
 fn strongest(uses: impl Iterator<Item = (Borrowed, Access)>) -> Borrows {
     let mut uses = Vec::from_iter(uses);
-    uses.sort();
+    sort_by(&mut uses, Ord::cmp);
     uses.into_iter().collect()
 }
 

@@ -1,10 +1,9 @@
 //! The loop that each system gets.
 
-use std::collections::BTreeSet;
-
 use super::obstacles::{Obstacle, obstacle};
 use super::searches::{listed, moves_sources};
 use super::{Mirror, Request, Tests, Tracking};
+use crate::collections::Set;
 use crate::model::{
     Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, PartitionId, Query, RelationId, System,
     SystemKind, Term, Trigger, Watched,
@@ -14,9 +13,9 @@ pub struct Loop<'m> {
     /// Its rows; for a pair system, the source and then the target.
     pub sides: Vec<Side<'m>>,
     /// Components that more than one of its sides and queries name, and at least one writes.
-    pub shared: BTreeSet<ComponentId>,
+    pub shared: Set<ComponentId>,
     /// Components whose column for a run leaves its store, so that the system can reach those of other tables.
-    pub detached: BTreeSet<ComponentId>,
+    pub detached: Set<ComponentId>,
     pub rows: Rows,
     pub style: Style,
     /// Whether its rows are split among threads. `parallel = true` cannot do that for a write that is looked up.
@@ -89,7 +88,7 @@ impl<'m> Loop<'m> {
     pub fn new(model: &'m Model, tracking: &Tracking, system: &'m System) -> Self {
         let listed = listed(model, system);
         let mut shared = shared_components(model, system, &listed);
-        let detached: BTreeSet<_> = shared.iter().copied().filter(|&id| can_detach(model, system, id)).collect();
+        let detached: Set<_> = shared.iter().copied().filter(|&id| can_detach(model, system, id)).collect();
         // A chunk's queries may still share what is left.
         shared.retain(|id| system.is_chunk() || !detached.contains(id));
         let side = |(position, query)| Side::new(model, system, &shared, position, query);
@@ -158,7 +157,7 @@ impl<'m> Loop<'m> {
 }
 
 impl<'m> Side<'m> {
-    fn new(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, position: usize, query: &'m Query) -> Self {
+    fn new(model: &Model, system: &System, shared: &Set<ComponentId>, position: usize, query: &'m Query) -> Self {
         let route = |term: &Term| {
             let in_every_table = query.tables.is_subset(&model.components[term.component].required_in);
             match system.kind {
@@ -170,7 +169,7 @@ impl<'m> Side<'m> {
             }
         };
         let archetypes = query.tables.iter().map(|&table| &model.archetypes[model.tables[table].archetype]);
-        let partitions: BTreeSet<_> = archetypes.flat_map(|archetype| archetype.partitions.iter().copied()).collect();
+        let partitions: Set<_> = archetypes.flat_map(|archetype| archetype.partitions.iter().copied()).collect();
         Self {
             query,
             tests: Tests::new(model, query),
@@ -182,7 +181,7 @@ impl<'m> Side<'m> {
 }
 
 /// Whether a term that ends in `?` can be turned into columns.
-pub(super) fn can_fetch(model: &Model, shared: &BTreeSet<ComponentId>, (term, route): &(Term, Route)) -> bool {
+pub(super) fn can_fetch(model: &Model, shared: &Set<ComponentId>, (term, route): &(Term, Route)) -> bool {
     *route == Route::LookedUp
         && term.maybe
         && term.access == Access::Read
@@ -216,7 +215,7 @@ fn selects_pairs(system: &System) -> bool {
     *order == PairOrder::TargetsFirst || first.ends[1] || others.iter().any(|watch| watch.ends[1] || watches_relation)
 }
 
-fn shared_components(model: &Model, system: &System, listed: &BTreeSet<ComponentId>) -> BTreeSet<ComponentId> {
+fn shared_components(model: &Model, system: &System, listed: &Set<ComponentId>) -> Set<ComponentId> {
     let own = system.own_queries().filter(|_| !system.observes_despawns());
     let queries = own.chain(system.queries.iter().map(|&id| &model.queries[id].query));
     let terms: Vec<_> = queries.flat_map(|query| &query.terms).collect();

@@ -1,10 +1,9 @@
 //! What keeps a loop from being built to vectorise.
 
-use std::collections::BTreeSet;
-
 use super::loops::{Side, can_fetch};
 use super::searches::is_copied;
 use super::{Loop, Route};
+use crate::collections::Set;
 use crate::model::{
     Access, Cardinality, ComponentId, Filter, Model, PairOrder, Pairs, RelationId, ResourceId, System, SystemKind, Term,
 };
@@ -83,7 +82,7 @@ impl Obstacle {
     }
 }
 
-pub fn obstacle(model: &Model, system: &System, shared: &BTreeSet<ComponentId>, sides: &[Side]) -> Option<Obstacle> {
+pub fn obstacle(model: &Model, system: &System, shared: &Set<ComponentId>, sides: &[Side]) -> Option<Obstacle> {
     let (Some(own), false) = (sides.first(), matches!(system.kind, SystemKind::Observer(..))) else {
         return Some(Obstacle::NoLoop);
     };

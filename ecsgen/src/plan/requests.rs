@@ -1,7 +1,6 @@
 //! How a row's `despawn` and `move_to` fit in words. `system/requests.rs` in the runtime has the layout.
 
-use std::collections::BTreeSet;
-
+use crate::collections::Set;
 use crate::model::{ComponentId, Model, PartitionId, Scalar, Split, Ty};
 
 /// The runtime's `MOST_WORDS`. Each is a column that every vector loop over the partition's entities is given.
@@ -20,7 +19,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(model: &Model, partitions: &BTreeSet<PartitionId>) -> Self {
+    pub fn new(model: &Model, partitions: &Set<PartitionId>) -> Self {
         let words = Vec::from_iter(partitions.iter().map(|&id| value_words(model, id)));
         let mut states = partitions.iter().flat_map(|&id| model.partitions[id].data.values());
         Self {

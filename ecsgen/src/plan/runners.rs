@@ -1,8 +1,7 @@
 //! The code around each system's function, once the layouts are known.
 
-use std::collections::BTreeSet;
-
 use super::{Binding, Borrowed, Borrows, Layout, Loop, Passing, Side, Tracking};
+use crate::collections::Set;
 use crate::model::{
     Access, Body, Cardinality, ComponentId, Filter, List, Model, PartitionId, ResourceId, Scalar, Split, Step, System,
     SystemKind, Ty, Watch, Watched,
@@ -22,9 +21,9 @@ pub struct Runner {
     /// By side: whether its entities can have an `interpolate` component, and so its rows `skip_blending`.
     pub is_interpolated: Vec<bool>,
     /// The flag partitions whose columns are the loop's mask, in place of a test of each row.
-    pub masks: BTreeSet<PartitionId>,
+    pub masks: Set<PartitionId>,
     pub write_back: WriteBack,
-    pub copied_resources: BTreeSet<ResourceId>,
+    pub copied_resources: Set<ResourceId>,
     /// Whether each row has a context of its own, whose queries leave it out. Otherwise the loop is a function, `rows`,
     /// with a parameter for each column: that is how the compiler knows that they do not overlap.
     pub context_per_row: bool,
@@ -33,7 +32,7 @@ pub struct Runner {
     /// Whether its watches may leave out some pairs of a source that it visits.
     pub picks_pairs: bool,
     /// The shared components that each row opens a view of.
-    pub viewed: BTreeSet<ComponentId>,
+    pub viewed: Set<ComponentId>,
     /// The components of a chunk that are kept for a flag's states, by which its runs are cut.
     pub stretched: Vec<ComponentId>,
     /// What it both watches in targets and writes in sources, on its way down from the roots.
@@ -143,7 +142,7 @@ impl Runner {
 }
 
 /// What a pair system can use where it lies, so that a pair that does nothing copies nothing.
-fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> BTreeSet<ComponentId> {
+fn referenced(model: &Model, system: &System, bindings: &[Vec<Binding>]) -> Set<ComponentId> {
     let (all, in_queries) =
         (|| bindings.iter().flatten(), || system.queries.iter().map(|&id| &model.queries[id].query));
     let can = |it: &Binding| {
@@ -163,9 +162,9 @@ fn is_interpolated(model: &Model, side: &Side) -> bool {
     components.flat_map(|it| [&it.required_in, &it.optional_in]).any(|tables| !tables.is_disjoint(&side.query.tables))
 }
 
-fn masks(model: &Model, system: &System, its_loop: &Loop) -> BTreeSet<PartitionId> {
+fn masks(model: &Model, system: &System, its_loop: &Loop) -> Set<PartitionId> {
     let can_mask = its_loop.is_vectorized() && (matches!(system.kind, SystemKind::Each(_)) || system.pairs_all());
-    let (true, [Side { query, tests, .. }, ..]) = (can_mask, &its_loop.sides[..]) else { return BTreeSet::new() };
+    let (true, [Side { query, tests, .. }, ..]) = (can_mask, &its_loop.sides[..]) else { return Set::new() };
     let flags = tests.filters().filter(|_| tests.are_flags(model, query));
     flags.filter_map(|filter| if let Filter::State(id, _) = filter { Some(id) } else { None }).collect()
 }

@@ -1,8 +1,7 @@
 //! Pair systems without a relation: what is copied of their targets, and what is tested for each pair.
 
-use std::collections::BTreeSet;
-
 use super::Side;
+use crate::collections::Set;
 use crate::model::{Access, ComponentId, Model, Query, System, SystemKind};
 
 /// A larger value is looked up for each pair, which copies less if pairs are few.
@@ -33,9 +32,9 @@ impl Mirror {
 }
 
 /// The components of which the list of targets has copies: small, and not written where a target has them.
-pub fn listed(model: &Model, system: &System) -> BTreeSet<ComponentId> {
+pub fn listed(model: &Model, system: &System) -> Set<ComponentId> {
     let (Some(_), SystemKind::Pair { source, target, .. }) = (system.search(), &system.kind) else {
-        return BTreeSet::new();
+        return Set::new();
     };
 
     let can_copy = |&id: &ComponentId| {

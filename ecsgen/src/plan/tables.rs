@@ -1,7 +1,6 @@
 //! What each archetype's tables keep besides their columns, and which commands its entities can take.
 
-use std::collections::BTreeSet;
-
+use crate::collections::Set;
 use crate::model::{
     Archetype, ArchetypeId, ComponentId, End, Model, PartitionId, PartitionStorage, Relation, RelationId,
 };
@@ -37,11 +36,11 @@ impl Tables {
 /// What some entity behind an `Id` of the archetype can take.
 #[derive(Default)]
 pub struct Accepted {
-    pub inserts: BTreeSet<ComponentId>,
-    pub removals: BTreeSet<ComponentId>,
-    pub moves: BTreeSet<PartitionId>,
-    pub as_source: BTreeSet<RelationId>,
-    pub as_target: BTreeSet<RelationId>,
+    pub inserts: Set<ComponentId>,
+    pub removals: Set<ComponentId>,
+    pub moves: Set<PartitionId>,
+    pub as_source: Set<RelationId>,
+    pub as_target: Set<RelationId>,
 }
 
 impl Accepted {

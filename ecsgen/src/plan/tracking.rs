@@ -1,8 +1,7 @@
 //! Who watches what. What is not listed here has no tracking in the generated code.
 
-use std::collections::BTreeMap;
-
 use super::{Borrowed, Borrows};
+use crate::collections::Map;
 use crate::model::{
     Access, ComponentId, EventId, Header, Model, PartitionId, QueryId, RelationId, Removable, System, SystemId,
     TableSet, Watch, WatchKind, Watched,
@@ -28,35 +27,35 @@ impl LogSubject {
 
 pub struct Tracking {
     /// The readers of each subject's marks, in order.
-    pub watchers: BTreeMap<Watched, Vec<(SystemId, WatchKind)>>,
+    pub watchers: Map<Watched, Vec<(SystemId, WatchKind)>>,
     /// The indexes of each component, in order: a query, and a position among its own.
-    pub indexes: BTreeMap<ComponentId, Vec<(QueryId, usize)>>,
+    pub indexes: Map<ComponentId, Vec<(QueryId, usize)>>,
     /// The readers of each log. Every event has one.
-    pub logs: BTreeMap<LogSubject, Vec<SystemId>>,
+    pub logs: Map<LogSubject, Vec<SystemId>>,
     /// The relations whose former pairs despawn observers read, with the tables that those observe.
-    pub former_pairs: BTreeMap<RelationId, TableSet>,
+    pub former_pairs: Map<RelationId, TableSet>,
 }
 
 impl Tracking {
     pub fn new(model: &Model) -> Self {
-        let mut watchers: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let mut logs: BTreeMap<_, _> = model.events.ids().map(|event| (LogSubject::Event(event), Vec::new())).collect();
+        let mut watchers: Map<_, Vec<_>> = Map::new();
+        let mut logs: Map<_, _> = model.events.ids().map(|event| (LogSubject::Event(event), Vec::new())).collect();
         for (id, system) in model.systems.iter() {
-            system.watches.iter().for_each(|watch| watchers.entry(watch.subject).or_default().push((id, watch.kind)));
-            Self::logs_of(system).for_each(|log| logs.entry(log).or_default().push(id));
+            system.watches.iter().for_each(|watch| watchers.get_or_default(watch.subject).push((id, watch.kind)));
+            Self::logs_of(system).for_each(|log| logs.get_or_default(log).push(id));
         }
-        let mut indexes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut indexes: Map<_, Vec<_>> = Map::new();
         for (id, named) in model.queries.iter() {
             named
                 .indexes
                 .iter()
                 .zip(0..)
-                .for_each(|(index, own)| indexes.entry(index.by.item).or_default().push((id, own)));
+                .for_each(|(index, own)| indexes.get_or_default(index.by.item).push((id, own)));
         }
-        let mut former_pairs: BTreeMap<_, TableSet> = BTreeMap::new();
+        let mut former_pairs: Map<_, TableSet> = Map::new();
         for system in model.systems.values() {
             for &id in &system.former_pairs {
-                former_pairs.entry(id).or_default().extend(system.own_queries().flat_map(|query| &query.tables));
+                former_pairs.get_or_default(id).extend(system.own_queries().flat_map(|query| &query.tables));
             }
         }
         Self { watchers, indexes, logs, former_pairs }
@@ -74,7 +73,7 @@ impl Tracking {
 
     /// Its position among the logs.
     pub fn position(&self, log: LogSubject) -> usize {
-        self.logs.range(..log).count()
+        self.logs.rank(&log)
     }
 
     /// The system's position among the watchers of the subject.

@@ -1,8 +1,7 @@
 //! Which systems of a stage may run side by side.
 
-use std::collections::BTreeMap;
-
 use super::Borrowed;
+use crate::collections::Map;
 use crate::model::{Access, ComponentId, Model, StageId, System, SystemId, SystemKind, TableSet};
 
 /// Why one system must finish before a later one starts.
@@ -15,7 +14,7 @@ pub enum Conflict {
     Over(Borrowed),
 }
 
-type Borrower<'a> = (SystemId, &'a BTreeMap<Borrowed, Access>);
+type Borrower<'a> = (SystemId, &'a Map<Borrowed, Access>);
 
 pub fn conflict(model: &Model, (earlier, first): Borrower, (later, second): Borrower) -> Option<Conflict> {
     let systems = [&model.systems[earlier], &model.systems[later]];
@@ -41,12 +40,12 @@ fn are_apart(model: &Model, systems: [&System; 2], item: Borrowed) -> bool {
 }
 
 /// The components that one system of a wave writes and another names, each with its writers and their tables.
-pub fn parted(model: &Model, wave: &[SystemId]) -> BTreeMap<ComponentId, Vec<(SystemId, TableSet)>> {
-    let mut users = BTreeMap::<_, Vec<_>>::new();
+pub fn parted(model: &Model, wave: &[SystemId]) -> Map<ComponentId, Vec<(SystemId, TableSet)>> {
+    let mut users = Map::<_, Vec<_>>::new();
     for &id in wave {
         for (item, access) in model.systems[id].loans(model) {
             if let Borrowed::Component(component) = item {
-                users.entry(component).or_default().push((id, access));
+                users.get_or_default(component).push((id, access));
             }
         }
     }
@@ -65,7 +64,7 @@ pub fn waves(model: &Model, stage: StageId) -> Vec<Vec<SystemId>> {
     if !model.world.features.parallel {
         return systems.map(|(id, _)| vec![id]).collect();
     }
-    let borrows: BTreeMap<_, _> = systems.map(|(id, system)| (id, system.borrows(model))).collect();
+    let borrows: Map<_, _> = systems.map(|(id, system)| (id, system.borrows(model))).collect();
     let mut waves: Vec<Vec<SystemId>> = Vec::new();
     for (&id, own) in &borrows {
         let blocks =

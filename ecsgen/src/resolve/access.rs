@@ -1,12 +1,11 @@
 //! What a system may reach beyond its own entity, and what it watches.
 
-use std::collections::BTreeSet;
-
 use super::Resolver;
 use super::declarations::{Symbol, other_term};
 use super::follows::is_path;
 use super::queries::{Use, Written, accesses, split_maybe};
 use super::systems::Draft;
+use crate::collections::Set;
 use crate::limits;
 use crate::model::{Access, Body, Filter, Removable, Trigger, Watch, WatchKind, Watched};
 use crate::parse::{Word, keys};
@@ -100,7 +99,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn spawns(&mut self, draft: &mut Draft<'a>) {
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::new();
         for word in draft.table.words(keys::system::SPAWN) {
             let Some(id) = self.find(word, "an archetype", Symbol::archetype) else { continue };
             let archetype = &self.model.archetypes[id];

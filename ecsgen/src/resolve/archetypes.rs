@@ -1,11 +1,10 @@
 //! Archetypes: inheritance, and the tables that they give rise to.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Resolver;
 use super::declarations::{Symbol, other_member};
 use super::names::Item;
 use super::order::{self, Edge};
+use crate::collections::{Map, Set};
 use crate::limits;
 use crate::model::{
     Archetype, ArchetypeId, ComponentId, Defaulted, Idx, List, PartitionStorage, Table, TableId, TableSet,
@@ -18,7 +17,7 @@ use crate::source::Span;
 struct Lineage {
     depth: usize,
     /// For each default, the archetype that wrote it and the place.
-    default_origins: BTreeMap<ComponentId, (ArchetypeId, Span)>,
+    default_origins: Map<ComponentId, (ArchetypeId, Span)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -86,7 +85,7 @@ impl<'a> Resolver<'a> {
 
     fn inherit(&self, item: &Item, parents: &[ArchetypeId]) -> Archetype {
         let mut archetype = blank(item);
-        let mut required = BTreeSet::new();
+        let mut required = Set::new();
         for &id in parents {
             let parent = &self.model.archetypes[id];
             archetype.ancestors.extend(parent.ancestors.iter().chain([&id]));
@@ -99,7 +98,7 @@ impl<'a> Resolver<'a> {
 
     fn add_own_members(&mut self, item: &Item, archetype: &mut Archetype) {
         let table = item.table;
-        let mut required: BTreeSet<ComponentId> = archetype.components.iter().copied().collect();
+        let mut required: Set<ComponentId> = archetype.components.iter().copied().collect();
         for word in table.words(keys::archetype::COMPONENTS) {
             let id = self.find_or_advise(word, "a component", Symbol::component_or_tag, other_member);
             archetype.components.extend(id.filter(|&id| required.insert(id)));
@@ -115,7 +114,7 @@ impl<'a> Resolver<'a> {
         for word in table.words(keys::archetype::OPTIONAL) {
             if word.text == "*" {
                 let of_states = self.model.partitions.values().flat_map(|partition| partition.data.values().flatten());
-                let of_states: BTreeSet<_> = of_states.collect();
+                let of_states: Set<_> = of_states.collect();
                 archetype.optional.extend(self.model.components.ids().filter(|id| !of_states.contains(id)));
             } else if let Some(id) = self.find(word, "a component or tag", Symbol::component_or_tag) {
                 if required.contains(&id) {
@@ -137,7 +136,7 @@ impl<'a> Resolver<'a> {
 
     fn add_state_data(&mut self, item: &Item, archetype: &mut Archetype) {
         for &partition in &archetype.partitions {
-            for id in BTreeSet::from_iter(self.model.partitions[partition].data.values().flatten().copied()) {
+            for id in Set::from_iter(self.model.partitions[partition].data.values().flatten().copied()) {
                 let rival = match archetype.of_states.insert(id, partition) {
                     Some(other) => format!("in a state of `{}`", self.declared.partitions[other].word),
                     None if archetype.components.contains(&id) => "in every state".to_owned(),
@@ -162,9 +161,9 @@ impl<'a> Resolver<'a> {
         parents: &[ArchetypeId],
         lineages: &List<ArchetypeId, Lineage>,
         archetype: &mut Archetype,
-    ) -> BTreeMap<ComponentId, (ArchetypeId, Span)> {
+    ) -> Map<ComponentId, (ArchetypeId, Span)> {
         let item = &self.declared.archetypes[id];
-        let mut origins = BTreeMap::new();
+        let mut origins = Map::new();
         for entry in item.table.entries(keys::archetype::DEFAULTS) {
             let word = entry.key();
             let Some(component) = self.find(word, "a component", Symbol::component_or_tag) else { continue };
@@ -181,10 +180,10 @@ impl<'a> Resolver<'a> {
             archetype.defaults.insert(component, self.share(value, Defaulted::Component(component), &owners));
             origins.insert(component, (id, word.span));
         }
-        let mut inherited = BTreeMap::<ComponentId, BTreeMap<ArchetypeId, Span>>::new();
+        let mut inherited = Map::<ComponentId, Map<ArchetypeId, Span>>::new();
         for (component, &(origin, span)) in parents.iter().flat_map(|&parent| &lineages[parent].default_origins) {
             if !origins.contains_key(component) {
-                inherited.entry(*component).or_default().insert(origin, span);
+                inherited.get_or_default(*component).insert(origin, span);
             }
         }
         for (component, candidates) in inherited {
@@ -227,11 +226,11 @@ impl<'a> Resolver<'a> {
         if archetype.is_abstract {
             return;
         }
-        let mut combinations = vec![BTreeMap::new()];
+        let mut combinations = vec![Map::new()];
         for &partition in &archetype.partitions {
             if model.partitions[partition].storage == PartitionStorage::Tables {
                 let states = model.partitions[partition].states.ids();
-                let with_each_state = |earlier: BTreeMap<_, _>| {
+                let with_each_state = |earlier: Map<_, _>| {
                     states.clone().map(move |state| earlier.clone().into_iter().chain([(partition, state)]).collect())
                 };
                 combinations = combinations.into_iter().flat_map(with_each_state).collect();
@@ -271,12 +270,12 @@ fn blank(item: &Item) -> Archetype {
     Archetype {
         header: item.header.clone(),
         is_abstract: item.table.enabled(keys::archetype::ABSTRACT).is_some(),
-        ancestors: BTreeSet::new(),
+        ancestors: Set::new(),
         components: Vec::new(),
-        optional: BTreeSet::new(),
-        partitions: BTreeSet::new(),
-        of_states: BTreeMap::new(),
-        defaults: BTreeMap::new(),
+        optional: Set::new(),
+        partitions: Set::new(),
+        of_states: Map::new(),
+        defaults: Map::new(),
         capacity: item.table.count(keys::archetype::CAPACITY).map_or(0, |rows| rows as usize),
         own_tables: TableSet::new(),
         tables: TableSet::new(),

@@ -1,10 +1,9 @@
 //! The shared namespace: every item gets its index before any is resolved, so order never matters.
 
-use std::collections::BTreeMap;
-
 use super::Resolver;
 use super::names::{self, Item};
 use super::scopes::{Namespace, Scopes};
+use crate::collections::{Map, sort_by, sort_by_key};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::model::{
@@ -61,7 +60,7 @@ impl Symbol {
 pub struct Declarations<'a> {
     pub symbols: Namespace<'a, Symbol>,
     /// What each module's own code calls the items that have another name here.
-    renamed: BTreeMap<ModuleId, BTreeMap<Name, Name>>,
+    renamed: Map<ModuleId, Map<Name, Name>>,
     pub enums: List<EnumId, Item<'a>>,
     pub types: List<TypeId, Item<'a>>,
     /// With the tags.
@@ -101,7 +100,7 @@ impl<'a> Declarations<'a> {
         check_counts(schema, diagnostics)?;
         let mut entries: Vec<(Add, &Entry)> =
             SECTIONS.iter().flat_map(|&(key, add)| schema.named(key).map(move |entry| (add, entry))).collect();
-        entries.sort_by_key(|(_, entry)| entry.key().span);
+        sort_by_key(&mut entries, |(_, entry)| entry.key().span);
         let mut items = scopes.declare(entries.iter().map(|(_, entry)| (entry.key(), entry.node.table())), diagnostics);
         scopes.rename(&mut items, &[world]);
         let renamed = schema.modules().map(|(id, _)| {
@@ -112,7 +111,7 @@ impl<'a> Declarations<'a> {
         let mut declared = Self::empty(Namespace::new(scopes), renamed.collect());
 
         let mut items = Vec::from_iter(entries.into_iter().map(|(add, _)| add).zip(items));
-        items.sort_by(|(_, a), (_, b)| a.header.name.cmp(&b.header.name));
+        sort_by(&mut items, |(_, a), (_, b)| a.header.name.cmp(&b.header.name));
         let mut unambiguous = true;
         for (add, item) in items {
             let (word, name) = (item.word, item.header.name.clone());
@@ -136,7 +135,7 @@ impl<'a> Declarations<'a> {
         unambiguous.then_some(declared)
     }
 
-    fn empty(symbols: Namespace<'a, Symbol>, renamed: BTreeMap<ModuleId, BTreeMap<Name, Name>>) -> Self {
+    fn empty(symbols: Namespace<'a, Symbol>, renamed: Map<ModuleId, Map<Name, Name>>) -> Self {
         let (enums, types, components, resources, events, partitions, archetypes, relations, queries) =
             Default::default();
         Self {
@@ -162,7 +161,7 @@ impl<'a> Declarations<'a> {
         matches!(self.symbol(word), Some(Symbol::Enum(_) | Symbol::Type(_)))
     }
 
-    pub fn names_in(&self, module: ModuleId) -> BTreeMap<Name, Name> {
+    pub fn names_in(&self, module: ModuleId) -> Map<Name, Name> {
         self.renamed[&module].clone()
     }
 }

@@ -1,11 +1,10 @@
 //! `derive` lists. The standard traits are checked here, so that a bad one is reported on the schema.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
 
 use super::Resolver;
 use super::names::Item;
+use crate::collections::Set;
 
 use crate::model::{Model, Ty, TypeShape, path_spelling};
 use crate::parse::keys;
@@ -13,7 +12,7 @@ use crate::parse::keys;
 impl Resolver<'_> {
     /// `types` are those of the item's fields.
     pub(super) fn derives(&mut self, item: &Item, types: &[&Ty], has_default: bool) -> Vec<TokenStream> {
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::new();
         let listed: Vec<_> = item
             .table
             .words(keys::DERIVE)

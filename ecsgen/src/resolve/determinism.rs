@@ -1,11 +1,10 @@
 //! `deterministic = true`: nothing that depends on the frame rate may flow into the simulation.
 
-use std::collections::BTreeMap;
-
 use super::Resolver;
 use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
+use crate::collections::Map;
 use crate::model::{Access, EventId, Persistence, Run, SystemKind};
 use crate::parse::{Word, keys};
 use crate::source::Span;
@@ -18,7 +17,7 @@ impl<'a> Resolver<'a> {
         let (frame, simulation): (Vec<&Draft>, Vec<&Draft>) =
             placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame));
         let receivers = simulation.iter().flat_map(|draft| draft.system.receives.iter().map(|&id| (id, draft.word)));
-        let receivers: BTreeMap<EventId, Word> = receivers.collect();
+        let receivers: Map<EventId, Word> = receivers.collect();
         for draft in frame.iter().chain(simulation.iter().filter(|draft| draft.system.restored)) {
             self.check_commands(draft, setting);
         }
@@ -50,7 +49,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A system with `restored` may mend `transient` state, if it leaves the simulation alone as a frame system does.
-    fn check_mender(&mut self, draft: &Draft<'a>, used: Use, receivers: &BTreeMap<EventId, Word>) {
+    fn check_mender(&mut self, draft: &Draft<'a>, used: Use, receivers: &Map<EventId, Word>) {
         for (span, offence) in self.frame_offences(draft, receivers) {
             self.error(span, format!("`{}` uses the transient `{}`, so it cannot {offence}", draft.word, used.word))
                 .related(used.word.span, "in a deterministic world, this must not reach the simulation")
@@ -59,7 +58,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Offers only what this system and this item can take.
-    fn remedy_for_transient(&self, draft: &Draft<'a>, used: Symbol, receivers: &BTreeMap<EventId, Word>) -> String {
+    fn remedy_for_transient(&self, draft: &Draft<'a>, used: Symbol, receivers: &Map<EventId, Word>) -> String {
         let for_system = if draft.table.has(keys::system::ON) {
             "an observer is in no stage: do this in a frame system, which can use `added` and `removed`"
         } else if draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Load) {
@@ -82,7 +81,7 @@ impl<'a> Resolver<'a> {
         format!("{for_system}, or {for_state}")
     }
 
-    fn check_frame_system(&mut self, draft: &Draft<'a>, receivers: &BTreeMap<EventId, Word>, setting: Span) {
+    fn check_frame_system(&mut self, draft: &Draft<'a>, receivers: &Map<EventId, Word>, setting: Span) {
         for (span, offence) in self.frame_offences(draft, receivers) {
             self.error(span, format!("`{}` runs every frame, so it cannot {offence}", draft.word))
                 .related(setting, "the world is deterministic")
@@ -91,7 +90,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What the system does that a frame system may not.
-    fn frame_offences(&self, draft: &Draft<'a>, receivers: &BTreeMap<EventId, Word>) -> Vec<(Span, String)> {
+    fn frame_offences(&self, draft: &Draft<'a>, receivers: &Map<EventId, Word>) -> Vec<(Span, String)> {
         let mut offences = Vec::new();
         if matches!(draft.system.kind, SystemKind::Exclusive) {
             offences.extend(draft.table.word(keys::system::KIND).map(|kind| (kind.span, "be exclusive".to_owned())));

@@ -1,11 +1,10 @@
 //! Components, resources, events, partitions and relations.
 
-use std::collections::BTreeMap;
-
 use super::Resolver;
 use super::declarations::Symbol;
 use super::names::{self, Item};
 use super::types::is_unknown;
+use crate::collections::Map;
 use crate::limits;
 use crate::model::{
     Body, Cardinality, Component, ComponentId, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage,
@@ -158,7 +157,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn relations(&mut self) {
-        let mut grouped_by = BTreeMap::new();
+        let mut grouped_by = Map::new();
         for item in self.declared.relations.values() {
             let relation = self.relation(item);
             self.refuse_saved_reference(item, &relation.data.body);

@@ -38,11 +38,10 @@ mod unsaved;
 mod unused;
 mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use declarations::{Declarations, Symbol};
 use scopes::Scopes;
 
+use crate::collections::{Map, Set};
 use crate::diagnostic::{Diagnostics, Draft};
 use crate::limits;
 use crate::model::{Data, Features, List, Model, QueryId, StageId, TypeId, WorldSettings};
@@ -60,14 +59,14 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
         declared: &declared,
         diagnostics,
         model: empty_model(world),
-        type_progress: BTreeMap::new(),
-        item_data: BTreeMap::new(),
-        item_types: BTreeMap::new(),
-        foreign_types: BTreeMap::new(),
+        type_progress: Map::new(),
+        item_data: Map::new(),
+        item_types: Map::new(),
+        foreign_types: Map::new(),
         query_uses: List::default(),
         stage_uses: List::default(),
         table_matches: 0,
-        default_functions: BTreeSet::new(),
+        default_functions: Set::new(),
     };
     resolver.modules();
     resolver.declared_types();
@@ -92,18 +91,18 @@ struct Resolver<'a> {
     declared: &'a Declarations<'a>,
     diagnostics: &'a mut Diagnostics,
     model: Model,
-    type_progress: BTreeMap<Symbol, types::Progress>,
+    type_progress: Map<Symbol, types::Progress>,
     /// That of each component and resource, which a field may need ahead of the item's turn.
-    item_data: BTreeMap<Symbol, Data>,
+    item_data: Map<Symbol, Data>,
     /// The entry among the types of each that is used as one.
-    item_types: BTreeMap<Symbol, TypeId>,
+    item_types: Map<Symbol, TypeId>,
     /// Which of the user's types are taken, by the role that they play and their spelling.
-    foreign_types: BTreeMap<(&'static str, String), Span>,
+    foreign_types: Map<(&'static str, String), Span>,
     query_uses: List<QueryId, Vec<queries::Use<'a>>>,
     stage_uses: List<StageId, Vec<queries::Use<'a>>>,
     table_matches: usize,
     /// The names that shared defaults have taken.
-    default_functions: BTreeSet<String>,
+    default_functions: Set<String>,
 }
 
 impl Resolver<'_> {
@@ -163,7 +162,7 @@ fn empty_model(world: WorldSettings) -> Model {
         world,
         modules: List::default(),
         fingerprint: None,
-        crates: BTreeSet::new(),
+        crates: Set::new(),
         quotes_data: false,
         enums: List::default(),
         types: List::default(),

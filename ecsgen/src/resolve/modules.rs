@@ -1,11 +1,10 @@
 //! Modules: what their `[world]` may say, the way to their crates, and the Rust paths that their schemas quote.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::quote;
 
 use super::Resolver;
+use crate::collections::Map;
 use crate::model::{Module, ModuleId, Scalar, identifier};
 use crate::parse::keys::{section, world};
 use crate::source::Span;
@@ -25,12 +24,12 @@ impl Resolver<'_> {
             }
         }
         // Each is reached through the first crate that lists it.
-        let mut paths = BTreeMap::<ModuleId, TokenStream>::new();
+        let mut paths = Map::<ModuleId, TokenStream>::new();
         for &user in self.scopes.reach(None) {
             for &id in &schema.files(user).uses {
                 let name = schema.files(Some(id)).package.as_ref().map(|package| identifier(&package.name));
                 let path = user.zip(name.as_ref()).map(|(user, name)| Module::dependency(&paths[&user], name));
-                paths.entry(id).or_insert(path.unwrap_or(quote!(::#name)));
+                paths.get_or(id, path.unwrap_or(quote!(::#name)));
             }
         }
         for (id, package) in schema.modules() {

@@ -1,7 +1,6 @@
 //! What makes a name valid, and when two names collide.
 
-use std::collections::BTreeMap;
-
+use crate::collections::Map;
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::model::{Header, Name, Scalar};
@@ -59,7 +58,7 @@ pub fn spellings(name: &Name) -> [String; 2] {
 /// Names that meet in one Rust scope.
 #[derive(Default)]
 pub struct Scope<'a> {
-    by_spelling: BTreeMap<String, Word<'a>>,
+    by_spelling: Map<String, Word<'a>>,
 }
 
 impl<'a> Scope<'a> {
@@ -115,7 +114,7 @@ pub fn listed<'a>(nodes: impl IntoIterator<Item = &'a Node>, diagnostics: &mut D
 
 /// A name in a save must lead to one item only. A module cannot know the names in its games, so it gives way.
 pub fn settle_former_names(items: &mut [Item], diagnostics: &mut Diagnostics) {
-    let mut taken: BTreeMap<_, _> = items.iter().map(|item| (item.header.name.to_string(), item.word.span)).collect();
+    let mut taken: Map<_, _> = items.iter().map(|item| (item.header.name.to_string(), item.word.span)).collect();
     for former in items.iter().filter(|item| item.header.origin.is_none()).flat_map(|item| item.table.words(keys::WAS))
     {
         if checked(former, diagnostics).is_some()

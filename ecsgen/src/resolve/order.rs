@@ -1,10 +1,9 @@
 //! The order that `after`, `before` and `extends` ask for.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Resolver;
 use super::names::Item;
 use super::overrides::Roster;
+use crate::collections::{Map, Set, sort_by_key};
 use crate::model::{Idx, Run, StageId, System, SystemId};
 use crate::parse::keys::placing::{AFTER, BEFORE, STAGE};
 use crate::parse::{Word, keys};
@@ -32,7 +31,7 @@ fn sort_deferring(edges: &[Vec<Edge>], is_deferred: impl Fn(usize) -> bool) -> R
         }
     }
     let ranked = |index| (is_deferred(index), index);
-    let mut ready = BTreeSet::from_iter((0..edges.len()).filter(|&index| waiting[index] == 0).map(ranked));
+    let mut ready = Set::from_iter((0..edges.len()).filter(|&index| waiting[index] == 0).map(ranked));
     let mut order = Vec::new();
     while let Some((_, next)) = ready.pop_first() {
         order.push(next);
@@ -46,7 +45,7 @@ fn sort_deferring(edges: &[Vec<Edge>], is_deferred: impl Fn(usize) -> bool) -> R
     let Some(mut current) = waiting.iter().position(|&count| count > 0) else { return Ok(order) };
     // All that still waits does so for something else that waits, so this walk must meet itself.
     let mut path = Vec::new();
-    let mut visited = BTreeMap::new();
+    let mut visited = Map::new();
     while let Some(edge) = edges[current].iter().find(|edge| waiting[edge.earlier] > 0) {
         if let Some(start) = visited.insert(current, path.len()) {
             return Err(path.split_off(start));
@@ -87,7 +86,7 @@ impl Resolver<'_> {
             .keeping_modules_in_order(items, stages, edges.clone())
             .inspect_err(|cycle| self.report_cycle("the order of systems", "runs after", cycle, |i| items[i].word))
             .ok()?;
-        order.sort_by_key(|&index| stages[index].map_or(usize::MAX, Idx::index));
+        sort_by_key(&mut order, |&index| stages[index].map_or(usize::MAX, Idx::index));
         Some(RunningOrder { order, edges })
     }
 
@@ -101,7 +100,7 @@ impl Resolver<'_> {
     ) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
         let unit_of = |index: usize| items[index].header.module();
         for unit in self.schema.units().filter(Option::is_some) {
-            let (reach, mut latest) = (self.scopes.reach(unit), BTreeMap::new());
+            let (reach, mut latest) = (self.scopes.reach(unit), Map::new());
             for index in sort_deferring(&edges, |index| reach.contains(&unit_of(index)))? {
                 if unit_of(index) == unit {
                     let earlier = reach.iter().filter_map(|&other| latest.get(&(other, stages[index])));
@@ -121,9 +120,9 @@ impl Resolver<'_> {
         }
         let mut placed: Vec<(SystemId, System)> = ids.iter().copied().zip(systems).collect();
         for ((_, system), edges) in placed.iter_mut().zip(&edges) {
-            system.after = edges.iter().map(|edge| ids[edge.earlier]).collect::<BTreeSet<_>>().into_iter().collect();
+            system.after = edges.iter().map(|edge| ids[edge.earlier]).collect::<Set<_>>().into_iter().collect();
         }
-        placed.sort_by_key(|(id, _)| *id);
+        sort_by_key(&mut placed, |(id, _)| *id);
         self.model.systems = placed.into_iter().map(|(_, system)| system).collect();
     }
 

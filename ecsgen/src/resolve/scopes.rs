@@ -1,10 +1,9 @@
 //! Which items a crate's schema can name, and what each is called where two crates use one name.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use heck::ToUpperCamelCase;
 
 use super::names::{Item, Scope, spellings};
+use crate::collections::{Map, Set};
 use crate::diagnostic::{Diagnostics, one_of};
 use crate::model::{ModuleId, Name, Origin};
 use crate::packages::crate_name;
@@ -14,14 +13,14 @@ use crate::source::Span;
 pub struct Scopes<'a> {
     schema: &'a Schema,
     /// For each unit: itself, and then each module that it reaches, depth first and in listed order.
-    reach: BTreeMap<Unit, Vec<Unit>>,
+    reach: Map<Unit, Vec<Unit>>,
 }
 
 impl<'a> Scopes<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        let mut reach = BTreeMap::<Unit, Vec<Unit>>::new();
+        let mut reach = Map::<Unit, Vec<Unit>>::new();
         for unit in schema.units() {
-            let (used, mut seen) = (schema.files(unit).uses.iter(), BTreeSet::new());
+            let (used, mut seen) = (schema.files(unit).uses.iter(), Set::new());
             let others = used.flat_map(|&id| &reach[&Some(id)]).copied().filter(|&it| seen.insert(it));
             reach.insert(unit, [unit].into_iter().chain(others).collect());
         }
@@ -56,10 +55,10 @@ impl<'a> Scopes<'a> {
         members: impl Iterator<Item = (Word<'a>, &'a Table)>,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Item<'a>> {
-        let mut scopes = BTreeMap::<Unit, Scope>::new();
+        let mut scopes = Map::<Unit, Scope>::new();
         let items = members.map(|(word, table)| {
             let unit = self.schema.unit_of(word.span);
-            let mut item = scopes.entry(unit).or_default().declare(word, table, diagnostics);
+            let mut item = scopes.get_or_default(unit).declare(word, table, diagnostics);
             item.header.origin = unit.map(|module| Origin { module, name: item.header.name.clone() });
             item
         });
@@ -71,7 +70,7 @@ impl<'a> Scopes<'a> {
     /// The first to declare a name keeps it, so that listing one more module renames nothing in a game or its saves.
     /// The others go by their crate's name and their own.
     pub fn names_in(&self, unit: Unit, items: &[Item], reserved: &[&Name]) -> Vec<Option<Name>> {
-        let mut taken = BTreeSet::from_iter(reserved.iter().flat_map(|name| spellings(name)));
+        let mut taken = Set::from_iter(reserved.iter().flat_map(|name| spellings(name)));
         let mut claim = |name: &Name| {
             let is_free = !spellings(name).iter().any(|spelling| taken.contains(spelling));
             taken.extend(spellings(name).into_iter().filter(|_| is_free));
@@ -107,7 +106,7 @@ impl<'a> Scopes<'a> {
 /// Names, each with what it means in the crates that declare it.
 pub struct Namespace<'a, T> {
     scopes: &'a Scopes<'a>,
-    meanings: BTreeMap<&'a str, Vec<Meaning<T>>>,
+    meanings: Map<&'a str, Vec<Meaning<T>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -119,12 +118,12 @@ struct Meaning<T> {
 
 impl<'a, T: Copy> Namespace<'a, T> {
     pub fn new(scopes: &'a Scopes<'a>) -> Self {
-        Self { scopes, meanings: BTreeMap::new() }
+        Self { scopes, meanings: Map::new() }
     }
 
     /// Returns whether the name is new to its crate.
     pub fn insert(&mut self, word: Word<'a>, it: T) -> bool {
-        let (unit, meanings) = (self.scopes.schema.unit_of(word.span), self.meanings.entry(word.text).or_default());
+        let (unit, meanings) = (self.scopes.schema.unit_of(word.span), self.meanings.get_or_default(word.text));
         meanings.push(Meaning { unit, it, span: word.span });
         meanings.iter().filter(|other| other.unit == unit).count() == 1
     }

@@ -1,10 +1,9 @@
 //! Stages: those that a schema declares or adds, and their conditions.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Resolver;
 use super::names::{self, Item};
 use super::queries::Use;
+use crate::collections::{Map, Set};
 use crate::diagnostic::one_of;
 use crate::model::{Header, Run, Stage};
 use crate::parse::keys::{self, stage};
@@ -72,9 +71,9 @@ impl<'a> Resolver<'a> {
 
     /// Stages of one name are one stage. The root's word on it counts, and modules must otherwise agree.
     fn merged<'i>(&mut self, declared: &'i [Item<'a>]) -> Vec<&'i Item<'a>> {
-        let (mut merged, mut positions, mut replaced) = (Vec::<&Item>::new(), BTreeMap::new(), BTreeSet::new());
+        let (mut merged, mut positions, mut replaced) = (Vec::<&Item>::new(), Map::new(), Set::new());
         for item in declared {
-            let position = *positions.entry(item.header.name.snake_text()).or_insert(merged.len());
+            let position = *positions.get_or(item.header.name.snake_text(), merged.len());
             let Some(first) = merged.get_mut(position).filter(|first| first.header.module() != item.header.module())
             else {
                 merged.push(item);

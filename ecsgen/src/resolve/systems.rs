@@ -1,7 +1,5 @@
 //! Systems: their kinds, and which keys go with each.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -9,6 +7,7 @@ use super::Resolver;
 use super::declarations::Symbol;
 use super::names::Item;
 use super::queries::{FILTER_KEYS, Implied, Use, accesses, split_maybe};
+use crate::collections::Map;
 use crate::diagnostic::one_of;
 use crate::model::{Access, Query, Run, StageId, System, SystemKind, TableId, Trigger};
 use crate::parse::grammar::KeyRule;
@@ -41,7 +40,7 @@ pub struct Draft<'a> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn systems(&mut self) {
-        let functions: BTreeMap<_, _> = self.schema.units().map(|unit| (unit, self.functions_of(unit))).collect();
+        let functions: Map<_, _> = self.schema.units().map(|unit| (unit, self.functions_of(unit))).collect();
         let roster = self.roster();
         let drafts = roster.items.iter().zip(&roster.overrides);
         let drafts: Vec<Draft> =

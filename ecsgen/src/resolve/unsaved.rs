@@ -3,12 +3,11 @@
 //! A simulation that names `transient` state is an error, in `determinism`. These ways are indirect, or harmless in
 //! some games.
 
-use std::collections::BTreeSet;
-
 use super::Resolver;
 use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
+use crate::collections::Set;
 use crate::model::{Access, OnDespawn, Persistence, Run, SystemKind};
 use crate::parse::Word;
 use crate::parse::keys::{self, relation};
@@ -24,7 +23,7 @@ struct Leak {
 /// What the systems so far may have written since a restore.
 #[derive(Default)]
 struct Rebuilt {
-    items: BTreeSet<Symbol>,
+    items: Set<Symbol>,
     everything: bool,
 }
 
@@ -106,7 +105,7 @@ impl<'a> Resolver<'a> {
     fn leaks_of_derived_state(&self, loaders: &[&Draft<'a>], simulation: &[&Draft<'a>]) -> Vec<Leak> {
         let mut rebuilt = Rebuilt::default();
         loaders.iter().for_each(|loader| rebuilt.add(loader, self.all_uses(loader)));
-        let (mut leaks, mut reported) = (Vec::new(), BTreeSet::new());
+        let (mut leaks, mut reported) = (Vec::new(), Set::new());
         // A startup system runs before there is anything to lose.
         for draft in simulation.iter().filter(|draft| self.run_of(draft) != Some(Run::Startup)) {
             let uses = self.all_uses(draft);

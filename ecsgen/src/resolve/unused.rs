@@ -2,11 +2,10 @@
 //!
 //! Resources, relations and queries are never among them, since code outside systems can use those.
 
-use std::collections::BTreeSet;
-
 use super::Resolver;
 use super::declarations::Symbol;
 use super::types::type_arguments;
+use crate::collections::Set;
 use crate::model::{Model, SystemKind, Ty, TypeShape};
 use crate::parse::keys;
 
@@ -14,7 +13,7 @@ impl Resolver<'_> {
     pub(super) fn warn_of_unused_items(&mut self) {
         let model = &self.model;
         let field_types = types_in_fields(model);
-        let partitions: BTreeSet<_> = model.archetypes.values().flat_map(|archetype| &archetype.partitions).collect();
+        let partitions: Set<_> = model.archetypes.values().flat_map(|archetype| &archetype.partitions).collect();
         for (name, symbol, span) in self.declared.symbols.iter() {
             let reason = match symbol {
                 _ if self.is_in_module(span) => continue,
@@ -32,7 +31,7 @@ impl Resolver<'_> {
             };
             self.diagnostics.warning(span, format!("`{name}` is unused: {reason}"));
         }
-        let occupied: BTreeSet<_> = model.systems.values().filter_map(|system| system.stage).collect();
+        let occupied: Set<_> = model.systems.values().filter_map(|system| system.stage).collect();
         for (_, stage) in
             model.stages.iter().filter(|(id, it)| !occupied.contains(id) && !model.is_of_module(&it.header))
         {
@@ -50,8 +49,8 @@ impl Resolver<'_> {
             return;
         }
         let systems = || self.model.systems.values();
-        let sent: BTreeSet<_> = systems().flat_map(|system| &system.sends).collect();
-        let received: BTreeSet<_> = systems().flat_map(|system| &system.receives).collect();
+        let sent: Set<_> = systems().flat_map(|system| &system.sends).collect();
+        let received: Set<_> = systems().flat_map(|system| &system.receives).collect();
         let any_can_send = systems().any(|system| matches!(system.kind, SystemKind::Exclusive));
         for (id, event) in self.model.events.iter().filter(|(_, it)| !self.model.is_of_module(&it.header)) {
             let name = self.declared.events[id].word;
@@ -68,14 +67,14 @@ impl Resolver<'_> {
     }
 }
 
-fn types_in_fields(model: &Model) -> BTreeSet<Symbol> {
+fn types_in_fields(model: &Model) -> Set<Symbol> {
     let data = (model.components.values().map(|component| &component.data))
         .chain(model.resources.values().map(|resource| &resource.data))
         .chain(model.events.values().map(|event| &event.data))
         .chain(model.relations.values().map(|relation| &relation.data));
     let mut pending: Vec<&Ty> = data.flat_map(|data| data.body.types()).collect();
     pending.extend(model.locals.values().map(|local| &local.ty));
-    let mut used = BTreeSet::new();
+    let mut used = Set::new();
     while let Some(ty) = pending.pop() {
         match ty {
             Ty::Array(inner, _) | Ty::Vec(inner) | Ty::Option(inner) => pending.push(inner),

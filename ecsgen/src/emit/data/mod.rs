@@ -5,8 +5,6 @@ mod floats;
 mod traits;
 mod types;
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -17,6 +15,7 @@ use super::modules::renamed;
 use super::persist::aliases::aliases;
 use super::print::type_text;
 use super::tokens::{docs, own_doc, verbatim};
+use crate::collections::Map;
 use crate::model::{
     Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, Name, NamedType, Partition, TypeShape,
 };
@@ -30,10 +29,10 @@ impl<'a> Emitter<'a> {
 
     pub fn data(&self) -> TokenStream {
         let (model, types) = (self.model, Types { model: self.model, in_data: true });
-        let (mut imported, mut code) = (BTreeMap::<_, Vec<_>>::new(), TokenStream::new());
+        let (mut imported, mut code) = (Map::<_, Vec<_>>::new(), TokenStream::new());
         let about = |component: &Component| if component.is_tag { "The {} tag." } else { "The {} component." };
         let mut add = |header: &Header, definition: &dyn Fn() -> TokenStream| match header.module() {
-            Some(module) => imported.entry(module).or_default().push(renamed(header, Name::camel)),
+            Some(module) => imported.get_or_default(module).push(renamed(header, Name::camel)),
             None => code.extend(definition()),
         };
         model.components.values().for_each(|it| add(&it.header, &|| item(types, &it.header, &it.data, about(it))));

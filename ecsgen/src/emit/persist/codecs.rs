@@ -1,11 +1,11 @@
 //! How each type is taken apart, put together and described. Fields and variants go in the order of their names.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use crate::collections::{Map, Set, sort_by_key};
 use crate::emit::data::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 use crate::emit::names::{Namer, type_of};
 use crate::emit::tokens::{field_value, number};
@@ -17,10 +17,10 @@ pub struct Codecs<'a> {
     /// Whether values are also read back, and so whether a user's type goes through serde or through `Hash`.
     decodes: bool,
     /// By the codec's path.
-    impls: BTreeMap<String, TokenStream>,
-    foreign: BTreeSet<Name>,
+    impls: Map<String, TokenStream>,
+    foreign: Set<Name>,
     /// The marker of each of glam's types, by its path.
-    glam: BTreeMap<String, Ident>,
+    glam: Map<String, Ident>,
     /// The Rust type of each container that has a marker.
     containers: Vec<String>,
     pub has_user_types: bool,
@@ -229,7 +229,7 @@ impl<'a> Codecs<'a> {
 
     fn enumeration(&mut self, path: &TokenStream, declared: &'a Enum) -> Functions {
         let mut variants = Vec::from_iter(&declared.variants);
-        variants.sort_by_key(|variant| &variant.header.name);
+        sort_by_key(&mut variants, |variant| &variant.header.name);
         let (mut writes, mut shapes, mut reads) = (Vec::new(), Vec::new(), Vec::new());
         for (position, variant) in variants.into_iter().enumerate() {
             let (position, name, label) = (number(position), variant.header.name.camel(), variant.header.name.as_str());
@@ -263,7 +263,7 @@ impl<'a> Codecs<'a> {
         spelling: Spelling,
     ) -> (Vec<TokenStream>, Vec<TokenStream>, Vec<TokenStream>) {
         let mut fields = Vec::from_iter(fields);
-        fields.sort_by_key(|field| &field.header.name);
+        sort_by_key(&mut fields, |field| &field.header.name);
         let each = fields.into_iter().map(|field| {
             let (codec, label, was) = (self.of(&field.ty), field.header.name.as_str(), was(&field.header));
             let mut needs = Needs::default();

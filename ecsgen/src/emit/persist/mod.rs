@@ -6,14 +6,13 @@ mod files;
 mod handles;
 mod snapshots;
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::data::Needs;
 use super::tokens::own_doc;
+use crate::collections::Set;
 use crate::model::{Component, Data, Header, Local, Persistence, Relation, Removable, Resource, Run};
 use crate::plan::LogSubject;
 use codecs::Codecs;
@@ -116,7 +115,7 @@ impl<'a> Emitter<'a> {
 
     /// A function for each resource under some `changed`.
     fn watched_checksums(&self, codecs: &mut Codecs<'a>) -> TokenStream {
-        let watched = BTreeSet::from_iter(self.model.systems.values().flat_map(|system| &system.watched_resources));
+        let watched = Set::from_iter(self.model.systems.values().flat_map(|system| &system.watched_resources));
         let functions = watched.into_iter().map(|&id| {
             let Resource { header, data, .. } = &self.model.resources[id];
             let (name, field, codec) =

@@ -1,7 +1,5 @@
 //! What a stage lends to a system's `run`, and how `run` unpacks it.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -9,16 +7,17 @@ use super::super::Emitter;
 use super::super::names::{Namer, type_of};
 use super::super::tokens::{mutability, number};
 use super::SystemEmitter;
+use crate::collections::Map;
 use crate::model::{Access, ComponentId, EventId, System, SystemId};
 use crate::plan::{Borrowed, Borrows, LogSubject, Runner, Tracking};
 
 #[derive(Default)]
 pub struct Loans {
     /// The parameter for each.
-    pub names: BTreeMap<Borrowed, Ident>,
+    pub names: Map<Borrowed, Ident>,
     /// The slice of what has not been read of each log.
-    pub unread: BTreeMap<LogSubject, Ident>,
-    pub outboxes: BTreeMap<EventId, Ident>,
+    pub unread: Map<LogSubject, Ident>,
+    pub outboxes: Map<EventId, Ident>,
     /// Statements at the start of `run`, and at its end.
     pub opening: TokenStream,
     pub closing: TokenStream,
@@ -81,7 +80,7 @@ fn log_of(item: Borrowed) -> Option<LogSubject> {
 
 impl Emitter<'_> {
     /// The arguments for the system's `run`: out of `parts`, but for the stores that are `parted`.
-    pub fn loans(&self, id: SystemId, parted: &BTreeMap<Borrowed, Ident>) -> impl Iterator<Item = TokenStream> {
+    pub fn loans(&self, id: SystemId, parted: &Map<Borrowed, Ident>) -> impl Iterator<Item = TokenStream> {
         let loans = self.plan.runners[id].loans.iter().map(|(&item, &access)| {
             if let Some(store) = parted.get(&item) {
                 return quote!(#store);
