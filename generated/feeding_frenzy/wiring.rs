@@ -7,6 +7,7 @@ use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
+    deterministic: true,
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[
@@ -112,6 +113,7 @@ impl rt::Schema for Schema {
     type Stores = Stores;
     type Extension = rt::Persistence<Self>;
     type Monitor = rt::monitor!();
+    type Outboxes = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

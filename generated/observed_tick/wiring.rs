@@ -9,6 +9,7 @@ rt::require_parallel!();
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
+    deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[
@@ -64,6 +65,7 @@ impl rt::Schema for Schema {
     type Stores = Stores;
     type Extension = ();
     type Monitor = rt::monitor!();
+    type Outboxes = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

@@ -7,6 +7,7 @@ use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
+    deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Energy],
@@ -49,6 +50,7 @@ impl rt::Schema for Schema {
     type Stores = Stores;
     type Extension = ();
     type Monitor = rt::monitor!();
+    type Outboxes = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

@@ -7,6 +7,7 @@ use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 20.0,
+    deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[
@@ -88,6 +89,7 @@ impl rt::Schema for Schema {
     type Stores = Stores;
     type Extension = rt::Persistence<Self>;
     type Monitor = rt::monitor!();
+    type Outboxes = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

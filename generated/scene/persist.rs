@@ -43,7 +43,52 @@ impl rt::Snapshots for Schema {
     }
 }
 
-impl rt::Renames for Schema {}
+impl rt::Renames for Schema {
+    const MODULE_ITEMS: &'static [rt::ModuleItem] = &[
+        rt::ModuleItem {
+            name: "ChildOf",
+            is_system: false,
+            module: "transforms",
+            declared: &["ChildOf"],
+            qualified: "TransformsChildOf",
+        },
+        rt::ModuleItem {
+            name: "Global",
+            is_system: false,
+            module: "transforms",
+            declared: &["Global"],
+            qualified: "TransformsGlobal",
+        },
+        rt::ModuleItem {
+            name: "Local",
+            is_system: false,
+            module: "transforms",
+            declared: &["Local"],
+            qualified: "TransformsLocal",
+        },
+        rt::ModuleItem {
+            name: "Placed",
+            is_system: false,
+            module: "transforms",
+            declared: &["Placed"],
+            qualified: "TransformsPlaced",
+        },
+        rt::ModuleItem {
+            name: "place_children",
+            is_system: true,
+            module: "transforms",
+            declared: &["place_children"],
+            qualified: "transforms_place_children",
+        },
+        rt::ModuleItem {
+            name: "place_roots",
+            is_system: true,
+            module: "transforms",
+            declared: &["place_roots"],
+            qualified: "transforms_place_roots",
+        },
+    ];
+}
 
 impl rt::Saves for Schema {
     fn list(items: &mut rt::Items<Self>) {

@@ -9,6 +9,7 @@ rt::require_parallel!();
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
+    deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
             optional: &[
@@ -133,6 +134,7 @@ impl rt::Schema for Schema {
     type Stores = Stores;
     type Extension = rt::Persistence<Self>;
     type Monitor = rt::monitor!();
+    type Outboxes = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

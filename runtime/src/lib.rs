@@ -78,7 +78,7 @@ pub use world::schema::{
     Archetype, ArchetypeIn, Bundle, BundleIn, Component, Event, Interpolated, IntoState, Relation, Schema, State,
     StateIn, ToOne,
 };
-pub use world::{Blueprint, BlueprintIn, Holder, InState, Linked, Ran, Refused, With, World};
+pub use world::{Blueprint, BlueprintIn, Holder, InState, Linked, Ran, Refused, Unfinished, With, World};
 
 /// What generated code uses. It changes between versions without notice.
 #[doc(hidden)]
@@ -92,17 +92,18 @@ pub mod internal {
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
     pub use crate::module::bounds::*;
-    pub use crate::outgoing::{GoesOut, Outbox};
+    pub use crate::outgoing::{GoesOut, HasOutboxes, Notice, Outbox, Outboxes};
     pub use crate::persist::checksum::{Checksummed, Hashing, checksum_of};
     pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
     pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
     pub use crate::persist::codec::{Portable, Serde, Serialize};
+    pub use crate::persist::fingerprint::{Fingerprint, LacksFingerprint};
     pub use crate::persist::handles::{Closed, FindsHandles, HandleMap, Inside};
     #[cfg(feature = "serde")]
     pub use crate::persist::prefab::{
         LevelItem, LevelItems, Prefab, PrefabReader, Prefabs, Unreadable, UnreadableItem,
     };
-    pub use crate::persist::renames::{Namespace, Renames};
+    pub use crate::persist::renames::{ModuleItem, Namespace, Renames};
     pub use crate::persist::resume::{Persistence, Resumable, needs_default, reset};
     pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
@@ -117,7 +118,7 @@ pub mod internal {
     pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, Running, World};
     pub use crate::{
         __abilities as abilities, __accepts as accepts, __component as component, __deref as deref,
-        __dispatch as dispatch, __kind as kind, __lens as lens, __relation as relation,
+        __dispatch as dispatch, __fingerprint as fingerprint, __kind as kind, __lens as lens, __relation as relation,
         __require_parallel as require_parallel, __require_serde as require_serde, __row_methods as row_methods,
         __split as split, __views as views,
     };

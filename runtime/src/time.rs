@@ -23,6 +23,9 @@ const DEFAULT_CATCH_UP: u32 = 8;
 #[derive(Clone)]
 pub(crate) struct Clock {
     pub step: u64,
+    /// How often the simulation has run outside a step since the last one, or [`Self::IN_STEP`]. With `step`, it tells
+    /// which outgoing events a restore undoes.
+    pub calls: u64,
     /// Real time that has not been simulated yet.
     pub backlog: Duration,
     pub paused: bool,
@@ -33,9 +36,12 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    pub const IN_STEP: u64 = u64::MAX;
+
     pub fn new(tick_rate: f64) -> Self {
         Self {
             step: 0,
+            calls: 0,
             backlog: Duration::ZERO,
             paused: false,
             catch_up_limit: DEFAULT_CATCH_UP,

@@ -45,7 +45,7 @@ impl Arguments {
                 self.old.display()
             ));
         }
-        let changes = Changes::between(&old, &new);
+        let changes = Changes::between(old, &new);
         terminal::print(changes.to_string())?;
         terminal::print(match changes.worst() {
             Some(Effect::Refused) => "Recordings of what is refused will not play.\n",

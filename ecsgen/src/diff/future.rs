@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::outline::{Named, named};
+use super::owners::Names;
 use super::{Changes, Effect, Outline, successor};
 use crate::model::{Filter, Model, Query, Run, System, SystemKind, WatchKind};
 
@@ -11,11 +12,11 @@ pub struct Schedule {
     tick_rate: f64,
     stages: Vec<Named<Run>>,
     /// Those of the simulation, in running order.
-    systems: Vec<Named<Job>>,
+    pub(super) systems: Vec<Named<Job>>,
 }
 
 /// When a system runs, and on what.
-struct Job {
+pub(super) struct Job {
     /// `None` for an observer.
     stage: Option<String>,
     every: u32,
@@ -40,6 +41,14 @@ impl Schedule {
             tick_rate: model.world.tick_rate,
             stages: model.stages.values().map(|it| named(&it.header, it.run)).collect(),
             systems: model.systems.values().filter(is_simulated).map(|it| named(&it.header, job(it))).collect(),
+        }
+    }
+
+    pub(super) fn rename(&mut self, names: &Names) {
+        for Named { name, it: job, .. } in &mut self.systems {
+            *name = names.system(name);
+            job.conditions.iter_mut().for_each(|(_, resource)| *resource = names.item(resource));
+            job.selection = job.selection.iter().map(|(part, name)| (part.clone(), names.item(name))).collect();
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod future;
 mod outline;
+mod owners;
 mod shapes;
 mod states;
 
@@ -42,8 +43,10 @@ fn successor<'a, T>(items: &'a [Named<T>], name: &str) -> Option<&'a Named<T>> {
 }
 
 impl Changes {
-    pub fn between(old: &Outline, new: &Outline) -> Self {
+    pub fn between(mut old: Outline, new: &Outline) -> Self {
         let mut changes = Self::default();
+        changes.follow_modules(&mut old, new);
+        let old = &old;
         if !new.saves {
             changes.note(Effect::Refused, "[world]", "lacks the \"save\" feature");
         }

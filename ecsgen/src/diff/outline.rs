@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::future::Schedule;
 use crate::model::{
-    Body, Cardinality, ComponentId, Container, Data, End, Field, Header, Model, OnDespawn, PartitionStorage,
-    Persistence, Scalar, Ty, TypeArgument, TypeShape, Value,
+    Body, Cardinality, ComponentId, Container, Data, End, Field, Header, Model, ModuleItem, OnDespawn,
+    PartitionStorage, Persistence, Scalar, Ty, TypeArgument, TypeShape, Value,
 };
 
 /// Something with a name, and perhaps former ones.
@@ -34,6 +34,7 @@ pub struct Outline {
     pub partitions: Vec<Named<Partition>>,
     pub schedule: Schedule,
     pub archetypes: Vec<Named<Archetype>>,
+    pub module_items: Vec<ModuleItem>,
 }
 
 /// The place for a value.
@@ -158,6 +159,7 @@ impl Outline {
             partitions: model.partitions.values().map(|it| named(&it.header, states(it))).collect(),
             schedule: Schedule::new(model),
             archetypes: archetypes.collect(),
+            module_items: model.module_items(),
         }
     }
 }

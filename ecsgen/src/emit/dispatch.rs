@@ -20,6 +20,7 @@ impl Emitter<'_> {
         let lists = verbatim(&format!("rt::dispatch! {{\n{}\n}}", lists.join("\n")));
         let features = model.world.features;
         let extension = if features.snapshot || features.save { quote!(rt::Persistence<Self>) } else { quote!(()) };
+        let outboxes = if model.events.values().any(|it| it.outgoing) { quote!(rt::Outboxes) } else { quote!(()) };
         let may_queue =
             self.may_queue("VALUES_MAY_QUEUE", &quote!(Value), model.components.values().map(|it| &it.data));
         let (defaults, logs, running) = (self.declared_defaults(), self.log_methods(), self.run_methods());
@@ -37,6 +38,7 @@ impl Emitter<'_> {
                 type Stores = Stores;
                 type Extension = #extension;
                 type Monitor = rt::monitor!();
+                type Outboxes = #outboxes;
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue
                 #lists
@@ -107,7 +109,6 @@ impl Emitter<'_> {
                 }
             });
         }
-        code.extend(self.tell_outboxes());
         code
     }
 

@@ -33,6 +33,7 @@ impl Emitter<'_> {
     pub fn info(&self) -> TokenStream {
         let model = self.model;
         let tick_rate = Literal::f64_unsuffixed(model.world.tick_rate);
+        let deterministic = model.world.deterministic;
         let archetypes = self.concrete_archetypes().map(|id| self.archetype_info(id));
         let tables = model.tables.values().map(|table| self.archetype_kind(table.archetype));
         let states = model.partitions.values().map(|partition| super::names::type_of(&partition.header));
@@ -57,6 +58,7 @@ impl Emitter<'_> {
             #parallel
             const INFO: rt::Info<Schema> = rt::Info {
                 tick_rate: #tick_rate,
+                deterministic: #deterministic,
                 archetypes: &[#(#archetypes),*],
                 tables: &[#(#tables),*],
                 states: &[#(<#states as rt::Kind>::NAMES),*],
@@ -130,7 +132,9 @@ impl Emitter<'_> {
         };
         let (start, end) = (before(&|stage| stage < id), before(&|stage| stage <= id));
         let (kind, regroups) = (self.stage_kind(id), self.plan.regroups_after(id).then(|| quote!(regroups: true,)));
-        updated(quote!(rt::StageInfo), [regroups], quote!(#kind, #run, #start..#end))
+        let screen = list("screen", self.plan.screen_of(id).into_iter().map(|id| self.stage_kind(id)));
+        let tests_unsaved = self.plan.tests_unsaved(id).then(|| quote!(tests_unsaved: true,));
+        updated(quote!(rt::StageInfo), [regroups, screen, tests_unsaved], quote!(#kind, #run, #start..#end))
     }
 
     fn system_info(&self, id: SystemId) -> TokenStream {
@@ -155,6 +159,8 @@ impl Emitter<'_> {
         });
         let fields = [
             every,
+            list("awaits", self.plan.awaited_stages(id).into_iter().map(|id| self.stage_kind(id))),
+            list("sorted", self.plan.runners[id].stretched.iter().map(|&id| self.component_kind(id))),
             list("watches", watches),
             list("resources", resources),
             list("partitions", system.observed_partitions().map(|id| self.partition_kind(id))),

@@ -20,17 +20,21 @@ impl Emitter<'_> {
     }
 
     pub fn outbox_impls(&self) -> TokenStream {
-        let impls = self.outboxes().map(|(_, field, ty)| {
+        let impls = self.outboxes().map(|(id, field, ty)| {
+            let function = Self::checksum_function(&self.model.events[id].header);
+            let fingerprint = quote!(const FINGERPRINT: Option<fn(&Self) -> u64> = Some(super::persist::#function););
+            let fingerprint = self.model.world.features.snapshot.then_some(fingerprint);
             quote! {
                 impl rt::GoesOut<Schema> for #ty {
                     const OUTBOX: rt::StoreField<Schema, rt::Outbox<Self>> = |stores| &mut stores.#field;
+                    #fingerprint
                 }
             }
         });
-        impls.collect()
+        impls.chain(self.tell_outboxes()).collect()
     }
 
-    pub fn tell_outboxes(&self) -> Option<TokenStream> {
+    fn tell_outboxes(&self) -> Option<TokenStream> {
         let calls = self.outboxes().map(|(id, field, _)| {
             let (log, is_received) =
                 (LogSubject::Event(id), !self.plan.tracking.logs[&LogSubject::Event(id)].is_empty());
@@ -38,7 +42,7 @@ impl Emitter<'_> {
             quote!(stores.#field.#method(&mut stores.#log, notice);)
         });
         let calls: TokenStream = calls.collect();
-        (!calls.is_empty())
-            .then(|| quote!(#[inline] fn tell_outboxes(stores: &mut Stores, notice: rt::Notice) { #calls }))
+        let tell = quote!(#[inline] fn tell(stores: &mut Stores, notice: rt::Notice) { #calls });
+        (!calls.is_empty()).then(|| quote!(impl rt::HasOutboxes for Schema { #tell }))
     }
 }

@@ -22,7 +22,7 @@ pub use data::*;
 pub use index::*;
 pub use items::*;
 pub use lanes::{MOST_LANES, Member, Split, Step};
-pub use modules::{Module, path_spelling};
+pub use modules::{Module, ModuleItem, path_spelling};
 pub use name::*;
 pub use parts::{Part, Point};
 pub use systems::*;

@@ -43,7 +43,39 @@ pub fn path_spelling(path: &TokenStream) -> String {
     text.rsplit(CRATES).next().unwrap_or_default().trim_start_matches("::").to_owned()
 }
 
+/// An item or a system that a module declares, by which saves follow it when its name in the world changes.
+pub struct ModuleItem {
+    /// Its name in this world.
+    pub name: String,
+    pub is_system: bool,
+    pub module: String,
+    /// Its name in the module, and then its former ones there.
+    pub declared: Vec<String>,
+    /// Its name in a world where something else has the module's name for it.
+    pub qualified: String,
+}
+
 impl Model {
+    /// The items by name, and then the systems.
+    pub fn module_items(&self) -> Vec<ModuleItem> {
+        let items = self.data_headers().map(|header| (false, header));
+        let systems = self.systems.values().map(|system| (true, &system.header));
+        let by_name = Map::from_iter(items.chain(systems).map(|(is_system, it)| ((is_system, &it.name), it)));
+        let items = by_name.into_iter().filter_map(|((is_system, name), header)| {
+            let origin = header.origin.as_ref()?;
+            let module = self.modules[origin.module].name.clone();
+            let declared = [origin.name.to_string()].into_iter().chain(origin.was.iter().cloned()).collect();
+            Some(ModuleItem {
+                name: name.to_string(),
+                is_system,
+                qualified: origin.name.qualified(&module),
+                module,
+                declared,
+            })
+        });
+        items.collect()
+    }
+
     /// Whether a module declares it, be that the root or another. Its code must then fit any world.
     pub fn is_of_module(&self, item: &Header) -> bool {
         self.world.is_module || item.origin.is_some()

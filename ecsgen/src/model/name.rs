@@ -42,6 +42,14 @@ impl Name {
         identifier(&self.snake_text())
     }
 
+    /// With a module's name in front, as its item is called where this name is taken.
+    pub fn qualified(&self, module: &str) -> String {
+        match self.0.starts_with(char::is_uppercase) {
+            true => format!("{}{self}", module.to_upper_camel_case()),
+            false => format!("{module}_{self}"),
+        }
+    }
+
     /// The snake case form before keywords are escaped, for building longer identifiers.
     pub fn snake_text(&self) -> String {
         self.0.to_snake_case()
@@ -81,6 +89,8 @@ pub struct Origin {
     pub module: ModuleId,
     /// Its name there. It has another here only if that is taken.
     pub name: Name,
+    /// Its former names there, with those that something else has here.
+    pub was: Vec<String>,
 }
 
 impl Header {

@@ -9,6 +9,7 @@ mod loops;
 mod obstacles;
 mod requests;
 mod runners;
+mod screens;
 mod searches;
 mod tables;
 #[cfg(all(test, feature = "cli"))]

@@ -1,7 +1,5 @@
 //! Which items a crate's schema can name, and what each is called where two crates use one name.
 
-use heck::ToUpperCamelCase;
-
 use super::names::{Item, Scope, spellings};
 use crate::collections::{Map, Set};
 use crate::diagnostic::{Diagnostics, one_of};
@@ -59,7 +57,8 @@ impl<'a> Scopes<'a> {
         let items = members.map(|(word, table)| {
             let unit = self.schema.unit_of(word.span);
             let mut item = scopes.get_or_default(unit).declare(word, table, diagnostics);
-            item.header.origin = unit.map(|module| Origin { module, name: item.header.name.clone() });
+            item.header.origin =
+                unit.map(|module| Origin { module, name: item.header.name.clone(), was: item.header.was.clone() });
             item
         });
         items.collect()
@@ -85,10 +84,7 @@ impl<'a> Scopes<'a> {
         }
         for index in in_order {
             let (name, module) = (items[index].header.declared_name(), self.crate_name(items[index].header.module()));
-            let qualified = match name.as_str().starts_with(char::is_uppercase) {
-                true => format!("{}{name}", module.to_upper_camel_case()),
-                false => format!("{module}_{name}"),
-            };
+            let qualified = name.qualified(module);
             let mut candidates = [qualified.clone()].into_iter().chain((2..).map(|it| format!("{qualified}{it}")));
             names[index] = names[index].take().or_else(|| candidates.find_map(|it| Name::new(&it).filter(&mut claim)));
         }

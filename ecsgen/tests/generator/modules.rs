@@ -180,6 +180,23 @@ fn diff_sees_through_a_move_into_a_module_and_compares_versions_of_one() {
 }
 
 #[test]
+fn diff_follows_a_modules_item_whose_name_the_game_takes_or_gives_up() {
+    let sandbox = game_with_module();
+    let world = "world = { features = ['save'], modules = ['sailing'] }\n";
+    sandbox.write("old.toml", format!("{world}archetypes.Ship.components = ['Hull']"));
+    let own = "components.Hull.type = 'u32'\narchetypes.Ship.components = ['Hull', 'sailing::Hull']";
+    sandbox.write("ecs.toml", format!("{world}{own}"));
+    let taken = sandbox.run(&["diff", "old.toml", "ecs.toml"]).succeeds().stdout;
+    assert!(taken.contains("`SailingHull` is `sailing`'s, and was `Hull`"), "{taken}");
+    assert!(taken.contains("`Ship.Hull` takes its default") && !taken.contains("alters"), "{taken}");
+    let given_up = sandbox.run(&["diff", "ecs.toml", "old.toml"]).fails_with("allows dropping").stdout;
+    assert!(
+        given_up.contains("`the former Hull` is gone") && !given_up.contains("`SailingHull` is gone"),
+        "{given_up}"
+    );
+}
+
+#[test]
 fn a_module_gives_up_no_more_of_its_order_than_the_game_asks() {
     for (game, expected) in [
         ("systems = [{ name = 'x', after = ['b'], before = ['a'] }]", "b x a c d"),

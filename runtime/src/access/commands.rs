@@ -189,6 +189,16 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         self.push(move |world, skipped| skipped.note(world.skip_blending(entity)));
     }
 
+    /// Enters the present screen again, right after this stage.
+    ///
+    /// # Panics
+    /// If `stage` is not an enter or exit stage.
+    #[track_caller]
+    pub fn reenter(&mut self, stage: S::Stage) {
+        World::<S>::assert_is_turn(stage);
+        self.push(move |world, _| world.reenter(stage));
+    }
+
     /// Turns an entity into another archetype, keeping the components that both have.
     pub fn convert<A: BundleIn<S>>(&mut self, entity: impl Into<Entity>)
     where

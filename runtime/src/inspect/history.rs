@@ -6,7 +6,7 @@ use core::fmt;
 use core::ops::RangeInclusive;
 
 use super::Inspectable;
-use crate::world::schema::{Schema, Waypoint};
+use crate::world::schema::{Call, Schema, Waypoint};
 use crate::{Kind, Snapshot, Snapshots, World};
 
 /// A snapshot, for a schema that has them.
@@ -134,7 +134,7 @@ impl<S: Inspectable> History<S> {
 
     /// Whether the present follows the last step, and has no snapshot yet.
     fn leads_to(&self, world: &World<S>) -> bool {
-        self.steps.back().is_some_and(|last| last.step + 1 == world.clock.step) && !world.is_mid_step()
+        self.steps.back().is_some_and(|last| last.step + 1 == world.clock.step) && world.is_between_steps()
     }
 }
 
@@ -191,7 +191,7 @@ impl<S: Inspectable> World<S> {
         let (mut world, take) = (self.twin()?, S::Snapshot::TAKE.ok_or(HistoryError::NoSnapshots)?);
         match history.and_then(|history| history.at(step)) {
             Some(past) => past.snapshot.put_into(&mut world),
-            None if step == self.clock.step && !self.is_mid_step() => take(self, None).put_into(&mut world),
+            None if step == self.clock.step && self.is_between_steps() => take(self, None).put_into(&mut world),
             None => return Err(HistoryError::NotKept(step)),
         }
         Ok(world)
@@ -205,7 +205,9 @@ impl<S: Inspectable> World<S> {
     }
 
     pub(super) fn keep_step(&mut self, waypoint: &Waypoint<S>) {
-        if let Some(mut history) = self.monitor.history.take_if(|_| matches!(waypoint, Waypoint::Step)) {
+        // A step that an exclusive system calls for starts from a state that no snapshot can hold.
+        let is_due = matches!(waypoint, Waypoint::Call(Call::Step)) && self.is_between_steps();
+        if let Some(mut history) = self.monitor.history.take_if(|_| is_due) {
             history.keep(self);
             self.monitor.history = Some(history);
         }

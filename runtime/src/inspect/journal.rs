@@ -5,7 +5,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::{Datum, Inspectable};
-use crate::world::schema::Waypoint;
+use crate::world::schema::{Call, Waypoint};
 use crate::{Error, Kind, World};
 
 /// How many entries are kept of each event, and of skipped commands.
@@ -85,7 +85,7 @@ impl<S: Inspectable> World<S> {
     pub(super) fn write_journal(&mut self, waypoint: &Waypoint<S>) {
         // Logs are trimmed only after a flush, and when a step starts.
         let most = match waypoint {
-            Waypoint::Step | Waypoint::Flushed(_) => ENTRIES,
+            Waypoint::Call(Call::Step) | Waypoint::Flushed(_) => ENTRIES,
             Waypoint::Resumed => 0,
             _ => return,
         };

@@ -43,7 +43,7 @@ pub use spot::{Item, Key, Spot};
 pub use stepping::Work;
 
 use crate::World;
-use crate::world::schema::{Abilities, Monitor, Schema, Waypoint};
+use crate::world::schema::{Abilities, Hook, Schema, Waypoint};
 use catalog::Catalog;
 
 /// What generated code uses.
@@ -89,14 +89,14 @@ impl<S: Inspectable> Default for Inspection<S> {
     }
 }
 
-impl<S: Inspectable> Monitor<S> for Inspection<S> {
+impl<S: Inspectable> Hook<S> for Inspection<S> {
     #[inline]
-    fn reach(world: &mut World<S>, waypoint: Waypoint<S>) -> bool {
-        if world.monitor.stepping.as_ref().map(|it| it.gate).is_some_and(|gate| !gate(world, &waypoint)) {
+    fn reach(world: &mut World<S>, waypoint: &Waypoint<S>) -> bool {
+        if world.monitor.stepping.as_ref().map(|it| it.gate).is_some_and(|gate| !gate(world, waypoint)) {
             return false;
         }
         if let Some(listener) = world.monitor.listener {
-            listener(world, &waypoint);
+            listener(world, waypoint);
         }
         true
     }

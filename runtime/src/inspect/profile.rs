@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use super::{Inspectable, Work};
-use crate::world::schema::{StageRun, Waypoint};
+use crate::world::schema::{Call, StageRun, Waypoint};
 use crate::{Kind, World};
 
 /// How many samples are kept of each system and flush.
@@ -194,7 +194,7 @@ impl<S: Inspectable> World<S> {
         let Some(mut profile) = self.monitor.profile.take() else { return };
         let Profile { clock, round, systems, flushes, flushing } = &mut *profile;
         match *waypoint {
-            Waypoint::Step => *round += 1,
+            Waypoint::Call(Call::Step) => *round += 1,
             Waypoint::Run(system) => {
                 let rows = self.rows_of(system);
                 systems[system.index()].current = (clock(), rows);

@@ -10,7 +10,7 @@ use core::fmt;
 
 use super::Inspectable;
 use super::rows::Visits;
-use crate::world::schema::{Extension, StageRun, Waypoint};
+use crate::world::schema::{Call, StageRun, Waypoint};
 use crate::{Kind, World};
 
 /// A piece of a stage.
@@ -36,6 +36,8 @@ impl<S: Inspectable> fmt::Display for Work<S> {
 enum Task<S: Inspectable> {
     /// Test the conditions of the enter and exit stages.
     Turns,
+    /// Test them again, since those stages may have changed them.
+    MoreTurns,
     Stage(S::Stage),
     System(S::Stage, S::System),
     Flush(S::Stage),
@@ -50,7 +52,7 @@ pub(super) struct Stepping<S: Inspectable> {
     /// `None` between two calls.
     running: Option<Task<S>>,
     has_run: bool,
-    /// The stages that the running [`Task::Turns`] has found due.
+    /// The stages that have been due since the last [`Task::Turns`].
     turned: Vec<S::Stage>,
     /// The present stage's `run_if`, once it has been tested.
     is_due: Option<bool>,
@@ -75,28 +77,27 @@ impl<S: Inspectable> World<S> {
     /// Runs the next system that is due, or the next flush that has commands, and returns which. When the step has no
     /// more of them it ends the step, and returns `None`. The world is then as one [`tick`](Self::tick) would leave it.
     ///
-    /// A `tick` in the middle of a step runs the rest of it, and a restore or a load gives it up. Take no snapshot or
-    /// save there. While the world is recording, this runs a whole step.
+    /// A `tick` in the middle of a step runs the rest of it, and a restore or a load gives it up. A snapshot or
+    /// a save is refused there. While the world is recording, this runs a whole step.
     pub fn step_system(&mut self) -> Option<Work<S>> {
         if !self.is_mid_step() {
-            if S::Extension::intercept(self, None) {
+            if !self.reach(Waypoint::Call(Call::Step)) {
                 return None;
             }
-            self.reach(Waypoint::Step);
             self.begin_step();
             let fixed = S::INFO.stages.iter().filter(|info| info.run == StageRun::Fixed);
             let tasks = [Task::Turns].into_iter().chain(fixed.flat_map(|info| [Task::Stage(info.stage), Task::Turns]));
             let (gate, tasks, turned) = (Self::gate, tasks.collect(), Vec::new());
             let stepping = Stepping { gate, tasks, running: None, has_run: false, turned, is_due: None, calls: 0 };
-            self.monitor.stepping = Some(Box::new(stepping));
+            self.set_stepping(Some(Box::new(stepping)));
         }
         let give_up = |world: &mut Self| {
-            world.monitor.stepping = None;
+            world.set_stepping(None);
             world.abandon_work();
         };
         let work = self.on_panic(give_up, Self::run_tasks);
         if work.is_none() {
-            self.monitor.stepping = None;
+            self.set_stepping(None);
             self.end_step();
         }
         work
@@ -105,6 +106,11 @@ impl<S: Inspectable> World<S> {
     /// Whether [`step_system`](Self::step_system) has begun a step that has not ended.
     pub fn is_mid_step(&self) -> bool {
         self.monitor.stepping.is_some()
+    }
+
+    fn set_stepping(&mut self, stepping: Option<Box<Stepping<S>>>) {
+        self.underway.is_stepped = stepping.is_some();
+        self.monitor.stepping = stepping;
     }
 
     fn run_tasks(&mut self) -> Option<Work<S>> {
@@ -131,8 +137,14 @@ impl<S: Inspectable> World<S> {
         let mut next = Vec::new();
         match task {
             Task::Turns => {
-                self.run_turns();
-                next.extend(self.monitor.stepping.iter_mut().flat_map(|it| it.turned.drain(..)).map(Task::Stage));
+                self.monitor.stepping.iter_mut().for_each(|stepping| stepping.turned.clear());
+                next.push(Task::MoreTurns);
+            }
+            Task::MoreTurns => {
+                let mut turned = self.monitor.stepping.as_ref().map_or_else(Vec::new, |it| it.turned.clone());
+                next.extend(self.next_turns(&mut turned).iter().copied().map(Task::Stage));
+                next.extend((!next.is_empty()).then_some(Task::MoreTurns));
+                self.monitor.stepping.iter_mut().for_each(|stepping| stepping.turned.clone_from(&turned));
             }
             Task::Stage(stage) => {
                 self.reach(Waypoint::Stage(stage));
@@ -153,10 +165,6 @@ impl<S: Inspectable> World<S> {
     fn gate(&mut self, waypoint: &Waypoint<S>) -> bool {
         let Some(stepping) = &mut self.monitor.stepping else { return true };
         match (stepping.running, waypoint) {
-            (Some(Task::Turns), &Waypoint::Stage(stage)) => {
-                stepping.turned.push(stage);
-                return false;
-            }
             (Some(Task::System(stage, system)), &Waypoint::Turn(other)) => {
                 return other == system || S::INFO.system(other).stage != Some(stage);
             }
@@ -164,12 +172,12 @@ impl<S: Inspectable> World<S> {
             (Some(Task::System(..)), Waypoint::Run(_)) | (Some(Task::Flush(_)), Waypoint::Apply(..)) => {
                 stepping.has_run = true;
             }
-            (None, Waypoint::Step) => {
+            (None, Waypoint::Call(Call::Step)) => {
                 while self.step_system().is_some() {}
                 return false;
             }
             (None, Waypoint::Resumed) => {
-                self.monitor.stepping = None;
+                self.set_stepping(None);
                 self.systems.iter_mut().for_each(|system| system.abandon_run());
             }
             _ => {}

@@ -1,7 +1,10 @@
 //! Events with `outgoing = true`, which the main loop drains.
 
+mod delivered;
+mod hook;
 mod outbox;
 
+pub use hook::{HasOutboxes, Notice, Outboxes};
 pub use outbox::Outbox;
 
 use crate::World;
@@ -12,6 +15,9 @@ use crate::world::schema::{Event, Schema, StoreField};
 pub trait GoesOut<S: Schema>: Event<S> {
     #[doc(hidden)]
     const OUTBOX: StoreField<S, Outbox<Self>>;
+    /// Tells its values apart. `None` in a world without snapshots, where nothing is ever repeated.
+    #[doc(hidden)]
+    const FINGERPRINT: Option<fn(&Self) -> u64> = None;
 }
 
 /// An event that has left the world.
@@ -22,23 +28,23 @@ pub struct OutgoingEvent<E> {
     pub event: E,
     /// The [`Time::step`](crate::Time::step) at which it was sent.
     pub step: u64,
-    /// Whether that step had been drained before a restore made it run again.
+    /// Whether an equal event of the same step had been drained before a restore made that step run again.
     pub is_repeat: bool,
 }
 
 impl<S: Schema> World<S> {
     /// Takes the events of one type that have been sent since the last call, oldest first.
     ///
-    /// It leaves out those of steps that were drained before and have run again after a restore, so that a rollback
-    /// does not sound twice.
+    /// It leaves out those that were drained before a restore and that the same step has sent again, so that a
+    /// rollback does not sound twice. What a corrected step sends anew, or with another value, comes.
     pub fn drain_outgoing<E: GoesOut<S>>(&mut self) -> impl Iterator<Item = OutgoingEvent<E>> + use<S, E> {
         self.drain_outgoing_with_repeats().filter(|sent| !sent.is_repeat)
     }
 
-    /// [`drain_outgoing`](Self::drain_outgoing), with the events of steps that have run again too. It is for a game
-    /// that restores a snapshot in order to play on from there, or that corrects what it has shown.
+    /// [`drain_outgoing`](Self::drain_outgoing), with the repeats too. It is for a game that restores a snapshot in
+    /// order to show the same steps again.
     pub fn drain_outgoing_with_repeats<E: GoesOut<S>>(&mut self) -> impl Iterator<Item = OutgoingEvent<E>> + use<S, E> {
         self.collect_outgoing(None);
-        E::OUTBOX(&mut self.stores).drain(self.clock.step)
+        E::OUTBOX(&mut self.stores).drain(E::FINGERPRINT)
     }
 }

@@ -3,39 +3,32 @@
 use alloc::collections::VecDeque;
 
 use super::OutgoingEvent;
+use super::delivered::Delivered;
+use super::hook::{Notice, Stamp};
 use crate::storage::Log;
-use crate::world::schema::{Notice, StageRun};
 
 /// A game that never drains, such as a server, loses the events that are beyond both of these.
 const KEPT_EVENTS: usize = 1 << 16;
-const KEPT_STEPS: u64 = 1024;
+pub(super) const KEPT_ROUNDS: u64 = 1024;
 
 /// The events of one type that wait to be drained.
 pub struct Outbox<E> {
     waiting: VecDeque<Waiting<E>>,
     /// How far it has read the event's log.
     cursor: u64,
-    /// The most steps that were ever complete at a drain.
-    drained_steps: u64,
+    delivered: Delivered,
 }
 
 struct Waiting<E> {
     event: E,
-    step: u64,
-    origin: Origin,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    InStep,
-    BeforeStep,
-    /// A frame or load stage, which no rollback runs again.
-    Outside,
+    stamp: Stamp,
+    /// Known only when it is drained.
+    is_repeat: bool,
 }
 
 impl<E> Default for Outbox<E> {
     fn default() -> Self {
-        Self { waiting: VecDeque::new(), cursor: 0, drained_steps: 0 }
+        Self { waiting: VecDeque::new(), cursor: 0, delivered: Delivered::default() }
     }
 }
 
@@ -60,34 +53,32 @@ impl<E> Outbox<E> {
     #[inline]
     fn heed(&mut self, notice: Notice, new: impl ExactSizeIterator<Item = E>) {
         match notice {
-            Notice::Sent { .. } if new.len() == 0 => {}
-            Notice::Sent { step, by } => {
-                let origin = match by {
-                    Some(StageRun::Fixed | StageRun::Enter | StageRun::Exit) => Origin::InStep,
-                    Some(StageRun::EarlyFrame | StageRun::Frame | StageRun::Load) => Origin::Outside,
-                    Some(StageRun::Startup | StageRun::Manual) | None => Origin::BeforeStep,
-                };
-                self.waiting.extend(new.map(|event| Waiting { event, step, origin }));
-                while self.waiting.len() > KEPT_EVENTS && self.waiting[0].step.abs_diff(step) > KEPT_STEPS {
+            Notice::Sent(_) if new.len() == 0 => {}
+            Notice::Sent(stamp) => {
+                self.waiting.extend(new.map(|event| Waiting { event, stamp, is_repeat: false }));
+                while self.waiting.len() > KEPT_EVENTS && stamp.round - self.waiting[0].stamp.round > KEPT_ROUNDS {
                     self.waiting.pop_front();
                 }
             }
-            Notice::Resumed { step } => self.waiting.retain(|sent| match sent.origin {
-                Origin::InStep => sent.step < step,
-                Origin::BeforeStep => sent.step <= step,
-                Origin::Outside => true,
-            }),
+            Notice::Resumed { from, to, round } if to < from => {
+                self.waiting.retain(|sent| sent.stamp.at <= to || !sent.stamp.is_simulated);
+                self.delivered.undo(to, round);
+            }
+            Notice::Resumed { .. } => {}
         }
     }
 
-    pub(super) fn drain(&mut self, steps: u64) -> impl Iterator<Item = OutgoingEvent<E>> + use<E> {
-        let drained = self.drained_steps;
-        self.drained_steps = drained.max(steps);
+    pub(super) fn drain(
+        &mut self,
+        fingerprint: Option<fn(&E) -> u64>,
+    ) -> impl Iterator<Item = OutgoingEvent<E>> + use<E> {
+        if let Some(fingerprint) = fingerprint {
+            for sent in self.waiting.iter_mut().filter(|sent| sent.stamp.is_simulated) {
+                sent.is_repeat = self.delivered.note(sent.stamp, fingerprint(&sent.event));
+            }
+        }
         // The events are given away, so that the game can use the world while it goes through them.
-        core::mem::take(&mut self.waiting).into_iter().map(move |Waiting { event, step, origin }| OutgoingEvent {
-            event,
-            step,
-            is_repeat: origin != Origin::Outside && step < drained,
-        })
+        let waiting = core::mem::take(&mut self.waiting).into_iter();
+        waiting.map(|Waiting { event, stamp, is_repeat }| OutgoingEvent { event, step: stamp.at.step, is_repeat })
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod checksum;
 pub mod codec;
+pub mod fingerprint;
 pub mod handles;
 #[cfg(any(feature = "json", feature = "toml"))]
 pub mod level;

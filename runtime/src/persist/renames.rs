@@ -30,6 +30,22 @@ pub enum Namespace {
 pub trait Renames: Schema {
     /// Each former name, followed by the present one.
     const RENAMES: &'static [(Namespace, &'static str, &'static str)] = &[];
+    /// What its modules declare.
+    const MODULE_ITEMS: &'static [ModuleItem] = &[];
+}
+
+/// An item or a system of a module's. Its name in a world can change while the module does not.
+pub struct ModuleItem {
+    /// Its name in this world.
+    pub name: &'static str,
+    /// Systems have their names to themselves.
+    pub is_system: bool,
+    /// The module's crate.
+    pub module: &'static str,
+    /// Its name in the module, and then its former ones there.
+    pub declared: &'static [&'static str],
+    /// Its name in a world where something else has the module's name for it.
+    pub qualified: &'static str,
 }
 
 pub(crate) fn present_name<S: Renames>(namespace: Namespace, name: &str) -> &str {
@@ -45,4 +61,10 @@ pub(crate) fn item_named<S: Renames, K: Kind>(namespace: Namespace, name: &str) 
 pub(crate) fn state_named<S: Renames>(partition: S::Partition, name: &str) -> Option<u8> {
     let name = present_name::<S>(Namespace::State(partition.name()), name);
     S::INFO.states[partition.index()].iter().position(|state| *state == name).map(|state| state as u8)
+}
+
+/// Whether a log that was saved under one name is the log that now has the other.
+pub(crate) fn is_log<S: Renames>(saved: &str, name: &str) -> bool {
+    let namespaces = [Namespace::Archetype, Namespace::Component, Namespace::Event, Namespace::Relation];
+    namespaces.into_iter().any(|namespace| present_name::<S>(namespace, saved) == name)
 }

@@ -137,6 +137,14 @@ impl<S, C: Stored<S>> Store<S, C> {
         self.columns[place.column].replace(place.row, value)
     }
 
+    /// The marks of optional values go by entity, so they stay.
+    pub(crate) fn swap_optional(&mut self, a: usize, b: usize) {
+        self.columns[Self::OPTIONAL_COLUMN].swap(a, b);
+        if C::INTERPOLATED {
+            self.previous[Self::OPTIONAL_COLUMN].swap(a, b);
+        }
+    }
+
     pub(crate) fn swap_rows(&mut self, table: TableId, swaps: &[(u32, u32)]) {
         for &(a, b) in swaps {
             let (a, b) = (a as usize, b as usize);

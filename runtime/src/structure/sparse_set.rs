@@ -61,6 +61,14 @@ impl SparseSet {
         Some((row as usize, last))
     }
 
+    /// Has a member change places with the one in `row`, and returns the row that it had.
+    pub fn swap_into(&mut self, index: u32, row: usize) -> usize {
+        let former = self.rows[index as usize] as usize;
+        self.rows.swap(index as usize, self.entities[row] as usize);
+        self.entities.swap(former, row);
+        former
+    }
+
     pub fn clear(&mut self) {
         self.entities.drain(..).for_each(|index| self.rows[index as usize] = ABSENT);
     }

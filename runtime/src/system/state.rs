@@ -12,7 +12,8 @@ use crate::{Rng, Time};
 pub(crate) enum Reading {
     /// Until it next runs.
     Open,
-    /// Only until the next fixed step starts, because its stage is not known to run.
+    /// Only until the next fixed step starts, or in an enter or exit stage the one after, because its stage is not known
+    /// to run.
     Provisional,
     /// Its `run_if` was false. It keeps what arrives between the end of that step, frame or manual stage and its next
     /// turn, since the condition may have become true by then.
@@ -27,10 +28,17 @@ pub struct SystemState<W, P> {
     pub(crate) overridden: Option<bool>,
     /// For a system with `every`, its [`Time::interval`]. That of a frame system grows between its runs.
     pub(crate) interval: f32,
-    /// How often its stage has come round, for `every` outside fixed stages. In an enter or exit stage, 1 if the
-    /// condition held when it was last tested.
+    /// How often its stage has come round, for `every` outside fixed stages.
     pub(crate) stage_runs: u64,
+    /// For a system with `every`, how many turns it has had since it last ran.
+    pub(crate) turns_sat_out: u64,
+    /// The checksum of each resource that it watches, as it last saw it, or 0.
+    pub(crate) seen_checksums: Box<[u64]>,
     pub(crate) reading: Reading,
+    /// In an enter or exit stage, for each of its logs: how many of the unread items came before the latest step.
+    pub(crate) stale: Box<[u64]>,
+    /// For how many manual stages and frames it has been idle, with more unread than an idle reader may keep.
+    pub(crate) rounds_behind: u64,
     pub(crate) skipped: Skipped,
     #[cfg(feature = "parallel")]
     pub(crate) name: &'static str,
@@ -38,7 +46,7 @@ pub struct SystemState<W, P> {
     pub(crate) stopwatch: Option<super::stopwatch::Stopwatch>,
     /// Its random numbers.
     pub streams: Streams,
-    /// How far it has read each of its logs, and then its notes.
+    /// How far it has read each of its logs.
     pub cursors: Box<[u64]>,
     /// Its commands.
     pub queue: Queue<W>,
@@ -67,20 +75,24 @@ pub struct SystemState<W, P> {
 }
 
 impl<W, P> SystemState<W, P> {
-    pub(crate) fn new(name: &'static str, reading: Reading, cursors: usize) -> Self {
+    pub(crate) fn new(name: &'static str, reading: Reading, logs: usize, watched_resources: usize) -> Self {
         Self {
             enabled: true,
             overridden: None,
             interval: 0.0,
             stage_runs: 0,
+            turns_sat_out: 0,
+            seen_checksums: alloc::vec![0; watched_resources].into(),
             reading,
+            stale: alloc::vec![0; logs].into(),
+            rounds_behind: 0,
             skipped: Skipped::default(),
             #[cfg(feature = "parallel")]
             name,
             #[cfg(all(feature = "inspect", feature = "parallel"))]
             stopwatch: None,
             streams: Streams { name_hash: name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))), runs: 0 },
-            cursors: alloc::vec![0; cursors].into(),
+            cursors: alloc::vec![0; logs].into(),
             queue: Queue::default(),
             requests: Requests::default(),
             selection: Selection::default(),

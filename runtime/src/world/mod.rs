@@ -35,10 +35,12 @@ mod relations;
 mod running;
 mod schedule;
 pub(crate) mod schema;
+mod sorting;
 mod spawn;
 pub(crate) mod states;
 mod take;
 mod turns;
+mod underway;
 mod work;
 
 use alloc::boxed::Box;
@@ -53,7 +55,10 @@ pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
 pub use observe::Observed;
 pub use running::{CommandQueue, Running};
+pub(crate) use schedule::Rules;
 pub(crate) use take::NewLink;
+pub(crate) use turns::Latch;
+pub use underway::Unfinished;
 
 use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;
@@ -85,9 +90,13 @@ pub struct World<S: Schema> {
     pub(crate) started: bool,
     /// The step at which frame stages last ran.
     pub(crate) last_frame: u64,
+    pub(crate) turns: turns::Turns,
+    pub(crate) underway: underway::Underway<S>,
+    pub(crate) rules: Rules,
     work: Work<S>,
     pub(crate) extension: S::Extension,
     pub(crate) monitor: S::Monitor,
+    pub(crate) outboxes: S::Outboxes,
     /// By the first system of each wave.
     #[cfg(feature = "parallel")]
     waves: Box<[crate::system::Dispatcher]>,
@@ -109,9 +118,13 @@ impl<S: Schema> World<S> {
             streams: 0,
             started: false,
             last_frame: 0,
+            turns: turns::Turns::new::<S>(),
+            underway: Default::default(),
+            rules: Rules::Present,
             work: Work::default(),
             extension: Default::default(),
             monitor: Default::default(),
+            outboxes: Default::default(),
             #[cfg(feature = "parallel")]
             waves: S::INFO.systems.iter().map(|_| Default::default()).collect(),
         };

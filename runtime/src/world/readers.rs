@@ -1,12 +1,17 @@
 //! How long each log is kept for the systems that read it.
 
-use super::World;
-use super::schema::{Extension, Notice, Schema, StageRun};
+use super::schema::{Hook, Schema, StageRun, Waypoint};
+use super::{Rules, World};
 use crate::Kind;
 use crate::system::Reading;
 
 /// After this many steps with no frame, frame systems stop holding their logs open.
 const STEPS_WITHOUT_A_FRAME: u64 = 1024;
+
+/// Where no step comes to release an idle reader, it keeps only this many items of a log, once it has been further
+/// behind for this many manual stages and frames.
+const IDLE_ITEMS: u64 = 1 << 16;
+const IDLE_ROUNDS: u64 = 1024;
 
 impl<S: Schema> World<S> {
     /// Switches a system on or off. While it is off it misses events and removals, but not changes.
@@ -30,15 +35,30 @@ impl<S: Schema> World<S> {
 
     #[inline]
     pub(crate) fn skip_to_end(&mut self, system: S::System) {
-        for (&log, cursor) in S::INFO.system(system).logs.iter().zip(&mut self.systems[system.index()].cursors) {
+        let state = &mut self.systems[system.index()];
+        for (&log, cursor) in S::INFO.system(system).logs.iter().zip(&mut state.cursors) {
             *cursor = S::log(&mut self.stores, log).map_or(0, |log| log.end);
         }
+        state.stale.fill(0);
+        state.rounds_behind = 0;
+    }
+
+    /// Passes what was unread when the last step began, and notes what is unread now.
+    fn skip_stale(&mut self, system: S::System) {
+        let state = &mut self.systems[system.index()];
+        for ((&log, cursor), stale) in S::INFO.system(system).logs.iter().zip(&mut state.cursors).zip(&mut state.stale)
+        {
+            let end = S::log(&mut self.stores, log).map_or(0, |log| log.end);
+            *cursor = cursor.saturating_add(*stale).min(end);
+            *stale = end - *cursor;
+        }
+        state.rounds_behind = 0;
     }
 
     /// Hands the outgoing events that are new to their outboxes.
     #[inline(always)]
     pub(crate) fn collect_outgoing(&mut self, by: Option<StageRun>) {
-        S::tell_outboxes(&mut self.stores, Notice::Sent { step: self.clock.step, by });
+        self.reach(Waypoint::Sent(by));
     }
 
     /// Drops what every reader has passed.
@@ -56,8 +76,10 @@ impl<S: Schema> World<S> {
         }
     }
 
+    /// Each system that reads a log, once.
     fn readers() -> impl Iterator<Item = S::System> {
-        S::INFO.logs.iter().flat_map(|log| log.readers.iter().map(|(system, _)| *system))
+        let firsts = S::INFO.logs.iter().flat_map(|log| log.readers).filter(|(_, cursor)| *cursor == 0);
+        firsts.map(|(system, _)| *system)
     }
 
     pub(super) fn is_frame_system(system: S::System) -> bool {
@@ -78,11 +100,45 @@ impl<S: Schema> World<S> {
             if is_idle {
                 *reading = Reading::Provisional;
             }
-            if *reading == Reading::Provisional && self.started {
-                self.skip_to_end(system);
+            match S::INFO.system(system).run() {
+                _ if *reading != Reading::Provisional => {}
+                _ if self.rules == Rules::OfVersion2 => self.skip_to_end(system),
+                // The event that makes a condition turn is often of the step before.
+                Some(StageRun::Enter | StageRun::Exit) => self.skip_stale(system),
+                // What came before the first step is kept through it, whenever the startup stages ran.
+                _ if self.clock.step == 0 => {}
+                _ => self.skip_to_end(system),
             }
         }
         self.trim_logs();
+    }
+
+    /// After a manual stage or a frame with no step, bounds what is kept for those of the readers that are idle.
+    #[inline]
+    pub(super) fn limit_idle_readers(&mut self, among: impl Fn(S::System) -> bool) {
+        for system in Self::readers().filter(|&system| among(system)) {
+            let logs = S::INFO.system(system).logs;
+            let state = &mut self.systems[system.index()];
+            let is_idle = match state.reading {
+                Reading::Open => Self::is_frame_system(system),
+                Reading::Provisional | Reading::Resting => true,
+                Reading::Closed => false,
+            };
+            if !is_idle {
+                continue;
+            }
+            let mut is_behind = false;
+            for (&log, cursor) in logs.iter().zip(&mut state.cursors) {
+                let oldest_kept = S::log(&mut self.stores, log).map_or(0, |log| log.end).saturating_sub(IDLE_ITEMS);
+                is_behind |= *cursor < oldest_kept;
+                if state.rounds_behind >= IDLE_ROUNDS {
+                    *cursor = oldest_kept.max(*cursor);
+                }
+            }
+            // Counting anew lets the log be trimmed in batches.
+            let is_counting = is_behind && state.rounds_behind < IDLE_ROUNDS;
+            state.rounds_behind = if is_counting { state.rounds_behind + 1 } else { 0 };
+        }
     }
 
     /// At the end of a step, frame or stage, drops what it sent to those of its systems whose `run_if` was false.

@@ -1,7 +1,7 @@
 //! Running one system: whether it is due, what it is lent, and what it has seen afterwards.
 
 use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo, Waypoint};
-use super::{SystemOf, World};
+use super::{Rules, SystemOf, World};
 use crate::Kind;
 use crate::structure::{Allocator, Order, PairKey};
 use crate::system::{self, Queue, Reading, SystemState, system_span};
@@ -25,7 +25,7 @@ pub struct Parts<'a, S: Schema> {
 impl<S: Schema> SystemInfo<S> {
     pub(crate) fn new_state(&self) -> SystemOf<S> {
         let reading = if self.run() == Some(StageRun::Fixed) { Reading::Open } else { Reading::Provisional };
-        SystemState::new(self.system.name(), reading, self.logs.len() + self.notes().count())
+        SystemState::new(self.system.name(), reading, self.logs.len(), self.resources.len())
     }
 }
 
@@ -50,7 +50,7 @@ impl<S: Schema> World<S> {
             if S::INFO.system(system).every > 1 {
                 self.time = self.systems[system.index()].with_interval(&self.time);
             }
-            run(self);
+            self.lend_to(system, run);
             self.time.interval = self.time.delta;
             self.end_run(system);
         }
@@ -83,6 +83,7 @@ impl<S: Schema> World<S> {
 
 impl<S: Schema> World<S> {
     const HAS_WATCHES: bool = any_const!(S::INFO.systems, |info| !info.watches.is_empty());
+    const SORTS: bool = any_const!(S::INFO.systems, |info| !info.sorted.is_empty());
     const WATCHES_RESOURCES: bool = any_const!(S::INFO.systems, |info| !info.resources.is_empty());
 
     /// Returns whether the system is due.
@@ -93,6 +94,7 @@ impl<S: Schema> World<S> {
         }
         let info = S::INFO.system(system);
         let is_turn = info.every == 1 || self.count_turn(system);
+        let is_turn = is_turn && !(self.awaits_entry(info) && self.systems[system.index()].overridden.is_none());
         let state = &mut self.systems[system.index()];
         if !state.enabled {
             return false;
@@ -128,6 +130,9 @@ impl<S: Schema> World<S> {
                 self.structure.update_order(relation.index(), order, [sources, targets]);
             }
         }
+        if Self::SORTS && self.rules == Rules::Present {
+            info.sorted.iter().for_each(|&component| self.sort_optional(component));
+        }
         self.reach(Waypoint::Run(system))
     }
 
@@ -145,13 +150,12 @@ impl<S: Schema> World<S> {
             count = state.stage_runs;
             state.stage_runs += 1;
         }
-        let (is_turn, turns) =
-            (count.is_multiple_of(every), &mut state.cursors[info.logs.len() + info.resources.len()]);
-        *turns = turns.saturating_add(is_turn.into());
+        let is_turn = count.is_multiple_of(every);
+        state.turns_sat_out = state.turns_sat_out.saturating_add(is_turn.into());
         if Self::is_frame_system(system) {
             state.interval += delta;
         } else if is_turn {
-            state.interval = turns.saturating_mul(every).min(count + 1) as f32 * delta;
+            state.interval = state.turns_sat_out.saturating_mul(every).min(count + 1) as f32 * delta;
         }
         is_turn
     }
@@ -159,8 +163,7 @@ impl<S: Schema> World<S> {
     /// Returns whether a resource that the system watches has changed since the last call.
     fn see_resources(&mut self, system: S::System) -> bool {
         let (info, mut has_changed) = (S::INFO.system(system), false);
-        for (resource, seen) in info.resources.iter().zip(&mut self.systems[system.index()].cursors[info.logs.len()..])
-        {
+        for (resource, seen) in info.resources.iter().zip(&mut self.systems[system.index()].seen_checksums) {
             // A system that has seen nothing has 0.
             let checksum = (resource.checksum)(&self.resources).max(1);
             has_changed |= core::mem::replace(seen, checksum) != checksum;
@@ -177,7 +180,7 @@ impl<S: Schema> World<S> {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.streams.runs += 1;
         if info.every > 1 {
-            (state.interval, state.cursors[info.logs.len() + info.resources.len()]) = (0.0, 0);
+            (state.interval, state.turns_sat_out) = (0.0, 0);
         }
         if let Some(PairsInfo { relation, order: Some(Order::ByRow), .. }) = info.pairs {
             if state.origins.is_unsorted() {

@@ -3,15 +3,26 @@
 use core::time::Duration;
 
 use super::World;
-use super::schema::{Component, ComponentOp, Extension, Schema, StageRun, Waypoint};
-use crate::Time;
+use super::schema::{Call, Component, ComponentOp, Schema, StageRun, Waypoint};
 use crate::system::stage_span;
+use crate::time::Clock;
+use crate::{Kind, Time};
+
+/// A recording holds only inputs, so it is played by the rules that it was made under.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rules {
+    Present,
+    /// Of recordings up to that version. Each test of conditions runs one link of a chain of screens, manual stages
+    /// test none, no system waits for an enter stage, a step's start drops all that such a stage has not read, and the
+    /// data of flag states is not sorted for chunks.
+    OfVersion2,
+}
 
 impl<S: Schema> World<S> {
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
-        if S::Extension::intercept(self, None) || !self.reach(Waypoint::Step) {
+        if !self.reach(Waypoint::Call(Call::Step)) {
             return;
         }
         self.begin_step();
@@ -22,14 +33,18 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     pub(crate) fn begin_step(&mut self) {
-        if const { !S::INFO.logs.is_empty() } {
-            self.release_idle_readers();
-        }
         // A frame stage that is running, or that panicked, has left its own time here.
         if S::INFO.stages.iter().any(|stage| matches!(stage.run, StageRun::EarlyFrame | StageRun::Frame)) {
             self.time = self.clock.in_step();
         }
         self.start();
+        if const { !S::INFO.logs.is_empty() } {
+            self.release_idle_readers();
+            self.clock.calls = Clock::IN_STEP;
+        }
+        if Self::HAS_TURNS {
+            self.turns.awaits_replay = false;
+        }
         self.remember_step();
     }
 
@@ -37,6 +52,7 @@ impl<S: Schema> World<S> {
     pub(crate) fn end_step(&mut self) {
         if const { !S::INFO.logs.is_empty() } {
             self.pass_resting_readers(|system| S::INFO.system(system).run() == Some(StageRun::Fixed));
+            self.clock.calls = 0;
         }
         self.clock.step += 1;
         self.time = self.clock.in_step();
@@ -81,6 +97,7 @@ impl<S: Schema> World<S> {
     }
 
     fn begin_frame(&mut self, elapsed: Duration) {
+        self.reach(Waypoint::Frame);
         self.expect_frame_readers();
         self.start();
         self.run_frame_stages(StageRun::EarlyFrame, elapsed);
@@ -89,6 +106,9 @@ impl<S: Schema> World<S> {
     fn end_frame(&mut self, elapsed: Duration) {
         self.run_frame_stages(StageRun::Frame, elapsed);
         self.pass_resting_readers(Self::is_frame_system);
+        if self.last_frame == self.clock.step {
+            self.limit_idle_readers(|system| !(S::INFO.deterministic && S::INFO.system(system).is_simulated()));
+        }
     }
 
     /// Runs the startup stages now, unless they have run. Otherwise the first step, frame or stage does.
@@ -102,18 +122,38 @@ impl<S: Schema> World<S> {
 
     #[cold]
     fn run_startup_stages(&mut self) {
-        self.run_stages(StageRun::Startup);
+        self.run_between_steps(|world| world.run_stages(StageRun::Startup));
     }
 
-    /// Runs one stage now, and flushes its commands. This is how a manual stage runs.
+    /// Runs one stage now, and flushes its commands. This is how a manual stage runs. The enter and exit stages that
+    /// are due run before such a stage and after it, unless the call comes from within the simulation.
     pub fn run_stage(&mut self, stage: S::Stage) {
-        if S::Extension::intercept(self, Some(stage)) {
+        if !self.reach(Waypoint::Call(Call::RunStage(stage))) {
             return;
         }
         self.start();
+        let is_manual = S::INFO.stages[stage.index()].run == StageRun::Manual;
+        let tests_turns = is_manual && self.is_between_steps() && self.rules == Rules::Present;
+        self.run_between_steps(|world| {
+            if tests_turns {
+                world.turns.awaits_replay = false;
+                world.run_turns();
+            }
+            world.run_one(stage);
+            if tests_turns {
+                world.run_turns();
+            }
+            world.pass_resting_readers(|system| S::INFO.system(system).stage == Some(stage));
+        });
+        self.limit_idle_readers(|_| true);
+    }
+
+    /// Runs stages of the simulation that no step has asked for.
+    pub(super) fn run_between_steps(&mut self, run: impl FnOnce(&mut Self)) {
+        self.collect_outgoing(None);
+        self.clock.calls = self.clock.calls.saturating_add(1);
         let outer = core::mem::replace(&mut self.time, self.clock.in_step());
-        self.run_one(stage);
-        self.pass_resting_readers(|system| S::INFO.system(system).stage == Some(stage));
+        run(self);
         self.time = outer;
     }
 
@@ -152,6 +192,9 @@ impl<S: Schema> World<S> {
         let mut position = 0;
         while position < S::INFO.stages.len() {
             if S::INFO.stages[position].run == run {
+                if matches!(run, StageRun::EarlyFrame | StageRun::Frame) {
+                    self.run_turns_for_frame();
+                }
                 self.run_one(S::INFO.stages[position].stage);
                 if run == StageRun::Fixed {
                     self.run_turns();
@@ -163,9 +206,7 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     pub(super) fn run_one(&mut self, stage: S::Stage) {
-        if !self.reach(Waypoint::Stage(stage)) {
-            return;
-        }
+        self.reach(Waypoint::Stage(stage));
         let _span = stage_span(stage);
         self.on_panic(
             Self::abandon_work,
@@ -181,7 +222,7 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     pub(crate) fn end_stage(&mut self, stage: S::Stage) {
         if const { !S::INFO.logs.is_empty() } {
-            self.collect_outgoing(Some(S::INFO.stages[crate::Kind::index(stage)].run));
+            self.collect_outgoing(Some(S::INFO.stages[stage.index()].run));
             self.trim_logs();
         }
     }

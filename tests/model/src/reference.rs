@@ -100,7 +100,8 @@ pub struct Model {
 struct Outbox {
     /// Each with its step.
     waiting: Vec<(u64, u32)>,
-    drained_steps: u64,
+    /// Those that have been drained, on whichever branch of play. A step sends one at most.
+    delivered: Vec<(u64, u32)>,
 }
 
 impl Model {
@@ -196,10 +197,10 @@ impl Model {
     }
 
     fn drain(&mut self) {
-        let Outbox { waiting, drained_steps } = &mut self.outbox;
-        let fresh = waiting.drain(..).filter(|(step, _)| step >= drained_steps);
-        self.notes.extend(fresh.map(|(step, weight)| Note::Drained(step, weight)));
-        *drained_steps = self.steps.max(*drained_steps);
+        let Outbox { waiting, delivered } = &mut self.outbox;
+        waiting.retain(|sent| !delivered.contains(sent));
+        self.notes.extend(waiting.iter().map(|&(step, weight)| Note::Drained(step, weight)));
+        delivered.append(waiting);
     }
 
     /// The systems in their order, and then the flush.

@@ -8,7 +8,7 @@ use crate::emit::Emitter;
 use crate::emit::data::Needs;
 use crate::emit::names::type_of;
 use crate::emit::tokens::number;
-use crate::model::{Body, Header, Persistence, Relation, Removable, Resource};
+use crate::model::{Body, Header, ModuleItem, Persistence, Relation, Removable, Resource};
 use crate::plan::LogSubject;
 
 impl<'a> Emitter<'a> {
@@ -40,7 +40,19 @@ impl<'a> Emitter<'a> {
         let constant =
             quote!(const RENAMES: &'static [(rt::Namespace, &'static str, &'static str)] = &[#(#renames),*];);
         let constant = (!renames.is_empty()).then_some(constant);
-        quote!(impl rt::Renames for Schema { #constant })
+        let module_items = self.module_items();
+        quote!(impl rt::Renames for Schema { #constant #module_items })
+    }
+
+    fn module_items(&self) -> Option<TokenStream> {
+        let items = self.model.module_items().into_iter().filter(|_| self.model.world.features.save).map(|item| {
+            let ModuleItem { name, is_system, module, declared, qualified } = item;
+            quote!(rt::ModuleItem {
+                name: #name, is_system: #is_system, module: #module, declared: &[#(#declared),*], qualified: #qualified
+            })
+        });
+        let items = Vec::from_iter(items);
+        (!items.is_empty()).then(|| quote!(const MODULE_ITEMS: &'static [rt::ModuleItem] = &[#(#items),*];))
     }
 
     pub(super) fn saves(&self, codecs: &mut Codecs<'a>) -> TokenStream {

@@ -11,6 +11,7 @@ use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::data::Needs;
+use super::names::type_of;
 use super::tokens::own_doc;
 use crate::collections::Set;
 use crate::model::{Component, Data, Header, Local, Persistence, Relation, Removable, Resource, Run};
@@ -36,8 +37,9 @@ impl<'a> Emitter<'a> {
             None
         };
         let watched = self.watched_checksums(&mut codecs);
+        let fingerprints = features.snapshot.then(|| self.fingerprints(&mut codecs));
         let (requirement, codecs) = (requirement.map(|why| quote!(rt::require_serde!(#why);)), codecs.finish());
-        quote!(#requirement #checksummed #handles #resumable #snapshots #renames #saves #prefabs #watched #codecs)
+        quote!(#requirement #checksummed #handles #resumable #snapshots #renames #saves #prefabs #watched #fingerprints #codecs)
     }
 
     fn saved_components(&self) -> impl Iterator<Item = &'a Component> + use<'a> {
@@ -126,8 +128,20 @@ impl<'a> Emitter<'a> {
         functions.collect()
     }
 
-    pub fn checksum_function(resource: &Header) -> Ident {
-        format_ident!("checksum_of_{}", resource.name.snake_text())
+    /// A function for each outgoing event. It asks nothing of the game's types, and uses what traits they have.
+    fn fingerprints(&self, codecs: &mut Codecs<'a>) -> TokenStream {
+        let functions = self.model.events.values().filter(|event| event.outgoing).map(|event| {
+            let name = Self::checksum_function(&event.header);
+            let ty = type_of(&event.header);
+            let codec = codecs.item(&event.header, &event.data.body);
+            let about = own_doc(&format!("Tells a `{}` that a rollback repeats from a new one.", event.header.name));
+            quote!(#about pub fn #name(event: &#ty) -> u64 { rt::fingerprint!(event, #ty, #codec) })
+        });
+        functions.collect()
+    }
+
+    pub fn checksum_function(item: &Header) -> Ident {
+        format_ident!("checksum_of_{}", item.name.snake_text())
     }
 
     /// A function that gives the resources of one kind their defaults, if there are any.

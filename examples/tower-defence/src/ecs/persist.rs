@@ -126,6 +126,11 @@ impl rt::Prefabs for Schema {
     }
 }
 
+/// Tells a `Sound` that a rollback repeats from a new one.
+pub fn checksum_of_sound(event: &data::Sound) -> u64 {
+    rt::fingerprint!(event, data::Sound, data::Sound)
+}
+
 /// The codecs of glam's types.
 mod math {
     pub(super) struct IVec2;
@@ -431,6 +436,48 @@ impl rt::Decode for data::Road {
     }
 }
 
+impl rt::Encode for data::Sample {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        match value {
+            Self::Alarm => out.number(0),
+            Self::Buzzer => out.number(1),
+            Self::Coins => out.number(2),
+            Self::Crackle => out.number(3),
+            Self::Dirge => out.number(4),
+            Self::Hammer => out.number(5),
+        }
+    }
+}
+
+impl rt::Decode for data::Sample {
+    fn shape() -> rt::Shape {
+        rt::Shape::of_enum([
+            rt::Field::variant("Alarm", []),
+            rt::Field::variant("Buzzer", []),
+            rt::Field::variant("Coins", []),
+            rt::Field::variant("Crackle", []),
+            rt::Field::variant("Dirge", []),
+            rt::Field::variant("Hammer", []),
+        ])
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        match input.number()? {
+            0 => Ok(Self::Alarm),
+            1 => Ok(Self::Buzzer),
+            2 => Ok(Self::Coins),
+            3 => Ok(Self::Crackle),
+            4 => Ok(Self::Dirge),
+            5 => Ok(Self::Hammer),
+            _ => Err(input.unknown_variant()),
+        }
+    }
+}
+
 impl rt::Encode for data::Screen {
     type Value = Self;
 
@@ -481,6 +528,26 @@ impl rt::Decode for data::SlowLeft {
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
         input.take::<u32>().map(Self)
+    }
+}
+
+impl rt::Encode for data::Sound {
+    type Value = Self;
+
+    #[inline]
+    fn encode(value: &Self, out: &mut impl rt::Sink) {
+        out.put::<data::Sample>(&value.0);
+    }
+}
+
+impl rt::Decode for data::Sound {
+    fn shape() -> rt::Shape {
+        rt::Shape::of::<data::Sample>()
+    }
+
+    #[inline]
+    fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
+        input.take::<data::Sample>().map(Self)
     }
 }
 

@@ -206,6 +206,16 @@ impl rt::GoesOut<Schema> for data::Sound {
     const OUTBOX: rt::StoreField<Schema, rt::Outbox<Self>> = |stores| {
         &mut stores.sound_outbox_
     };
+    const FINGERPRINT: Option<fn(&Self) -> u64> = Some(
+        super::persist::checksum_of_sound,
+    );
+}
+
+impl rt::HasOutboxes for Schema {
+    #[inline]
+    fn tell(stores: &mut Stores, notice: rt::Notice) {
+        stores.sound_outbox_.take_from(&mut stores.sound, notice);
+    }
 }
 
 rt::kind!(impl data::Chill { Warm, Slowed });

@@ -7,6 +7,7 @@ use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
+    deterministic: true,
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Decay],
@@ -108,11 +109,17 @@ const INFO: rt::Info<Schema> = rt::Info {
     interpolated: &[Component::Position],
     stages: &[
         rt::StageInfo::of(Stage::Menu, rt::StageRun::Fixed, 0..1),
-        rt::StageInfo::of(Stage::Begin, rt::StageRun::Enter, 1..2),
+        rt::StageInfo {
+            screen: &[Stage::Begin],
+            ..rt::StageInfo::of(Stage::Begin, rt::StageRun::Enter, 1..2)
+        },
         rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 2..5),
         rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 5..7),
         rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 7..13),
-        rt::StageInfo::of(Stage::Lose, rt::StageRun::Enter, 13..14),
+        rt::StageInfo {
+            screen: &[Stage::Lose],
+            ..rt::StageInfo::of(Stage::Lose, rt::StageRun::Enter, 13..14)
+        },
     ],
     systems: &[
         rt::SystemInfo {
@@ -121,16 +128,36 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
         rt::SystemInfo::of(System::LoadLevel, Some(Stage::Begin)),
         rt::SystemInfo {
+            awaits: &[Stage::Begin],
             logs: &[0],
             ..rt::SystemInfo::of(System::BuyTowers, Some(Stage::Move))
         },
-        rt::SystemInfo::of(System::SendWaves, Some(Stage::Move)),
-        rt::SystemInfo::of(System::March, Some(Stage::Move)),
-        rt::SystemInfo::of(System::Shoot, Some(Stage::Fight)),
-        rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight)),
-        rt::SystemInfo::of(System::Burn, Some(Stage::Tidy)),
-        rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy)),
         rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::SendWaves, Some(Stage::Move))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::March, Some(Stage::Move))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::Shoot, Some(Stage::Fight))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::Burn, Some(Stage::Tidy))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
             pairs: Some(rt::PairsInfo {
                 relation: Relation::ChildOf,
                 target_rows: true,
@@ -140,12 +167,19 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::SystemInfo::of(System::FollowCreep, Some(Stage::Tidy))
         },
         rt::SystemInfo {
+            awaits: &[Stage::Begin],
             watches: &[(rt::Subject::Component(Component::Health), 0)],
             tables: &rt::TableSet::new(&[tables::CREEP]),
             ..rt::SystemInfo::of(System::Die, Some(Stage::Tidy))
         },
-        rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy)),
-        rt::SystemInfo::of(System::Rot, Some(Stage::Tidy)),
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            ..rt::SystemInfo::of(System::Rot, Some(Stage::Tidy))
+        },
         rt::SystemInfo::of(System::Mourn, Some(Stage::Lose)),
         rt::SystemInfo {
             partitions: &[Partition::Fire],
@@ -185,6 +219,7 @@ impl rt::Schema for Schema {
     type Stores = Stores;
     type Extension = rt::Persistence<Self>;
     type Monitor = rt::monitor!();
+    type Outboxes = rt::Outboxes;
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {
@@ -204,11 +239,6 @@ impl rt::Schema for Schema {
             3 => Some(stores.sound.control()),
             _ => None,
         }
-    }
-
-    #[inline]
-    fn tell_outboxes(stores: &mut Stores, notice: rt::Notice) {
-        stores.sound_outbox_.take_from(&mut stores.sound, notice);
     }
 
     #[inline]

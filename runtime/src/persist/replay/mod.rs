@@ -14,13 +14,38 @@ pub use playback::{Playback, ReplayError};
 pub(crate) use recorder::Recorder;
 pub(crate) use rewind::Bookmark;
 
-use crate::LoadError;
 use crate::persist::codec::{Fault, Input, Output, Shape};
+use crate::persist::renames::{Namespace, Renames, item_named};
 use crate::persist::save::{Blob, FileKind, InputEvent, Wire, records};
-use crate::world::schema::Schema;
+use crate::world::schema::{Call, Schema};
+use crate::{Kind, LoadError};
 
 /// What comes before the name of an input that is an event, whose values are lists.
 const EVENT_MARK: &str = "+";
+
+/// What an entry has in place of a stage's name for [`Call::Turns`], and before one for [`Call::Reenter`].
+const TURNS: &str = "(turns)";
+const REENTER_MARK: &str = "(reenter)";
+
+fn name_of<S: Schema>(call: Call<S>) -> String {
+    match call {
+        Call::Step => String::new(),
+        Call::RunStage(stage) => stage.name().into(),
+        Call::Turns => TURNS.into(),
+        Call::Reenter(stage) => [REENTER_MARK, stage.name()].concat(),
+    }
+}
+
+/// `None` if the schema no longer has such a stage.
+fn call_named<S: Renames>(name: &str) -> Option<Call<S>> {
+    let stage = |name| item_named::<S, S::Stage>(Namespace::Stage, name);
+    match (name, name.strip_prefix(REENTER_MARK)) {
+        ("", _) => Some(Call::Step),
+        (TURNS, _) => Some(Call::Turns),
+        (_, Some(name)) => stage(name).filter(|stage| S::INFO.stages[stage.index()].run.is_turn()).map(Call::Reenter),
+        (_, None) => stage(name).map(Call::RunStage),
+    }
+}
 
 /// How many items an input event's log has ever had.
 fn log_end<S: Schema>(stores: &mut S::Stores, event: &InputEvent<S>) -> u64 {
@@ -45,7 +70,7 @@ records! {
         parts: Vec<Part>,
     }
 
-    #[derive(PartialEq)]
+    #[derive(Clone, PartialEq)]
     struct Part {
         aspect: Aspect,
         /// Empty unless it concerns one archetype.
@@ -58,9 +83,9 @@ records! {
         shape: Shape,
     }
 
-    /// One fixed step, or one run of a stage.
+    /// One [`Call`].
     struct Entry {
-        /// Empty for a step.
+        /// As [`name_of`] gives it.
         stage: String,
         /// The resources that have changed since the entry before ended, and the events that were sent.
         inputs: Vec<InputValue>,
@@ -100,6 +125,8 @@ impl Wire for Aspect {
 
 /// A run that can be played again. [`World::start_recording`](crate::World::start_recording) makes one.
 pub struct Recording {
+    /// Of the format, which also says by which rules the game ran.
+    version: u32,
     tape: Tape,
     /// `None` in version 1.
     legend: Option<Legend>,
@@ -113,7 +140,7 @@ impl Recording {
 
     /// Its form in a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FileKind::Recording.write(if self.legend.is_some() { 2 } else { 1 }, |out| {
+        FileKind::Recording.write(self.version, |out| {
             self.tape.put(out);
             self.legend.iter().for_each(|legend| legend.put(out));
         })
@@ -136,7 +163,7 @@ impl Recording {
         {
             return Err(LoadError::corrupt("a step names an unknown input or table"));
         }
-        Ok(Self { tape, legend })
+        Ok(Self { version, tape, legend })
     }
 
     /// Writes it to a file, which is replaced at once or not at all.

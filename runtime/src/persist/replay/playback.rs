@@ -7,12 +7,14 @@ use core::fmt;
 
 use super::changed::{Comparer, causes, have_same_items};
 use super::digest::{Digester, sum};
-use super::{EVENT_MARK, Entry, InputValue, PartChecksum, Recording, log_end};
+use super::{EVENT_MARK, Entry, InputValue, Part, PartChecksum, Recording, call_named, log_end};
 use crate::persist::codec::{Fault, Shape, excerpt};
-use crate::persist::renames::{Namespace, item_named, present_name};
+use crate::persist::renames::{Namespace, present_name};
 use crate::persist::save::capture::{Proofread, capture};
 use crate::persist::save::document::Document;
-use crate::persist::save::{FileKind, InputEvent, Items, Migration, ResourceItem};
+use crate::persist::save::owners::Names;
+use crate::persist::save::{InputEvent, Items, Migration, ResourceItem};
+use crate::world::Rules;
 use crate::{Checksums, LoadError, LoadOptions, SaveError, Saves, World};
 
 /// Why a replay stopped.
@@ -58,6 +60,8 @@ impl core::error::Error for ReplayError {}
 pub struct Playback<'a, S: Saves> {
     recording: &'a Recording,
     entries: core::slice::Iter<'a, Entry>,
+    /// The names of the recording's inputs, once each module's items have been followed.
+    inputs: Vec<String>,
     resources: Vec<ResourceItem<S>>,
     /// Each with the end of its log, as the last entry left it.
     events: Vec<(InputEvent<S>, u64)>,
@@ -92,8 +96,13 @@ impl<S: Saves> World<S> {
     /// As for [`replay`](Self::replay).
     pub fn start_replay<'a>(&mut self, recording: &'a Recording) -> Result<Playback<'a, S>, ReplayError> {
         let (tape, items) = (&recording.tape, Items::<S>::new());
-        let old: Document = FileKind::Save.read(&tape.save.0)?;
-        let report = self.load_with(&tape.save.0, LoadOptions::new().allow_dropping())?;
+        let mut old = Document::from_file(&tape.save.0)?;
+        let owned = Names::of::<S>(&old, &[])?;
+        owned.apply(&mut old);
+        let mut inputs = Vec::from_iter(tape.inputs.iter().map(|input| input.name.clone()));
+        inputs.iter_mut().for_each(|name| owned.marked_item(EVENT_MARK, name));
+        let report = self.load_document(&old, LoadOptions::new().allow_dropping())?;
+        self.turns.awaits_replay = !tape.entries.is_empty();
         let (now, digester) = (document_of(self)?, Digester::new());
         let (names, parts) = digester.parts(self);
         let is_same = have_same_items(&old, &now)
@@ -104,7 +113,8 @@ impl<S: Saves> World<S> {
         let mut playback = Playback {
             recording,
             entries: tape.entries.iter(),
-            causes: causes::<S>(recording, &old, &report, &items),
+            causes: causes::<S>(recording, &inputs, &old, &report, &items),
+            inputs,
             resources: items.resources.into_iter().chain(items.transient_inputs).collect(),
             events: items.input_events.into_iter().map(|event| (event, 0)).collect(),
             expected: alloc::vec![0; tape.parts.len()],
@@ -114,7 +124,12 @@ impl<S: Saves> World<S> {
         playback.expect(&tape.start);
         // A user's type can have changed without the schema showing it.
         if !is_same || old.items().any(|item| item.shape.has_user_type()) && playback.compare(self).is_err() {
-            let comparer = Comparer::new::<S>(old, &now, recording, &playback.expected);
+            let mut parts = recording.legend.as_ref().map(|legend| legend.parts.clone());
+            for Part { archetype, item, .. } in parts.iter_mut().flatten() {
+                owned.item(archetype);
+                owned.item(item);
+            }
+            let comparer = Comparer::new::<S>(old, parts, &now, recording, &playback.expected);
             playback.check = Check::ChangedSchema(Box::new(comparer));
         }
         playback.compare(self)?;
@@ -135,10 +150,11 @@ impl<S: Saves> Playback<'_, S> {
         }
         world.clamp_cursors();
         entry.inputs.iter().try_for_each(|value| self.set_input(world, value))?;
-        match entry.stage.as_str() {
-            "" => world.tick(),
-            name => world.run_stage(item_named::<S, _>(Namespace::Stage, name).ok_or_else(|| gone(name))?),
-        }
+        let call = call_named(&entry.stage).ok_or_else(|| gone(&entry.stage))?;
+        world.rules = if self.recording.version < 3 { Rules::OfVersion2 } else { Rules::Present };
+        world.on_panic(|world| world.rules = Rules::Present, |world| world.make_call(call));
+        world.rules = Rules::Present;
+        world.turns.awaits_replay = self.entries.len() > 0;
         self.pass_events(world);
         if entry.finished {
             self.expect(&entry.checksums);
@@ -159,15 +175,16 @@ impl<S: Saves> Playback<'_, S> {
 
     fn set_input(&self, world: &mut World<S>, value: &InputValue) -> Result<(), LoadError> {
         let saved = &self.recording.tape.inputs[value.input as usize];
+        let name = &self.inputs[value.input as usize];
         let migrated = |name, shape: &Shape| {
             Migration::default().bytes(name, (&saved.shape, 1, &value.bytes.0), shape, None, &mut |_| None)
         };
-        if let Some(name) = saved.name.strip_prefix(EVENT_MARK).map(|name| present_name::<S>(Namespace::Event, name)) {
+        if let Some(name) = name.strip_prefix(EVENT_MARK).map(|name| present_name::<S>(Namespace::Event, name)) {
             let Some((event, _)) = self.events.iter().find(|(event, _)| event.name == name) else { return Ok(()) };
             let bytes = migrated(name, &(event.shape)())?;
             return (event.send)(&mut world.stores, &bytes).map_err(|fault| LoadError::incompatible(fault.at(name)));
         }
-        let name = present_name::<S>(Namespace::Resource, &saved.name);
+        let name = present_name::<S>(Namespace::Resource, name);
         let Some(item) = self.resources.iter().find(|item| item.name == name) else { return Ok(()) };
         let bytes = migrated(name, &item.shape)?;
         (item.read)(Some(&bytes)).map_err(|fault| LoadError::incompatible(fault.at(name)))?(&mut world.resources);
@@ -201,6 +218,7 @@ impl<S: Saves> Playback<'_, S> {
 fn document_of<S: Saves>(world: &World<S>) -> Result<Document, LoadError> {
     capture(world, Proofread::No).map_err(|error| match error {
         SaveError::Value { item, cause } => LoadError::Incompatible { item, cause },
+        SaveError::Unfinished(unfinished) => LoadError::Unfinished(unfinished),
         #[cfg(feature = "std")]
         SaveError::Io(path, error) => LoadError::Io(path, error),
     })

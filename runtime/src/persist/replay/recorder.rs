@@ -4,12 +4,11 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::digest::Digester;
-use super::{EVENT_MARK, Entry, InputType, InputValue, Legend, PartChecksum, Recording, Tape, log_end};
-use crate::Kind;
+use super::{EVENT_MARK, Entry, InputType, InputValue, Legend, PartChecksum, Recording, Tape, log_end, name_of};
 use crate::persist::codec::{Hasher, Output, Shape, Sink};
 use crate::persist::resume::Resumable;
-use crate::persist::save::{Blob, InputEvent, Items, ResourceItem};
-use crate::world::schema::Schema;
+use crate::persist::save::{Blob, InputEvent, Items, ResourceItem, VERSION};
+use crate::world::schema::{Call, Schema};
 use crate::{SaveError, Saves, World};
 
 pub(crate) struct Recorder<S: Schema> {
@@ -73,7 +72,8 @@ impl<S: Schema> Recorder<S> {
 
 impl<S: Saves> World<S> {
     /// Runs the startup stages if they have not run, and records from here on: a save, then the `input` resources and
-    /// events of every step and [`run_stage`](Self::run_stage), and the checksums that each ends on.
+    /// events of every step, [`run_stage`](Self::run_stage) and [`reenter`](Self::reenter), and the checksums that
+    /// each ends on.
     ///
     /// It replaces a recording that is under way. A load or a panic in a system ends the recording there. A restore
     /// takes it back to the snapshot, or begins it anew if it does not lead there.
@@ -122,7 +122,7 @@ impl<S: Saves> World<S> {
         self.restart_if_due();
         let Recorder { mut tape, standing, legend, .. } = *self.extension.recorder.take()?;
         tape.entries.truncate(standing);
-        Some(Recording { tape, legend: Some(legend) })
+        Some(Recording { version: VERSION, tape, legend: Some(legend) })
     }
 }
 
@@ -141,37 +141,35 @@ impl<S: Resumable> World<S> {
         }
     }
 
-    /// Runs a stage, or else a step, as an entry of the recording.
+    /// Makes a call as an entry of the recording.
     #[cold]
     #[inline(never)]
-    pub(crate) fn run_recorded(&mut self, stage: Option<S::Stage>) {
+    pub(crate) fn run_recorded(&mut self, call: Call<S>) {
         self.restart_if_due();
-        let opened = self.open_entry(stage);
-        match stage {
-            Some(stage) => self.run_stage(stage),
-            None => self.tick(),
-        }
+        let opened = self.open_entry(call);
+        self.make_call(call);
         if let Some(history) = opened {
             self.close_entry(history);
         }
     }
 
     /// Returns the hash of the history up to the entry's inputs.
-    fn open_entry(&mut self, stage: Option<S::Stage>) -> Option<Hasher> {
+    fn open_entry(&mut self, call: Call<S>) -> Option<Hasher> {
         let recorder = self.extension.recorder.as_mut().filter(|recorder| recorder.is_listening)?;
         recorder.is_listening = false;
         let resources =
             (0..).zip(recorder.read_inputs(&self.resources)?).map(|(input, bytes)| InputValue { input, bytes });
         let mut inputs = Vec::from_iter(resources.chain(recorder.read_events(&self.stores)?));
-        let (stage, mut history) = (stage.map_or("", Kind::name), Hasher::new());
+        let stage = name_of(call);
+        let mut history = Hasher::new();
         history.number(recorder.histories[recorder.standing]);
-        history.text(stage);
+        history.text(&stage);
         for InputValue { input, bytes } in &inputs {
             history.number((*input).into());
             history.bytes(&bytes.0);
         }
         inputs.retain(|value| recorder.last_inputs.get(value.input as usize) != Some(&value.bytes));
-        let entry = Entry { stage: stage.into(), inputs, checksums: Vec::new(), finished: false };
+        let entry = Entry { stage, inputs, checksums: Vec::new(), finished: false };
         match recorder.tape.entries.get_mut(recorder.standing) {
             Some(undone) => *undone = entry,
             None => recorder.tape.entries.push(entry),

@@ -16,7 +16,7 @@ pub(crate) use watchers::{Watcher, marked_entities, watchers};
 use crate::structure::{Allocator, Structure};
 use crate::system::Reading;
 use crate::world::SystemOf;
-use crate::world::schema::{Extension, Notice, Schema, StageRun, Subject};
+use crate::world::schema::{Hook, Schema, StageRun, Subject, Waypoint};
 use crate::{Entity, Kind, World};
 
 /// A schema with the "snapshot" or "save" feature.
@@ -49,14 +49,16 @@ impl<S: Schema> Default for Persistence<S> {
     }
 }
 
-impl<S: Resumable> Extension<S> for Persistence<S> {
+impl<S: Resumable> Hook<S> for Persistence<S> {
     #[inline(always)]
-    fn intercept(world: &mut World<S>, stage: Option<S::Stage>) -> bool {
-        let is_recording = matches!(&world.extension.recorder, Some(recorder) if recorder.is_listening);
-        if is_recording {
-            world.run_recorded(stage);
+    fn reach(world: &mut World<S>, waypoint: &Waypoint<S>) -> bool {
+        match *waypoint {
+            Waypoint::Call(call) if world.is_recording() => {
+                world.run_recorded(call);
+                false
+            }
+            _ => true,
         }
-        is_recording
     }
 
     #[inline]
@@ -75,28 +77,58 @@ pub fn reset<T>(resource: &mut T, default: Option<fn() -> T>) {
 /// Does not compile unless an unsaved component can be made anew.
 pub const fn needs_default<T: Default>() {}
 
-/// Whether what the system has yet to read is part of the simulation. Frame and load systems start afresh instead.
-pub(crate) fn is_simulated<S: Schema>(system: S::System) -> bool {
-    !matches!(S::INFO.system(system).run(), Some(StageRun::EarlyFrame | StageRun::Frame | StageRun::Load))
-}
-
-/// The part of a system's state that is kept, apart from its cursors.
-#[derive(Clone, Copy)]
+/// The part of a system's state that is kept. Each field is that of `SystemState`.
+#[derive(Clone)]
 pub(crate) struct Progress {
     pub enabled: bool,
     pub runs: u64,
     pub stage_runs: u64,
+    pub turns_sat_out: u64,
+    pub seen_checksums: Box<[u64]>,
     pub reading: Reading,
+    pub cursors: Box<[u64]>,
+    pub stale: Box<[u64]>,
+    pub rounds_behind: u64,
 }
 
 impl Progress {
     pub fn of<S: Schema>(state: &SystemOf<S>) -> Self {
-        Self { enabled: state.enabled, runs: state.streams.runs, stage_runs: state.stage_runs, reading: state.reading }
+        Self {
+            enabled: state.enabled,
+            runs: state.streams.runs,
+            stage_runs: state.stage_runs,
+            turns_sat_out: state.turns_sat_out,
+            seen_checksums: state.seen_checksums.clone(),
+            reading: state.reading,
+            cursors: state.cursors.clone(),
+            stale: state.stale.clone(),
+            rounds_behind: state.rounds_behind,
+        }
     }
 
-    pub fn put_into<S: Schema>(self, state: &mut SystemOf<S>) {
-        (state.enabled, state.streams.runs, state.stage_runs, state.reading) =
-            (self.enabled, self.runs, self.stage_runs, self.reading);
+    /// As [`of`](Self::of) the same system, without allocating.
+    pub fn take_from<S: Schema>(&mut self, state: &SystemOf<S>) {
+        self.enabled = state.enabled;
+        self.runs = state.streams.runs;
+        self.stage_runs = state.stage_runs;
+        self.turns_sat_out = state.turns_sat_out;
+        self.seen_checksums.copy_from_slice(&state.seen_checksums);
+        self.reading = state.reading;
+        self.cursors.copy_from_slice(&state.cursors);
+        self.stale.copy_from_slice(&state.stale);
+        self.rounds_behind = state.rounds_behind;
+    }
+
+    pub fn put_into<S: Schema>(&self, state: &mut SystemOf<S>) {
+        state.enabled = self.enabled;
+        state.streams.runs = self.runs;
+        state.stage_runs = self.stage_runs;
+        state.turns_sat_out = self.turns_sat_out;
+        state.seen_checksums.copy_from_slice(&self.seen_checksums);
+        state.reading = self.reading;
+        state.cursors.copy_from_slice(&self.cursors);
+        state.stale.copy_from_slice(&self.stale);
+        state.rounds_behind = self.rounds_behind;
     }
 }
 
@@ -104,6 +136,7 @@ impl Progress {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Moment {
     pub step: u64,
+    pub calls: u64,
     pub backlog: core::time::Duration,
     pub seed: u64,
     pub streams: u64,
@@ -113,7 +146,7 @@ pub(crate) struct Moment {
 impl<S: Resumable> World<S> {
     pub(crate) fn moment(&self) -> Moment {
         let (step, backlog) = (self.clock.step, self.clock.backlog);
-        Moment { step, backlog, seed: self.seed, streams: self.streams, started: self.started }
+        Moment { step, calls: self.clock.calls, backlog, seed: self.seed, streams: self.streams, started: self.started }
     }
 
     /// Runs `replace`, which overwrites the entities and stops any recording. A `Clone`, `Default` or `Drop` that panics
@@ -130,7 +163,10 @@ impl<S: Resumable> World<S> {
     fn reset_entities(&mut self) {
         (self.structure, self.allocator) = (Structure::empty::<S>(), Allocator::default());
         self.extension.lineage.start_era();
-        self.systems.iter_mut().for_each(|system| system.cursors.fill(0));
+        for system in &mut self.systems {
+            system.cursors.fill(0);
+            system.seen_checksums.fill(0);
+        }
         drop(core::mem::take(&mut self.stores));
     }
 
@@ -152,14 +188,17 @@ impl<S: Resumable> World<S> {
         (self.clock.step, self.clock.backlog, self.last_frame) = (moment.step, moment.backlog, moment.step);
         (self.seed, self.streams, self.started) = (moment.seed, moment.streams, moment.started);
         self.time = self.clock.in_step();
-        S::tell_outboxes(&mut self.stores, Notice::Resumed { step: moment.step });
+        self.clock.calls = moment.calls;
+        self.turns.awaits_replay = false;
         for &system in S::System::ALL {
             if S::INFO.system(system).run() == Some(StageRun::Load) {
                 // Its random numbers must not depend on how often the world has been restored.
                 self.systems[system.index()].streams.runs = 0;
             }
-            if !is_simulated::<S>(system) {
-                self.systems[system.index()].cursors.fill(0);
+            if !S::INFO.system(system).is_simulated() {
+                let state = &mut self.systems[system.index()];
+                state.seen_checksums.fill(0);
+                state.turns_sat_out = 0;
                 self.skip_to_end(system);
             }
         }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Resumable, is_simulated};
+use super::Resumable;
 use crate::Entity;
 use crate::Kind;
 use crate::storage::{Bits, Marks, Unseen};
@@ -25,7 +25,7 @@ pub(crate) fn watchers<S: Schema>() -> impl Iterator<Item = Watcher<S>> {
 impl<S: Resumable> Watcher<S> {
     /// Whether its marks are part of the simulation.
     pub fn is_kept(&self) -> bool {
-        is_simulated::<S>(self.system)
+        S::INFO.system(self.system).is_simulated()
             && match self.subject {
                 Subject::Component(component) => !S::TRANSIENT.contains(&component),
                 Subject::Relation(relation) => !S::TRANSIENT_RELATIONS.contains(&relation),

@@ -4,15 +4,17 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::document::{
-    ComponentValues, Document, Marked, Pair, Pairs, Population, States, SystemRecord, Unread, Values,
+    ComponentValues, Document, Marked, Owner, Pair, Pairs, Population, StageRecord, States, SystemRecord, Unread,
+    Values,
 };
 use super::items::Skim;
-use super::{Blob, Items, READINGS, SaveError, Saves};
+use super::{Blob, Items, LATCHES, READINGS, SaveError, Saves, notes};
 use crate::Kind;
 use crate::World;
 use crate::persist::codec::{Output, Shape};
 use crate::persist::order::in_link_order;
-use crate::persist::resume::{Watcher, is_simulated, marked_entities, watchers};
+use crate::persist::renames::ModuleItem;
+use crate::persist::resume::{Progress, Watcher, marked_entities, watchers};
 use crate::storage::Watch;
 use crate::structure::{PairKey, Structure};
 use crate::system::Reading;
@@ -26,6 +28,9 @@ pub(crate) enum Proofread {
 }
 
 pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Result<Document, SaveError> {
+    if let Some(unfinished) = world.unfinished() {
+        return Err(SaveError::Unfinished(unfinished));
+    }
     let values = |name: &str, shape: Shape, skim: Skim, count: usize, write: &mut dyn FnMut(&mut Output)| {
         let mut out = Output::default();
         write(&mut out);
@@ -51,6 +56,8 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
         resources: Vec::new(),
         logs: Vec::new(),
         systems: S::System::ALL.iter().map(|&system| system_record(world, system)).collect(),
+        stages: Some(World::<S>::turn_stages().map(|info| stage_record(world, info.stage)).collect()),
+        owners: Some(S::MODULE_ITEMS.iter().map(owner).collect()),
     };
 
     for item in items.components {
@@ -98,7 +105,8 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
     for item in items.logs {
         let readers = S::INFO.logs[item.position].readers.iter().filter_map(|&(system, cursor)| {
             let state = &world.systems[system.index()];
-            (is_simulated::<S>(system) && state.reading != Reading::Closed).then(|| (system, state.cursors[cursor]))
+            (S::INFO.system(system).is_simulated() && state.reading != Reading::Closed)
+                .then(|| (system, state.cursors[cursor]))
         });
         let oldest = readers.clone().map(|(_, cursor)| cursor).min().unwrap_or(u64::MAX);
         let (mut start, mut end) = (0, 0);
@@ -133,19 +141,25 @@ fn population<S: Saves>(structure: &Structure, archetype: S::Archetype) -> Popul
     }
 }
 
+fn stage_record<S: Saves>(world: &World<S>, stage: S::Stage) -> StageRecord {
+    let latch = LATCHES.iter().take_while(|(latch, _)| *latch != world.turns.latches[stage.index()]).count() as u32;
+    StageRecord { name: stage.name().into(), latch, holds: S::holds(world, stage) }
+}
+
+fn owner(item: &ModuleItem) -> Owner {
+    let ModuleItem { name, is_system, module, declared, .. } = *item;
+    Owner { name: name.into(), is_system, module: module.into(), declared: declared[0].into() }
+}
+
 fn system_record<S: Saves>(world: &World<S>, system: S::System) -> SystemRecord {
     let (info, state) = (S::INFO.system(system), &world.systems[system.index()]);
-    let notes = info
-        .notes()
-        .zip(&state.cursors[info.logs.len()..])
-        .filter(|(_, note)| **note != 0 && is_simulated::<S>(system));
     SystemRecord {
         name: system.name().into(),
         enabled: state.enabled,
         runs: if info.run() == Some(StageRun::Load) { 0 } else { state.streams.runs },
         stage_runs: state.stage_runs,
         reading: READINGS.iter().take_while(|(reading, _)| *reading != state.reading).count() as u32,
-        marks: notes.map(|(name, &note)| Marked::note(name, note)).collect(),
+        marks: if info.is_simulated() { notes::pack(info, &Progress::of::<S>(state)) } else { Vec::new() },
         unread: Vec::new(),
     }
 }

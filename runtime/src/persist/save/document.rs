@@ -3,26 +3,49 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::wire::{Blob, records};
-use crate::persist::codec::Shape;
+use super::wire::{Blob, FileKind, Wire, records};
+use super::{LoadError, VERSION};
+use crate::persist::codec::{Input, Shape};
+
+pub(crate) struct Document {
+    pub step: u64,
+    pub backlog_nanos: u64,
+    pub seed: u64,
+    pub streams: u64,
+    pub started: bool,
+    /// For every index ever given out: its entity's generation, or that of the next one to have it.
+    pub generations: Vec<u32>,
+    /// In the order in which they are used again.
+    pub free: Vec<u32>,
+    pub archetypes: Vec<Population>,
+    pub components: Vec<ComponentValues>,
+    pub relations: Vec<Pairs>,
+    pub resources: Vec<Values>,
+    pub logs: Vec<Values>,
+    pub systems: Vec<SystemRecord>,
+    /// The enter and exit stages. `None` in a file from before version 3, whose systems hold the latches.
+    pub stages: Option<Vec<StageRecord>>,
+    /// What modules declare; all else is the game's. `None` in a file that does not say.
+    pub owners: Option<Vec<Owner>>,
+}
 
 records! {
-    struct Document {
-        step: u64,
-        backlog_nanos: u64,
-        seed: u64,
-        streams: u64,
-        started: bool,
-        /// For every index ever given out: its entity's generation, or that of the next one to have it.
-        generations: Vec<u32>,
-        /// In the order in which they are used again.
-        free: Vec<u32>,
-        archetypes: Vec<Population>,
-        components: Vec<ComponentValues>,
-        relations: Vec<Pairs>,
-        resources: Vec<Values>,
-        logs: Vec<Values>,
-        systems: Vec<SystemRecord>,
+    struct StageRecord {
+        name: String,
+        /// A position in `LATCHES`.
+        latch: u32,
+        /// Whether its condition held in the saved world.
+        holds: bool,
+    }
+
+    /// The module that declares an item or a system.
+    struct Owner {
+        /// As the rest of the document calls it.
+        name: String,
+        is_system: bool,
+        module: String,
+        /// As the module calls it.
+        declared: String,
     }
 
     /// The entities of one archetype, in table order.
@@ -96,21 +119,51 @@ records! {
 }
 
 impl Document {
+    pub fn to_file(&self) -> Vec<u8> {
+        FileKind::Save.write(VERSION, |out| {
+            [self.step, self.backlog_nanos, self.seed, self.streams].iter().for_each(|number| number.put(out));
+            self.started.put(out);
+            self.generations.put(out);
+            self.free.put(out);
+            self.archetypes.put(out);
+            self.components.put(out);
+            self.relations.put(out);
+            self.resources.put(out);
+            self.logs.put(out);
+            self.systems.put(out);
+            self.stages.as_ref().unwrap_or(&Vec::new()).put(out);
+            self.owners.as_ref().unwrap_or(&Vec::new()).put(out);
+        })
+    }
+
+    pub fn from_file(file: &[u8]) -> Result<Self, LoadError> {
+        let (version, body) = FileKind::Save.open(file)?;
+        let read = |input: &mut Input<'_>| {
+            Ok(Self {
+                step: Wire::get(input)?,
+                backlog_nanos: Wire::get(input)?,
+                seed: Wire::get(input)?,
+                streams: Wire::get(input)?,
+                started: Wire::get(input)?,
+                generations: Wire::get(input)?,
+                free: Wire::get(input)?,
+                archetypes: Wire::get(input)?,
+                components: Wire::get(input)?,
+                relations: Wire::get(input)?,
+                resources: Wire::get(input)?,
+                logs: Wire::get(input)?,
+                systems: Wire::get(input)?,
+                stages: (version >= 3).then(|| Wire::get(input)).transpose()?,
+                owners: (version >= 3).then(|| Wire::get(input)).transpose()?,
+            })
+        };
+        Input::whole(body, read).map_err(LoadError::corrupt)
+    }
+
     /// The values of its components, relations and resources.
     pub fn items(&self) -> impl Iterator<Item = &Values> {
         let components = self.components.iter().map(|component| &component.values);
         components.chain(self.relations.iter().map(|relation| &relation.payloads)).chain(&self.resources)
-    }
-}
-
-impl Marked {
-    /// One of the numbers that a system keeps after its cursors.
-    pub fn note(name: &str, note: u64) -> Self {
-        Self { subject: name.into(), is_added: false, items: alloc::vec![note as u32, (note >> 32) as u32] }
-    }
-
-    pub fn as_note(&self) -> Option<u64> {
-        if let [low, high] = self.items[..] { Some(u64::from(high) << 32 | u64::from(low)) } else { None }
     }
 }
 

@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::Unfinished;
 use crate::persist::codec::Fault;
 
 /// Why a world could not be saved.
@@ -18,6 +19,8 @@ pub enum SaveError {
         /// What is in the way, and where in the value.
         cause: String,
     },
+    /// The world is not [between steps](crate::World::is_between_steps), so a save could not go on as it will.
+    Unfinished(Unfinished),
     /// The file could not be written. One that was there before is unchanged.
     #[cfg(feature = "std")]
     Io(std::path::PathBuf, std::io::Error),
@@ -45,6 +48,8 @@ pub enum LoadError {
         /// What is in the way.
         cause: String,
     },
+    /// A system asked for it, and the rest of that system's step or stage would run on the loaded world.
+    Unfinished(Unfinished),
     /// The file could not be read.
     #[cfg(feature = "std")]
     Io(std::path::PathBuf, std::io::Error),
@@ -71,6 +76,7 @@ impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Value { item, cause } => write!(f, "cannot save `{item}`: {cause}"),
+            Self::Unfinished(unfinished) => write!(f, "cannot save now: {unfinished}"),
             #[cfg(feature = "std")]
             Self::Io(path, error) => write!(f, "cannot write {}: {error}", path.display()),
         }
@@ -97,6 +103,7 @@ impl fmt::Display for LoadError {
                 )
             }
             Self::Incompatible { item, cause } => write!(f, "cannot load `{item}`: {cause}"),
+            Self::Unfinished(unfinished) => write!(f, "cannot load now: {unfinished}"),
             #[cfg(feature = "std")]
             Self::Io(path, error) => write!(f, "cannot read {}: {error}", path.display()),
         }

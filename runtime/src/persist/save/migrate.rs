@@ -24,6 +24,7 @@ pub struct LoadOptions<'a> {
     allows_dropping: bool,
     hooks: Vec<(&'a str, Hook<'a>)>,
     supplies: Vec<(&'a str, Value)>,
+    pub(super) renames: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> LoadOptions<'a> {
@@ -49,6 +50,13 @@ impl<'a> LoadOptions<'a> {
     /// Gives the value of a resource or required component that the save lacks, in place of its default.
     pub fn supply(mut self, item: &'a str, value: impl Into<Value>) -> Self {
         self.supplies.push((item, value.into()));
+        self
+    }
+
+    /// Says which item the save means by a name. A save from before format version 3 does not tell a module's items
+    /// from the game's, so it needs this where the two have come to share a name.
+    pub fn rename(mut self, saved: &'a str, item: &'a str) -> Self {
+        self.renames.push((saved, item));
         self
     }
 

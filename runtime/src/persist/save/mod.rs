@@ -14,11 +14,14 @@ mod json;
 mod load;
 mod logged;
 mod migrate;
+mod notes;
+pub(crate) mod owners;
 mod wire;
 
 use alloc::vec::Vec;
 
 use capture::Proofread;
+use document::Document;
 pub use error::{LoadError, SaveError};
 pub(crate) use inputs::InputEvent;
 pub use inputs::{TransientInput, Unrecordable};
@@ -34,10 +37,11 @@ pub(crate) use wire::{Blob, FileKind, Wire, records};
 use crate::persist::renames::Renames;
 use crate::persist::resume::Resumable;
 use crate::system::Reading;
+use crate::world::Latch;
 use crate::{Checksummed, World};
 
 /// The newest version of the format. A file has the lowest that can hold it.
-const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 
 /// By their number in a file.
 const READINGS: [(Reading, &str); 4] = [
@@ -46,6 +50,10 @@ const READINGS: [(Reading, &str); 4] = [
     (Reading::Closed, "closed"),
     (Reading::Resting, "resting"),
 ];
+
+/// By their number in a file.
+const LATCHES: [(Latch, &str); 3] =
+    [(Latch::Outside, "outside"), (Latch::Inside, "inside"), (Latch::Reentering, "reentering")];
 
 /// A schema with the "save" feature.
 #[diagnostic::on_unimplemented(
@@ -61,13 +69,14 @@ pub trait Saves: Resumable + Renames + Checksummed {
 }
 
 impl<S: Saves> World<S> {
-    /// The simulation's state in the binary format. Call it between steps.
+    /// The simulation's state in the binary format.
     ///
     /// # Errors
-    /// If a value of one of the game's own types cannot be written, or would not load as it is.
+    /// If the world is not [between steps](Self::is_between_steps), or a value of one of the game's own types cannot
+    /// be written or would not load as it is.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         let document = capture::capture(self, Proofread::Yes)?;
-        Ok(FileKind::Save.write(1, |out| document.put(out)))
+        Ok(document.to_file())
     }
 
     /// The same state as JSON, for people and for diffs.
@@ -76,7 +85,8 @@ impl<S: Saves> World<S> {
     /// As for [`save`](Self::save).
     #[cfg(feature = "json")]
     pub fn save_json(&self) -> Result<alloc::string::String, SaveError> {
-        json::write(&capture::capture(self, Proofread::Yes)?)
+        let of_flags = S::INFO.archetypes.iter().flat_map(|info| info.of_flags()).map(crate::Kind::name);
+        json::write(&capture::capture(self, Proofread::Yes)?, &Vec::from_iter(of_flags))
     }
 
     /// Saves to a file, which is replaced at once or not at all. A name that ends in `.json` gets JSON.
@@ -102,8 +112,8 @@ impl<S: Saves> World<S> {
     /// and `derived` state takes its default.
     ///
     /// # Errors
-    /// If the save is damaged, cannot be migrated, or has data that the schema has no place for. The world is then as
-    /// it was.
+    /// If the save is damaged, cannot be migrated, or has data that the schema has no place for, or if an
+    /// exclusive system calls this outside the frame stages. The world is then as it was.
     pub fn load(&mut self, save: &[u8]) -> Result<LoadReport, LoadError> {
         self.load_with(save, LoadOptions::new())
     }
@@ -115,16 +125,29 @@ impl<S: Saves> World<S> {
     pub fn load_with(&mut self, save: &[u8], options: LoadOptions<'_>) -> Result<LoadReport, LoadError> {
         // These may come before the brace: byte order marks, and the zeros of UTF-16.
         let is_lead = |byte: &u8| byte.is_ascii_whitespace() || [0, 0xEF, 0xBB, 0xBF, 0xFE, 0xFF].contains(byte);
-        let document = match save.iter().find(|byte| !is_lead(byte)) {
+        let mut document = match save.iter().find(|byte| !is_lead(byte)) {
             #[cfg(feature = "json")]
             Some(b'{') => json::read(save)?,
             #[cfg(feature = "json")]
             _ if json::has_preface(save) => json::read(save)?,
             #[cfg(not(feature = "json"))]
             Some(b'{') => return Err(LoadError::Foreign("JSON, which needs ecsgen-runtime's `json` feature")),
-            _ => FileKind::Save.read(save)?,
+            _ => Document::from_file(save)?,
         };
-        load::load(self, &document, options)
+        owners::Names::of::<S>(&document, &options.renames)?.apply(&mut document);
+        self.load_document(&document, options)
+    }
+
+    /// The document's items must have been given the names that they have in this world.
+    pub(crate) fn load_document(
+        &mut self,
+        document: &Document,
+        options: LoadOptions<'_>,
+    ) -> Result<LoadReport, LoadError> {
+        match self.unfinished_system() {
+            Some(unfinished) => Err(LoadError::Unfinished(unfinished)),
+            None => load::load(self, document, options),
+        }
     }
 
     /// [`load`](Self::load) from a file.

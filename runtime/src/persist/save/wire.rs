@@ -104,10 +104,6 @@ impl FileKind {
         file
     }
 
-    pub fn read<T: Wire>(self, file: &[u8]) -> Result<T, LoadError> {
-        Input::whole(self.open(file)?.1, T::get).map_err(LoadError::corrupt)
-    }
-
     /// The version and the body of a file whose header holds.
     pub fn open(self, file: &[u8]) -> Result<(u32, &[u8]), LoadError> {
         let Some(rest) = file.strip_prefix(self.magic()) else {

@@ -13,6 +13,7 @@ use crate::persist::replay::Bookmark;
 use crate::persist::resume::{Lineage, Moment, Progress, Resumable, carry_over, marked_entities, turnover, watchers};
 use crate::storage::Watch;
 use crate::structure::{Allocator, Structure};
+use crate::world::Latch;
 use crate::world::schema::StageRun;
 
 /// A schema with the "snapshot" feature.
@@ -37,8 +38,7 @@ pub struct Snapshot<S: Snapshots> {
     stores: Box<S::Stores>,
     resources: S::SavedResources,
     systems: Vec<Progress>,
-    /// Those of all systems, one after another.
-    cursors: Vec<u64>,
+    latches: Box<[Latch]>,
     moment: Moment,
     lineage: Lineage,
     /// Its place in the recording that was under way.
@@ -55,7 +55,7 @@ impl<S: Snapshots> Snapshot<S> {
             stores: Box::default(),
             resources: S::SavedResources::default(),
             systems: Vec::new(),
-            cursors: Vec::new(),
+            latches: Box::default(),
             moment: Moment::default(),
             lineage: Lineage::default(),
             bookmark: None,
@@ -73,15 +73,18 @@ impl<S: Snapshots> Snapshot<S> {
         assert!(self.is_whole, "this snapshot is not whole: the last `snapshot_into` on it panicked");
     }
 
+    #[track_caller]
     fn fill(&mut self, world: &World<S>) {
+        if let Some(unfinished) = world.unfinished() {
+            panic!("cannot take a snapshot now: {unfinished}");
+        }
         self.is_whole = false;
         S::copy_resources(&mut CopyingResources::Take(&world.resources, &mut self.resources));
         copy::copy::<S>((&world.structure, &world.stores), (&mut self.structure, &mut self.stores));
         self.allocator = world.allocator.clone();
-        self.systems.clear();
-        self.systems.extend(world.systems.iter().map(Progress::of::<S>));
-        self.cursors.clear();
-        self.cursors.extend(world.systems.iter().flat_map(|system| &system.cursors));
+        self.systems.iter_mut().zip(&world.systems).for_each(|(progress, state)| progress.take_from::<S>(state));
+        self.systems.extend(world.systems[self.systems.len()..].iter().map(Progress::of::<S>));
+        self.latches.clone_from(&world.turns.latches);
         self.lineage.copy_from(&world.extension.lineage);
         self.bookmark = world.bookmark();
         (self.moment, self.is_whole) = (world.moment(), true);
@@ -89,7 +92,11 @@ impl<S: Snapshots> Snapshot<S> {
 }
 
 impl<S: Snapshots> World<S> {
-    /// Copies the simulation's state. Call it between steps.
+    /// Copies the simulation's state.
+    ///
+    /// # Panics
+    /// Unless the world is [between steps](Self::is_between_steps).
+    #[track_caller]
     pub fn snapshot(&self) -> Snapshot<S> {
         let mut snapshot = Snapshot::empty();
         snapshot.fill(self);
@@ -97,6 +104,10 @@ impl<S: Snapshots> World<S> {
     }
 
     /// Overwrites an earlier snapshot. Once that has grown to the world's size, plain data allocates nothing.
+    ///
+    /// # Panics
+    /// As [`snapshot`](Self::snapshot) does, and the earlier snapshot is then as it was.
+    #[track_caller]
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<S>) {
         snapshot.fill(self);
     }
@@ -110,11 +121,15 @@ impl<S: Snapshots> World<S> {
     /// goes back as well, and goes on from there.
     ///
     /// # Panics
-    /// If `snapshot_into` panicked on the snapshot. If a `Clone`, `Default` or `Drop` of the game's panics here, the
+    /// In an exclusive system outside the frame stages, or if `snapshot_into` panicked while it wrote the snapshot.
+    /// If a `Clone`, `Default` or `Drop` of the game's panics here, the
     /// world is left with no entities.
     #[track_caller]
     pub fn restore(&mut self, snapshot: &Snapshot<S>) {
         snapshot.assert_whole();
+        if let Some(unfinished) = self.unfinished_system() {
+            panic!("cannot restore a snapshot now: {unfinished}");
+        }
         let was_recording = self.is_recording();
         self.replace_entities(|world| world.copy_back(snapshot));
         if was_recording {
@@ -158,8 +173,7 @@ impl<S: Snapshots> World<S> {
         self.allocator = snapshot.allocator.clone();
         S::copy_resources(&mut CopyingResources::Restore(&snapshot.resources, &mut self.resources));
         self.systems.iter_mut().zip(&snapshot.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
-        let cursors = self.systems.iter_mut().flat_map(|system| &mut system.cursors);
-        cursors.zip(&snapshot.cursors).for_each(|(cursor, saved)| *cursor = *saved);
+        self.turns.latches.copy_from_slice(&snapshot.latches);
         // The log of an unsaved item has just been emptied, and its count has nothing to do with the restored cursors.
         self.clamp_cursors();
 
@@ -178,8 +192,9 @@ impl<S: Snapshots> Clone for Snapshot<S> {
         copy.bookmark.clone_from(&self.bookmark);
         S::copy_resources(&mut CopyingResources::Duplicate(&self.resources, &mut copy.resources));
         copy::copy::<S>((&self.structure, &self.stores), (&mut copy.structure, &mut copy.stores));
-        let (systems, cursors) = (self.systems.clone(), self.cursors.clone());
-        Self { allocator: self.allocator.clone(), systems, cursors, moment: self.moment, is_whole: true, ..copy }
+        copy.systems.clone_from(&self.systems);
+        copy.latches.clone_from(&self.latches);
+        Self { allocator: self.allocator.clone(), moment: self.moment, is_whole: true, ..copy }
     }
 }
 

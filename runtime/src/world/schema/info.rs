@@ -10,6 +10,8 @@ use crate::structure::{Order, TableId, TableRange, TableSet, Upkeep};
 pub struct Info<S: Schema> {
     /// Steps per second.
     pub tick_rate: f64,
+    /// Whether frames must leave the simulation alone.
+    pub deterministic: bool,
     /// The archetypes that are not abstract.
     pub archetypes: &'static [ArchetypeInfo<S>],
     /// The archetype of each table.
@@ -271,12 +273,16 @@ pub struct StageInfo<S: Schema> {
     pub systems: Range<usize>,
     /// Whether its flush sorts the rows of grouped relations.
     pub regroups: bool,
+    /// For an enter or exit stage: all such stages whose `when` holds only while this one's does, itself included.
+    pub screen: &'static [S::Stage],
+    /// Whether its `when` tests a resource that a load does not bring back.
+    pub tests_unsaved: bool,
 }
 
 impl<S: Schema> StageInfo<S> {
     /// One whose flush sorts nothing.
     pub const fn of(stage: S::Stage, run: StageRun, systems: Range<usize>) -> Self {
-        Self { stage, run, systems, regroups: false }
+        Self { stage, run, systems, regroups: false, screen: &[], tests_unsaved: false }
     }
 }
 
@@ -295,10 +301,16 @@ pub enum StageRun {
     Load,
     /// When the game says.
     Manual,
-    /// In a step, once its condition has turned true.
+    /// Once its condition has turned true.
     Enter,
     /// The same, once it has turned false.
     Exit,
+}
+
+impl StageRun {
+    pub(crate) const fn is_turn(self) -> bool {
+        matches!(self, Self::Enter | Self::Exit)
+    }
 }
 
 /// One system or observer.
@@ -309,6 +321,10 @@ pub struct SystemInfo<S: Schema> {
     pub stage: Option<S::Stage>,
     /// It runs one time in this many.
     pub every: u32,
+    /// The enter stages whose `when` holds whenever its `run_if` does. It does not run until they have.
+    pub awaits: &'static [S::Stage],
+    /// For a chunk system, the data of flag states that it is given slices of.
+    pub sorted: &'static [S::Component],
     /// What it watches, and its position among the watchers of that subject.
     pub watches: &'static [(Subject<S>, usize)],
     /// The resources that it watches.
@@ -353,6 +369,8 @@ impl<S: Schema> SystemInfo<S> {
             system,
             stage,
             every: 1,
+            awaits: &[],
+            sorted: &[],
             watches: &[],
             resources: &[],
             partitions: &[],
@@ -363,10 +381,9 @@ impl<S: Schema> SystemInfo<S> {
         }
     }
 
-    /// The names of the numbers that it keeps after its cursors: the checksum of each resource that it watches, as it
-    /// last saw it, and with `every` how many turns it has had since it ran.
-    pub(crate) fn notes(&self) -> impl Iterator<Item = &'static str> {
-        self.resources.iter().map(|resource| resource.name).chain((self.every > 1).then_some("(turns)"))
+    /// Whether what it has yet to read is part of the simulation. Frame and load systems start afresh instead.
+    pub(crate) fn is_simulated(&self) -> bool {
+        !matches!(self.run(), Some(StageRun::EarlyFrame | StageRun::Frame | StageRun::Load))
     }
 
     #[inline(always)]

@@ -1,14 +1,14 @@
 //! The contract between generated code and the runtime.
 
+mod hook;
 mod info;
 mod items;
 mod lookup;
-mod monitor;
 mod probe;
 
+pub use hook::*;
 pub use info::*;
 pub use items::*;
-pub use monitor::*;
 pub use probe::*;
 
 use super::{Observed, World};
@@ -39,9 +39,11 @@ pub trait Schema: Sized + 'static {
     #[doc(hidden)]
     type Stores: Default;
     #[doc(hidden)]
-    type Extension: Extension<Self>;
+    type Extension: Hook<Self>;
     #[doc(hidden)]
-    type Monitor: Monitor<Self>;
+    type Monitor: Hook<Self>;
+    #[doc(hidden)]
+    type Outboxes: Hook<Self>;
     #[doc(hidden)]
     const INFO: &'static Info<Self>;
     /// False if systems may run on other threads, and some component is not `Send`.
@@ -68,11 +70,6 @@ pub trait Schema: Sized + 'static {
     fn log(_stores: &mut Self::Stores, _log: usize) -> Option<LogControl<'_>> {
         None
     }
-
-    /// Passes a notice to the outbox of each outgoing event.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn tell_outboxes(_stores: &mut Self::Stores, _notice: Notice) {}
 
     /// Logs an entity that is no longer of some archetype. `to` is its new table, if it is still alive.
     #[doc(hidden)]
@@ -108,7 +105,7 @@ pub trait Schema: Sized + 'static {
     #[doc(hidden)]
     fn run_stage(world: &mut World<Self>, stage: Self::Stage);
 
-    /// Whether the `when` of an enter or exit stage does.
+    /// Whether the `when` conditions of an enter or exit stage hold now.
     #[doc(hidden)]
     fn holds(_world: &World<Self>, _stage: Self::Stage) -> bool {
         false
@@ -121,40 +118,6 @@ pub trait Schema: Sized + 'static {
 
     #[doc(hidden)]
     fn run_observer(_world: &mut World<Self>, _observer: Self::System, _observed: Observed) {}
-}
-
-/// What a world keeps for a capability outside the core, such as recording.
-pub trait Extension<S: Schema>: Default {
-    /// May run a stage, or with `None` a step, in the world's place, and returns whether it did.
-    #[inline(always)]
-    fn intercept(_world: &mut World<S>, _stage: Option<S::Stage>) -> bool {
-        false
-    }
-
-    /// Its cursor in the log at this position, if it reads that.
-    #[inline(always)]
-    fn cursor(&self, _log: usize) -> Option<u64> {
-        None
-    }
-}
-
-impl<S: Schema> Extension<S> for () {}
-
-/// What the outbox of an outgoing event is told.
-#[derive(Clone, Copy)]
-pub enum Notice {
-    /// What is new in the event's log has just been sent.
-    Sent {
-        /// The present step.
-        step: u64,
-        /// The kind of stage that sent it, if one did.
-        by: Option<StageRun>,
-    },
-    /// The log has been restored or loaded, and nothing in it is new.
-    Resumed {
-        /// The step that the world is now at.
-        step: u64,
-    },
 }
 
 /// An operation on a component that is known only at run time.

@@ -1,10 +1,11 @@
 //! Stepping by system, the profile and the journal.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use ecsgen_runtime::Threading;
 use ecsgen_runtime::inspect::{Looping, Work};
+use ecsgen_runtime::{SaveError, Threading, Unfinished};
 
 use crate::farm::ecs::*;
 use crate::farm::{CLOSING, Farm, farm, run};
@@ -41,6 +42,17 @@ fn commands_wait_for_their_flush_and_a_tick_ends_the_step() {
     world.tick();
     assert!(!world.is_mid_step());
     assert_eq!(world.save().unwrap(), whole.save().unwrap());
+}
+
+#[test]
+fn a_step_that_is_held_up_cannot_be_saved_recorded_or_copied() {
+    let mut world = farm().world;
+    world.step_system();
+    assert!(matches!(world.save(), Err(SaveError::Unfinished(Unfinished::Stepping))));
+    assert!(world.start_recording().is_err() && world.world_at(0).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| world.snapshot())).is_err());
+    world.tick();
+    assert!(world.save().is_ok());
 }
 
 #[test]

@@ -4,4 +4,5 @@
 mod both;
 mod calls;
 mod moving;
+mod names;
 mod overrides;

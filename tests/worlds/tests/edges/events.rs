@@ -36,9 +36,9 @@ fn steps_that_run_again_do_not_sound_twice() {
     assert_eq!(sounds(&mut world), [(3, 4)]);
 
     world.restore(&snapshot);
-    (7..=9).for_each(|key| press(&mut world, key));
+    [3, 8, 9].into_iter().for_each(|key| press(&mut world, key));
     let all = world.drain_outgoing_with_repeats::<Sound>().map(|sent| (sent.step, sent.event.0, sent.is_repeat));
-    assert_eq!(Vec::from_iter(all), [(2, 7, true), (3, 8, true), (4, 9, false)]);
+    assert_eq!(Vec::from_iter(all), [(2, 3, true), (3, 8, false), (4, 9, false)]);
 }
 
 #[test]

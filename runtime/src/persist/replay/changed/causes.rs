@@ -26,6 +26,7 @@ pub(in crate::persist::replay) fn have_same_items(old: &Document, now: &Document
 /// What could make the replay go another way, the likeliest first.
 pub(in crate::persist::replay) fn causes<S: Saves>(
     recording: &Recording,
+    inputs: &[String],
     old: &Document,
     report: &LoadReport,
     items: &Items<S>,
@@ -33,8 +34,7 @@ pub(in crate::persist::replay) fn causes<S: Saves>(
     let unrecordable =
         items.unrecordable.iter().map(|name| format!("the input `{name}` lacks serde's traits, so it is not recorded"));
     let mut causes = Vec::from_iter(unrecordable);
-    let events =
-        (0..).zip(&recording.tape.inputs).filter_map(|(input, it)| Some((input, it.name.strip_prefix(EVENT_MARK)?)));
+    let events = (0..).zip(inputs).filter_map(|(input, name)| Some((input, name.strip_prefix(EVENT_MARK)?)));
     for (input, name) in events {
         let is_input = items.input_events.iter().any(|event| event.name == present_name::<S>(Namespace::Event, name));
         if !is_input && recording.tape.entries.iter().flat_map(|entry| &entry.inputs).any(|it| it.input == input) {

@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 pub(super) use causes::{causes, have_same_items};
 use view::View;
 
-use super::Recording;
+use super::{Part, Recording};
 use crate::Saves;
 use crate::persist::save::document::Document;
 
@@ -32,16 +32,24 @@ struct Finding {
 pub(super) struct Comparer {
     /// The recording's first save.
     old: Document,
+    /// Those of its legend, with their items named as in `old`.
+    parts: Option<Vec<Part>>,
     /// By finding: whether it differed at the start, which only the migration can have caused.
     is_migrated: Vec<bool>,
     pub unchecked: BTreeSet<String>,
 }
 
 impl Comparer {
-    pub fn new<S: Saves>(old: Document, start: &Document, recording: &Recording, expected: &[u64]) -> Self {
-        let findings = findings::<S>(&old, start, recording, expected);
+    pub fn new<S: Saves>(
+        old: Document,
+        parts: Option<Vec<Part>>,
+        start: &Document,
+        recording: &Recording,
+        expected: &[u64],
+    ) -> Self {
+        let findings = findings::<S>(&old, parts.as_deref(), start, recording, expected);
         let is_migrated = findings.iter().map(|finding| finding.agrees == Some(false)).collect();
-        Self { old, is_migrated, unchecked: BTreeSet::new() }
+        Self { old, parts, is_migrated, unchecked: BTreeSet::new() }
     }
 
     pub fn first_difference<S: Saves>(
@@ -51,7 +59,7 @@ impl Comparer {
         expected: &[u64],
     ) -> Option<String> {
         for (finding, &is_migrated) in
-            findings::<S>(&self.old, now, recording, expected).into_iter().zip(&self.is_migrated)
+            findings::<S>(&self.old, self.parts.as_deref(), now, recording, expected).into_iter().zip(&self.is_migrated)
         {
             match finding.agrees.filter(|_| !is_migrated) {
                 Some(true) => {}
@@ -64,10 +72,16 @@ impl Comparer {
 }
 
 /// The same parts in the same order at every step.
-fn findings<S: Saves>(old: &Document, now: &Document, recording: &Recording, expected: &[u64]) -> Vec<Finding> {
+fn findings<S: Saves>(
+    old: &Document,
+    parts: Option<&[Part]>,
+    now: &Document,
+    recording: &Recording,
+    expected: &[u64],
+) -> Vec<Finding> {
     let view = View::<S>::new(old, now);
-    match &recording.legend {
-        Some(legend) => version_2::findings(&view, &legend.parts, expected),
+    match parts {
+        Some(parts) => version_2::findings(&view, parts, expected),
         None => version_1::findings(&view, &recording.tape.parts, expected),
     }
 }

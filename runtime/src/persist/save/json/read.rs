@@ -10,10 +10,11 @@ use super::{FORMAT, MARKED, marks};
 use crate::Entity;
 use crate::persist::codec::{Fault, Shape, Value, conform_written, excerpt, json_fault, text_of};
 use crate::persist::save::document::{
-    ComponentValues, Document, Marked, Pair, Pairs, Population, States, SystemRecord, Unread, Values,
+    ComponentValues, Document, Marked, Owner, Pair, Pairs, Population, StageRecord, States, SystemRecord, Unread,
+    Values,
 };
 use crate::persist::save::wire::check_version;
-use crate::persist::save::{Blob, LoadError, READINGS};
+use crate::persist::save::{Blob, LATCHES, LoadError, READINGS};
 
 pub(in crate::persist::save) fn read(file: &[u8]) -> Result<Document, LoadError> {
     let text = text_of(file).map_err(LoadError::corrupt)?;
@@ -105,11 +106,18 @@ fn document(mut root: Node, version: u32) -> Result<Document, Fault> {
         (Types::new(root.take("types")?, version)?, Types::new(root.take("log_types")?, version)?);
     let mut entities = Entities { types: &types, handles: Vec::new(), components: BTreeMap::new() };
     let archetypes = root.take("entities")?.entries(|name, list| entities.population(name, list))?;
-    let Entities { mut handles, components, .. } = entities;
+    let Entities { mut handles, mut components, .. } = entities;
+    if let Ok(orders) = root.take("order") {
+        orders.entries(|name, order| {
+            let order = order.each(Node::entity)?;
+            components.get_mut(&name).into_iter().for_each(|(holders, values)| put_in_order(holders, values, &order));
+            Ok(())
+        })?;
+    }
     let components = components.into_iter().map(|(name, (holders, values))| {
         Ok(ComponentValues { values: types.values(name, values)?, archetypes: Vec::new(), holders })
     });
-    let components = components.collect::<Result<_, Fault>>()?;
+    let mut components = components.collect::<Result<Vec<_>, Fault>>()?;
 
     let free = root.take("free")?.each(Node::entity)?;
     handles.extend(free.iter().copied().chain(root.take("retired")?.each(Node::entity)?));
@@ -133,6 +141,13 @@ fn document(mut root: Node, version: u32) -> Result<Document, Fault> {
             pairs,
         })
     })?;
+    let resources = root.take("resources")?.entries(|name, value| types.values(name, vec![value.0]))?;
+    // The types that are left are of the components that no entity has.
+    components.extend(types.shapes.into_iter().map(|(name, shape)| ComponentValues {
+        values: Values { name, shape, count: 0, bytes: Blob::default() },
+        archetypes: Vec::new(),
+        holders: Vec::new(),
+    }));
     Ok(Document {
         step: root.take("step")?.number()?,
         backlog_nanos: root.take("backlog_nanos")?.number()?,
@@ -144,10 +159,20 @@ fn document(mut root: Node, version: u32) -> Result<Document, Fault> {
         archetypes,
         components,
         relations,
-        resources: root.take("resources")?.entries(|name, value| types.values(name, vec![value.0]))?,
+        resources,
         logs: root.take("logs")?.entries(|name, list| log_types.values(name, list.each(|item| Ok(item.0))?))?,
         systems: root.take("systems")?.entries(system)?,
+        stages: root.take("stages").ok().map(|stages| stages.entries(stage)).transpose()?,
+        owners: root.take("modules").ok().map(owners).transpose()?,
     })
+}
+
+/// Holders that an edit has added, and that `order` therefore lacks, come first.
+fn put_in_order(holders: &mut Vec<u32>, values: &mut Vec<Value>, order: &[Entity]) {
+    let ranks = BTreeMap::from_iter(order.iter().map(|entity| entity.index).zip(0_usize..));
+    let mut entries = Vec::from_iter(holders.drain(..).zip(values.drain(..)));
+    entries.sort_by_key(|(index, _)| ranks.get(index));
+    (*holders, *values) = entries.into_iter().unzip();
 }
 
 struct Entities<'a> {
@@ -199,6 +224,25 @@ fn pair(mut node: Node, generations: &[u32]) -> Result<(Pair, Value), Fault> {
         Err(_) => Pair { source, target: current(node.take("target")?.entity()?)?, lost: 0 },
     };
     Ok((pair, node.take("payload")?.0))
+}
+
+fn stage(name: String, mut node: Node) -> Result<StageRecord, Fault> {
+    let latch = node.take("latch")?.text()?;
+    let latch = LATCHES.iter().take_while(|(_, name)| *name != latch).count() as u32;
+    Ok(StageRecord { name, latch, holds: node.take("holds")?.flag()? })
+}
+
+fn owners(modules: Node) -> Result<Vec<Owner>, Fault> {
+    let mut owners = Vec::new();
+    modules.entries(|module, mut node| {
+        for (key, is_system) in [("items", false), ("systems", true)] {
+            let owner =
+                |declared, name: Node| Ok(Owner { name: name.text()?, is_system, module: module.clone(), declared });
+            owners.extend(node.take(key)?.entries(owner)?);
+        }
+        Ok(())
+    })?;
+    Ok(owners)
 }
 
 fn system(name: String, mut node: Node) -> Result<SystemRecord, Fault> {

@@ -1,5 +1,6 @@
 //! From a document to JSON.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -8,18 +9,22 @@ use core::cell::Cell;
 use super::{FORMAT, MARKED, marks};
 use crate::Entity;
 use crate::persist::codec::{Fault, Input, Value, inflate_for_text};
-use crate::persist::save::document::{Document, Pairs, SystemRecord, Values};
-use crate::persist::save::{READINGS, SaveError};
+use crate::persist::save::document::{Document, Owner, Pairs, StageRecord, SystemRecord, Values};
+use crate::persist::save::{LATCHES, READINGS, SaveError, VERSION};
 
-/// The document must be one that was captured from a world.
-pub(in crate::persist::save) fn write(document: &Document) -> Result<String, SaveError> {
+/// The document must be one that was captured from a world. `of_flags` names the data of flag states, whose order in
+/// memory decides where the tables that a game sees are cut.
+pub(in crate::persist::save) fn write(document: &Document, of_flags: &[&str]) -> Result<String, SaveError> {
     let handle = |index: &u32| handle(*index, document.generations[*index as usize]);
     let mut is_listed = vec![false; document.generations.len()];
     let listed = document.archetypes.iter().flat_map(|population| &population.entities).chain(&document.free);
     listed.for_each(|&index| is_listed[index as usize] = true);
     let retired = (0..).zip(is_listed).filter(|(_, is_listed)| !is_listed).map(|(index, _)| handle(&index));
 
-    let version = &Cell::new(1);
+    let stages = document.stages.as_deref().unwrap_or_default();
+    let owners = document.owners.as_deref().unwrap_or_default();
+    // A reader of an earlier version passes over those two keys, which does no harm while they are empty.
+    let version = &Cell::new(if stages.is_empty() && owners.is_empty() { 1 } else { VERSION });
     let types = |items: &mut dyn Iterator<Item = &Values>| {
         Value::record(items.map(|item| (&*item.name, item.shape.to_value())))
     };
@@ -29,6 +34,7 @@ pub(in crate::persist::save) fn write(document: &Document) -> Result<String, Sav
         document.relations.iter().map(|item| Ok((item.payloads.name.as_str().into(), pairs(document, item, version)?)));
     let logs = document.logs.iter().map(|log| Ok((log.name.as_str().into(), inflated(log, version)?.into())));
     let waiting = document.relations.iter().filter(|relation| relation.awaits_grouping);
+    let ordered = document.components.iter().filter(|component| of_flags.contains(&&*component.values.name));
     let mut root = Value::record([
         ("format", FORMAT.into()),
         ("version", Value::None),
@@ -43,11 +49,14 @@ pub(in crate::persist::save) fn write(document: &Document) -> Result<String, Sav
         ("entities", entities(document, version)?),
         ("relations", Value::Map(relations.collect::<Result<_, _>>()?)),
         ("awaiting_grouping", list(waiting.map(|relation| relation.payloads.name.as_str().into()))),
+        ("order", Value::record(ordered.map(|it| (&*it.values.name, list(it.holders.iter().map(handle)))))),
         ("free", list(document.free.iter().map(handle))),
         ("retired", list(retired)),
         ("log_types", types(&mut document.logs.iter())),
         ("logs", Value::Map(logs.collect::<Result<_, _>>()?)),
         ("systems", Value::record(document.systems.iter().map(|record| (&*record.name, system(record))))),
+        ("stages", Value::record(stages.iter().map(|record| (&*record.name, stage(record))))),
+        ("modules", modules(owners)),
     ]);
     // It keeps its place at the top, but is known only now.
     root.get_mut("version").into_iter().for_each(|place| *place = version.get().into());
@@ -72,7 +81,7 @@ fn inflated(values: &Values, version: &Cell<u32>) -> Result<Vec<Value>, SaveErro
     let next = |_| {
         let mut value = inflate_for_text(&values.shape, &mut input)?;
         if marks::add(&values.shape, &mut value) {
-            version.set(MARKED);
+            version.set(version.get().max(MARKED));
         }
         if depth(&value) > MAX_DEPTH { Err(Fault::new("it is nested too deeply for JSON")) } else { Ok(value) }
     };
@@ -118,6 +127,19 @@ fn pairs(document: &Document, relation: &Pairs, version: &Cell<u32>) -> Result<V
             if pair.lost == 0 { ("target", alive(pair.target)) } else { ("lost", handle(pair.target, pair.lost)) };
         Value::record([("source", alive(pair.source)), target, ("payload", payload)])
     })))
+}
+
+fn stage(record: &StageRecord) -> Value {
+    Value::record([("latch", LATCHES[record.latch as usize].1.into()), ("holds", record.holds.into())])
+}
+
+fn modules(owners: &[Owner]) -> Value {
+    let names = |module: &str, is_system: bool| {
+        let owned = owners.iter().filter(|owner| owner.module == module && owner.is_system == is_system);
+        Value::record(owned.map(|owner| (&*owner.declared, owner.name.as_str().into())))
+    };
+    let modules = BTreeSet::from_iter(owners.iter().map(|owner| &*owner.module)).into_iter();
+    Value::record(modules.map(|it| (it, Value::record([("items", names(it, false)), ("systems", names(it, true))]))))
 }
 
 fn system(record: &SystemRecord) -> Value {

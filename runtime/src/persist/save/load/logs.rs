@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{Loader, unreadable};
 use crate::Kind;
 use crate::persist::codec::{Input, bytes_of_next, excerpt};
-use crate::persist::renames::{Namespace, present_name};
+use crate::persist::renames::is_log;
 use crate::persist::save::document::{SystemRecord, Values};
 use crate::persist::save::items::LogItem;
 use crate::persist::save::{Items, LoadError, Saves};
@@ -75,9 +75,4 @@ impl<S: Saves> Loader<'_, '_, S> {
         }
         input.finish().map_err(unreadable(item.name))
     }
-}
-
-fn is_log<S: Saves>(saved: &str, name: &str) -> bool {
-    let namespaces = [Namespace::Archetype, Namespace::Component, Namespace::Event, Namespace::Relation];
-    namespaces.into_iter().any(|namespace| present_name::<S>(namespace, saved) == name)
 }

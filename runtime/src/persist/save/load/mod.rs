@@ -4,6 +4,7 @@ mod entities;
 mod logs;
 mod pairs;
 mod readers;
+mod stages;
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -67,6 +68,7 @@ pub(super) fn load<S: Saves>(
     }
     let resources = loader.read_resources(&items)?;
     let readers = loader.read_systems(&items)?;
+    let latches = stages::SavedLatches::read::<S>(document)?;
     let report = loader.migration.finish()?;
 
     // The old values go last, since dropping one may panic.
@@ -75,10 +77,8 @@ pub(super) fn load<S: Saves>(
         S::reset_transient(&mut world.resources);
         loader.structure.restored = turnover::<S>((&mut world.structure, &world.stores), &loader.structure, &|_| false);
         (world.structure, world.allocator) = (loader.structure, loader.allocator);
-        for (state, (progress, cursors)) in world.systems.iter_mut().zip(readers.systems) {
-            progress.put_into::<S>(state);
-            state.cursors = cursors;
-        }
+        world.systems.iter_mut().zip(&readers.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
+        latches.put_into(world);
         world.extension.lineage.start_era();
         core::mem::replace(&mut world.stores, loader.stores)
     });
@@ -97,7 +97,7 @@ pub(super) fn load<S: Saves>(
             world.regroup_relation(relation);
         }
     }
-    world.resume(Moment { step, backlog, seed, streams, started }, readers.derived_marks);
+    world.resume(Moment { step, calls: 0, backlog, seed, streams, started }, readers.derived_marks);
     Ok(report)
 }
 

@@ -1,6 +1,5 @@
 //! Loading how far each system has got, and what it has yet to read. A new system sees every entity as new.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{Loader, check_counters};
@@ -10,14 +9,13 @@ use crate::persist::renames::{Namespace, item_named, present_name};
 use crate::persist::resume::{Progress, Watcher, watchers};
 use crate::persist::save::document::{Marked, SystemRecord};
 use crate::persist::save::items::NOWHERE;
-use crate::persist::save::{Items, LoadError, READINGS, Saves};
+use crate::persist::save::{Items, LoadError, READINGS, Saves, notes};
 use crate::storage::Watch;
 use crate::system::Reading;
 use crate::world::schema::{StageRun, Subject};
 
 pub(super) struct LoadedSystems<S: Saves> {
-    /// With their cursors.
-    pub systems: Vec<(Progress, Box<[u64]>)>,
+    pub systems: Vec<Progress>,
     pub derived_marks: Vec<(Watcher<S>, Vec<Entity>)>,
 }
 
@@ -29,15 +27,7 @@ impl<S: Saves> Loader<'_, '_, S> {
                 records[system.index()] = Some(record);
             }
         }
-        let systems = S::System::ALL.iter().zip(&records).map(|(&system, record)| {
-            let (info, mut new) = (S::INFO.system(system), S::INFO.system(system).new_state());
-            for (name, note) in info.notes().zip(&mut new.cursors[info.logs.len()..]) {
-                let mut saved = record.iter().flat_map(|record| &record.marks);
-                let saved = saved.find(|saved| present_name::<S>(Namespace::Resource, &saved.subject) == name);
-                *note = saved.and_then(Marked::as_note).unwrap_or(0);
-            }
-            Ok((record.map_or(Ok(Progress::of::<S>(&new)), |record| progress::<S>(system, record))?, new.cursors))
-        });
+        let systems = S::System::ALL.iter().zip(&records).map(|(&system, &record)| progress::<S>(system, record));
         let mut readers = LoadedSystems { systems: systems.collect::<Result<_, _>>()?, derived_marks: Vec::new() };
 
         self.note_lost_logs(items);
@@ -46,7 +36,7 @@ impl<S: Saves> Loader<'_, '_, S> {
             let cursors =
                 self.read_log(item, &Vec::from_iter(positions.iter().map(|(system, _)| records[system.index()])))?;
             for (&(system, position), cursor) in positions.iter().zip(cursors) {
-                readers.systems[system.index()].1[position] = cursor;
+                readers.systems[system.index()].cursors[position] = cursor;
             }
         }
 
@@ -84,17 +74,21 @@ impl<S: Saves> Loader<'_, '_, S> {
     }
 }
 
-fn progress<S: Saves>(system: S::System, record: &SystemRecord) -> Result<Progress, LoadError> {
+fn progress<S: Saves>(system: S::System, record: Option<&SystemRecord>) -> Result<Progress, LoadError> {
+    let info = S::INFO.system(system);
+    let mut new = Progress::of::<S>(&info.new_state());
+    let Some(record) = record else { return Ok(new) };
+    notes::unpack(info, record, &mut new);
     let SystemRecord { enabled, runs, stage_runs, reading, .. } = *record;
     check_counters([runs, stage_runs])?;
     let reading =
         match READINGS.get(reading as usize).ok_or_else(|| LoadError::corrupt("a system is in an unknown state"))?.0 {
             _ if !enabled => Reading::Closed,
             // It has moved to a fixed stage since.
-            Reading::Provisional if S::INFO.system(system).run() == Some(StageRun::Fixed) => Reading::Open,
+            Reading::Provisional if info.run() == Some(StageRun::Fixed) => Reading::Open,
             reading => reading,
         };
-    Ok(Progress { enabled, runs, stage_runs, reading })
+    Ok(Progress { enabled, runs, stage_runs, reading, ..new })
 }
 
 fn is_subject<S: Saves>(saved: &str, subject: Subject<S>) -> bool {
