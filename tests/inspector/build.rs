@@ -3,5 +3,6 @@
 fn main() {
     ecsgen::build("schemas/duel.toml");
     ecsgen::build("schemas/farm.toml");
+    ecsgen::build("schemas/heap.toml");
     ecsgen::build("schemas/plain.toml");
 }

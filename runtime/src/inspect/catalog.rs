@@ -5,9 +5,11 @@ use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 
+use super::heap::{Scale, block};
 use super::mirror::{Comparison, EXCERPT, Mirror, Way};
 use super::rows::Visits;
 use super::{Datum, Edit, EditError, Inspectable, Item, Key, Looping};
+use crate::storage::{Column, Store};
 use crate::structure::{PairKey, TableSet};
 use crate::world::schema::{Component, Event, Relation};
 use crate::{Entity, Kind, World};
@@ -31,11 +33,15 @@ pub struct Catalog<S: Inspectable> {
     pub(super) relations: Vec<Entry<S>>,
     pub(super) resources: Vec<(&'static str, Entry<S>)>,
     pub(super) events: Vec<(&'static str, Reader<S>)>,
+    /// Each adds the events of one kind that are waiting.
+    pub(super) event_weights: Vec<WeighEvents<S>>,
     pub(super) systems: Vec<(Looping, Visits<S>)>,
 }
 
 /// The last so many events from a cursor on, and the cursor after them.
 type Reader<S> = Box<dyn Fn(&mut World<S>, u64, usize) -> (Vec<Datum>, u64) + Send + Sync>;
+
+type WeighEvents<S> = Box<dyn Fn(&mut <S as crate::Schema>::Stores, &mut Scale) + Send + Sync>;
 
 pub(super) struct Entry<S: Inspectable> {
     pub role: Role,
@@ -49,11 +55,14 @@ pub(super) trait Values<S: Inspectable>: Send + Sync {
     fn read(&self, world: &World<S>, item: Item<S>, path: &[Key], limit: usize) -> Option<Datum>;
     fn compare(&self, worlds: [&World<S>; 2], item: Item<S>, comparison: &mut Comparison);
     fn edit(&self, world: &mut World<S>, item: Item<S>, path: &[Key], edit: &Edit) -> Result<(), EditError>;
+    /// Adds what they all own on the heap.
+    fn weigh(&self, world: &World<S>, scale: &mut Scale);
 }
 
 /// Where values of type `T` are kept.
 trait Home<S: Inspectable, T>: Send + Sync + 'static {
     fn get<'w>(&self, world: &'w World<S>, item: Item<S>) -> Option<impl Borrow<T> + use<'w, Self, S, T>>;
+    fn weigh(&self, world: &World<S>, mirror: &Mirror<T>, scale: &mut Scale);
     /// Changes the value in a way that its watchers see.
     fn change(&self, world: &mut World<S>, item: Item<S>, change: impl FnOnce(&mut T)) -> Option<()>;
 }
@@ -75,6 +84,12 @@ impl<S: Inspectable, T, H: Home<S, T>> Values<S> for (H, Mirror<T>) {
         };
         self.0.change(world, item, checked).ok_or(EditError::Absent)
     }
+
+    fn weigh(&self, world: &World<S>, scale: &mut Scale) {
+        if core::mem::needs_drop::<T>() {
+            self.0.weigh(world, &self.1, scale);
+        }
+    }
 }
 
 struct InStore;
@@ -82,6 +97,12 @@ struct InStore;
 impl<S: Inspectable, C: Component<S>> Home<S, C> for InStore {
     fn get<'w>(&self, world: &'w World<S>, item: Item<S>) -> Option<impl Borrow<C> + use<'w, S, C>> {
         world.get::<C>(item.entity()?)
+    }
+
+    fn weigh(&self, world: &World<S>, mirror: &Mirror<C>, scale: &mut Scale) {
+        for (column, rows) in Store::<S, C>::extents(&world.structure) {
+            mirror.weigh(C::store(&world.stores).columns[column].range(0, rows.len()), scale);
+        }
     }
 
     fn change(&self, world: &mut World<S>, item: Item<S>, change: impl FnOnce(&mut C)) -> Option<()> {
@@ -96,6 +117,10 @@ impl<S: Inspectable, R: Relation<S>> Home<S, R> for InPairs<R> {
         R::payloads(&world.stores).get(world.key_of(item)?)
     }
 
+    fn weigh(&self, world: &World<S>, mirror: &Mirror<R>, scale: &mut Scale) {
+        mirror.weigh(R::payloads(&world.stores).values.iter().flatten(), scale);
+    }
+
     fn change(&self, world: &mut World<S>, item: Item<S>, change: impl FnOnce(&mut R)) -> Option<()> {
         let key = world.key_of(item)?;
         R::payloads_mut(&mut world.stores).get_mut(key).map(|mut payload| change(&mut payload))
@@ -105,6 +130,10 @@ impl<S: Inspectable, R: Relation<S>> Home<S, R> for InPairs<R> {
 impl<S: Inspectable, T: 'static> Home<S, T> for Way<S::Resources, T> {
     fn get<'w>(&self, world: &'w World<S>, _: Item<S>) -> Option<impl Borrow<T> + use<'w, S, T>> {
         self.0(&world.resources)
+    }
+
+    fn weigh(&self, world: &World<S>, mirror: &Mirror<T>, scale: &mut Scale) {
+        mirror.weigh(self.0(&world.resources), scale);
     }
 
     fn change(&self, world: &mut World<S>, _: Item<S>, change: impl FnOnce(&mut T)) -> Option<()> {
@@ -117,6 +146,10 @@ struct InLocal<S: Inspectable, T>(Way<S::Stores, T>);
 impl<S: Inspectable, T: 'static> Home<S, T> for InLocal<S, T> {
     fn get<'w>(&self, world: &'w World<S>, _: Item<S>) -> Option<impl Borrow<T> + use<'w, S, T>> {
         self.0.0(&world.stores)
+    }
+
+    fn weigh(&self, world: &World<S>, mirror: &Mirror<T>, scale: &mut Scale) {
+        mirror.weigh(self.0.0(&world.stores), scale);
     }
 
     fn change(&self, world: &mut World<S>, _: Item<S>, change: impl FnOnce(&mut T)) -> Option<()> {
@@ -151,8 +184,10 @@ impl<S: Inspectable> Entry<S> {
 
 impl<S: Inspectable> Catalog<S> {
     pub(super) fn new() -> Self {
-        let (components, required_in, optional_in, relations, resources, events, systems) = Default::default();
-        let mut catalog = Self { components, required_in, optional_in, relations, resources, events, systems };
+        let (components, required_in, optional_in, relations, resources, events, event_weights, systems) =
+            Default::default();
+        let mut catalog =
+            Self { components, required_in, optional_in, relations, resources, events, event_weights, systems };
         S::describe(&mut catalog);
         catalog
     }
@@ -187,6 +222,12 @@ impl<S: Inspectable> Catalog<S> {
 
     /// Adds an event.
     pub fn event<E: Event<S>>(&mut self, name: &'static str, mirror: Mirror<E>) {
+        let weighed = Mirror(mirror.0.clone());
+        self.event_weights.push(Box::new(move |stores, scale| {
+            let events = &E::LOG(stores).items;
+            scale.bytes += block(size_of_val(&events[..]));
+            weighed.weigh(events, scale);
+        }));
         let reader = move |world: &mut World<S>, cursor, most| {
             let log = E::LOG(&mut world.stores);
             let unread = log.unread(cursor);

@@ -6,6 +6,8 @@ use core::fmt;
 use core::ops::RangeInclusive;
 
 use super::Inspectable;
+use super::catalog::Role;
+use super::heap::Scale;
 use crate::world::schema::{Call, Schema, Waypoint};
 use crate::{Kind, Snapshot, Snapshots, World};
 
@@ -50,7 +52,7 @@ impl<S: Schema> Rewind<S> for NoSnapshot {
 pub struct HistoryLimits {
     /// Simulated seconds. The default is 5.
     pub seconds: f64,
-    /// The size of the snapshots, not counting what values own on the heap. The default is 256 MiB.
+    /// The size of the snapshots, with what their values own on the heap. The default is 256 MiB.
     pub bytes: usize,
 }
 
@@ -91,7 +93,21 @@ impl core::error::Error for HistoryError {}
 pub(super) struct Past<S: Inspectable> {
     pub step: u64,
     pub snapshot: S::Snapshot,
-    bytes: usize,
+    size: Size,
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    /// The snapshot's own lists.
+    tables: usize,
+    /// What the values in them own.
+    heap: usize,
+}
+
+impl Size {
+    fn bytes(self) -> usize {
+        self.tables.saturating_add(self.heap)
+    }
 }
 
 pub(super) struct History<S: Inspectable> {
@@ -99,6 +115,7 @@ pub(super) struct History<S: Inspectable> {
     /// Of consecutive steps.
     pub steps: VecDeque<Past<S>>,
     bytes: usize,
+    scale: Scale,
 }
 
 impl<S: Inspectable> History<S> {
@@ -106,29 +123,45 @@ impl<S: Inspectable> History<S> {
         self.steps.get(usize::try_from(step.checked_sub(self.steps.front()?.step)?).ok()?)
     }
 
-    fn add(&mut self, world: &World<S>, bytes: usize, old: Option<S::Snapshot>) {
+    /// That of a snapshot of the present.
+    fn measure(&mut self, world: &mut World<S>) -> Size {
+        let catalog = world.catalog().clone();
+        let heap = self.scale.weigh(self.limits.bytes, |scale| {
+            let resources = catalog.resources.iter().map(|(_, entry)| entry);
+            let entries = catalog.components.iter().chain(&catalog.relations).chain(resources);
+            entries.filter(|entry| entry.role != Role::Unsaved).for_each(|entry| entry.values.weigh(world, scale));
+            catalog.event_weights.iter().for_each(|weigh| weigh(&mut world.stores, scale));
+        });
+        Size { tables: world.snapshot_bytes(), heap }
+    }
+
+    fn add(&mut self, world: &World<S>, size: Size, old: Option<S::Snapshot>) {
         if let Some(take) = S::Snapshot::TAKE {
-            self.steps.push_back(Past { step: world.clock.step, snapshot: take(world, old), bytes });
-            self.bytes += bytes;
+            self.steps.push_back(Past { step: world.clock.step, snapshot: take(world, old), size });
+            self.bytes += size.bytes();
         }
     }
 
     /// Makes the present the last step, and leaves room for the one after it, which going back has to keep.
-    fn keep(&mut self, world: &World<S>) {
-        let (step, bytes, mut old) = (world.clock.step, world.snapshot_bytes(), None);
+    fn keep(&mut self, world: &mut World<S>) {
+        let step = world.clock.step;
+        let size = self.measure(world);
+        let mut old = None;
         let most_steps = (self.limits.seconds * S::INFO.tick_rate) as usize;
         loop {
-            let is_full = self.steps.len() >= most_steps || self.bytes + 2 * bytes > self.limits.bytes;
+            let is_full = self.steps.len() >= most_steps
+                || size.bytes().saturating_mul(2).saturating_add(self.bytes) > self.limits.bytes;
             let dropped = match self.steps.back() {
                 // The game has gone back, or has loaded another time.
                 Some(last) if last.step + 1 != step => self.steps.pop_back(),
                 Some(_) if is_full => self.steps.pop_front(),
                 None if is_full => return,
-                _ => return self.add(world, bytes, old),
+                _ => return self.add(world, size, old),
             };
-            self.bytes -= dropped.as_ref().map_or(0, |past| past.bytes);
-            // The memory of a larger one would stay, uncounted.
-            old = dropped.filter(|past| past.bytes <= bytes).map(|past| past.snapshot);
+            self.bytes -= dropped.as_ref().map_or(0, |past| past.size.bytes());
+            // The memory of a larger one would stay, uncounted, and so would that of each value that has shrunk.
+            old =
+                dropped.filter(|past| past.size.tables <= size.tables && past.size.heap == 0).map(|past| past.snapshot);
         }
     }
 
@@ -145,7 +178,8 @@ impl<S: Inspectable> World<S> {
     /// If the schema has no snapshots.
     pub fn keep_history(&mut self, limits: HistoryLimits) -> Result<(), HistoryError> {
         S::Snapshot::TAKE.ok_or(HistoryError::NoSnapshots)?;
-        self.monitor.history = Some(Box::new(History { limits, steps: VecDeque::new(), bytes: 0 }));
+        self.monitor.history =
+            Some(Box::new(History { limits, steps: VecDeque::new(), bytes: 0, scale: Scale::default() }));
         self.start_listening();
         Ok(())
     }
@@ -175,7 +209,8 @@ impl<S: Inspectable> World<S> {
         let is_kept = self.history_steps().is_some_and(|steps| steps.contains(&step));
         let mut history = self.monitor.history.take_if(|_| is_kept).ok_or(HistoryError::NotKept(step))?;
         if history.leads_to(self) {
-            history.add(self, self.snapshot_bytes(), None);
+            let size = history.measure(self);
+            history.add(self, size, None);
         }
         history.at(step).into_iter().for_each(|past| past.snapshot.put_into(self));
         self.monitor.history = Some(history);
@@ -213,7 +248,7 @@ impl<S: Inspectable> World<S> {
         }
     }
 
-    /// An upper estimate. A world's capacity stands in for that of the copy, which grows in the same way.
+    /// An upper estimate, without what values own on the heap. A world's capacity stands in for that of the copy, which grows in the same way.
     fn snapshot_bytes(&self) -> usize {
         // For each slot: the slot itself, its place among those with an optional component, and its lists of pairs.
         const SLOT: usize = 8;

@@ -16,6 +16,7 @@ mod blame;
 mod catalog;
 mod datum;
 mod differences;
+mod heap;
 mod history;
 mod journal;
 mod listing;
@@ -35,6 +36,7 @@ use std::sync::OnceLock;
 pub use blame::{Cause, Change};
 pub use datum::{Datum, Edit, EditError};
 pub use differences::{Desync, Difference};
+pub use heap::HeapSize;
 pub use history::{HistoryError, HistoryLimits};
 pub use journal::{Journal, SentEvent, SkippedCommands};
 pub use listing::{Filter, Listing, state_names};
@@ -49,6 +51,7 @@ use catalog::Catalog;
 /// What generated code uses.
 pub(crate) mod internal {
     pub use super::catalog::{Catalog, Role};
+    pub use super::heap::{LacksWeight, Weighing};
     pub use super::history::NoSnapshot;
     pub use super::mirror::{Choice, Fields, LacksEq, Mirror, Way};
     pub use super::rows::{RowSource, Visits};

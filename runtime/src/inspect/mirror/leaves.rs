@@ -5,13 +5,14 @@ use core::fmt::{self, Write};
 use core::marker::PhantomData;
 
 use super::{Checked, Comparison, Mirror, Reflect, replace_with};
+use crate::inspect::heap::{HeapSize, Scale, Weighing};
 use crate::inspect::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 use crate::world::schema::{ArchetypeIn, Probe};
 use crate::{Entity, Handle, Id};
 
 /// A type that is read whole and edited as text. A typed handle is one in schema `S`.
-pub trait Leaf<S = ()>: PartialEq + Sized + 'static {
+pub trait Leaf<S = ()>: PartialEq + HeapSize + Sized + 'static {
     #[doc(hidden)]
     fn datum(&self) -> Datum;
     #[doc(hidden)]
@@ -95,6 +96,10 @@ impl<S, T: Leaf<S>> Reflect<T> for OfLeaf<S> {
         }
     }
 
+    fn weigh(&self, value: &T, scale: &mut Scale) {
+        scale.bytes += value.heap_bytes();
+    }
+
     fn check(&self, _: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {
         match (path, edit) {
             ([], Edit::Set(text)) => T::parse(text, structure).map(replace_with),
@@ -114,6 +119,15 @@ type Equal<T> = fn(&T, &T) -> bool;
 struct Opaque<T> {
     debug: Option<Show<T>>,
     eq: Option<Equal<T>>,
+    weighing: Weighing<T>,
+}
+
+struct Shown<'a, T>(&'a T, Show<T>);
+
+impl<T> fmt::Display for Shown<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1(self.0, f)
+    }
 }
 
 /// Ends the writing once it has this many bytes.
@@ -130,14 +144,6 @@ impl<T> Opaque<T> {
     const ITEM_BYTES: usize = 32;
 
     fn text(&self, value: &T, limit: usize) -> String {
-        struct Shown<'a, T>(&'a T, Show<T>);
-
-        impl<T> fmt::Display for Shown<'_, T> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.1(self.0, f)
-            }
-        }
-
         let Some(debug) = self.debug else { return core::any::type_name::<T>().into() };
         let mut text = Bounded(String::new(), limit.saturating_mul(Self::ITEM_BYTES));
         if write!(text, "{}", Shown(value, debug)).is_err() {
@@ -164,6 +170,10 @@ impl<T> Reflect<T> for Opaque<T> {
         }
     }
 
+    fn weigh(&self, value: &T, scale: &mut Scale) {
+        scale.add_opaque(value, &self.weighing, self.debug.map(|debug| Shown(value, debug)));
+    }
+
     fn check(&self, _: &T, _: &[Key], _: &Edit, _: &Structure) -> Result<Checked<T>, EditError> {
         Err(EditError::Unsupported)
     }
@@ -187,8 +197,8 @@ impl<T: 'static> Mirror<T> {
     }
 
     /// That of a type of the game's, with the traits that it happens to have.
-    pub fn opaque(debug: Option<Show<T>>, eq: Option<Equal<T>>) -> Self {
-        Self::new(Opaque { debug, eq })
+    pub fn opaque(debug: Option<Show<T>>, eq: Option<Equal<T>>, weighing: Weighing<T>) -> Self {
+        Self::new(Opaque { debug, eq, weighing })
     }
 }
 
@@ -211,8 +221,12 @@ impl<T> LacksEq<T> for Probe<T> {}
 macro_rules! __opaque {
     ($type:ty) => {{
         #[allow(unused_imports)]
-        use $crate::internal::LacksEq as _;
+        use $crate::internal::{LacksEq as _, LacksWeight as _};
         let debug = $crate::internal::abilities!($type, DEBUG);
-        $crate::internal::Mirror::<$type>::opaque(debug, $crate::internal::Probe::<$type>::EQ)
+        let weighing = $crate::internal::Weighing {
+            exact: $crate::internal::Probe::<$type>::HEAP_SIZE,
+            address: $crate::internal::Probe::<$type>::ADDRESS,
+        };
+        $crate::internal::Mirror::<$type>::opaque(debug, $crate::internal::Probe::<$type>::EQ, weighing)
     }};
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::leaves::Leaf;
 use super::{Checked, Comparison, Mirror, Reflect};
+use crate::inspect::heap::{Scale, block};
 use crate::inspect::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 
@@ -54,6 +55,13 @@ impl<L: AsRef<[T]> + AsMut<[T]> + 'static, T: 'static> Reflect<L> for List<L, T>
         }
     }
 
+    fn weigh(&self, list: &L, scale: &mut Scale) {
+        if self.resize.is_some() {
+            scale.bytes += block(size_of_val(list.as_ref()));
+        }
+        self.item.weigh(list.as_ref(), scale);
+    }
+
     fn check(&self, list: &L, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<L>, EditError> {
         match (path, edit, self.resize) {
             ([key, rest @ ..], ..) => {
@@ -87,6 +95,8 @@ impl<T: 'static, A: 'static> Reflect<T> for Numbers<T, A> {
     fn compare(&self, values: [&T; 2], comparison: &mut Comparison) {
         self.array.0.compare(values.map(self.to).each_ref(), comparison);
     }
+
+    fn weigh(&self, _: &T, _: &mut Scale) {}
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {
         let mut array = (self.to)(value);

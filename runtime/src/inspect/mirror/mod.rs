@@ -13,6 +13,7 @@ use alloc::vec::Vec;
 pub use leaves::LacksEq;
 pub use records::{Choice, Fields, Way};
 
+use super::heap::Scale;
 use super::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 
@@ -26,6 +27,13 @@ impl<T> Mirror<T> {
     fn new(reflect: impl Reflect<T> + 'static) -> Self {
         Self(Arc::new(reflect))
     }
+
+    /// Adds what these values own on the heap.
+    pub(super) fn weigh(&self, values: impl IntoIterator<Item: core::borrow::Borrow<T>>, scale: &mut Scale) {
+        if core::mem::needs_drop::<T>() {
+            values.into_iter().for_each(|value| self.0.weigh(core::borrow::Borrow::borrow(&value), scale));
+        }
+    }
 }
 
 /// An edit that has been checked, and cannot fail. So a refused one never borrows a watched value mutably.
@@ -37,6 +45,9 @@ pub(super) trait Reflect<T>: Send + Sync {
 
     /// Reports the smallest parts that differ.
     fn compare(&self, values: [&T; 2], comparison: &mut Comparison);
+
+    /// Adds what the value owns on the heap.
+    fn weigh(&self, value: &T, scale: &mut Scale);
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError>;
 

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{Checked, Comparison, Mirror, Reflect, replace_with};
+use crate::inspect::heap::Scale;
 use crate::inspect::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 
@@ -41,6 +42,10 @@ impl<T: 'static, F: 'static> Reflect<T> for Via<T, F> {
 
     fn compare(&self, values: [&T; 2], comparison: &mut Comparison) {
         comparison.of(&self.1, values.map(self.0.0));
+    }
+
+    fn weigh(&self, value: &T, scale: &mut Scale) {
+        self.1.weigh(self.0.0(value), scale);
     }
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {
@@ -88,6 +93,10 @@ impl<T: 'static> Reflect<T> for Fields<T> {
 
     fn compare(&self, values: [&T; 2], comparison: &mut Comparison) {
         self.0.iter().for_each(|(name, mirror)| comparison.within(Key::Field(name), mirror, values.map(Some)));
+    }
+
+    fn weigh(&self, value: &T, scale: &mut Scale) {
+        self.0.iter().for_each(|(_, mirror)| mirror.0.weigh(value, scale));
     }
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {
@@ -156,6 +165,10 @@ impl<T: 'static> Reflect<T> for Choice<T> {
             Some(variant) => variant.fields.compare(values, comparison),
             None => comparison.report(self, values.map(Some)),
         }
+    }
+
+    fn weigh(&self, value: &T, scale: &mut Scale) {
+        self.present(value).into_iter().for_each(|variant| variant.fields.weigh(value, scale));
     }
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {

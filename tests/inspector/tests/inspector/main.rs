@@ -3,6 +3,7 @@
 mod comparing;
 mod duel;
 mod farm;
+mod heap;
 mod history;
 mod panel;
 mod plain;
