@@ -45,6 +45,12 @@ impl rt::Stored<Schema> for data::Global {
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING]);
     const INTERPOLATED: bool = true;
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        rt::Float::is_same(self.x, other.x) && rt::Float::is_same(self.y, other.y)
+            && rt::Float::is_same(self.angle, other.angle)
+    }
 }
 
 impl rt::Interpolated<Schema> for data::Global {

@@ -32,7 +32,8 @@ impl Emitter<'_> {
         });
         let (watchers, may_queue) =
             (self.watchers(Watched::Component(id)), self.may_queue("MAY_QUEUE", &ty, [&component.data]));
-        let is_same = (layout.plain && self.plan.tracking.tracks_writes(Watched::Component(id))).then(|| {
+        let is_compared = component.interpolate || self.plan.tracking.tracks_writes(Watched::Component(id));
+        let is_same = (layout.plain && is_compared).then(|| {
             let same = self.types().is_same(&component.data.body, &quote!(self), &quote!(other));
             quote!(#[inline(always)] fn is_same(&self, other: &Self) -> bool { #same })
         });

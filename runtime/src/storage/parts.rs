@@ -37,7 +37,7 @@ impl<S, C: Stored<S>, const N: usize> Parted<'_, S, C, N> {
             for table in tables.iter().map(|table| table.index()) {
                 swap(&mut part.columns[table], &mut self.rest.columns[table]);
                 if C::INTERPOLATED {
-                    swap(&mut part.previous[table], &mut self.rest.previous[table]);
+                    swap(&mut part.past[table], &mut self.rest.past[table]);
                 }
                 let marks = part.marks.all().zip(self.rest.marks.all());
                 marks.for_each(|(part, rest)| swap(&mut part.rows[table], &mut rest.rows[table]));

@@ -78,10 +78,8 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     #[inline(always)]
     pub(crate) fn push_at(&mut self, place: Place, value: C) {
-        if C::INTERPOLATED
-            && let Some(copy) = C::Column::copy_of(&value)
-        {
-            self.previous[place.column].push(place.row, copy);
+        if C::INTERPOLATED {
+            self.past[place.column].push(place.row, &value);
         }
         self.columns[place.column].push(place.row, value);
         if Self::WATCHED {
@@ -93,7 +91,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub(crate) fn take_at(&mut self, place: Place, last: usize) -> C {
         self.move_marks(place, last, None);
         if C::INTERPOLATED {
-            self.previous[place.column].swap_remove(place.row, last);
+            self.past[place.column].take(place.row, last);
         }
         self.columns[place.column].swap_remove(place.row, last)
     }
@@ -103,8 +101,8 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub(crate) fn transfer(&mut self, from: Place, last: usize, to: Place) {
         self.move_marks(from, last, Some(to));
         if C::INTERPOLATED {
-            let past = self.previous[from.column].swap_remove(from.row, last);
-            self.previous[to.column].push(to.row, past);
+            let past = self.past[from.column].take(from.row, last);
+            self.past[to.column].put(to.row, past);
         }
         let value = self.columns[from.column].swap_remove(from.row, last);
         self.columns[to.column].push(to.row, value);
@@ -150,7 +148,7 @@ impl<S, C: Stored<S>> Store<S, C> {
             let (a, b) = (a as usize, b as usize);
             self.columns[table.index()].swap(a, b);
             if C::INTERPOLATED {
-                self.previous[table.index()].swap(a, b);
+                self.past[table.index()].swap(a, b);
             }
             if Self::WATCHED {
                 self.marks.swap(table, a, b);
@@ -163,7 +161,7 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     pub(crate) fn try_reserve(&mut self, table: TableId, rows: usize) -> bool {
         self.columns[table.index()].try_reserve(rows)
-            && (!C::INTERPOLATED || self.previous[table.index()].try_reserve(rows))
+            && (!C::INTERPOLATED || self.past[table.index()].try_reserve(rows))
     }
 }
 

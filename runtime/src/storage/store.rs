@@ -13,6 +13,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
+use super::past::Past;
 use super::{Column, Columns, Mark, Marks, Watch};
 use crate::structure::{Location, Run, Structure, TableId, TableSet};
 
@@ -35,12 +36,12 @@ pub trait Stored<S>: Sized + 'static {
     const BY_STATE: &'static TableSet = &TableSet::new(&[]);
     /// What each system that watches it looks for, and then an entry for each index of it.
     const WATCHERS: &'static [Watch] = &[];
-    /// Whether its values of the step before are kept.
+    /// Whether its values at the ends of the last two steps are kept.
     const INTERPOLATED: bool = false;
     /// False if systems may run on other threads, and it is not `Send`.
     const MAY_QUEUE: bool = true;
 
-    /// Generated for watched plain data only.
+    /// Generated only for plain data that is watched or interpolated.
     fn is_same(&self, _other: &Self) -> bool {
         false
     }
@@ -74,8 +75,8 @@ impl From<Location> for Place {
 pub struct Store<S, C: Stored<S>> {
     /// By table, up to the last that requires it; then, if it is optional anywhere, the column for that.
     pub(crate) columns: C::Columns,
-    /// The same values one step earlier, if it is interpolated.
-    pub(super) previous: Box<[C::Column]>,
+    /// By column, if it is interpolated.
+    pub(super) past: Box<[Past<C::Column>]>,
     pub(crate) marks: Marks,
     /// While slices are lent out: the plain values as they were, or whether other data has been written.
     pub(super) before_edit: (Vec<C>, bool),
@@ -90,7 +91,7 @@ impl<S, C: Stored<S>> Default for Store<S, C> {
         let count = Self::OPTIONAL_COLUMN + usize::from(Self::OPTIONAL);
         Self {
             columns: Columns::new(count),
-            previous: if C::INTERPOLATED { Columns::new(count) } else { Box::default() },
+            past: if C::INTERPOLATED { (0..count).map(|_| Past::default()).collect() } else { Box::default() },
             marks: Marks::new(C::WATCHERS, Self::OPTIONAL_COLUMN),
             before_edit: (Vec::new(), false),
             in_transit: Vec::new(),
@@ -154,31 +155,6 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub fn slices(&self, run: Run<'_>) -> <C::Column as Column>::Slices<'_> {
         let (column, start) = Self::start_of(run);
         self.columns[column].slices(start, run.indices.len())
-    }
-
-    /// Calls `blend` on the entity's value of the step before, and its present one.
-    #[inline]
-    pub(crate) fn blend(&self, structure: &Structure, at: Location, blend: impl FnOnce(&C, &C) -> C) -> Option<C> {
-        let Place { column, row, .. } = Self::place(structure, at)?;
-        Some(blend(self.previous.get(column)?.get(row)?.borrow(), self.columns.get(column)?.get(row)?.borrow()))
-    }
-
-    /// Makes the present values those of the step before.
-    pub(crate) fn remember_step(&mut self, structure: &Structure) {
-        if C::INTERPOLATED {
-            for (column, rows) in Self::extents(structure) {
-                self.previous[column].copy_from(&self.columns[column], rows.len(), |_, _| ());
-            }
-        }
-    }
-
-    /// The same for one entity, which must have the component.
-    pub(crate) fn remember_one(&mut self, structure: &Structure, at: Location) {
-        if let Some(Place { column, row, .. }) = Self::place(structure, at)
-            && let Some(copy) = self.columns[column].get(row).and_then(|value| C::Column::copy_of(value.borrow()))
-        {
-            self.previous[column].replace(row, copy);
-        }
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
-//! Jumps that frames must not draw as movement.
+//! What frames blend between, and the jumps that they must not draw as movement.
 
 use super::World;
 use super::schema::{Component, ComponentOp, Schema};
+use crate::storage::CatchUp;
 use crate::structure::Location;
 use crate::{Entity, Error};
 
@@ -19,7 +20,7 @@ impl<S: Schema> World<S> {
 
             fn apply<C: Component<S>>(self) {
                 if C::INTERPOLATED {
-                    C::store_mut(&mut self.0.stores).remember_one(&self.0.structure, self.1);
+                    C::store_mut(&mut self.0.stores).skip_blending(&self.0.structure, self.1);
                 }
             }
         }
@@ -33,5 +34,27 @@ impl<S: Schema> World<S> {
             }
         }
         Ok(())
+    }
+
+    /// Has every entity stand still at its present values, after a restore or a load.
+    pub(crate) fn remember_step(&mut self) {
+        self.catch_up_blending(CatchUp::All);
+    }
+
+    #[inline(always)]
+    pub(super) fn catch_up_blending(&mut self, what: CatchUp) {
+        struct Op<'a, S: Schema>(&'a mut World<S>, CatchUp);
+
+        impl<S: Schema> ComponentOp<S> for Op<'_, S> {
+            type Output = ();
+
+            fn apply<C: Component<S>>(self) {
+                C::store_mut(&mut self.0.stores).catch_up(&self.0.structure, self.1);
+            }
+        }
+
+        if const { !S::INFO.interpolated.is_empty() } {
+            S::INFO.interpolated.iter().for_each(|&component| S::with_component(component, Op(self, what)));
+        }
     }
 }

@@ -3,7 +3,8 @@
 use core::time::Duration;
 
 use super::World;
-use super::schema::{Call, Component, ComponentOp, Schema, StageRun, Waypoint};
+use super::schema::{Call, Schema, StageRun, Waypoint};
+use crate::storage::CatchUp;
 use crate::system::stage_span;
 use crate::time::Clock;
 use crate::{Kind, Time};
@@ -45,7 +46,7 @@ impl<S: Schema> World<S> {
         if Self::HAS_TURNS {
             self.turns.awaits_replay = false;
         }
-        self.remember_step();
+        self.catch_up_blending(CatchUp::Newcomers);
     }
 
     #[inline(always)]
@@ -54,26 +55,9 @@ impl<S: Schema> World<S> {
             self.pass_resting_readers(|system| S::INFO.system(system).run() == Some(StageRun::Fixed));
             self.clock.calls = 0;
         }
+        self.catch_up_blending(CatchUp::Step);
         self.clock.step += 1;
         self.time = self.clock.in_step();
-    }
-
-    /// Makes the present values of interpolated components those of the step before.
-    #[inline(always)]
-    pub(crate) fn remember_step(&mut self) {
-        struct RememberStep<'a, S: Schema>(&'a mut World<S>);
-
-        impl<S: Schema> ComponentOp<S> for RememberStep<'_, S> {
-            type Output = ();
-
-            fn apply<C: Component<S>>(self) {
-                C::store_mut(&mut self.0.stores).remember_step(&self.0.structure);
-            }
-        }
-
-        if const { !S::INFO.interpolated.is_empty() } {
-            S::INFO.interpolated.iter().for_each(|&component| S::with_component(component, RememberStep(self)));
-        }
     }
 
     /// Runs one frame that took `elapsed`, and returns how many fixed steps it had.
@@ -104,6 +88,8 @@ impl<S: Schema> World<S> {
     }
 
     fn end_frame(&mut self, elapsed: Duration) {
+        // In a pause no step would come to show what has been written.
+        self.catch_up_blending(if self.clock.paused { CatchUp::Written } else { CatchUp::Newcomers });
         self.run_frame_stages(StageRun::Frame, elapsed);
         self.pass_resting_readers(Self::is_frame_system);
         if self.last_frame == self.clock.step {

@@ -32,6 +32,7 @@ fn halfway(from: Rock, to: Rock) -> Rock {
     world.update(Duration::from_secs_f64(1.5 / 60.0));
     world.set(rock, to.floats).unwrap();
     world.set(rock, to.ray).unwrap();
+    world.tick();
     Rock { floats: world.blended(rock).unwrap(), ray: world.blended(rock).unwrap() }
 }
 

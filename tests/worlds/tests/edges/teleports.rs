@@ -21,7 +21,7 @@ fn a_teleport_in_a_pause_is_drawn_where_it_ends() {
     world.set_paused(true);
     world.set(ball, Position(1000.0)).unwrap();
     world.set(ball, Halo(8.0)).unwrap();
-    assert_eq!(drawn(&world, ball), 500.0);
+    assert_eq!(drawn(&world, ball), 5.0);
     world.skip_blending(ball).unwrap();
     frame(&mut world, 100);
     assert_eq!((drawn(&world, ball), world.blended(ball), drawn(&world, other)), (1000.0, Some(Halo(8.0)), 5.0));

@@ -178,6 +178,7 @@ fn a_component_can_be_the_type_of_a_field() {
     assert_eq!(world.get::<Waypoints>(unit).as_deref().copied(), Some(start));
     world.tick();
     world.set(unit, Waypoints { reserve: Health(4.0), ..start }).unwrap();
+    world.tick();
     world.update(Duration::from_millis(125));
     assert_eq!(world.blended::<Waypoints>(unit), Some(Waypoints { reserve: Health(3.0), ..start }));
     assert!(world.save_json().unwrap().contains(r#""reserve":4.0"#));
