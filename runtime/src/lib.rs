@@ -98,7 +98,7 @@ pub mod internal {
     pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
     pub use crate::persist::codec::{Portable, Serde, Serialize};
     pub use crate::persist::fingerprint::{Fingerprint, LacksFingerprint};
-    pub use crate::persist::handles::{Closed, FindsHandles, HandleMap, Inside};
+    pub use crate::persist::handles::{Closed, FindsHandles, HandleMap, Handles, Inside};
     #[cfg(feature = "serde")]
     pub use crate::persist::prefab::{
         LevelItem, LevelItems, Prefab, PrefabReader, Prefabs, Unreadable, UnreadableItem,

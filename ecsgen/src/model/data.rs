@@ -15,6 +15,8 @@ pub struct Data {
     pub derives: Vec<TokenStream>,
     /// The inside of each `#[...]`.
     pub attributes: Vec<TokenStream>,
+    /// The schema's promise that a clone or a transfer misses no handle in it.
+    pub no_hidden_handles: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -10,6 +10,7 @@ mod items;
 mod lanes;
 mod modules;
 mod name;
+mod opaque;
 mod parts;
 mod systems;
 
@@ -24,6 +25,7 @@ pub use items::*;
 pub use lanes::{MOST_LANES, Member, Split, Step};
 pub use modules::{Module, ModuleItem, path_spelling};
 pub use name::*;
+pub use opaque::Interior;
 pub use parts::{Part, Point};
 pub use systems::*;
 

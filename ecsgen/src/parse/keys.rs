@@ -66,6 +66,8 @@ pub const DEFAULT: Key<Literal> =
 pub const RUST: Key<Text> = text("rust", "A default as a Rust expression.");
 pub const TRANSIENT: Key<Flag> = flag("transient", "Leaves it out of saves, snapshots and checksums.");
 pub const DERIVED: Key<Flag> = flag("derived", "Leaves it out of saves and checksums, for a load stage to rebuild.");
+pub const NO_HIDDEN_HANDLES: Key<Flag> =
+    flag("no_hidden_handles", "Promises that the types in it that lack `MapHandles` hold no handles.");
 pub const COPY: Key<Text> = text("copy", "The path of a `fn(&T) -> T` that copies it, in place of `Clone`.");
 pub const RUN_IF: Key<Words> = word_or_words(
     "run_if",
@@ -140,8 +142,7 @@ keys!(component {
     );
     INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
 });
-const COMPONENT: Grammar =
-    record!("a component": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
+const COMPONENT: Grammar = record!("a component": &[FIELDS.rule, COPY.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
 const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
 
 keys!(resource {
@@ -228,8 +229,7 @@ keys!(relation {
     ACYCLIC: Flag = flag("acyclic", "Refuses a link that would close a cycle.");
     GROUPED: Flag = flag("grouped", "Stores the sources of each target next to each other.");
 });
-const RELATION: Grammar =
-    record!("a relation": &[FIELDS.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], HEADER);
+const RELATION: Grammar = record!("a relation": &[FIELDS.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], HEADER);
 
 keys!(near {
     BY: Text = text("by", "A component, or a field of one, of two or three numbers.").required();

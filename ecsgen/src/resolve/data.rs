@@ -50,7 +50,7 @@ impl Resolver<'_> {
     /// The type of a component or resource that has been resolved.
     pub(super) fn type_of_item(&mut self, symbol: Symbol, item: &Item) -> Ty {
         if !self.item_types.contains_key(&symbol) {
-            let Data { body, mut derives, attributes } = self.item_data(symbol);
+            let Data { body, mut derives, attributes, .. } = self.item_data(symbol);
             let shape = match body {
                 Body::Unit => {
                     derives.extend([quote!(Eq), quote!(Hash)]);
@@ -190,12 +190,13 @@ impl Resolver<'_> {
         if self.measure(item.word, body.types()).is_none() {
             body = Body::Newtype { ty: types::unknown(), default: None };
         }
+        let no_hidden_handles = table.enabled(keys::NO_HIDDEN_HANDLES).is_some();
         if table.has(keys::data::EXTERN) {
             self.refuse_rust_keys(table, "an `extern` item");
-            return Data { body, ..Data::default() };
+            return Data { body, no_hidden_handles, ..Data::default() };
         }
         let derives = self.derives(item, &body.types().collect::<Vec<_>>(), self.body_has_default(&body));
-        Data { body, derives, attributes: self.attributes(table) }
+        Data { body, derives, attributes: self.attributes(table), no_hidden_handles }
     }
 
     fn default(&mut self, item: &Item, ty: &Ty) -> Option<Value> {

@@ -1,10 +1,10 @@
-//! Cloning and transferring several entities at once, with the pairs and handles among them.
+//! Cloning and transferring entities, with the pairs and handles among them.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::handles::{FindsHandles, HandleMap};
+use super::handles::{FindsHandles, HandleMap, MapHandles};
 use super::order::link_order_among;
 use crate::structure::{PairKey, Structure};
 use crate::world::NewLink;
@@ -37,7 +37,8 @@ impl<S: FindsHandles> World<S> {
     /// Spawns copies of these entities, and returns them in the same order. One that comes twice is copied once.
     ///
     /// The pairs among them are copied, in every relation, and those with other entities are not. A handle to one of
-    /// them, in a component or payload, comes to name its copy.
+    /// them, in a component or payload, comes to name its copy. A game that calls this does not build if a type of its
+    /// own could hide a handle: see [`MapHandles`].
     ///
     /// # Errors
     /// If one is dead, or a component or payload is not `Clone`.
@@ -46,6 +47,15 @@ impl<S: FindsHandles> World<S> {
         let holders = batch.members.iter().map(|&entity| self.to_holder(entity)).collect::<Result<_, _>>()?;
         let links = batch.links(self)?;
         Ok(batch.add(holders, links, self))
+    }
+
+    /// [Transfers](Self::transfer_batch) one entity, without its pairs, and returns its handle there.
+    ///
+    /// # Errors
+    /// As for `transfer_batch`.
+    #[cfg_attr(debug_assertions, track_caller)]
+    pub fn transfer(&mut self, entity: impl Into<Entity>, other: &mut Self) -> Result<Entity, Error> {
+        Ok(self.transfer_batch([entity.into()], other)?[0])
     }
 
     /// Takes these entities out of this world and adds them to another, and returns their handles there.
@@ -83,7 +93,8 @@ struct Batch {
 }
 
 impl Batch {
-    fn new<S: Schema>(entities: impl IntoIterator<Item: Into<Entity>>, to: &World<S>, reason: Reason) -> Self {
+    fn new<S: FindsHandles>(entities: impl IntoIterator<Item: Into<Entity>>, to: &World<S>, reason: Reason) -> Self {
+        S::refuse_hidden_handles::<Self>();
         let given = Vec::from_iter(entities.into_iter().map(Into::into));
         let (mut members, mut copies, upcoming) = (Vec::new(), BTreeMap::new(), to.upcoming(given.len()));
         for &entity in &given {
@@ -125,9 +136,7 @@ impl Batch {
 
     fn add<S: FindsHandles>(&self, holders: Vec<Holder<S>>, links: Vec<NewLink<S>>, to: &mut World<S>) -> Vec<Entity> {
         let members = holders.into_iter().map(|mut holder| {
-            for value in &mut holder.values {
-                HandleMap(&mut |entity, _| self.translate(entity)).apply_to_value::<S>(value);
-            }
+            holder.map_handles(&mut HandleMap::new(&mut |entity, _| self.translate(entity)));
             let archetype = holder.archetype().expect("the holder of an entity names its archetype");
             (holder, archetype)
         });
@@ -164,7 +173,7 @@ impl<S: FindsHandles> RelationOp<S> for Relink<'_, S> {
                 Some(clone) => clone(R::payloads(stores).get(key)?),
                 None => R::payloads_mut(stores).take(key).inspect(|_| structure.unlink(R::KIND.index(), key))?,
             };
-            S::map_handles(&mut payload, &mut HandleMap(&mut |entity, _| batch.translate(entity)));
+            S::map_handles(&mut payload, &mut HandleMap::new(&mut |entity, _| batch.translate(entity)));
             Some(Box::new(move |world| world.put_link(source.index, payload, target.index)))
         };
         keys.into_iter().filter_map(link).collect()

@@ -96,7 +96,7 @@ impl<S: Schema> World<S> {
         S::with_component(component, Duplicate(self, entity.into()))
     }
 
-    /// Spawns a copy of an entity, without its pairs.
+    /// Spawns a copy of an entity, without its pairs. Each handle in the copy names the entity that it named before.
     ///
     /// # Errors
     /// If the entity is dead, or has a component that is not `Clone`.
@@ -104,18 +104,6 @@ impl<S: Schema> World<S> {
         let entity = entity.into();
         let archetype = S::INFO.archetype_at(self.structure.check_alive(entity)?.table);
         Ok(self.add_fitting(self.to_holder(entity)?, archetype, Reason::Cloned))
-    }
-
-    /// Takes an entity out of this world and adds it to another, and returns its handle there. Handles within its
-    /// components are not translated.
-    ///
-    /// # Errors
-    /// As for [`take`](Self::take).
-    #[cfg_attr(debug_assertions, track_caller)]
-    pub fn transfer(&mut self, entity: impl Into<Entity>, other: &mut Self) -> Result<Entity, Error> {
-        let entity = entity.into();
-        let archetype = S::INFO.archetype_at(self.structure.check_alive(entity)?.table);
-        Ok(other.add_fitting(self.take(entity)?, archetype, Reason::Transferred))
     }
 
     /// The required ones first.

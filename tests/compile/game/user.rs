@@ -1,13 +1,21 @@
 //! The user's side of every random game.
 
-use ecsgen_runtime::{Entity, FindsHandles, Holder, Kind, Reason, Schema, Threading, World};
+use ecsgen_runtime::{Entity, FindsHandles, HandleMap, Holder, Kind, MapHandles, Reason, Schema, Threading, World};
 use serde::{Deserialize, Serialize};
 
-/// Has no traits.
+/// Has none of the standard traits.
 pub struct Bare(pub Box<u8>);
 
 #[derive(Clone, Default, Hash, Deserialize, Serialize)]
 pub struct Full(pub Vec<u8>);
+
+impl MapHandles for Bare {
+    fn map_handles(&mut self, _: &mut HandleMap<'_>) {}
+}
+
+impl MapHandles for Full {
+    fn map_handles(&mut self, _: &mut HandleMap<'_>) {}
+}
 
 /// The schema describes its fields.
 #[derive(Clone, Copy)]

@@ -6,8 +6,9 @@ use quote::{ToTokens, format_ident, quote};
 use crate::emit::Emitter;
 use crate::emit::data::{Spelling, Types};
 use crate::emit::names::type_of;
+use crate::emit::print::type_text;
 use crate::emit::tokens::number;
-use crate::model::{Body, Container, Enum, Field, Ty, TypeArgument, TypeShape};
+use crate::model::{Body, Enum, Field, Interior, Ty, TypeShape};
 
 impl Emitter<'_> {
     pub(super) fn finds_handles(&self) -> TokenStream {
@@ -27,11 +28,11 @@ impl Emitter<'_> {
                 Body::Extern { ty, .. } => within(types, ty, &item),
             };
             if !code.is_empty() {
-                is_opaque |= body.types().any(|ty| types.is_opaque(ty));
+                is_opaque |= body.types().any(|ty| !probed_types(types, ty).is_empty());
                 cases.push(quote!(if let Some(item) = item.downcast_mut::<#ty>() { #code }));
             }
         }
-        let fallback = is_opaque.then(|| quote! { use rt::Closed as _; });
+        let fallback = is_opaque.then(|| quote! { #[allow(unused_imports)] use rt::Closed as _; });
         let function = (!cases.is_empty()).then(|| {
             quote! {
                 #[inline]
@@ -40,7 +41,37 @@ impl Emitter<'_> {
                 fn map_handles(item: &mut dyn ::core::any::Any, map: &mut rt::HandleMap<'_>) { #fallback #(#cases)else* }
             }
         });
-        quote!(impl rt::FindsHandles for Schema { #function })
+        let refusals = self.refuse_hidden_handles();
+        quote!(impl rt::FindsHandles for Schema { #function #refusals })
+    }
+
+    /// A check of each type in a component or payload that might keep a handle from `map_handles`.
+    fn refuse_hidden_handles(&self) -> Option<TokenStream> {
+        let types = self.types();
+        let components = self.model.components.values().map(|it| (&it.header, &it.data));
+        let relations = self.model.relations.values().map(|it| (&it.header, &it.data));
+        let mut checks = Vec::new();
+        for (header, data) in components.chain(relations).filter(|(_, data)| !data.no_hidden_handles) {
+            for (ty, handles) in data.body.types().flat_map(|ty| probed_types(types, ty)) {
+                let item = &header.name;
+                let message = format!(
+                    "a clone or a transfer cannot find the handles in `{}`, in `{item}`: implement \
+                     `ecsgen_runtime::MapHandles` for your type or, if it holds none, give `{item}` the key \
+                     `no_hidden_handles = true`",
+                    type_text(&types.ty(&ty))
+                );
+                checks.push(quote!(const { #handles.refuse_hidden::<Caller>(#message) };));
+            }
+        }
+        (!checks.is_empty()).then(|| {
+            quote! {
+                fn refuse_hidden_handles<Caller>() {
+                    #[allow(unused_imports)]
+                    use rt::Closed as _;
+                    #(#checks)*
+                }
+            }
+        })
     }
 }
 
@@ -91,36 +122,51 @@ fn within(types: Types, ty: &Ty, place: &Place) -> TokenStream {
             TypeShape::Struct(fields) => in_fields(types, fields, Spelling::Snake, place),
             TypeShape::Described { fields, .. } => in_fields(types, fields, Spelling::AsWritten, place),
         },
-        Ty::Opaque { .. } if ty.is_reference() => quote!(),
+        Ty::Opaque { .. } if handles_in(types, ty).is_none() => quote!(),
         Ty::Opaque { .. } => {
-            let (name, contents) = (types.ty(ty), contents(types, ty));
-            let Some(contents) = contents else { return quote!(rt::Inside::<#name>::map(#place, map);) };
+            let name = types.ty(ty);
+            let Interior::Items(contents) = Interior::of(ty) else {
+                return quote!(rt::Inside::<#name>::map(#place, map););
+            };
             let item = types.ty(&contents);
-            in_item(&contents, &|code| quote!(rt::Inside::<#name>::each(#place, |item: &mut #item| { #code });))
+            let each = in_item(
+                &contents,
+                &|code| quote!(rt::Inside::<#name>::each(#place, map, |item: &mut #item, map| { #code });),
+            );
+            // To open a shared pointer or a set takes a copy of it.
+            match handles_in(types, &contents).filter(|_| types.is_opaque(&contents)) {
+                Some(handles) => quote!(if #handles.any_shown { #each }),
+                None => each,
+            }
         }
     }
 }
 
-/// The type of a container's items. To write behind a shared pointer takes a copy, so it counts only for a sure handle.
-fn contents(types: Types, ty: &Ty) -> Option<Ty> {
-    let Ty::Opaque { arguments, .. } = ty else { return None };
-    match (Container::of(ty), &arguments[..]) {
-        (Some(Container::Collection { item, .. }), _) => Some(item.clone()),
-        (Some(Container::Map { key, value, .. }), _) => Some(Ty::Tuple(vec![key.clone(), value.clone()])),
-        (Some(Container::Pointer(item)), _) | (None, [TypeArgument::Slice(item)]) => {
-            has_handle(types, item).then(|| item.clone())
-        }
-        (None, _) => None,
-    }
+/// The outermost opaque types within a type that may hold a handle, each with its `rt::Handles`.
+fn probed_types(types: Types, ty: &Ty) -> Vec<(Ty, TokenStream)> {
+    let parts = types.model.handles_and_opaques(ty).into_iter().filter(|part| matches!(part, Ty::Opaque { .. }));
+    parts.filter_map(|part| handles_in(types, &part).map(|handles| (part, handles))).collect()
 }
 
-fn has_handle(types: Types, ty: &Ty) -> bool {
-    types.model.any_within(ty, &|ty| match ty {
-        Ty::Opaque { arguments, .. } => arguments.iter().any(
-            |argument| matches!(argument, TypeArgument::Type(ty) | TypeArgument::Slice(ty) if has_handle(types, ty)),
-        ),
-        _ => matches!(ty, Ty::Entity | Ty::Id(_)),
-    })
+/// A constant `rt::Handles`, unless the type surely holds none.
+fn handles_in(types: Types, ty: &Ty) -> Option<TokenStream> {
+    let of_part = |part: Ty| {
+        if !matches!(part, Ty::Opaque { .. }) {
+            return Some(quote!(rt::Handles::SHOWN));
+        }
+        let name = types.ty(&part);
+        let (contents, opens) = match Interior::of(&part) {
+            Interior::Empty => return None,
+            Interior::Unknown => return Some(quote!(rt::Inside::<#name>::HANDLES)),
+            Interior::Items(item) => (item, quote!(OPENS)),
+            Interior::Mixed(members) => (Ty::Tuple(members), quote!(MAPS)),
+        };
+        handles_in(types, &contents).map(|handles| quote!(#handles.within(rt::Inside::<#name>::#opens)))
+    };
+    let mut parts = Vec::from_iter(types.model.handles_and_opaques(ty).into_iter().filter_map(of_part));
+    parts.sort_by_cached_key(TokenStream::to_string);
+    parts.dedup_by_key(|part| part.to_string());
+    parts.into_iter().reduce(|all, part| quote!(#all.and(#part)))
 }
 
 fn in_fields(types: Types, fields: &[Field], spelling: Spelling, place: &Place) -> TokenStream {

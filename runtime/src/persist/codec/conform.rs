@@ -1,7 +1,7 @@
 //! From a [`Value`] to the bytes of a shape, matching by name. Migration, JSON saves and prefabs all come this way.
 
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 
@@ -64,10 +64,9 @@ impl<'a> Conformer<'a> {
 
     pub(super) fn value(&mut self, shape: &Shape, value: Value, base: Option<&Value>) -> Result<(), Fault> {
         match (shape, value) {
-            (Shape::User(overlay), mut value) => {
-                self.names.into_iter().for_each(|names| replace_names(&mut value, names));
-                if let (Origin::Written, Some(overlay), Some(base)) = (self.origin, overlay, base) {
-                    value = overlay(value, base)?;
+            (Shape::User(complete), mut value) => {
+                if let (Origin::Written, Some(complete)) = (self.origin, complete) {
+                    value = complete(value, base, self.names)?;
                 }
                 value.write_tagged(&mut self.out, 0);
                 Ok(())
@@ -88,7 +87,8 @@ impl<'a> Conformer<'a> {
             }
             // A map of declared types is a list of pairs.
             (Shape::List(inner), Value::Map(entries)) if matches!(&**inner, Shape::Tuple(pair) if pair.len() == 2) => {
-                let pairs = entries.into_iter().map(|entry| Value::List(<[_; 2]>::from(entry).into()));
+                let Shape::Tuple(pair) = &**inner else { unreachable!("the guard has seen a tuple") };
+                let pairs = entries.into_iter().map(|(key, value)| Value::List([key_for(&pair[0], key), value].into()));
                 self.value(shape, Value::List(pairs.collect()), None)
             }
             (Shape::Array(inner, len), Value::List(items)) if items.len() == *len => {
@@ -238,19 +238,13 @@ pub(crate) fn named<'n, T>(names: &'n BTreeMap<String, T>, written: &Value) -> R
     names.get(name).ok_or_else(|| Fault::unknown("entity called", name, names.keys().map(String::as_str)))
 }
 
-/// A user's type does not show where its handles are, so there it takes the `@` to tell a name from a text.
-fn replace_names(value: &mut Value, names: &BTreeMap<String, Entity>) {
-    match value {
-        Value::Text(text) => {
-            if let Some(entity) = text.strip_prefix('@').and_then(|name| names.get(name)) {
-                *text = entity.to_string();
-            }
-        }
-        Value::List(items) => items.iter_mut().for_each(|item| replace_names(item, names)),
-        Value::Map(entries) => {
-            entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|part| replace_names(part, names));
-        }
-        _ => {}
+/// TOML and JSON write every key as text.
+fn key_for(shape: &Shape, key: Value) -> Value {
+    match shape {
+        Shape::Scalar(Scalar::Char | Scalar::String | Scalar::Entity) => key,
+        Shape::Scalar(_) => key.as_scalar_key().unwrap_or(key),
+        Shape::Option(inner) => key_for(inner, key),
+        _ => key,
     }
 }
 

@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::conform::Names;
 use super::{Decode, Fault, Input, Output, Value, inflate};
 
 /// The types without parts.
@@ -31,7 +32,7 @@ pub enum Shape {
     /// A number, or another value without parts.
     Scalar(Scalar),
     /// A user's type, which describes its own values. One that comes from a file has no function.
-    User(Option<Overlay>),
+    User(Option<Complete>),
     /// A value or none.
     Option(Box<Shape>),
     /// Any number of values.
@@ -46,8 +47,8 @@ pub enum Shape {
     Enum(Vec<Field>),
 }
 
-/// Lays what a person wrote for a user's type over a default of that type.
-type Overlay = fn(Value, &Value) -> Result<Value, Fault>;
+/// Completes what a person wrote for a user's type: from a default of that type, and with the handles of a level.
+type Complete = fn(Value, Option<&Value>, Names<'_>) -> Result<Value, Fault>;
 
 type WriteDefault = Box<dyn Fn(&mut Output) + Send + Sync>;
 

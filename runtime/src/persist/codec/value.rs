@@ -133,6 +133,18 @@ impl Value {
         self.as_str().filter(|text| matches!(*text, "NaN" | "inf" | "-inf"))?.parse().ok()
     }
 
+    /// The number or `bool` that a key's text spells. An integer has one spelling, so that two keys stay two.
+    pub(crate) fn as_scalar_key(&self) -> Option<Self> {
+        let text = self.as_str()?;
+        match text.parse::<i128>() {
+            Ok(integer) => (integer.to_string() == text).then_some(Self::Integer(integer)),
+            Err(_) if text.contains(['.', 'e', 'E']) && text.ends_with(|last: char| last.is_ascii_digit()) => {
+                text.parse().ok().map(Self::Float)
+            }
+            Err(_) => text.parse().ok().map(Self::Bool),
+        }
+    }
+
     /// A handle, or one written as `3v1`.
     pub(crate) fn as_entity(&self) -> Option<Entity> {
         if let Self::Entity(entity) = self {

@@ -1,6 +1,6 @@
 //! Making a level's values, and every check of them, before anything in a world changes.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
@@ -27,18 +27,14 @@ pub(super) struct Built<S: Prefabs> {
 impl<S: Prefabs> Outline<S> {
     /// There is a handle for each entity. Without `resources` to lay them over, the level's own are passed over.
     pub fn build(&self, handles: &[Entity], resources: Option<&S::Resources>) -> Result<Built<S>, Mistake> {
-        let names = BTreeMap::from_iter(self.names.iter().map(|(name, &position)| (name.clone(), handles[position])));
+        let names = self.handles_by_name(handles);
         let members =
             self.entities.iter().map(|(own, prefab)| member(prefab.map(|it| &self.prefabs[it]), own, Some(&names)));
         let mut members = members.collect::<Result<Vec<_>, _>>()?;
         let archetypes = Vec::from_iter(members.iter().map(|(_, archetype)| *archetype));
-        let targets =
-            Targets::<S>(self.names.iter().map(|(name, &it)| (handles[it], (name.as_str(), archetypes[it]))).collect());
+        let targets = self.targets(handles, &archetypes);
         for ((holder, _), (own, _)) in members.iter_mut().zip(&self.entities) {
-            for value in &mut holder.values {
-                let checked = targets.check(|map| map.apply_to_value::<S>(value));
-                checked.map_err(|fault| own.spot.fault(fault.at(S::kind_of(value).name())))?;
-            }
+            targets.check_holder(holder, &own.spot)?;
         }
 
         let check = |item: &mut dyn Any| targets.check(|map| S::map_handles(item, map));
@@ -58,6 +54,48 @@ impl<S: Prefabs> Outline<S> {
             resources.collect::<Result<_, _>>().map_err(|fault| Spot::top(0).key(RESOURCES).fault(fault))?;
         Ok(Built { names, members, links, resources })
     }
+
+    /// Checks all that can be checked without a world, the prefabs that no entity uses included.
+    pub fn check(&self) -> Result<(), Mistake> {
+        let stand_ins = Vec::from_iter((0..self.entities.len() as u32).map(|index| Entity::new(index, 0)));
+        let Built { names, members, .. } = self.build(&stand_ins, None)?;
+        let archetypes = Vec::from_iter(members.iter().map(|(_, archetype)| *archetype));
+        let targets = self.targets(&stand_ins, &archetypes);
+        let used = BTreeSet::from_iter(self.entities.iter().filter_map(|(_, prefab)| *prefab));
+        for (_, prefab) in self.prefabs.iter().enumerate().filter(|(position, _)| !used.contains(position)) {
+            let lay_over = |mut holder: Holder<S>| {
+                prefab.lay_over(&mut holder, Some(&names))?;
+                targets.check_holder(&mut holder, &prefab.spot)
+            };
+            let checked = lay_over(prefab.empty_holder()?);
+            // An entity may bring an archetype, whose defaults have the fields that the prefab leaves out.
+            let fits_some = || S::Archetype::ALL.iter().any(|&archetype| lay_over(Holder::of(archetype)).is_ok());
+            if checked.is_err() && (prefab.archetype.is_some() || !fits_some()) {
+                return checked;
+            }
+        }
+        Ok(())
+    }
+
+    fn handles_by_name(&self, handles: &[Entity]) -> BTreeMap<String, Entity> {
+        self.names.iter().map(|(name, &position)| (name.clone(), handles[position])).collect()
+    }
+
+    fn targets(&self, handles: &[Entity], archetypes: &[S::Archetype]) -> Targets<'_, S> {
+        Targets(self.names.iter().map(|(name, &it)| (handles[it], (name.as_str(), archetypes[it]))).collect())
+    }
+}
+
+impl Layer {
+    /// A holder with only the defaults of the layer's archetype, if it names one.
+    fn empty_holder<S: Prefabs>(&self) -> Result<Holder<S>, Mistake> {
+        let Some(name) = &self.archetype else { return Ok(Holder::new()) };
+        Holder::of_named(name).map_err(|fault| self.spot.key(ARCHETYPE).fault(fault))
+    }
+
+    fn lay_over<S: Prefabs>(&self, holder: &mut Holder<S>, names: Names<'_>) -> Result<(), Mistake> {
+        holder.lay(self.components.clone(), names).map_err(|fault| self.spot.fault(fault))
+    }
 }
 
 fn member<S: Prefabs>(
@@ -66,13 +104,8 @@ fn member<S: Prefabs>(
     names: Names<'_>,
 ) -> Result<(Holder<S>, S::Archetype), Mistake> {
     let layers = || prefab.into_iter().chain([own]);
-    let mut holder = match layers().rev().find_map(|layer| Some((layer, layer.archetype.as_ref()?))) {
-        Some((layer, name)) => Holder::of_named(name).map_err(|fault| layer.spot.key(ARCHETYPE).fault(fault))?,
-        None => Holder::new(),
-    };
-    for layer in layers() {
-        holder.lay(layer.components.clone(), names).map_err(|fault| layer.spot.fault(fault))?;
-    }
+    let mut holder = layers().rfind(|layer| layer.archetype.is_some()).unwrap_or(own).empty_holder()?;
+    layers().try_for_each(|layer| layer.lay_over(&mut holder, names))?;
     holder.fit(S::Archetype::ALL).map_err(|refused| own.spot.mistake(refused))
 }
 
@@ -85,9 +118,16 @@ fn table_of<S: Prefabs>(archetype: S::Archetype) -> TableId {
 struct Targets<'a, S: Prefabs>(BTreeMap<Entity, (&'a str, S::Archetype)>);
 
 impl<S: Prefabs> Targets<'_, S> {
+    fn check_holder(&self, holder: &mut Holder<S>, spot: &Spot) -> Result<(), Mistake> {
+        holder.values.iter_mut().try_for_each(|value| {
+            let checked = self.check(|map| map.apply_to_value::<S>(value));
+            checked.map_err(|fault| spot.fault(fault.at(S::kind_of(value).name())))
+        })
+    }
+
     fn check(&self, visit: impl FnOnce(&mut HandleMap<'_>)) -> Result<(), Fault> {
         let mut misfit = None;
-        visit(&mut HandleMap(&mut |entity, tables| {
+        visit(&mut HandleMap::new(&mut |entity, tables| {
             let target = self.0.get(&entity).zip(tables);
             misfit = misfit.or(target.filter(|((_, archetype), tables)| !tables.contains(table_of::<S>(*archetype))));
             entity

@@ -67,11 +67,8 @@ impl<S: Prefabs> LevelFile<S> {
 
     fn read(file: &str, bytes: &[u8], read_prefab: &mut outline::ReadPrefab<'_>) -> Result<Self, LevelError> {
         let mut sources = Vec::new();
-        let checked = Outline::read(file, bytes, &mut sources, read_prefab).and_then(|outline| {
-            let stand_ins = Vec::from_iter((0..outline.entities.len() as u32).map(|index| Entity::new(index, 0)));
-            outline.build(&stand_ins, None)?;
-            Ok(outline)
-        });
+        let checked =
+            Outline::read(file, bytes, &mut sources, read_prefab).and_then(|outline| outline.check().map(|()| outline));
         checked.map_err(|mistake| mistake.locate(&sources)).map(|outline| Self { sources, outline })
     }
 }

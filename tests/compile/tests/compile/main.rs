@@ -1,6 +1,7 @@
 //! Tests that hand generated code to the compiler.
 
 mod accepted;
+mod hidden_handles;
 mod package;
 mod random_schema;
 mod refused;

@@ -26,6 +26,10 @@ pub struct Point { pub x: f32, pub y: f32 }
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Motto { pub words: String, pub of: Option<ecs::Entity> }
 
+impl ecsgen_runtime::MapHandles for Motto {
+    fn map_handles(&mut self, map: &mut ecsgen_runtime::HandleMap<'_>) { self.of.map_handles(map) }
+}
+
 impl Motto {
     pub fn brave() -> Self { Self { words: "onward".into(), of: None } }
 }

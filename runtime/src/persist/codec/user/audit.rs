@@ -50,7 +50,7 @@ impl<'a> Audit<'a> {
             Value::Map(entries) => {
                 let (twins, siblings) = (by_key(rewritten), hash_keys(entries));
                 entries.iter().enumerate().try_for_each(|(position, (key, value))| {
-                    let twin = twins.get(&hash(key)).copied();
+                    let twin = twins.get(&hash(key)).or_else(|| twins.get(&hash(&key.as_scalar_key()?))).copied();
                     self.at(position, |this| match key.as_str() {
                         Some(name) if twin.is_none() && this.is_unread(key, siblings) => {
                             let known = entries_of(rewritten).iter().filter_map(|(key, _)| key.as_str());

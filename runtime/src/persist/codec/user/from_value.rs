@@ -35,12 +35,75 @@ impl<'de, I: Iterator<Item = Entry<'de>>> MapAccess<'de> for Entries<'de, I> {
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
         self.current = self.rest.next();
-        self.current.map(|(key, _)| seed.deserialize(FromValue(key))).transpose()
+        self.current.map(|(key, _)| seed.deserialize(FromKey(key))).transpose()
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
         let (key, value) = self.current.take().ok_or_else(|| Fault::new("a value was asked for before its key"))?;
         seed.deserialize(FromValue(value)).map_err(|fault| fault.under(key))
+    }
+}
+
+/// A key of a map. TOML and JSON write every key as text, so a type that asks for a number gets the one that is spelled.
+struct FromKey<'de>(&'de Value);
+
+macro_rules! scalar_keys {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+            match self.0.as_scalar_key() {
+                Some(Value::Bool(key)) => visitor.visit_bool(key),
+                Some(Value::Integer(key)) => visit_integer(key, visitor),
+                Some(Value::Float(key)) => visitor.visit_f64(key),
+                _ => FromValue(self.0).$method(visitor),
+            }
+        }
+    )*};
+}
+
+macro_rules! other_keys {
+    ($($method:ident($($name:ident: $type:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Result<V::Value, Fault> {
+            FromValue(self.0).$method($($name,)* visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for FromKey<'de> {
+    type Error = Fault;
+
+    scalar_keys! {
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
+        deserialize_bool
+    }
+
+    other_keys! {
+        deserialize_any() deserialize_bytes() deserialize_byte_buf() deserialize_map()
+        deserialize_enum(name: &'static str, variants: &'static [&'static str])
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.0.as_option() {
+            Some(key) => visitor.visit_some(Self(key)),
+            None => visitor.visit_none(),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    serde::forward_to_deserialize_any! {
+        char str string unit unit_struct seq tuple tuple_struct struct identifier ignored_any
+    }
+}
+
+/// By the narrowest of the visitor's methods, since few visitors have the widest.
+fn visit_integer<'de, V: Visitor<'de>>(integer: i128, visitor: V) -> Result<V::Value, Fault> {
+    match (u64::try_from(integer), i64::try_from(integer)) {
+        (Ok(integer), _) => visitor.visit_u64(integer),
+        (_, Ok(integer)) => visitor.visit_i64(integer),
+        _ => visitor.visit_i128(integer),
     }
 }
 
@@ -72,11 +135,7 @@ impl<'de> Deserializer<'de> for FromValue<'de> {
         match self.0 {
             Value::None => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
-            &Value::Integer(value) => match (u64::try_from(value), i64::try_from(value)) {
-                (Ok(value), _) => visitor.visit_u64(value),
-                (_, Ok(value)) => visitor.visit_i64(value),
-                _ => visitor.visit_i128(value),
-            },
+            Value::Integer(value) => visit_integer(*value, visitor),
             Value::Float(value) => visitor.visit_f64(*value),
             Value::Text(text) => visitor.visit_borrowed_str(text),
             Value::Entity(entity) => visitor.visit_string(entity.to_string()),

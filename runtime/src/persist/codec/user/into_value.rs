@@ -19,18 +19,30 @@ pub(super) const TAG: &str = "(a tag)";
 /// The value, and a hash of the number types and struct names within it.
 pub(super) fn value_of(value: &impl Serialize) -> Result<(Value, u64), Fault> {
     let kinds = Cell::new(0);
-    value.serialize(IntoValue { kinds: &kinds, outlines: false }).map(|value| (value, kinds.get()))
+    value.serialize(IntoValue { kinds: &kinds, mode: Mode::Plain }).map(|value| (value, kinds.get()))
 }
 
 /// The value, with all that could be taken for a struct or a field wrapped to show that it is none.
 pub(super) fn outline_of(value: &impl Serialize) -> Outcome {
-    value.serialize(IntoValue { kinds: &Cell::new(0), outlines: true })
+    value.serialize(IntoValue { kinds: &Cell::new(0), mode: Mode::Outline })
+}
+
+/// The value, with each handle as a handle and not as its text.
+pub(super) fn with_handles(value: &impl Serialize) -> Outcome {
+    value.serialize(IntoValue { kinds: &Cell::new(0), mode: Mode::Handles })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Plain,
+    Outline,
+    Handles,
 }
 
 #[derive(Clone, Copy)]
 struct IntoValue<'a> {
     kinds: &'a Cell<u64>,
-    outlines: bool,
+    mode: Mode,
 }
 
 impl<'a> IntoValue<'a> {
@@ -42,7 +54,7 @@ impl<'a> IntoValue<'a> {
     }
 
     fn wrap(self, key: &str, value: Value) -> Value {
-        if self.outlines { Value::record([(key, value)]) } else { value }
+        if self.mode == Mode::Outline { Value::record([(key, value)]) } else { value }
     }
 
     fn start(self, variant: Option<&'static str>, form: Form) -> Result<Parts<'a>, Fault> {
@@ -69,7 +81,7 @@ impl Parts<'_> {
     fn push<T: Serialize + ?Sized>(&mut self, part: &T) -> Result<(), Fault> {
         let value = part.serialize(self.serializer)?;
         // Serde's derive passes a field by reference, so only a tag comes as a bare `str`, or as a type of its own.
-        let is_tag = self.serializer.outlines
+        let is_tag = self.serializer.mode == Mode::Outline
             && self.form == Form::Struct
             && self.values.len() % 2 == 1
             && (type_name::<T>() == type_name::<str>() || type_name::<T>().ends_with("AdjacentlyTaggedEnumVariant"));
@@ -122,6 +134,12 @@ impl<'a> Serializer for IntoValue<'a> {
 
     fn serialize_char(self, value: char) -> Outcome {
         Ok(value.to_string().into())
+    }
+
+    fn collect_str<T: core::fmt::Display + ?Sized>(self, value: &T) -> Outcome {
+        let text = self.serialize_str(&value.to_string())?;
+        let is_handle = self.mode == Mode::Handles && type_name::<T>() == type_name::<crate::Entity>();
+        Ok(if is_handle { text.as_entity().map_or(text, Value::Entity) } else { text })
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Outcome {

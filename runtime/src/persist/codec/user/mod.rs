@@ -3,6 +3,7 @@
 mod audit;
 mod from_value;
 mod into_value;
+mod names;
 mod overlay;
 mod portable;
 
@@ -18,7 +19,7 @@ pub(crate) use portable::ARBITRARY_NUMBER;
 pub use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Decode, Encode, Fault, Input, Shape, Sink, Value};
+use super::{Decode, Encode, Fault, Input, Names, Shape, Sink, Value};
 
 /// What a user's type needs in order to be saved and loaded.
 pub trait Portable: Serialize + DeserializeOwned {}
@@ -44,7 +45,7 @@ impl<T: Serialize + 'static> Encode for Serde<T> {
 
 impl<T: Serialize + DeserializeOwned + 'static> Decode for Serde<T> {
     fn shape() -> Shape {
-        Shape::User(Some(overlay::overlay::<T>))
+        Shape::User(Some(complete::<T>))
     }
 
     fn decode(input: &mut Input<'_>) -> Result<T, Fault> {
@@ -54,6 +55,17 @@ impl<T: Serialize + DeserializeOwned + 'static> Decode for Serde<T> {
             None => read(&given),
         }
     }
+}
+
+fn complete<T: Portable>(given: Value, default: Option<&Value>, names: Names<'_>) -> Result<Value, Fault> {
+    let fill = |given| match default {
+        Some(default) => overlay::overlay::<T>(given, default),
+        None => Ok(given),
+    };
+    let Some(names) = names else { return fill(given) };
+    let try_out =
+        |given| Ok(into_value::with_handles(&T::deserialize(FromValue(&fill(given)?))?).unwrap_or(Value::None));
+    fill(names::put_handles(given, names, &try_out))
 }
 
 fn rewrite<T: Portable>(given: &Value) -> Result<Option<Value>, Fault> {
