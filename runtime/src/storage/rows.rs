@@ -139,7 +139,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub(crate) fn swap_optional(&mut self, a: usize, b: usize) {
         self.columns[Self::OPTIONAL_COLUMN].swap(a, b);
         if C::INTERPOLATED {
-            self.previous[Self::OPTIONAL_COLUMN].swap(a, b);
+            self.past[Self::OPTIONAL_COLUMN].swap(a, b);
         }
     }
 
