@@ -150,7 +150,7 @@ pub struct System {
     pub spawn: Vec<ArchetypeId>,
     /// Whether its commands can spawn. A module's can, even in a world where nothing extends what it lists.
     pub spawns: bool,
-    /// False for a frame system, or one with `restored`, of a deterministic schema.
+    /// False for a frame or load system of a deterministic schema.
     pub has_commands: bool,
     /// Whether it is declared in a frame stage, so that its rows have `interpolate` components blended too.
     pub blends: bool,

@@ -18,7 +18,10 @@ impl<'a> Resolver<'a> {
             placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame));
         let receivers = simulation.iter().flat_map(|draft| draft.system.receives.iter().map(|&id| (id, draft.word)));
         let receivers: Map<EventId, Word> = receivers.collect();
-        for draft in frame.iter().chain(simulation.iter().filter(|draft| draft.system.restored)) {
+        let is_resumed = self.model.world.features.snapshot || self.model.world.features.save;
+        let loads = |draft: &&Draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Load);
+        let loaders = Vec::from_iter(simulation.iter().copied().filter(|draft| is_resumed && loads(draft)));
+        for draft in frame.iter().chain(&loaders) {
             self.check_commands(draft, setting);
         }
         for draft in frame {

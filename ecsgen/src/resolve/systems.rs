@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
         self.check_determinism(&drafts);
         let stages: Vec<_> = drafts.iter().map(|draft| draft.system.stage).collect();
         let Some(running) = self.running_order(&roster, &stages) else { return };
-        self.warn_of_unsaved_state(running.order.iter().map(|&index| &drafts[index]).collect());
+        self.check_unsaved_state(running.order.iter().map(|&index| &drafts[index]).collect());
         self.schedule(running, drafts.into_iter().map(|draft| draft.system).collect());
     }
 
@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
             None => table.word(keys::placing::FUNCTION).and_then(|word| self.path(word, false)),
         };
         let (is_observer, restored) = (table.has(system::ON), table.enabled(system::RESTORED).is_some());
-        let is_in_frame = !is_observer && self.run_as_declared(unit, stage_name(table)) == Some(Run::Frame);
+        let run = self.run_as_declared(unit, stage_name(table)).filter(|_| !is_observer);
         let is_deterministic = self.schema.files(unit).world().enabled(keys::world::DETERMINISTIC).is_some();
         let has_threads = unit.is_none() || self.model.world.features.parallel;
         let system = System {
@@ -95,8 +95,8 @@ impl<'a> Resolver<'a> {
             restored,
             spawn: Vec::new(),
             spawns: false,
-            has_commands: !((is_in_frame || restored) && is_deterministic),
-            blends: is_in_frame,
+            has_commands: !((matches!(run, Some(Run::Frame | Run::Load)) || restored) && is_deterministic),
+            blends: run == Some(Run::Frame),
             parallel: has_threads && table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
             rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
