@@ -76,7 +76,7 @@ fn add_stage(suite: &mut Suite, case: &str, label: &'static str, stage: Stage) {
         world.spawn_batch(particles());
         move |clock| {
             clock.time("", 100, || black_box(&mut world).run_stage(stage));
-            digest(world.each::<Position>().map(|(_, position)| position))
+            digest(world.each::<Position>().map(|(_, position)| *position))
         }
     });
 }
@@ -113,7 +113,7 @@ pub mod whole {
             }));
             move |clock| {
                 clock.time("", 100, || std::hint::black_box(&mut world).tick());
-                super::digest(world.each::<Position>().map(|(_, Position { x, y, z })| super::Position { x, y, z }))
+                super::digest(world.each::<Position>().map(|(_, it)| super::Position { x: it.x, y: it.y, z: it.z }))
             }
         });
     }
