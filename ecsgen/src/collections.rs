@@ -29,10 +29,21 @@ fn search(len: usize, compare: &dyn Fn(usize) -> Ordering) -> Result<usize, usiz
 
 /// The swaps that sort `len` items, and keep equal ones in their order.
 fn sorting_swaps(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
-    let mut order: Vec<usize> = Vec::with_capacity(len);
-    for item in 0..len {
-        let (Ok(position) | Err(position)) = search(item, &|other| compare(order[other], item).then(Ordering::Less));
-        order.insert(position, item);
+    let mut order = Vec::from_iter(0..len);
+    let mut width = 1;
+    while width < len {
+        let runs = std::mem::take(&mut order);
+        while order.len() < len {
+            let (mut left, middle) = (order.len(), len.min(order.len() + width));
+            let (mut right, end) = (middle, len.min(middle + width));
+            while order.len() < end {
+                let takes_left = right == end || left < middle && compare(runs[left], runs[right]).is_le();
+                let next = if takes_left { &mut left } else { &mut right };
+                order.push(runs[*next]);
+                *next += 1;
+            }
+        }
+        width *= 2;
     }
     let mut swaps = Vec::new();
     for start in 0..len {

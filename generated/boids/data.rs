@@ -6,6 +6,8 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// Sums over the boids in sight, for one step.
+///
+/// Declared as `[components.Flockmates]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Flockmates {
     /// Its `count`.
@@ -19,18 +21,24 @@ pub struct Flockmates {
 }
 
 /// The `Position` component.
+///
+/// Declared as `[components.Position]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position(pub ::glam::Vec2);
 
 rt::deref!(Position => ::glam::Vec2);
 
 /// The `Velocity` component.
+///
+/// Declared as `[components.Velocity]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity(pub ::glam::Vec2);
 
 rt::deref!(Velocity => ::glam::Vec2);
 
 /// The `Boid` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Boid]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Boid {
     /// Its [`Position`].
@@ -42,6 +50,8 @@ pub struct Boid {
 }
 
 /// The `Hawk` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Hawk]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Hawk {
     /// Its [`Position`].
@@ -51,12 +61,16 @@ pub struct Hawk {
 }
 
 /// The `Caught` resource.
+///
+/// Declared as `[resources.Caught]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Caught(pub u32);
 
 rt::deref!(Caught => u32);
 
 /// The `Sky` resource.
+///
+/// Declared as `[resources.Sky]` in `boids.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sky {
     /// Those who leave it turn back.

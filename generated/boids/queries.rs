@@ -4,6 +4,8 @@
 //! The named queries.
 
 /// The `prey` query.
+///
+/// Declared as `[queries.prey]` in `boids.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Prey {}
 

@@ -17,8 +17,12 @@ pub type Holder = rt::Holder<Schema>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// The `Caught` resource.
+    ///
+    /// Declared as `[resources.Caught]` in `boids.toml`.
     pub caught: data::Caught,
     /// The `Sky` resource.
+    ///
+    /// Declared as `[resources.Sky]` in `boids.toml`.
     pub sky: data::Sky,
 }
 

@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `flock` system.
+///
+/// Declared as `flock` under `[[systems]]` in `boids.toml`.
 pub mod flock {
     use super::super::prelude::*;
 
@@ -437,6 +439,8 @@ pub mod flock {
 }
 
 /// The `flee` system.
+///
+/// Declared as `flee` under `[[systems]]` in `boids.toml`.
 pub mod flee {
     use super::super::prelude::*;
 
@@ -619,6 +623,8 @@ pub mod flee {
 }
 
 /// The `steer` system.
+///
+/// Declared as `steer` under `[[systems]]` in `boids.toml`.
 pub mod steer {
     use super::super::prelude::*;
 
@@ -767,6 +773,8 @@ pub mod steer {
 }
 
 /// The `hunt` system.
+///
+/// Declared as `hunt` under `[[systems]]` in `boids.toml`.
 pub mod hunt {
     use super::super::prelude::*;
 
@@ -852,6 +860,8 @@ pub mod hunt {
 }
 
 /// The `fly` system.
+///
+/// Declared as `fly` under `[[systems]]` in `boids.toml`.
 pub mod fly {
     use super::super::prelude::*;
 

@@ -34,17 +34,19 @@ rt::split! {
 }
 
 /// The table of `Boid`.
-pub struct Boid<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Boid]` in `boids.toml`.
+pub struct Boid<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Velocity`.
-    pub velocity: Velocity<'a, A>,
+    pub velocity: Velocity<'a, A_>,
     /// Each row's `Flockmates`.
-    pub flockmates: Flockmates<'a, A>,
+    pub flockmates: Flockmates<'a, A_>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Boid {
-    type Table<'a, A: rt::Access> = Boid<'a, A>;
+    type Table<'a, A_: rt::Access> = Boid<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Boid;
 
     #[inline(always)]
@@ -107,15 +109,17 @@ rt::accepts! { Boid in schema::Schema:
 }
 
 /// The table of `Hawk`.
-pub struct Hawk<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Hawk]` in `boids.toml`.
+pub struct Hawk<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Velocity`.
-    pub velocity: Velocity<'a, A>,
+    pub velocity: Velocity<'a, A_>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Hawk {
-    type Table<'a, A: rt::Access> = Hawk<'a, A>;
+    type Table<'a, A_: rt::Access> = Hawk<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Hawk;
 
     #[inline(always)]

@@ -6,6 +6,8 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Color` component.
+///
+/// Declared as `[components.Color]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Color {
     /// Its `r`.
@@ -17,34 +19,46 @@ pub struct Color {
 }
 
 /// The `Destination` component.
+///
+/// Declared as `[components.Destination]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Destination(pub ::glam::Vec3);
 
 rt::deref!(Destination => ::glam::Vec3);
 
 /// The `Edible` tag.
+///
+/// Declared as `[tags.Edible]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Edible;
 
 /// The `Nutrition` component.
+///
+/// Declared as `[components.Nutrition]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Nutrition(pub f32);
 
 rt::deref!(Nutrition => f32);
 
 /// Where it is drawn.
+///
+/// Declared as `[components.Position]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position(pub ::glam::Vec3);
 
 rt::deref!(Position => ::glam::Vec3);
 
 /// The `Rotation` component.
+///
+/// Declared as `[components.Rotation]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Rotation(pub ::glam::Quat);
 
 rt::deref!(Rotation => ::glam::Quat);
 
 /// The `Scale` component.
+///
+/// Declared as `[components.Scale]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale(pub f32);
 
@@ -57,30 +71,40 @@ impl ::core::default::Default for Scale {
 }
 
 /// The `SimPosition` component.
+///
+/// Declared as `[components.SimPosition]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SimPosition(pub ::glam::Vec3);
 
 rt::deref!(SimPosition => ::glam::Vec3);
 
 /// The `SimRotation` component.
+///
+/// Declared as `[components.SimRotation]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SimRotation(pub ::glam::Quat);
 
 rt::deref!(SimRotation => ::glam::Quat);
 
 /// The `Speed` component.
+///
+/// Declared as `[components.Speed]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Speed(pub f32);
 
 rt::deref!(Speed => f32);
 
 /// The `Velocity` component.
+///
+/// Declared as `[components.Velocity]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity(pub ::glam::Vec3);
 
 rt::deref!(Velocity => ::glam::Vec3);
 
 /// The states of the `Appetite` partition.
+///
+/// Declared as `[partitions.Appetite]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Appetite {
     /// `NotEating`.
@@ -91,6 +115,8 @@ pub enum Appetite {
 }
 
 /// The `Fish` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Fish]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Fish {
     /// Its [`SimPosition`].
@@ -114,6 +140,8 @@ pub struct Fish {
 }
 
 /// The `Meal` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Meal]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Meal {
     /// Its [`SimPosition`].
@@ -144,14 +172,20 @@ impl ::core::default::Default for Meal {
 }
 
 /// The abstract `Renderable` archetype, which stands for all that extend it.
+///
+/// Declared as `[archetypes.Renderable]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Renderable {}
 
 /// The `Chasing` relation, and the payload of one of its pairs.
+///
+/// Declared as `[relations.Chasing]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Chasing;
 
 /// The `Controls` resource.
+///
+/// Declared as `[resources.Controls]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Controls {
     /// Its `desired_fish`.
@@ -165,6 +199,8 @@ impl ::core::default::Default for Controls {
 }
 
 /// The `Settings` resource.
+///
+/// Declared as `[resources.Settings]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Its `shrink_rate`.
@@ -186,6 +222,8 @@ impl ::core::default::Default for Settings {
 }
 
 /// The `Tally` resource.
+///
+/// Declared as `[resources.Tally]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Tally {
     /// Its `eaten`.

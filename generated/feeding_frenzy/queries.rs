@@ -4,6 +4,8 @@
 //! The named queries.
 
 /// The `all_fish` query.
+///
+/// Declared as `[queries.all_fish]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum AllFish {}
 
@@ -42,6 +44,8 @@ pub mod all_fish {
 }
 
 /// The `all_meals` query.
+///
+/// Declared as `[queries.all_meals]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum AllMeals {}
 
@@ -80,6 +84,8 @@ pub mod all_meals {
 }
 
 /// The `free_meals` query.
+///
+/// Declared as `[queries.free_meals]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum FreeMeals {}
 
@@ -123,6 +129,8 @@ pub mod free_meals {
 }
 
 /// The `idle_fish` query.
+///
+/// Declared as `[queries.idle_fish]` in `feeding_frenzy.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum IdleFish {}
 

@@ -20,10 +20,16 @@ pub type Snapshot = ::ecsgen_runtime::Snapshot<Schema>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// The `Controls` resource.
+    ///
+    /// Declared as `[resources.Controls]` in `feeding_frenzy.toml`.
     pub controls: data::Controls,
     /// The `Settings` resource.
+    ///
+    /// Declared as `[resources.Settings]` in `feeding_frenzy.toml`.
     pub settings: data::Settings,
     /// The `Tally` resource.
+    ///
+    /// Declared as `[resources.Tally]` in `feeding_frenzy.toml`.
     pub tally: data::Tally,
 }
 

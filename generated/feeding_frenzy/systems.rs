@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `manage_population` system.
+///
+/// Declared as `manage_population` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod manage_population {
     use super::super::prelude::*;
 
@@ -52,6 +54,8 @@ pub mod manage_population {
 }
 
 /// The `look_for_meal` system.
+///
+/// Declared as `look_for_meal` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod look_for_meal {
     use super::super::prelude::*;
 
@@ -104,6 +108,8 @@ pub mod look_for_meal {
 }
 
 /// The `consume_meal` system.
+///
+/// Declared as `consume_meal` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod consume_meal {
     use super::super::prelude::*;
 
@@ -324,6 +330,8 @@ pub mod consume_meal {
 }
 
 /// The `swim` system.
+///
+/// Declared as `swim` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod swim {
     use super::super::prelude::*;
 
@@ -446,6 +454,8 @@ pub mod swim {
 }
 
 /// The `idle_bob` system.
+///
+/// Declared as `idle_bob` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod idle_bob {
     use super::super::prelude::*;
 
@@ -560,6 +570,8 @@ pub mod idle_bob {
 }
 
 /// The `starvation` system.
+///
+/// Declared as `starvation` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod starvation {
     use super::super::prelude::*;
 
@@ -669,6 +681,8 @@ pub mod starvation {
 }
 
 /// The `smooth` system.
+///
+/// Declared as `smooth` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod smooth {
     use super::super::prelude::*;
 
@@ -769,6 +783,8 @@ pub mod smooth {
 }
 
 /// The `count_lost_fish` system.
+///
+/// Declared as `count_lost_fish` under `[[systems]]` in `feeding_frenzy.toml`.
 pub mod count_lost_fish {
     use super::super::prelude::*;
 

@@ -35,29 +35,31 @@ rt::split! {
 }
 
 /// A table of `Fish`, which has one for each state of `Appetite`.
-pub struct Fish<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Fish]` in `feeding_frenzy.toml`.
+pub struct Fish<'a, A_: rt::Access = rt::Read> {
     /// Each row's `SimPosition`.
-    pub sim_position: SimPosition<'a, A>,
+    pub sim_position: SimPosition<'a, A_>,
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: A_::Slice<'a, data::Position>,
     /// Each row's `Rotation`.
-    pub rotation: A::Slice<'a, data::Rotation>,
+    pub rotation: A_::Slice<'a, data::Rotation>,
     /// Each row's `Scale`.
-    pub scale: A::Slice<'a, data::Scale>,
+    pub scale: A_::Slice<'a, data::Scale>,
     /// Each row's `Color`.
-    pub color: A::Slice<'a, data::Color>,
+    pub color: A_::Slice<'a, data::Color>,
     /// Each row's `SimRotation`.
-    pub sim_rotation: A::Slice<'a, data::SimRotation>,
+    pub sim_rotation: A_::Slice<'a, data::SimRotation>,
     /// Each row's `Velocity`.
-    pub velocity: Velocity<'a, A>,
+    pub velocity: Velocity<'a, A_>,
     /// Each row's `Speed`.
-    pub speed: A::Slice<'a, data::Speed>,
+    pub speed: A_::Slice<'a, data::Speed>,
     /// Each row's `Destination`.
-    pub destination: Destination<'a, A>,
+    pub destination: Destination<'a, A_>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Fish {
-    type Table<'a, A: rt::Access> = Fish<'a, A>;
+    type Table<'a, A_: rt::Access> = Fish<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Fish;
 
     #[inline(always)]
@@ -169,23 +171,25 @@ rt::accepts! { Fish in schema::Schema:
 }
 
 /// A table of `Meal`, which has one for each state of `Appetite`.
-pub struct Meal<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Meal]` in `feeding_frenzy.toml`.
+pub struct Meal<'a, A_: rt::Access = rt::Read> {
     /// Each row's `SimPosition`.
-    pub sim_position: SimPosition<'a, A>,
+    pub sim_position: SimPosition<'a, A_>,
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: A_::Slice<'a, data::Position>,
     /// Each row's `Rotation`.
-    pub rotation: A::Slice<'a, data::Rotation>,
+    pub rotation: A_::Slice<'a, data::Rotation>,
     /// Each row's `Scale`.
-    pub scale: A::Slice<'a, data::Scale>,
+    pub scale: A_::Slice<'a, data::Scale>,
     /// Each row's `Color`.
-    pub color: A::Slice<'a, data::Color>,
+    pub color: A_::Slice<'a, data::Color>,
     /// Each row's `Nutrition`.
-    pub nutrition: A::Slice<'a, data::Nutrition>,
+    pub nutrition: A_::Slice<'a, data::Nutrition>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Meal {
-    type Table<'a, A: rt::Access> = Meal<'a, A>;
+    type Table<'a, A_: rt::Access> = Meal<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Meal;
 
     #[inline(always)]

@@ -6,6 +6,8 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Health` component.
+///
+/// Declared as `[components.Health]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Health(pub i32);
 
@@ -18,6 +20,8 @@ impl ::core::default::Default for Health {
 }
 
 /// The `Mana` component.
+///
+/// Declared as `[components.Mana]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mana(pub i32);
 
@@ -30,6 +34,8 @@ impl ::core::default::Default for Mana {
 }
 
 /// The `Position` component.
+///
+/// Declared as `[components.Position]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
@@ -41,6 +47,8 @@ pub struct Position {
 }
 
 /// The `Velocity` component.
+///
+/// Declared as `[components.Velocity]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity {
     /// Its `x`.
@@ -52,6 +60,8 @@ pub struct Velocity {
 }
 
 /// The `Unit` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Unit]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Unit {
     /// Its [`Position`].
@@ -65,18 +75,24 @@ pub struct Unit {
 }
 
 /// The `SumHealth` resource.
+///
+/// Declared as `[resources.SumHealth]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SumHealth(pub i64);
 
 rt::deref!(SumHealth => i64);
 
 /// The `SumMana` resource.
+///
+/// Declared as `[resources.SumMana]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SumMana(pub i64);
 
 rt::deref!(SumMana => i64);
 
 /// The `SumX` resource.
+///
+/// Declared as `[resources.SumX]` in `observed_tick.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct SumX(pub f64);
 

@@ -17,10 +17,16 @@ pub type Holder = rt::Holder<Schema>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// The `SumHealth` resource.
+    ///
+    /// Declared as `[resources.SumHealth]` in `observed_tick.toml`.
     pub sum_health: data::SumHealth,
     /// The `SumMana` resource.
+    ///
+    /// Declared as `[resources.SumMana]` in `observed_tick.toml`.
     pub sum_mana: data::SumMana,
     /// The `SumX` resource.
+    ///
+    /// Declared as `[resources.SumX]` in `observed_tick.toml`.
     pub sum_x: data::SumX,
 }
 

@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `watch_position` system.
+///
+/// Declared as `watch_position` under `[[systems]]` in `observed_tick.toml`.
 pub mod watch_position {
     use super::super::prelude::*;
 
@@ -105,6 +107,8 @@ pub mod watch_position {
 }
 
 /// The `watch_health` system.
+///
+/// Declared as `watch_health` under `[[systems]]` in `observed_tick.toml`.
 pub mod watch_health {
     use super::super::prelude::*;
 
@@ -192,6 +196,8 @@ pub mod watch_health {
 }
 
 /// The `watch_mana` system.
+///
+/// Declared as `watch_mana` under `[[systems]]` in `observed_tick.toml`.
 pub mod watch_mana {
     use super::super::prelude::*;
 

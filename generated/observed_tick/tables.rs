@@ -16,19 +16,21 @@ rt::split! {
 }
 
 /// The table of `Unit`.
-pub struct Unit<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Unit]` in `observed_tick.toml`.
+pub struct Unit<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Velocity`.
-    pub velocity: A::Slice<'a, data::Velocity>,
+    pub velocity: A_::Slice<'a, data::Velocity>,
     /// Each row's `Health`.
-    pub health: A::Slice<'a, data::Health>,
+    pub health: A_::Slice<'a, data::Health>,
     /// Each row's `Mana`.
-    pub mana: A::Slice<'a, data::Mana>,
+    pub mana: A_::Slice<'a, data::Mana>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Unit {
-    type Table<'a, A: rt::Access> = Unit<'a, A>;
+    type Table<'a, A_: rt::Access> = Unit<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Unit;
 
     #[inline(always)]

@@ -6,6 +6,8 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Energy` component.
+///
+/// Declared as `[components.Energy]` in `pond.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Energy(pub f32);
 
@@ -18,6 +20,8 @@ impl ::core::default::Default for Energy {
 }
 
 /// The `Position` component.
+///
+/// Declared as `[components.Position]` in `pond.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
@@ -27,6 +31,8 @@ pub struct Position {
 }
 
 /// The states of the `Mood` partition.
+///
+/// Declared as `[partitions.Mood]` in `pond.toml`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mood {
     /// `Awake`.
@@ -37,6 +43,8 @@ pub enum Mood {
 }
 
 /// The `Frog` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Frog]` in `pond.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Frog {
     /// Its [`Position`].

@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `hop` system.
+///
+/// Declared as `hop` under `[[systems]]` in `pond.toml`.
 pub mod hop {
     use super::super::prelude::*;
 

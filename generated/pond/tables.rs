@@ -18,15 +18,17 @@ rt::split! {
 }
 
 /// A table of `Frog`, which has one for each state of `Mood`.
-pub struct Frog<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Frog]` in `pond.toml`.
+pub struct Frog<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Energy`.
-    pub energy: A::Slice<'a, data::Energy>,
+    pub energy: A_::Slice<'a, data::Energy>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Frog {
-    type Table<'a, A: rt::Access> = Frog<'a, A>;
+    type Table<'a, A_: rt::Access> = Frog<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Frog;
 
     #[inline(always)]

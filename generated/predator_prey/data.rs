@@ -6,12 +6,16 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Alertness` component.
+///
+/// Declared as `[components.Alertness]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Alertness(pub i32);
 
 rt::deref!(Alertness => i32);
 
 /// The `Position` component.
+///
+/// Declared as `[components.Position]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
@@ -21,6 +25,8 @@ pub struct Position {
 }
 
 /// The `Speed` component.
+///
+/// Declared as `[components.Speed]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(pub i32);
 
@@ -33,6 +39,8 @@ impl ::core::default::Default for Speed {
 }
 
 /// The `Velocity` component.
+///
+/// Declared as `[components.Velocity]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Velocity {
     /// Its `dx`.
@@ -42,10 +50,14 @@ pub struct Velocity {
 }
 
 /// The abstract `Animal` archetype, which stands for all that extend it.
+///
+/// Declared as `[archetypes.Animal]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Animal {}
 
 /// The `Predator` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Predator]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Predator {
     /// Its [`Position`].
@@ -57,6 +69,8 @@ pub struct Predator {
 }
 
 /// The `Prey` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Prey]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Prey {
     /// Its [`Position`].
@@ -68,6 +82,8 @@ pub struct Prey {
 }
 
 /// A predator's commitment to one prey.
+///
+/// Declared as `[relations.Hunting]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Hunting {
     /// Its `ticks_left`.
@@ -75,12 +91,16 @@ pub struct Hunting {
 }
 
 /// Empty between ticks, and kept for its memory.
+///
+/// Declared as `[resources.Caught]` in `predator_prey.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Caught(pub Vec<Id<Prey>>);
 
 rt::deref!(Caught => Vec<Id<Prey>>);
 
 /// The `Config` resource.
+///
+/// Declared as `[resources.Config]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Config {
     /// Its `catch_distance`.
@@ -102,6 +122,8 @@ impl ::core::default::Default for Config {
 }
 
 /// The `Counters` resource.
+///
+/// Declared as `[resources.Counters]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Counters {
     /// Its `pursuit_calls`.
@@ -115,6 +137,8 @@ pub struct Counters {
 }
 
 /// The hunt that ended most recently.
+///
+/// Declared as `[resources.LastHunt]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct LastHunt {
     /// Its `predator`.

@@ -4,6 +4,8 @@
 //! The named queries.
 
 /// The `all_prey` query.
+///
+/// Declared as `[queries.all_prey]` in `predator_prey.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum AllPrey {}
 

@@ -17,12 +17,20 @@ pub type Holder = rt::Holder<Schema>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// Empty between ticks, and kept for its memory.
+    ///
+    /// Declared as `[resources.Caught]` in `predator_prey.toml`.
     pub caught: data::Caught,
     /// The `Config` resource.
+    ///
+    /// Declared as `[resources.Config]` in `predator_prey.toml`.
     pub config: data::Config,
     /// The `Counters` resource.
+    ///
+    /// Declared as `[resources.Counters]` in `predator_prey.toml`.
     pub counters: data::Counters,
     /// The hunt that ended most recently.
+    ///
+    /// Declared as `[resources.LastHunt]` in `predator_prey.toml`.
     pub last_hunt: data::LastHunt,
 }
 

@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `movement` system.
+///
+/// Declared as `movement` under `[[systems]]` in `predator_prey.toml`.
 pub mod movement {
     use super::super::prelude::*;
 
@@ -116,6 +118,8 @@ pub mod movement {
 }
 
 /// The `acquire_hunt` system.
+///
+/// Declared as `acquire_hunt` under `[[systems]]` in `predator_prey.toml`.
 pub mod acquire_hunt {
     use super::super::prelude::*;
 
@@ -189,6 +193,8 @@ pub mod acquire_hunt {
 }
 
 /// The `pursuit` system.
+///
+/// Declared as `pursuit` under `[[systems]]` in `predator_prey.toml`.
 pub mod pursuit {
     use super::super::prelude::*;
 
@@ -403,6 +409,8 @@ pub mod pursuit {
 }
 
 /// The `resolve_catches` system.
+///
+/// Declared as `resolve_catches` under `[[systems]]` in `predator_prey.toml`.
 pub mod resolve_catches {
     use super::super::prelude::*;
 
@@ -412,6 +420,8 @@ pub mod resolve_catches {
 }
 
 /// The `score_hunts` system.
+///
+/// Declared as `score_hunts` under `[[systems]]` in `predator_prey.toml`.
 pub mod score_hunts {
     use super::super::prelude::*;
 
@@ -464,6 +474,8 @@ pub mod score_hunts {
 }
 
 /// The `respawn_prey` system.
+///
+/// Declared as `respawn_prey` under `[[systems]]` in `predator_prey.toml`.
 pub mod respawn_prey {
     use super::super::prelude::*;
 

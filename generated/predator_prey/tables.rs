@@ -38,17 +38,19 @@ rt::accepts! { Animal in schema::Schema:
 }
 
 /// The table of `Predator`.
-pub struct Predator<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Predator]` in `predator_prey.toml`.
+pub struct Predator<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Velocity`.
-    pub velocity: Velocity<'a, A>,
+    pub velocity: Velocity<'a, A_>,
     /// Each row's `Speed`.
-    pub speed: A::Slice<'a, data::Speed>,
+    pub speed: A_::Slice<'a, data::Speed>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Predator {
-    type Table<'a, A: rt::Access> = Predator<'a, A>;
+    type Table<'a, A_: rt::Access> = Predator<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Predator;
 
     #[inline(always)]
@@ -108,17 +110,19 @@ rt::accepts! { Predator in schema::Schema:
 }
 
 /// The table of `Prey`.
-pub struct Prey<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Prey]` in `predator_prey.toml`.
+pub struct Prey<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Velocity`.
-    pub velocity: Velocity<'a, A>,
+    pub velocity: Velocity<'a, A_>,
     /// Each row's `Alertness`.
-    pub alertness: A::Slice<'a, data::Alertness>,
+    pub alertness: A_::Slice<'a, data::Alertness>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Prey {
-    type Table<'a, A: rt::Access> = Prey<'a, A>;
+    type Table<'a, A_: rt::Access> = Prey<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Prey;
 
     #[inline(always)]

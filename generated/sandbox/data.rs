@@ -6,6 +6,8 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// The `Burning` component.
+///
+/// Declared as `[components.Burning]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Burning {
     /// Its `ticks_left`.
@@ -19,42 +21,58 @@ impl ::core::default::Default for Burning {
 }
 
 /// It has stepped into a portal.
+///
+/// Declared as `[tags.Departing]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Departing;
 
 /// It rests until its stamina is full.
+///
+/// Declared as `[tags.Exhausted]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Exhausted;
 
 /// The `Fireproof` tag.
+///
+/// Declared as `[tags.Fireproof]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Fireproof;
 
 /// The `Health` component.
+///
+/// Declared as `[components.Health]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Health(pub Stat);
 
 rt::deref!(Health => Stat);
 
 /// The prefab that it leaves when it dies.
+///
+/// Declared as `[components.Loot]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Loot(pub String);
 
 rt::deref!(Loot => String);
 
 /// The `Mana` component.
+///
+/// Declared as `[components.Mana]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Mana(pub Stat);
 
 rt::deref!(Mana => Stat);
 
 /// The `Name` component.
+///
+/// Declared as `[components.Name]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Name(pub String);
 
 rt::deref!(Name => String);
 
 /// The `Position` component.
+///
+/// Declared as `[components.Position]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position {
     /// Its `x`.
@@ -64,6 +82,8 @@ pub struct Position {
 }
 
 /// The `Speed` component.
+///
+/// Declared as `[components.Speed]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(pub f32);
 
@@ -76,6 +96,8 @@ impl ::core::default::Default for Speed {
 }
 
 /// The `Stack` component.
+///
+/// Declared as `[components.Stack]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stack(pub u32);
 
@@ -88,12 +110,16 @@ impl ::core::default::Default for Stack {
 }
 
 /// The `Stamina` component.
+///
+/// Declared as `[components.Stamina]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Stamina(pub Stat);
 
 rt::deref!(Stamina => Stat);
 
 /// In blocks per second.
+///
+/// Declared as `[components.Stride]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Stride {
     /// Its `x`.
@@ -103,6 +129,8 @@ pub struct Stride {
 }
 
 /// The `Creature` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Creature]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Creature {
     /// Its [`Name`].
@@ -116,6 +144,8 @@ pub struct Creature {
 }
 
 /// The `Item` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Item]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Item {
     /// Its [`Name`].
@@ -127,16 +157,22 @@ pub struct Item {
 }
 
 /// The abstract `Thing` archetype, which stands for all that extend it.
+///
+/// Declared as `[archetypes.Thing]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Thing {}
 
 /// Loot that has yet to be added.
+///
+/// Declared as `[resources.Drops]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Drops(pub Vec<Dropped>);
 
 rt::deref!(Drops => Vec<Dropped>);
 
 /// The `Ledger` resource.
+///
+/// Declared as `[resources.Ledger]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Ledger {
     /// Its `placed`.
@@ -154,12 +190,16 @@ pub struct Ledger {
 }
 
 /// The surface blocks, row by row.
+///
+/// Declared as `[resources.Terrain]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Terrain(pub Vec<Block>);
 
 rt::deref!(Terrain => Vec<Block>);
 
 /// The `Block` enum.
+///
+/// Declared as `[enums.Block]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Block {
     /// `Grass`.
@@ -174,6 +214,8 @@ pub enum Block {
 }
 
 /// The `Dropped` type.
+///
+/// Declared as `[types.Dropped]` in `sandbox.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Dropped {
     /// Its `prefab`.
@@ -185,6 +227,8 @@ pub struct Dropped {
 }
 
 /// The `Stat` type.
+///
+/// Declared as `[types.Stat]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stat {
     /// Its `current`.

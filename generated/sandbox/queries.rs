@@ -4,6 +4,8 @@
 //! The named queries.
 
 /// The `travellers` query.
+///
+/// Declared as `[queries.travellers]` in `sandbox.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Travellers {}
 

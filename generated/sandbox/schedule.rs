@@ -6,6 +6,8 @@
 use super::prelude::*;
 
 /// The `Movement` stage.
+///
+/// Declared as `Movement` under `[[stages]]` in `sandbox.toml`.
 pub fn movement(world: &mut rt::World<Schema>) {
     world
         .run_system(
@@ -35,6 +37,8 @@ pub fn movement(world: &mut rt::World<Schema>) {
 }
 
 /// The `Stats` stage.
+///
+/// Declared as `Stats` under `[[stages]]` in `sandbox.toml`.
 pub fn stats(world: &mut rt::World<Schema>) {
     world
         .run_system(

@@ -20,10 +20,16 @@ pub type Snapshot = ::ecsgen_runtime::Snapshot<Schema>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// Loot that has yet to be added.
+    ///
+    /// Declared as `[resources.Drops]` in `sandbox.toml`.
     pub drops: data::Drops,
     /// The `Ledger` resource.
+    ///
+    /// Declared as `[resources.Ledger]` in `sandbox.toml`.
     pub ledger: data::Ledger,
     /// The surface blocks, row by row.
+    ///
+    /// Declared as `[resources.Terrain]` in `sandbox.toml`.
     pub terrain: data::Terrain,
 }
 

@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `wander` system.
+///
+/// Declared as `wander` under `[[systems]]` in `sandbox.toml`.
 pub mod wander {
     use super::super::prelude::*;
 
@@ -94,6 +96,8 @@ pub mod wander {
 }
 
 /// The `walk` system.
+///
+/// Declared as `walk` under `[[systems]]` in `sandbox.toml`.
 pub mod walk {
     use super::super::prelude::*;
 
@@ -187,6 +191,8 @@ pub mod walk {
 }
 
 /// The `tire` system.
+///
+/// Declared as `tire` under `[[systems]]` in `sandbox.toml`.
 pub mod tire {
     use super::super::prelude::*;
 
@@ -263,6 +269,8 @@ pub mod tire {
 }
 
 /// The `rest` system.
+///
+/// Declared as `rest` under `[[systems]]` in `sandbox.toml`.
 pub mod rest {
     use super::super::prelude::*;
 
@@ -345,6 +353,8 @@ pub mod rest {
 }
 
 /// The `burn` system.
+///
+/// Declared as `burn` under `[[systems]]` in `sandbox.toml`.
 pub mod burn {
     use super::super::prelude::*;
 
@@ -428,6 +438,8 @@ pub mod burn {
 }
 
 /// The `cool` system.
+///
+/// Declared as `cool` under `[[systems]]` in `sandbox.toml`.
 pub mod cool {
     use super::super::prelude::*;
 
@@ -503,6 +515,8 @@ pub mod cool {
 }
 
 /// The `heal` system.
+///
+/// Declared as `heal` under `[[systems]]` in `sandbox.toml`.
 pub mod heal {
     use super::super::prelude::*;
 
@@ -593,6 +607,8 @@ pub mod heal {
 }
 
 /// The `die` system.
+///
+/// Declared as `die` under `[[systems]]` in `sandbox.toml`.
 pub mod die {
     use super::super::prelude::*;
 
@@ -668,6 +684,8 @@ pub mod die {
 }
 
 /// The `note_arrival` system.
+///
+/// Declared as `note_arrival` under `[[systems]]` in `sandbox.toml`.
 pub mod note_arrival {
     use super::super::prelude::*;
 
@@ -728,6 +746,8 @@ pub mod note_arrival {
 }
 
 /// The `note_departure` system.
+///
+/// Declared as `note_departure` under `[[systems]]` in `sandbox.toml`.
 pub mod note_departure {
     use super::super::prelude::*;
 

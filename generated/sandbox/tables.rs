@@ -10,19 +10,21 @@ pub(super) const CREATURE: rt::TableRange = rt::TableRange::new(0, 1);
 pub(super) const ITEM: rt::TableRange = rt::TableRange::new(1, 2);
 
 /// The table of `Creature`.
-pub struct Creature<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Creature]` in `sandbox.toml`.
+pub struct Creature<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Name`.
-    pub name: A::Guarded<'a, data::Name>,
+    pub name: A_::Guarded<'a, data::Name>,
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: A_::Slice<'a, data::Position>,
     /// Each row's `Stride`.
-    pub stride: A::Slice<'a, data::Stride>,
+    pub stride: A_::Slice<'a, data::Stride>,
     /// Each row's `Speed`.
-    pub speed: A::Slice<'a, data::Speed>,
+    pub speed: A_::Slice<'a, data::Speed>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Creature {
-    type Table<'a, A: rt::Access> = Creature<'a, A>;
+    type Table<'a, A_: rt::Access> = Creature<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Creature;
 
     #[inline(always)]
@@ -94,17 +96,19 @@ rt::accepts! { Creature in schema::Schema:
 }
 
 /// The table of `Item`.
-pub struct Item<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Item]` in `sandbox.toml`.
+pub struct Item<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Name`.
-    pub name: A::Guarded<'a, data::Name>,
+    pub name: A_::Guarded<'a, data::Name>,
     /// Each row's `Position`.
-    pub position: A::Slice<'a, data::Position>,
+    pub position: A_::Slice<'a, data::Position>,
     /// Each row's `Stack`.
-    pub stack: A::Slice<'a, data::Stack>,
+    pub stack: A_::Slice<'a, data::Stack>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Item {
-    type Table<'a, A: rt::Access> = Item<'a, A>;
+    type Table<'a, A_: rt::Access> = Item<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Item;
 
     #[inline(always)]

@@ -7,6 +7,8 @@ use ::ecsgen_runtime::internal::prelude::*;
 pub use ::transforms::ecs::data::{Global, Local, Placed, ChildOf};
 
 /// The `Affliction` component.
+///
+/// Declared as `[components.Affliction]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Affliction {
     /// Its `element`.
@@ -16,6 +18,8 @@ pub struct Affliction {
 }
 
 /// The `Health` component.
+///
+/// Declared as `[components.Health]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Health {
     /// Its `current`.
@@ -31,20 +35,28 @@ impl ::core::default::Default for Health {
 }
 
 /// The `Hidden` tag.
+///
+/// Declared as `[tags.Hidden]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Hidden;
 
 /// The `Name` component.
+///
+/// Declared as `[components.Name]` in `scene.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Name(pub String);
 
 rt::deref!(Name => String);
 
 /// The `Anything` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Anything]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Anything {}
 
 /// The `Category` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Category]` in `scene.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Category {
     /// Its [`Name`].
@@ -52,6 +64,8 @@ pub struct Category {
 }
 
 /// The `Node` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Node]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Node {
     /// Its [`Local`].
@@ -61,6 +75,8 @@ pub struct Node {
 }
 
 /// The `Likes` relation, and the payload of one of its pairs.
+///
+/// Declared as `[relations.Likes]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Likes {
     /// Its `strength`.
@@ -68,10 +84,14 @@ pub struct Likes {
 }
 
 /// The `OnLayer` relation, and the payload of one of its pairs.
+///
+/// Declared as `[relations.OnLayer]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct OnLayer;
 
 /// The `Damage` event.
+///
+/// Declared as `[events.Damage]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Damage {
     /// Its `victim`.
@@ -81,6 +101,8 @@ pub struct Damage {
 }
 
 /// The `Element` enum.
+///
+/// Declared as `[enums.Element]` in `scene.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Element {
     /// `Fire`.

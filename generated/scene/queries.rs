@@ -4,6 +4,8 @@
 //! The named queries.
 
 /// The `afflicted` query.
+///
+/// Declared as `[queries.afflicted]` in `scene.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Afflicted {}
 
@@ -49,6 +51,8 @@ pub mod afflicted {
 }
 
 /// The `hidden_nodes` query.
+///
+/// Declared as `[queries.hidden_nodes]` in `scene.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum HiddenNodes {}
 
@@ -93,6 +97,8 @@ pub mod hidden_nodes {
 }
 
 /// The `layered` query.
+///
+/// Declared as `[queries.layered]` in `scene.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Layered {}
 
@@ -137,6 +143,8 @@ pub mod layered {
 }
 
 /// The `living` query.
+///
+/// Declared as `[queries.living]` in `scene.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Living {}
 
@@ -184,6 +192,8 @@ pub mod living {
 }
 
 /// The `nodes` query.
+///
+/// Declared as `[queries.nodes]` in `scene.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Nodes {}
 
@@ -222,6 +232,8 @@ pub mod nodes {
 }
 
 /// The `unlayered` query.
+///
+/// Declared as `[queries.unlayered]` in `scene.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Unlayered {}
 

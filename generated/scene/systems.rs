@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `spin` system.
+///
+/// Declared as `spin` under `[[systems]]` in `scene.toml`.
 pub mod spin {
     use super::super::prelude::*;
 
@@ -118,6 +120,8 @@ pub mod spin {
 }
 
 /// The `place_roots` system.
+///
+/// Declared as `place_roots` under `[[systems]]` in `ecs.toml` of `transforms`.
 pub mod place_roots {
     use super::super::prelude::*;
     use ::transforms::ecs::systems::place_roots::{Context as AnyContext, *};
@@ -194,6 +198,8 @@ pub mod place_roots {
 }
 
 /// The `place_children` system.
+///
+/// Declared as `place_children` under `[[systems]]` in `ecs.toml` of `transforms`.
 pub mod place_children {
     use super::super::prelude::*;
     use ::transforms::ecs::systems::place_children::{Context as AnyContext, *};
@@ -261,6 +267,8 @@ pub mod place_children {
 }
 
 /// The `afflict` system.
+///
+/// Declared as `afflict` under `[[systems]]` in `scene.toml`.
 pub mod afflict {
     use super::super::prelude::*;
 
@@ -341,6 +349,8 @@ pub mod afflict {
 }
 
 /// The `take_damage` system.
+///
+/// Declared as `take_damage` under `[[systems]]` in `scene.toml`.
 pub mod take_damage {
     use super::super::prelude::*;
 
@@ -381,6 +391,8 @@ pub mod take_damage {
 }
 
 /// The `regenerate` system.
+///
+/// Declared as `regenerate` under `[[systems]]` in `scene.toml`.
 pub mod regenerate {
     use super::super::prelude::*;
 
@@ -457,6 +469,8 @@ pub mod regenerate {
 }
 
 /// The `wrap_angles` system.
+///
+/// Declared as `wrap_angles` under `[[systems]]` in `scene.toml`.
 pub mod wrap_angles {
     use super::super::prelude::*;
 

@@ -11,12 +11,14 @@ pub(super) const CATEGORY: rt::TableRange = rt::TableRange::new(1, 2);
 pub(super) const NODE: rt::TableRange = rt::TableRange::new(2, 3);
 
 /// The table of `Anything`.
-pub struct Anything<'a, A: rt::Access = rt::Read> {
-    lent_: rt::PhantomData<&'a A>,
+///
+/// Declared as `[archetypes.Anything]` in `scene.toml`.
+pub struct Anything<'a, A_: rt::Access = rt::Read> {
+    lent_: rt::PhantomData<&'a A_>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Anything {
-    type Table<'a, A: rt::Access> = Anything<'a, A>;
+    type Table<'a, A_: rt::Access> = Anything<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Anything;
 
     #[inline(always)]
@@ -60,13 +62,15 @@ rt::accepts! { Anything in schema::Schema:
 }
 
 /// The table of `Category`.
-pub struct Category<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Category]` in `scene.toml`.
+pub struct Category<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Name`.
-    pub name: A::Guarded<'a, data::Name>,
+    pub name: A_::Guarded<'a, data::Name>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Category {
-    type Table<'a, A: rt::Access> = Category<'a, A>;
+    type Table<'a, A_: rt::Access> = Category<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Category;
 
     #[inline(always)]
@@ -119,15 +123,17 @@ rt::accepts! { Category in schema::Schema:
 }
 
 /// The table of `Node`.
-pub struct Node<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Node]` in `scene.toml`.
+pub struct Node<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Local`.
-    pub local: A::Slice<'a, data::Local>,
+    pub local: A_::Slice<'a, data::Local>,
     /// Each row's `Global`.
-    pub global: A::Slice<'a, data::Global>,
+    pub global: A_::Slice<'a, data::Global>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Node {
-    type Table<'a, A: rt::Access> = Node<'a, A>;
+    type Table<'a, A_: rt::Access> = Node<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Node;
 
     #[inline(always)]

@@ -8,6 +8,10 @@ use super::tokens::{number, verbatim};
 use crate::model::{ComponentId, Removable, Watched};
 
 impl Emitter<'_> {
+    pub fn copy_function(&self, path: Option<&TokenStream>) -> Option<TokenStream> {
+        Some(self.types().aliased(path?))
+    }
+
     pub fn component(&self, id: ComponentId) -> TokenStream {
         let (component, layout) = (&self.model.components[id], &self.plan.layouts[id]);
         let (ty, kind, name) = (self.component_type(id), self.component_kind(id), component.header.name.camel());
@@ -47,7 +51,8 @@ impl Emitter<'_> {
                 }
             }
         });
-        let copy = component.copy.as_ref().map(|path| format!("; copied by {}", super::print::type_text(path)));
+        let copy = self.copy_function(component.copy.as_ref());
+        let copy = copy.map(|path| format!("; copied by {}", super::print::type_text(&path)));
         let place = self.place(&component.header, Removable::Component(id)) + &copy.unwrap_or_default();
         let place = verbatim(&format!("rt::component!({place});"));
         quote! {

@@ -1,4 +1,7 @@
 //! Paths to the schema's items from other generated files, and names for locals.
+//!
+//! No name from a schema ends in an underscore, but for the keywords `self`, `Self`, `super` and `crate`. So where the
+//! schema's types are in scope without a path, as in `data.rs` and `tables.rs`, each name of the generator's does.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};

@@ -7,7 +7,7 @@ use super::Emitter;
 use super::data::{Needs, default_impl, glam_from_array, glam_to_array};
 use super::names::type_of;
 use super::splits::part;
-use super::tokens::{docs, number, own_doc};
+use super::tokens::{docs, entry_doc, number, own_doc};
 use crate::model::{ComponentId, Idx, Name, Partition, PartitionId, Split, StateId, Ty};
 use crate::plan::{state_words, value_words};
 
@@ -34,11 +34,13 @@ impl<'a> Emitter<'a> {
                 let derives = self.types().bundle_derives(&values);
                 let derive = (!derives.is_empty()).then(|| quote!(#[derive(#(#derives),*)]));
                 let body = if values.is_empty() { quote!(;) } else { quote!({ #(#fields,)* }) };
-                quote!(#about #derive pub struct #name #body)
+                let entry = entry_doc(&partition.header);
+                quote!(#about #entry #derive pub struct #name #body)
             });
             let about = own_doc(&format!("The states of `{}`, for `move_to` and `in_state`.", partition.header.name));
             let module = partition.header.name.snake();
-            quote!(#about pub mod #module { #(#states)* })
+            let entry = entry_doc(&partition.header);
+            quote!(#about #entry pub mod #module { #(#states)* })
         });
         modules.collect()
     }

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::names::type_of;
-use super::tokens::{braced, number, own_doc, verbatim};
+use super::tokens::{braced, entry_doc, number, own_doc, verbatim};
 use crate::model::{Archetype, ArchetypeId, Body, ComponentId, Header, Idx, TableSet};
 use crate::plan::Accepted;
 
@@ -89,26 +89,21 @@ impl Emitter<'_> {
         !matches!(self.model.components[id].data.body, Body::Unit)
     }
 
-    fn access_parameter(&self) -> Ident {
-        let is_taken = self.model.components.values().any(|component| component.header.name.camel() == "A");
-        format_ident!("{}", if is_taken { "A_" } else { "A" })
-    }
-
     /// The fields of its table: the required components with data, and then those of its states.
     fn columns_of(&self, archetype: &Archetype) -> impl Iterator<Item = ComponentId> {
         archetype.components.iter().chain(archetype.of_states.keys()).copied().filter(|&id| self.has_data(id))
     }
 
     fn table_type(&self, archetype: &Archetype) -> TokenStream {
-        let (name, access) = (archetype.header.name.camel(), self.access_parameter());
+        let name = archetype.header.name.camel();
         let columns = self.columns_of(archetype).map(|id| {
             let (header, layout, ty) =
                 (&self.model.components[id].header, &self.plan.layouts[id], self.component_type(id));
             let (field, split) = (header.name.snake(), header.name.camel());
             let ty = match layout.split {
-                Some(_) => quote!(#split<'a, #access>),
-                None if layout.plain => quote!(#access::Slice<'a, #ty>),
-                None => quote!(#access::Guarded<'a, #ty>),
+                Some(_) => quote!(#split<'a, A_>),
+                None if layout.plain => quote!(A_::Slice<'a, #ty>),
+                None => quote!(A_::Guarded<'a, #ty>),
             };
             let Some(partition) = archetype.of_states.get(&id).map(|&id| &self.model.partitions[id]) else {
                 let docs = own_doc(&format!("Each row's `{}`.", header.name));
@@ -120,7 +115,7 @@ impl Emitter<'_> {
         });
         let mut columns = Vec::from_iter(columns);
         if columns.is_empty() {
-            columns.push(quote!(lent_: rt::PhantomData<&'a #access>));
+            columns.push(quote!(lent_: rt::PhantomData<&'a A_>));
         }
         let stored = archetype.own_tables.first().into_iter().flat_map(|&table| self.model.tables[table].states.keys());
         let stored = Vec::from_iter(stored.map(|&id| format!("`{}`", self.model.partitions[id].header.name)));
@@ -132,11 +127,13 @@ impl Emitter<'_> {
                 stored.join(" and ")
             ),
         });
-        quote!(#docs pub struct #name<'a, #access: rt::Access = rt::Read> { #(#columns,)* })
+        let entry = entry_doc(&archetype.header);
+        quote!(#docs #entry pub struct #name<'a, A_: rt::Access = rt::Read> { #(#columns,)* })
     }
 
     fn bundle(&self, id: ArchetypeId) -> TokenStream {
-        let (archetype, ty, access) = (&self.model.archetypes[id], self.archetype_type(id), self.access_parameter());
+        let archetype = &self.model.archetypes[id];
+        let ty = self.archetype_type(id);
         let name = archetype.header.name.camel();
         let fields = Vec::from_iter(archetype.components.iter().map(|&id| self.store_field(id)));
         let values_of = |bundle: TokenStream| {
@@ -161,7 +158,7 @@ impl Emitter<'_> {
             self.may_queue("MAY_QUEUE", &ty, archetype.components.iter().map(|&id| &self.model.components[id].data));
         quote! {
             impl rt::BundleIn<schema::Schema> for #ty {
-                type Table<'a, #access: rt::Access> = #name<'a, #access>;
+                type Table<'a, A_: rt::Access> = #name<'a, A_>;
                 const ARCHETYPE: schema::Archetype = schema::Archetype::#name;
                 #may_queue
                 #[inline(always)]

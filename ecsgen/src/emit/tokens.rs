@@ -10,12 +10,20 @@ use crate::model::{Access, Header};
 const WIDEST_TUPLE: usize = 8;
 const LINE_WIDTH: usize = 100;
 
-/// The schema's text, or else `fallback`, in which `{}` stands for the item's name.
+/// The schema's text, or else `fallback`, in which `{}` stands for the item's name; and then the item's entry.
 pub fn docs(header: &Header, fallback: &str) -> TokenStream {
-    match header.doc.as_deref().filter(|text| !text.trim().is_empty()) {
+    let mut docs = match header.doc.as_deref().filter(|text| !text.trim().is_empty()) {
         Some(text) => doc(text),
         None => own_doc(&fallback.replace("{}", &format!("`{}`", header.name))),
-    }
+    };
+    docs.extend(entry_doc(header));
+    docs
+}
+
+/// A further paragraph that leads from a generated item to the schema, since go-to-definition does not.
+pub fn entry_doc(header: &Header) -> Option<TokenStream> {
+    let text = doc(&format!("Declared as {}.", header.entry.as_ref()?));
+    Some(quote!(#[doc = ""] #text))
 }
 
 /// A doc comment of the generator's own, which is Markdown.

@@ -16,7 +16,7 @@ mod systems;
 
 use std::rc::Rc;
 
-use crate::collections::Set;
+use crate::collections::{Map, Set};
 
 pub use containers::*;
 pub use data::*;
@@ -40,6 +40,8 @@ pub struct Model {
     pub crates: Set<String>,
     /// Whether an expression of a game's names a declared type, which it then does as `data::Name`.
     pub quotes_data: bool,
+    /// The types and functions that the root names by path, by the spelling of that path.
+    pub imports: Map<String, Import>,
     pub enums: List<EnumId, Enum>,
     pub types: List<TypeId, NamedType>,
     /// Components and tags together: a tag is a component with no data.
@@ -58,6 +60,16 @@ pub struct Model {
     pub locals: List<LocalId, Local>,
     /// All that a `Value::Shared` refers to.
     pub shared_defaults: Vec<Rc<SharedDefault>>,
+}
+
+/// The one place at which the output spells out a path of the user's, so that a mistake in it gives one error.
+#[derive(Debug)]
+pub struct Import {
+    pub path: proc_macro2::TokenStream,
+    /// It ends in an underscore, as no declared name does.
+    pub alias: proc_macro2::Ident,
+    /// The first key that has the path, and its file.
+    pub key: String,
 }
 
 #[derive(Debug)]

@@ -82,6 +82,8 @@ pub struct Header {
     pub was: Vec<String>,
     /// For an item, stage or system that comes from a module.
     pub origin: Option<Origin>,
+    /// Where an item, stage or system is declared, as a phrase with code spans.
+    pub entry: Option<String>,
 }
 
 #[derive(Clone, Debug)]

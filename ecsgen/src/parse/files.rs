@@ -47,11 +47,17 @@ struct Includes {
     trees: Vec<Node>,
 }
 
+fn relative_name(file: &Path, root: &Path) -> String {
+    let within = root.parent().and_then(|folder| file.strip_prefix(folder).ok()).filter(|it| it.is_relative());
+    within.map_or(file.file_name().unwrap_or_default(), Path::as_os_str).to_string_lossy().replace('\\', "/")
+}
+
 impl Reader<'_> {
     fn unit(&mut self, path: &Path, package: Option<Package>) -> ModuleId {
         let (mut includes, errors_before) = (Includes::default(), self.diagnostics.error_count());
         self.file(path, package.as_ref().map(|it| it.listed_at), &mut includes);
-        let mut files = Files { package, uses: Vec::new(), trees: includes.trees };
+        let names = includes.trees.iter().map(|tree| relative_name(&self.sources.files[tree.span.file].path, path));
+        let mut files = Files { package, uses: Vec::new(), names: names.collect(), trees: includes.trees };
         if let Some(Package { name, listed_at, .. }) = &files.package
             && self.diagnostics.error_count() == errors_before
             && !files.is_module()

@@ -5,6 +5,7 @@ mod fingerprint;
 pub mod grammar;
 pub mod key;
 pub mod keys;
+mod places;
 mod tree;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 pub use files::parse;
 use key::{Entries, Key, Members};
 use keys::{SchemaKind, section, world};
+pub use places::Place;
 pub use tree::{EMPTY, Entry, Node, Table, Toml, Word};
 
 use crate::model::{Header, Idx, ModuleId};
@@ -34,6 +36,8 @@ pub struct Files {
     pub uses: Vec<ModuleId>,
     /// Each comes after those that it includes.
     trees: Vec<Node>,
+    /// The file of each tree, as a [`Place`] has it.
+    names: Vec<String>,
 }
 
 #[derive(Debug)]

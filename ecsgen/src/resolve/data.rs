@@ -133,7 +133,7 @@ impl Resolver<'_> {
         let extent = self.measure(item.word, types.iter().copied())?;
         self.model.types[id].shape = if let Some(word) = path {
             self.check_described_fields(item.table, &fields);
-            let path = self.path(word, false)?;
+            let path = self.imported_path(word, Self::import)?;
             self.claim_foreign_type("described type", path_spelling(&path), word);
             TypeShape::Described { path, fields }
         } else {

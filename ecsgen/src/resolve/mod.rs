@@ -14,6 +14,7 @@ mod determinism;
 mod folds;
 mod follows;
 mod idle;
+mod imports;
 mod indexes;
 mod items;
 mod known;
@@ -67,6 +68,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
         stage_uses: List::default(),
         table_matches: 0,
         default_functions: Set::new(),
+        quoted: Map::new(),
     };
     resolver.modules();
     resolver.declared_types();
@@ -79,6 +81,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
     resolver.named_queries();
     resolver.stages();
     resolver.systems();
+    resolver.name_imports();
     resolver.warn_of_unused_items();
     resolver.warn_of_idle_modules();
     resolver.warn_of_large_values();
@@ -103,6 +106,8 @@ struct Resolver<'a> {
     table_matches: usize,
     /// The names that shared defaults have taken.
     default_functions: Set<String>,
+    /// By the spelling of the path.
+    quoted: Map<String, imports::Quoted>,
 }
 
 impl Resolver<'_> {
@@ -164,6 +169,7 @@ fn empty_model(world: WorldSettings) -> Model {
         fingerprint: None,
         crates: Set::new(),
         quotes_data: false,
+        imports: Map::new(),
         enums: List::default(),
         types: List::default(),
         components: List::default(),

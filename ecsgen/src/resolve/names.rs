@@ -68,7 +68,13 @@ impl<'a> Scope<'a> {
         Item {
             word,
             table,
-            header: Header { name: name.unwrap_or_else(|| built_in("Invalid")), doc: doc(table), was, origin: None },
+            header: Header {
+                name: name.unwrap_or_else(|| built_in("Invalid")),
+                doc: doc(table),
+                was,
+                origin: None,
+                entry: None,
+            },
         }
     }
 

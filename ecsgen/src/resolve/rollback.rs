@@ -17,7 +17,7 @@ impl Resolver<'_> {
             self.error(word.span, format!("`{}` is plain data, which is copied bit for bit", item.word))
                 .help("`copy` is for a type of yours that is not `Clone`");
         }
-        self.path(word, false)
+        self.imported_path(word, Self::import_for_value)
     }
 
     pub(super) fn copy_of_resource(

@@ -37,6 +37,14 @@ impl Resolver<'_> {
         self.check_absolute(&path, word, bare).then(|| self.rebased(path.to_token_stream(), word.span))
     }
 
+    /// A full path that the output uses in several places.
+    pub(super) fn imported_path(&mut self, word: Word, import: fn(&mut Self, &syn::Path, Span)) -> Option<TokenStream> {
+        let tokens = self.path(word, false)?;
+        let path = self.rust(word, "path")?;
+        import(self, &path, word.span);
+        Some(tokens)
+    }
+
     pub(super) fn check_absolute(&mut self, path: &syn::Path, word: Word, bare: bool) -> bool {
         let is_relative = |(index, segment): (usize, &syn::PathSegment)| {
             ["self", "super", "Self"].iter().any(|keyword| segment.ident == keyword)
@@ -104,7 +112,7 @@ impl VisitMut for Qualifier<'_, '_> {
         let symbol = self.resolver.declared.symbols.get(Word { text: &text, span: self.place });
         let is_type = symbol.is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Query(_)));
         if !is_type || Name::new(&text).is_none_or(|name| name.camel() != text) {
-            return;
+            return self.resolver.import_for_value(path, self.place);
         }
         if self.resolver.is_in_module(self.place) {
             *path = syn::parse_quote!(crate::ecs::data::#path);

@@ -5,7 +5,7 @@ use crate::collections::{Map, Set};
 use crate::diagnostic::{Diagnostics, one_of};
 use crate::model::{ModuleId, Name, Origin};
 use crate::packages::crate_name;
-use crate::parse::{Schema, Table, Unit, Word};
+use crate::parse::{Place, Schema, Table, Unit, Word};
 use crate::source::Span;
 
 pub struct Scopes<'a> {
@@ -61,7 +61,20 @@ impl<'a> Scopes<'a> {
                 unit.map(|module| Origin { module, name: item.header.name.clone(), was: item.header.was.clone() });
             item
         });
-        items.collect()
+        let mut items = Vec::from_iter(items);
+        let places = self.schema.places(&items.iter().map(|item| item.word.span).collect());
+        for item in &mut items {
+            item.header.entry = places.get(&item.word.span).map(|place| self.entry(place, item.header.module()));
+        }
+        items
+    }
+
+    fn entry(&self, Place { keys, file }: &Place, unit: Unit) -> String {
+        let module = unit.map(|_| format!(" of `{}`", self.crate_name(unit))).unwrap_or_default();
+        match &keys[..] {
+            [section, name, _] => format!("`{name}` under `[[{section}]]` in `{file}`{module}"),
+            _ => format!("`[{}]` in `{file}`{module}", keys.join(".")),
+        }
     }
 
     /// What the code of a unit calls each item that it can name.

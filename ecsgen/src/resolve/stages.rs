@@ -42,7 +42,8 @@ impl<'a> Resolver<'a> {
         let mut stages = Vec::from_iter(own.iter().map(|item| self.declared_stage(item)));
         if stages.is_empty() {
             stages.extend(DEFAULT_STAGES.map(|(name, run)| {
-                let header = Header { name: names::built_in(name), doc: None, was: Vec::new(), origin: None };
+                let header =
+                    Header { name: names::built_in(name), doc: None, was: Vec::new(), origin: None, entry: None };
                 Placed {
                     stage: Stage { header, run, run_if: Vec::new(), when: Vec::new() },
                     uses: Vec::new(),

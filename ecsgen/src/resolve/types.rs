@@ -231,6 +231,7 @@ impl Resolver<'_> {
         {
             return Some(Ty::Glam(Glam { path: self.rebased(glam.path, word.span), ..glam }));
         }
+        self.import(path, word.span);
         let arguments = self.arguments(last, word)?.into_iter().map(|argument| match argument {
             syn::GenericArgument::Type(ty) => self.type_argument(ty, word, depth + 1),
             syn::GenericArgument::Lifetime(lifetime) if lifetime.ident == "static" => {
@@ -274,6 +275,7 @@ impl Resolver<'_> {
                 if path.is_ident("Send") || path.is_ident("Sync") {
                     return Some(quote!(::core::marker::#path));
                 }
+                self.import(path, word.span);
                 self.check_absolute(path, word, false).then(|| self.rebased(quote!(#path), word.span))
             }
             _ => self.unsupported(word),

@@ -7,7 +7,9 @@ use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
 use crate::collections::{Map, Set};
-use crate::model::{Access, Filter, OnDespawn, Persistence, Query, Run, System, SystemKind, TableSet, WatchKind, Watched};
+use crate::model::{
+    Access, Filter, OnDespawn, Persistence, Query, Run, System, SystemKind, TableSet, WatchKind, Watched,
+};
 use crate::parse::Word;
 use crate::parse::keys::{self, relation};
 use crate::source::Span;
@@ -278,7 +280,9 @@ fn lost_presence(reader: Word, item: Word) -> Leak {
 fn false_change(reader: Word, item: Word) -> Leak {
     Leak {
         span: item.span,
-        message: format!("after a restore or a load, `{reader}` takes the next write of the derived `{item}` for a change"),
+        message: format!(
+            "after a restore or a load, `{reader}` takes the next write of the derived `{item}` for a change"
+        ),
         help: REBUILD,
     }
 }

@@ -84,8 +84,7 @@ fn a_whole_game_is_accepted_without_warnings() {
 #[test]
 fn a_parallel_system_that_must_stay_on_one_thread_gets_a_warning() {
     let sandbox = Sandbox::with(fs::read(fixture("every_key.toml")).unwrap());
-    let [unsaved, warning] = &sandbox.diagnostics()[..] else { panic!("not two diagnostics") };
-    assert!(unsaved["message"].as_str().unwrap().contains("`summon` uses the derived `Cast`"));
+    let [warning] = &sandbox.diagnostics()[..] else { panic!("not one diagnostic") };
     assert_eq!(warning["message"], "the rows of `guard` stay on one thread");
     assert_eq!(warning["location"]["line"], 70);
     assert!(sandbox.generate().succeeds().stderr.contains("stay on one thread"));

@@ -7,6 +7,7 @@ mod compiling;
 mod describing;
 mod diagnostics;
 mod diff;
+mod entries;
 mod files;
 mod first_game;
 mod limits;

@@ -217,9 +217,9 @@ macro_rules! __split {
         $lanes:ty = $row:tt;
     ) => {
         $(#[$doc])*
-        pub struct $name<'a, A: $crate::internal::Access = $crate::internal::Read> {
+        pub struct $name<'a, A_: $crate::internal::Access = $crate::internal::Read> {
             $(#[doc = ::core::concat!("The `", ::core::stringify!($field), "` of each row.")]
-            pub $field: <A as $crate::internal::Access>::Slice<'a, $type>),*
+            pub $field: <A_ as $crate::internal::Access>::Slice<'a, $type>),*
         }
 
         #[allow(unused_parens)]

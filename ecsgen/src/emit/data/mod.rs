@@ -2,6 +2,7 @@
 
 mod defaults;
 mod floats;
+mod imports;
 mod traits;
 mod types;
 
@@ -54,7 +55,8 @@ impl<'a> Emitter<'a> {
                 use super::data;
             )
         });
-        quote!(#itself #(pub use #homes::data::{#(#names),*};)* #code)
+        let imports = types.imports();
+        quote!(#itself #(pub use #homes::data::{#(#names),*};)* #imports #code)
     }
 }
 
@@ -163,7 +165,7 @@ fn named_type<'a>(types: Types<'a>, named: &'a NamedType) -> TokenStream {
             return structure(types, &named.header, "The {} type.", fields, &named.derives, &named.attributes);
         }
         TypeShape::Alias(ty) | TypeShape::Newtype { ty, .. } => types.ty(ty),
-        TypeShape::Described { path, .. } => path.clone(),
+        TypeShape::Described { path, .. } => types.aliased(path),
     };
     quote!(#docs pub type #name = #target;)
 }

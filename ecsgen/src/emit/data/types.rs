@@ -58,7 +58,7 @@ impl<'a> Types<'a> {
             Ty::Enum(id) => self.declared(&self.model.enums[*id].header),
             Ty::Named(id) => self.declared(&self.model.types[*id].header),
             Ty::Glam(glam) => glam.path.clone(),
-            Ty::Opaque { path, arguments } if arguments.is_empty() => path.clone(),
+            Ty::Opaque { path, arguments } if arguments.is_empty() => self.aliased(path),
             Ty::Opaque { path, arguments } => {
                 let arguments = arguments.iter().map(|argument| match argument {
                     TypeArgument::Type(ty) => self.ty(ty),
@@ -66,9 +66,9 @@ impl<'a> Types<'a> {
                         let item = self.ty(ty);
                         quote!([#item])
                     }
-                    TypeArgument::Other(tokens) => tokens.clone(),
+                    TypeArgument::Other(tokens) => self.aliased(tokens),
                 });
-                if ty.is_reference() { quote!(#path #(#arguments)*) } else { generic(path.clone(), arguments) }
+                if ty.is_reference() { quote!(#path #(#arguments)*) } else { generic(self.aliased(path), arguments) }
             }
         }
     }
@@ -111,7 +111,7 @@ impl<'a> Types<'a> {
             items.iter().map(|item| self.value_or_default(ty, Some(item), needs)).collect()
         };
         Some(match (value, self.model.unaliased(ty)) {
-            (Value::Rust(code), _) => code.clone(),
+            (Value::Rust(code), _) => self.aliased(code),
             (Value::Shared(shared), _) => self.call_shared(shared, needs),
             (Value::String(text), _) => quote!(String::from(#text)),
             (Value::List(items), Ty::Array(inner, _)) => {
@@ -226,7 +226,7 @@ impl<'a> Types<'a> {
     ) -> Option<TokenStream> {
         match (body, value) {
             (_, Some(Value::Shared(shared))) => Some(self.call_shared(shared, needs)),
-            (Body::Unit | Body::Fields(_), Some(Value::Rust(code))) => Some(code.clone()),
+            (Body::Unit | Body::Fields(_), Some(Value::Rust(code))) => Some(self.aliased(code)),
             (Body::Unit, _) => Some(path.clone()),
             (Body::Fields(fields), Some(Value::Struct(values))) => {
                 self.literal(path, fields, Spelling::Snake, values, needs)

@@ -66,21 +66,25 @@ impl Emitter<'_> {
     }
 
     pub(super) fn snapshots(&self) -> TokenStream {
-        let components = self.saved_components().map(|component| match (type_of(&component.header), &component.copy) {
-            (ty, Some(copy)) => quote!(state.component_by::<#ty>(#copy);),
-            (ty, None) => quote!(state.component::<#ty>();),
+        let components = self.saved_components().map(|component| {
+            match (type_of(&component.header), self.copy_function(component.copy.as_ref())) {
+                (ty, Some(copy)) => quote!(state.component_by::<#ty>(#copy);),
+                (ty, None) => quote!(state.component::<#ty>();),
+            }
         });
         let relations = self.saved_relations().map(|relation| type_of(&relation.header));
         let logs = self.saved_logs().map(|(_, log, field)| match log {
             LogSubject::Removals(Removable::Component(id)) if self.model.components[id].copy.is_some() => {
-                let copy = &self.model.components[id].copy;
+                let copy = self.copy_function(self.model.components[id].copy.as_ref());
                 quote!(state.removals_by(rt::lens!(#field), #copy);)
             }
             _ => quote!(state.log(rt::lens!(#field));),
         });
-        let copies = self.resources_that_are(Persistence::Saved).map(|it| match (it.header.name.snake(), &it.copy) {
-            (name, Some(copy)) => quote!(state.resource_by(rt::lens!(#name), rt::lens!(#name), #copy);),
-            (name, None) => quote!(state.resource(rt::lens!(#name), rt::lens!(#name));),
+        let copies = self.resources_that_are(Persistence::Saved).map(|it| {
+            match (it.header.name.snake(), self.copy_function(it.copy.as_ref())) {
+                (name, Some(copy)) => quote!(state.resource_by(rt::lens!(#name), rt::lens!(#name), #copy);),
+                (name, None) => quote!(state.resource(rt::lens!(#name), rt::lens!(#name));),
+            }
         });
         let locals = self.saved_locals().map(|(_, field)| quote!(state.local(rt::lens!(#field));));
         let resources = self.resources_that_are(Persistence::Saved);

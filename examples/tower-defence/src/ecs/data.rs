@@ -6,6 +6,8 @@
 use ::ecsgen_runtime::internal::prelude::*;
 
 /// In ticks.
+///
+/// Declared as `[components.BurnLeft]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BurnLeft(pub u32);
 
@@ -18,6 +20,8 @@ impl ::core::default::Default for BurnLeft {
 }
 
 /// The `Decay` component.
+///
+/// Declared as `[components.Decay]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decay {
     /// Its `ticks_left`.
@@ -31,6 +35,8 @@ impl ::core::default::Default for Decay {
 }
 
 /// From 0 to 1.
+///
+/// Declared as `[components.Fill]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fill(pub f32);
 
@@ -43,6 +49,8 @@ impl ::core::default::Default for Fill {
 }
 
 /// The `Health` component.
+///
+/// Declared as `[components.Health]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Health {
     /// Its `current`.
@@ -52,18 +60,24 @@ pub struct Health {
 }
 
 /// In tiles.
+///
+/// Declared as `[components.Position]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Position(pub ::glam::Vec2);
 
 rt::deref!(Position => ::glam::Vec2);
 
 /// Tiles of road behind it.
+///
+/// Declared as `[components.Progress]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Progress(pub f32);
 
 rt::deref!(Progress => f32);
 
 /// In ticks.
+///
+/// Declared as `[components.SlowLeft]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SlowLeft(pub u32);
 
@@ -76,6 +90,8 @@ impl ::core::default::Default for SlowLeft {
 }
 
 /// In tiles per second.
+///
+/// Declared as `[components.Speed]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(pub f32);
 
@@ -88,12 +104,16 @@ impl ::core::default::Default for Speed {
 }
 
 /// The `Warhead` component.
+///
+/// Declared as `[components.Warhead]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Warhead(pub Ammo);
 
 rt::deref!(Warhead => Ammo);
 
 /// The `Weapon` component.
+///
+/// Declared as `[components.Weapon]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Weapon {
     /// Its `ammo`.
@@ -103,6 +123,8 @@ pub struct Weapon {
 }
 
 /// The states of the `Chill` partition.
+///
+/// Declared as `[partitions.Chill]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Chill {
     /// `Warm`.
@@ -113,6 +135,8 @@ pub enum Chill {
 }
 
 /// The states of the `Fire` partition.
+///
+/// Declared as `[partitions.Fire]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Fire {
     /// `Unlit`.
@@ -123,6 +147,8 @@ pub enum Fire {
 }
 
 /// The `Corpse` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Corpse]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Corpse {
     /// Its [`Position`].
@@ -132,6 +158,8 @@ pub struct Corpse {
 }
 
 /// The `Creep` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Creep]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Creep {
     /// Its [`Position`].
@@ -145,6 +173,8 @@ pub struct Creep {
 }
 
 /// The `HealthBar` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.HealthBar]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct HealthBar {
     /// Its [`Position`].
@@ -154,6 +184,8 @@ pub struct HealthBar {
 }
 
 /// The `Projectile` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Projectile]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Projectile {
     /// Its [`Position`].
@@ -163,6 +195,8 @@ pub struct Projectile {
 }
 
 /// The `Rock` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Rock]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Rock {
     /// Its [`Position`].
@@ -170,6 +204,8 @@ pub struct Rock {
 }
 
 /// The `Tower` archetype. A value holds the components of one new entity.
+///
+/// Declared as `[archetypes.Tower]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Tower {
     /// Its [`Position`].
@@ -179,14 +215,20 @@ pub struct Tower {
 }
 
 /// The `ChildOf` relation, and the payload of one of its pairs.
+///
+/// Declared as `[relations.ChildOf]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct ChildOf;
 
 /// The `Homing` relation, and the payload of one of its pairs.
+///
+/// Declared as `[relations.Homing]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Homing;
 
 /// The `Game` resource.
+///
+/// Declared as `[resources.Game]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Game {
     /// Its `screen`.
@@ -204,12 +246,16 @@ pub struct Game {
 }
 
 /// The tiles at which it starts, turns and ends.
+///
+/// Declared as `[resources.Road]` in `ecs.toml`.
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Road(pub Vec<::glam::IVec2>);
 
 rt::deref!(Road => Vec<::glam::IVec2>);
 
 /// The `Waves` resource.
+///
+/// Declared as `[resources.Waves]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Waves {
     /// Its `number`.
@@ -223,6 +269,8 @@ pub struct Waves {
 }
 
 /// The `Build` event.
+///
+/// Declared as `[events.Build]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Build {
     /// Its `ammo`.
@@ -232,22 +280,30 @@ pub struct Build {
 }
 
 /// Back to the title.
+///
+/// Declared as `[events.Leave]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct Leave;
 
 /// The `Play` event.
+///
+/// Declared as `[events.Play]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Play(pub Level);
 
 rt::deref!(Play => Level);
 
 /// The `Sound` event.
+///
+/// Declared as `[events.Sound]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub struct Sound(pub Sample);
 
 rt::deref!(Sound => Sample);
 
 /// The `Ammo` enum.
+///
+/// Declared as `[enums.Ammo]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Ammo {
     /// `Arrow`.
@@ -260,6 +316,8 @@ pub enum Ammo {
 }
 
 /// The `Level` enum.
+///
+/// Declared as `[enums.Level]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Level {
     /// `Meadow`.
@@ -270,6 +328,8 @@ pub enum Level {
 }
 
 /// The `Sample` enum.
+///
+/// Declared as `[enums.Sample]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Sample {
     /// `Hammer`.
@@ -288,6 +348,8 @@ pub enum Sample {
 }
 
 /// The `Screen` enum.
+///
+/// Declared as `[enums.Screen]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub enum Screen {
     /// `Title`.

@@ -4,6 +4,8 @@
 //! The named queries.
 
 /// The `creeps` query.
+///
+/// Declared as `[queries.creeps]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Creeps {}
 
@@ -72,6 +74,8 @@ pub mod creeps {
 }
 
 /// The `obstacles` query.
+///
+/// Declared as `[queries.obstacles]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug)]
 pub enum Obstacles {}
 

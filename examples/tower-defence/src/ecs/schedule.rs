@@ -6,6 +6,8 @@
 use super::prelude::*;
 
 /// The `Menu` stage.
+///
+/// Declared as `Menu` under `[[stages]]` in `ecs.toml`.
 pub fn menu(world: &mut rt::World<Schema>) {
     world
         .run_system(
@@ -23,12 +25,16 @@ pub fn menu(world: &mut rt::World<Schema>) {
 }
 
 /// The `Begin` stage.
+///
+/// Declared as `Begin` under `[[stages]]` in `ecs.toml`.
 pub fn begin(world: &mut rt::World<Schema>) {
     world.flush(Stage::Begin);
     world.run_exclusive(System::LoadLevel, true, systems::load_level::run);
 }
 
 /// The `Move` stage.
+///
+/// Declared as `Move` under `[[stages]]` in `ecs.toml`.
 pub fn r#move(world: &mut rt::World<Schema>) {
     let is_due = world
         .latch_run_if(
@@ -84,6 +90,8 @@ pub fn r#move(world: &mut rt::World<Schema>) {
 }
 
 /// The `Fight` stage.
+///
+/// Declared as `Fight` under `[[stages]]` in `ecs.toml`.
 pub fn fight(world: &mut rt::World<Schema>) {
     let is_due = world
         .latch_run_if(
@@ -121,6 +129,8 @@ pub fn fight(world: &mut rt::World<Schema>) {
 }
 
 /// The `Tidy` stage.
+///
+/// Declared as `Tidy` under `[[stages]]` in `ecs.toml`.
 pub fn tidy(world: &mut rt::World<Schema>) {
     let is_due = world
         .latch_run_if(
@@ -195,6 +205,8 @@ pub fn tidy(world: &mut rt::World<Schema>) {
 }
 
 /// The `Lose` stage.
+///
+/// Declared as `Lose` under `[[stages]]` in `ecs.toml`.
 pub fn lose(world: &mut rt::World<Schema>) {
     world
         .run_system(

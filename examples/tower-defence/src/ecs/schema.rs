@@ -21,10 +21,16 @@ pub type Snapshot = ::ecsgen_runtime::Snapshot<Schema>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resources {
     /// The `Game` resource.
+    ///
+    /// Declared as `[resources.Game]` in `ecs.toml`.
     pub game: data::Game,
     /// The tiles at which it starts, turns and ends.
+    ///
+    /// Declared as `[resources.Road]` in `ecs.toml`.
     pub road: data::Road,
     /// The `Waves` resource.
+    ///
+    /// Declared as `[resources.Waves]` in `ecs.toml`.
     pub waves: data::Waves,
 }
 

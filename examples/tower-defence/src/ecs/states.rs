@@ -4,12 +4,18 @@
 //! The states that come with values.
 
 /// The states of `Chill`, for `move_to` and `in_state`.
+///
+/// Declared as `[partitions.Chill]` in `ecs.toml`.
 pub mod chill {
     /// The `Warm` state, with its values.
+    ///
+    /// Declared as `[partitions.Chill]` in `ecs.toml`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Warm;
 
     /// The `Slowed` state, with its values.
+    ///
+    /// Declared as `[partitions.Chill]` in `ecs.toml`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Slowed {
         /// Its `SlowLeft`.
@@ -18,12 +24,18 @@ pub mod chill {
 }
 
 /// The states of `Fire`, for `move_to` and `in_state`.
+///
+/// Declared as `[partitions.Fire]` in `ecs.toml`.
 pub mod fire {
     /// The `Unlit` state, with its values.
+    ///
+    /// Declared as `[partitions.Fire]` in `ecs.toml`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Unlit;
 
     /// The `Burning` state, with its values.
+    ///
+    /// Declared as `[partitions.Fire]` in `ecs.toml`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Burning {
         /// Its `BurnLeft`.

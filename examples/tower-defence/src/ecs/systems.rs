@@ -4,6 +4,8 @@
 //! What each system is given, and the loop that calls it.
 
 /// The `change_screen` system.
+///
+/// Declared as `change_screen` under `[[systems]]` in `ecs.toml`.
 pub mod change_screen {
     use super::super::prelude::*;
 
@@ -45,6 +47,8 @@ pub mod change_screen {
 }
 
 /// The `load_level` system.
+///
+/// Declared as `load_level` under `[[systems]]` in `ecs.toml`.
 pub mod load_level {
     use super::super::prelude::*;
 
@@ -54,6 +58,8 @@ pub mod load_level {
 }
 
 /// The `buy_towers` system.
+///
+/// Declared as `buy_towers` under `[[systems]]` in `ecs.toml`.
 pub mod buy_towers {
     use super::super::prelude::*;
 
@@ -117,6 +123,8 @@ pub mod buy_towers {
 }
 
 /// The `send_waves` system.
+///
+/// Declared as `send_waves` under `[[systems]]` in `ecs.toml`.
 pub mod send_waves {
     use super::super::prelude::*;
 
@@ -166,6 +174,8 @@ pub mod send_waves {
 }
 
 /// The `march` system.
+///
+/// Declared as `march` under `[[systems]]` in `ecs.toml`.
 pub mod march {
     use super::super::prelude::*;
 
@@ -304,6 +314,8 @@ pub mod march {
 }
 
 /// The `shoot` system.
+///
+/// Declared as `shoot` under `[[systems]]` in `ecs.toml`.
 pub mod shoot {
     use super::super::prelude::*;
 
@@ -397,6 +409,8 @@ pub mod shoot {
 }
 
 /// The `home_in` system.
+///
+/// Declared as `home_in` under `[[systems]]` in `ecs.toml`.
 pub mod home_in {
     use super::super::prelude::*;
 
@@ -560,6 +574,8 @@ pub mod home_in {
 }
 
 /// The `burn` system.
+///
+/// Declared as `burn` under `[[systems]]` in `ecs.toml`.
 pub mod burn {
     use super::super::prelude::*;
 
@@ -708,6 +724,8 @@ pub mod burn {
 }
 
 /// The `thaw` system.
+///
+/// Declared as `thaw` under `[[systems]]` in `ecs.toml`.
 pub mod thaw {
     use super::super::prelude::*;
 
@@ -820,6 +838,8 @@ pub mod thaw {
 }
 
 /// The `follow_creep` system.
+///
+/// Declared as `follow_creep` under `[[systems]]` in `ecs.toml`.
 pub mod follow_creep {
     use super::super::prelude::*;
 
@@ -1084,6 +1104,8 @@ pub mod follow_creep {
 }
 
 /// The `die` system.
+///
+/// Declared as `die` under `[[systems]]` in `ecs.toml`.
 pub mod die {
     use super::super::prelude::*;
 
@@ -1183,6 +1205,8 @@ pub mod die {
 }
 
 /// Ends the projectiles whose creep is gone.
+///
+/// Declared as `fizzle` under `[[systems]]` in `ecs.toml`.
 pub mod fizzle {
     use super::super::prelude::*;
 
@@ -1247,6 +1271,8 @@ pub mod fizzle {
 }
 
 /// The `rot` system.
+///
+/// Declared as `rot` under `[[systems]]` in `ecs.toml`.
 pub mod rot {
     use super::super::prelude::*;
 
@@ -1338,6 +1364,8 @@ pub mod rot {
 }
 
 /// The `mourn` system.
+///
+/// Declared as `mourn` under `[[systems]]` in `ecs.toml`.
 pub mod mourn {
     use super::super::prelude::*;
 
@@ -1370,6 +1398,8 @@ pub mod mourn {
 }
 
 /// The `catch_fire` system.
+///
+/// Declared as `catch_fire` under `[[systems]]` in `ecs.toml`.
 pub mod catch_fire {
     use super::super::prelude::*;
 

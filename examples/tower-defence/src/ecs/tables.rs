@@ -32,15 +32,17 @@ rt::split! {
 }
 
 /// The table of `Corpse`.
-pub struct Corpse<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Corpse]` in `ecs.toml`.
+pub struct Corpse<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Decay`.
-    pub decay: A::Slice<'a, data::Decay>,
+    pub decay: A_::Slice<'a, data::Decay>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Corpse {
-    type Table<'a, A: rt::Access> = Corpse<'a, A>;
+    type Table<'a, A_: rt::Access> = Corpse<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Corpse;
 
     #[inline(always)]
@@ -95,23 +97,25 @@ rt::accepts! { Corpse in schema::Schema:
 }
 
 /// A table of `Creep`, which has one for each state of `Chill` and `Fire`.
-pub struct Creep<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Creep]` in `ecs.toml`.
+pub struct Creep<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Progress`.
-    pub progress: A::Slice<'a, data::Progress>,
+    pub progress: A_::Slice<'a, data::Progress>,
     /// Each row's `Speed`.
-    pub speed: A::Slice<'a, data::Speed>,
+    pub speed: A_::Slice<'a, data::Speed>,
     /// Each row's `Health`.
-    pub health: Health<'a, A>,
+    pub health: Health<'a, A_>,
     /// Each row's `BurnLeft`, if they are `Burning`.
-    pub burn_left: ::core::option::Option<A::Slice<'a, data::BurnLeft>>,
+    pub burn_left: ::core::option::Option<A_::Slice<'a, data::BurnLeft>>,
     /// Each row's `SlowLeft`, if they are `Slowed`.
-    pub slow_left: ::core::option::Option<A::Slice<'a, data::SlowLeft>>,
+    pub slow_left: ::core::option::Option<A_::Slice<'a, data::SlowLeft>>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Creep {
-    type Table<'a, A: rt::Access> = Creep<'a, A>;
+    type Table<'a, A_: rt::Access> = Creep<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Creep;
 
     #[inline(always)]
@@ -204,15 +208,17 @@ rt::accepts! { Creep in schema::Schema:
 }
 
 /// The table of `HealthBar`.
-pub struct HealthBar<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.HealthBar]` in `ecs.toml`.
+pub struct HealthBar<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Fill`.
-    pub fill: A::Slice<'a, data::Fill>,
+    pub fill: A_::Slice<'a, data::Fill>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::HealthBar {
-    type Table<'a, A: rt::Access> = HealthBar<'a, A>;
+    type Table<'a, A_: rt::Access> = HealthBar<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::HealthBar;
 
     #[inline(always)]
@@ -268,15 +274,17 @@ rt::accepts! { HealthBar in schema::Schema:
 }
 
 /// The table of `Projectile`.
-pub struct Projectile<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Projectile]` in `ecs.toml`.
+pub struct Projectile<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Warhead`.
-    pub warhead: A::Slice<'a, data::Warhead>,
+    pub warhead: A_::Slice<'a, data::Warhead>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Projectile {
-    type Table<'a, A: rt::Access> = Projectile<'a, A>;
+    type Table<'a, A_: rt::Access> = Projectile<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Projectile;
 
     #[inline(always)]
@@ -332,13 +340,15 @@ rt::accepts! { Projectile in schema::Schema:
 }
 
 /// The table of `Rock`.
-pub struct Rock<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Rock]` in `ecs.toml`.
+pub struct Rock<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Rock {
-    type Table<'a, A: rt::Access> = Rock<'a, A>;
+    type Table<'a, A_: rt::Access> = Rock<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Rock;
 
     #[inline(always)]
@@ -389,15 +399,17 @@ rt::accepts! { Rock in schema::Schema:
 }
 
 /// The table of `Tower`.
-pub struct Tower<'a, A: rt::Access = rt::Read> {
+///
+/// Declared as `[archetypes.Tower]` in `ecs.toml`.
+pub struct Tower<'a, A_: rt::Access = rt::Read> {
     /// Each row's `Position`.
-    pub position: Position<'a, A>,
+    pub position: Position<'a, A_>,
     /// Each row's `Weapon`.
-    pub weapon: A::Slice<'a, data::Weapon>,
+    pub weapon: A_::Slice<'a, data::Weapon>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Tower {
-    type Table<'a, A: rt::Access> = Tower<'a, A>;
+    type Table<'a, A_: rt::Access> = Tower<'a, A_>;
     const ARCHETYPE: schema::Archetype = schema::Archetype::Tower;
 
     #[inline(always)]

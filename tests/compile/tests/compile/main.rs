@@ -2,6 +2,8 @@
 
 mod accepted;
 mod hidden_handles;
+mod mistyped_paths;
+mod namesakes;
 mod package;
 mod random_schema;
 mod refused;
