@@ -69,6 +69,7 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     let pace = if system.every > 1 { format!(", one run in {}", system.every) } else { String::new() };
     entry.list("stage", system.stage.map(|stage| format!("{}{pace}", model.stages[stage].header.name)));
     entry.list("only if", system.conditions(model).map(|it| condition(model, it)));
+    entry.list("not before", plan.awaited_stages(id).into_iter().map(|id| &model.stages[id].header.name));
     entry.fact("called", called(model, &system.kind));
     let labels: &[_] = if its_loop.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
     for (label, side) in labels.iter().zip(&its_loop.sides) {

@@ -53,6 +53,10 @@ pub struct Outboxes {
 impl<S: HasOutboxes> Hook<S> for Outboxes {
     #[inline(always)]
     fn reach(world: &mut World<S>, waypoint: &Waypoint<S>) -> bool {
+        if let Waypoint::Call(Call::Step | Call::RunStage(_)) = waypoint {
+            // What the main loop has sent belongs to the round that is ending.
+            world.collect_outgoing(None);
+        }
         let now = Instant { step: world.clock.step, calls: world.clock.calls };
         let Self { round, round_of_last_frame, latest } = &mut world.outboxes;
         match *waypoint {

@@ -42,7 +42,7 @@ fn each_kind_of_bad_file_has_its_own_message() {
         (b"\x89PNG\r\n".to_vec(), "the file is not a save"),
         (b"{\"name\": 1}".to_vec(), "the file is JSON, but not a save"),
         (world.finish_recording().unwrap().to_bytes(), "the file is a recording, not a save"),
-        (edited(8, 3), "the file has format version 3, and this build reads up to 2"),
+        (edited(8, 4), "the file has format version 4, and this build reads up to 3"),
         (json.replace("\"version\": 1", "\"version\": 9").into(), "the file has format version 9"),
         (edited(100, !save[100]), "the file is damaged: its checksum does not match"),
         ([&save[..], b"\n"].concat(), "the file is damaged"),

@@ -6,6 +6,13 @@ pub const RESTART: u8 = 2;
 pub const SAVE: u8 = 3;
 pub const SNAPSHOT: u8 = 4;
 
+/// It has no trait that a checksum could use.
+#[derive(Debug)]
+pub struct Voice(pub f32);
+
+/// It has no trait at all.
+pub struct Mute;
+
 macro_rules! systems {
     ($schema:literal, $build:ident, $clear:ident) => {
         pub use ecs::*;

@@ -1,6 +1,7 @@
 //! Outgoing events across restores, and the bounds on what waits in a world that takes no steps.
 
 use crate::game::first::*;
+use crate::game::{Mute, Voice};
 
 fn goals(world: &mut World) -> Vec<u32> {
     world.drain_outgoing::<Goal>().map(|sent| sent.event.0).collect()
@@ -35,6 +36,24 @@ fn a_repeat_that_is_undone_before_it_is_drained_is_still_a_repeat() {
     world.tick();
     world.restore(&snapshot);
     assert_eq!(kick(&mut world, &[1, 2]), [2]);
+}
+
+#[test]
+fn events_with_no_checksum_are_compared_by_their_text_or_else_counted() {
+    let mut world = World::default();
+    world.tick();
+    let snapshot = world.snapshot();
+    let runs: [(&[f32], &[f32]); 2] = [(&[1.0], &[1.0]), (&[2.0, 1.0], &[2.0])];
+    for (voices, expected) in runs {
+        world.restore(&snapshot);
+        for &voice in voices {
+            world.send(Cry { voice: Voice(voice) });
+            world.send(Mute);
+        }
+        world.tick();
+        assert_eq!(Vec::from_iter(world.drain_outgoing::<Cry>().map(|sent| sent.event.voice.0)), expected);
+        assert_eq!(world.drain_outgoing::<Hush>().count(), 1);
+    }
 }
 
 #[test]
