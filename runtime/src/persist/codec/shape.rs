@@ -113,13 +113,18 @@ impl Shape {
 
     /// Whether a part of it is a user's type, which can change without the shape showing it.
     pub(crate) fn has_user_type(&self) -> bool {
-        match self {
-            Self::Scalar(_) => false,
-            Self::User(_) => true,
-            Self::Option(inner) | Self::List(inner) | Self::Array(inner, _) => inner.has_user_type(),
-            Self::Tuple(members) => members.iter().any(Self::has_user_type),
-            Self::Struct(fields) | Self::Enum(fields) => fields.iter().any(|field| field.shape.has_user_type()),
-        }
+        self.count(|part| matches!(part, Self::User(_))) > 0
+    }
+
+    /// How many of its parts, itself included, pass the test.
+    pub(crate) fn count(&self, test: fn(&Self) -> bool) -> usize {
+        let within = match self {
+            Self::Scalar(_) | Self::User(_) => 0,
+            Self::Option(inner) | Self::List(inner) | Self::Array(inner, _) => inner.count(test),
+            Self::Tuple(members) => members.iter().map(|member| member.count(test)).sum(),
+            Self::Struct(fields) | Self::Enum(fields) => fields.iter().map(|field| field.shape.count(test)).sum(),
+        };
+        within + usize::from(test(self))
     }
 
     /// The form in which files hold it.

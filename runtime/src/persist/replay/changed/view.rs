@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use crate::Kind;
-use crate::persist::codec::{Conformer, Hasher, Input, Notes, Origin, Shape, bytes_of_next, pour};
+use crate::persist::codec::{Conformer, Hasher, Input, Notes, Origin, Scalar, Shape, bytes_of_next, pour};
 use crate::persist::renames::{Namespace, item_named, present_name};
 use crate::persist::save::document::{Document, Population, States, Values};
 use crate::world::schema::ArchetypeInfo;
@@ -120,10 +120,20 @@ impl<'a, S: Saves> View<'a, S> {
 
 /// New fields are left out. A field that is gone, or a value that the former type cannot hold, gives `None`.
 fn turn_back<'a>(present: &Values, shape: &'a Shape) -> Option<Vec<Former<'a>>> {
+    if may_be_garbled(&present.shape, shape) {
+        return None;
+    }
     let (mut input, mut notes) = (Input::new(&present.bytes.0), Notes::default());
     let mut conformer = Conformer::new("", Origin::Saved, &mut notes);
     (0..present.count).try_for_each(|_| conformer.push_bytes(&present.shape, shape, &mut input, None)).ok()?;
     let bytes = conformer.finish().ok()?;
     let mut input = Input::new(&bytes);
     (0..present.count).map(|_| Some(Former { shape, bytes: bytes_of_next(shape, &mut input).ok()?.into() })).collect()
+}
+
+/// Whether the value may have been hashed through glam's `Serialize` for a `BVec4A`, which repeats the third lane.
+/// Shapes do not tell that type from a `BVec4`.
+fn may_be_garbled(present: &Shape, former: &Shape) -> bool {
+    let is_mask = |part: &Shape| matches!(part, Shape::Array(lane, 4) if matches!(**lane, Shape::Scalar(Scalar::Bool)));
+    former.has_user_type() && present.count(is_mask) > former.count(is_mask)
 }

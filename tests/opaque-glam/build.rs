@@ -1,0 +1,5 @@
+//! Generates the world of the fixtures.
+
+fn main() {
+    ecsgen::build("ecs.toml");
+}
