@@ -1,39 +1,9 @@
 //! Whatever `ecsgen check` accepts compiles with its stubs, with no warning, and ticks.
 //!
-//! `RANDOM_SCHEMAS` sets how many random games are tried, and half as many modules; `RANDOM_SEED` sets where their
-//! seeds start.
-
-use std::collections::BTreeSet;
+//! `RANDOM_SCHEMAS` sets how many random games are tried, and half as many modules.
 
 use crate::package::{Package, text};
-use crate::random_schema::{RandomSchema, SchemaKind};
-
-const LINTS: &str = "#![forbid(unsafe_code)]\n#![deny(warnings)]\n";
-const USER: &str = include_str!("../../game/user.rs");
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
-}
-
-/// Takes out the lines that `check` points at, until it accepts the rest. The first file is the root.
-fn prune(package: &Package, files: &mut [(&str, &mut Vec<String>)]) {
-    loop {
-        files.iter().for_each(|(path, lines)| package.write(path, &lines.join("\n")));
-        let output = package.try_ecsgen(&format!("check {}", files[0].0));
-        if output.status.success() {
-            return;
-        }
-        let report = format!("\n{}", text(&output.stderr));
-        let place = |error: &str| {
-            let (file, rest) = error.split_once(".toml:")?;
-            let file = files.iter().position(|(path, _)| format!("{file}.toml").ends_with(path))?;
-            Some((file, rest.split(':').next()?.parse::<usize>().ok()?))
-        };
-        let faulty = BTreeSet::from_iter(report.split("\nerror").skip(1).filter_map(place));
-        assert!(output.status.code() == Some(1) && !faulty.is_empty(), "{}: {report}", files[0].0);
-        faulty.iter().rev().for_each(|&(file, line)| _ = files[file].1.remove(line - 1));
-    }
-}
+use crate::random::{LINTS, RandomSchema, SchemaKind, USER, prune, seeds, setting};
 
 #[test]
 fn names_that_generated_code_also_uses_and_watched_enums_compile() {
@@ -67,9 +37,8 @@ fn play(name: &str, count: u64, write: impl Fn(&Package, u64) -> String) {
     package.write("blank/Cargo.toml", "");
     package.write("src/user.rs", USER);
     package.write("src/main.rs", "");
-    let first = setting("RANDOM_SEED", 0);
     let (mut modules, mut calls, mut systems) = (String::new(), String::new(), 0);
-    for seed in first..first + count {
+    for seed in seeds(count) {
         systems += write(&package, seed).matches("pub fn").count() as u64;
         modules += &format!("mod game{seed};\n");
         calls += &format!("println!(\"game{seed}\");\ngame{seed}::play();\n");

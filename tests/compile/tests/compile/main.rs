@@ -1,9 +1,12 @@
 //! Tests that hand generated code to the compiler.
 
 mod accepted;
+mod diff;
 mod hidden_handles;
 mod mistyped_paths;
 mod namesakes;
+mod optimised;
 mod package;
-mod random_schema;
+mod random;
 mod refused;
+mod twins;

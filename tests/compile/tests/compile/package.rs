@@ -12,11 +12,13 @@ pub fn text(bytes: &[u8]) -> String {
 
 const WORKSPACE: &str = "[workspace]\n[profile.dev]\ndebug = false\nincremental = false\n";
 
+const FEATURES: &[&str] = &["inspect", "parallel", "serde"];
+
 fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-fn manifest(name: &str) -> String {
+fn manifest(name: &str, features: &[&str]) -> String {
     let runtime = checkout().join("runtime");
     format!(
         r#"
@@ -25,7 +27,7 @@ fn manifest(name: &str) -> String {
         edition = "2024"
 
         [dependencies]
-        ecsgen-runtime = {{ path = {runtime:?}, features = ["inspect", "parallel", "serde"] }}
+        ecsgen-runtime = {{ path = {runtime:?}, features = {features:?} }}
         glam = "0.30"
         serde = {{ version = "1", features = ["derive"] }}
         "#
@@ -34,18 +36,23 @@ fn manifest(name: &str) -> String {
 
 impl Package {
     pub fn new(name: &str) -> Self {
+        Self::with_features(name, FEATURES)
+    }
+
+    /// The features are the runtime's.
+    pub fn with_features(name: &str, features: &[&str]) -> Self {
         let package = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
         if package.0.exists() {
             fs::remove_dir_all(&package.0).unwrap();
         }
-        package.write("Cargo.toml", &format!("{WORKSPACE}{}", manifest(name)));
+        package.write("Cargo.toml", &format!("{WORKSPACE}{}", manifest(name, features)));
         fs::copy(checkout().join("Cargo.lock"), package.0.join("Cargo.lock")).unwrap();
         package
     }
 
     /// Makes the library in the folder `name` a dependency.
     pub fn add_library(&self, name: &str) {
-        self.write(&format!("{name}/Cargo.toml"), &manifest(name));
+        self.write(&format!("{name}/Cargo.toml"), &manifest(name, FEATURES));
         self.write("Cargo.toml", &format!("{}{name}.path = '{name}'\n", self.read("Cargo.toml")));
     }
 

@@ -16,10 +16,15 @@ const SYSTEM_NAMES: &str = "move loop run rows world parts due wave observers sy
 const PLAIN_TYPES: &str = "f32;f32;f32;f64;u8;i32;u64;usize;i128;bool;char;Option<Entity>;Option<f32>;[f32; 3];\
     [f32; 40];[[u8; 2]; 3];(f32, bool);(u8,);glam::Vec3;glam::Quat;glam::Mat4;glam::IVec2;[glam::Vec2; 2]";
 
+/// Choices that would leave a part of the world unsaved, or without a default.
+const NOT_PLAYED: [&str; 3] = ["transient = true", "derived = true", r#"type = "Entity""#];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum SchemaKind {
     Game,
     Module,
+    /// A deterministic game with saves, snapshots and screens, all of whose data is saved and has defaults.
+    Played,
 }
 
 pub struct RandomSchema {
@@ -49,20 +54,25 @@ impl RandomSchema {
         let mut names = Vec::from_iter(ITEM_NAMES.split_whitespace());
         rng.shuffle(&mut names);
         let mut some = |least, most| names.split_off(names.len() - rng.usize(least..=most));
+        let is_played = kind == SchemaKind::Played;
+        let if_played = |least| if is_played { least } else { 0 };
         let mut schema = Self {
             components: some(3, 7),
-            of_states: some(0, 3),
+            of_states: some(if_played(2), 3),
             declared: some(3, 3).try_into().unwrap(),
             tags: some(0, 2),
-            partitions: some(0, 4),
+            partitions: some(if_played(3), 4),
             archetypes: some(1, 4),
-            relations: some(0, 4),
-            resources: some(0, 4),
-            events: some(0, 2),
-            queries: some(0, 4),
-            features: ["snapshot", "save", "prefabs", "parallel"].into_iter().filter(|_| rng.bool()).collect(),
+            relations: some(if_played(2), 4),
+            resources: some(if_played(2), 4),
+            events: some(if_played(1), 2),
+            queries: some(if_played(2), 4),
+            features: ["snapshot", "save", "prefabs", "parallel"]
+                .into_iter()
+                .filter(|name| rng.bool() || is_played && *name != "prefabs")
+                .collect(),
             types: Vec::new(),
-            states_have_defaults: !seed.is_multiple_of(3),
+            states_have_defaults: is_played || !seed.is_multiple_of(3),
             lines: Vec::new(),
             kind,
             rng,
@@ -124,6 +134,10 @@ impl RandomSchema {
         format!("mod ecs;\n{systems}\npub fn play() {{\n{start}\n{steps}world.tick();\n}}\n")
     }
 
+    fn is_played(&self) -> bool {
+        self.kind == SchemaKind::Played
+    }
+
     fn one_in(&mut self, odds: u32) -> bool {
         self.rng.u32(0..odds) == 0
     }
@@ -131,7 +145,8 @@ impl RandomSchema {
     /// One of the choices, which semicolons part. An empty choice stands for leaving a key out.
     fn choose(&mut self, choices: &str) -> String {
         let choices = choices.replace("; ", "\0");
-        let choices = Vec::from_iter(choices.split(';'));
+        let mut choices = Vec::from_iter(choices.split(';'));
+        choices.retain(|choice| !self.is_played() || !NOT_PLAYED.contains(choice));
         choices[self.rng.usize(0..choices.len())].replace('\0', "; ")
     }
 
@@ -147,10 +162,10 @@ impl RandomSchema {
     }
 
     fn add_world(&mut self, seed: u64) {
-        let (features, deterministic) = (list("features", &self.features), self.one_in(5));
+        let (features, deterministic) = (list("features", &self.features), self.one_in(5) || self.is_played());
         self.lines.extend(["[world]".into(), features, format!("deterministic = {deterministic}")]);
         self.lines.extend(match self.kind {
-            SchemaKind::Game => {
+            SchemaKind::Game | SchemaKind::Played => {
                 vec![format!("systems = 'crate::game{seed}::systems'")]
             }
             SchemaKind::Module => vec!["kind = 'module'".into()],
@@ -169,7 +184,7 @@ impl RandomSchema {
             2 if !self.is_copied() => {
                 self.choose(if needs_default { "Option<crate::user::Bare>" } else { "crate::user::Bare" })
             }
-            3 if !needs_default => "Entity".into(),
+            3 if !needs_default && !self.is_played() => "Entity".into(),
             4 => format!("Option<Id<{}>>", self.archetypes[0]),
             5..9 if !self.types.is_empty() => {
                 let declared = self.types[self.rng.usize(0..self.types.len())];
@@ -213,10 +228,16 @@ impl RandomSchema {
         self.lines.push("[components]".into());
         for (position, name) in self.components.clone().into_iter().enumerate() {
             let (data, extra) = match position {
-                0 => (
-                    self.choose(r#"type = "f32";type = "glam::Vec3";type = "[f64; 2]""#),
-                    r#";layout = "split";interpolate = true"#,
-                ),
+                0 => {
+                    let first = if self.is_played() { "glam::Vec2" } else { "f32" };
+                    let ty = self.choose(&format!("{first};glam::Vec3;[f64; 2]"));
+                    (format!("type = {ty:?}"), r#";layout = "split";interpolate = true"#)
+                }
+                // A move carries the first in its request, and the second in a command.
+                _ if self.is_played() && self.of_states[0] == name => {
+                    (self.choose(r#"type = "u32";fields = { x = "f32", id = "Option<Entity>" }"#), "")
+                }
+                _ if self.is_played() && self.of_states[1] == name => (r#"type = "String""#.into(), ""),
                 2 => (self.choose(r#"type = "Option<Entity>";type = "Entity";type = "u8""#), ""),
                 1 if self.one_in(2) => {
                     let span = self.types[2];
@@ -252,6 +273,9 @@ impl RandomSchema {
             let extra = self.choose(";;input = true;transient = true;derived = true");
             self.item(name, &[data, extra]);
         }
+        if self.is_played() {
+            self.lines.extend(["Shown = { type = 'bool' }".into(), "Heard = { type = 'Vec<u32>' }".into()]);
+        }
         self.lines.push("[events]".into());
         for name in self.events.clone() {
             let data = if self.one_in(4) { String::new() } else { self.data(false) };
@@ -263,8 +287,13 @@ impl RandomSchema {
 
     fn add_structure(&mut self) {
         self.lines.push("[partitions]".into());
-        for (position, name) in self.partitions.clone().into_iter().enumerate() {
-            let (storage, data) = (self.choose(r#";storage = "flag""#), self.of_states.get(position).copied());
+        let mut partitions = self.partitions.clone();
+        if self.is_played() {
+            self.rng.shuffle(&mut partitions);
+        }
+        for (position, name) in partitions.into_iter().enumerate() {
+            let storage = self.choose(if self.is_played() { r#";;storage = "flag""# } else { r#";storage = "flag""# });
+            let data = self.of_states.get(position).copied();
             let second = table(&["name = 'Type'".into(), list("components", data.as_slice())]);
             self.item(name, &[format!("states = ['None', {second}]"), storage]);
         }
@@ -273,6 +302,10 @@ impl RandomSchema {
         components.retain(|name| !self.of_states.contains(name));
         for (position, name) in archetypes.iter().enumerate() {
             self.rng.shuffle(&mut components);
+            if self.is_played() {
+                // Loops over a required component are the ones that vectorise.
+                components.sort_by_key(|name| *name != self.components[0]);
+            }
             let (required, others) = components.split_at(self.rng.usize(components.len() / 2..=components.len()));
             let optional = [others, &self.tags].concat();
             let keys = [
@@ -282,7 +315,7 @@ impl RandomSchema {
                 } else {
                     list("optional", &self.subset(&optional, 0, 4))
                 },
-                list("partitions", &self.subset(&self.partitions.clone(), 0, 4)),
+                list("partitions", &self.partitions_of_archetype()),
                 if position > 0 && self.one_in(3) { list("extends", &archetypes[..1]) } else { String::new() },
                 self.choose(if position == 0 && archetypes.len() > 1 { ";abstract = true" } else { ";capacity = 9" }),
             ];
@@ -320,6 +353,13 @@ impl RandomSchema {
         }
     }
 
+    /// In a played game every archetype has the first three, so that any row can move in several.
+    fn partitions_of_archetype(&mut self) -> Vec<&'static str> {
+        let partitions = self.partitions.clone();
+        let (common, others) = partitions.split_at(if self.is_played() { 3 } else { 0 });
+        [common, &self.subset(others, 0, 4)].concat()
+    }
+
     fn query(&mut self, also_read: &[&str], also_written: &[&str]) -> Vec<String> {
         let names = self.subset(&self.components.clone(), 0, 3);
         let terms = Vec::from_iter(names.iter().map(|name| format!("{name}{}", self.choose(";;;?"))));
@@ -353,21 +393,61 @@ impl RandomSchema {
             .first()
             .map_or(String::new(), |switch| format!("run = 'enter', when = '{switch}', run_if = '{switch}', "));
         stages.push(format!("{{ name = 'Turn', {keys}after = 'Update' }}"));
+        if self.is_played() {
+            let switch = self.resources[0];
+            *stages.last_mut().unwrap() = format!("{{ name = 'Turn', run = 'enter', when = '{switch}' }}");
+            stages.push(format!("{{ name = 'Leave', run = 'exit', when = '{switch}' }}"));
+            stages.push(format!("{{ name = 'Other', run = 'enter', when = '!{switch}' }}"));
+        }
         self.lines.extend([format!("stages = [{}]", stages.join(", ")), "systems = [".into()]);
-        for name in self.subset(&Vec::from_iter(SYSTEM_NAMES.split_whitespace()), 30, 40) {
+        let names = self.subset(&Vec::from_iter(SYSTEM_NAMES.split_whitespace()), 30, 40);
+        // Most break a rule, and a played game wants some of each kind.
+        let spare = (0..if self.is_played() { 200 } else { 0 }).map(|number| format!("spare{number}"));
+        for name in names.into_iter().map(String::from).chain(spare) {
             let keys = [vec![format!("name = {name:?}")], self.system()].concat();
             self.lines.push(table(&keys) + ",");
         }
+        if self.is_played() {
+            self.add_rovers();
+            self.add_screens();
+        }
         self.lines.push("]".into());
+    }
+
+    /// Loops that are sure to have many rows, which few random filters leave.
+    fn add_rovers(&mut self) {
+        let (place, archetype) = (self.components[0], self.archetypes[self.archetypes.len() - 1]);
+        self.lines.extend([
+            format!("{{ name = 'roam', write = ['{place}'] }},"),
+            format!("{{ name = 'breed', read = ['{place}'], spawn = ['{archetype}'], rare_effects = true }},"),
+        ]);
+    }
+
+    /// Systems that turn the switch and send to its stages. `Shown` tells whether its enter stage ran last or its exit
+    /// stage, and the systems that read `Shown` check it.
+    fn add_screens(&mut self) {
+        let (switch, events) = (self.resources[0], self.events.clone());
+        let read = list("read", &events);
+        let write = list("write", &events);
+        self.lines.extend([
+            format!("{{ name = 'begin', stage = 'Startup', {write} }},"),
+            format!("{{ name = 'announce', {write} }},"),
+            format!("{{ name = 'turn', write = ['{switch}'] }},"),
+            format!("{{ name = 'show', stage = 'Turn', {read}, write = ['Shown', 'Heard'] }},"),
+            format!("{{ name = 'hide', stage = 'Leave', {read}, write = ['Shown', 'Heard'] }},"),
+            format!("{{ name = 'play', run_if = '{switch}', read = ['Shown'] }},"),
+            format!("{{ name = 'draw', stage = 'Early', run_if = '{switch}', read = ['Shown'] }},"),
+        ]);
     }
 
     fn system(&mut self) -> Vec<String> {
         let listable = [&self.resources[..], &self.events, &self.relations].concat();
         let (read, written) = (self.subset(&listable, 0, 2), self.subset(&listable, 0, 1));
-        let stage = format!(
-            "stage = {:?}",
-            self.choose("Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match;Turn")
-        );
+        let stages = match self.kind {
+            SchemaKind::Played => "Update;Update;Update;Update;Update;Update;Frame;Startup;Match;Turn;Leave;Other",
+            _ => "Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match;Turn",
+        };
+        let stage = format!("stage = {:?}", self.choose(stages));
         let watchable = [&self.components[..], &self.tags, &self.relations].concat();
         let kind = self.rng.u32(0..25);
         let mut keys = match kind {
