@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use serde_json::Value;
 
+use super::remaps::Remaps;
+use crate::packages::crate_name;
 use crate::packages::manifest::in_manifest;
 
 const TARGET_OPTIONS: [&str; 5] = ["--lib", "--bin", "--example", "--test", "--bench"];
@@ -18,6 +20,9 @@ pub struct Package {
     /// Not the game's usual one, whose contents these builds would push out.
     target_directory: PathBuf,
     sets_codegen_units: bool,
+    /// Those of all its targets, as Rust spells them.
+    crate_names: Vec<String>,
+    pub remaps: Remaps,
 }
 
 pub struct Build {
@@ -57,6 +62,12 @@ impl Package {
             directory: path(&package["manifest_path"]).with_file_name(""),
             id: package["id"].as_str().unwrap_or_default().into(),
             crates,
+            crate_names: list(&package["targets"])
+                .iter()
+                .filter_map(|it| it["name"].as_str())
+                .map(crate_name)
+                .collect(),
+            remaps: Remaps::of_build(directory, &path(&metadata["workspace_root"]), options),
             target_directory: path(&metadata["target_directory"]).join("ecsgen-vectors"),
             sets_codegen_units: sets_codegen_units(&path(&metadata["workspace_root"])),
         })
@@ -71,7 +82,7 @@ impl Package {
             cargo
         };
         // Cargo does not track the IR, so a crate that it finds fresh may have none, or that of another build.
-        for stale in ir_files(&self.target_directory) {
+        for stale in ir_files(&self.target_directory, &self.crate_names) {
             fs::remove_file(&stale).map_err(|error| format!("cannot remove `{}`: {error}", stale.display()))?;
         }
         if self.target_directory.exists() {
@@ -90,7 +101,7 @@ impl Package {
         let opt_level = messages.lines().rev().find_map(|line| {
             Some(serde_json::from_str::<Value>(line).ok()?["profile"]["opt_level"].as_str()?.to_owned())
         });
-        Ok(Build { files: ir_files(&self.target_directory), opt_level })
+        Ok(Build { files: ir_files(&self.target_directory, &self.crate_names), opt_level })
     }
 }
 
@@ -119,13 +130,15 @@ fn sets_codegen_units(workspace: &Path) -> bool {
     setting.is_some() || env::var_os("CARGO_PROFILE_RELEASE_CODEGEN_UNITS").is_some()
 }
 
-fn ir_files(directory: &Path) -> Vec<PathBuf> {
+/// The files go by their names, since in one of Cargo's layouts they lie among what build scripts have written.
+fn ir_files(directory: &Path, crate_names: &[String]) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            // Build scripts try the compiler out there.
-            files.extend(Some(entry).filter(|it| it.file_name() != "out").iter().flat_map(|it| ir_files(&it.path())));
-        } else if entry.path().extension().is_some_and(|extension| extension == "ll") {
+            files.extend(ir_files(&entry.path(), crate_names));
+        } else if let Some(stem) = entry.file_name().to_string_lossy().strip_suffix(".ll")
+            && crate_names.iter().any(|name| stem.split(['-', '.']).next() == Some(name))
+        {
             files.push(entry.path());
         }
     }

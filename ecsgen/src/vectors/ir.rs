@@ -5,6 +5,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::remaps::Remaps;
+
 /// Inlining nests no deeper in practice, and a cycle must not hang the command.
 const DEEPEST_INLINING: usize = 512;
 
@@ -13,6 +15,7 @@ pub struct Module<'a> {
     pub functions: Vec<Function<'a>>,
     /// By number, with its `!` or `#`: metadata, and the attributes of functions.
     definitions: HashMap<&'a str, &'a str>,
+    remaps: Remaps,
 }
 
 pub struct Function<'a> {
@@ -46,8 +49,9 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let (mut module, mut rest) = (Self::default(), text);
+    pub fn parse(text: &'a str, remaps: &Remaps) -> Self {
+        let mut module = Self { remaps: remaps.clone(), ..Self::default() };
+        let mut rest = text;
         while !rest.is_empty() {
             let end = if rest.starts_with("define ") { "\n}" } else { "\n" };
             let (item, after) = rest.split_once(end).unwrap_or((rest, ""));
@@ -69,7 +73,11 @@ impl<'a> Module<'a> {
 
     pub fn path(&self, file: &str) -> PathBuf {
         let text = |key| unescape(quoted(self.definition(file), key).unwrap_or_default());
-        Path::new(&text("directory: ")).join(text("filename: ")).components().collect()
+        let filename = PathBuf::from(text("filename: "));
+        let shown = Path::new(&text("directory: ")).join(&filename);
+        // A name that is remapped to a relative one does not start at the directory.
+        let real = self.remaps.real_path(&shown).or_else(|| self.remaps.real_path(&filename));
+        real.unwrap_or(shown).components().collect()
     }
 
     /// From the instruction's own place outwards.

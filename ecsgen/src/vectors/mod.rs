@@ -11,11 +11,11 @@ mod ir;
 mod judge;
 mod obstacles;
 mod origin;
+mod remaps;
 mod text;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 
 pub use cargo::Package;
 use judge::{Body, Level, Packing, Verdict};
@@ -48,7 +48,7 @@ impl Survey {
             let build = package.build(options)?;
             for file in &build.files {
                 let text = fs::read(file).map_err(|error| format!("cannot read `{}`: {error}", file.display()))?;
-                survey.read(&String::from_utf8_lossy(&text), plan, expected, &package.directory);
+                survey.read(&String::from_utf8_lossy(&text), plan, expected, package);
             }
             opt_level = build.opt_level;
         }
@@ -67,8 +67,8 @@ impl Survey {
         self.verdicts.get(&system).is_some_and(|levels| levels.values().any(|it| it.packing != Packing::NoWork))
     }
 
-    fn read(&mut self, text: &str, plan: &Plan, expected: &str, package: &Path) {
-        let module = ir::Module::parse(text);
+    fn read(&mut self, text: &str, plan: &Plan, expected: &str, package: &Package) {
+        let module = ir::Module::parse(text, &package.remaps);
         let generated = Generated::in_module(&module, plan.model, expected);
         if generated.is_empty() || self.is_current && !generated.is_current {
             return;
@@ -78,7 +78,7 @@ impl Survey {
             (self.verdicts, self.is_current) = (BTreeMap::new(), true);
         }
         for function in &module.functions {
-            let body = Body::new(&module, function, &generated, package);
+            let body = Body::new(&module, function, &generated, &package.directory);
             for (system, verdict) in body.verdicts(plan.model) {
                 let (levels, rank) =
                     (self.verdicts.entry(system).or_default(), |it: &Verdict| (it.packing, it.findings.len()));

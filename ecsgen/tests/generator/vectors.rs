@@ -48,8 +48,9 @@ fn each_kind_of_loop_gets_its_verdict() {
 
     let (cargo, mut command) = (scratch::cargo(&game), ecsgen(&game));
     command.envs(cargo.get_envs().filter_map(|(key, value)| Some((key, value?))));
-    // A `target-cpu` in the developer's flags would raise the baseline.
-    let run = Run::of(command.env("CARGO_ENCODED_RUSTFLAGS", "").args(["vectors", "ecs.toml"])).succeeds();
+    // These also replace the developer's flags, in which a `target-cpu` would raise the baseline.
+    command.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=/src", game.display()));
+    let run = Run::of(command.args(["vectors", "ecs.toml"])).succeeds();
     assert!(!run.stderr.contains("note: the"), "{}", run.stderr);
 
     let (mut reports, mut system) = (BTreeMap::<_, String>::new(), "");
@@ -81,4 +82,27 @@ fn a_game_that_cannot_be_built_is_an_error() {
     vectors().fails_with("cannot find value `wrong`").fails_with("Cargo cannot build the game");
     sandbox.write("src/main.rs", "fn main() {}");
     assert!(vectors().succeeds().stdout.starts_with("repair  not found"));
+}
+
+/// Only a nightly Cargo has the newer layout, so a stand-in puts the IR where that does.
+#[test]
+#[cfg(unix)]
+fn the_ir_is_found_among_the_output_of_build_scripts() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::with(format!("{SHIP}[[systems]]\nname = 'repair'\nwrite = ['Hull']"));
+    sandbox.write("Cargo.toml", "package = { name = 'my-game', edition = '2024' }");
+    sandbox.write("src/main.rs", "fn main() {}");
+    let out = "target/ecsgen-vectors/release/build/my-game/0123/out";
+    // A link to nothing cannot be read, so the error shows that it was found.
+    let script = format!(
+        "#!/bin/sh\n[ $1 = metadata ] && exec {:?} \"$@\"\nmkdir -p {out}\n\
+         ln -sf absent {out}/a_probe.ll\nln -sf absent {out}/my_game-0123.ll",
+        env!("CARGO")
+    );
+    sandbox.write("cargo.sh", script);
+    fs::set_permissions(sandbox.path("cargo.sh"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = sandbox.command(&["vectors", "ecs.toml"]);
+    Run::of(command.env_remove("CARGO_TARGET_DIR").env("CARGO", sandbox.path("cargo.sh")))
+        .fails_with("out/my_game-0123.ll`");
 }
