@@ -23,6 +23,8 @@ use stamp::Stamp;
 /// It also warns of a vectorised system whose function lacks `#[inline(always)]`. For that the script runs again when a
 /// file with such a system's function changes, but does not generate again.
 ///
+/// A schema in `tests/`, `examples/` or `benches/` is passed over if the package has come without that folder.
+///
 /// On failure it prints the errors and ends the process, which fails the build.
 pub fn build(schema: impl AsRef<Path>) {
     exit_on_failure(try_build(schema));
@@ -81,10 +83,17 @@ fn write_module(schema: &Path, name: &OsStr) -> Result<(), Error> {
     let directory = Path::new(&out_dir).join("ecsgen").join(name);
     let stamp_file = Path::new(&out_dir).join("ecsgen-stamps").join(name);
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| ".".into()));
+    if is_left_out(schema, &package) {
+        return Ok(());
+    }
     let input = Input { path: schema, packages: Packages::Announced };
     let (product, report) = crate::with_plan(input, |plan, sources| {
         let stamp = Stamp::new(&stamp_file, &directory, sources);
         let files = (!stamp.is_current()).then(|| emit::emit(plan, &crate::file_name(schema)));
+        if !plan.model.modules.is_empty() {
+            // A module may come to be renamed there.
+            watch(&["Cargo.toml".into()]);
+        }
         let announced = if plan.model.world.is_module { announce(plan.model, schema, &package) } else { Ok(()) };
         (announced, stamp, files, inlining::check(plan, &mut Game::around(&package)))
     });
@@ -123,6 +132,14 @@ fn write_module(schema: &Path, name: &OsStr) -> Result<(), Error> {
     Ok(())
 }
 
+/// Whether the schema is of tests or the like, and the package has come without their folder.
+fn is_left_out(schema: &Path, package: &Path) -> bool {
+    let inner = schema.strip_prefix(package).or_else(|_| schema.strip_prefix(".")).unwrap_or(schema);
+    ["tests", "examples", "benches"]
+        .into_iter()
+        .any(|folder| inner.starts_with(folder) && !package.join(folder).exists())
+}
+
 /// Tells the build scripts of a module's dependents where it is, and where the modules are that it uses.
 fn announce(module: &Model, schema: &Path, package: &Path) -> Result<(), Error> {
     let (name, shown) = (env::var("CARGO_PKG_NAME").unwrap_or_default(), schema.display());
@@ -135,6 +152,9 @@ fn announce(module: &Model, schema: &Path, package: &Path) -> Result<(), Error> 
              help: add `links = \"ecsgen-module-{name}\"` under `[package]` in Cargo.toml"
         )));
     }
+    // Cargo keeps what a script has announced when its folder is moved or copied. A whole path among those that it
+    // watches is then no longer within the package, and so has the script run again.
+    watch(&[package.join(SCHEMA_FILE)]);
     packages::announce(&packages::crate_name(&name), Listed::Directly, package);
     module.modules.values().for_each(|used| packages::announce(&used.name, Listed::ByModule, &used.directory));
     Ok(())

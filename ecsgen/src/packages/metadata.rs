@@ -24,17 +24,43 @@ impl Metadata {
         Self { directory: package.unwrap_or(Path::new(".")).to_owned(), answers: Vec::new() }
     }
 
-    pub fn find(&mut self, name: &str) -> Result<PathBuf, Missing> {
+    /// The package of this name that `user`, or else the root, depends on. For a schema in no package, and one that
+    /// lacks the dependency, it is any package of that name.
+    pub fn find(&mut self, name: &str, user: Option<&Path>) -> Result<PathBuf, Missing> {
+        let is_root = user.is_none();
+        let user = user.unwrap_or(&self.directory).join("Cargo.toml").canonicalize().ok();
         for (position, extent) in EXTENTS.into_iter().enumerate() {
             if self.answers.len() == position {
                 self.answers.push(self.ask(extent)?);
             }
-            let packages = self.answers[position]["packages"].as_array().into_iter().flatten();
-            let named = packages.filter(|it| it["name"].as_str().is_some_and(|it| crate_name(it) == name));
-            // Cargo allows one package for each `links`, so that tells a module from another crate of its name.
-            let found = named.max_by_key(|it| it["links"].is_string());
-            if let Some(manifest) = found.and_then(|it| it["manifest_path"].as_str()) {
-                return Ok(Path::new(manifest).with_file_name(""));
+            let answer = &self.answers[position];
+            let is_named = |it: &&Value| it["name"].as_str().is_some_and(|it| crate_name(it) == name);
+            let named = list(&answer["packages"]).filter(is_named);
+            let user =
+                list(&answer["packages"]).find(|it| manifest_of(it).and_then(|it| it.canonicalize().ok()) == user);
+            let dependency = user.and_then(|user| {
+                list(&user["dependencies"]).filter(is_named).find(|it| it["rename"].is_null() && it["kind"] != "build")
+            });
+            if let Some(path) = dependency.and_then(|it| it["path"].as_str()) {
+                return Ok(path.into());
+            }
+            let found = match (user, dependency) {
+                // A module's tests have a world that lists it.
+                (Some(user), None) if is_named(&user) => Some(user),
+                // Only the resolved graph tells which version, and whether it is patched.
+                (Some(user), Some(_)) => {
+                    let node = list(&answer["resolve"]["nodes"]).find(|node| node["id"] == user["id"]);
+                    let edges = || node.into_iter().flat_map(|node| list(&node["deps"]));
+                    // An edge has the name of the library, which need not be the package's.
+                    let mut edges = edges().filter(|edge| edge["name"] == name).chain(edges());
+                    edges.find_map(|edge| list(&answer["packages"]).filter(is_named).find(|it| it["id"] == edge["pkg"]))
+                }
+                (None, _) if !is_root => None,
+                // Cargo allows one package for each `links`, so that tells a module from another crate of its name.
+                _ => named.max_by_key(|it| it["links"].is_string()),
+            };
+            if let Some(manifest) = found.and_then(manifest_of) {
+                return Ok(manifest.with_file_name(""));
             }
         }
         Err(Missing {
@@ -52,4 +78,12 @@ impl Metadata {
         serde_json::from_slice(&output.stdout)
             .map_err(|_| failed(String::from_utf8_lossy(&output.stderr).trim().into()))
     }
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn manifest_of(package: &Value) -> Option<&Path> {
+    package["manifest_path"].as_str().map(Path::new)
 }

@@ -38,12 +38,14 @@ impl Packages {
         Self::Asked(metadata::Metadata::around(place))
     }
 
-    /// The directory of the package whose crate has this name.
-    pub fn find(&mut self, name: &str, listed: Listed) -> Result<PathBuf, Missing> {
+    /// The directory of the package whose crate has this name. `user` is that of the module that lists it, unless the
+    /// root does.
+    pub fn find(&mut self, name: &str, user: Option<&Path>) -> Result<PathBuf, Missing> {
+        let listed = if user.is_some() { Listed::ByModule } else { Listed::Directly };
         let (root, found) = match self {
             Self::Announced => (env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from), announced(name, listed)),
             #[cfg(feature = "cli")]
-            Self::Asked(metadata) => (Some(metadata.directory.clone()), metadata.find(name)),
+            Self::Asked(metadata) => (Some(metadata.directory.clone()), metadata.find(name, user)),
         };
         let root = root.filter(|_| listed == Listed::Directly);
         if let Some((key, package)) = root.and_then(|root| manifest::renaming(&root, name)) {

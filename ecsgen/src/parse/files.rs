@@ -8,7 +8,7 @@ use crate::collections::{Map, Set};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 use crate::model::{Idx, ModuleId, Name};
-use crate::packages::{Listed, Missing, Packages, SCHEMA_FILE, crate_name};
+use crate::packages::{Missing, Packages, SCHEMA_FILE, crate_name};
 use crate::source::{Sources, Span};
 
 /// Reads the schema at `path`, with all that it includes and its modules.
@@ -66,14 +66,14 @@ impl Reader<'_> {
                 .error(*listed_at, format!("`{name}` is not a module"))
                 .help(format!("`{}` lacks `kind = \"module\"` under `[world]`", path.display()));
         } else {
-            let listed = if files.package.is_some() { Listed::ByModule } else { Listed::Directly };
-            files.uses = files.world().words(world::MODULES).filter_map(|word| self.module(word, listed)).collect();
+            let user = files.package.as_ref().map(|package| package.directory.as_path());
+            files.uses = files.world().words(world::MODULES).filter_map(|word| self.module(word, user)).collect();
         }
         self.units.push(files);
         ModuleId::new(self.units.len() - 1)
     }
 
-    fn module(&mut self, word: Word, listed: Listed) -> Option<ModuleId> {
+    fn module(&mut self, word: Word, user: Option<&Path>) -> Option<ModuleId> {
         let name = crate_name(word.text);
         if name.len() > limits::NAME_LENGTH || Name::new(&name).is_none() {
             self.diagnostics
@@ -82,7 +82,7 @@ impl Reader<'_> {
             return None;
         }
         // One that has been read for another module must still be a dependency, for the root to name it.
-        let found = self.packages.find(&name, listed).inspect_err(|Missing { reason, help }| {
+        let found = self.packages.find(&name, user).inspect_err(|Missing { reason, help }| {
             self.diagnostics.error(word.span, format!("cannot find the module `{word}`: {reason}")).help(help);
         });
         let directory = found.ok()?;

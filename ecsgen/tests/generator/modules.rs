@@ -7,13 +7,13 @@ use std::process::Command;
 use crate::sandbox::{Run, Sandbox};
 use crate::scratch::{self, cargo, checkout, ecsgen};
 
-fn edit(file: &Path, from: &str, to: &str) {
+pub fn edit(file: &Path, from: &str, to: &str) {
     let text = fs::read_to_string(file).unwrap();
     assert!(text.contains(from), "no {from:?} in {text}");
     fs::write(file, text.replacen(from, to, 1)).unwrap();
 }
 
-fn new(parent: &Path, arguments: &[&str]) {
+pub fn new(parent: &Path, arguments: &[&str]) {
     Run::of(ecsgen(parent).arg("new").args(arguments).arg("--path").arg(checkout())).succeeds();
 }
 
