@@ -14,6 +14,8 @@ mod build_script;
 pub mod cli;
 mod collections;
 #[cfg(feature = "cli")]
+mod committed;
+#[cfg(feature = "cli")]
 mod describe;
 mod diagnostic;
 #[cfg(feature = "cli")]
@@ -69,10 +71,16 @@ impl<'a, P: AsRef<Path> + ?Sized> From<&'a P> for Input<'a> {
     }
 }
 
-/// From a schema to the files of its module, which are there unless the report has errors.
+/// From a schema to the files of its module in `out`, which are there unless the report has errors.
 #[cfg(feature = "cli")]
-fn generate(schema: &Path) -> (Option<Vec<emit::File>>, Report) {
-    with_plan(schema, |plan, _| emit::emit(plan, &file_name(schema)))
+fn generate(path: &Path, out: &Path) -> (Option<Vec<emit::File>>, Report) {
+    with_schema(path, |model, schema, sources, diagnostics| {
+        let plan = Plan::new(model);
+        plan.warn(schema, diagnostics);
+        // A module's own output checks its files.
+        let own = schema.files(None).sources().map(|file| &sources.files[file]);
+        emit::emit_checked(&plan, &file_name(path), &committed::checks(own, out, model.world.is_module))
+    })
 }
 
 /// What generated files call their schema: no directory, so that they are the same wherever they are made.

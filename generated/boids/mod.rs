@@ -4,6 +4,8 @@
 ::ecsgen_runtime::generated_by! {
     "0.1.0";
 
+    ::ecsgen_runtime::generated_from!("../../schemas/boids.toml", 0x9d25525b383e8c4a);
+
     #[allow(
         dead_code, non_shorthand_field_patterns, private_bounds,
         private_interfaces, unreachable_patterns, unused_imports,

@@ -4,6 +4,8 @@
 ::ecsgen_runtime::generated_by! {
     "0.1.0";
 
+    ::ecsgen_runtime::generated_from!("../../schemas/feeding_frenzy.toml", 0x32ce451e7a686eda);
+
     #[allow(
         dead_code, non_shorthand_field_patterns, private_bounds,
         private_interfaces, unreachable_patterns, unused_imports,

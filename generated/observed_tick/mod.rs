@@ -4,6 +4,8 @@
 ::ecsgen_runtime::generated_by! {
     "0.1.0";
 
+    ::ecsgen_runtime::generated_from!("../../schemas/observed_tick.toml", 0x3a2d1684005c5eb2);
+
     #[allow(
         dead_code, non_shorthand_field_patterns, private_bounds,
         private_interfaces, unreachable_patterns, unused_imports,

@@ -15,6 +15,7 @@ mod copy;
 mod data;
 mod entity;
 mod error;
+mod freshness;
 mod kind;
 mod rng;
 pub mod simd;
@@ -87,8 +88,10 @@ pub mod internal {
     pub use alloc::vec::Vec;
     pub use core::marker::PhantomData;
 
+    pub use crate::__check_files as check_files;
     pub use crate::access::*;
     pub use crate::data::{Float, Lerp};
+    pub use crate::freshness::{check_files, digest};
     #[cfg(target_has_atomic = "8")]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
     pub use crate::module::bounds::*;

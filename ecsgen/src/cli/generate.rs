@@ -29,7 +29,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self) -> Result<(), Reported> {
-        let files = terminal::show(crate::generate(&self.schema))?;
+        let files = terminal::show(crate::generate(&self.schema, &self.out))?;
         let changes = Changes::find(&self.out, &files).map_err(terminal::fail)?;
         if !self.check {
             return changes.apply().map_err(terminal::fail);

@@ -25,6 +25,7 @@ impl Emitter<'_> {
             self.may_queue("VALUES_MAY_QUEUE", &quote!(Value), model.components.values().map(|it| &it.data));
         let (defaults, logs, running) = (self.declared_defaults(), self.log_methods(), self.run_methods());
         let (marks, requests, pairs) = (self.state_marks(), self.read_request(), self.former_pairs());
+        let checks = self.world_checks();
         quote! {
             impl rt::Schema for Schema {
                 type Resources = Resources;
@@ -42,6 +43,7 @@ impl Emitter<'_> {
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue
                 #lists
+                #checks
                 #defaults
                 #logs
                 #marks

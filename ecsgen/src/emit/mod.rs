@@ -5,6 +5,7 @@ mod data;
 mod dispatch;
 pub mod docs;
 mod filters;
+mod freshness;
 mod indexes;
 mod info;
 mod kinds;
@@ -31,6 +32,9 @@ use quote::quote;
 use crate::collections::sort_by_key;
 use crate::model::Model;
 use crate::plan::Plan;
+#[cfg(feature = "cli")]
+pub use freshness::Checked;
+pub use freshness::SchemaFile;
 use modules::Generics;
 use names::{StoreFields, TableNames};
 
@@ -43,7 +47,12 @@ pub struct File {
 }
 
 pub fn emit(plan: &Plan, schema_file_name: &str) -> Vec<File> {
-    let emitter = Emitter::new(plan);
+    emit_checked(plan, schema_file_name, &[])
+}
+
+/// The same, for output that checks that these files have not changed.
+pub fn emit_checked(plan: &Plan, schema_file_name: &str, schema_files: &[SchemaFile]) -> Vec<File> {
+    let emitter = Emitter { schema_files, ..Emitter::new(plan) };
     let modules = emitter.modules();
     let schema = schema_file_name.escape_debug();
     let header = format!(
@@ -75,6 +84,7 @@ struct Emitter<'a> {
     table_names: TableNames,
     store_fields: StoreFields,
     generics: Generics,
+    schema_files: &'a [SchemaFile],
 }
 
 impl<'a> Emitter<'a> {
@@ -82,6 +92,7 @@ impl<'a> Emitter<'a> {
         let generics = if plan.model.world.is_module { Generics::over_hosts() } else { Generics::default() };
         Self {
             generics,
+            schema_files: &[],
             plan,
             model: plan.model,
             table_names: TableNames::new(plan.model),

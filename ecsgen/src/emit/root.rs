@@ -56,8 +56,9 @@ impl Emitter<'_> {
         let lints = RUSTC_LINTS.split_whitespace().map(str::to_owned);
         let lints: Vec<_> =
             lints.chain(CLIPPY_LINTS.split_whitespace().map(|lint| format!("clippy::{lint}"))).collect();
-        let mut text =
-            format!("::ecsgen_runtime::generated_by! {{\n    {:?};\n\n    #[allow(\n", env!("CARGO_PKG_VERSION"));
+        let mut text = format!("::ecsgen_runtime::generated_by! {{\n    {:?};\n\n", env!("CARGO_PKG_VERSION"));
+        text += &self.compiler_checks();
+        text += "    #[allow(\n";
         for line in lints.chunks(3) {
             text += &format!("        {},\n", line.join(", "));
         }

@@ -53,6 +53,12 @@ impl Files {
         self.trees.last().map_or(&EMPTY, |root| root.table().table(section::WORLD))
     }
 
+    /// Their positions among the sources.
+    #[cfg(feature = "cli")]
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.trees.iter().map(|tree| tree.span.file)
+    }
+
     pub fn fingerprint(&self) -> u64 {
         fingerprint::fingerprint(&self.trees)
     }

@@ -1,6 +1,7 @@
 //! Tests of the generator from the outside, through its command and its build script function.
 
 mod build_script;
+mod cargo_layouts;
 mod commands;
 mod committed;
 mod compiling;
@@ -15,6 +16,7 @@ mod modules;
 mod output;
 mod sandbox;
 mod scratch;
+mod stale_output;
 mod stubs;
 mod vectors;
 mod walkthrough;

@@ -105,6 +105,7 @@ pub struct World<S: Schema> {
 impl<S: Schema> World<S> {
     /// An empty world, with seed 0.
     pub fn new(resources: S::Resources) -> Self {
+        S::check_files();
         let clock = Clock::new(S::INFO.tick_rate);
         let mut world = Self {
             resources,

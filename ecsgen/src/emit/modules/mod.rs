@@ -74,7 +74,7 @@ impl Generics {
     }
 }
 
-fn fingerprint(value: u64) -> syn::LitInt {
+pub fn fingerprint(value: u64) -> syn::LitInt {
     syn::LitInt::new(&format!("{value:#018x}"), Span::call_site())
 }
 

@@ -59,6 +59,11 @@ pub trait Schema: Sized + 'static {
     #[doc(hidden)]
     fn kind_of(value: &Self::Value) -> Self::Component;
 
+    /// Compares committed output with those of its schema's files that the compiler could not be given.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn check_files() {}
+
     /// A default that the schema gives and the type's `Default` does not: an archetype's, or an `extern` component's.
     #[doc(hidden)]
     fn declared_default(_archetype: Option<Self::Archetype>, _component: Self::Component) -> Option<Self::Value> {
