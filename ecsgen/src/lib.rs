@@ -33,6 +33,7 @@ mod resolve;
 mod source;
 #[cfg(feature = "cli")]
 mod stubs;
+mod template;
 #[cfg(feature = "cli")]
 mod vectors;
 

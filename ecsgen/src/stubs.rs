@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use crate::emit::docs::doc;
 use crate::emit::print::print;
@@ -11,6 +11,7 @@ use crate::emit::root::is_exported;
 use crate::game::{self, Game, ItemPath, segments};
 use crate::model::{Access, System, SystemId, SystemKind, identifier};
 use crate::plan::Plan;
+use crate::template::quote;
 
 pub struct Stubs {
     /// Imports and functions; empty if the module lacks none.

@@ -1,11 +1,11 @@
 //! What the runtime knows of each component: its columns, its tables and who watches it.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use super::tokens::{number, verbatim};
 use crate::model::{ComponentId, Removable, Watched};
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn copy_function(&self, path: Option<&TokenStream>) -> Option<TokenStream> {

@@ -1,13 +1,13 @@
 //! The `Schema` impl: a `match` from each of the schema's enums to the types behind it.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use super::data::Needs;
 use super::tokens::{braced, number, verbatim};
 use crate::model::{Body, Removable, SystemKind};
 use crate::plan::LogSubject;
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn dispatch(&self) -> TokenStream {

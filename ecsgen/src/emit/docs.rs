@@ -1,7 +1,8 @@
 //! Carries a schema's `doc` text into rustdoc as text, whatever Markdown would make of it.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+
+use crate::template::quote;
 
 /// One `#[doc]` attribute per line. Paragraphs and code spans survive, and all other markup is escaped.
 pub fn doc(text: &str) -> TokenStream {

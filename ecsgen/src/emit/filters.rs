@@ -1,11 +1,11 @@
 //! Row-by-row tests, and the handle type that a query's filters imply.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use crate::model::{ArchetypeId, Filter, Query};
 use crate::plan::Tests;
+use crate::template::quote;
 
 /// Joins the tests into one expression. `passes` gives the test of one filter, or with `false` its opposite.
 pub fn combine(tests: &Tests, passes: impl Fn(Filter, bool) -> TokenStream) -> TokenStream {

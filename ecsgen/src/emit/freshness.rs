@@ -1,10 +1,10 @@
 //! The checks by which committed output notices that its schema has changed.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use super::modules::fingerprint;
+use crate::template::quote;
 
 /// One file of the schema, as it is now.
 pub struct SchemaFile {

@@ -1,7 +1,7 @@
 //! The indexes of a named query: which value each goes by, and how that becomes a key.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use super::Emitter;
 use super::data::glam_to_array;
@@ -10,6 +10,7 @@ use super::names::type_of;
 use super::splits::part;
 use super::tokens::{nested, number, own_doc};
 use crate::model::{Access, Body, EnumId, Field, Index, IndexKind, Point, QueryId, Step, Ty};
+use crate::template::quote;
 
 /// The type of a key, and the expression that makes it. Keys compare and hash as the schema's values are said to.
 type Key = (TokenStream, TokenStream);

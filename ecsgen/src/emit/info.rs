@@ -1,12 +1,13 @@
 //! The constant description of the schema.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::tokens::number;
 use crate::model::{ArchetypeId, Relation, RelationId, Run, StageId, SystemId, SystemKind, Watched};
 use crate::plan::Tracking;
+use crate::template::quote;
 
 /// A variant of a runtime enum that has the same name as the model's.
 pub fn variant(of: TokenStream, value: impl std::fmt::Debug) -> TokenStream {

@@ -1,13 +1,14 @@
 //! `schema.rs`: the schema's marker, its resources, and an enum for each kind of item.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::data::{Needs, default_impl};
 use super::names::type_of;
 use super::tokens::{braced, docs, own_doc, verbatim};
 use crate::model::Header;
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn kinds(&self) -> TokenStream {

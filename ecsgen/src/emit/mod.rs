@@ -27,11 +27,11 @@ mod tables;
 mod tokens;
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use crate::collections::sort_by_key;
 use crate::model::Model;
 use crate::plan::Plan;
+use crate::template::quote;
 #[cfg(feature = "cli")]
 pub use freshness::Checked;
 pub use freshness::SchemaFile;

@@ -4,7 +4,7 @@
 //! schema's types are in scope without a path, as in `data.rs` and `tables.rs`, each name of the generator's does.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use crate::collections::{Map, Set};
@@ -13,6 +13,7 @@ use crate::model::{
     TableId, identifier,
 };
 use crate::plan::{LogSubject, Plan};
+use crate::template::quote;
 
 /// Hands out identifiers that differ from each other, and from some that are taken.
 pub struct Namer(Set<String>);

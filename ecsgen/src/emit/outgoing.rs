@@ -1,12 +1,13 @@
 //! The outboxes of the events with `outgoing = true`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::names::type_of;
 use crate::model::EventId;
 use crate::plan::LogSubject;
+use crate::template::quote;
 
 impl Emitter<'_> {
     /// Each with its field in `Stores` and its type. No name from the schema ends in an underscore, but a keyword.

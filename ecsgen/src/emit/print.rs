@@ -4,9 +4,11 @@
 //! swapped for the real thing in the printed text. The marker's name is one that appears nowhere in the input.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, ImplItem, Item, LitStr, Stmt, TraitItem, parse_quote};
+
+use crate::template::quote;
 
 /// Prints a file, with blank lines between items and each `comment!("text");` as a line comment.
 /// `trailing_comment!("text");` goes at the end of the line before it, and `verbatim!("text");` is the text itself.

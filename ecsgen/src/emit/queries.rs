@@ -1,7 +1,7 @@
 //! `queries.rs`: a module for each named query.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::filters::named_archetype;
@@ -10,6 +10,7 @@ use super::print::expression_text;
 use super::tokens::{docs, own_doc, verbatim};
 use crate::model::{Access, ArchetypeId, Component, Header, Name, NamedQuery, QueryId, Term};
 use crate::plan::Tests;
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn queries(&self) -> TokenStream {

@@ -1,7 +1,7 @@
 //! `reflect.rs`: the parts of each type and the loop of each system, for the runtime's `inspect` feature.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use super::Emitter;
 use super::data::{Needs, Spelling, glam_from_array, glam_to_array};
@@ -9,6 +9,7 @@ use super::names::type_of;
 use super::tokens::number;
 use crate::model::{Body, Data, Enum, Field, GlamForm, Header, Persistence, SystemId, SystemKind, Ty, TypeShape};
 use crate::plan::{Rows, Style};
+use crate::template::quote;
 
 /// The one module that is compiled only with a feature of the runtime's.
 pub const MODULE: &str = "reflect";

@@ -1,12 +1,12 @@
 //! What the runtime knows of each relation, and which handles its ends take.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use super::print::type_text;
 use super::tokens::verbatim;
 use crate::model::{Cardinality, End, RelationId, Removable, Watched};
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn relation(&self, id: RelationId) -> TokenStream {

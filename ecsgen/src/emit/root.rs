@@ -1,12 +1,13 @@
 //! `mod.rs`: the modules, and the names that a game imports.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::print::print;
 use super::tokens::own_doc;
 use super::{Emitter, Module};
 use crate::collections::Set;
+use crate::template::quote;
 
 /// The modules that a generated module has or may come to have. A system of the same name is only under `systems`.
 pub const MODULE_NAMES: &[&str] =

@@ -1,7 +1,6 @@
 //! `schedule.rs`: a function for each stage, which lends each system what it names.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::Emitter;
 use super::names::{Namer, type_of};
@@ -9,6 +8,7 @@ use super::tokens::{docs, nested_by};
 use crate::collections::Map;
 use crate::model::{Body, Condition, StageId, SystemId, SystemKind};
 use crate::plan::{Borrowed, parted};
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn schedule(&self) -> TokenStream {

@@ -1,7 +1,6 @@
 //! Split components: their columns, and taking a value apart and putting it together.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use super::data::tuple;
@@ -9,6 +8,7 @@ use super::names::Namer;
 use super::print::{expression_text, type_text};
 use super::tokens::{braced, field_value, nested, number, verbatim};
 use crate::model::{ComponentId, Member, Split, Step, identifier};
+use crate::template::quote;
 
 impl Emitter<'_> {
     /// The struct with a slice for each lane, if the component is split.

@@ -1,7 +1,6 @@
 //! `states.rs`, with a struct for each state of a partition that has data, and what makes those a move's destination.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Emitter;
 use super::data::{Needs, default_impl, glam_from_array, glam_to_array};
@@ -10,6 +9,7 @@ use super::splits::part;
 use super::tokens::{docs, entry_doc, number, own_doc};
 use crate::model::{ComponentId, Idx, Name, Partition, PartitionId, Split, StateId, Ty};
 use crate::plan::{state_words, value_words};
+use crate::template::quote;
 
 impl<'a> Emitter<'a> {
     pub fn partitions_with_data(&self) -> impl Iterator<Item = (PartitionId, &'a Partition)> + use<'a> {

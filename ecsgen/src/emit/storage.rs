@@ -1,7 +1,7 @@
 //! `storage.rs`: the struct that holds every value, and how each item finds its part of it.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::data::Needs;
@@ -10,6 +10,7 @@ use super::names::type_of;
 use super::tokens::{braced, number, own_doc, verbatim};
 use crate::model::{Data, Header, Partition, PartitionId, Removable, WatchKind, Watched};
 use crate::plan::LogSubject;
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn storage(&self) -> TokenStream {

@@ -3,13 +3,14 @@
 //! The structs here have the names of the schema's items, so every other type goes by its module.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::names::type_of;
 use super::tokens::{braced, entry_doc, number, own_doc, verbatim};
 use crate::model::{Archetype, ArchetypeId, Body, ComponentId, Header, Idx, TableSet};
 use crate::plan::Accepted;
+use crate::template::quote;
 
 /// A set of all the tables is written `ALL` once it would have more parts than this.
 const MOST_LISTED: usize = 3;

@@ -1,10 +1,11 @@
 //! Small pieces of Rust that many emitters need.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::docs::doc;
 use crate::model::{Access, Header};
+use crate::template::quote;
 
 /// The widest tuple that the runtime implements its traits for.
 const WIDEST_TUPLE: usize = 8;

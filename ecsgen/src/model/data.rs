@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::{ArchetypeId, ComponentId, EnumId, Header, Model, TypeId};
+use crate::template::quote;
 
 /// The data keys of a component, resource, event or relation.
 #[derive(Clone, Debug, Default)]

@@ -52,7 +52,7 @@ impl<I: Idx, T> List<I, T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> + Clone {
-        self.ids().zip(&self.0)
+        Entries { items: self.0.iter(), index: 0, id: PhantomData }
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
@@ -61,6 +61,29 @@ impl<I: Idx, T> List<I, T> {
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
         self.0.iter()
+    }
+}
+
+/// Unlike a `Zip`, it adds no code to each loop that is compiled over it.
+struct Entries<'a, I, T> {
+    items: std::slice::Iter<'a, T>,
+    index: usize,
+    id: PhantomData<I>,
+}
+
+impl<I, T> Clone for Entries<'_, I, T> {
+    fn clone(&self) -> Self {
+        Self { items: self.items.clone(), ..*self }
+    }
+}
+
+impl<'a, I: Idx, T> Iterator for Entries<'a, I, T> {
+    type Item = (I, &'a T);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let item = self.items.next()?;
+        self.index += 1;
+        Some((I::new(self.index - 1), item))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::{Header, Model, ModuleId, Name};
 use crate::collections::Map;
+use crate::template::quote;
 
 /// Within a module's crate, the way to the other crates that its schema names.
 const CRATES: &str = "::ecs::schema::crates::";

@@ -1,7 +1,5 @@
 //! The data keys, and the declared enums and types.
 
-use quote::quote;
-
 use super::Resolver;
 use super::declarations::Symbol;
 use super::names::{self, Item};
@@ -11,6 +9,7 @@ use crate::model::{
     Body, Data, Defaulted, Enum, EnumId, Field, NamedType, Ty, TypeId, TypeShape, Value, Variant, path_spelling,
 };
 use crate::parse::{Table, Word, keys};
+use crate::template::quote;
 
 impl Resolver<'_> {
     pub(super) fn declared_types(&mut self) {

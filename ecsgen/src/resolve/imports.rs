@@ -2,12 +2,13 @@
 //! reports an import that fails, and none of the uses of it.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use super::Resolver;
 use crate::collections::Set;
 use crate::model::Import;
 use crate::source::Span;
+use crate::template::quote;
 
 /// A path that the root's schema has.
 pub struct Quoted {

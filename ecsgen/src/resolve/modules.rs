@@ -1,13 +1,13 @@
 //! Modules: what their `[world]` may say, the way to their crates, and the Rust paths that their schemas quote.
 
 use proc_macro2::{Group, TokenStream, TokenTree};
-use quote::quote;
 
 use super::Resolver;
 use crate::collections::Map;
 use crate::model::{Module, ModuleId, Scalar, identifier};
 use crate::parse::keys::{section, world};
 use crate::source::Span;
+use crate::template::quote;
 
 impl Resolver<'_> {
     pub(super) fn modules(&mut self) {

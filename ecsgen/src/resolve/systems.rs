@@ -1,7 +1,6 @@
 //! Systems: their kinds, and which keys go with each.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Resolver;
 use super::declarations::Symbol;
@@ -13,6 +12,7 @@ use crate::model::{Access, Query, Run, StageId, System, SystemKind, TableId, Tri
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Unit, Word};
+use crate::template::quote;
 
 pub const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
 const LOOP_KEYS: &[KeyRule] = &[

@@ -1,7 +1,7 @@
 //! Field types: from Rust syntax to `Ty`, within the limits on nesting and size.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::Resolver;
 use super::declarations::Symbol;
@@ -11,6 +11,7 @@ use crate::limits;
 use crate::model::{Glam, Scalar, Ty, TypeArgument, TypeShape, path_spelling};
 use crate::parse::Word;
 use crate::source::Span;
+use crate::template::quote;
 
 /// Declared types are resolved on first use, which is also how a cycle shows.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! Default values, checked against their types.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Resolver;
 use super::types::is_unknown;
@@ -9,6 +8,7 @@ use crate::diagnostic::one_of;
 use crate::model::{Body, EnumId, Field, Name, NamedType, Scalar, Ty, TypeArgument, TypeShape, Value};
 use crate::parse::{Node, Table, Toml, Word, keys};
 use crate::source::Span;
+use crate::template::quote;
 
 /// What a default needs to know of a field. It is a copy, so that errors can be reported while it is held.
 struct Slot {

@@ -1,11 +1,11 @@
 //! The shortest way to give a type its `Default`, and the functions that hold long defaults.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::super::tokens::own_doc;
 use super::{Needs, Types};
 use crate::model::{Body, Defaulted, Field, SharedDefault, Ty, TypeShape};
+use crate::template::quote;
 
 /// The longest array that has `Default`.
 const DEFAULT_ARRAY: usize = 32;

@@ -1,12 +1,13 @@
 //! Expressions that reach every float of plain data: comparing, and blending.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::super::tokens::{field_value, number};
 use super::Types;
 use super::types::{Spelling, glam_from_array, glam_to_array, tuple};
 use crate::model::{Body, Field, GlamForm, Scalar, Ty, Variant};
+use crate::template::quote;
 
 /// Arrays up to this long are compared item by item, which vectorises across rows.
 const UNROLLED: usize = 4;

@@ -1,12 +1,12 @@
 //! The user's paths, each of which is imported once and then goes by an alias.
 
 use proc_macro2::{Group, Spacing, TokenStream, TokenTree};
-use quote::quote;
 
 use super::Types;
 use crate::emit::print::type_text;
 use crate::emit::tokens::verbatim;
 use crate::model::Import;
+use crate::template::quote;
 
 impl Types<'_> {
     /// With the key on the same line, which is the line that the compiler shows if the path leads nowhere.

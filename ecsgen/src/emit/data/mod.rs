@@ -7,7 +7,7 @@ mod traits;
 mod types;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 pub use types::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 
@@ -20,6 +20,7 @@ use crate::collections::Map;
 use crate::model::{
     Archetype, Body, Component, ComponentId, Data, Enum, Field, Header, Name, NamedType, Partition, TypeShape,
 };
+use crate::template::quote;
 use traits::{Form, Traits, traits};
 
 impl<'a> Emitter<'a> {

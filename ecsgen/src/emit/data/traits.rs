@@ -2,10 +2,11 @@
 //! that they hold exactly when the user's types have them.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::{Needs, Types};
 use crate::model::Ty;
+use crate::template::quote;
 
 /// A struct, or one variant of an enum.
 pub struct Form<'a> {

@@ -1,12 +1,13 @@
 //! Types and default values.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::super::tokens::number;
 use crate::model::{
     Body, Field, Glam, GlamForm, Header, Model, Scalar, Ty, TypeArgument, TypeShape, Value, identifier,
 };
+use crate::template::quote;
 
 /// Writes types and values as one generated file must name them.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! A module's `schema.rs`: the `Host` trait, and the impls for its types that hold in every world.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::{Member, fingerprint};
 use crate::emit::Emitter;
@@ -10,6 +9,7 @@ use crate::emit::names::type_of;
 use crate::emit::print::type_text;
 use crate::emit::tokens::{mutability, own_doc, verbatim};
 use crate::model::{Cardinality, Header, NamedQuery, QueryId, identifier};
+use crate::template::quote;
 
 const ABOUT: &str = "The schema of any world that uses this module. The module's functions are generic over it.";
 

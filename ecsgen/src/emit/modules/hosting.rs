@@ -1,7 +1,6 @@
 //! A game's impl of each module's `Host`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Member;
 use crate::emit::Emitter;
@@ -9,6 +8,7 @@ use crate::emit::data::tuple;
 use crate::emit::names::type_of;
 use crate::emit::tokens::{mutability, number};
 use crate::model::{ModuleId, NamedQuery, QueryId};
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub fn hosting(&self) -> TokenStream {

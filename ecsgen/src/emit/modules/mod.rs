@@ -7,10 +7,11 @@ mod host;
 mod hosting;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use crate::model::{ComponentId, Header, Module, Name};
+use crate::template::quote;
 
 /// What a module's `Host` has for one query or system, which only a game can fill in.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
 //! `was` for the declared types that derive serde's traits, which is how a foreign generic type reads them.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 use syn::ext::IdentExt;
 
 use crate::model::{Header, Name};
+use crate::template::quote;
 
 /// The attribute that gives serde the former names of a field or variant, which `spell` writes as Rust did.
 pub fn aliases(derives: &[TokenStream], header: &Header, spell: fn(&Name) -> Ident) -> Option<TokenStream> {

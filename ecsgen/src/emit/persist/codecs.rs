@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use crate::collections::{Map, Set, sort_by_key};
 use crate::emit::data::{Needs, Spelling, Types, glam_from_array, glam_to_array, tuple};
 use crate::emit::names::{Namer, type_of};
 use crate::emit::tokens::{field_value, number};
 use crate::model::{Body, Container, Enum, Field, Glam, Header, Name, NamedType, Ty, TypeShape};
+use crate::template::quote;
 
 /// Names the codec of a type, and collects the implementations that this takes.
 pub struct Codecs<'a> {

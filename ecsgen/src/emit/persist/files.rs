@@ -1,7 +1,6 @@
 //! What saves, prefabs and levels hold, and the former names that they may hold it under.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::codecs::{Codecs, default_function};
 use crate::emit::Emitter;
@@ -10,6 +9,7 @@ use crate::emit::names::type_of;
 use crate::emit::tokens::number;
 use crate::model::{Body, Header, ModuleItem, Persistence, Relation, Removable, Resource};
 use crate::plan::LogSubject;
+use crate::template::quote;
 
 impl<'a> Emitter<'a> {
     pub(super) fn renames(&self) -> TokenStream {

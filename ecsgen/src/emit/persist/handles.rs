@@ -1,7 +1,7 @@
 //! The way to each handle within a component, payload or resource.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use crate::emit::Emitter;
 use crate::emit::data::{Spelling, Types};
@@ -9,6 +9,7 @@ use crate::emit::names::type_of;
 use crate::emit::print::type_text;
 use crate::emit::tokens::number;
 use crate::model::{Body, Enum, Field, Interior, Ty, TypeShape};
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub(super) fn finds_handles(&self) -> TokenStream {

@@ -7,7 +7,7 @@ mod handles;
 mod snapshots;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Emitter;
 use super::data::Needs;
@@ -16,6 +16,7 @@ use super::tokens::own_doc;
 use crate::collections::Set;
 use crate::model::{Component, Data, Header, Local, Persistence, Relation, Removable, Resource, Run};
 use crate::plan::LogSubject;
+use crate::template::quote;
 use codecs::Codecs;
 
 impl<'a> Emitter<'a> {

@@ -1,13 +1,13 @@
 //! What a snapshot copies, and what a restored or loaded world makes anew.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use crate::emit::Emitter;
 use crate::emit::data::Needs;
 use crate::emit::names::type_of;
 use crate::model::{ComponentId, Persistence, Removable};
 use crate::plan::LogSubject;
+use crate::template::quote;
 
 impl Emitter<'_> {
     pub(super) fn resumable(&self) -> TokenStream {
