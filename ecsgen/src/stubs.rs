@@ -100,7 +100,7 @@ fn stub(plan: &Plan, id: SystemId, function: &Ident, scope: &mut Scope) -> Token
     };
     let fallback = format!("The `{}` system.", system.header.name);
     let docs = doc(system.header.doc.as_ref().unwrap_or(&fallback));
-    let inline = plan.loops[id].is_vectorized().then(|| quote!(#[inline(always)]));
+    let inline = plan.runners[id].is_vectorized().then(|| quote!(#[inline(always)]));
     let lines: Vec<_> = [(Access::Read, "Reads"), (Access::Write, "Writes")]
         .into_iter()
         .map(|(access, verb)| (verb, fields(plan, system, access)))
@@ -120,9 +120,8 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
         let terms = query.terms.iter().filter(|term| term.access == access);
         fields.extend(terms.map(|term| format!("{side}.{}", model.components[term.component].header.name.snake())));
     }
-    fields.extend(
-        system.follows.iter().filter(|_| access == Access::Read).map(|&it| format!("e.{}", model.field_of(system, it))),
-    );
+    let follows = system.follows.iter().filter(|_| access == Access::Read);
+    fields.extend(follows.map(|it| format!("{}.{}", sides[it.side], model.field_of(system, it))));
     if let Some(relation) = system.pair_relation() {
         let own = system.relations.iter().find(|it| it.0 == relation).map_or(Access::Read, |it| it.1);
         if own == access && model.relations[relation].data.body.types().next().is_some() {

@@ -81,9 +81,6 @@ pub struct Sky {
 
 impl ::core::default::Default for Sky {
     fn default() -> Self {
-        Self {
-            size: ::glam::Vec2::default(),
-            sight: 2.0,
-        }
+        Self { size: ::glam::Vec2::default(), sight: 2.0 }
     }
 }

@@ -31,15 +31,8 @@ pub mod prey {
         rt::views!(read Position in position);
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                position: views.0.get(at)?,
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { position: views.0.get(at)?, visit_: rt::Seen::new(entity) })
         }
     }
 

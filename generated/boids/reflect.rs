@@ -12,148 +12,120 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Flockmates,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Flockmates>::NONE
-                    .field("count", rt::way!(count), rt::Mirror::leaf())
-                    .field(
-                        "offsets",
-                        rt::way!(offsets),
-                        rt::Mirror::numbers(
-                            &["x", "y"],
-                            |value: &::glam::Vec2| value.to_array(),
-                            |array| ::glam::Vec2::from_array(array),
-                        ),
-                    )
-                    .field(
-                        "velocities",
-                        rt::way!(velocities),
-                        rt::Mirror::numbers(
-                            &["x", "y"],
-                            |value: &::glam::Vec2| value.to_array(),
-                            |array| ::glam::Vec2::from_array(array),
-                        ),
-                    )
-                    .field(
-                        "crowding",
-                        rt::way!(crowding),
-                        rt::Mirror::numbers(
-                            &["x", "y"],
-                            |value: &::glam::Vec2| value.to_array(),
-                            |array| ::glam::Vec2::from_array(array),
-                        ),
-                    )
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y"],
-                        |value: &::glam::Vec2| value.to_array(),
-                        |array| ::glam::Vec2::from_array(array),
-                    ),
+        catalog.component::<data::Flockmates>(
+            rt::Role::Saved,
+            rt::Fields::<data::Flockmates>::NONE.field("count", rt::way!(count), rt::Mirror::leaf()).field(
+                "offsets",
+                rt::way!(offsets),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
                 ),
-            );
-        catalog
-            .component::<
-                data::Velocity,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y"],
-                        |value: &::glam::Vec2| value.to_array(),
-                        |array| ::glam::Vec2::from_array(array),
-                    ),
+            ).field(
+                "velocities",
+                rt::way!(velocities),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
                 ),
-            );
-        catalog
-            .resource::<
-                data::Caught,
-            >(
-                "Caught",
-                rt::Role::Saved,
-                rt::way!(caught),
-                rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
-            );
-        catalog
-            .resource::<
-                data::Sky,
-            >(
-                "Sky",
-                rt::Role::Saved,
-                rt::way!(sky),
-                rt::Fields::<data::Sky>::NONE
-                    .field(
-                        "size",
-                        rt::way!(size),
-                        rt::Mirror::numbers(
-                            &["x", "y"],
-                            |value: &::glam::Vec2| value.to_array(),
-                            |array| ::glam::Vec2::from_array(array),
-                        ),
-                    )
-                    .field("sight", rt::way!(sight), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::BOID]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::BOID]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::BOID]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it has queries or relations"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::HAWK]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::BOID, tables::HAWK]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
+            ).field(
+                "crowding",
+                rt::way!(crowding),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
+                ),
+            ).mirror(),
+        );
+        catalog.component::<data::Position>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
+                ),
+            ),
+        );
+        catalog.component::<data::Velocity>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
+                ),
+            ),
+        );
+        catalog.resource::<data::Caught>(
+            "Caught",
+            rt::Role::Saved,
+            rt::way!(caught),
+            rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
+        );
+        catalog.resource::<data::Sky>(
+            "Sky",
+            rt::Role::Saved,
+            rt::way!(sky),
+            rt::Fields::<data::Sky>::NONE.field(
+                "size",
+                rt::way!(size),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
+                ),
+            ).field("sight", rt::way!(sight), rt::Mirror::leaf()).mirror(),
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::BOID]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::BOID]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::BOID]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it has queries or relations"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::HAWK]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::BOID, tables::HAWK]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
     }
 }

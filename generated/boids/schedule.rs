@@ -7,68 +7,30 @@ use super::prelude::*;
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Flock,
-            true,
-            |system, parts| {
-                systems::flock::run(
-                    system,
-                    &mut parts.stores.flockmates,
-                    &parts.stores.position,
-                    &parts.stores.velocity,
-                    &parts.resources.sky,
-                );
-            },
+    world.run_system(System::Flock, true, |system, parts| {
+        systems::flock::run(
+            system.structure, system, &mut parts.stores.flockmates, &parts.stores.position,
+            &parts.stores.velocity, &parts.resources.sky,
         );
-    world
-        .run_system(
-            System::Flee,
-            true,
-            |system, parts| {
-                systems::flee::run(
-                    system,
-                    &parts.stores.position,
-                    &mut parts.stores.velocity,
-                );
-            },
+    });
+    world.run_system(System::Flee, true, |system, parts| {
+        systems::flee::run(system.structure, system, &parts.stores.position, &mut parts.stores.velocity);
+    });
+    world.run_system(System::Steer, true, |system, parts| {
+        systems::steer::run(
+            system.structure, system, &mut parts.stores.flockmates, &mut parts.stores.velocity,
         );
-    world
-        .run_system(
-            System::Steer,
-            true,
-            |system, parts| {
-                systems::steer::run(
-                    system,
-                    &mut parts.stores.flockmates,
-                    &mut parts.stores.velocity,
-                );
-            },
+    });
+    world.run_system(System::Hunt, true, |system, parts| {
+        systems::hunt::run(
+            system.structure, system, &parts.stores.position, &mut parts.stores.velocity,
+            &mut parts.resources.caught,
         );
-    world
-        .run_system(
-            System::Hunt,
-            true,
-            |system, parts| {
-                systems::hunt::run(
-                    system,
-                    &parts.stores.position,
-                    &mut parts.stores.velocity,
-                    &mut parts.resources.caught,
-                );
-            },
+    });
+    world.run_system(System::Fly, true, |system, parts| {
+        systems::fly::run(
+            system.structure, system, &mut parts.stores.position, &mut parts.stores.velocity,
+            &parts.resources.sky,
         );
-    world
-        .run_system(
-            System::Fly,
-            true,
-            |system, parts| {
-                systems::fly::run(
-                    system,
-                    &mut parts.stores.position,
-                    &mut parts.stores.velocity,
-                    &parts.resources.sky,
-                );
-            },
-        );
+    });
 }

@@ -28,10 +28,7 @@ pub struct Resources {
 
 impl ::core::default::Default for Resources {
     fn default() -> Self {
-        Self {
-            caught: data::Caught::default(),
-            sky: data::Sky::default(),
-        }
+        Self { caught: data::Caught::default(), sky: data::Sky::default() }
     }
 }
 

@@ -33,9 +33,7 @@ impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::BOID, tables::HAWK],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID, tables::HAWK]);
     /// For `prey`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Index];
 
@@ -53,9 +51,7 @@ impl rt::Stored<Schema> for data::Velocity {
     type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::BOID, tables::HAWK],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID, tables::HAWK]);
 }
 
 impl rt::Partitions for Partition {}

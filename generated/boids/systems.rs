@@ -54,385 +54,117 @@ pub mod flock {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `flock` for each `Boid` with each other `Boid` within `Sky.sight` of it. Crowded sources go
+    /// through a vector loop in packs, and others one by one.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         flockmates_store: &mut Store<data::Flockmates>,
         position_store: &Store<data::Position>,
         velocity_store: &Store<data::Velocity>,
-        sky: &data::Sky,
+        sky_resource: &data::Sky,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let targets = state
-            .targets
-            .kept::<rt::Neighbours<f32, 2, (data::Position, data::Velocity)>>();
-        targets
-            .list(
-                structure,
-                TARGET_TABLES,
-                rt::Coordinate::to_f64(sky.sight),
-                |target| {
-                    let target_position = position_store
-                        .get(structure, target)
-                        .as_deref()
-                        .copied()?;
-                    let target_velocity = velocity_store
-                        .get(structure, target)
-                        .as_deref()
-                        .copied()?;
-                    Some((
-                        [target_position.0.x, target_position.0.y],
-                        (target_position, target_velocity),
-                    ))
-                },
-            );
-        let targets = &*targets;
-        let scratch = state.scratch.of::<u8>();
+        let targets = state.partners.kept::<rt::Neighbours<f32, 2, (data::Position, data::Velocity)>>(0);
+        targets.clear(structure, TARGET_TABLES, rt::Coordinate::to_f64(sky_resource.sight));
+        for run in rt::Runs::new(structure, TARGET_TABLES, 128) {
+            let block = &mut rt::Block::<_, 128>::new();
+            let Some(target_position_block) = position_store.fetch_full(run, block) else {
+                continue
+            };
+            let block = &mut rt::Block::<_, 128>::new();
+            let Some(target_velocity_block) = velocity_store.fetch_full(run, block) else {
+                continue
+            };
+            targets.extend(run, |i| {
+                let target_position = target_position_block.get(i);
+                let target_velocity = target_velocity_block.get(i);
+                Some(([target_position.0.x, target_position.0.y], (target_position, target_velocity)))
+            });
+        }
+        let targets = targets.finish();
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-            let pending = scratch.for_run(run);
-            let (position_x, position_y) = position_store.slices(run);
-            let (
-                flockmates_count,
-                flockmates_offsets_x,
-                flockmates_offsets_y,
-                flockmates_velocities_x,
-                flockmates_velocities_y,
-                flockmates_crowding_x,
-                flockmates_crowding_y,
-            ) = flockmates_store.slices_mut(run);
-            targets
-                .sift(
-                    run,
-                    pending,
-                    |i| {
-                        let at = run.at(i);
-                        let position = &data::Position(::glam::Vec2 {
-                            x: position_x[i],
-                            y: position_y[i],
-                        });
-                        Some([position.0.x, position.0.y])
-                    },
-                );
-            let packs = state
-                .packs
-                .kept::<
-                    rt::Packs<
-                        f32,
-                        2,
-                        (
-                            [u8; rt::PACK],
-                            [f32; rt::PACK],
-                            [f32; rt::PACK],
-                            [f32; rt::PACK],
-                            [f32; rt::PACK],
-                            [f32; rt::PACK],
-                            [f32; rt::PACK],
-                            [f32; rt::PACK],
-                        ),
-                    >,
-                >();
-            let (packs, results) = packs
-                .form(
-                    targets,
-                    run,
-                    |i| {
-                        let at = run.at(i);
-                        let point = {
-                            let position = &data::Position(::glam::Vec2 {
-                                x: position_x[i],
-                                y: position_y[i],
-                            });
-                            Some([position.0.x, position.0.y])
-                        };
-                        Some((point?, false))
-                    },
-                );
-            rt::vectorized(
+            let position_column = position_store.values(run);
+            let mut flockmates_column = flockmates_store.values_mut(run);
+            targets.locate(run, |i| {
+                let own_position = &position_column.get(i);
+                Some(([own_position.0.x, own_position.0.y], false))
+            });
+            let visited = targets.in_packs(
+                (Kernel, rt::Real),
+                (run, *time, state.streams.rng(seed)),
+                (&mut state.queue, &mut state.requests),
+                ((PARTITIONS, [0; 1]), (TARGET_PARTITIONS, [0; 1])),
+                |i| {
+                    let own_position = position_column.get(i);
+                    let mut own_flockmates = flockmates_column.get(i);
+                    (own_position, own_flockmates)
+                },
                 #[inline(always)]
-                |_| {
-                    for (pack, result) in packs.iter().zip(&mut *results) {
-                        let mut cx = Context {
-                            time: *time,
-                            rng: state.streams.rng(seed),
-                            commands: rt::Commands::dry(),
-                        };
-                        *result = Some(
-                            lanes(
-                                cx,
-                                run,
-                                pack,
-                                targets,
-                                position_x,
-                                position_y,
-                                flockmates_count,
-                                flockmates_offsets_x,
-                                flockmates_offsets_y,
-                                flockmates_velocities_x,
-                                flockmates_velocities_y,
-                                flockmates_crowding_x,
-                                flockmates_crowding_y,
-                            ),
-                        );
-                    }
+                move |own, target, call| {
+                    let (own_position, mut own_flockmates) = own;
+                    let (target_position, target_velocity) = target;
+                    let mut cx = Context {
+                        time: call.time,
+                        rng: call.rng,
+                        commands: rt::Commands::new(call.queue),
+                    };
+                    let e = Pair {
+                        source: Source {
+                            position: &own_position,
+                            flockmates: &mut own_flockmates,
+                            visit_: rt::Visit::new(structure, call.indices[0], call.words.0),
+                        },
+                        target: Target {
+                            position: &target_position,
+                            velocity: &target_velocity,
+                            visit_: rt::Visit::new(structure, call.indices[1], call.words.1),
+                        },
+                    };
+                    crate::systems::flock(e, &mut cx); // Write `pub fn flock(e: flock::Pair, cx: &mut flock::Context)`, or run `ecsgen stubs`.
+                    ((own_position, own_flockmates), cx.commands.count_if_grown().is_some())
                 },
             );
-            for (
-                pack,
-                (
-                    again,
-                    flockmates_count_lanes,
-                    flockmates_offsets_x_lanes,
-                    flockmates_offsets_y_lanes,
-                    flockmates_velocities_x_lanes,
-                    flockmates_velocities_y_lanes,
-                    flockmates_crowding_x_lanes,
-                    flockmates_crowding_y_lanes,
-                ),
-            ) in packs.iter().zip(results.iter().flatten()) {
-                pack.scatter(flockmates_count_lanes, again, flockmates_count);
-                pack.scatter(flockmates_offsets_x_lanes, again, flockmates_offsets_x);
-                pack.scatter(flockmates_offsets_y_lanes, again, flockmates_offsets_y);
-                pack.scatter(
-                    flockmates_velocities_x_lanes,
-                    again,
-                    flockmates_velocities_x,
-                );
-                pack.scatter(
-                    flockmates_velocities_y_lanes,
-                    again,
-                    flockmates_velocities_y,
-                );
-                pack.scatter(flockmates_crowding_x_lanes, again, flockmates_crowding_x);
-                pack.scatter(flockmates_crowding_y_lanes, again, flockmates_crowding_y);
-                pack.scatter(&[0; rt::PACK], again, pending);
+            for &(i, (own_position, own_flockmates)) in visited {
+                flockmates_column.set(i, own_flockmates);
             }
             let mut cx = Context {
                 time: *time,
                 rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
-            rows(
-                cx,
-                run,
-                position_x,
-                position_y,
-                flockmates_count,
-                flockmates_offsets_x,
-                flockmates_offsets_y,
-                flockmates_velocities_x,
-                flockmates_velocities_y,
-                flockmates_crowding_x,
-                flockmates_crowding_y,
-                pending,
-                targets,
-                &mut state.requests,
-            );
-        }
-    }
-
-    /// Takes a pack of sources past each target near any. `again` flags those that must be visited alone.
-    #[inline(always)]
-    fn lanes(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        pack: &rt::Pack<f32, 2>,
-        targets: &rt::Neighbours<f32, 2, (data::Position, data::Velocity)>,
-        position_x: &[f32],
-        position_y: &[f32],
-        flockmates_count: &[f32],
-        flockmates_offsets_x: &[f32],
-        flockmates_offsets_y: &[f32],
-        flockmates_velocities_x: &[f32],
-        flockmates_velocities_y: &[f32],
-        flockmates_crowding_x: &[f32],
-        flockmates_crowding_y: &[f32],
-    ) -> (
-        [u8; rt::PACK],
-        [f32; rt::PACK],
-        [f32; rt::PACK],
-        [f32; rt::PACK],
-        [f32; rt::PACK],
-        [f32; rt::PACK],
-        [f32; rt::PACK],
-        [f32; rt::PACK],
-    ) {
-        let (structure, indices, mut again) = (
-            run.structure,
-            pack.gather(run.indices),
-            [0; rt::PACK],
-        );
-        let position_x = pack.gather(position_x);
-        let position_y = pack.gather(position_y);
-        let mut flockmates_count = pack.gather(flockmates_count);
-        let mut flockmates_offsets_x = pack.gather(flockmates_offsets_x);
-        let mut flockmates_offsets_y = pack.gather(flockmates_offsets_y);
-        let mut flockmates_velocities_x = pack.gather(flockmates_velocities_x);
-        let mut flockmates_velocities_y = pack.gather(flockmates_velocities_y);
-        let mut flockmates_crowding_x = pack.gather(flockmates_crowding_x);
-        let mut flockmates_crowding_y = pack.gather(flockmates_crowding_y);
-        for slots in targets.stretches(pack) {
-            for (point, &(target, (target_position, target_velocity))) in targets
-                .in_slots(slots)
-            {
-                let mut next = 0;
-                while next < rt::PACK {
-                    let i = next;
-                    next += 1;
-                    let position = data::Position(::glam::Vec2 {
-                        x: position_x[i],
-                        y: position_y[i],
-                    });
-                    let mut flockmates = data::Flockmates {
-                        count: flockmates_count[i],
-                        offsets: ::glam::Vec2 {
-                            x: flockmates_offsets_x[i],
-                            y: flockmates_offsets_y[i],
+            let mut pending = targets.pending(run);
+            while let Some((i, neighbours)) = pending.next_source() {
+                let at = run.at(i);
+                let own_position = position_column.get(i);
+                let mut own_flockmates = flockmates_column.get(i);
+                let mut own_request = [0];
+                for &(target, (target_position, target_velocity)) in neighbours {
+                    let mut target_request = [0];
+                    cx.rng.visit_pair(at.index, target.index);
+                    let e = Pair {
+                        source: Source {
+                            position: &own_position,
+                            flockmates: &mut own_flockmates,
+                            visit_: rt::Visit::new(structure, at.index, &mut own_request),
                         },
-                        velocities: ::glam::Vec2 {
-                            x: flockmates_velocities_x[i],
-                            y: flockmates_velocities_y[i],
-                        },
-                        crowding: ::glam::Vec2 {
-                            x: flockmates_crowding_x[i],
-                            y: flockmates_crowding_y[i],
+                        target: Target {
+                            position: &target_position,
+                            velocity: &target_velocity,
+                            visit_: rt::Visit::new(structure, target.index, &mut target_request),
                         },
                     };
-                    let mut request = [0];
-                    let mut target_request = [0];
-                    cx.rng.visit_pair(indices[i], target.index);
-                    if pack.meets(i, point) {
-                        let e = Pair {
-                            source: Source {
-                                position: &position,
-                                flockmates: &mut flockmates,
-                                visit_: rt::Visit::new(structure, indices[i], &mut request),
-                            },
-                            target: Target {
-                                position: &target_position,
-                                velocity: &target_velocity,
-                                visit_: rt::Visit::new(
-                                    structure,
-                                    target.index,
-                                    &mut target_request,
-                                ),
-                            },
-                        };
-                        crate::systems::flock(e, &mut cx); // Write `pub fn flock(e: flock::Pair, cx: &mut flock::Context)`, or run `ecsgen stubs`.
+                    crate::systems::flock(e, &mut cx); // Write `pub fn flock(e: flock::Pair, cx: &mut flock::Context)`, or run `ecsgen stubs`.
+                    if target_request[0] != 0 {
+                        state.requests.push(structure, target.index, TARGET_PARTITIONS, target_request);
                     }
-                    again[i] |= u8::from(cx.commands.take_wanted());
-                    flockmates_count[i] = flockmates.count;
-                    flockmates_offsets_x[i] = flockmates.offsets.x;
-                    flockmates_offsets_y[i] = flockmates.offsets.y;
-                    flockmates_velocities_x[i] = flockmates.velocities.x;
-                    flockmates_velocities_y[i] = flockmates.velocities.y;
-                    flockmates_crowding_x[i] = flockmates.crowding.x;
-                    flockmates_crowding_y[i] = flockmates.crowding.y;
-                    again[i] |= u8::from(request[0] != 0);
-                    again[i] |= u8::from(target_request[0] != 0);
                 }
-            }
-        }
-        (
-            again,
-            flockmates_count,
-            flockmates_offsets_x,
-            flockmates_offsets_y,
-            flockmates_velocities_x,
-            flockmates_velocities_y,
-            flockmates_crowding_x,
-            flockmates_crowding_y,
-        )
-    }
-
-    #[inline(always)]
-    fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        position_x: &[f32],
-        position_y: &[f32],
-        flockmates_count: &mut [f32],
-        flockmates_offsets_x: &mut [f32],
-        flockmates_offsets_y: &mut [f32],
-        flockmates_velocities_x: &mut [f32],
-        flockmates_velocities_y: &mut [f32],
-        flockmates_crowding_x: &mut [f32],
-        flockmates_crowding_y: &mut [f32],
-        pending: &mut [u8],
-        targets: &rt::Neighbours<f32, 2, (data::Position, data::Velocity)>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let (mut hits, mut next) = (rt::Hits::default(), 0);
-        while let Some(i) = rt::first_flagged(pending, next) {
-            next = i + 1;
-            let at = run.at(i);
-            let point = {
-                let position = &data::Position(::glam::Vec2 {
-                    x: position_x[i],
-                    y: position_y[i],
-                });
-                Some([position.0.x, position.0.y])
-            };
-            let Some(point) = point else { continue };
-            let targets = targets.near((at, point, false), &mut hits);
-            let position = data::Position(::glam::Vec2 {
-                x: position_x[i],
-                y: position_y[i],
-            });
-            let mut flockmates = data::Flockmates {
-                count: flockmates_count[i],
-                offsets: ::glam::Vec2 {
-                    x: flockmates_offsets_x[i],
-                    y: flockmates_offsets_y[i],
-                },
-                velocities: ::glam::Vec2 {
-                    x: flockmates_velocities_x[i],
-                    y: flockmates_velocities_y[i],
-                },
-                crowding: ::glam::Vec2 {
-                    x: flockmates_crowding_x[i],
-                    y: flockmates_crowding_y[i],
-                },
-            };
-            let mut request = [0];
-            for &(target, (target_position, target_velocity)) in targets {
-                let mut target_request = [0];
-                cx.rng.visit_pair(at.index, target.index);
-                let e = Pair {
-                    source: Source {
-                        position: &position,
-                        flockmates: &mut flockmates,
-                        visit_: rt::Visit::new(structure, at.index, &mut request),
-                    },
-                    target: Target {
-                        position: &target_position,
-                        velocity: &target_velocity,
-                        visit_: rt::Visit::new(
-                            structure,
-                            target.index,
-                            &mut target_request,
-                        ),
-                    },
-                };
-                crate::systems::flock(e, &mut cx); // Write `pub fn flock(e: flock::Pair, cx: &mut flock::Context)`, or run `ecsgen stubs`.
-                if target_request[0] != 0 {
-                    requests
-                        .push(
-                            structure,
-                            target.index,
-                            TARGET_PARTITIONS,
-                            target_request,
-                        );
+                flockmates_column.set(i, own_flockmates);
+                if own_request[0] != 0 {
+                    state.requests.push(structure, at.index, PARTITIONS, own_request);
                 }
-            }
-            flockmates_count[i] = flockmates.count;
-            flockmates_offsets_x[i] = flockmates.offsets.x;
-            flockmates_offsets_y[i] = flockmates.offsets.y;
-            flockmates_velocities_x[i] = flockmates.velocities.x;
-            flockmates_velocities_y[i] = flockmates.velocities.y;
-            flockmates_crowding_x[i] = flockmates.crowding.x;
-            flockmates_crowding_y[i] = flockmates.crowding.y;
-            if request[0] != 0 {
-                requests.push(structure, at.index, PARTITIONS, request);
             }
         }
     }
@@ -487,53 +219,57 @@ pub mod flee {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `flee` for each `Boid` with each other `Hawk`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         velocity_store: &mut Store<data::Velocity>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let targets = state.targets.kept::<rt::Targets<data::Position>>();
-        let targets = targets
-            .list(
-                structure,
-                TARGET_TABLES,
-                |target| {
-                    let target_position = position_store
-                        .get(structure, target)
-                        .as_deref()
-                        .copied()?;
-                    Some(target_position)
-                },
-            );
-        rt::vectorized_runs::<
-            u8,
-        >(
+        let targets = state.partners.kept::<rt::Targets<data::Position>>(0);
+        targets.clear();
+        for run in rt::Runs::new(structure, TARGET_TABLES, 128) {
+            let block = &mut rt::Block::<_, 128>::new();
+            let Some(target_position_block) = position_store.fetch_full(run, block) else {
+                continue
+            };
+            targets.extend(run, |i| { Some(target_position_block.get(i)) });
+        }
+        let targets = targets.finish();
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, dummy, write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let (position_x, position_y) = position_store.slices(run);
                 let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                rows(
-                    cx,
-                    run,
-                    position_x,
-                    position_y,
-                    velocity_x,
-                    velocity_y,
-                    dummy,
-                    targets,
-                    &mut state.requests,
-                    write_back,
-                );
+                for (start, run) in run.blocks(256) {
+                    let position_x = &position_x[start..][..run.indices.len()];
+                    let position_y = &position_y[start..][..run.indices.len()];
+                    let velocity_x = &mut velocity_x[start..][..run.indices.len()];
+                    let velocity_y = &mut velocity_y[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut requested = 0;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, position_x, position_y, velocity_x, velocity_y, own_requests_0, dummy,
+                        targets, &mut state.requests, writeback,
+                    );
+                    if requested != 0 {
+                        state.requests.collect(run, PARTITIONS, [own_requests_0]);
+                    }
+                }
             },
         );
     }
@@ -546,79 +282,50 @@ pub mod flee {
         position_y: &[f32],
         velocity_x: &mut [f32],
         velocity_y: &mut [f32],
+        own_requests_0: &mut [u32],
         dummy: &mut [u8],
         targets: &[(rt::Location, data::Position)],
-        requests: &mut rt::Requests<Partition>,
-        write_back: rt::WriteBack,
-    ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut start = 0;
-        while start < len {
-            let len = (len - start).min(rt::SOURCE_BLOCK);
-            let run = run.piece(start, len);
-            let position_x = &position_x[start..][..len];
-            let position_y = &position_y[start..][..len];
-            let velocity_x = &mut velocity_x[start..][..len];
-            let velocity_y = &mut velocity_y[start..][..len];
-            let dummy = &mut dummy[start..][..len];
-            let requested = &mut [0; rt::SOURCE_BLOCK][..len];
-            let mut any_requested = 0;
-            for &(target, target_position) in targets {
-                let mut target_request = [0];
-                let mut next = 0;
-                while next < len {
-                    let i = next;
-                    next += 1;
-                    let at = run.at(i);
-                    let position = data::Position(::glam::Vec2 {
-                        x: position_x[i],
-                        y: position_y[i],
-                    });
-                    let mut velocity = data::Velocity(::glam::Vec2 {
-                        x: velocity_x[i],
-                        y: velocity_y[i],
-                    });
-                    let mut request = [0];
-                    cx.rng.visit_pair(at.index, target.index);
-                    if at.index != target.index {
-                        let e = Pair {
-                            source: Source {
-                                position: &position,
-                                velocity: &mut velocity,
-                                visit_: rt::Visit::new(structure, at.index, &mut request),
-                            },
-                            target: Target {
-                                position: &target_position,
-                                visit_: rt::Visit::new(
-                                    structure,
-                                    target.index,
-                                    &mut target_request,
-                                ),
-                            },
-                        };
-                        crate::systems::flee(e, &mut cx); // Write `pub fn flee(e: flee::Pair, cx: &mut flee::Context)`, or run `ecsgen stubs`.
-                    }
-                    write_back.dummy_store(dummy, i);
-                    velocity_x[i] = velocity.0.x;
-                    velocity_y[i] = velocity.0.y;
-                    requested[i] = rt::merged(requested[i], request[0]);
-                    any_requested |= request[0];
+        requests: &mut rt::RequestQueue<Schema>,
+        writeback: rt::WriteBack,
+    ) -> u32 {
+        let structure = run.structure;
+        let mut requested = 0;
+        for &(target, target_position) in targets {
+            let mut target_request = [0];
+            let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+            while next < len {
+                let i = next;
+                next += 1;
+                let at = run.at(i);
+                let own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+                let mut own_velocity = data::Velocity(::glam::Vec2 { x: velocity_x[i], y: velocity_y[i] });
+                let mut own_request = [0];
+                cx.rng.visit_pair(at.index, target.index);
+                if at.index != target.index {
+                    let e = Pair {
+                        source: Source {
+                            position: &own_position,
+                            velocity: &mut own_velocity,
+                            visit_: rt::Visit::new(structure, at.index, &mut own_request),
+                        },
+                        target: Target {
+                            position: &target_position,
+                            visit_: rt::Visit::new(structure, target.index, &mut target_request),
+                        },
+                    };
+                    crate::systems::flee(e, &mut cx); // Write `pub fn flee(e: flee::Pair, cx: &mut flee::Context)`, or run `ecsgen stubs`.
                 }
-                if target_request[0] != 0 {
-                    requests
-                        .push(
-                            structure,
-                            target.index,
-                            TARGET_PARTITIONS,
-                            target_request,
-                        );
-                }
+                writeback.dummy_store(dummy, i);
+                velocity_x[i] = own_velocity.0.x;
+                velocity_y[i] = own_velocity.0.y;
+                own_requests_0[i] = rt::merged(own_requests_0[i], own_request[0]);
+                requested |= own_request[0];
             }
-            if any_requested != 0 {
-                requests.collect(run, PARTITIONS, [requested]);
+            if target_request[0] != 0 {
+                requests.push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
-            start += len;
         }
+        requested
     }
 }
 
@@ -652,54 +359,42 @@ pub mod steer {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `steer` for each `Boid`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         flockmates_store: &mut Store<data::Flockmates>,
         velocity_store: &mut Store<data::Velocity>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested), write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
                 let (
-                    flockmates_count,
-                    flockmates_offsets_x,
-                    flockmates_offsets_y,
-                    flockmates_velocities_x,
-                    flockmates_velocities_y,
-                    flockmates_crowding_x,
-                    flockmates_crowding_y,
+                    flockmates_count, flockmates_offsets_x, flockmates_offsets_y, flockmates_velocities_x,
+                    flockmates_velocities_y, flockmates_crowding_x, flockmates_crowding_y,
                 ) = flockmates_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    velocity_x,
-                    velocity_y,
-                    flockmates_count,
-                    flockmates_offsets_x,
-                    flockmates_offsets_y,
-                    flockmates_velocities_x,
-                    flockmates_velocities_y,
-                    flockmates_crowding_x,
-                    flockmates_crowding_y,
-                    dummy,
-                    requested,
-                    write_back,
+                requested |= rows(
+                    cx, run, velocity_x, velocity_y, flockmates_count, flockmates_offsets_x,
+                    flockmates_offsets_y, flockmates_velocities_x, flockmates_velocities_y,
+                    flockmates_crowding_x, flockmates_crowding_y, own_requests_0, dummy, writeback,
                 );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -707,68 +402,47 @@ pub mod steer {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        velocity_x: &mut [f32],
-        velocity_y: &mut [f32],
-        flockmates_count: &mut [f32],
-        flockmates_offsets_x: &mut [f32],
-        flockmates_offsets_y: &mut [f32],
-        flockmates_velocities_x: &mut [f32],
-        flockmates_velocities_y: &mut [f32],
-        flockmates_crowding_x: &mut [f32],
-        flockmates_crowding_y: &mut [f32],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, velocity_x: &mut [f32], velocity_y: &mut [f32],
+        flockmates_count: &mut [f32], flockmates_offsets_x: &mut [f32], flockmates_offsets_y: &mut [f32],
+        flockmates_velocities_x: &mut [f32], flockmates_velocities_y: &mut [f32],
+        flockmates_crowding_x: &mut [f32], flockmates_crowding_y: &mut [f32], own_requests_0: &mut [u32],
+        dummy: &mut [u8], writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut velocity = data::Velocity(::glam::Vec2 {
-                x: velocity_x[i],
-                y: velocity_y[i],
-            });
-            let mut flockmates = data::Flockmates {
+            let mut own_velocity = data::Velocity(::glam::Vec2 { x: velocity_x[i], y: velocity_y[i] });
+            let mut own_flockmates = data::Flockmates {
                 count: flockmates_count[i],
-                offsets: ::glam::Vec2 {
-                    x: flockmates_offsets_x[i],
-                    y: flockmates_offsets_y[i],
-                },
-                velocities: ::glam::Vec2 {
-                    x: flockmates_velocities_x[i],
-                    y: flockmates_velocities_y[i],
-                },
-                crowding: ::glam::Vec2 {
-                    x: flockmates_crowding_x[i],
-                    y: flockmates_crowding_y[i],
-                },
+                offsets: ::glam::Vec2 { x: flockmates_offsets_x[i], y: flockmates_offsets_y[i] },
+                velocities: ::glam::Vec2 { x: flockmates_velocities_x[i], y: flockmates_velocities_y[i] },
+                crowding: ::glam::Vec2 { x: flockmates_crowding_x[i], y: flockmates_crowding_y[i] },
             };
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                velocity: &mut velocity,
-                flockmates: &mut flockmates,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                velocity: &mut own_velocity,
+                flockmates: &mut own_flockmates,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::steer(e, &mut cx); // Write `pub fn steer(e: steer::Row, cx: &mut steer::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            velocity_x[i] = velocity.0.x;
-            velocity_y[i] = velocity.0.y;
-            flockmates_count[i] = flockmates.count;
-            flockmates_offsets_x[i] = flockmates.offsets.x;
-            flockmates_offsets_y[i] = flockmates.offsets.y;
-            flockmates_velocities_x[i] = flockmates.velocities.x;
-            flockmates_velocities_y[i] = flockmates.velocities.y;
-            flockmates_crowding_x[i] = flockmates.crowding.x;
-            flockmates_crowding_y[i] = flockmates.crowding.y;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            velocity_x[i] = own_velocity.0.x;
+            velocity_y[i] = own_velocity.0.y;
+            flockmates_count[i] = own_flockmates.count;
+            flockmates_offsets_x[i] = own_flockmates.offsets.x;
+            flockmates_offsets_y[i] = own_flockmates.offsets.y;
+            flockmates_velocities_x[i] = own_flockmates.velocities.x;
+            flockmates_velocities_y[i] = own_flockmates.velocities.y;
+            flockmates_crowding_x[i] = own_flockmates.crowding.x;
+            flockmates_crowding_y[i] = own_flockmates.crowding.y;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -806,36 +480,32 @@ pub mod hunt {
         pub prey: rt::Query<'a, queries::Prey>,
     }
 
+    /// Calls `hunt` for each `Hawk`. The loop is not built to vectorise, because it has queries or
+    /// relations.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         velocity_store: &mut Store<data::Velocity>,
-        caught: &mut data::Caught,
+        caught_resource: &mut data::Caught,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let (position_x, position_y) = position_store.slices(run);
             let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
-            let (indices, len) = (run.indices, run.indices.len());
-            let mut next = 0;
+            let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
             while next < len {
                 let i = next;
                 next += 1;
                 let at = run.at(i);
-                let position = data::Position(::glam::Vec2 {
-                    x: position_x[i],
-                    y: position_y[i],
-                });
-                let mut velocity = data::Velocity(::glam::Vec2 {
-                    x: velocity_x[i],
-                    y: velocity_y[i],
-                });
-                let mut request = [0];
+                let own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+                let mut own_velocity = data::Velocity(::glam::Vec2 { x: velocity_x[i], y: velocity_y[i] });
+                let mut own_request = [0];
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
-                    caught,
+                    caught: caught_resource,
                     prey: rt::Query::new(
                         structure,
                         [Some(at), None],
@@ -844,15 +514,15 @@ pub mod hunt {
                 };
                 cx.rng.visit(indices[i]);
                 let e = Row {
-                    position: &position,
-                    velocity: &mut velocity,
-                    visit_: rt::Visit::new(structure, indices[i], &mut request),
+                    position: &own_position,
+                    velocity: &mut own_velocity,
+                    visit_: rt::Visit::new(structure, indices[i], &mut own_request),
                 };
                 crate::systems::hunt(e, &mut cx); // Write `pub fn hunt(e: hunt::Row, cx: &mut hunt::Context)`, or run `ecsgen stubs`.
-                velocity_x[i] = velocity.0.x;
-                velocity_y[i] = velocity.0.y;
-                if request[0] != 0 {
-                    state.requests.push(structure, indices[i], PARTITIONS, request);
+                velocity_x[i] = own_velocity.0.x;
+                velocity_y[i] = own_velocity.0.y;
+                if own_request[0] != 0 {
+                    state.requests.push(structure, indices[i], PARTITIONS, own_request);
                 }
             }
         }
@@ -891,108 +561,85 @@ pub mod fly {
         pub sky: &'a data::Sky,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `fly` for each `Boid` or `Hawk`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         velocity_store: &mut Store<data::Velocity>,
-        sky: &data::Sky,
+        sky_resource: &data::Sky,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u8, u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (position_changes, dummy, requested), write_back| {
+            |run, (position_changes, own_requests_0, dummy), writeback| {
+                let mut position_guard = position_store.marking(run, position_changes);
+                let (position_store, position_changes) = position_guard.parts();
                 let (position_x, position_y) = position_store.slices_mut(run);
                 let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
-                let sky_copy_ = *sky;
+                let sky_copy = *sky_resource;
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
-                    sky: &sky_copy_,
+                    sky: &sky_copy,
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    position_x,
-                    position_y,
-                    velocity_x,
-                    velocity_y,
-                    position_changes,
-                    dummy,
-                    requested,
-                    write_back,
+                requested |= rows(
+                    cx, run, position_x, position_y, position_changes, velocity_x, velocity_y, own_requests_0,
+                    dummy, writeback,
                 );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
-                position_store.mark_flagged(run, position_changes);
+                position_guard.finish();
             },
         );
     }
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        position_x: &mut [f32],
-        position_y: &mut [f32],
-        velocity_x: &mut [f32],
-        velocity_y: &mut [f32],
-        position_changes: &mut [u8],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, position_x: &mut [f32], position_y: &mut [f32],
+        position_changes: &mut [u8], velocity_x: &mut [f32], velocity_y: &mut [f32],
+        own_requests_0: &mut [u32], dummy: &mut [u8], writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        position_changes.fill(0);
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut position = data::Position(::glam::Vec2 {
-                x: position_x[i],
-                y: position_y[i],
-            });
-            let mut velocity = data::Velocity(::glam::Vec2 {
-                x: velocity_x[i],
-                y: velocity_y[i],
-            });
-            let mut request = [0];
+            let mut own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+            let mut own_velocity = data::Velocity(::glam::Vec2 { x: velocity_x[i], y: velocity_y[i] });
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                position: &mut position,
-                velocity: &mut velocity,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                position: &mut own_position,
+                velocity: &mut own_velocity,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::fly(e, &mut cx); // Write `pub fn fly(e: fly::Row, cx: &mut fly::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            position_changes[i]
-                |= u8::from(
-                    !rt::is_same::<
-                        Schema,
-                        _,
-                    >(
-                        &position,
-                        &data::Position(::glam::Vec2 {
-                            x: position_x[i],
-                            y: position_y[i],
-                        }),
-                    ),
-                );
-            position_x[i] = position.0.x;
-            position_y[i] = position.0.y;
-            velocity_x[i] = velocity.0.x;
-            velocity_y[i] = velocity.0.y;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            position_changes[i] |= u8::from(
+                !rt::is_same::<Schema, _>(
+                    &own_position,
+                    &data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] }),
+                ),
+            );
+            position_x[i] = own_position.0.x;
+            position_y[i] = own_position.0.y;
+            velocity_x[i] = own_velocity.0.x;
+            velocity_y[i] = own_velocity.0.y;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }

@@ -12,11 +12,11 @@ pub(super) const HAWK: rt::TableRange = rt::TableRange::new(1, 2);
 rt::split! {
     /// The columns of `Flockmates`, one for each field.
     pub struct Flockmates {
-        count: f32, offsets_x: f32, offsets_y: f32, velocities_x: f32, velocities_y: f32,
-        crowding_x: f32, crowding_y: f32,
+        count: f32, offsets_x: f32, offsets_y: f32, velocities_x: f32, velocities_y: f32, crowding_x: f32,
+        crowding_y: f32,
     }
     data::Flockmates = (data::Flockmates { count, offsets: ::glam::Vec2 { x: offsets_x, y: offsets_y }, velocities: ::glam::Vec2 { x: velocities_x, y: velocities_y }, crowding: ::glam::Vec2 { x: crowding_x, y: crowding_y } });
-    (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>,) = (count, offsets_x, offsets_y, velocities_x, velocities_y, crowding_x, crowding_y,);
+    (rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>, rt::Lane<f32>,) = (count, offsets_x, offsets_y, velocities_x, velocities_y, crowding_x, crowding_y);
 }
 
 rt::split! {
@@ -67,11 +67,7 @@ impl rt::BundleIn<schema::Schema> for data::Boid {
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
-        _ = (
-            to.visit(self.position),
-            to.visit(self.velocity),
-            to.visit(self.flockmates),
-        );
+        _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.flockmates));
     }
 
     #[inline]
@@ -84,10 +80,7 @@ impl rt::BundleIn<schema::Schema> for data::Boid {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Boid<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Boid<'a, rt::Write> {
         Boid {
             position: Position::write(stores.position.slices_mut(run)),
             velocity: Velocity::write(stores.velocity.slices_mut(run)),
@@ -130,10 +123,7 @@ impl rt::BundleIn<schema::Schema> for data::Hawk {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-            velocity: stores.velocity.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap), velocity: stores.velocity.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -150,10 +140,7 @@ impl rt::BundleIn<schema::Schema> for data::Hawk {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Hawk<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Hawk<'a, rt::Write> {
         Hawk {
             position: Position::write(stores.position.slices_mut(run)),
             velocity: Velocity::write(stores.velocity.slices_mut(run)),

@@ -213,11 +213,7 @@ pub struct Settings {
 
 impl ::core::default::Default for Settings {
     fn default() -> Self {
-        Self {
-            shrink_rate: 0.05,
-            min_scale: 0.5,
-            healthy_scale: 1.5,
-        }
+        Self { shrink_rate: 0.05, min_scale: 0.5, healthy_scale: 1.5 }
     }
 }
 

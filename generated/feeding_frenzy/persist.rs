@@ -114,11 +114,7 @@ impl rt::Decode for data::Color {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            b: input.take::<f32>()?,
-            g: input.take::<f32>()?,
-            r: input.take::<f32>()?,
-        })
+        Ok(Self { b: input.take::<f32>()?, g: input.take::<f32>()?, r: input.take::<f32>()? })
     }
 }
 
@@ -138,9 +134,7 @@ impl rt::Decode for data::Controls {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            desired_fish: input.take::<u32>()?,
-        })
+        Ok(Self { desired_fish: input.take::<u32>()? })
     }
 }
 
@@ -314,10 +308,7 @@ impl rt::Decode for data::Tally {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            eaten: input.take::<u64>()?,
-            fish_lost: input.take::<u64>()?,
-        })
+        Ok(Self { eaten: input.take::<u64>()?, fish_lost: input.take::<u64>()? })
     }
 }
 

@@ -29,14 +29,8 @@ pub mod all_fish {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -69,14 +63,8 @@ pub mod all_meals {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -106,22 +94,13 @@ pub mod free_meals {
         type Schema = Schema;
         type Handle = Entity;
         type Row<'a> = Row<'a>;
-        const TABLES: &'static rt::TableSet = &rt::TableSet::new(
-            &[tables::MEAL_NOT_EATING],
-        );
+        const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL_NOT_EATING]);
 
         rt::views!(read SimPosition in sim_position);
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                sim_position: views.0.get(at)?,
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { sim_position: views.0.get(at)?, visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -159,18 +138,12 @@ pub mod idle_fish {
         type Schema = Schema;
         type Handle = Id<data::Fish>;
         type Row<'a> = Row<'a>;
-        const TABLES: &'static rt::TableSet = &rt::TableSet::new(
-            &[tables::FISH_NOT_EATING],
-        );
+        const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH_NOT_EATING]);
 
         rt::views!(read SimPosition in sim_position, read Speed in speed, write Velocity in velocity, write Destination in destination, write SimRotation in sim_rotation);
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
             Some(Row {
                 sim_position: views.0.get(at)?,
                 speed: views.1.get(at)?,

@@ -12,211 +12,163 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Color,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Color>::NONE
-                    .field("r", rt::way!(r), rt::Mirror::leaf())
-                    .field("g", rt::way!(g), rt::Mirror::leaf())
-                    .field("b", rt::way!(b), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Destination,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y", "z"],
-                        |value: &::glam::Vec3| value.to_array(),
-                        |array| ::glam::Vec3::from_array(array),
-                    ),
+        catalog.component::<data::Color>(
+            rt::Role::Saved,
+            rt::Fields::<data::Color>::NONE.field("r", rt::way!(r), rt::Mirror::leaf())
+                .field("g", rt::way!(g), rt::Mirror::leaf())
+                .field("b", rt::way!(b), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Destination>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y", "z"],
+                    |value: &::glam::Vec3| value.to_array(),
+                    |array| ::glam::Vec3::from_array(array),
                 ),
-            );
-        catalog
-            .component::<
-                data::Edible,
-            >(rt::Role::Saved, rt::Fields::<data::Edible>::NONE.mirror());
-        catalog
-            .component::<
-                data::Nutrition,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Unsaved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y", "z"],
-                        |value: &::glam::Vec3| value.to_array(),
-                        |array| ::glam::Vec3::from_array(array),
-                    ),
+            ),
+        );
+        catalog.component::<data::Edible>(rt::Role::Saved, rt::Fields::<data::Edible>::NONE.mirror());
+        catalog.component::<
+            data::Nutrition,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Position>(
+            rt::Role::Unsaved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y", "z"],
+                    |value: &::glam::Vec3| value.to_array(),
+                    |array| ::glam::Vec3::from_array(array),
                 ),
-            );
-        catalog
-            .component::<
-                data::Rotation,
-            >(
-                rt::Role::Unsaved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y", "z", "w"],
-                        |value: &::glam::Quat| value.to_array(),
-                        |array| ::glam::Quat::from_array(array),
-                    ),
+            ),
+        );
+        catalog.component::<data::Rotation>(
+            rt::Role::Unsaved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y", "z", "w"],
+                    |value: &::glam::Quat| value.to_array(),
+                    |array| ::glam::Quat::from_array(array),
                 ),
-            );
-        catalog
-            .component::<
-                data::Scale,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::SimPosition,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y", "z"],
-                        |value: &::glam::Vec3| value.to_array(),
-                        |array| ::glam::Vec3::from_array(array),
-                    ),
+            ),
+        );
+        catalog.component::<
+            data::Scale,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::SimPosition>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y", "z"],
+                    |value: &::glam::Vec3| value.to_array(),
+                    |array| ::glam::Vec3::from_array(array),
                 ),
-            );
-        catalog
-            .component::<
-                data::SimRotation,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y", "z", "w"],
-                        |value: &::glam::Quat| value.to_array(),
-                        |array| ::glam::Quat::from_array(array),
-                    ),
+            ),
+        );
+        catalog.component::<data::SimRotation>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y", "z", "w"],
+                    |value: &::glam::Quat| value.to_array(),
+                    |array| ::glam::Quat::from_array(array),
                 ),
-            );
-        catalog
-            .component::<
-                data::Speed,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Velocity,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                        &["x", "y", "z"],
-                        |value: &::glam::Vec3| value.to_array(),
-                        |array| ::glam::Vec3::from_array(array),
-                    ),
+            ),
+        );
+        catalog.component::<
+            data::Speed,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Velocity>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y", "z"],
+                    |value: &::glam::Vec3| value.to_array(),
+                    |array| ::glam::Vec3::from_array(array),
                 ),
-            );
-        catalog
-            .relation::<
-                data::Chasing,
-            >(rt::Role::Saved, rt::Fields::<data::Chasing>::NONE.mirror());
-        catalog
-            .resource::<
-                data::Controls,
-            >(
-                "Controls",
-                rt::Role::Input,
-                rt::way!(controls),
-                rt::Fields::<data::Controls>::NONE
-                    .field("desired_fish", rt::way!(desired_fish), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Settings,
-            >(
-                "Settings",
-                rt::Role::Saved,
-                rt::way!(settings),
-                rt::Fields::<data::Settings>::NONE
-                    .field("shrink_rate", rt::way!(shrink_rate), rt::Mirror::leaf())
-                    .field("min_scale", rt::way!(min_scale), rt::Mirror::leaf())
-                    .field("healthy_scale", rt::way!(healthy_scale), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Tally,
-            >(
-                "Tally",
-                rt::Role::Saved,
-                rt::way!(tally),
-                rt::Fields::<data::Tally>::NONE
-                    .field("eaten", rt::way!(eaten), rt::Mirror::leaf())
-                    .field("fish_lost", rt::way!(fish_lost), rt::Mirror::leaf())
-                    .mirror(),
-            );
+            ),
+        );
+        catalog.relation::<data::Chasing>(rt::Role::Saved, rt::Fields::<data::Chasing>::NONE.mirror());
+        catalog.resource::<data::Controls>(
+            "Controls",
+            rt::Role::Input,
+            rt::way!(controls),
+            rt::Fields::<data::Controls>::NONE
+                .field("desired_fish", rt::way!(desired_fish), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::Settings>(
+            "Settings",
+            rt::Role::Saved,
+            rt::way!(settings),
+            rt::Fields::<data::Settings>::NONE
+                .field("shrink_rate", rt::way!(shrink_rate), rt::Mirror::leaf())
+                .field("min_scale", rt::way!(min_scale), rt::Mirror::leaf())
+                .field("healthy_scale", rt::way!(healthy_scale), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::Tally>(
+            "Tally",
+            rt::Role::Saved,
+            rt::way!(tally),
+            rt::Fields::<data::Tally>::NONE.field("eaten", rt::way!(eaten), rt::Mirror::leaf())
+                .field("fish_lost", rt::way!(fish_lost), rt::Mirror::leaf())
+                .mirror(),
+        );
         catalog.system(rt::Looping::None, rt::Visits::Once);
         catalog.system(rt::Looping::None, rt::Visits::Once);
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::FISH_EATING]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: Some(Relation::Chasing),
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::FISH_EATING]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::FISH_NOT_EATING]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::FISH]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`SimRotation` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::FISH, tables::MEAL]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::FISH_EATING]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: Some(Relation::Chasing),
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::FISH_EATING]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::FISH_NOT_EATING]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::FISH]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::FISH, tables::MEAL]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
         catalog.system(rt::Looping::None, rt::Visits::Observed);
     }
 }

@@ -7,125 +7,62 @@ use super::prelude::*;
 
 /// The `PreUpdate` stage.
 pub fn pre_update(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::ManagePopulation,
-            true,
-            |system, parts| {
-                systems::manage_population::run(
-                    system,
-                    &parts.resources.controls,
-                    parts.allocator,
-                );
-            },
+    world.run_system(System::ManagePopulation, true, |system, parts| {
+        systems::manage_population::run(
+            system.structure, system, &parts.resources.controls, parts.allocator,
         );
+    });
 }
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::LookForMeal,
-            true,
-            |system, parts| {
-                systems::look_for_meal::run(
-                    system,
-                    &mut parts.stores.destination,
-                    &parts.stores.sim_position,
-                    &mut parts.stores.sim_rotation,
-                    &parts.stores.speed,
-                    &mut parts.stores.velocity,
-                );
-            },
+    world.run_system(System::LookForMeal, true, |system, parts| {
+        systems::look_for_meal::run(
+            system.structure, system, &mut parts.stores.destination, &parts.stores.sim_position,
+            &mut parts.stores.sim_rotation, &parts.stores.speed, &mut parts.stores.velocity,
         );
-    world
-        .run_system(
-            System::ConsumeMeal,
-            true,
-            |system, parts| {
-                systems::consume_meal::run(
-                    system,
-                    &parts.stores.destination,
-                    &parts.stores.nutrition,
-                    &mut parts.stores.scale,
-                    &parts.stores.sim_position,
-                    &parts.stores.chasing,
-                    &mut parts.resources.tally,
-                );
-            },
+    });
+    world.run_system(System::ConsumeMeal, true, |system, parts| {
+        systems::consume_meal::run(
+            system.structure, system, &parts.stores.destination, &parts.stores.nutrition,
+            &mut parts.stores.scale, &parts.stores.sim_position, &parts.stores.chasing,
+            &mut parts.resources.tally,
         );
-    world
-        .run_system(
-            System::Swim,
-            true,
-            |system, parts| {
-                systems::swim::run(
-                    system,
-                    &mut parts.stores.sim_position,
-                    &parts.stores.velocity,
-                );
-            },
+    });
+    world.run_system(System::Swim, true, |system, parts| {
+        systems::swim::run(
+            system.structure, system, &mut parts.stores.sim_position, &parts.stores.velocity,
         );
-    world
-        .run_system(
-            System::IdleBob,
-            true,
-            |system, parts| {
-                systems::idle_bob::run(
-                    system,
-                    &parts.stores.scale,
-                    &mut parts.stores.sim_position,
-                );
-            },
+    });
+    world.run_system(System::IdleBob, true, |system, parts| {
+        systems::idle_bob::run(
+            system.structure, system, &parts.stores.scale, &mut parts.stores.sim_position,
         );
-    world
-        .run_system(
-            System::Starvation,
-            true,
-            |system, parts| {
-                systems::starvation::run(
-                    system,
-                    &mut parts.stores.color,
-                    &mut parts.stores.scale,
-                    &parts.resources.settings,
-                );
-            },
+    });
+    world.run_system(System::Starvation, true, |system, parts| {
+        systems::starvation::run(
+            system.structure, system, &mut parts.stores.color, &mut parts.stores.scale,
+            &parts.resources.settings,
         );
+    });
 }
 
 /// The `Frame` stage.
 pub fn frame(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Smooth,
-            true,
-            |system, parts| {
-                systems::smooth::run(
-                    system,
-                    &mut parts.stores.position,
-                    &mut parts.stores.rotation,
-                    &parts.stores.sim_position,
-                    &parts.stores.sim_rotation,
-                );
-            },
+    world.run_system(System::Smooth, true, |system, parts| {
+        systems::smooth::run(
+            system.structure, system, &mut parts.stores.position, &mut parts.stores.rotation,
+            &parts.stores.sim_position, &parts.stores.sim_rotation,
         );
+    });
 }
 
 pub mod observers {
     use super::super::prelude::*;
 
     pub fn count_lost_fish(world: &mut rt::World<Schema>, observed: rt::Observed) {
-        world
-            .run_system(
-                System::CountLostFish,
-                true,
-                |system, parts| {
-                    systems::count_lost_fish::run(
-                        system,
-                        observed,
-                        &mut parts.resources.tally,
-                    );
-                },
-            );
+        world.run_system(System::CountLostFish, true, |system, parts| {
+            systems::count_lost_fish::run(system.structure, system, observed, &mut parts.resources.tally);
+        });
     }
 }

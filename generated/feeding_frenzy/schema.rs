@@ -46,8 +46,8 @@ impl ::core::default::Default for Resources {
 rt::kind! {
     /// The components and tags.
     pub enum Component {
-        Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation,
-        Speed, Velocity,
+        Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation, Speed,
+        Velocity,
     }
 }
 
@@ -74,9 +74,9 @@ rt::kind! {
 rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
-        ManagePopulation = "manage_population", LookForMeal = "look_for_meal",
-        ConsumeMeal = "consume_meal", Swim = "swim", IdleBob = "idle_bob",
-        Starvation = "starvation", Smooth = "smooth", CountLostFish = "count_lost_fish",
+        ManagePopulation = "manage_population", LookForMeal = "look_for_meal", ConsumeMeal = "consume_meal",
+        Swim = "swim", IdleBob = "idle_bob", Starvation = "starvation", Smooth = "smooth",
+        CountLostFish = "count_lost_fish",
     }
 }
 

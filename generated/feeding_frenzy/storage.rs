@@ -32,9 +32,7 @@ impl rt::Stored<Schema> for data::Color {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Color as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::FISH, tables::MEAL],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(Destination in destination);
@@ -74,9 +72,7 @@ impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Position as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::FISH, tables::MEAL],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(Rotation in rotation);
@@ -86,9 +82,7 @@ impl rt::Stored<Schema> for data::Rotation {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Rotation as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::FISH, tables::MEAL],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(Scale in scale);
@@ -98,9 +92,7 @@ impl rt::Stored<Schema> for data::Scale {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::Scale as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::FISH, tables::MEAL],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(SimPosition in sim_position);
@@ -110,9 +102,7 @@ impl rt::Stored<Schema> for data::SimPosition {
     type Column = rt::Packed<tables::SimPosition<'static>>;
     type Columns = rt::Inline<Self::Column, 4>;
     const INDEX: usize = Component::SimPosition as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::FISH, tables::MEAL],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(SimRotation in sim_rotation);

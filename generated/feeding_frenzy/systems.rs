@@ -36,16 +36,16 @@ pub mod manage_population {
     impl rt::MaySpawn<data::Meal> for Spawns {}
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        controls: &data::Controls,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+        controls_resource: &data::Controls,
         allocator: &mut rt::Allocator,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
-            controls,
+            controls: controls_resource,
             all_fish: rt::Query::new(structure, [None, None], ()),
             all_meals: rt::Query::new(structure, [None, None], ()),
         };
@@ -74,14 +74,14 @@ pub mod look_for_meal {
     }
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         destination_store: &mut Store<data::Destination>,
         sim_position_store: &Store<data::SimPosition>,
         sim_rotation_store: &mut Store<data::SimRotation>,
         speed_store: &Store<data::Speed>,
         velocity_store: &mut Store<data::Velocity>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
@@ -164,66 +164,61 @@ pub mod consume_meal {
         pub tally: &'a mut data::Tally,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `consume_meal` for each `Chasing` from a `Fish` with `Appetite.Eating` to a `Meal`. The loop
+    /// is built to vectorise. It fetches `nutrition` ahead, so that it has no look-ups.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         destination_store: &Store<data::Destination>,
         nutrition_store: &Store<data::Nutrition>,
         scale_store: &mut Store<data::Scale>,
         sim_position_store: &Store<data::SimPosition>,
         chasing_payloads: &Payloads<data::Chasing>,
-        tally: &mut data::Tally,
+        tally_resource: &mut data::Tally,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u32, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u32)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (requested_0_, requested_1_), write_back| {
-                let target_rows = run.target_rows(Relation::Chasing);
-                let target_tables = run.target_tables(Relation::Chasing);
-                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                    .slices(run);
-                let (destination_x, destination_y, destination_z) = destination_store
-                    .slices(run);
+            |run, (own_requests_0, target_requests_0), writeback| {
+                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices(run);
+                let (destination_x, destination_y, destination_z) = destination_store.slices(run);
                 let scale_column = scale_store.slices_mut(run);
-                let mut tally_copy_ = *tally;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    tally: &mut tally_copy_,
-                };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    target_rows,
-                    target_tables,
-                    sim_position_x,
-                    sim_position_y,
-                    sim_position_z,
-                    destination_x,
-                    destination_y,
-                    destination_z,
-                    scale_column,
-                    requested_0_,
-                    requested_1_,
-                    nutrition_store,
-                    write_back,
-                );
-                *tally = tally_copy_;
-                if any_requested != 0 {
-                    state
-                        .requests
-                        .collect_pairs(
-                            run,
-                            Relation::Chasing,
-                            [PARTITIONS, TARGET_PARTITIONS],
-                            [requested_0_, requested_1_],
+                let mut tally_copy = rt::Cached::new(tally_resource);
+                for (start, run) in run.blocks(128) {
+                    let sim_position_x = &sim_position_x[start..][..run.indices.len()];
+                    let sim_position_y = &sim_position_y[start..][..run.indices.len()];
+                    let sim_position_z = &sim_position_z[start..][..run.indices.len()];
+                    let destination_x = &destination_x[start..][..run.indices.len()];
+                    let destination_y = &destination_y[start..][..run.indices.len()];
+                    let destination_z = &destination_z[start..][..run.indices.len()];
+                    let scale_column = &mut scale_column[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let target_requests_0 = &mut target_requests_0[start..][..run.indices.len()];
+                    let mut requested = 0;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                        tally: &mut tally_copy.value,
+                    };
+                    requested |= rows(
+                        cx, run, sim_position_x, sim_position_y, sim_position_z, destination_x, destination_y,
+                        destination_z, scale_column, own_requests_0, target_requests_0, nutrition_store,
+                        writeback,
+                    );
+                    if requested != 0 {
+                        state.requests.collect_pairs(
+                            run, Relation::Chasing, [PARTITIONS, TARGET_PARTITIONS],
+                            [own_requests_0, target_requests_0],
                         );
+                    }
                 }
             },
         );
@@ -233,8 +228,6 @@ pub mod consume_meal {
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        target_rows: &[u32],
-        target_tables: &[rt::TableId],
         sim_position_x: &[f32],
         sim_position_y: &[f32],
         sim_position_z: &[f32],
@@ -242,90 +235,62 @@ pub mod consume_meal {
         destination_y: &[f32],
         destination_z: &[f32],
         scale_column: &mut [data::Scale],
-        requested_0_: &mut [u32],
-        requested_1_: &mut [u32],
+        own_requests_0: &mut [u32],
+        target_requests_0: &mut [u32],
         nutrition_store: &Store<data::Nutrition>,
-        write_back: rt::WriteBack,
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut target_nutrition_column = [f32::default(); 128];
-        let mut start = 0;
-        while start < len {
-            let len = (len - start).min(128);
-            let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
-            let target_rows = &target_rows[start..][..len];
-            let target_tables = &target_tables[start..][..len];
-            let sim_position_x = &sim_position_x[start..][..len];
-            let sim_position_y = &sim_position_y[start..][..len];
-            let sim_position_z = &sim_position_z[start..][..len];
-            let destination_x = &destination_x[start..][..len];
-            let destination_y = &destination_y[start..][..len];
-            let destination_z = &destination_z[start..][..len];
-            let scale_column = &mut scale_column[start..][..len];
-            let requested_0_ = &mut requested_0_[start..][..len];
-            let requested_1_ = &mut requested_1_[start..][..len];
-            // First fetch what a block of pairs reads of its targets.
-            let mut next = 0;
-            while next < len {
-                let i = next;
-                next += 1;
-                if let Some(target_nutrition) = nutrition_store
-                    .in_row(target_tables[i], target_rows[i])
-                {
-                    target_nutrition_column[i] = target_nutrition.0;
-                }
+        let structure = run.structure;
+        let mut requested = 0;
+        let pairs = structure.pair_ends::<Schema, data::Chasing>();
+        let targets = pairs.kept_targets(run);
+        let block = &mut rt::Block::<_, 128>::new();
+        let Some(target_nutrition_block) = nutrition_store.fetch_full(targets, block)
+        else { return 0 };
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while next < len {
+            let i = next;
+            next += 1;
+            let at = run.at(i);
+            let target = targets.location(i);
+            let own_sim_position = data::SimPosition(::glam::Vec3 {
+                x: sim_position_x[i],
+                y: sim_position_y[i],
+                z: sim_position_z[i],
+            });
+            let own_destination = data::Destination(::glam::Vec3 {
+                x: destination_x[i],
+                y: destination_y[i],
+                z: destination_z[i],
+            });
+            let mut own_scale = scale_column[i];
+            let target_nutrition = target_nutrition_block.get(i);
+            let mut own_request = [0];
+            let mut target_request = [0];
+            cx.rng.visit_pair(indices[i], target.index);
+            if targets.has(i) {
+                let e = Pair {
+                    source: Source {
+                        sim_position: &own_sim_position,
+                        destination: &own_destination,
+                        scale: &mut own_scale,
+                        visit_: rt::Visit::new(structure, indices[i], &mut own_request),
+                    },
+                    target: Target {
+                        nutrition: &target_nutrition,
+                        visit_: rt::Visit::new(structure, target.index, &mut target_request),
+                    },
+                };
+                crate::systems::consume_meal(e, &mut cx); // Write `pub fn consume_meal(e: consume_meal::Pair, cx: &mut consume_meal::Context)`, or run `ecsgen stubs`.
             }
-            // Then run them, in a loop with no look-ups.
-            let mut i = 0;
-            while i < len {
-                let target_index = structure
-                    .index_or_zero(target_tables[i], target_rows[i]);
-                let sim_position = data::SimPosition(::glam::Vec3 {
-                    x: sim_position_x[i],
-                    y: sim_position_y[i],
-                    z: sim_position_z[i],
-                });
-                let destination = data::Destination(::glam::Vec3 {
-                    x: destination_x[i],
-                    y: destination_y[i],
-                    z: destination_z[i],
-                });
-                let mut scale = scale_column[i];
-                let mut request = [0];
-                let target_nutrition = data::Nutrition(target_nutrition_column[i]);
-                let mut target_request = [0];
-                cx.rng.visit_pair(indices[i], target_index);
-                if target_rows[i] != u32::MAX {
-                    let e = Pair {
-                        source: Source {
-                            sim_position: &sim_position,
-                            destination: &destination,
-                            scale: &mut scale,
-                            visit_: rt::Visit::new(structure, indices[i], &mut request),
-                        },
-                        target: Target {
-                            nutrition: &target_nutrition,
-                            visit_: rt::Visit::new(
-                                structure,
-                                target_index,
-                                &mut target_request,
-                            ),
-                        },
-                    };
-                    crate::systems::consume_meal(e, &mut cx); // Write `pub fn consume_meal(e: consume_meal::Pair, cx: &mut consume_meal::Context)`, or run `ecsgen stubs`.
-                }
-                scale.0 = write_back.opaque(scale.0);
-                scale_column[i] = scale;
-                requested_0_[i] |= request[0];
-                any_requested |= request[0];
-                requested_1_[i] |= target_request[0];
-                any_requested |= target_request[0];
-                i += 1;
-            }
-            start += len;
+            own_scale.0 = writeback.opaque(own_scale.0);
+            scale_column[i] = own_scale;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
+            target_requests_0[i] |= target_request[0];
+            requested |= target_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -361,44 +326,38 @@ pub mod swim {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `swim` for each `Fish` with `Appetite.Eating`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         sim_position_store: &mut Store<data::SimPosition>,
         velocity_store: &Store<data::Velocity>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested), write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let (velocity_x, velocity_y, velocity_z) = velocity_store.slices(run);
-                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                    .slices_mut(run);
+                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    velocity_x,
-                    velocity_y,
-                    velocity_z,
-                    sim_position_x,
-                    sim_position_y,
-                    sim_position_z,
-                    dummy,
-                    requested,
-                    write_back,
+                requested |= rows(
+                    cx, run, velocity_x, velocity_y, velocity_z, sim_position_x, sim_position_y,
+                    sim_position_z, own_requests_0, dummy, writeback,
                 );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -406,50 +365,42 @@ pub mod swim {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        velocity_x: &[f32],
-        velocity_y: &[f32],
-        velocity_z: &[f32],
-        sim_position_x: &mut [f32],
-        sim_position_y: &mut [f32],
-        sim_position_z: &mut [f32],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, velocity_x: &[f32], velocity_y: &[f32], velocity_z: &[f32],
+        sim_position_x: &mut [f32], sim_position_y: &mut [f32], sim_position_z: &mut [f32],
+        own_requests_0: &mut [u32], dummy: &mut [u8], writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let velocity = data::Velocity(::glam::Vec3 {
+            let own_velocity = data::Velocity(::glam::Vec3 {
                 x: velocity_x[i],
                 y: velocity_y[i],
                 z: velocity_z[i],
             });
-            let mut sim_position = data::SimPosition(::glam::Vec3 {
+            let mut own_sim_position = data::SimPosition(::glam::Vec3 {
                 x: sim_position_x[i],
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                velocity: &velocity,
-                sim_position: &mut sim_position,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                velocity: &own_velocity,
+                sim_position: &mut own_sim_position,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::swim(e, &mut cx); // Write `pub fn swim(e: swim::Row, cx: &mut swim::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            sim_position_x[i] = sim_position.0.x;
-            sim_position_y[i] = sim_position.0.y;
-            sim_position_z[i] = sim_position.0.z;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            sim_position_x[i] = own_sim_position.0.x;
+            sim_position_y[i] = own_sim_position.0.y;
+            sim_position_z[i] = own_sim_position.0.z;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -485,42 +436,38 @@ pub mod idle_bob {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `idle_bob` for each `Fish` with `Appetite.NotEating`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         scale_store: &Store<data::Scale>,
         sim_position_store: &mut Store<data::SimPosition>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested), write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let scale_column = scale_store.slices(run);
-                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                    .slices_mut(run);
+                let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    scale_column,
-                    sim_position_x,
-                    sim_position_y,
-                    sim_position_z,
-                    dummy,
-                    requested,
-                    write_back,
+                requested |= rows(
+                    cx, run, scale_column, sim_position_x, sim_position_y, sim_position_z, own_requests_0,
+                    dummy, writeback,
                 );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -528,44 +475,38 @@ pub mod idle_bob {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        scale_column: &[data::Scale],
-        sim_position_x: &mut [f32],
-        sim_position_y: &mut [f32],
-        sim_position_z: &mut [f32],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, scale_column: &[data::Scale], sim_position_x: &mut [f32],
+        sim_position_y: &mut [f32], sim_position_z: &mut [f32], own_requests_0: &mut [u32], dummy: &mut [u8],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let scale = scale_column[i];
-            let mut sim_position = data::SimPosition(::glam::Vec3 {
+            let own_scale = scale_column[i];
+            let mut own_sim_position = data::SimPosition(::glam::Vec3 {
                 x: sim_position_x[i],
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                scale: &scale,
-                sim_position: &mut sim_position,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                scale: &own_scale,
+                sim_position: &mut own_sim_position,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::idle_bob(e, &mut cx); // Write `pub fn idle_bob(e: idle_bob::Row, cx: &mut idle_bob::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            sim_position_x[i] = sim_position.0.x;
-            sim_position_y[i] = sim_position.0.y;
-            sim_position_z[i] = sim_position.0.z;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            sim_position_x[i] = own_sim_position.0.x;
+            sim_position_y[i] = own_sim_position.0.y;
+            sim_position_z[i] = own_sim_position.0.z;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -603,42 +544,38 @@ pub mod starvation {
         pub settings: &'a data::Settings,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `starvation` for each `Fish`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         color_store: &mut Store<data::Color>,
         scale_store: &mut Store<data::Scale>,
-        settings: &data::Settings,
+        settings_resource: &data::Settings,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested), write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let scale_column = scale_store.slices_mut(run);
                 let color_column = color_store.slices_mut(run);
-                let settings_copy_ = *settings;
+                let settings_copy = *settings_resource;
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
-                    settings: &settings_copy_,
+                    settings: &settings_copy,
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    scale_column,
-                    color_column,
-                    dummy,
-                    requested,
-                    write_back,
-                );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                requested |= rows(cx, run, scale_column, color_column, own_requests_0, dummy, writeback);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -646,37 +583,33 @@ pub mod starvation {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        scale_column: &mut [data::Scale],
-        color_column: &mut [data::Color],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, scale_column: &mut [data::Scale],
+        color_column: &mut [data::Color], own_requests_0: &mut [u32], dummy: &mut [u8],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut scale = scale_column[i];
-            let mut color = color_column[i];
-            let mut request = [0];
+            let mut own_scale = scale_column[i];
+            let mut own_color = color_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                scale: &mut scale,
-                color: &mut color,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                scale: &mut own_scale,
+                color: &mut own_color,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::starvation(e, &mut cx); // Write `pub fn starvation(e: starvation::Row, cx: &mut starvation::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            scale_column[i] = scale;
-            color_column[i] = color;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            scale_column[i] = own_scale;
+            color_column[i] = own_color;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -714,35 +647,42 @@ pub mod smooth {
         world_: rt::PhantomData<&'a ()>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `smooth` for each `Fish` or `Meal`. The loop is built to vectorise. It fetches
+    /// `sim_rotation` ahead, so that it has no look-ups.
+    #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         rotation_store: &mut Store<data::Rotation>,
         sim_position_store: &Store<data::SimPosition>,
         sim_rotation_store: &Store<data::SimRotation>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-            let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store
-                .slices(run);
+        let scratch = state.scratch.slot::<u8>(0);
+        rt::vectorized_runs(Kernel, structure, TABLES, scratch, #[inline(always)] |run, dummy, writeback| {
+            let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices(run);
             let position_column = position_store.slices_mut(run);
             let rotation_column = rotation_store.slices_mut(run);
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                world_: rt::PhantomData,
-            };
-            rows(
-                cx,
-                run,
-                sim_position_x,
-                sim_position_y,
-                sim_position_z,
-                position_column,
-                rotation_column,
-                sim_rotation_store,
-            );
-        }
+            for (start, run) in run.blocks(128) {
+                let sim_position_x = &sim_position_x[start..][..run.indices.len()];
+                let sim_position_y = &sim_position_y[start..][..run.indices.len()];
+                let sim_position_z = &sim_position_z[start..][..run.indices.len()];
+                let position_column = &mut position_column[start..][..run.indices.len()];
+                let rotation_column = &mut rotation_column[start..][..run.indices.len()];
+                let dummy = &mut dummy[start..][..run.indices.len()];
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    world_: rt::PhantomData,
+                };
+                rows(
+                    cx, run, sim_position_x, sim_position_y, sim_position_z, position_column,
+                    rotation_column, dummy, sim_rotation_store, writeback,
+                );
+            }
+        });
     }
 
     #[inline(always)]
@@ -754,30 +694,38 @@ pub mod smooth {
         sim_position_z: &[f32],
         position_column: &mut [data::Position],
         rotation_column: &mut [data::Rotation],
+        dummy: &mut [u8],
         sim_rotation_store: &Store<data::SimRotation>,
+        writeback: rt::WriteBack,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
+        let structure = run.structure;
+        let block = &mut rt::Block::<_, 128>::new();
+        let sim_rotation_block = sim_rotation_store.fetch(run, block);
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let at = run.at(i);
-            let sim_position = data::SimPosition(::glam::Vec3 {
+            let own_sim_position = data::SimPosition(::glam::Vec3 {
                 x: sim_position_x[i],
                 y: sim_position_y[i],
                 z: sim_position_z[i],
             });
-            let sim_rotation = sim_rotation_store.get(structure, at).as_deref().copied();
-            let mut request = [0];
+            let own_sim_rotation = sim_rotation_block.get(i);
+            let mut own_position = position_column[i];
+            let mut own_rotation = rotation_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                sim_position: &sim_position,
-                sim_rotation: sim_rotation.as_ref(),
-                position: &mut position_column[i],
-                rotation: &mut rotation_column[i],
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                sim_position: &own_sim_position,
+                sim_rotation: own_sim_rotation.as_ref(),
+                position: &mut own_position,
+                rotation: &mut own_rotation,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::smooth(e, &mut cx); // Write `pub fn smooth(e: smooth::Row, cx: &mut smooth::Context)`, or run `ecsgen stubs`.
+            writeback.dummy_store(dummy, i);
+            position_column[i] = own_position;
+            rotation_column[i] = own_rotation;
         }
     }
 }
@@ -789,14 +737,6 @@ pub mod count_lost_fish {
     use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
-
-    #[inline]
-    pub(in super::super) fn observes(
-        structure: &rt::Structure,
-        at: rt::Location,
-    ) -> bool {
-        TABLES.contains(at.table)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -818,23 +758,26 @@ pub mod count_lost_fish {
         pub tally: &'a mut data::Tally,
     }
 
+    /// Calls `count_lost_fish` for the `Fish` that it observes.
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         observed: rt::Observed,
-        tally: &mut data::Tally,
+        tally_resource: &mut data::Tally,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
-            tally,
+            tally: tally_resource,
         };
         cx.rng.visit(observed.at.index);
-        let e = Row {
-            visit_: rt::Seen::new(observed.entity),
-            reason_: observed.reason,
-        };
+        let e = Row { visit_: rt::Seen::new(observed.entity), reason_: observed.reason };
         crate::systems::count_lost_fish(e, &mut cx); // Write `pub fn count_lost_fish(e: count_lost_fish::Row, cx: &mut count_lost_fish::Context)`, or run `ecsgen stubs`.
+    }
+
+    #[inline]
+    pub(in super::super) fn observes(structure: &rt::Structure, at: rt::Location) -> bool {
+        TABLES.contains(at.table)
     }
 }

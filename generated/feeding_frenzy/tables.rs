@@ -106,15 +106,9 @@ impl rt::BundleIn<schema::Schema> for data::Fish {
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
-            to.visit(self.sim_position),
-            to.visit(self.position),
-            to.visit(self.rotation),
-            to.visit(self.scale),
-            to.visit(self.color),
-            to.visit(self.sim_rotation),
-            to.visit(self.velocity),
-            to.visit(self.speed),
-            to.visit(self.destination),
+            to.visit(self.sim_position), to.visit(self.position), to.visit(self.rotation),
+            to.visit(self.scale), to.visit(self.color), to.visit(self.sim_rotation), to.visit(self.velocity),
+            to.visit(self.speed), to.visit(self.destination),
         );
     }
 
@@ -134,10 +128,7 @@ impl rt::BundleIn<schema::Schema> for data::Fish {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Fish<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Fish<'a, rt::Write> {
         Fish {
             sim_position: SimPosition::write(stores.sim_position.slices_mut(run)),
             position: stores.position.slices_mut(run),
@@ -163,9 +154,7 @@ impl rt::Archetype for data::Fish {
 impl rt::HasPartition<data::Appetite> for data::Fish {}
 
 rt::accepts! { Fish in schema::Schema:
-    Insert {
-        Color, Destination, Position, Rotation, Scale, SimPosition, SimRotation, Speed, Velocity,
-    }
+    Insert { Color, Destination, Position, Rotation, Scale, SimPosition, SimRotation, Speed, Velocity }
     MoveTo { Appetite }
     SourceOf { Chasing }
 }
@@ -230,13 +219,8 @@ impl rt::BundleIn<schema::Schema> for data::Meal {
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
         _ = (
-            to.visit(self.sim_position),
-            to.visit(self.position),
-            to.visit(self.rotation),
-            to.visit(self.scale),
-            to.visit(self.color),
-            to.visit(self.nutrition),
-            to.visit(data::Edible),
+            to.visit(self.sim_position), to.visit(self.position), to.visit(self.rotation),
+            to.visit(self.scale), to.visit(self.color), to.visit(self.nutrition), to.visit(data::Edible),
         );
     }
 
@@ -253,10 +237,7 @@ impl rt::BundleIn<schema::Schema> for data::Meal {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Meal<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Meal<'a, rt::Write> {
         Meal {
             sim_position: SimPosition::write(stores.sim_position.slices_mut(run)),
             position: stores.position.slices_mut(run),
@@ -294,8 +275,8 @@ impl rt::Archetype for data::Renderable {
 
 rt::accepts! { Renderable in schema::Schema:
     Insert {
-        Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation,
-        Speed, Velocity,
+        Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation, Speed,
+        Velocity,
     }
     MoveTo { Appetite }
     SourceOf { Chasing }

@@ -11,46 +11,21 @@ const INFO: rt::Info<Schema> = rt::Info {
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[
-                Component::SimPosition,
-                Component::Position,
-                Component::Rotation,
-                Component::Scale,
-                Component::Color,
-                Component::SimRotation,
-                Component::Velocity,
-                Component::Speed,
+                Component::SimPosition, Component::Position, Component::Rotation, Component::Scale,
+                Component::Color, Component::SimRotation, Component::Velocity, Component::Speed,
                 Component::Destination,
             ],
-            partitions: &[
-                (
-                    Partition::Appetite,
-                    rt::StateStorage::Tables {
-                        stride: 1,
-                    },
-                ),
-            ],
+            partitions: &[(Partition::Appetite, rt::StateStorage::Tables { stride: 1 })],
             relations: &[Relation::Chasing],
             upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Fish, tables::FISH)
         },
         rt::ArchetypeInfo {
             required: &[
-                Component::SimPosition,
-                Component::Position,
-                Component::Rotation,
-                Component::Scale,
-                Component::Color,
-                Component::Nutrition,
-                Component::Edible,
+                Component::SimPosition, Component::Position, Component::Rotation, Component::Scale,
+                Component::Color, Component::Nutrition, Component::Edible,
             ],
-            partitions: &[
-                (
-                    Partition::Appetite,
-                    rt::StateStorage::Tables {
-                        stride: 1,
-                    },
-                ),
-            ],
+            partitions: &[(Partition::Appetite, rt::StateStorage::Tables { stride: 1 })],
             relations: &[Relation::Chasing],
             upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Meal, tables::MEAL)
@@ -118,17 +93,14 @@ impl rt::Schema for Schema {
 
     rt::dispatch! {
         components {
-            Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation,
-            Speed, Velocity,
+            Color, Destination, Edible, Nutrition, Position, Rotation, Scale, SimPosition, SimRotation, Speed,
+            Velocity,
         }
         archetypes { Fish, Meal }
         relations { Chasing }
     }
 
-    fn declared_default(
-        archetype: Option<Archetype>,
-        component: Component,
-    ) -> Option<Value> {
+    fn declared_default(archetype: Option<Archetype>, component: Component) -> Option<Value> {
         match (archetype, component) {
             (Some(Archetype::Meal), Component::Scale) => {
                 Some(Value::Scale(data::Scale(0.5)))
@@ -156,11 +128,7 @@ impl rt::Schema for Schema {
         }
     }
 
-    fn run_observer(
-        world: &mut rt::World<Self>,
-        observer: System,
-        observed: rt::Observed,
-    ) {
+    fn run_observer(world: &mut rt::World<Self>, observer: System, observed: rt::Observed) {
         match observer {
             System::CountLostFish => {
                 schedule::observers::count_lost_fish(world, observed)

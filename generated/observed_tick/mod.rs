@@ -53,9 +53,7 @@
         Value,
     };
     #[allow(unused_imports)]
-    pub use self::generated::data::{
-        Health, Mana, Position, SumHealth, SumMana, SumX, Unit, Velocity,
-    };
+    pub use self::generated::data::{ Health, Mana, Position, SumHealth, SumMana, SumX, Unit, Velocity };
     #[allow(unused_imports)]
     pub use self::generated::systems::{watch_health, watch_mana, watch_position};
 

@@ -12,92 +12,70 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Health,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Mana,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Position>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("y", rt::way!(y), rt::Mirror::leaf())
-                    .field("z", rt::way!(z), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Velocity,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Velocity>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("y", rt::way!(y), rt::Mirror::leaf())
-                    .field("z", rt::way!(z), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::SumHealth,
-            >(
-                "SumHealth",
-                rt::Role::Saved,
-                rt::way!(sum_health),
-                rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
-            );
-        catalog
-            .resource::<
-                data::SumMana,
-            >(
-                "SumMana",
-                rt::Role::Saved,
-                rt::way!(sum_mana),
-                rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
-            );
-        catalog
-            .resource::<
-                data::SumX,
-            >(
-                "SumX",
-                rt::Role::Saved,
-                rt::way!(sum_x),
-                rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::UNIT]) },
-                    source: rt::RowSource::Changed,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::UNIT]) },
-                    source: rt::RowSource::Changed,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::UNIT]) },
-                    source: rt::RowSource::Changed,
-                    passes: None,
-                    relation: None,
-                },
-            );
+        catalog.component::<
+            data::Health,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<
+            data::Mana,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Position>(
+            rt::Role::Saved,
+            rt::Fields::<data::Position>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("y", rt::way!(y), rt::Mirror::leaf())
+                .field("z", rt::way!(z), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Velocity>(
+            rt::Role::Saved,
+            rt::Fields::<data::Velocity>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("y", rt::way!(y), rt::Mirror::leaf())
+                .field("z", rt::way!(z), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::SumHealth>(
+            "SumHealth",
+            rt::Role::Saved,
+            rt::way!(sum_health),
+            rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
+        );
+        catalog.resource::<data::SumMana>(
+            "SumMana",
+            rt::Role::Saved,
+            rt::way!(sum_mana),
+            rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
+        );
+        catalog.resource::<data::SumX>(
+            "SumX",
+            rt::Role::Saved,
+            rt::way!(sum_x),
+            rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()),
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::UNIT]) },
+                source: rt::RowSource::Changed,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::UNIT]) },
+                source: rt::RowSource::Changed,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::UNIT]) },
+                source: rt::RowSource::Changed,
+                passes: None,
+                relation: None,
+            },
+        );
     }
 }

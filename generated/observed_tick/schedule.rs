@@ -8,50 +8,27 @@ use super::prelude::*;
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
     // These do not conflict, so they may run side by side.
-    let wave = [
-        (System::WatchPosition, true),
-        (System::WatchHealth, true),
-        (System::WatchMana, true),
-    ];
-    world
-        .run_wave(
-            wave,
-            |dispatcher, [watch_position, watch_health, watch_mana], parts| {
-                dispatcher
-                    .side_by_side((
-                        (
-                            rt::Task::new(
-                                watch_position,
-                                |system| {
-                                    systems::watch_position::run(
-                                        system,
-                                        &parts.stores.position,
-                                        &mut parts.resources.sum_x,
-                                    );
-                                },
-                            ),
-                            rt::Task::new(
-                                watch_health,
-                                |system| {
-                                    systems::watch_health::run(
-                                        system,
-                                        &parts.stores.health,
-                                        &mut parts.resources.sum_health,
-                                    );
-                                },
-                            ),
-                        ),
-                        rt::Task::new(
-                            watch_mana,
-                            |system| {
-                                systems::watch_mana::run(
-                                    system,
-                                    &parts.stores.mana,
-                                    &mut parts.resources.sum_mana,
-                                );
-                            },
-                        ),
-                    ));
-            },
-        );
+    let wave = [(System::WatchPosition, true), (System::WatchHealth, true), (System::WatchMana, true)];
+    world.run_wave(wave, |dispatcher, [watch_position, watch_health, watch_mana], parts| {
+        dispatcher.side_by_side((
+            (
+                rt::Task::new(watch_position, |system| {
+                    systems::watch_position::run(
+                        system.structure, system, &parts.stores.position, &mut parts.resources.sum_x,
+                    );
+                }),
+                rt::Task::new(watch_health, |system| {
+                    systems::watch_health::run(
+                        system.structure, system, &parts.stores.health,
+                        &mut parts.resources.sum_health,
+                    );
+                }),
+            ),
+            rt::Task::new(watch_mana, |system| {
+                systems::watch_mana::run(
+                    system.structure, system, &parts.stores.mana, &mut parts.resources.sum_mana,
+                );
+            }),
+        ));
+    });
 }

@@ -33,76 +33,61 @@ pub mod watch_position {
         pub sum_x: &'a mut data::SumX,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `watch_position` for each `Unit`, where `Position` is new or has changed. The loop is built
+    /// to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
-        sum_x: &mut data::SumX,
+        sum_x_resource: &mut data::SumX,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized(
-            #[inline(always)]
-            |_| {
-                let scratch = state.scratch.of::<u32>();
-                for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-                    let requested = scratch.for_run(run);
-                    let (position_x, position_y, position_z) = position_store
-                        .slices(run);
-                    let mut sum_x_copy_ = *sum_x;
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                        sum_x: &mut sum_x_copy_,
-                    };
-                    let mut any_requested = rows(
-                        cx,
-                        run,
-                        position_x,
-                        position_y,
-                        position_z,
-                        requested,
-                    );
-                    *sum_x = sum_x_copy_;
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+        rt::vectorized_as(Kernel, #[inline(always)] |_| {
+            let scratch = state.scratch.slot::<u32>(0).columns();
+            for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+                let own_requests_0 = scratch.for_run(run);
+                let (position_x, position_y, position_z) = position_store.slices(run);
+                let mut sum_x_copy = rt::Cached::new(sum_x_resource);
+                let mut requested = 0;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    sum_x: &mut sum_x_copy.value,
+                };
+                requested |= rows(cx, run, position_x, position_y, position_z, own_requests_0);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
-            },
-        );
+            }
+        });
     }
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        position_x: &[f32],
-        position_y: &[f32],
-        position_z: &[f32],
-        requested: &mut [u32],
+        mut cx: Context<'_>, run: rt::Run<'_>, position_x: &[f32], position_y: &[f32], position_z: &[f32],
+        own_requests_0: &mut [u32],
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let position = data::Position {
-                x: position_x[i],
-                y: position_y[i],
-                z: position_z[i],
-            };
-            let mut request = [0];
+            let own_position = data::Position { x: position_x[i], y: position_y[i], z: position_z[i] };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                position: &position,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                position: &own_position,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::watch_position(e, &mut cx); // Write `pub fn watch_position(e: watch_position::Row, cx: &mut watch_position::Context)`, or run `ecsgen stubs`.
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -136,62 +121,60 @@ pub mod watch_health {
         pub sum_health: &'a mut data::SumHealth,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `watch_health` for each `Unit`, where `Health` is new or has changed. The loop is built to
+    /// vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
-        sum_health: &mut data::SumHealth,
+        sum_health_resource: &mut data::SumHealth,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized(
-            #[inline(always)]
-            |_| {
-                let scratch = state.scratch.of::<u32>();
-                for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-                    let requested = scratch.for_run(run);
-                    let health_column = health_store.slices(run);
-                    let mut sum_health_copy_ = *sum_health;
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                        sum_health: &mut sum_health_copy_,
-                    };
-                    let mut any_requested = rows(cx, run, health_column, requested);
-                    *sum_health = sum_health_copy_;
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+        rt::vectorized_as(Kernel, #[inline(always)] |_| {
+            let scratch = state.scratch.slot::<u32>(0).columns();
+            for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+                let own_requests_0 = scratch.for_run(run);
+                let health_column = health_store.slices(run);
+                let mut sum_health_copy = rt::Cached::new(sum_health_resource);
+                let mut requested = 0;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    sum_health: &mut sum_health_copy.value,
+                };
+                requested |= rows(cx, run, health_column, own_requests_0);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
-            },
-        );
+            }
+        });
     }
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        health_column: &[data::Health],
-        requested: &mut [u32],
+        mut cx: Context<'_>, run: rt::Run<'_>, health_column: &[data::Health], own_requests_0: &mut [u32],
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let health = health_column[i];
-            let mut request = [0];
+            let own_health = health_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &health,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                health: &own_health,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::watch_health(e, &mut cx); // Write `pub fn watch_health(e: watch_health::Row, cx: &mut watch_health::Context)`, or run `ecsgen stubs`.
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -225,61 +208,56 @@ pub mod watch_mana {
         pub sum_mana: &'a mut data::SumMana,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `watch_mana` for each `Unit`, where `Mana` is new or has changed. The loop is built to
+    /// vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         mana_store: &Store<data::Mana>,
-        sum_mana: &mut data::SumMana,
+        sum_mana_resource: &mut data::SumMana,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized(
-            #[inline(always)]
-            |_| {
-                let scratch = state.scratch.of::<u32>();
-                for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-                    let requested = scratch.for_run(run);
-                    let mana_column = mana_store.slices(run);
-                    let mut sum_mana_copy_ = *sum_mana;
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                        sum_mana: &mut sum_mana_copy_,
-                    };
-                    let mut any_requested = rows(cx, run, mana_column, requested);
-                    *sum_mana = sum_mana_copy_;
-                    if any_requested != 0 {
-                        state.requests.collect(run, PARTITIONS, [requested]);
-                    }
+        rt::vectorized_as(Kernel, #[inline(always)] |_| {
+            let scratch = state.scratch.slot::<u32>(0).columns();
+            for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
+                let own_requests_0 = scratch.for_run(run);
+                let mana_column = mana_store.slices(run);
+                let mut sum_mana_copy = rt::Cached::new(sum_mana_resource);
+                let mut requested = 0;
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    sum_mana: &mut sum_mana_copy.value,
+                };
+                requested |= rows(cx, run, mana_column, own_requests_0);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
-            },
-        );
+            }
+        });
     }
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        mana_column: &[data::Mana],
-        requested: &mut [u32],
+        mut cx: Context<'_>, run: rt::Run<'_>, mana_column: &[data::Mana], own_requests_0: &mut [u32],
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mana = mana_column[i];
-            let mut request = [0];
+            let own_mana = mana_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
-            let e = Row {
-                mana: &mana,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
-            };
+            let e = Row { mana: &own_mana, visit_: rt::Visit::new(structure, indices[i], &mut own_request) };
             crate::systems::watch_mana(e, &mut cx); // Write `pub fn watch_mana(e: watch_mana::Row, cx: &mut watch_mana::Context)`, or run `ecsgen stubs`.
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }

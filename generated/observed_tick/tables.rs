@@ -53,12 +53,7 @@ impl rt::BundleIn<schema::Schema> for data::Unit {
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
-        _ = (
-            to.visit(self.position),
-            to.visit(self.velocity),
-            to.visit(self.health),
-            to.visit(self.mana),
-        );
+        _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.health), to.visit(self.mana));
     }
 
     #[inline]
@@ -72,10 +67,7 @@ impl rt::BundleIn<schema::Schema> for data::Unit {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Unit<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Unit<'a, rt::Write> {
         Unit {
             position: Position::write(stores.position.slices_mut(run)),
             velocity: stores.velocity.slices_mut(run),

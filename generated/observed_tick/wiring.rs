@@ -12,12 +12,7 @@ const INFO: rt::Info<Schema> = rt::Info {
     deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
-            required: &[
-                Component::Position,
-                Component::Velocity,
-                Component::Health,
-                Component::Mana,
-            ],
+            required: &[Component::Position, Component::Velocity, Component::Health, Component::Mana],
             ..rt::ArchetypeInfo::of(Archetype::Unit, tables::UNIT)
         },
     ],

@@ -12,29 +12,23 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Energy,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Position>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("y", rt::way!(y), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::FROG_AWAKE]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
+        catalog.component::<
+            data::Energy,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Position>(
+            rt::Role::Saved,
+            rt::Fields::<data::Position>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("y", rt::way!(y), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::FROG_AWAKE]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
     }
 }

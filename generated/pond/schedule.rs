@@ -7,16 +7,7 @@ use super::prelude::*;
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Hop,
-            true,
-            |system, parts| {
-                systems::hop::run(
-                    system,
-                    &mut parts.stores.energy,
-                    &mut parts.stores.position,
-                );
-            },
-        );
+    world.run_system(System::Hop, true, |system, parts| {
+        systems::hop::run(system.structure, system, &mut parts.stores.energy, &mut parts.stores.position);
+    });
 }

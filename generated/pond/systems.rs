@@ -35,40 +35,37 @@ pub mod hop {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `hop` for each `Frog` with `Mood.Awake`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         energy_store: &mut Store<data::Energy>,
         position_store: &mut Store<data::Position>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested), write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let (position_x, position_y) = position_store.slices_mut(run);
                 let energy_column = energy_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    position_x,
-                    position_y,
-                    energy_column,
-                    dummy,
-                    requested,
-                    write_back,
+                requested |= rows(
+                    cx, run, position_x, position_y, energy_column, own_requests_0, dummy, writeback,
                 );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -76,41 +73,33 @@ pub mod hop {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        position_x: &mut [f32],
-        position_y: &mut [f32],
-        energy_column: &mut [data::Energy],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, position_x: &mut [f32], position_y: &mut [f32],
+        energy_column: &mut [data::Energy], own_requests_0: &mut [u32], dummy: &mut [u8],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut position = data::Position {
-                x: position_x[i],
-                y: position_y[i],
-            };
-            let mut energy = energy_column[i];
-            let mut request = [0];
+            let mut own_position = data::Position { x: position_x[i], y: position_y[i] };
+            let mut own_energy = energy_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                position: &mut position,
-                energy: &mut energy,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                position: &mut own_position,
+                energy: &mut own_energy,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::hop(e, &mut cx); // Write `pub fn hop(e: hop::Row, cx: &mut hop::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            position_x[i] = position.x;
-            position_y[i] = position.y;
-            energy_column[i] = energy;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            position_x[i] = own_position.x;
+            position_y[i] = own_position.y;
+            energy_column[i] = own_energy;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }

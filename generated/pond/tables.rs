@@ -39,10 +39,7 @@ impl rt::BundleIn<schema::Schema> for data::Frog {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-            energy: stores.energy.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap), energy: stores.energy.swap_remove(gap) }
     }
 
     #[inline]
@@ -58,17 +55,11 @@ impl rt::BundleIn<schema::Schema> for data::Frog {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Frog<'a> {
-        Frog {
-            position: Position::read(stores.position.slices(run)),
-            energy: stores.energy.slices(run),
-        }
+        Frog { position: Position::read(stores.position.slices(run)), energy: stores.energy.slices(run) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Frog<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Frog<'a, rt::Write> {
         Frog {
             position: Position::write(stores.position.slices_mut(run)),
             energy: stores.energy.slices_mut(run),

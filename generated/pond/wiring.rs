@@ -11,14 +11,7 @@ const INFO: rt::Info<Schema> = rt::Info {
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Energy],
-            partitions: &[
-                (
-                    Partition::Mood,
-                    rt::StateStorage::Tables {
-                        stride: 1,
-                    },
-                ),
-            ],
+            partitions: &[(Partition::Mood, rt::StateStorage::Tables { stride: 1 })],
             ..rt::ArchetypeInfo::of(Archetype::Frog, tables::FROG)
         },
     ],

@@ -113,11 +113,7 @@ pub struct Config {
 
 impl ::core::default::Default for Config {
     fn default() -> Self {
-        Self {
-            catch_distance: 0.5,
-            arena_size: 20.0,
-            prey_count: 2000,
-        }
+        Self { catch_distance: 0.5, arena_size: 20.0, prey_count: 2000 }
     }
 }
 

@@ -60,9 +60,7 @@
     #[allow(unused_imports)]
     pub use self::generated::queries::AllPrey;
     #[allow(unused_imports)]
-    pub use self::generated::systems::{
-        acquire_hunt, movement, pursuit, respawn_prey, score_hunts,
-    };
+    pub use self::generated::systems::{ acquire_hunt, movement, pursuit, respawn_prey, score_hunts };
 
     /// All the entities, resources and systems of this schema.
     #[allow(dead_code, clippy::doc_markdown)]

@@ -29,14 +29,8 @@ pub mod all_prey {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 

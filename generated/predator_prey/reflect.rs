@@ -12,141 +12,99 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Alertness,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Position>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("y", rt::way!(y), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Speed,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Velocity,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Velocity>::NONE
-                    .field("dx", rt::way!(dx), rt::Mirror::leaf())
-                    .field("dy", rt::way!(dy), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .relation::<
-                data::Hunting,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Hunting>::NONE
-                    .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Caught,
-            >(
-                "Caught",
-                rt::Role::Unsaved,
-                rt::way!(caught),
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::leaf_in::<Schema>().vec(None),
-                ),
-            );
-        catalog
-            .resource::<
-                data::Config,
-            >(
-                "Config",
-                rt::Role::Saved,
-                rt::way!(config),
-                rt::Fields::<data::Config>::NONE
-                    .field(
-                        "catch_distance",
-                        rt::way!(catch_distance),
-                        rt::Mirror::leaf(),
-                    )
-                    .field("arena_size", rt::way!(arena_size), rt::Mirror::leaf())
-                    .field("prey_count", rt::way!(prey_count), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Counters,
-            >(
-                "Counters",
-                rt::Role::Saved,
-                rt::way!(counters),
-                rt::Fields::<data::Counters>::NONE
-                    .field("pursuit_calls", rt::way!(pursuit_calls), rt::Mirror::leaf())
-                    .field("catches", rt::way!(catches), rt::Mirror::leaf())
-                    .field("hunts_begun", rt::way!(hunts_begun), rt::Mirror::leaf())
-                    .field("hunts_ended", rt::way!(hunts_ended), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::LastHunt,
-            >(
-                "LastHunt",
-                rt::Role::Saved,
-                rt::way!(last_hunt),
-                rt::Fields::<data::LastHunt>::NONE
-                    .field(
-                        "predator",
-                        rt::way!(predator),
-                        rt::Mirror::leaf_in::<Schema>().optional(None),
-                    )
-                    .field(
-                        "prey",
-                        rt::way!(prey),
-                        rt::Mirror::leaf_in::<Schema>().optional(None),
-                    )
-                    .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::PREDATOR, tables::PREY])
-                    },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
+        catalog.component::<
+            data::Alertness,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Position>(
+            rt::Role::Saved,
+            rt::Fields::<data::Position>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("y", rt::way!(y), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<
+            data::Speed,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Velocity>(
+            rt::Role::Saved,
+            rt::Fields::<data::Velocity>::NONE.field("dx", rt::way!(dx), rt::Mirror::leaf())
+                .field("dy", rt::way!(dy), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.relation::<data::Hunting>(
+            rt::Role::Saved,
+            rt::Fields::<data::Hunting>::NONE.field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::Caught>(
+            "Caught",
+            rt::Role::Unsaved,
+            rt::way!(caught),
+            rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf_in::<Schema>().vec(None)),
+        );
+        catalog.resource::<data::Config>(
+            "Config",
+            rt::Role::Saved,
+            rt::way!(config),
+            rt::Fields::<data::Config>::NONE.field(
+                "catch_distance", rt::way!(catch_distance), rt::Mirror::leaf(),
+            ).field("arena_size", rt::way!(arena_size), rt::Mirror::leaf())
+                .field("prey_count", rt::way!(prey_count), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::Counters>(
+            "Counters",
+            rt::Role::Saved,
+            rt::way!(counters),
+            rt::Fields::<data::Counters>::NONE
+                .field("pursuit_calls", rt::way!(pursuit_calls), rt::Mirror::leaf())
+                .field("catches", rt::way!(catches), rt::Mirror::leaf())
+                .field("hunts_begun", rt::way!(hunts_begun), rt::Mirror::leaf())
+                .field("hunts_ended", rt::way!(hunts_ended), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::LastHunt>(
+            "LastHunt",
+            rt::Role::Saved,
+            rt::way!(last_hunt),
+            rt::Fields::<data::LastHunt>::NONE.field(
+                "predator",
+                rt::way!(predator),
+                rt::Mirror::leaf_in::<Schema>().optional(None),
+            ).field("prey", rt::way!(prey), rt::Mirror::leaf_in::<Schema>().optional(None))
+                .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::PREDATOR, tables::PREY])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it names no component that all its entities have"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::PREDATOR]) },
-                    source: rt::RowSource::All,
-                    passes: Some(|structure, at| {
-                        !structure.is_source::<Schema, data::Hunting>(at)
-                    }),
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::PREDATOR]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: Some(Relation::Hunting),
-                },
-            );
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it names no component that all its entities have"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::PREDATOR]) },
+                source: rt::RowSource::All,
+                passes: Some(|structure, at| {
+                    !structure.is_source::<Schema, data::Hunting>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::PREDATOR]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: Some(Relation::Hunting),
+            },
+        );
         catalog.system(rt::Looping::None, rt::Visits::World);
         catalog.system(rt::Looping::None, rt::Visits::Once);
         catalog.system(rt::Looping::None, rt::Visits::Once);

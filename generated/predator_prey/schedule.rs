@@ -7,69 +7,33 @@ use super::prelude::*;
 
 /// The `Update` stage.
 pub fn update(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Movement,
-            true,
-            |system, parts| {
-                systems::movement::run(
-                    system,
-                    &mut parts.stores.position,
-                    &parts.stores.velocity,
-                );
-            },
+    world.run_system(System::Movement, true, |system, parts| {
+        systems::movement::run(
+            system.structure, system, &mut parts.stores.position, &parts.stores.velocity,
         );
-    world
-        .run_system(
-            System::AcquireHunt,
-            true,
-            |system, parts| {
-                systems::acquire_hunt::run(system, &mut parts.resources.counters);
-            },
+    });
+    world.run_system(System::AcquireHunt, true, |system, parts| {
+        systems::acquire_hunt::run(system.structure, system, &mut parts.resources.counters);
+    });
+    world.run_system(System::Pursuit, true, |system, parts| {
+        systems::pursuit::run(
+            system.structure, system, &parts.stores.position, &mut parts.stores.velocity,
+            &parts.stores.hunting, &mut parts.resources.counters,
         );
-    world
-        .run_system(
-            System::Pursuit,
-            true,
-            |system, parts| {
-                systems::pursuit::run(
-                    system,
-                    &parts.stores.position,
-                    &mut parts.stores.velocity,
-                    &parts.stores.hunting,
-                    &mut parts.resources.counters,
-                );
-            },
-        );
+    });
 }
 
 /// The `PostUpdate` stage.
 pub fn post_update(world: &mut rt::World<Schema>) {
     world.flush(Stage::PostUpdate);
     world.run_exclusive(System::ResolveCatches, true, systems::resolve_catches::run);
-    world
-        .run_system(
-            System::ScoreHunts,
-            true,
-            |system, parts| {
-                systems::score_hunts::run(
-                    system,
-                    &mut parts.resources.counters,
-                    &mut parts.resources.last_hunt,
-                    &parts.stores.removed_hunting,
-                );
-            },
+    world.run_system(System::ScoreHunts, true, |system, parts| {
+        systems::score_hunts::run(
+            system.structure, system, &mut parts.resources.counters, &mut parts.resources.last_hunt,
+            &parts.stores.removed_hunting,
         );
-    world
-        .run_system(
-            System::RespawnPrey,
-            true,
-            |system, parts| {
-                systems::respawn_prey::run(
-                    system,
-                    &parts.resources.config,
-                    parts.allocator,
-                );
-            },
-        );
+    });
+    world.run_system(System::RespawnPrey, true, |system, parts| {
+        systems::respawn_prey::run(system.structure, system, &parts.resources.config, parts.allocator);
+    });
 }

@@ -74,8 +74,7 @@ rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
         Movement = "movement", AcquireHunt = "acquire_hunt", Pursuit = "pursuit",
-        ResolveCatches = "resolve_catches", ScoreHunts = "score_hunts",
-        RespawnPrey = "respawn_prey",
+        ResolveCatches = "resolve_catches", ScoreHunts = "score_hunts", RespawnPrey = "respawn_prey",
     }
 }
 

@@ -16,9 +16,7 @@ pub struct Stores {
     pub speed: Store<data::Speed>,
     pub velocity: Store<data::Velocity>,
     pub hunting: Payloads<data::Hunting>,
-    pub removed_hunting: rt::Log<
-        rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>,
-    >,
+    pub removed_hunting: rt::Log<rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>>,
 }
 
 rt::component!(Alertness in alertness);
@@ -38,9 +36,7 @@ impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<tables::Position<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::PREDATOR, tables::PREY],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR, tables::PREY]);
 }
 
 rt::component!(Speed in speed);
@@ -60,9 +56,7 @@ impl rt::Stored<Schema> for data::Velocity {
     type Column = rt::Packed<tables::Velocity<'static>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Velocity as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::PREDATOR, tables::PREY],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR, tables::PREY]);
 }
 
 rt::relation!(Hunting in hunting, removals in removed_hunting; Id<data::Predator> => Id<data::Prey>);

@@ -33,41 +33,38 @@ pub mod movement {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `movement` for each `Predator` or `Prey`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         velocity_store: &Store<data::Velocity>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested), write_back| {
+            |run, (own_requests_0, dummy), writeback| {
                 let (velocity_dx, velocity_dy) = velocity_store.slices(run);
                 let (position_x, position_y) = position_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    velocity_dx,
-                    velocity_dy,
-                    position_x,
-                    position_y,
-                    dummy,
-                    requested,
-                    write_back,
+                requested |= rows(
+                    cx, run, velocity_dx, velocity_dy, position_x, position_y, own_requests_0, dummy,
+                    writeback,
                 );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -75,45 +72,33 @@ pub mod movement {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        velocity_dx: &[f32],
-        velocity_dy: &[f32],
-        position_x: &mut [f32],
-        position_y: &mut [f32],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, velocity_dx: &[f32], velocity_dy: &[f32],
+        position_x: &mut [f32], position_y: &mut [f32], own_requests_0: &mut [u32], dummy: &mut [u8],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let velocity = data::Velocity {
-                dx: velocity_dx[i],
-                dy: velocity_dy[i],
-            };
-            let mut position = data::Position {
-                x: position_x[i],
-                y: position_y[i],
-            };
-            let mut request = [0];
+            let own_velocity = data::Velocity { dx: velocity_dx[i], dy: velocity_dy[i] };
+            let mut own_position = data::Position { x: position_x[i], y: position_y[i] };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                velocity: &velocity,
-                position: &mut position,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                velocity: &own_velocity,
+                position: &mut own_position,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::movement(e, &mut cx); // Write `pub fn movement(e: movement::Row, cx: &mut movement::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            position_x[i] = position.x;
-            position_y[i] = position.y;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            position_x[i] = own_position.x;
+            position_y[i] = own_position.y;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -125,11 +110,6 @@ pub mod acquire_hunt {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        !structure.is_source::<Schema, data::Hunting>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -152,17 +132,20 @@ pub mod acquire_hunt {
         pub all_prey: rt::Query<'a, queries::AllPrey>,
     }
 
+    /// Calls `acquire_hunt` for each `Predator` without `Hunting`. The loop is not built to vectorise,
+    /// because it names no component that all its entities have.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        counters: &mut data::Counters,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+        counters_resource: &mut data::Counters,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
                 rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
-                counters,
+                counters: counters_resource,
                 all_prey: rt::Query::new(structure, [None, None], ()),
             };
             rows(cx, run, &mut state.requests);
@@ -170,25 +153,24 @@ pub mod acquire_hunt {
     }
 
     #[inline(always)]
-    fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+    fn rows(mut cx: Context<'_>, run: rt::Run<'_>, requests: &mut rt::RequestQueue<Schema>) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
-            let e = Row {
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
-            };
+            let e = Row { visit_: rt::Visit::new(structure, indices[i], &mut own_request) };
             crate::systems::acquire_hunt(e, &mut cx); // Write `pub fn acquire_hunt(e: acquire_hunt::Row, cx: &mut acquire_hunt::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        !structure.is_source::<Schema, data::Hunting>(at)
     }
 }
 
@@ -245,58 +227,55 @@ pub mod pursuit {
         pub counters: &'a mut data::Counters,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `pursuit` for each `Hunting` from a `Predator` to a `Prey`. The loop is built to vectorise.
+    /// It fetches `position` and `payload` ahead, so that it has no look-ups.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         velocity_store: &mut Store<data::Velocity>,
         hunting_payloads: &Payloads<data::Hunting>,
-        counters: &mut data::Counters,
+        counters_resource: &mut data::Counters,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u32, u8)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (dummy, requested_0_, requested_1_), write_back| {
-                let target_rows = run.target_rows(Relation::Hunting);
+            |run, (own_requests_0, target_requests_0, dummy), writeback| {
                 let (position_x, position_y) = position_store.slices(run);
                 let (velocity_dx, velocity_dy) = velocity_store.slices_mut(run);
-                let mut counters_copy_ = *counters;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    counters: &mut counters_copy_,
-                };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    target_rows,
-                    position_x,
-                    position_y,
-                    velocity_dx,
-                    velocity_dy,
-                    dummy,
-                    requested_0_,
-                    requested_1_,
-                    position_store,
-                    hunting_payloads,
-                    write_back,
-                );
-                *counters = counters_copy_;
-                if any_requested != 0 {
-                    state
-                        .requests
-                        .collect_pairs(
-                            run,
-                            Relation::Hunting,
-                            [PARTITIONS, TARGET_PARTITIONS],
-                            [requested_0_, requested_1_],
+                let mut counters_copy = rt::Cached::new(counters_resource);
+                for (start, run) in run.blocks(128) {
+                    let position_x = &position_x[start..][..run.indices.len()];
+                    let position_y = &position_y[start..][..run.indices.len()];
+                    let velocity_dx = &mut velocity_dx[start..][..run.indices.len()];
+                    let velocity_dy = &mut velocity_dy[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let target_requests_0 = &mut target_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut requested = 0;
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                        counters: &mut counters_copy.value,
+                    };
+                    requested |= rows(
+                        cx, run, position_x, position_y, velocity_dx, velocity_dy, own_requests_0,
+                        target_requests_0, dummy, position_store, hunting_payloads, writeback,
+                    );
+                    if requested != 0 {
+                        state.requests.collect_pairs(
+                            run, Relation::Hunting, [PARTITIONS, TARGET_PARTITIONS],
+                            [own_requests_0, target_requests_0],
                         );
+                    }
                 }
             },
         );
@@ -306,105 +285,66 @@ pub mod pursuit {
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        target_rows: &[u32],
         position_x: &[f32],
         position_y: &[f32],
         velocity_dx: &mut [f32],
         velocity_dy: &mut [f32],
+        own_requests_0: &mut [u32],
+        target_requests_0: &mut [u32],
         dummy: &mut [u8],
-        requested_0_: &mut [u32],
-        requested_1_: &mut [u32],
         position_store: &Store<data::Position>,
         hunting_payloads: &Payloads<data::Hunting>,
-        write_back: rt::WriteBack,
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
+        let structure = run.structure;
+        let mut requested = 0;
         let pairs = structure.pair_ends::<Schema, data::Hunting>();
-        let target_table = pairs.target_table();
-        let target_position_rows = position_store.gather(target_table);
-        let mut target_position_x = [f32::default(); 128];
-        let mut target_position_y = [f32::default(); 128];
-        let mut payload_ticks_left = [i32::default(); 128];
-        let mut start = 0;
-        while start < len {
-            let len = (len - start).min(128);
-            let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
-            let target_rows = &target_rows[start..][..len];
-            let position_x = &position_x[start..][..len];
-            let position_y = &position_y[start..][..len];
-            let velocity_dx = &mut velocity_dx[start..][..len];
-            let velocity_dy = &mut velocity_dy[start..][..len];
-            let dummy = &mut dummy[start..][..len];
-            let requested_0_ = &mut requested_0_[start..][..len];
-            let requested_1_ = &mut requested_1_[start..][..len];
-            // First fetch what a block of pairs reads of its targets.
-            let mut next = 0;
-            while next < len {
-                let i = next;
-                next += 1;
-                if let Some(&payload) = hunting_payloads.get(rt::PairKey(indices[i])) {
-                    payload_ticks_left[i] = payload.ticks_left;
-                }
-                if let Some(target_position) = target_position_rows.read(target_rows[i])
-                {
-                    target_position_x[i] = target_position.x;
-                    target_position_y[i] = target_position.y;
-                }
+        let targets = pairs.kept_targets(run);
+        let block = &mut rt::Block::<_, 128>::new();
+        let Some(target_position_block) = position_store.fetch_full(targets, block) else {
+            return 0
+        };
+        let block = &mut rt::Block::<_, 128>::new();
+        let Some(payload_block) = hunting_payloads.fetch_full(run, block) else {
+            return 0
+        };
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while next < len {
+            let i = next;
+            next += 1;
+            let at = run.at(i);
+            let target = targets.location(i);
+            let own_position = data::Position { x: position_x[i], y: position_y[i] };
+            let mut own_velocity = data::Velocity { dx: velocity_dx[i], dy: velocity_dy[i] };
+            let target_position = target_position_block.get(i);
+            let pair_payload = payload_block.get(i);
+            let mut own_request = [0];
+            let mut target_request = [0];
+            cx.rng.visit_pair(indices[i], target.index);
+            if targets.has(i) {
+                let e = Pair {
+                    source: Source {
+                        position: &own_position,
+                        velocity: &mut own_velocity,
+                        visit_: rt::Visit::new(structure, indices[i], &mut own_request),
+                    },
+                    target: Target {
+                        position: &target_position,
+                        visit_: rt::Visit::new(structure, target.index, &mut target_request),
+                    },
+                    payload: &pair_payload,
+                };
+                crate::systems::pursuit(e, &mut cx); // Write `pub fn pursuit(e: pursuit::Pair, cx: &mut pursuit::Context)`, or run `ecsgen stubs`.
             }
-            // Then run them, in a loop with no look-ups.
-            let mut i = 0;
-            while i < len {
-                let target_index = target_table.index_or_zero(target_rows[i]);
-                let payload = data::Hunting {
-                    ticks_left: payload_ticks_left[i],
-                };
-                let position = data::Position {
-                    x: position_x[i],
-                    y: position_y[i],
-                };
-                let mut velocity = data::Velocity {
-                    dx: velocity_dx[i],
-                    dy: velocity_dy[i],
-                };
-                let mut request = [0];
-                let target_position = data::Position {
-                    x: target_position_x[i],
-                    y: target_position_y[i],
-                };
-                let mut target_request = [0];
-                cx.rng.visit_pair(indices[i], target_index);
-                if target_rows[i] != u32::MAX {
-                    let e = Pair {
-                        source: Source {
-                            position: &position,
-                            velocity: &mut velocity,
-                            visit_: rt::Visit::new(structure, indices[i], &mut request),
-                        },
-                        target: Target {
-                            position: &target_position,
-                            visit_: rt::Visit::new(
-                                structure,
-                                target_index,
-                                &mut target_request,
-                            ),
-                        },
-                        payload: &payload,
-                    };
-                    crate::systems::pursuit(e, &mut cx); // Write `pub fn pursuit(e: pursuit::Pair, cx: &mut pursuit::Context)`, or run `ecsgen stubs`.
-                }
-                write_back.dummy_store(dummy, i);
-                velocity_dx[i] = velocity.dx;
-                velocity_dy[i] = velocity.dy;
-                requested_0_[i] |= request[0];
-                any_requested |= request[0];
-                requested_1_[i] |= target_request[0];
-                any_requested |= target_request[0];
-                i += 1;
-            }
-            start += len;
+            writeback.dummy_store(dummy, i);
+            velocity_dx[i] = own_velocity.dx;
+            velocity_dy[i] = own_velocity.dy;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
+            target_requests_0[i] |= target_request[0];
+            requested |= target_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -444,30 +384,24 @@ pub mod score_hunts {
     /// What was removed since the system last ran.
     pub struct Removed<'a> {
         /// Each removal of `Hunting`, oldest first.
-        pub hunting: &'a [rt::RemovedPair<
-            data::Hunting,
-            Id<data::Predator>,
-            Id<data::Prey>,
-        >],
+        pub hunting: &'a [rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>],
     }
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        counters: &mut data::Counters,
-        last_hunt: &mut data::LastHunt,
-        hunting_log: &rt::Log<
-            rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>,
-        >,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+        counters_resource: &mut data::Counters,
+        last_hunt_resource: &mut data::LastHunt,
+        hunting_log: &rt::Log<rt::RemovedPair<data::Hunting, Id<data::Predator>, Id<data::Prey>>>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let unread_hunting = hunting_log.unread(state.cursors[0]);
+        let hunting_unread = hunting_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
-            counters,
-            last_hunt,
-            removed: Removed { hunting: unread_hunting },
+            counters: counters_resource,
+            last_hunt: last_hunt_resource,
+            removed: Removed { hunting: hunting_unread },
         };
         crate::systems::score_hunts(&mut cx); // Write `pub fn score_hunts(cx: &mut score_hunts::Context)`, or run `ecsgen stubs`.
     }
@@ -503,16 +437,16 @@ pub mod respawn_prey {
     impl rt::MaySpawn<data::Prey> for Spawns {}
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        config: &data::Config,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+        config_resource: &data::Config,
         allocator: &mut rt::Allocator,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
-            config,
+            config: config_resource,
             all_prey: rt::Query::new(structure, [None, None], ()),
         };
         crate::systems::respawn_prey(&mut cx); // Write `pub fn respawn_prey(cx: &mut respawn_prey::Context)`, or run `ecsgen stubs`.

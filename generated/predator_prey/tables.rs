@@ -84,10 +84,7 @@ impl rt::BundleIn<schema::Schema> for data::Predator {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Predator<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Predator<'a, rt::Write> {
         Predator {
             position: Position::write(stores.position.slices_mut(run)),
             velocity: Velocity::write(stores.velocity.slices_mut(run)),
@@ -156,10 +153,7 @@ impl rt::BundleIn<schema::Schema> for data::Prey {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Prey<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Prey<'a, rt::Write> {
         Prey {
             position: Position::write(stores.position.slices_mut(run)),
             velocity: Velocity::write(stores.velocity.slices_mut(run)),

@@ -58,19 +58,11 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::SystemInfo::of(System::Pursuit, Some(Stage::Update))
         },
         rt::SystemInfo::of(System::ResolveCatches, Some(Stage::PostUpdate)),
-        rt::SystemInfo {
-            logs: &[0],
-            ..rt::SystemInfo::of(System::ScoreHunts, Some(Stage::PostUpdate))
-        },
+        rt::SystemInfo { logs: &[0], ..rt::SystemInfo::of(System::ScoreHunts, Some(Stage::PostUpdate)) },
         rt::SystemInfo::of(System::RespawnPrey, Some(Stage::PostUpdate)),
     ],
     observers: &[],
-    logs: &[
-        rt::LogInfo {
-            name: "Hunting",
-            readers: &[(System::ScoreHunts, 0)],
-        },
-    ],
+    logs: &[rt::LogInfo { name: "Hunting", readers: &[(System::ScoreHunts, 0)] }],
 };
 
 impl rt::Schema for Schema {

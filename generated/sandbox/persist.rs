@@ -123,9 +123,7 @@ impl rt::Encode for data::Block {
 impl rt::Decode for data::Block {
     fn shape() -> rt::Shape {
         rt::Shape::of_enum([
-            rt::Field::variant("Grass", []),
-            rt::Field::variant("Lava", []),
-            rt::Field::variant("Portal", []),
+            rt::Field::variant("Grass", []), rt::Field::variant("Lava", []), rt::Field::variant("Portal", []),
             rt::Field::variant("Water", []),
         ])
     }
@@ -158,9 +156,7 @@ impl rt::Decode for data::Burning {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            ticks_left: input.take::<u32>()?,
-        })
+        Ok(Self { ticks_left: input.take::<u32>()? })
     }
 }
 
@@ -186,11 +182,7 @@ impl rt::Decode for data::Dropped {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            prefab: input.take::<String>()?,
-            x: input.take::<f32>()?,
-            z: input.take::<f32>()?,
-        })
+        Ok(Self { prefab: input.take::<String>()?, x: input.take::<f32>()?, z: input.take::<f32>()? })
     }
 }
 
@@ -353,10 +345,7 @@ impl rt::Decode for data::Position {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            x: input.take::<f32>()?,
-            z: input.take::<f32>()?,
-        })
+        Ok(Self { x: input.take::<f32>()?, z: input.take::<f32>()? })
     }
 }
 
@@ -440,10 +429,7 @@ impl rt::Decode for data::Stat {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            current: input.take::<f32>()?,
-            max: input.take::<f32>()?,
-        })
+        Ok(Self { current: input.take::<f32>()?, max: input.take::<f32>()? })
     }
 }
 
@@ -467,10 +453,7 @@ impl rt::Decode for data::Stride {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            x: input.take::<f32>()?,
-            z: input.take::<f32>()?,
-        })
+        Ok(Self { x: input.take::<f32>()?, z: input.take::<f32>()? })
     }
 }
 

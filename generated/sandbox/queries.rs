@@ -24,9 +24,7 @@ pub mod travellers {
         type Schema = Schema;
         type Handle = Entity;
         type Row<'a> = Row<'a>;
-        const TABLES: &'static rt::TableSet = &rt::TableSet::new(
-            &[tables::CREATURE, tables::ITEM],
-        );
+        const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -37,14 +35,8 @@ pub mod travellers {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 

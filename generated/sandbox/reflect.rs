@@ -12,257 +12,173 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Burning,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Burning>::NONE
-                    .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Departing,
-            >(rt::Role::Saved, rt::Fields::<data::Departing>::NONE.mirror());
-        catalog
-            .component::<
-                data::Exhausted,
-            >(rt::Role::Saved, rt::Fields::<data::Exhausted>::NONE.mirror());
-        catalog
-            .component::<
-                data::Fireproof,
-            >(rt::Role::Saved, rt::Fields::<data::Fireproof>::NONE.mirror());
-        catalog
-            .component::<
-                data::Health,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_stat()));
-        catalog
-            .component::<
-                data::Loot,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Mana,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_stat()));
-        catalog
-            .component::<
-                data::Name,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Position>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("z", rt::way!(z), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Speed,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Stack,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Stamina,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_stat()));
-        catalog
-            .component::<
-                data::Stride,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Stride>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("z", rt::way!(z), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Drops,
-            >(
-                "Drops",
-                rt::Role::Saved,
-                rt::way!(drops),
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    of_dropped().vec(Some(|| data::Dropped::default())),
-                ),
-            );
-        catalog
-            .resource::<
-                data::Ledger,
-            >(
-                "Ledger",
-                rt::Role::Saved,
-                rt::way!(ledger),
-                rt::Fields::<data::Ledger>::NONE
-                    .field("placed", rt::way!(placed), rt::Mirror::leaf())
-                    .field("looted", rt::way!(looted), rt::Mirror::leaf())
-                    .field("arrived", rt::way!(arrived), rt::Mirror::leaf())
-                    .field("departed", rt::way!(departed), rt::Mirror::leaf())
-                    .field("died", rt::way!(died), rt::Mirror::leaf())
-                    .field(
-                        "last_dead",
-                        rt::way!(last_dead),
-                        rt::Mirror::leaf().optional(None),
-                    )
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Terrain,
-            >(
-                "Terrain",
-                rt::Role::Saved,
-                rt::way!(terrain),
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    of_block().vec(Some(|| data::Block::Grass)),
-                ),
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Speed` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::RarestOf(
-                        &[Component::Speed, Component::Stride],
-                    ),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Speed>(at)
-                            && structure.has::<Schema, data::Stride>(at)
-                    }),
-                    relation: None,
+        catalog.component::<data::Burning>(
+            rt::Role::Saved,
+            rt::Fields::<data::Burning>::NONE.field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Departing>(rt::Role::Saved, rt::Fields::<data::Departing>::NONE.mirror());
+        catalog.component::<data::Exhausted>(rt::Role::Saved, rt::Fields::<data::Exhausted>::NONE.mirror());
+        catalog.component::<data::Fireproof>(rt::Role::Saved, rt::Fields::<data::Fireproof>::NONE.mirror());
+        catalog.component::<data::Health>(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_stat()));
+        catalog.component::<
+            data::Loot,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Mana>(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_stat()));
+        catalog.component::<
+            data::Name,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Position>(
+            rt::Role::Saved,
+            rt::Fields::<data::Position>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("z", rt::way!(z), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<
+            data::Speed,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<
+            data::Stack,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Stamina>(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_stat()));
+        catalog.component::<data::Stride>(
+            rt::Role::Saved,
+            rt::Fields::<data::Stride>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("z", rt::way!(z), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::Drops>(
+            "Drops",
+            rt::Role::Saved,
+            rt::way!(drops),
+            rt::Mirror::newtype(rt::way!(0), of_dropped().vec(Some(|| data::Dropped::default()))),
+        );
+        catalog.resource::<data::Ledger>(
+            "Ledger",
+            rt::Role::Saved,
+            rt::way!(ledger),
+            rt::Fields::<data::Ledger>::NONE.field("placed", rt::way!(placed), rt::Mirror::leaf())
+                .field("looted", rt::way!(looted), rt::Mirror::leaf())
+                .field("arrived", rt::way!(arrived), rt::Mirror::leaf())
+                .field("departed", rt::way!(departed), rt::Mirror::leaf())
+                .field("died", rt::way!(died), rt::Mirror::leaf())
+                .field("last_dead", rt::way!(last_dead), rt::Mirror::leaf().optional(None))
+                .mirror(),
+        );
+        catalog.resource::<data::Terrain>(
+            "Terrain",
+            rt::Role::Saved,
+            rt::way!(terrain),
+            rt::Mirror::newtype(rt::way!(0), of_block().vec(Some(|| data::Block::Grass))),
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::CREATURE]) },
-                    source: rt::RowSource::All,
-                    passes: Some(|structure, at| {
-                        !structure.has::<Schema, data::Exhausted>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Speed, Component::Stride]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Speed>(at)
+                        && structure.has::<Schema, data::Stride>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::CREATURE]) },
+                source: rt::RowSource::All,
+                passes: Some(|structure, at| {
+                    !structure.has::<Schema, data::Exhausted>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Stamina` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Stamina` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::RarestOf(&[Component::Stamina]),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Stamina>(at)
-                            && !structure.has::<Schema, data::Exhausted>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Stamina]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Stamina>(at)
+                        && !structure.has::<Schema, data::Exhausted>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Stamina` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Stamina` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::RarestOf(
-                        &[Component::Stamina, Component::Exhausted],
-                    ),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Stamina>(at)
-                            && structure.has::<Schema, data::Exhausted>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Stamina, Component::Exhausted]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Stamina>(at)
+                        && structure.has::<Schema, data::Exhausted>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Health` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Health` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::RarestOf(
-                        &[Component::Health, Component::Burning],
-                    ),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Health>(at)
-                            && structure.has::<Schema, data::Burning>(at)
-                            && !structure.has::<Schema, data::Fireproof>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Health, Component::Burning]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Health>(at)
+                        && structure.has::<Schema, data::Burning>(at)
+                        && !structure.has::<Schema, data::Fireproof>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Burning` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Burning` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::RarestOf(&[Component::Burning]),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Burning>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Burning]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Burning>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Health` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Health` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::RarestOf(
-                        &[Component::Health, Component::Mana],
-                    ),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Health>(at)
-                            && structure.has::<Schema, data::Mana>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Health, Component::Mana]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Health>(at)
+                        && structure.has::<Schema, data::Mana>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Health` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Health` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::CREATURE, tables::ITEM])
-                    },
-                    source: rt::RowSource::Changed,
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Health>(at)
-                    }),
-                    relation: None,
-                },
-            );
+                source: rt::RowSource::Changed,
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Health>(at)
+                }),
+                relation: None,
+            },
+        );
         catalog.system(rt::Looping::None, rt::Visits::Observed);
         catalog.system(rt::Looping::None, rt::Visits::Observed);
     }
@@ -272,42 +188,37 @@ impl rt::Inspectable for Schema {
 #[inline]
 fn of_block() -> rt::Mirror<data::Block> {
     let choice = rt::Choice::<data::Block>::of("Block");
-    let choice = choice
-        .variant(
-            "Grass",
-            |value| matches!(value, data::Block::Grass),
-            Some(|| data::Block::Grass),
-            rt::Fields::<data::Block>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Water",
-            |value| matches!(value, data::Block::Water),
-            Some(|| data::Block::Water),
-            rt::Fields::<data::Block>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Lava",
-            |value| matches!(value, data::Block::Lava),
-            Some(|| data::Block::Lava),
-            rt::Fields::<data::Block>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Portal",
-            |value| matches!(value, data::Block::Portal),
-            Some(|| data::Block::Portal),
-            rt::Fields::<data::Block>::NONE,
-        );
+    let choice = choice.variant(
+        "Grass",
+        |value| matches!(value, data::Block::Grass),
+        Some(|| data::Block::Grass),
+        rt::Fields::<data::Block>::NONE,
+    );
+    let choice = choice.variant(
+        "Water",
+        |value| matches!(value, data::Block::Water),
+        Some(|| data::Block::Water),
+        rt::Fields::<data::Block>::NONE,
+    );
+    let choice = choice.variant(
+        "Lava",
+        |value| matches!(value, data::Block::Lava),
+        Some(|| data::Block::Lava),
+        rt::Fields::<data::Block>::NONE,
+    );
+    let choice = choice.variant(
+        "Portal",
+        |value| matches!(value, data::Block::Portal),
+        Some(|| data::Block::Portal),
+        rt::Fields::<data::Block>::NONE,
+    );
     choice.mirror()
 }
 
 #[allow(clippy::redundant_closure)]
 #[inline]
 fn of_dropped() -> rt::Mirror<data::Dropped> {
-    rt::Fields::<data::Dropped>::NONE
-        .field("prefab", rt::way!(prefab), rt::Mirror::leaf())
+    rt::Fields::<data::Dropped>::NONE.field("prefab", rt::way!(prefab), rt::Mirror::leaf())
         .field("x", rt::way!(x), rt::Mirror::leaf())
         .field("z", rt::way!(z), rt::Mirror::leaf())
         .mirror()
@@ -316,8 +227,7 @@ fn of_dropped() -> rt::Mirror<data::Dropped> {
 #[allow(clippy::redundant_closure)]
 #[inline]
 fn of_stat() -> rt::Mirror<data::Stat> {
-    rt::Fields::<data::Stat>::NONE
-        .field("current", rt::way!(current), rt::Mirror::leaf())
+    rt::Fields::<data::Stat>::NONE.field("current", rt::way!(current), rt::Mirror::leaf())
         .field("max", rt::way!(max), rt::Mirror::leaf())
         .mirror()
 }

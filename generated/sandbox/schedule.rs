@@ -9,124 +9,56 @@ use super::prelude::*;
 ///
 /// Declared as `Movement` under `[[stages]]` in `sandbox.toml`.
 pub fn movement(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Wander,
-            true,
-            |system, parts| {
-                systems::wander::run(
-                    system,
-                    &parts.stores.speed,
-                    &mut parts.stores.stride,
-                );
-            },
+    world.run_system(System::Wander, true, |system, parts| {
+        systems::wander::run(system.structure, system, &parts.stores.speed, &mut parts.stores.stride);
+    });
+    world.run_system(System::Walk, true, |system, parts| {
+        systems::walk::run(
+            system.structure, system, &mut parts.stores.position, &parts.stores.stride,
+            &parts.resources.terrain,
         );
-    world
-        .run_system(
-            System::Walk,
-            true,
-            |system, parts| {
-                systems::walk::run(
-                    system,
-                    &mut parts.stores.position,
-                    &parts.stores.stride,
-                    &parts.resources.terrain,
-                );
-            },
-        );
+    });
 }
 
 /// The `Stats` stage.
 ///
 /// Declared as `Stats` under `[[stages]]` in `sandbox.toml`.
 pub fn stats(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Tire,
-            true,
-            |system, parts| {
-                systems::tire::run(system, &mut parts.stores.stamina);
-            },
-        );
-    world
-        .run_system(
-            System::Rest,
-            true,
-            |system, parts| {
-                systems::rest::run(system, &mut parts.stores.stamina);
-            },
-        );
-    world
-        .run_system(
-            System::Burn,
-            true,
-            |system, parts| {
-                systems::burn::run(system, &mut parts.stores.health);
-            },
-        );
-    world
-        .run_system(
-            System::Cool,
-            true,
-            |system, parts| {
-                systems::cool::run(system, &mut parts.stores.burning);
-            },
-        );
-    world
-        .run_system(
-            System::Heal,
-            true,
-            |system, parts| {
-                systems::heal::run(
-                    system,
-                    &mut parts.stores.health,
-                    &mut parts.stores.mana,
-                );
-            },
-        );
-    world
-        .run_system(
-            System::Die,
-            true,
-            |system, parts| {
-                systems::die::run(system, &parts.stores.health);
-            },
-        );
+    world.run_system(System::Tire, true, |system, parts| {
+        systems::tire::run(system.structure, system, &mut parts.stores.stamina);
+    });
+    world.run_system(System::Rest, true, |system, parts| {
+        systems::rest::run(system.structure, system, &mut parts.stores.stamina);
+    });
+    world.run_system(System::Burn, true, |system, parts| {
+        systems::burn::run(system.structure, system, &mut parts.stores.health);
+    });
+    world.run_system(System::Cool, true, |system, parts| {
+        systems::cool::run(system.structure, system, &mut parts.stores.burning);
+    });
+    world.run_system(System::Heal, true, |system, parts| {
+        systems::heal::run(system.structure, system, &mut parts.stores.health, &mut parts.stores.mana);
+    });
+    world.run_system(System::Die, true, |system, parts| {
+        systems::die::run(system.structure, system, &parts.stores.health);
+    });
 }
 
 pub mod observers {
     use super::super::prelude::*;
 
     pub fn note_arrival(world: &mut rt::World<Schema>, observed: rt::Observed) {
-        world
-            .run_system(
-                System::NoteArrival,
-                true,
-                |system, parts| {
-                    systems::note_arrival::run(
-                        system,
-                        observed,
-                        &mut parts.resources.ledger,
-                    );
-                },
-            );
+        world.run_system(System::NoteArrival, true, |system, parts| {
+            systems::note_arrival::run(system.structure, system, observed, &mut parts.resources.ledger);
+        });
     }
 
     pub fn note_departure(world: &mut rt::World<Schema>, observed: rt::Observed) {
-        world
-            .run_system(
-                System::NoteDeparture,
-                true,
-                |system, parts| {
-                    systems::note_departure::run(
-                        system,
-                        observed,
-                        &mut parts.stores.loot,
-                        &mut parts.stores.position,
-                        &mut parts.resources.drops,
-                        &mut parts.resources.ledger,
-                    );
-                },
+        world.run_system(System::NoteDeparture, true, |system, parts| {
+            systems::note_departure::run(
+                system.structure, system, observed, &mut parts.stores.loot, &mut parts.stores.position,
+                &mut parts.resources.drops, &mut parts.resources.ledger,
             );
+        });
     }
 }

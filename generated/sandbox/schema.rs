@@ -46,8 +46,8 @@ impl ::core::default::Default for Resources {
 rt::kind! {
     /// The components and tags.
     pub enum Component {
-        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
-        Stamina, Stride,
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack, Stamina,
+        Stride,
     }
 }
 
@@ -74,9 +74,8 @@ rt::kind! {
 rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
-        Wander = "wander", Walk = "walk", Tire = "tire", Rest = "rest", Burn = "burn",
-        Cool = "cool", Heal = "heal", Die = "die", NoteArrival = "note_arrival",
-        NoteDeparture = "note_departure",
+        Wander = "wander", Walk = "walk", Tire = "tire", Rest = "rest", Burn = "burn", Cool = "cool",
+        Heal = "heal", Die = "die", NoteArrival = "note_arrival", NoteDeparture = "note_departure",
     }
 }
 

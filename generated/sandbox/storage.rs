@@ -33,9 +33,7 @@ impl rt::Stored<Schema> for data::Burning {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Burning as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Departing in departing);
@@ -45,9 +43,7 @@ impl rt::Stored<Schema> for data::Departing {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Departing as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Exhausted in exhausted);
@@ -57,9 +53,7 @@ impl rt::Stored<Schema> for data::Exhausted {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Exhausted as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Fireproof in fireproof);
@@ -69,9 +63,7 @@ impl rt::Stored<Schema> for data::Fireproof {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Fireproof as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Health in health);
@@ -81,9 +73,7 @@ impl rt::Stored<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Health as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     /// For `die`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
 
@@ -101,9 +91,7 @@ impl rt::Stored<Schema> for data::Loot {
     type Column = Vec<Self>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Loot as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Mana in mana);
@@ -113,9 +101,7 @@ impl rt::Stored<Schema> for data::Mana {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Mana as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Name in name);
@@ -125,9 +111,7 @@ impl rt::Stored<Schema> for data::Name {
     type Column = Vec<Self>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Name as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Position in position);
@@ -137,9 +121,7 @@ impl rt::Stored<Schema> for data::Position {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 2>;
     const INDEX: usize = Component::Position as usize;
-    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Speed in speed);
@@ -171,9 +153,7 @@ impl rt::Stored<Schema> for data::Stamina {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Stamina as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::CREATURE, tables::ITEM],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Stride in stride);

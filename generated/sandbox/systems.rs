@@ -12,12 +12,6 @@ pub mod wander {
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
 
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Speed>(at)
-            && structure.has::<Schema, data::Stride>(at)
-    }
-
     /// One entity.
     pub struct Row<'a> {
         /// Its `Speed`.
@@ -39,12 +33,16 @@ pub mod wander {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Gives each loop its tables in turn, so that the entities are in table order.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         speed_store: &Store<data::Speed>,
         stride_store: &mut Store<data::Stride>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Speed>(),
             structure.count_with::<Schema, data::Stride>(),
@@ -52,46 +50,118 @@ pub mod wander {
             0 => state.selection.add_with::<Schema, data::Speed>(structure, TABLES),
             _ => state.selection.add_with::<Schema, data::Stride>(structure, TABLES),
         }
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, speed_store, stride_store, &mut state.requests);
+        for (kernel, tables) in [
+            (0, const { &rt::TableSet::new(&[tables::CREATURE]) }),
+            (1, const { &rt::TableSet::new(&[tables::ITEM]) }),
+        ] {
+            match kernel {
+                0 => {
+                    // Calls `wander` for each `Creature`. The loop is built to vectorise.
+                    let scratch = state.scratch.slot::<(u32, u8)>(0);
+                    rt::vectorized_runs(
+                        Kernel,
+                        structure,
+                        tables,
+                        scratch,
+                        #[inline(always)]
+                        |run, (own_requests_0, dummy), writeback| {
+                            let speed_column = speed_store.slices(run);
+                            let stride_column = stride_store.slices_mut(run);
+                            let mut requested = 0;
+                            let mut cx = Context {
+                                time: *time,
+                                rng: state.streams.rng(seed),
+                                commands: rt::Commands::new(&mut state.queue),
+                            };
+                            requested |= rows_0(
+                                cx, run, speed_column, stride_column, own_requests_0, dummy, writeback,
+                            );
+                            if requested != 0 {
+                                state.requests.collect(run, PARTITIONS, [own_requests_0]);
+                            }
+                        },
+                    );
+                }
+                _ => {
+                    // Calls `wander` for each `Item` with `Speed` and `Stride`. The loop is not built to vectorise,
+                    // because `Speed` is not a column of every table that it matches.
+                    for run in state.selection.drain(structure, tables, rt::WHOLE_TABLE)
+                    {
+                        let mut cx = Context {
+                            time: *time,
+                            rng: state.streams.rng(seed),
+                            commands: rt::Commands::new(&mut state.queue),
+                        };
+                        rows_1(cx, run, speed_store, stride_store, &mut state.requests);
+                    }
+                }
+            }
         }
     }
 
     #[inline(always)]
-    fn rows(
+    fn rows_0(
+        mut cx: Context<'_>, run: rt::Run<'_>, speed_column: &[data::Speed],
+        stride_column: &mut [data::Stride], own_requests_0: &mut [u32], dummy: &mut [u8],
+        writeback: rt::WriteBack,
+    ) -> u32 {
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while next < len {
+            let i = next;
+            next += 1;
+            let own_speed = speed_column[i];
+            let mut own_stride = stride_column[i];
+            let mut own_request = [0];
+            cx.rng.visit(indices[i]);
+            let e = Row {
+                speed: &own_speed,
+                stride: &mut own_stride,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
+            };
+            crate::systems::wander(e, &mut cx); // Write `pub fn wander(e: wander::Row, cx: &mut wander::Context)`, or run `ecsgen stubs`.
+            writeback.dummy_store(dummy, i);
+            stride_column[i] = own_stride;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
+        }
+        requested
+    }
+
+    #[inline(always)]
+    fn rows_1(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         speed_store: &Store<data::Speed>,
         stride_store: &mut Store<data::Stride>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(speed) = speed_store.get(structure, at).as_deref().copied() else {
-                continue
-            };
-            let Some(mut stride) = rt::ViewMut::new(stride_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(own_speed) = speed_store.copy(structure, at) else { continue };
+            let Some(mut own_stride) = rt::ViewMut::new(stride_store, structure).claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                speed: &speed,
-                stride: &mut stride,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                speed: &own_speed,
+                stride: &mut own_stride,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::wander(e, &mut cx); // Write `pub fn wander(e: wander::Row, cx: &mut wander::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Speed>(at)
+            && structure.has::<Schema, data::Stride>(at)
     }
 }
 
@@ -102,11 +172,6 @@ pub mod walk {
     use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        !structure.has::<Schema, data::Exhausted>(at)
-    }
 
     /// Adjacent entities, at least one, as columns of one length.
     pub struct Chunk<'a> {
@@ -144,32 +209,33 @@ pub mod walk {
         pub terrain: &'a data::Terrain,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `walk` for each run of rows of `Creature` without `Exhausted`. The loop is built to
+    /// vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         stride_store: &Store<data::Stride>,
-        terrain: &data::Terrain,
+        terrain_resource: &data::Terrain,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized(
-            #[inline(always)]
-            |_| {
-                for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE)
-                    .flat_map(|run| run.passing(|at| matches(structure, at)))
-                {
-                    let stride_column = stride_store.slices(run);
-                    let position_column = position_store.slices_mut(run);
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                        terrain,
-                    };
-                    rows(cx, run, stride_column, position_column);
-                }
-            },
-        );
+        rt::vectorized_as(Kernel, #[inline(always)] |_| {
+            for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE)
+                .flat_map(|run| run.passing(|at| own_matches(structure, at)))
+            {
+                let stride_column = stride_store.slices(run);
+                let position_column = position_store.slices_mut(run);
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    terrain: terrain_resource,
+                };
+                rows(cx, run, stride_column, position_column);
+            }
+        });
     }
 
     #[inline(always)]
@@ -179,14 +245,15 @@ pub mod walk {
         stride_column: &[data::Stride],
         position_column: &mut [data::Position],
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        cx.rng.visit(indices[0]);
-        let e = Chunk {
-            stride: stride_column,
-            position: position_column,
-            run_: run,
-        };
+        let structure = run.structure;
+        cx.rng.visit(run.indices[0]);
+        let e = Chunk { stride: stride_column, position: position_column, run_: run };
         crate::systems::walk(e, &mut cx); // Write `pub fn walk(e: walk::Chunk, cx: &mut walk::Context)`, or run `ecsgen stubs`.
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        !structure.has::<Schema, data::Exhausted>(at)
     }
 }
 
@@ -198,12 +265,6 @@ pub mod tire {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Stamina>(at)
-            && !structure.has::<Schema, data::Exhausted>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -224,11 +285,14 @@ pub mod tire {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `tire` for each `Creature` or `Item` with `Stamina` without `Exhausted`. The loop is not
+    /// built to vectorise, because `Stamina` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Stamina>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
@@ -245,26 +309,32 @@ pub mod tire {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         stamina_store: &mut Store<data::Stamina>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut stamina) = rt::ViewMut::new(stamina_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(mut own_stamina) = rt::ViewMut::new(stamina_store, structure)
+                .claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                stamina: &mut stamina,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                stamina: &mut own_stamina,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::tire(e, &mut cx); // Write `pub fn tire(e: tire::Row, cx: &mut tire::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Stamina>(at)
+            && !structure.has::<Schema, data::Exhausted>(at)
     }
 }
 
@@ -276,12 +346,6 @@ pub mod rest {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Stamina>(at)
-            && structure.has::<Schema, data::Exhausted>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -302,11 +366,14 @@ pub mod rest {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `rest` for each `Creature` or `Item` with `Stamina` and `Exhausted`. The loop is not built
+    /// to vectorise, because `Stamina` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Stamina>(),
             structure.count_with::<Schema, data::Exhausted>(),
@@ -329,26 +396,32 @@ pub mod rest {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         stamina_store: &mut Store<data::Stamina>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut stamina) = rt::ViewMut::new(stamina_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(mut own_stamina) = rt::ViewMut::new(stamina_store, structure)
+                .claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                stamina: &mut stamina,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                stamina: &mut own_stamina,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::rest(e, &mut cx); // Write `pub fn rest(e: rest::Row, cx: &mut rest::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Stamina>(at)
+            && structure.has::<Schema, data::Exhausted>(at)
     }
 }
 
@@ -360,13 +433,6 @@ pub mod burn {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Health>(at)
-            && structure.has::<Schema, data::Burning>(at)
-            && !structure.has::<Schema, data::Fireproof>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -387,11 +453,14 @@ pub mod burn {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `burn` for each `Creature` or `Item` with `Health` and `Burning` without `Fireproof`. The
+    /// loop is not built to vectorise, because `Health` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Health>(),
             structure.count_with::<Schema, data::Burning>(),
@@ -414,26 +483,32 @@ pub mod burn {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(mut own_health) = rt::ViewMut::new(health_store, structure).claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &mut health,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                health: &mut own_health,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Health>(at)
+            && structure.has::<Schema, data::Burning>(at)
+            && !structure.has::<Schema, data::Fireproof>(at)
     }
 }
 
@@ -445,11 +520,6 @@ pub mod cool {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Burning>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -470,11 +540,14 @@ pub mod cool {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `cool` for each `Creature` or `Item` with `Burning`. The loop is not built to vectorise,
+    /// because `Burning` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         burning_store: &mut Store<data::Burning>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
@@ -491,26 +564,31 @@ pub mod cool {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         burning_store: &mut Store<data::Burning>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut burning) = rt::ViewMut::new(burning_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(mut own_burning) = rt::ViewMut::new(burning_store, structure)
+                .claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                burning: &mut burning,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                burning: &mut own_burning,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::cool(e, &mut cx); // Write `pub fn cool(e: cool::Row, cx: &mut cool::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Burning>(at)
     }
 }
 
@@ -522,12 +600,6 @@ pub mod heal {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Health>(at)
-            && structure.has::<Schema, data::Mana>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -550,12 +622,15 @@ pub mod heal {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `heal` for each `Creature` or `Item` with `Health` and `Mana`. The loop is not built to
+    /// vectorise, because `Health` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
         mana_store: &mut Store<data::Mana>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Health>(),
             structure.count_with::<Schema, data::Mana>(),
@@ -579,30 +654,34 @@ pub mod heal {
         run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
         mana_store: &mut Store<data::Mana>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
+            let Some(mut own_health) = rt::ViewMut::new(health_store, structure).claim(at) else { continue };
+            let Some(mut own_mana) = rt::ViewMut::new(mana_store, structure).claim(at)
             else { continue };
-            let Some(mut mana) = rt::ViewMut::new(mana_store, structure).claim(at) else {
-                continue
-            };
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &mut health,
-                mana: &mut mana,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                health: &mut own_health,
+                mana: &mut own_mana,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::heal(e, &mut cx); // Write `pub fn heal(e: heal::Row, cx: &mut heal::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Health>(at)
+            && structure.has::<Schema, data::Mana>(at)
     }
 }
 
@@ -614,11 +693,6 @@ pub mod die {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Health>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -639,11 +713,14 @@ pub mod die {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `die` for each `Creature` or `Item` with `Health`, where `Health` is new or has changed. The
+    /// loop is not built to vectorise, because `Health` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
@@ -659,27 +736,30 @@ pub mod die {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         health_store: &Store<data::Health>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(health) = health_store.get(structure, at).as_deref().copied() else {
-                continue
-            };
-            let mut request = [0];
+            let Some(own_health) = health_store.copy(structure, at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &health,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                health: &own_health,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Health>(at)
     }
 }
 
@@ -691,14 +771,6 @@ pub mod note_arrival {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline]
-    pub(in super::super) fn observes(
-        structure: &rt::Structure,
-        at: rt::Location,
-    ) -> bool {
-        TABLES.contains(at.table)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -720,28 +792,34 @@ pub mod note_arrival {
         pub ledger: &'a mut data::Ledger,
     }
 
+    /// Calls `note_arrival` for the `Creature` or `Item` that it observes.
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         observed: rt::Observed,
-        ledger: &mut data::Ledger,
+        ledger_resource: &mut data::Ledger,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let mut request = [0];
+        let mut own_request = [0];
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
-            ledger,
+            ledger: ledger_resource,
         };
         cx.rng.visit(observed.at.index);
         let e = Row {
-            visit_: rt::Visit::new(structure, observed.at.index, &mut request),
+            visit_: rt::Visit::new(structure, observed.at.index, &mut own_request),
             reason_: observed.reason,
         };
         crate::systems::note_arrival(e, &mut cx); // Write `pub fn note_arrival(e: note_arrival::Row, cx: &mut note_arrival::Context)`, or run `ecsgen stubs`.
-        if request[0] != 0 {
-            state.requests.push(structure, observed.at.index, PARTITIONS, request);
+        if own_request[0] != 0 {
+            state.requests.push(structure, observed.at.index, PARTITIONS, own_request);
         }
+    }
+
+    #[inline]
+    pub(in super::super) fn observes(structure: &rt::Structure, at: rt::Location) -> bool {
+        TABLES.contains(at.table)
     }
 }
 
@@ -752,14 +830,6 @@ pub mod note_departure {
     use super::super::prelude::*;
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
-
-    #[inline]
-    pub(in super::super) fn observes(
-        structure: &rt::Structure,
-        at: rt::Location,
-    ) -> bool {
-        TABLES.contains(at.table)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -787,33 +857,39 @@ pub mod note_departure {
         pub drops: &'a mut data::Drops,
     }
 
+    /// Calls `note_departure` for the `Creature` or `Item` that it observes.
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         observed: rt::Observed,
         loot_store: &mut Store<data::Loot>,
         position_store: &mut Store<data::Position>,
-        drops: &mut data::Drops,
-        ledger: &mut data::Ledger,
+        drops_resource: &mut data::Drops,
+        ledger_resource: &mut data::Ledger,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let Some(position) = position_store.in_transit.pop() else { return };
-        let loot = loot_store.in_transit.pop();
+        let Some(own_position) = position_store.in_transit.pop() else { return };
+        let own_loot = loot_store.in_transit.pop();
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
-            ledger,
-            drops,
+            ledger: ledger_resource,
+            drops: drops_resource,
         };
         cx.rng.visit(observed.at.index);
         let e = Row {
-            position: &position,
-            loot: loot.as_ref(),
+            position: &own_position,
+            loot: own_loot.as_ref(),
             visit_: rt::Seen::new(observed.entity),
             reason_: observed.reason,
         };
         crate::systems::note_departure(e, &mut cx); // Write `pub fn note_departure(e: note_departure::Row, cx: &mut note_departure::Context)`, or run `ecsgen stubs`.
-        position_store.in_transit.push(position);
-        loot_store.in_transit.extend(loot);
+        position_store.in_transit.push(own_position);
+        loot_store.in_transit.extend(own_loot);
+    }
+
+    #[inline]
+    pub(in super::super) fn observes(structure: &rt::Structure, at: rt::Location) -> bool {
+        TABLES.contains(at.table)
     }
 }

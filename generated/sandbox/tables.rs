@@ -47,12 +47,7 @@ impl rt::BundleIn<schema::Schema> for data::Creature {
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
-        _ = (
-            to.visit(self.name),
-            to.visit(self.position),
-            to.visit(self.stride),
-            to.visit(self.speed),
-        );
+        _ = (to.visit(self.name), to.visit(self.position), to.visit(self.stride), to.visit(self.speed));
     }
 
     #[inline]
@@ -66,10 +61,7 @@ impl rt::BundleIn<schema::Schema> for data::Creature {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Creature<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Creature<'a, rt::Write> {
         Creature {
             name: stores.name.guarded(run),
             position: stores.position.slices_mut(run),
@@ -89,8 +81,8 @@ impl rt::Archetype for data::Creature {
 
 rt::accepts! { Creature in schema::Schema:
     Insert {
-        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
-        Stamina, Stride,
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack, Stamina,
+        Stride,
     }
     Remove { Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Stack, Stamina }
 }
@@ -142,10 +134,7 @@ impl rt::BundleIn<schema::Schema> for data::Item {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Item<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Item<'a, rt::Write> {
         Item {
             name: stores.name.guarded(run),
             position: stores.position.slices_mut(run),
@@ -164,8 +153,8 @@ impl rt::Archetype for data::Item {
 
 rt::accepts! { Item in schema::Schema:
     Insert {
-        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
-        Stamina, Stride,
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack, Stamina,
+        Stride,
     }
     Remove { Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Speed, Stamina, Stride }
 }
@@ -180,10 +169,8 @@ impl rt::Archetype for data::Thing {
 
 rt::accepts! { Thing in schema::Schema:
     Insert {
-        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
-        Stamina, Stride,
+        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack, Stamina,
+        Stride,
     }
-    Remove {
-        Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Speed, Stack, Stamina, Stride,
-    }
+    Remove { Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Speed, Stack, Stamina, Stride }
 }

@@ -10,37 +10,18 @@ const INFO: rt::Info<Schema> = rt::Info {
     deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
-            required: &[
-                Component::Name,
-                Component::Position,
-                Component::Stride,
-                Component::Speed,
-            ],
+            required: &[Component::Name, Component::Position, Component::Stride, Component::Speed],
             optional: &[
-                Component::Burning,
-                Component::Departing,
-                Component::Exhausted,
-                Component::Fireproof,
-                Component::Health,
-                Component::Loot,
-                Component::Mana,
-                Component::Stack,
-                Component::Stamina,
+                Component::Burning, Component::Departing, Component::Exhausted, Component::Fireproof,
+                Component::Health, Component::Loot, Component::Mana, Component::Stack, Component::Stamina,
             ],
             ..rt::ArchetypeInfo::of(Archetype::Creature, tables::CREATURE)
         },
         rt::ArchetypeInfo {
             required: &[Component::Name, Component::Position, Component::Stack],
             optional: &[
-                Component::Burning,
-                Component::Departing,
-                Component::Exhausted,
-                Component::Fireproof,
-                Component::Health,
-                Component::Loot,
-                Component::Mana,
-                Component::Speed,
-                Component::Stamina,
+                Component::Burning, Component::Departing, Component::Exhausted, Component::Fireproof,
+                Component::Health, Component::Loot, Component::Mana, Component::Speed, Component::Stamina,
                 Component::Stride,
             ],
             ..rt::ArchetypeInfo::of(Archetype::Item, tables::ITEM)
@@ -70,10 +51,7 @@ const INFO: rt::Info<Schema> = rt::Info {
         rt::SystemInfo::of(System::NoteArrival, None),
         rt::SystemInfo::of(System::NoteDeparture, None),
     ],
-    observers: &[
-        (rt::Trigger::Spawn, System::NoteArrival),
-        (rt::Trigger::Despawn, System::NoteDeparture),
-    ],
+    observers: &[(rt::Trigger::Spawn, System::NoteArrival), (rt::Trigger::Despawn, System::NoteDeparture)],
     logs: &[],
 };
 
@@ -94,8 +72,8 @@ impl rt::Schema for Schema {
 
     rt::dispatch! {
         components {
-            Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack,
-            Stamina, Stride,
+            Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Name, Position, Speed, Stack, Stamina,
+            Stride,
         }
         archetypes { Creature, Item }
         relations {}
@@ -118,11 +96,7 @@ impl rt::Schema for Schema {
         }
     }
 
-    fn run_observer(
-        world: &mut rt::World<Self>,
-        observer: System,
-        observed: rt::Observed,
-    ) {
+    fn run_observer(world: &mut rt::World<Self>, observer: System, observed: rt::Observed) {
         match observer {
             System::NoteArrival => schedule::observers::note_arrival(world, observed),
             System::NoteDeparture => schedule::observers::note_departure(world, observed),

@@ -60,9 +60,7 @@
         Likes, Local, Name, Node, OnLayer, Placed,
     };
     #[allow(unused_imports)]
-    pub use self::generated::queries::{
-        Afflicted, HiddenNodes, Layered, Living, Nodes, Unlayered,
-    };
+    pub use self::generated::queries::{ Afflicted, HiddenNodes, Layered, Living, Nodes, Unlayered };
     #[allow(unused_imports)]
     pub use self::generated::systems::{afflict, regenerate, spin, take_damage, wrap_angles};
 

@@ -133,10 +133,7 @@ impl rt::Decode for data::Affliction {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            element: input.take::<data::Element>()?,
-            ticks_left: input.take::<u32>()?,
-        })
+        Ok(Self { element: input.take::<data::Element>()?, ticks_left: input.take::<u32>()? })
     }
 }
 
@@ -160,10 +157,7 @@ impl rt::Decode for data::Damage {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            amount: input.take::<f32>()?,
-            victim: input.take::<Entity>()?,
-        })
+        Ok(Self { amount: input.take::<f32>()?, victim: input.take::<Entity>()? })
     }
 }
 
@@ -181,10 +175,7 @@ impl rt::Encode for data::Element {
 
 impl rt::Decode for data::Element {
     fn shape() -> rt::Shape {
-        rt::Shape::of_enum([
-            rt::Field::variant("Fire", []),
-            rt::Field::variant("Frost", []),
-        ])
+        rt::Shape::of_enum([rt::Field::variant("Fire", []), rt::Field::variant("Frost", [])])
     }
 
     #[inline]
@@ -217,10 +208,7 @@ impl rt::Decode for data::Health {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            current: input.take::<f32>()?,
-            max: input.take::<f32>()?,
-        })
+        Ok(Self { current: input.take::<f32>()?, max: input.take::<f32>()? })
     }
 }
 
@@ -240,9 +228,7 @@ impl rt::Decode for data::Likes {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            strength: input.take::<f32>()?,
-        })
+        Ok(Self { strength: input.take::<f32>()? })
     }
 }
 
@@ -288,11 +274,7 @@ impl rt::Decode for foreign::Global {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<data::Global, rt::Fault> {
-        Ok(data::Global {
-            angle: input.take::<f32>()?,
-            x: input.take::<f32>()?,
-            y: input.take::<f32>()?,
-        })
+        Ok(data::Global { angle: input.take::<f32>()?, x: input.take::<f32>()?, y: input.take::<f32>()? })
     }
 }
 
@@ -318,10 +300,6 @@ impl rt::Decode for foreign::Local {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<data::Local, rt::Fault> {
-        Ok(data::Local {
-            angle: input.take::<f32>()?,
-            x: input.take::<f32>()?,
-            y: input.take::<f32>()?,
-        })
+        Ok(data::Local { angle: input.take::<f32>()?, x: input.take::<f32>()?, y: input.take::<f32>()? })
     }
 }

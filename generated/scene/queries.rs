@@ -36,14 +36,8 @@ pub mod afflicted {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -82,14 +76,8 @@ pub mod hidden_nodes {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -128,14 +116,8 @@ pub mod layered {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -165,9 +147,7 @@ pub mod living {
         type Schema = Schema;
         type Handle = Entity;
         type Row<'a> = Row<'a>;
-        const TABLES: &'static rt::TableSet = &rt::TableSet::new(
-            &[tables::ANYTHING, tables::NODE],
-        );
+        const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
         const WHOLE_TABLES: bool = false;
 
         #[inline(always)]
@@ -178,15 +158,8 @@ pub mod living {
         rt::views!(write Health in health);
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                health: views.0.claim(at)?,
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { health: views.0.claim(at)?, visit_: rt::Seen::new(entity) })
         }
     }
 }
@@ -217,14 +190,8 @@ pub mod nodes {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 
@@ -263,14 +230,8 @@ pub mod unlayered {
         rt::views!();
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { visit_: rt::Seen::new(entity) })
         }
     }
 

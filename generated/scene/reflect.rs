@@ -12,166 +12,118 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::Affliction,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Affliction>::NONE
-                    .field("element", rt::way!(element), of_element())
-                    .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Global,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Global>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("y", rt::way!(y), rt::Mirror::leaf())
-                    .field("angle", rt::way!(angle), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Health,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Health>::NONE
-                    .field("current", rt::way!(current), rt::Mirror::leaf())
-                    .field("max", rt::way!(max), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Hidden,
-            >(rt::Role::Saved, rt::Fields::<data::Hidden>::NONE.mirror());
-        catalog
-            .component::<
-                data::Local,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Local>::NONE
-                    .field("x", rt::way!(x), rt::Mirror::leaf())
-                    .field("y", rt::way!(y), rt::Mirror::leaf())
-                    .field("angle", rt::way!(angle), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Name,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .relation::<
-                data::ChildOf,
-            >(rt::Role::Saved, rt::Fields::<data::ChildOf>::NONE.mirror());
-        catalog
-            .relation::<
-                data::Likes,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Likes>::NONE
-                    .field("strength", rt::way!(strength), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .relation::<
-                data::OnLayer,
-            >(rt::Role::Saved, rt::Fields::<data::OnLayer>::NONE.mirror());
-        catalog
-            .event::<
-                data::Damage,
-            >(
-                "Damage",
-                rt::Fields::<data::Damage>::NONE
-                    .field("victim", rt::way!(victim), rt::Mirror::leaf())
-                    .field("amount", rt::way!(amount), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::NODE]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
+        catalog.component::<data::Affliction>(
+            rt::Role::Saved,
+            rt::Fields::<data::Affliction>::NONE.field("element", rt::way!(element), of_element())
+                .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Global>(
+            rt::Role::Saved,
+            rt::Fields::<data::Global>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("y", rt::way!(y), rt::Mirror::leaf())
+                .field("angle", rt::way!(angle), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Health>(
+            rt::Role::Saved,
+            rt::Fields::<data::Health>::NONE.field("current", rt::way!(current), rt::Mirror::leaf())
+                .field("max", rt::way!(max), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Hidden>(rt::Role::Saved, rt::Fields::<data::Hidden>::NONE.mirror());
+        catalog.component::<data::Local>(
+            rt::Role::Saved,
+            rt::Fields::<data::Local>::NONE.field("x", rt::way!(x), rt::Mirror::leaf())
+                .field("y", rt::way!(y), rt::Mirror::leaf())
+                .field("angle", rt::way!(angle), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<
+            data::Name,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.relation::<data::ChildOf>(rt::Role::Saved, rt::Fields::<data::ChildOf>::NONE.mirror());
+        catalog.relation::<data::Likes>(
+            rt::Role::Saved,
+            rt::Fields::<data::Likes>::NONE.field("strength", rt::way!(strength), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.relation::<data::OnLayer>(rt::Role::Saved, rt::Fields::<data::OnLayer>::NONE.mirror());
+        catalog.event::<data::Damage>(
+            "Damage",
+            rt::Fields::<data::Damage>::NONE.field("victim", rt::way!(victim), rt::Mirror::leaf())
+                .field("amount", rt::way!(amount), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::NODE]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Local` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::ANYTHING, tables::NODE])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Local` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::ANYTHING, tables::NODE])
-                    },
-                    source: rt::RowSource::RarestOf(
-                        &[Component::Local, Component::Global],
-                    ),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Local>(at)
-                            && structure.has::<Schema, data::Global>(at)
-                            && !structure.is_source::<Schema, data::ChildOf>(at)
-                    }),
-                    relation: None,
+                source: rt::RowSource::RarestOf(&[Component::Local, Component::Global]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Local>(at)
+                        && structure.has::<Schema, data::Global>(at)
+                        && !structure.is_source::<Schema, data::ChildOf>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it has an `order`"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::NODE]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: Some(Relation::ChildOf),
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("`Affliction` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::ANYTHING, tables::NODE])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it has an `order`"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::NODE]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: Some(Relation::ChildOf),
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Affliction` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::ANYTHING, tables::NODE])
-                    },
-                    source: rt::RowSource::RarestOf(&[Component::Affliction]),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Affliction>(at)
-                    }),
-                    relation: None,
-                },
-            );
+                source: rt::RowSource::RarestOf(&[Component::Affliction]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Affliction>(at)
+                }),
+                relation: None,
+            },
+        );
         catalog.system(rt::Looping::None, rt::Visits::Once);
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "`Health` is not a column of every table that it matches",
-                ),
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(&[tables::ANYTHING, tables::NODE])
-                    },
-                    source: rt::RowSource::RarestOf(&[Component::Health]),
-                    passes: Some(|structure, at| {
-                        structure.has::<Schema, data::Health>(at)
-                    }),
-                    relation: None,
+        catalog.system(
+            rt::Looping::Scalar("`Health` is not a column of every table that it matches"),
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::ANYTHING, tables::NODE])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::NODE]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
+                source: rt::RowSource::RarestOf(&[Component::Health]),
+                passes: Some(|structure, at| {
+                    structure.has::<Schema, data::Health>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::NODE]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
     }
 }
 
@@ -179,19 +131,17 @@ impl rt::Inspectable for Schema {
 #[inline]
 fn of_element() -> rt::Mirror<data::Element> {
     let choice = rt::Choice::<data::Element>::of("Element");
-    let choice = choice
-        .variant(
-            "Fire",
-            |value| matches!(value, data::Element::Fire),
-            Some(|| data::Element::Fire),
-            rt::Fields::<data::Element>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Frost",
-            |value| matches!(value, data::Element::Frost),
-            Some(|| data::Element::Frost),
-            rt::Fields::<data::Element>::NONE,
-        );
+    let choice = choice.variant(
+        "Fire",
+        |value| matches!(value, data::Element::Fire),
+        Some(|| data::Element::Fire),
+        rt::Fields::<data::Element>::NONE,
+    );
+    let choice = choice.variant(
+        "Frost",
+        |value| matches!(value, data::Element::Frost),
+        Some(|| data::Element::Frost),
+        rt::Fields::<data::Element>::NONE,
+    );
     choice.mirror()
 }

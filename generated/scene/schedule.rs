@@ -9,96 +9,50 @@ use super::prelude::*;
 pub fn update(world: &mut rt::World<Schema>) {
     // These do not conflict, so they may run side by side.
     let wave = [(System::Spin, true), (System::Afflict, true)];
-    world
-        .run_wave(
-            wave,
-            |dispatcher, [spin, afflict], parts| {
-                dispatcher
-                    .side_by_side((
-                        rt::Task::new(
-                            spin,
-                            |system| {
-                                systems::spin::run(system, &mut parts.stores.local);
-                            },
-                        ),
-                        rt::Task::new(
-                            afflict,
-                            |system| {
-                                systems::afflict::run(
-                                    system,
-                                    &mut parts.stores.affliction,
-                                    &mut parts.stores.damage,
-                                );
-                            },
-                        ),
-                    ));
-            },
-        );
+    world.run_wave(wave, |dispatcher, [spin, afflict], parts| {
+        dispatcher.side_by_side((
+            rt::Task::new(spin, |system| {
+                systems::spin::run(system.structure, system, &mut parts.stores.local);
+            }),
+            rt::Task::new(afflict, |system| {
+                systems::afflict::run(
+                    system.structure, system, &mut parts.stores.affliction, &mut parts.stores.damage,
+                );
+            }),
+        ));
+    });
     // These do not conflict, so they may run side by side.
     let wave = [(System::PlaceRoots, true), (System::TakeDamage, true)];
-    world
-        .run_wave(
-            wave,
-            |dispatcher, [place_roots, take_damage], parts| {
-                dispatcher
-                    .side_by_side((
-                        rt::Task::new(
-                            place_roots,
-                            |system| {
-                                systems::place_roots::run(
-                                    system,
-                                    &mut parts.stores.global,
-                                    &parts.stores.local,
-                                );
-                            },
-                        ),
-                        rt::Task::new(
-                            take_damage,
-                            |system| {
-                                systems::take_damage::run(
-                                    system,
-                                    &mut parts.stores.health,
-                                    &parts.stores.damage,
-                                );
-                            },
-                        ),
-                    ));
-            },
-        );
+    world.run_wave(wave, |dispatcher, [place_roots, take_damage], parts| {
+        dispatcher.side_by_side((
+            rt::Task::new(place_roots, |system| {
+                systems::place_roots::run(
+                    system.structure, system, &mut parts.stores.global, &parts.stores.local,
+                );
+            }),
+            rt::Task::new(take_damage, |system| {
+                systems::take_damage::run(
+                    system.structure, system, &mut parts.stores.health, &parts.stores.damage,
+                );
+            }),
+        ));
+    });
     // These do not conflict, so they may run side by side.
     let wave = [(System::PlaceChildren, true), (System::Regenerate, true)];
-    world
-        .run_wave(
-            wave,
-            |dispatcher, [place_children, regenerate], parts| {
-                dispatcher
-                    .side_by_side((
-                        rt::Task::new(
-                            place_children,
-                            |system| {
-                                systems::place_children::run(
-                                    system,
-                                    &mut parts.stores.global,
-                                    &parts.stores.local,
-                                    &parts.stores.child_of,
-                                );
-                            },
-                        ),
-                        rt::Task::new(
-                            regenerate,
-                            |system| {
-                                systems::regenerate::run(system, &mut parts.stores.health);
-                            },
-                        ),
-                    ));
-            },
-        );
-    world
-        .run_system(
-            System::WrapAngles,
-            true,
-            |system, parts| {
-                systems::wrap_angles::run(system, &mut parts.stores.local);
-            },
-        );
+    world.run_wave(wave, |dispatcher, [place_children, regenerate], parts| {
+        dispatcher.side_by_side((
+            rt::Task::new(place_children, |system| {
+                systems::place_children::run(
+                    system.structure, system, &mut parts.stores.global, &parts.stores.local,
+                    &parts.stores.child_of,
+                );
+            }),
+            rt::Task::new(regenerate, |system| {
+                systems::regenerate::run(system.structure, system, &mut parts.stores.health);
+            }),
+        ));
+    });
+    world.run_system(System::WrapAngles, true, |system, parts| {
+        systems::wrap_angles::run(system.structure, system, &mut parts.stores.local);
+    });
 }

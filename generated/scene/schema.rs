@@ -54,9 +54,8 @@ rt::kind! {
 rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
-        Spin = "spin", PlaceRoots = "place_roots", PlaceChildren = "place_children",
-        Afflict = "afflict", TakeDamage = "take_damage", Regenerate = "regenerate",
-        WrapAngles = "wrap_angles",
+        Spin = "spin", PlaceRoots = "place_roots", PlaceChildren = "place_children", Afflict = "afflict",
+        TakeDamage = "take_damage", Regenerate = "regenerate", WrapAngles = "wrap_angles",
     }
 }
 

@@ -30,9 +30,7 @@ impl rt::Stored<Schema> for data::Affliction {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Affliction as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::ANYTHING, tables::NODE],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::component!(Global in global);
@@ -71,9 +69,7 @@ impl rt::Stored<Schema> for data::Health {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Health as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::ANYTHING, tables::NODE],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::component!(Hidden in hidden);
@@ -83,9 +79,7 @@ impl rt::Stored<Schema> for data::Hidden {
     type Column = rt::Packed<rt::Whole<Self>>;
     type Columns = rt::Inline<Self::Column, 1>;
     const INDEX: usize = Component::Hidden as usize;
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::ANYTHING, tables::NODE],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::component!(Local in local);
@@ -107,9 +101,7 @@ impl rt::Stored<Schema> for data::Name {
     type Columns = rt::Inline<Self::Column, 3>;
     const INDEX: usize = Component::Name as usize;
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CATEGORY]);
-    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(
-        &[tables::ANYTHING, tables::NODE],
-    );
+    const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::relation!(ChildOf in child_of; Id<data::Placed> => Id<data::Placed>);

@@ -31,91 +31,75 @@ pub mod spin {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `spin` for each `Node`. The loop is built to vectorise. Threads share its rows.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         local_store: &mut Store<data::Local>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let scratch = state.scratch.of::<(u8, u32)>();
+        let scratch = state.scratch.slot::<(u32, u8)>(0).columns();
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
-            let (dummy, requested) = scratch.for_run(run);
+            let (own_requests_0, dummy) = scratch.for_run(run);
             let local_column = local_store.slices_mut(run);
-            let any_requested = state
-                .dispatcher
-                .split::<
-                    (rt::CommandQueue<Schema>, rt::Requests<Partition>),
-                    _,
-                >(
-                    run.indices.len(),
-                    1,
-                    (run.indices, &mut *local_column, &mut *dummy, &mut *requested),
-                    (&mut state.queue, &mut state.requests),
-                    |
-                        offset,
-                        (indices, local_column, dummy, requested),
-                        (queue, requests)|
-                    {
-                        rt::vectorized(
-                            #[inline(always)]
-                            |write_back| {
-                                let run = run.piece(offset, indices.len());
-                                let local_column = &mut local_column[..indices.len()];
-                                let dummy = &mut dummy[..indices.len()];
-                                let requested = &mut requested[..indices.len()];
-                                let mut cx = Context {
-                                    time: *time,
-                                    rng: state.streams.rng(seed),
-                                    commands: rt::Commands::new(queue),
-                                };
-                                let mut any_requested = rows(
-                                    cx,
-                                    run,
-                                    local_column,
-                                    dummy,
-                                    requested,
-                                    write_back,
-                                );
-                                any_requested
-                            },
-                        )
-                    },
-                );
-            if any_requested != 0 {
-                state.requests.collect(run, PARTITIONS, [requested]);
-            }
+            state.dispatcher.split::<(rt::CommandQueue<Schema>, rt::RequestQueue<Schema>), _>(
+                run.indices.len(),
+                1,
+                (run.indices, &mut *local_column, &mut *own_requests_0, &mut *dummy),
+                (&mut state.queue, &mut state.requests),
+                |
+                    offset,
+                    (indices, local_column, own_requests_0, dummy),
+                    (queue, requests)|
+                {
+                    let run = run.piece(offset, indices.len());
+                    let local_column = &mut local_column[..indices.len()];
+                    let own_requests_0 = &mut own_requests_0[..indices.len()];
+                    let dummy = &mut dummy[..indices.len()];
+                    rt::vectorized_as(Kernel, #[inline(always)] |writeback| {
+                        let mut requested = 0;
+                        let mut cx = Context {
+                            time: *time,
+                            rng: state.streams.rng(seed),
+                            commands: rt::Commands::new(queue),
+                        };
+                        requested |= rows(cx, run, local_column, own_requests_0, dummy, writeback);
+                        if requested != 0 {
+                            requests.collect(run, PARTITIONS, [own_requests_0]);
+                        }
+                    });
+                },
+            );
         }
     }
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        local_column: &mut [data::Local],
-        dummy: &mut [u8],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, local_column: &mut [data::Local], own_requests_0: &mut [u32],
+        dummy: &mut [u8], writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut local = local_column[i];
-            let mut request = [0];
+            let mut own_local = local_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                local: &mut local,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                local: &mut own_local,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::spin(e, &mut cx); // Write `pub fn spin(e: spin::Row, cx: &mut spin::Context)`, or run `ecsgen stubs`.
-            write_back.dummy_store(dummy, i);
-            local_column[i] = local;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            writeback.dummy_store(dummy, i);
+            local_column[i] = own_local;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -131,19 +115,15 @@ pub mod place_roots {
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
     const PARTITIONS: &[Partition] = &[];
 
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Local>(at)
-            && structure.has::<Schema, data::Global>(at)
-            && !structure.is_source::<Schema, data::ChildOf>(at)
-    }
-
+    /// Calls `place_roots` for each `Anything` or `Node` with `Local` and `Global` without `ChildOf`. The
+    /// loop is not built to vectorise, because `Local` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         match rt::Selection::rarest([
             structure.count_with::<Schema, data::Local>(),
             structure.count_with::<Schema, data::Global>(),
@@ -167,33 +147,37 @@ pub mod place_roots {
         run: rt::Run<'_>,
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(local) = local_store.get(structure, at).as_deref().copied() else {
-                continue
-            };
-            let Some(mut global) = rt::ViewMut::new(global_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(own_local) = local_store.copy(structure, at) else { continue };
+            let Some(mut own_global) = rt::ViewMut::new(global_store, structure).claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                local: &local,
-                global: &mut global,
-                boxed_: &mut [],
+                local: &own_local,
+                global: &mut own_global,
                 partitions_: PARTITIONS,
-                visit_: rt::Visit::<[u32]>::new(structure, indices[i], &mut request),
+                parking_: rt::Parking::NONE,
+                visit_: rt::Visit::<[u32]>::new(structure, indices[i], &mut own_request),
                 world_: rt::PhantomData,
             };
             ::transforms::ecs::systems::place_roots::call::<Schema>(e, &mut cx);
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Local>(at)
+            && structure.has::<Schema, data::Global>(at)
+            && !structure.is_source::<Schema, data::ChildOf>(at)
     }
 }
 
@@ -211,13 +195,16 @@ pub mod place_children {
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const TARGET_PARTITIONS: &[Partition] = &[];
 
+    /// Calls `place_children` for each `ChildOf` from a `Node` to a `Node`. The loop is not built to
+    /// vectorise, because it has an `order`.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         global_store: &mut Store<data::Global>,
         local_store: &Store<data::Local>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let pairs = structure.pair_ends::<Schema, data::ChildOf>();
         let mut cx = Context {
             time: *time,
@@ -225,43 +212,38 @@ pub mod place_children {
             commands: rt::Commands::new(&mut state.queue),
         };
         for (key, at, target) in pairs.in_order(rt::Order::ByRow) {
-            let Some(local) = local_store.value(structure, at) else { continue };
-            let Some([global, target_global]) = global_store
-                .values_mut(structure, [at, target]) else { continue };
-            let mut request = [0];
+            let Some(own_local) = local_store.value(structure, at) else { continue };
+            let Some([own_global, target_global]) = global_store
+                .both_mut(structure, [at, target]) else { continue };
+            let mut own_request = [0];
             let mut target_request = [0];
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
-                    local,
-                    global,
-                    boxed_: &mut [],
+                    local: own_local,
+                    global: own_global,
                     partitions_: PARTITIONS,
-                    visit_: rt::Visit::<[u32]>::new(structure, at.index, &mut request),
+                    parking_: rt::Parking::NONE,
+                    visit_: rt::Visit::<[u32]>::new(structure, at.index, &mut own_request),
                     world_: rt::PhantomData,
                 },
                 target: Target {
                     global: target_global,
-                    boxed_: &mut [],
                     partitions_: TARGET_PARTITIONS,
-                    visit_: rt::Visit::<
-                        [u32],
-                    >::new(structure, target.index, &mut target_request),
+                    parking_: rt::Parking::NONE,
+                    visit_: rt::Visit::<[u32]>::new(structure, target.index, &mut target_request),
                     world_: rt::PhantomData,
                 },
             };
             ::transforms::ecs::systems::place_children::call::<Schema>(e, &mut cx);
-            if request[0] != 0 {
-                state.requests.push(structure, at.index, PARTITIONS, request);
+            if own_request[0] != 0 {
+                state.requests.push(structure, at.index, PARTITIONS, own_request);
             }
             if target_request[0] != 0 {
-                state
-                    .requests
-                    .push(structure, target.index, TARGET_PARTITIONS, target_request);
+                state.requests.push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
-            let requests = (request[0] | target_request[0] != 0)
-                .then(|| state.requests.count());
-            state.origins.note(key, cx.commands.count_if_grown(), requests);
+            let requests = (own_request[0] | target_request[0] != 0).then(|| state.requests.count());
+            state.origins.note(key.0, cx.commands.count_if_grown(), requests);
         }
     }
 }
@@ -274,11 +256,6 @@ pub mod afflict {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Affliction>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -301,12 +278,15 @@ pub mod afflict {
         pub damage: rt::Sender<'a, data::Damage>,
     }
 
+    /// Calls `afflict` for each `Anything` or `Node` with `Affliction`. The loop is not built to
+    /// vectorise, because `Affliction` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         affliction_store: &mut Store<data::Affliction>,
         damage_log: &mut rt::Log<data::Damage>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let damage_outbox = damage_log.outbox();
         state.selection.add_with::<Schema, data::Affliction>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
@@ -325,26 +305,31 @@ pub mod afflict {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         affliction_store: &mut Store<data::Affliction>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut affliction) = rt::ViewMut::new(affliction_store, structure)
+            let Some(mut own_affliction) = rt::ViewMut::new(affliction_store, structure)
                 .claim(at) else { continue };
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                affliction: &mut affliction,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                affliction: &mut own_affliction,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::afflict(e, &mut cx); // Write `pub fn afflict(e: afflict::Row, cx: &mut afflict::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Affliction>(at)
     }
 }
 
@@ -369,22 +354,18 @@ pub mod take_damage {
     }
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
         damage_log: &rt::Log<data::Damage>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let unread_damage = damage_log.unread(state.cursors[0]);
+        let damage_unread = damage_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
-            living: rt::QueryMut::new(
-                structure,
-                [None, None],
-                (rt::ViewMut::new(health_store, structure),),
-            ),
-            damage: unread_damage,
+            living: rt::QueryMut::new(structure, [None, None], (rt::ViewMut::new(health_store, structure),)),
+            damage: damage_unread,
         };
         crate::systems::take_damage(&mut cx); // Write `pub fn take_damage(cx: &mut take_damage::Context)`, or run `ecsgen stubs`.
     }
@@ -398,11 +379,6 @@ pub mod regenerate {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Health>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -423,11 +399,14 @@ pub mod regenerate {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `regenerate` for each `Anything` or `Node` with `Health`. The loop is not built to
+    /// vectorise, because `Health` is not a column of every table that it matches.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let time = &state.with_interval(time);
         state.selection.add_with::<Schema, data::Health>(structure, TABLES);
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
@@ -445,26 +424,30 @@ pub mod regenerate {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
             let at = run.at(i);
-            let Some(mut health) = rt::ViewMut::new(health_store, structure).claim(at)
-            else { continue };
-            let mut request = [0];
+            let Some(mut own_health) = rt::ViewMut::new(health_store, structure).claim(at) else { continue };
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &mut health,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                health: &mut own_health,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::regenerate(e, &mut cx); // Write `pub fn regenerate(e: regenerate::Row, cx: &mut regenerate::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        structure.has::<Schema, data::Health>(at)
     }
 }
 
@@ -508,39 +491,32 @@ pub mod wrap_angles {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `wrap_angles` for each run of rows of `Node`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         local_store: &mut Store<data::Local>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (),
-        >(
-            structure,
-            TABLES,
-            &mut state.scratch,
-            #[inline(always)]
-            |run, (), _| {
-                let local_column = local_store.slices_mut(run);
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                rows(cx, run, local_column);
-            },
-        );
+        let scratch = state.scratch.slot::<()>(0);
+        rt::vectorized_runs(Kernel, structure, TABLES, scratch, #[inline(always)] |run, (), _| {
+            let local_column = local_store.slices_mut(run);
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, local_column);
+        });
     }
 
     #[inline(always)]
     fn rows(mut cx: Context<'_>, run: rt::Run<'_>, local_column: &mut [data::Local]) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        cx.rng.visit(indices[0]);
-        let e = Chunk {
-            local: local_column,
-            run_: run,
-        };
+        let structure = run.structure;
+        cx.rng.visit(run.indices[0]);
+        let e = Chunk { local: local_column, run_: run };
         crate::systems::wrap_angles(e, &mut cx); // Write `pub fn wrap_angles(e: wrap_angles::Chunk, cx: &mut wrap_angles::Context)`, or run `ecsgen stubs`.
     }
 }

@@ -38,10 +38,7 @@ impl rt::BundleIn<schema::Schema> for data::Anything {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Anything<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Anything<'a, rt::Write> {
         Anything { lent_: rt::PhantomData }
     }
 }
@@ -80,9 +77,7 @@ impl rt::BundleIn<schema::Schema> for data::Category {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            name: stores.name.swap_remove(gap),
-        }
+        Self { name: stores.name.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -92,19 +87,12 @@ impl rt::BundleIn<schema::Schema> for data::Category {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Category<'a> {
-        Category {
-            name: stores.name.slices(run),
-        }
+        Category { name: stores.name.slices(run) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Category<'a, rt::Write> {
-        Category {
-            name: stores.name.guarded(run),
-        }
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Category<'a, rt::Write> {
+        Category { name: stores.name.guarded(run) }
     }
 }
 
@@ -144,10 +132,7 @@ impl rt::BundleIn<schema::Schema> for data::Node {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            local: stores.local.swap_remove(gap),
-            global: stores.global.swap_remove(gap),
-        }
+        Self { local: stores.local.swap_remove(gap), global: stores.global.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -157,21 +142,12 @@ impl rt::BundleIn<schema::Schema> for data::Node {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Node<'a> {
-        Node {
-            local: stores.local.slices(run),
-            global: stores.global.slices(run),
-        }
+        Node { local: stores.local.slices(run), global: stores.global.slices(run) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Node<'a, rt::Write> {
-        Node {
-            local: stores.local.slices_mut(run),
-            global: stores.global.slices_mut(run),
-        }
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Node<'a, rt::Write> {
+        Node { local: stores.local.slices_mut(run), global: stores.global.slices_mut(run) }
     }
 }
 

@@ -13,12 +13,8 @@ const INFO: rt::Info<Schema> = rt::Info {
     archetypes: &[
         rt::ArchetypeInfo {
             optional: &[
-                Component::Affliction,
-                Component::Global,
-                Component::Health,
-                Component::Hidden,
-                Component::Local,
-                Component::Name,
+                Component::Affliction, Component::Global, Component::Health, Component::Hidden,
+                Component::Local, Component::Name,
             ],
             relations: &[Relation::Likes],
             ..rt::ArchetypeInfo::of(Archetype::Anything, tables::ANYTHING)
@@ -30,12 +26,7 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
         rt::ArchetypeInfo {
             required: &[Component::Local, Component::Global],
-            optional: &[
-                Component::Affliction,
-                Component::Health,
-                Component::Hidden,
-                Component::Name,
-            ],
+            optional: &[Component::Affliction, Component::Health, Component::Hidden, Component::Name],
             relations: &[Relation::ChildOf, Relation::Likes, Relation::OnLayer],
             upkeep: rt::Upkeep::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Node, tables::NODE)
@@ -57,12 +48,8 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
         rt::RelationInfo {
             relation: Relation::Likes,
-            sources: &rt::TableSet::new(
-                &[tables::ANYTHING, tables::CATEGORY, tables::NODE],
-            ),
-            targets: &rt::TableSet::new(
-                &[tables::ANYTHING, tables::CATEGORY, tables::NODE],
-            ),
+            sources: &rt::TableSet::new(&[tables::ANYTHING, tables::CATEGORY, tables::NODE]),
+            targets: &rt::TableSet::new(&[tables::ANYTHING, tables::CATEGORY, tables::NODE]),
             cardinality: rt::Cardinality::ManyToMany,
             on_source_despawn: rt::OnDespawn::Release,
             on_target_despawn: rt::OnDespawn::Release,
@@ -103,23 +90,12 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::SystemInfo::of(System::PlaceChildren, Some(Stage::Update))
         },
         rt::SystemInfo::of(System::Afflict, Some(Stage::Update)),
-        rt::SystemInfo {
-            logs: &[0],
-            ..rt::SystemInfo::of(System::TakeDamage, Some(Stage::Update))
-        },
-        rt::SystemInfo {
-            every: 10,
-            ..rt::SystemInfo::of(System::Regenerate, Some(Stage::Update))
-        },
+        rt::SystemInfo { logs: &[0], ..rt::SystemInfo::of(System::TakeDamage, Some(Stage::Update)) },
+        rt::SystemInfo { every: 10, ..rt::SystemInfo::of(System::Regenerate, Some(Stage::Update)) },
         rt::SystemInfo::of(System::WrapAngles, Some(Stage::Update)),
     ],
     observers: &[],
-    logs: &[
-        rt::LogInfo {
-            name: "Damage",
-            readers: &[(System::TakeDamage, 0)],
-        },
-    ],
+    logs: &[rt::LogInfo { name: "Damage", readers: &[(System::TakeDamage, 0)] }],
 };
 
 impl rt::Schema for Schema {

@@ -110,20 +110,20 @@ pub mod internal {
     pub use crate::persist::resume::{Persistence, Resumable, needs_default, reset};
     pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
-    pub use crate::simd::{WriteBack, vectorized};
-    pub use crate::space::{Coordinate, Hits, Neighbours, PACK, Pack, Packs, SOURCE_BLOCK, Targets, is_before};
+    pub use crate::simd::{WriteBack, vectorized_as};
+    pub use crate::space::{Coordinate, Dry, Neighbours, Real, Targets, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
         Allocator, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet, Upkeep,
     };
     pub use crate::system::*;
     pub use crate::world::schema::*;
-    pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, Running, World};
+    pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, RequestQueue, Running, World};
     pub use crate::{
         __abilities as abilities, __accepts as accepts, __component as component, __deref as deref,
         __dispatch as dispatch, __fingerprint as fingerprint, __kind as kind, __lens as lens, __relation as relation,
         __require_parallel as require_parallel, __require_serde as require_serde, __row_methods as row_methods,
-        __split as split, __views as views,
+        __split as split, __vector_levels as vector_levels, __views as views,
     };
     pub use crate::{__monitor as monitor, Entity, Handle, Kind, Reason, RestoredEntities, Rng, Time};
     #[cfg(feature = "inspect")]

@@ -43,7 +43,8 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
         entry.list("states", partition.states.values().map(|state| &state.name));
         for (state, data) in partition.data.iter().filter(|(_, data)| !data.is_empty()) {
             let names = joined(data.iter().map(|&id| &model.components[id].header.name));
-            let route = if state_words(model, data).is_some() { "" } else { "; e.move_to with these is a command" };
+            let route =
+                if state_words(model, data).is_some() { "" } else { "; e.move_to with these keeps a loop scalar" };
             entry.fact("data", format!("{}: {names}{route}", partition.states[state].name));
         }
         let watchers = plan.tracking.watchers.get(&Watched::Partition(id)).into_iter().flatten();

@@ -10,6 +10,8 @@ mod systems;
 
 use std::fmt::Display;
 
+pub use items::tables;
+
 use crate::model::{Header, Model};
 use crate::plan::Plan;
 

@@ -7,7 +7,8 @@ use crate::model::{
     Access, Body, ComponentId, Condition, Filter, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind,
     Trigger, WatchKind,
 };
-use crate::plan::{Order, Plan, Route, Rows, Style, Tests};
+use crate::plan::systems::{Effects, Kernel, Order, Passing, Selection, Visits};
+use crate::plan::{Plan, Tests};
 
 pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
     let (model, mut entries) = (plan.model, Vec::new());
@@ -64,21 +65,21 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
 }
 
 fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
-    let (model, system, its_loop) = (plan.model, &plan.model.systems[id], &plan.loops[id]);
+    let (model, system, runner) = (plan.model, &plan.model.systems[id], &plan.runners[id]);
     let mut entry = Entry::new(Kind::System, &system.header);
     let pace = if system.every > 1 { format!(", one run in {}", system.every) } else { String::new() };
     entry.list("stage", system.stage.map(|stage| format!("{}{pace}", model.stages[stage].header.name)));
     entry.list("only if", system.conditions(model).map(|it| condition(model, it)));
     entry.list("not before", plan.awaited_stages(id).into_iter().map(|id| &model.stages[id].header.name));
     entry.fact("called", called(model, &system.kind));
-    let labels: &[_] = if its_loop.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
-    for (label, side) in labels.iter().zip(&its_loop.sides) {
+    let labels: &[_] = if runner.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
+    for (label, side) in labels.iter().zip(&runner.sides) {
         entry.fact(label, matches(model, side.query, &side.tests));
     }
     let names = |components: &[ComponentId]| joined(components.iter().map(|&id| &model.components[id].header.name));
-    match &its_loop.rows {
-        Rows::All => {}
-        Rows::Changed => entry.list(
+    match &runner.selection {
+        Selection::All => {}
+        Selection::Changed => entry.list(
             "visits",
             system.watches.iter().map(|watch| {
                 let verb = if watch.kind == WatchKind::Added { "was added" } else { "changed" };
@@ -90,10 +91,10 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
                 format!("where {} {verb}{end}", model.watched_header(watch.subject).name)
             }),
         ),
-        Rows::RarestOf(components) if components.len() > 1 => {
+        Selection::RarestOf(components) if components.len() > 1 => {
             entry.fact("visits", format!("the entities with the rarest of {}", names(components)));
         }
-        Rows::RarestOf(components) | Rows::AnyOf(components) => {
+        Selection::RarestOf(components) | Selection::AnyOf(components) => {
             entry.fact("visits", format!("the entities with {}", names(components)));
         }
     }
@@ -103,10 +104,11 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
         label,
         system.watched_resources.iter().map(|&id| format!("{all}{} changed", model.resources[id].header.name)),
     );
-    for target in its_loop.sides.iter().skip(1).filter(|_| system.search().is_some()) {
-        for (label, route) in [("copies of targets", Route::Listed), ("looks up in targets", Route::LookedUp)] {
-            let terms = target.terms.iter().filter(|(_, it)| *it == route);
-            entry.list(label, terms.map(|(term, _)| &model.components[term.component].header.name));
+    for kernel in runner.kernels.values().take(1).filter(|_| runner.targets.is_some()) {
+        for (label, is_listed) in [("copies of targets", true), ("looks up in targets", false)] {
+            let inputs = runner.inputs.iter().filter(|(_, input)| input.side == 1);
+            let inputs = inputs.filter(|&(id, _)| (kernel.bindings[id].passing == Passing::Listed) == is_listed);
+            entry.list(label, inputs.map(|(_, input)| &input.store().header(model).name));
         }
     }
     entry.list("learns", system.restored.then_some("which entities have vanished, and which have come back"));
@@ -120,37 +122,44 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
             format!("the {} of {}", format!("{fold:?}").to_lowercase(), model.resources[id].header.name)
         }),
     );
-    entry.list(
-        "follows",
-        system.follows.iter().map(|it| format!("{} to {}", names(&[it.handle]), names(&[it.component]))),
-    );
+    entry.list("follows", system.follows.iter().map(|it| format!("{} to {}", it.handle.text, names(&[it.component]))));
     entry.list("queries", system.queries.iter().map(|&id| &model.queries[id].header.name));
     entry.list("spawns", system.spawn.iter().map(|&id| &model.archetypes[id].header.name));
-    match its_loop.style {
-        Style::Vectorized => entry.fact("loop", "built to vectorise, so its function needs #[inline(always)]"),
-        Style::Scalar(obstacle) => {
-            entry.list("loop", obstacle.reason(model, its_loop).map(|why| format!("not vectorised, because {why}")));
-        }
+    for kernel in runner.kernels.values() {
+        let scope = (runner.kernels.len() > 1).then(|| format!("for {}: ", tables(model, &kernel.tables)));
+        let scope = scope.unwrap_or_default();
+        kernel_facts(model, kernel, system.parallel, |label, fact| entry.fact(label, format!("{scope}{fact}")));
     }
     entry.list(
         "order",
-        its_loop.order.map(|order| match order {
+        runner.order.map(|order| match order {
             Order::ByRow => "close to that of the rows, with its commands sorted afterwards",
             Order::BreadthFirst => "breadth first, which is slower, as the system could tell the difference",
         }),
     );
-    if its_loop.has_packs(system) {
-        entry.fact("loop", "crowded sources go in packs; one that gives a command or sends an event is called again");
-    }
-    if its_loop.runs_dry {
-        entry.fact("loop", "an entity that gives a command or sends an event is undone, and called again alone");
-    }
-    if its_loop.threaded {
-        entry.fact("threads", "share its rows");
-    } else if system.parallel {
-        entry.fact("threads", "cannot share its rows, since it looks up or tracks what it writes entity by entity");
-    }
     entry
+}
+
+fn kernel_facts(model: &Model, kernel: &Kernel, is_parallel: bool, mut fact: impl FnMut(&'static str, &str)) {
+    match kernel.why_scalar(model) {
+        Some(why) => fact("loop", &format!("not vectorised, because {why}")),
+        None if kernel.obstacle.is_none() => {
+            fact("loop", "built to vectorise, so its function needs #[inline(always)]")
+        }
+        None => {}
+    }
+    let packs = if let Visits::Near { packs } = kernel.visits { packs } else { None };
+    if packs.is_some() {
+        fact("loop", "crowded sources go in packs");
+    }
+    if kernel.call.again.is_some() || packs == Some(Effects::Dry) {
+        fact("loop", "an entity that gives a command or sends an event is undone, and called again alone");
+    }
+    if kernel.dispatch.granule.is_some() {
+        fact("threads", "share its rows");
+    } else if is_parallel {
+        fact("threads", "cannot share its rows, since it looks up or tracks what it writes entity by entity");
+    }
 }
 
 fn called(model: &Model, kind: &SystemKind) -> String {

@@ -161,7 +161,7 @@ impl Emitter<'_> {
         let fields = [
             every,
             list("awaits", self.plan.awaited_stages(id).into_iter().map(|id| self.stage_kind(id))),
-            list("sorted", self.plan.runners[id].stretched.iter().map(|&id| self.component_kind(id))),
+            list("sorted", self.plan.runners[id].stretches().iter().map(|&id| self.component_kind(id))),
             list("watches", watches),
             list("resources", resources),
             list("partitions", system.observed_partitions().map(|id| self.partition_kind(id))),
@@ -175,14 +175,14 @@ impl Emitter<'_> {
     }
 
     fn pairs_info(&self, id: SystemId) -> Option<TokenStream> {
-        let (system, its_loop) = (&self.model.systems[id], &self.plan.loops[id]);
-        let (relation, target_rows) = (self.relation_kind(system.pair_relation()?), its_loop.target_rows.is_some());
+        let (system, runner) = (&self.model.systems[id], &self.plan.runners[id]);
+        let (relation, target_rows) = (self.relation_kind(system.pair_relation()?), runner.keeps_target_rows());
         let order =
-            its_loop.order.map(|order| variant(quote!(Order), order)).map_or(quote!(None), |it| quote!(Some(#it)));
-        let ends = system.watches.iter().filter(|_| its_loop.selects_pairs).map(|watch| watch.ends);
+            runner.order.map(|order| variant(quote!(Order), order)).map_or(quote!(None), |it| quote!(Some(#it)));
+        let ends = system.watches.iter().filter(|_| runner.selects_pairs).map(|watch| watch.ends);
         let ends = ends.map(|[source, target]| quote!([#source, #target]));
         let info = quote!(rt::PairsInfo { relation: #relation, target_rows: #target_rows, order: #order, ends: &[#(#ends),*] });
-        (target_rows || its_loop.order.is_some() || its_loop.selects_pairs).then(|| quote!(pairs: Some(#info),))
+        (target_rows || runner.order.is_some() || runner.selects_pairs).then(|| quote!(pairs: Some(#info),))
     }
 
     fn subject(&self, subject: Watched) -> TokenStream {

@@ -1,5 +1,6 @@
 //! From a plan to the files of the generated module. Nothing here decides anything or can fail.
 
+mod compact;
 mod components;
 mod data;
 mod dispatch;

@@ -8,6 +8,7 @@ use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, ImplItem, Item, LitStr, Stmt, TraitItem, parse_quote};
 
+use super::compact::compact;
 use crate::template::quote;
 
 /// Prints a file, with blank lines between items and each `comment!("text");` as a line comment.
@@ -23,8 +24,11 @@ pub fn print(tokens: TokenStream) -> String {
     let mut spacing = Spacing { marker: format_ident!("{name}"), texts: Vec::new() };
     spacing.visit_file_mut(&mut file);
 
+    let printed = prettyplease::unparse(&file);
+    // Only a string of the user's can put a line break into the tokens, and its lines must stay as they are.
+    let printed = if input.contains('\n') { printed } else { compact(&printed) };
     let mut text = String::new();
-    for line in prettyplease::unparse(&file).lines() {
+    for line in printed.lines() {
         let code = line.trim_start();
         let marked = code.strip_prefix(&name).map(|rest| rest.trim_matches(|c: char| !c.is_ascii_digit()));
         match marked.map(str::parse::<usize>) {

@@ -8,7 +8,7 @@ use super::data::{Needs, Spelling, glam_from_array, glam_to_array};
 use super::names::type_of;
 use super::tokens::number;
 use crate::model::{Body, Data, Enum, Field, GlamForm, Header, Persistence, SystemId, SystemKind, Ty, TypeShape};
-use crate::plan::{Rows, Style};
+use crate::plan::systems::Selection;
 use crate::template::quote;
 
 /// The one module that is compiled only with a feature of the runtime's.
@@ -176,22 +176,21 @@ impl<'a> Emitter<'a> {
     }
 
     fn system_facts(&self, id: SystemId) -> TokenStream {
-        let (system, its_loop) = (&self.model.systems[id], &self.plan.loops[id]);
-        let looping = match its_loop.style {
-            Style::Vectorized => quote!(Vectorized),
-            Style::Scalar(obstacle) => {
-                obstacle.reason(self.model, its_loop).map_or(quote!(None), |why| quote!(Scalar(#why)))
-            }
+        let (system, runner) = (&self.model.systems[id], &self.plan.runners[id]);
+        let looping = match runner.why_scalar(self.model) {
+            Some(why) => quote!(Scalar(#why)),
+            None if runner.is_vectorized() => quote!(Vectorized),
+            None => quote!(None),
         };
-        let visits = match (&system.kind, its_loop.sides.first()) {
+        let visits = match (&system.kind, runner.sides.first()) {
             (SystemKind::Exclusive, _) => quote!(World),
             (SystemKind::Observer(..), _) => quote!(Observed),
             (_, None) => quote!(Once),
             (_, Some(side)) => {
-                let source = match &its_loop.rows {
-                    Rows::All | Rows::AnyOf(_) => quote!(All),
-                    Rows::Changed => quote!(Changed),
-                    Rows::RarestOf(components) => {
+                let source = match &runner.selection {
+                    Selection::All | Selection::AnyOf(_) => quote!(All),
+                    Selection::Changed => quote!(Changed),
+                    Selection::RarestOf(components) => {
                         let kinds = components.iter().map(|&id| self.component_kind(id));
                         quote!(RarestOf(&[#(#kinds),*]))
                     }

@@ -85,7 +85,7 @@ impl Emitter<'_> {
         let system = &self.model.systems[id];
         let (module, arguments) = (system.header.name.snake(), self.loans(id, parted));
         let observed = system.stage.is_none().then(|| quote!(observed,));
-        quote!(systems::#module::run(system, #observed #(#arguments),*))
+        quote!(systems::#module::run(system.structure, system, #observed #(#arguments),*))
     }
 
     fn run_if(&self, id: SystemId) -> TokenStream {

@@ -181,13 +181,13 @@ impl<'a> Emitter<'a> {
     /// What requests and moves need to know of each partition.
     pub fn partitions_impl(&self) -> TokenStream {
         let ids = self.model.partitions.ids();
-        let (words, followed): (Vec<_>, Vec<_>) =
-            ids.map(|id| (value_words(self.model, id), self.plan.tracking.follows(self.model, id))).unzip();
+        let (words, watched): (Vec<_>, Vec<_>) =
+            ids.map(|id| (value_words(self.model, id), self.plan.tracking.watches_partition(self.model, id))).unzip();
         let list = words.iter().copied().map(number);
         let words =
             words.iter().any(|&count| count > 0).then(|| quote!(const VALUE_WORDS: &'static [usize] = &[#(#list),*];));
-        let followed = followed.contains(&true).then(|| quote!(const FOLLOWED: &'static [bool] = &[#(#followed),*];));
-        quote!(impl rt::Partitions for Partition { #words #followed })
+        let watched = watched.contains(&true).then(|| quote!(const WATCHED: &'static [bool] = &[#(#watched),*];));
+        quote!(impl rt::Partitions for Partition { #words #watched })
     }
 
     /// The method of `Schema` that turns the words of a request back into values.

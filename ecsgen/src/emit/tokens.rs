@@ -3,13 +3,13 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;
 
+use super::compact::{LINE_WIDTH, filled};
 use super::docs::doc;
 use crate::model::{Access, Header};
 use crate::template::quote;
 
 /// The widest tuple that the runtime implements its traits for.
 const WIDEST_TUPLE: usize = 8;
-const LINE_WIDTH: usize = 100;
 
 /// The schema's text, or else `fallback`, in which `{}` stands for the item's name; and then the item's entry.
 pub fn docs(header: &Header, fallback: &str) -> TokenStream {
@@ -78,12 +78,7 @@ pub fn braced<T: ToString>(depth: usize, head: &str, items: impl IntoIterator<It
     if line.len() <= LINE_WIDTH {
         return line;
     }
-    let mut lines: Vec<String> = Vec::new();
-    for item in items {
-        match lines.last_mut() {
-            Some(line) if line.len() + item.len() + 2 <= LINE_WIDTH => line.extend([" ", &item, ","]),
-            _ => lines.push(format!("{indent}    {item},")),
-        }
-    }
+    let items = Vec::from_iter(items.iter().map(|item| format!("{item},")));
+    let lines = filled(&Vec::from_iter(items.iter().map(String::as_str)), indent.len() + 4);
     format!("{indent}{head} {{\n{}\n{indent}}}", lines.join("\n"))
 }

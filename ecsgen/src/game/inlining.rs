@@ -36,7 +36,7 @@ pub fn check(plan: &Plan, game: &mut Game) -> Findings {
     let mut findings = Findings::default();
     for (id, system) in plan.model.systems.iter() {
         // A module's own build checks its functions.
-        if !plan.loops[id].is_vectorized() || system.header.origin.is_some() {
+        if !plan.runners[id].is_vectorized() || system.header.origin.is_some() {
             continue;
         }
         let mut path = segments(system.function.clone());

@@ -26,7 +26,7 @@ macro_rules! indices {
 }
 
 indices!(EnumId TypeId ComponentId ResourceId EventId PartitionId StateId ArchetypeId TableId RelationId QueryId);
-indices!(StageId SystemId LocalId ModuleId);
+indices!(StageId SystemId LocalId ModuleId InputId ColumnId KernelId);
 
 /// A `Vec` that only its own index type can index.
 #[derive(Clone, Debug)]
@@ -57,6 +57,10 @@ impl<I: Idx, T> List<I, T> {
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.0
+    }
+
+    pub fn into_values(self) -> std::vec::IntoIter<T> {
+        self.0.into_iter()
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {

@@ -5,6 +5,9 @@ use super::{Body, Field, GlamForm, Model, Name, Scalar, Ty, TypeShape};
 /// Past this many lanes, moving a row costs more than vectors gain.
 pub const MOST_LANES: usize = 16;
 
+/// Up to this size, copying a value costs less than it saves.
+const SMALL_BYTES: usize = 64;
+
 pub(super) const GLAM_FIELDS: [&str; 4] = ["x", "y", "z", "w"];
 
 /// How a value comes apart.
@@ -95,15 +98,11 @@ impl Split {
         lanes
     }
 
-    /// Whether it is a few numbers, which a vector loop can hold in registers.
-    pub fn is_numbers(&self) -> bool {
-        let lanes = self.lanes();
-        lanes.len() <= MOST_LANES && lanes.iter().all(|(_, ty)| matches!(ty, Ty::Scalar(_)))
-    }
-
     /// Whether it is a few numbers that can be added and compared.
     pub fn is_arithmetic(&self) -> bool {
-        self.is_numbers() && self.lanes().iter().all(|(_, ty)| !matches!(ty, Ty::Scalar(Scalar::Bool | Scalar::Char)))
+        let lanes = self.lanes();
+        let is_number = |ty: &Ty| matches!(ty, Ty::Scalar(scalar) if !matches!(scalar, Scalar::Bool | Scalar::Char));
+        lanes.len() <= MOST_LANES && lanes.iter().all(|(_, ty)| is_number(ty))
     }
 }
 
@@ -116,9 +115,9 @@ fn members(model: &Model, fields: &[Field], depth: usize, step: fn(Name) -> Step
 }
 
 impl Model {
-    /// Whether a vector loop can hold a value in registers.
-    pub fn is_numbers(&self, body: &Body) -> bool {
-        self.is_plain(body) && Split::of(self, body).is_none_or(|split| split.is_numbers())
+    /// Whether a loop can work on copies of it.
+    pub fn is_small(&self, body: &Body) -> bool {
+        self.is_plain(body) && self.body_bytes(body).is_some_and(|bytes| bytes <= SMALL_BYTES)
     }
 
     /// About how many bytes a value takes on a 64-bit target, without padding. `None` if it holds an unknown type.

@@ -138,7 +138,7 @@ pub struct System {
     /// The resources under `changed`.
     pub watched_resources: Vec<ResourceId>,
     pub locals: Vec<LocalId>,
-    /// Only on an `Each` system.
+    /// Not on a chunk system.
     pub follows: Vec<Follow>,
     /// Empty for an observer.
     pub removed: Vec<Removable>,
@@ -232,7 +232,7 @@ impl SystemKind {
 #[derive(Debug)]
 pub enum Pairs {
     Linked(RelationId),
-    /// Such a system has no `order` or `rare_effects`, and does not watch its targets.
+    /// Such a system has no `order`, and does not watch its targets. Only one with `near` has `rare_effects`.
     Searched(Box<Search>),
 }
 
@@ -307,10 +307,14 @@ pub struct Watch {
 }
 
 /// `"Handle.Component"` under `read`: a component of the entity that a row's handle names.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Follow {
-    /// It is a term, is required in all the system's tables, and holds a handle or an `Option` of one.
-    pub handle: ComponentId,
+    /// 1 for the target of a pair, and otherwise 0.
+    pub side: usize,
+    /// Of a component that is a term of that side, and not `maybe`.
+    pub handle: Part<ComponentId>,
+    /// The way from that component to the handle, or to an `Option` of one.
+    pub path: Vec<super::Step>,
     /// The system writes it nowhere.
     pub component: ComponentId,
 }
@@ -377,9 +381,10 @@ impl Model {
     }
 
     /// The name of its field in the system's row.
-    pub fn field_of(&self, system: &System, follow: Follow) -> String {
+    pub fn field_of(&self, system: &System, follow: &Follow) -> String {
         let name = |id: ComponentId| self.name_in(system.header.module(), &self.components[id].header).snake_text();
-        [follow.handle, follow.component].map(name).join("_")
+        let fields = follow.handle.text.split('.').skip(1).map(heck::ToSnakeCase::to_snake_case);
+        Vec::from_iter([name(follow.handle.item)].into_iter().chain(fields).chain([name(follow.component)])).join("_")
     }
 
     /// As a schema writes it.

@@ -93,11 +93,6 @@ impl System {
         self.search()?.near.as_ref()
     }
 
-    /// Whether its vector loop leaves commands and events to a second call.
-    pub fn may_run_dry(&self) -> bool {
-        self.rare_effects || self.nearness().is_some()
-    }
-
     /// Whether it has `pair = "*"`.
     pub fn pairs_all(&self) -> bool {
         self.search().is_some_and(|search| search.near.is_none())

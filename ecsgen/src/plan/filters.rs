@@ -1,9 +1,9 @@
 //! The part of a query that its choice of tables does not decide.
 
-use crate::model::{Coverage, Filter, Model, Query};
+use crate::model::{Coverage, Filter, Model, Query, TableSet};
 
 /// What must be tested row by row.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Tests {
     pub with: Vec<Filter>,
     pub without: Vec<Filter>,
@@ -12,8 +12,9 @@ pub struct Tests {
 }
 
 impl Tests {
-    pub fn new(model: &Model, query: &Query) -> Self {
-        let everywhere = |filter, coverage| query.tables.iter().all(|&table| model.coverage(filter, table) == coverage);
+    /// In some of the query's tables.
+    pub fn new(model: &Model, query: &Query, tables: &TableSet) -> Self {
+        let everywhere = |filter, coverage| tables.iter().all(|&table| model.coverage(filter, table) == coverage);
         let terms = query.terms.iter().filter(|term| !term.maybe).map(|term| Filter::Component(term.component));
         let mut with = Vec::new();
         for filter in terms.chain(query.with.iter().copied()) {
@@ -24,7 +25,7 @@ impl Tests {
         let possible =
             |filters: &[Filter]| filters.iter().copied().filter(|&f| !everywhere(f, Coverage::None)).collect();
         let is_decided = |&table| query.any.iter().any(|&filter| model.coverage(filter, table) == Coverage::All);
-        let any = if query.tables.iter().all(is_decided) { Vec::new() } else { possible(&query.any) };
+        let any = if tables.iter().all(is_decided) { Vec::new() } else { possible(&query.any) };
         Self { with, without: possible(&query.without), any }
     }
 
@@ -36,9 +37,9 @@ impl Tests {
         self.with.iter().chain(&self.without).chain(&self.any).copied()
     }
 
-    /// Whether every test reads a state column that all the query's tables have, so that it can be a vector mask.
-    pub fn are_flags(&self, model: &Model, query: &Query) -> bool {
-        let is_column = |filter| query.tables.iter().all(|&table| model.coverage(filter, table) == Coverage::Some);
+    /// Whether every test reads a state column that all the tables have, so that it can be a vector mask.
+    pub fn are_flags(&self, model: &Model, tables: &TableSet) -> bool {
+        let is_column = |filter| tables.iter().all(|&table| model.coverage(filter, table) == Coverage::Some);
         self.filters().all(|filter| matches!(filter, Filter::State(..)) && is_column(filter))
     }
 }

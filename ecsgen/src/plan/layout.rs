@@ -1,7 +1,7 @@
 //! Whether a component is stored whole or a column per field.
 
-use super::{Loop, Route};
-use crate::model::{ComponentId, Idx, LayoutChoice, List, MOST_LANES, Model, Split, SystemId, SystemKind};
+use super::systems::Outline;
+use crate::model::{ComponentId, Idx, LayoutChoice, List, MOST_LANES, Model, Split, SystemId};
 
 /// A world's stores are built on the stack, so they hold about this many column headers at most.
 const INLINE_COLUMNS: usize = 4096;
@@ -30,14 +30,13 @@ pub enum Why {
 }
 
 impl Layout {
-    pub fn new(model: &Model, loops: &List<SystemId, Loop>, id: ComponentId) -> Self {
+    pub fn new(model: &Model, outlines: &List<SystemId, Outline>, id: ComponentId) -> Self {
         let component = &model.components[id];
         let plain = model.is_plain(&component.data.body);
         let shape = Split::of(model, &component.data.body).filter(|shape| plain && shape.lanes().len() > 1);
-        let slices_it = |system: SystemId| loops[system].route_of(id) == Some(Route::Sliced);
         let chunk =
-            model.systems.ids().find(|&s| matches!(model.systems[s].kind, SystemKind::Chunk(_)) && slices_it(s));
-        let vectorized = model.systems.ids().find(|&s| loops[s].is_vectorized() && slices_it(s));
+            model.systems.ids().find(|&it| model.systems[it].is_chunk() && outlines[it].slicing(id).count() > 0);
+        let vectorized = model.systems.ids().find(|&it| outlines[it].slicing(id).any(|class| class.obstacle.is_none()));
         let why = match (&shape, chunk, vectorized) {
             _ if !plain => Why::NotPlain,
             (None, ..) => Why::OneLane,

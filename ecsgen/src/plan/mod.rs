@@ -1,16 +1,12 @@
 //! Every decision about the generated code: layouts, loops, tracking and the schedule.
 
-mod bindings;
 mod borrows;
 mod filters;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod layout;
-mod loops;
-mod obstacles;
 mod requests;
-mod runners;
 mod screens;
-mod searches;
+pub mod systems;
 mod tables;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
@@ -19,14 +15,11 @@ mod warnings;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `explain` reads the reasons"))]
 mod waves;
 
-pub use bindings::{Binding, Passing};
 pub use borrows::{Borrowed, Borrows};
 pub use filters::Tests;
 pub use layout::Layout;
-pub use loops::{Loop, Order, Route, Rows, Side, Style};
 pub use requests::{Request, state_words, value_words};
-pub use runners::{Requests, Runner, WriteBack};
-pub use searches::Mirror;
+use systems::{Outline, Runner};
 pub use tables::{Accepted, Tables};
 pub use tracking::{LogSubject, Tracking};
 pub use waves::parted;
@@ -41,8 +34,7 @@ use crate::model::{ArchetypeId, ComponentId, List, Model, QueryId, RelationId, R
 pub struct Plan<'m> {
     pub model: &'m Model,
     pub layouts: List<ComponentId, Layout>,
-    pub loops: List<SystemId, Loop<'m>>,
-    pub runners: List<SystemId, Runner>,
+    pub runners: List<SystemId, Runner<'m>>,
     pub tables: List<ArchetypeId, Tables>,
     pub query_tests: List<QueryId, Tests>,
     pub tracking: Tracking,
@@ -53,17 +45,19 @@ pub struct Plan<'m> {
 impl<'m> Plan<'m> {
     pub fn new(model: &'m Model) -> Self {
         let tracking = Tracking::new(model);
-        let loops: List<SystemId, _> =
-            model.systems.values().map(|system| Loop::new(model, &tracking, system)).collect();
-        let layouts = model.components.ids().map(|component| Layout::new(model, &loops, component)).collect();
-        let runner = |(id, system)| Runner::new(model, &tracking, &layouts, system, &loops[id]);
+        let outlines: List<SystemId, _> =
+            model.systems.values().map(|system| Outline::new(model, &tracking, system)).collect();
+        let layouts = model.components.ids().map(|component| Layout::new(model, &outlines, component)).collect();
         Self {
             model,
-            runners: model.systems.iter().map(runner).collect(),
+            runners: outlines.into_values().map(|outline| Runner::new(outline, &layouts)).collect(),
             tables: model.archetypes.values().map(|archetype| Tables::new(model, archetype)).collect(),
             layouts,
-            loops,
-            query_tests: model.queries.values().map(|named| Tests::new(model, &named.query)).collect(),
+            query_tests: model
+                .queries
+                .values()
+                .map(|named| Tests::new(model, &named.query, &named.query.tables))
+                .collect(),
             tracking,
             waves: model.stages.ids().map(|stage| waves::waves(model, stage)).collect(),
         }
@@ -71,7 +65,7 @@ impl<'m> Plan<'m> {
 
     /// Whether some system may run on another thread, so that the values of commands must be `Send`.
     pub fn uses_threads(&self) -> bool {
-        self.loops.values().any(|it| it.threaded) || self.waves.values().flatten().any(|wave| wave.len() > 1)
+        self.runners.values().any(Runner::is_threaded) || self.waves.values().flatten().any(|wave| wave.len() > 1)
     }
 
     /// Whether the stage's flush sorts the rows of grouped relations. A restored world keeps the order that it was
@@ -92,7 +86,7 @@ impl<'m> Plan<'m> {
 
     /// Whether the world keeps the rows of the relation's ends for some pair system.
     pub fn keeps_rows(&self, relation: RelationId) -> bool {
-        let keeps = |id: SystemId| self.loops[id].target_rows.is_some() || self.loops[id].order.is_some();
+        let keeps = |id: SystemId| self.runners[id].keeps_target_rows() || self.runners[id].order.is_some();
         self.model.systems.iter().any(|(id, system)| system.pair_relation() == Some(relation) && keeps(id))
     }
 }

@@ -4,7 +4,7 @@ use crate::collections::Set;
 use crate::model::{ComponentId, Model, PartitionId, Scalar, Split, Ty};
 
 /// The runtime's `MOST_WORDS`. Each is a column that every vector loop over the partition's entities is given.
-const MOST_WORDS: usize = 8;
+const MOST_WORDS: usize = 16;
 /// A word is turned back into a variant through a list of them all.
 const MOST_VARIANTS: usize = 64;
 
@@ -14,8 +14,8 @@ pub struct Request {
     pub byte_words: usize,
     /// For each word after those, the position of the partition whose values it holds.
     pub value_words: Vec<usize>,
-    /// Whether some state's values do not fit, and go into a command.
-    pub has_boxes: bool,
+    /// Whether some state's values do not fit, and are parked beside the request.
+    pub parks: bool,
 }
 
 impl Request {
@@ -25,7 +25,7 @@ impl Request {
         Self {
             byte_words: (1 + words.len() + words.iter().filter(|&&count| count > 0).count()).div_ceil(4),
             value_words: words.iter().enumerate().flat_map(|(position, &count)| vec![position; count]).collect(),
-            has_boxes: states.any(|data| state_words(model, data).is_none()),
+            parks: states.any(|data| state_words(model, data).is_none()),
         }
     }
 
@@ -34,13 +34,16 @@ impl Request {
     }
 }
 
-/// The words that a request has for the values of any state of the partition.
+/// The words that a request has for the values of any state of the partition. One says where parked values are.
 pub fn value_words(model: &Model, id: PartitionId) -> usize {
-    model.partitions[id].data.values().filter_map(|data| state_words(model, data)).max().unwrap_or(0)
+    model.partitions[id].data.values().map(|data| state_words(model, data).unwrap_or(1)).max().unwrap_or(0)
 }
 
 /// The words that a state's values take, if they fit.
 pub fn state_words(model: &Model, data: &[ComponentId]) -> Option<usize> {
+    if data.iter().any(|&id| !model.is_plain(&model.components[id].data.body)) {
+        return None;
+    }
     let splits = Vec::from_iter(data.iter().filter_map(|&id| Split::of(model, &model.components[id].data.body)));
     let lanes = splits.iter().flat_map(Split::lanes).map(|(_, ty)| match model.unaliased(ty) {
         Ty::Glam(glam) => Some(glam.len * words(model, &Ty::Scalar(glam.scalar))?),

@@ -1,6 +1,6 @@
 //! The decisions of the plan, on small schemas.
 
-use super::obstacles::Obstacle;
+use super::systems::{Fetch, Kernel, Mirror, Obstacle, Passing, Selection, Whose};
 use super::*;
 use crate::model::{Access, Idx};
 
@@ -18,6 +18,12 @@ archetypes.Ship.components = ["Position", "Velocity", "Heat", "Name"]
 archetypes.Ship.optional = ["Shield"]
 archetypes.Ship.partitions = ["Life", "Mood", "Age"]
 archetypes.Star.components = ["Position"]
+components.Brain.fields = { quarry = "Option<Entity>", mood = "u8" }
+components.Mass.type = "f32"
+archetypes.Comet = { components = ["Mass", "Brain"], optional = ["Shield"] }
+archetypes.Dust = { components = ["Brain"], optional = ["Mass"] }
+archetypes.Moon = { components = ["Mass", "Brain"], partitions = ["Mood"] }
+relations.Pulls = { source = "Moon", target = "Comet" }
 relations.Orbits = { source = "Ship", target = "Star", acyclic = true }
 relations.Tows = { source = "Ship", target = "Ship", acyclic = true }
 resources.Score.type = "u32"
@@ -37,8 +43,13 @@ fn component(plan: &Plan, name: &str) -> ComponentId {
     plan.model.components.iter().find(|(_, it)| it.header.name.as_str() == name).unwrap().0
 }
 
+fn kernels<'a>(plan: &'a Plan, system: usize) -> &'a [Kernel] {
+    plan.runners[SystemId::new(system)].kernels.values().as_slice()
+}
+
 fn passing(plan: &Plan, system: usize, side: usize) -> Vec<Passing> {
-    plan.runners[SystemId::new(system)].bindings[side].iter().map(|binding| binding.passing).collect()
+    let inputs = plan.runners[SystemId::new(system)].inputs.iter().filter(|(_, input)| input.side == side);
+    inputs.map(|(id, _)| kernels(plan, system)[0].bindings[id].passing).collect()
 }
 
 #[test]
@@ -61,26 +72,26 @@ fn a_loop_is_scalar_for_the_first_thing_in_its_way() {
         "pair = 'Orbits', source.write = ['Heat'], order = 'targets-first'",
     ];
     plan(&systems, |plan| {
-        let [name, position, shield] = ["Name", "Position", "Shield"].map(|name| component(plan, name));
+        let [name, position, shield] =
+            ["Name", "Position", "Shield"].map(|name| Borrowed::Component(component(plan, name)));
         let expected = [
             None,
             Some(Obstacle::Declared),
             Some(Obstacle::NotPlain(name)),
-            Some(Obstacle::LookedUp(shield)),
+            Some(Obstacle::Optional(shield)),
             None,
             Some(Obstacle::Effects),
             None,
-            Some(Obstacle::CannotUndo(crate::model::ResourceId::new(0))),
+            Some(Obstacle::Writes(Borrowed::Resource(crate::model::ResourceId::new(0)))),
             Some(Obstacle::Lookups),
             None,
             None,
             None,
-            Some(Obstacle::AtBothEnds(position)),
-            Some(Obstacle::WritesTarget(position)),
+            Some(Obstacle::Shared(position)),
+            Some(Obstacle::Writes(position)),
             Some(Obstacle::Ordered),
         ];
-        let styles = Vec::from_iter(plan.loops.values().map(|it| it.style));
-        assert_eq!(styles, expected.map(|obstacle| obstacle.map_or(Style::Vectorized, Style::Scalar)));
+        assert_eq!(Vec::from_iter((0..systems.len()).map(|system| kernels(plan, system)[0].obstacle)), expected);
     });
 }
 
@@ -102,8 +113,8 @@ fn each_value_is_passed_as_its_layout_and_loop_need() {
     ];
     plan(&systems, |plan| {
         assert_eq!(passing(plan, 0, 0), [Passing::Copied, Passing::Copied]);
-        assert_eq!(passing(plan, 1, 0), [Passing::InPlace, Passing::LookedUp, Passing::Staged]);
-        assert_eq!((passing(plan, 2, 0), passing(plan, 2, 1)), (vec![Passing::Copied], vec![Passing::Gathered]));
+        assert_eq!(passing(plan, 1, 0), [Passing::InPlace, Passing::LookedUp, Passing::Copied]);
+        assert_eq!((passing(plan, 2, 0), passing(plan, 2, 1)), (vec![Passing::Copied], vec![Passing::Fetched]));
         assert_eq!(passing(plan, 3, 0), [Passing::InTransit]);
     });
 }
@@ -117,19 +128,22 @@ fn a_state_picks_tables_a_flag_masks_rows_and_an_optional_component_selects_them
         "changed = ['Position'], write = ['Heat']",
     ];
     plan(&systems, |plan| {
-        let [state, flag, optional, watcher] = plan.loops.values().as_slice() else { panic!("there are four") };
+        let [state, flag, optional, watcher] = plan.runners.values().as_slice() else { panic!("there are four") };
         assert_eq!((state.sides[0].query.tables.len(), state.sides[0].tests.is_empty()), (3, true));
-        assert_eq!(Vec::from_iter(plan.runners.values().map(|it| it.masks.len())), [0, 1, 0, 0]);
-        let rarest = Rows::RarestOf(vec![component(plan, "Shield")]);
-        assert_eq!([&flag.rows, &optional.rows, &watcher.rows], [&Rows::All, &rarest, &Rows::Changed]);
+        assert_eq!([0, 1, 2, 3].map(|system| kernels(plan, system)[0].call.masks.len()), [0, 1, 0, 0]);
+        let rarest = Selection::RarestOf(vec![component(plan, "Shield")]);
+        assert_eq!(
+            [&flag.selection, &optional.selection, &watcher.selection],
+            [&Selection::All, &rarest, &Selection::Changed]
+        );
     });
 }
 
 #[test]
 fn only_a_watched_write_is_tracked() {
     plan(&["write = ['Position', 'Heat', 'Velocity']", "changed = ['Heat'], added = ['Velocity']"], |plan| {
-        let bindings = &plan.runners[SystemId::new(0)].bindings[0];
-        assert_eq!(Vec::from_iter(bindings.iter().map(|it| it.tracked)), [false, true, false]);
+        let inputs = &plan.runners[SystemId::new(0)].inputs;
+        assert_eq!(Vec::from_iter(inputs.values().map(|it| it.is_watched)), [false, true, false]);
     });
 }
 
@@ -165,7 +179,7 @@ fn a_system_joins_the_first_wave_after_its_conflicts() {
 #[test]
 fn tables_go_by_partition_in_name_order_and_a_flag_has_none() {
     plan(&[], |plan| {
-        let ship = &plan.tables[ArchetypeId::new(0)];
+        let ship = &plan.tables[ArchetypeId::new(3)];
         assert_eq!(Vec::from_iter(ship.strides.iter().map(|(_, stride)| *stride)), [Some(2), Some(1), None]);
     });
 }
@@ -182,9 +196,35 @@ fn a_search_copies_what_it_can_of_its_targets() {
         use Passing::{Listed, LookedUp, Referenced};
         let targets = [0, 1, 2, 3].map(|system| passing(plan, system, 1));
         assert_eq!(targets, [vec![Listed, Listed], vec![Listed], vec![Referenced, LookedUp], vec![LookedUp]]);
-        let loops = Vec::from_iter(plan.loops.values().map(|it| (it.is_vectorized(), it.mirror, it.notes_starts)));
+        let lists = plan.runners.values().map(|it| (it.is_vectorized(), it.targets.as_ref().unwrap()));
+        let loops = Vec::from_iter(lists.map(|(is_vectorized, list)| {
+            (is_vectorized, list.mirror, list.near.as_ref().is_some_and(|near| near.notes_starts))
+        }));
         let (never, always, tested) = (Mirror::Never, Mirror::Always, Mirror::Tested);
         assert_eq!(loops, [(true, never, false), (true, never, false), (false, always, false), (false, tested, true)]);
-        assert!(plan.loops[SystemId::new(0)].threaded);
+        assert!(plan.runners[SystemId::new(0)].is_threaded());
+    });
+}
+
+#[test]
+fn each_class_of_tables_has_a_kernel_and_they_take_turns_in_table_order() {
+    plan(&["write = ['Mass']", "write = ['Mass'], without = ['Wild']", "write = ['Mass'], spawn = ['Star']"], |plan| {
+        let mass = Obstacle::Optional(Borrowed::Component(component(plan, "Mass")));
+        let obstacles = |system| Vec::from_iter(kernels(plan, system).iter().map(|kernel| kernel.obstacle));
+        assert_eq!([0, 1, 2].map(obstacles), [vec![None, Some(mass)], vec![None, None, Some(mass)], vec![Some(mass)]]);
+        let turns = |system| Vec::from_iter(plan.runners[SystemId::new(system)].turns.iter().map(|it| it.0.index()));
+        assert_eq!([0, 1, 2].map(turns), [vec![0, 1, 0], vec![0, 2, 1], vec![0]]);
+    });
+}
+
+#[test]
+fn a_vector_loop_fetches_the_values_of_any_entity_that_it_reaches() {
+    let system = "pair = 'Pulls', source = { write = ['Mass'], read = ['Brain.quarry.Heat'] }, \
+                  target.read = ['Shield?', 'Brain.quarry.Position']";
+    plan(&[system], |plan| {
+        let [kernel] = kernels(plan, 0) else { panic!("there is one") };
+        let handle = |input| Whose::Handle(crate::model::InputId::new(input));
+        let whose = Vec::from_iter(kernel.fetches.iter().map(|&Fetch { whose, .. }| whose));
+        assert_eq!((kernel.obstacle, whose), (None, vec![handle(0), Whose::Target, Whose::Target, handle(3)]));
     });
 }

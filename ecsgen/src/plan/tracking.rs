@@ -89,7 +89,7 @@ impl Tracking {
     }
 
     /// Whether a system watches the partition, or an enter or exit observer is for one of its states.
-    pub fn follows(&self, model: &Model, id: PartitionId) -> bool {
+    pub fn watches_partition(&self, model: &Model, id: PartitionId) -> bool {
         self.watchers.contains_key(&Watched::Partition(id))
             || model.systems.values().flat_map(System::observed_partitions).any(|observed| observed == id)
     }

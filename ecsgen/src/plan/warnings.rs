@@ -1,6 +1,6 @@
 //! What a schema requests and its plan cannot give.
 
-use super::{Plan, Style};
+use super::Plan;
 use crate::diagnostic::Diagnostics;
 use crate::parse::Schema;
 use crate::parse::keys::{section, system};
@@ -11,7 +11,7 @@ impl Plan<'_> {
             let name = it.header.name.as_str();
             let place = |key| schema.listed_as(section::SYSTEMS, &it.header).and_then(|node| node.table().enabled(key));
             if it.parallel
-                && !self.loops[id].threaded
+                && !self.runners[id].is_threaded()
                 && let Some(span) = place(system::PARALLEL)
             {
                 diagnostics.warning(span, format!("the rows of `{name}` stay on one thread")).help(
@@ -19,14 +19,12 @@ impl Plan<'_> {
                      targets or queries also name, or a chunk of watched data that is not plain",
                 );
             }
-            let Style::Scalar(obstacle) = self.loops[id].style else { continue };
+            let Some(reason) = self.runners[id].why_scalar(self.model) else { continue };
             let keys = [
                 (system::RARE_EFFECTS, "`rare_effects` only serves a vector loop"),
                 (system::VECTORIZE, "`vectorize = true` does not override what a loop over pairs needs"),
             ];
-            if let Some((span, why)) = keys.into_iter().find_map(|(key, why)| Some((place(key)?, why)))
-                && let Some(reason) = obstacle.reason(self.model, &self.loops[id])
-            {
+            if let Some((span, why)) = keys.into_iter().find_map(|(key, why)| Some((place(key)?, why))) {
                 diagnostics
                     .warning(span, format!("the loop of `{name}` cannot be vectorised: {reason}"))
                     .help(format!("{why}; change that, or remove the key"));

@@ -2,26 +2,38 @@
 
 use super::Resolver;
 use super::declarations::Symbol;
+use super::indexes::owner;
 use super::queries::{Use, accesses, split_maybe};
 use super::systems::Draft;
-use crate::model::{Access, Body, ComponentId, Follow, Model, SystemKind, Ty, TypeShape};
+use crate::model::{Access, Body, ComponentId, Follow, Model, Part, Step, SystemKind, Term, Ty, TypeShape};
+use crate::parse::keys::system;
 use crate::parse::{Table, Word};
 
 pub fn is_path(word: Word) -> bool {
     word.text.contains('.')
 }
 
-/// Each path that a system lists, with its two names.
+/// Each path that a system or an end of its pairs lists, with the part that holds the handle, and the component.
 fn paths(table: &Table) -> impl Iterator<Item = (Word<'_>, Access, [Word<'_>; 2])> {
     accesses(table).filter_map(|(written, access)| {
-        let (handle, component) = split_maybe(written).0.text.split_once('.')?;
+        let (handle, component) = split_maybe(written).0.text.rsplit_once('.')?;
         Some((written, access, [handle, component].map(|text| Word { text, ..written })))
     })
 }
 
-/// The handles, which the system reads as if it listed them.
+/// The components that hold the handles, which the system reads as if it listed them.
 pub fn handles(table: &Table) -> impl Iterator<Item = (Word<'_>, Access)> {
-    paths(table).map(|(_, _, [handle, _])| (handle, Access::Read))
+    paths(table).map(|(_, _, [handle, _])| (owner(handle), Access::Read))
+}
+
+/// The way from a component to the handle that a part of it is, if it is one.
+fn path_to_handle(model: &Model, part: &Part<ComponentId>) -> Option<Vec<Step>> {
+    let (path, ty) = match (&part.field, &model.components[part.item].data.body) {
+        (Some((path, ty)), _) => (path.clone(), ty),
+        (None, Body::Newtype { ty, .. }) => (vec![Step::Inner], ty),
+        (None, _) => return None,
+    };
+    is_handle(model, ty, true).then_some(path)
 }
 
 fn is_handle(model: &Model, ty: &Ty, may_be_option: bool) -> bool {
@@ -35,46 +47,62 @@ fn is_handle(model: &Model, ty: &Ty, may_be_option: bool) -> bool {
 
 impl<'a> Resolver<'a> {
     pub(super) fn follows(&mut self, draft: &mut Draft<'a>) {
-        for (word, access, [handle, component]) in paths(draft.table) {
-            // A faulty handle has been reported as a term.
-            let Some(Symbol::Component(handle)) = self.declared.symbol(handle) else { continue };
-            let Some(component) = self.term_component(component) else { continue };
-            let follow = Follow { handle, component };
-            if let Some((fault, help)) = self.fault_in(draft, follow, access) {
-                self.error(word.span, format!("cannot follow `{word}`: {fault}")).help(help);
-            } else if !draft.system.follows.iter().any(|it| (it.handle, it.component) == (handle, component)) {
-                draft.system.follows.push(follow);
-                draft.uses.push(Use { symbol: Symbol::Component(component), access, word });
+        let sides = match draft.system.kind {
+            SystemKind::Once | SystemKind::Exclusive => vec![],
+            SystemKind::Pair { .. } => vec![draft.table.table(system::SOURCE), draft.table.table(system::TARGET)],
+            _ => vec![draft.table],
+        };
+        for (side, table) in sides.into_iter().enumerate() {
+            for (word, access, names) in paths(table) {
+                self.follow(draft, (side, access), word, names);
             }
         }
     }
 
-    fn fault_in(&self, draft: &Draft, follow: Follow, access: Access) -> Option<(String, &'static str)> {
+    fn follow(
+        &mut self,
+        draft: &mut Draft<'a>,
+        (side, access): (usize, Access),
+        word: Word<'a>,
+        [handle, component]: [Word<'a>; 2],
+    ) {
+        // A faulty holder of the handle has been reported as a term.
+        let Some(Symbol::Component(holder)) = self.declared.symbol(owner(handle)) else { return };
+        let Some(handle) = self.part(handle, holder, |model| &model.components[holder].data.body) else { return };
+        let Some(component) = self.term_component(component) else { return };
+        let Some(path) = path_to_handle(&self.model, &handle) else {
+            self.error(word.span, format!("cannot follow `{word}`: `{}` is not a handle", handle.text)).help(
+                "name a component or a field, as in \"Brain.quarry.Position\", whose type is an `Entity`, an `Id` or \
+                 an `Option` of one",
+            );
+            return;
+        };
+        let follow = Follow { side, handle, path, component };
+        let is_same = |it: &Follow| (it.side, &it.handle.text, it.component) == (side, &follow.handle.text, component);
+        if draft.system.follows.iter().any(is_same) && access == Access::Read {
+            return;
+        }
+        if let Some((fault, help)) = self.fault_in(draft, &follow, access) {
+            self.error(word.span, format!("cannot follow `{word}`: {fault}")).help(help);
+            return;
+        }
+        draft.system.follows.push(follow);
+        draft.uses.push(Use { symbol: Symbol::Component(component), access, word });
+    }
+
+    fn fault_in(&self, draft: &Draft, follow: &Follow, access: Access) -> Option<(String, &'static str)> {
         const USE_A_QUERY: &str = "look the entity up in a named query instead";
         let (model, system) = (&self.model, &draft.system);
-        let (handle, name) = (&model.components[follow.handle], |id: ComponentId| {
-            model.name_in(system.header.module(), &model.components[id].header)
-        });
-        let SystemKind::Each(own) = &system.kind else {
-            return Some(("only a system that is called for each entity can".into(), USE_A_QUERY));
-        };
-        let in_queries = || system.queries.iter().flat_map(|&id| &model.queries[id].query.terms);
-        let is_written = |term: &crate::model::Term| term.component == follow.component && term.access == Access::Write;
+        let name = |id: ComponentId| model.name_in(system.header.module(), &model.components[id].header);
+        let queries = system.own_queries().chain(system.queries.iter().map(|&id| &model.queries[id].query));
+        let is_written = |term: &Term| term.component == follow.component && term.access == Access::Write;
         let field = model.field_of(system, follow);
-        let terms = own.terms.iter().map(|term| name(term.component).snake_text());
-        let others =
-            system.follows.iter().filter(|it| it.handle != follow.handle).map(|&it| model.field_of(system, it));
-        Some(if !matches!(&handle.data.body, Body::Newtype { ty, .. } if is_handle(model, ty, true)) {
-            (
-                format!("`{}` is not a handle", handle.header.name),
-                "its `type` must be an `Entity`, an `Id` or an `Option` of one",
-            )
-        } else if access == Access::Write || own.terms.iter().chain(in_queries()).any(is_written) {
+        let terms = system.own_queries().nth(follow.side)?.terms.iter().map(|term| name(term.component).snake_text());
+        let others = system.follows.iter().filter(|it| it.side == follow.side).map(|it| model.field_of(system, it));
+        Some(if system.is_chunk() {
+            ("a chunk system is given only columns".into(), USE_A_QUERY)
+        } else if access == Access::Write || queries.flat_map(|query| &query.terms).any(is_written) {
             (format!("the system writes `{}`", name(follow.component)), USE_A_QUERY)
-        } else if own.tables.iter().any(|&table| handle.is_optional_in(table)) {
-            (format!("`{}` is optional in an archetype that the system matches", handle.header.name), USE_A_QUERY)
-        } else if in_queries().any(|term| term.component == follow.handle) {
-            (format!("one of the system's queries also names `{}`", handle.header.name), USE_A_QUERY)
         } else if terms.chain(others).any(|other| other == field) {
             (format!("its row already has a field `{field}`"), "rename one of the components")
         } else {

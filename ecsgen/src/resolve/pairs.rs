@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use super::declarations::Symbol;
+use super::follows::{handles, is_path};
 use super::indexes::owner;
 use super::queries::{Implied, Use, Written, accesses, split_maybe};
 use super::systems::{Draft, WATCH_KEYS};
@@ -36,7 +37,9 @@ impl<'a> Resolver<'a> {
     fn ends(&mut self, draft: &mut Draft<'a>, implied: [Implied<'a>; 2], also: Option<Word<'a>>) -> [Query; 2] {
         let ([of_source, of_target], table) = (implied, draft.table);
         let [source, target] = [(system::SOURCE, of_source), (system::TARGET, of_target)].map(|(key, implied)| {
-            let terms = also.map(|word| (word, Access::Read)).into_iter().chain(accesses(table.table(key)));
+            let listed = accesses(table.table(key)).filter(|(word, _)| !is_path(*word));
+            let terms =
+                also.map(|word| (word, Access::Read)).into_iter().chain(handles(table.table(key))).chain(listed);
             self.query(draft.word, table.table(key), terms, &implied, &mut draft.uses)
         });
         self.warn_if_empty(draft.word, if source.tables.is_empty() { &source } else { &target });
@@ -79,8 +82,6 @@ impl<'a> Resolver<'a> {
         const SUBJECT: &str = "a pair system without a relation";
         let (table, unordered) = (draft.table, draft.table.enabled(system::UNORDERED));
         self.refuse_keys(table, &[system::ORDER.rule], SUBJECT, "its pairs have no roots to start from");
-        let help = "a `near` system works that way already, and `\"*\"` cannot undo one pair of many";
-        self.refuse_keys(table, &[system::RARE_EFFECTS.rule], SUBJECT, help);
         let help = "the system's own `changed` selects sources";
         self.refuse_keys(table.table(system::TARGET), keys::target::ALL, &format!("the target of {SUBJECT}"), help);
         if unordered.is_some() {
@@ -88,6 +89,10 @@ impl<'a> Resolver<'a> {
             self.refuse_keys(table, WATCH_KEYS, "a system with `unordered`", help);
         }
         let by = table.table(system::PAIR).word(pair::NEAR);
+        if by.is_none() {
+            let subject = "a system with `pair = \"*\"`";
+            self.refuse_keys(table, &[system::RARE_EFFECTS.rule], subject, "it cannot undo one pair of many");
+        }
         let near = match by {
             None => None,
             Some(word) => {

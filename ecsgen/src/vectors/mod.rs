@@ -42,7 +42,7 @@ impl Survey {
         let expected = files.iter().find(|file| file.name == origin::SYSTEMS_FILE).map_or("", |file| &file.text);
         let (mut survey, mut opt_level) = (Self::default(), None);
         for options in &package.crates {
-            if plan.loops.iter().all(|(id, it)| !it.is_vectorized() || survey.has_loop(id)) {
+            if plan.runners.iter().all(|(id, it)| !it.is_vectorized() || survey.has_loop(id)) {
                 break;
             }
             let build = package.build(options)?;

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::Survey;
 use super::causes::Finding;
 use super::judge::{Level, Packing, Verdict};
-use crate::plan::{Plan, Style};
+use crate::describe::tables;
+use crate::plan::Plan;
 
 const UNSEEN: &str = "not found: nothing in the build runs it, it does nothing, or its code is merged with that of an \
                       identical system";
@@ -16,16 +17,19 @@ impl Survey {
     pub fn to_text(&self, plan: &Plan) -> String {
         let mut entries = Vec::new();
         for (id, system) in plan.model.systems.iter() {
-            let lines = match (plan.loops[id].style, self.verdicts.get(&id)) {
-                (Style::Scalar(obstacle), _) => match obstacle.reason(plan.model, &plan.loops[id]) {
-                    Some(reason) => vec![format!("scalar by plan: {reason}")],
-                    None => continue,
-                },
+            let runner = &plan.runners[id];
+            let mut lines = match (runner.is_vectorized(), self.verdicts.get(&id)) {
+                (false, _) => Vec::new(),
                 (_, Some(levels)) if self.has_loop(id) => lines(levels),
                 (_, Some(_)) => vec![NO_WORK.into()],
                 (_, None) => vec![UNSEEN.into()],
             };
-            entries.push((system.header.name.as_str(), lines));
+            for kernel in runner.kernels.values() {
+                let scope = runner.is_vectorized().then(|| format!(" for {}", tables(plan.model, &kernel.tables)));
+                let scope = scope.unwrap_or_default();
+                lines.extend(kernel.why_scalar(plan.model).map(|reason| format!("scalar by plan{scope}: {reason}")));
+            }
+            entries.extend((!lines.is_empty()).then(|| (system.header.name.as_str(), lines)));
         }
         let width = entries.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         let lines =

@@ -3,7 +3,6 @@
 
 use core::marker::PhantomData;
 
-use super::moves::{Boxed, BoxedMove};
 use super::outlet::Outlet;
 use super::strict::{Fits, Insert, MoveTo, Remove, SourceOf, TargetOf, check_insert};
 use crate::structure::{Allocator, Structure};
@@ -173,13 +172,9 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         self.push_values(move |world, skipped| skipped.note(world.enter(entity, state)));
     }
 
-    /// Queues the moves that a call has left in its row, which `request_move` has checked.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn queue_moves<const N: usize>(&mut self, moves: [BoxedMove<S>; N]) {
-        for Boxed(entity, apply) in moves.into_iter().flatten() {
-            self.push_values(move |world, skipped| apply(world, entity, skipped));
-        }
+    /// Queues the values of a move, whose `MAY_QUEUE` the caller has checked.
+    pub(super) fn put_in_transit(&mut self, destination: impl IntoState<S>) {
+        self.push_values(move |world, _| world.put_in_transit(destination));
     }
 
     /// Makes a teleport of what has been written to an entity by the time of the flush.

@@ -23,7 +23,7 @@ pub use commands::{Commands, MaySpawn, Spawns};
 pub use events::{Channel, Sender};
 pub use groups::Group;
 pub use inspect::{Dump, TableStats};
-pub use moves::BoxedMove;
+pub use moves::Parking;
 pub(crate) use query::Matches;
 pub use query::{LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
 pub use related::{Links, Related, RelatedMut};

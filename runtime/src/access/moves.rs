@@ -1,44 +1,65 @@
-//! `e.move_to()`. Values that fit in the words of a request go there, and any others into a command.
+//! `e.move_to()`, whose values go in the words of a request or are parked beside it.
 
-use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::cell::Cell;
 
-use crate::system::{Skipped, Visit, record_move};
-use crate::world::World;
+use super::Commands;
+use crate::Kind;
+use crate::system::{Carried, Visit, record_move};
 use crate::world::schema::{Gives, IntoState, Schema, StateIn};
-use crate::{Entity, Kind};
+use crate::world::{CommandQueue, RequestQueue};
 
-type Apply<S> = Box<dyn FnOnce(&mut World<S>, Entity, &mut Skipped)>;
+/// Where the rows of one call park the values that do not fit in the words of a request.
+pub struct Parking<'a, S: Schema>(Option<&'a Cell<Vec<CommandQueue<S>>>>);
 
-/// A row's move in one partition, from its request until its call returns.
-pub type BoxedMove<S> = Option<Boxed<S>>;
+impl<S: Schema> Clone for Parking<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
 
-/// A move whose values may go into a command.
-pub struct Boxed<S: Schema>(pub(super) Entity, pub(super) Apply<S>);
+impl<S: Schema> Copy for Parking<'_, S> {}
+
+impl<'a, S: Schema> Parking<'a, S> {
+    /// For rows whose states have no such values.
+    pub const NONE: Self = Self(None);
+
+    /// Beside these requests.
+    #[inline(always)]
+    pub fn new(requests: &'a mut RequestQueue<S>) -> Self {
+        Self(Some(Cell::from_mut(&mut requests.parked)))
+    }
+
+    /// Returns the position of the values.
+    fn park(self, destination: impl IntoState<S>) -> u32 {
+        let cell = self.0.expect("a row has somewhere to park the values of its states");
+        let mut values = CommandQueue::default();
+        Commands::<S>::new(&mut values).put_in_transit(destination);
+        let mut parked = cell.take();
+        let position = parked.len() as u32;
+        parked.push(values);
+        cell.set(parked);
+        position
+    }
+}
 
 impl<W: ?Sized + AsMut<[u32]>> Visit<'_, W> {
-    /// Records a move. `partitions` are those of the system's entities, and `boxed` has a place for each if some state
-    /// needs one.
+    /// Records a move. `partitions` are those of the system's entities.
     #[inline(always)]
     pub fn request_move<S: Schema, D: IntoState<S>>(
         &mut self,
         partitions: &[S::Partition],
-        boxed: &mut [BoxedMove<S>],
+        parking: Parking<'_, S>,
         destination: D,
     ) {
         assert_may_queue!(D::MAY_QUEUE);
         let Some(position) = partitions.iter().position(|&listed| listed == D::State::KIND) else { return };
-        let (place, state) = ((partitions, position), destination.state().index() as u8);
-        if let Some(earlier) = boxed.get_mut(position) {
-            *earlier = None;
-        }
+        let (words, place) = (self.requested.as_mut(), (partitions, position));
+        let state = destination.state().index() as u8;
         match D::GIVES {
-            Gives::Nothing => _ = record_move(self.requested.as_mut(), place, Some(state), false),
-            Gives::Words => destination.write(&mut record_move(self.requested.as_mut(), place, Some(state), true)),
-            Gives::Values => {
-                record_move(self.requested.as_mut(), place, None, false);
-                let apply: Apply<S> = Box::new(|world, entity, skipped| skipped.note(world.enter(entity, destination)));
-                boxed[position] = Some(Boxed(self.entity(), apply));
-            }
+            Gives::Nothing => _ = record_move(words, place, state, Carried::Nothing),
+            Gives::Words => destination.write(&mut record_move(words, place, state, Carried::InWords)),
+            Gives::Values => record_move(words, place, state, Carried::Parked).put(parking.park(destination)),
         }
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::mirror::EXCERPT;
 use super::{Datum, Edit, EditError, Inspectable, Item, Key, Spot, state_names};
+use crate::system::MoveValues;
 use crate::world::states::Move;
 use crate::{Entity, Kind, World};
 
@@ -95,7 +96,7 @@ impl<S: Inspectable> World<S> {
                 let state = state_names::<S>(partition).iter().position(|state| *state == name);
                 let state =
                     state.ok_or_else(|| EditError::DoesNotFit { given: name.into(), expected: partition.name() })?;
-                let change = Move::requested(partition, state as u8, None);
+                let change = Move::requested(partition, state as u8, MoveValues::None);
                 self.change(|world| world.apply_move(entity, change)).map_err(EditError::Refused)
             }
             _ => Err(EditError::Unsupported),

@@ -71,59 +71,82 @@ fn supported() -> Level {
 }
 
 /// Compiles an `#[inline(always)]` closure once for each level, and calls the one in use.
+#[inline(always)]
+pub(crate) fn vectorized<T>(body: impl FnOnce(WriteBack) -> T) -> T {
+    crate::__vector_levels!(Runtime);
+    vectorized_as(Runtime, body)
+}
+
+/// The same, with the copies named after a type.
 #[doc(hidden)]
 #[inline(always)]
-pub fn vectorized<T>(body: impl FnOnce(WriteBack) -> T) -> T {
-    vectorized_for(owner(&body), body)
-}
-
-/// Stands for a closure's type, and takes no room.
-#[inline(always)]
-pub(crate) fn owner<F>(_: &F) -> [F; 0] {
-    []
-}
-
-/// Files the copies with the closure of an [`owner`], for a `body` of the runtime's that wraps one of a system's.
-#[inline(always)]
-pub(crate) fn vectorized_for<O, T>(owner: [O; 0], body: impl FnOnce(WriteBack) -> T) -> T {
-    let body = (owner, body);
+pub fn vectorized_as<L: Levels, T>(_: L, body: impl FnOnce(WriteBack) -> T) -> T {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     match level() {
         // SAFETY: the level is one that `supported` found.
-        Level::Avx512 => return unsafe { body.avx512() },
+        Level::Avx512 => return unsafe { L::avx512(body) },
         // SAFETY: as above.
-        Level::Avx2 => return unsafe { body.avx2() },
+        Level::Avx2 => return unsafe { L::avx2(body) },
         Level::Baseline => {}
     }
-    body.baseline()
+    L::baseline(body)
 }
 
-/// The compiler files methods with their type, so each copy is built with its own system's module. As free functions
-/// they would share one unit, and an edit to any system would rebuild every loop.
-trait AtEachLevel<T>: Sized {
-    fn call(self, write_back: WriteBack) -> T;
-
-    #[inline(never)]
-    fn baseline(self) -> T {
-        self.call(WriteBack::PLAIN)
-    }
-
+/// Calls a closure at each level. Every system has a type of its own for this, so that a profiler shows its loops under
+/// its name, and the compiler builds them with its module: in one unit, an edit to any system would rebuild all loops.
+///
+/// # Safety
+/// A method may need no instructions beyond those of its level.
+#[doc(hidden)]
+#[allow(clippy::missing_safety_doc, reason = "each method needs a processor of its level")]
+pub unsafe trait Levels: Copy + Send + Sync {
+    fn baseline<T>(body: impl FnOnce(WriteBack) -> T) -> T;
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
-    unsafe fn avx2(self) -> T {
-        self.call(WriteBack::without_masks())
-    }
-
+    unsafe fn avx2<T>(body: impl FnOnce(WriteBack) -> T) -> T;
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
-    unsafe fn avx512(self) -> T {
-        self.call(WriteBack::PLAIN)
-    }
+    unsafe fn avx512<T>(body: impl FnOnce(WriteBack) -> T) -> T;
 }
 
-impl<O, T, F: FnOnce(WriteBack) -> T> AtEachLevel<T> for ([O; 0], F) {
-    #[inline(always)]
-    fn call(self, write_back: WriteBack) -> T {
-        self.1(write_back)
-    }
+/// Declares a unit struct that has [`Levels`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __vector_levels {
+    ($name:ident) => {
+        #[derive(Clone, Copy)]
+        struct $name;
+
+        // SAFETY: the features of each method are those that `supported` tests for its level.
+        unsafe impl $crate::simd::Levels for $name {
+            #[inline(never)]
+            fn baseline<T>(body: impl FnOnce($crate::simd::WriteBack) -> T) -> T {
+                body($crate::simd::WriteBack::PLAIN)
+            }
+
+            $crate::__wide_levels!();
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(all(feature = "std", target_arch = "x86_64"))]
+macro_rules! __wide_levels {
+    () => {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+        unsafe fn avx2<T>(body: impl FnOnce($crate::simd::WriteBack) -> T) -> T {
+            body($crate::simd::WriteBack::without_masks())
+        }
+
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
+        unsafe fn avx512<T>(body: impl FnOnce($crate::simd::WriteBack) -> T) -> T {
+            body($crate::simd::WriteBack::PLAIN)
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+macro_rules! __wide_levels {
+    () => {};
 }

@@ -13,11 +13,12 @@ pub struct WriteBack {
 }
 
 impl WriteBack {
-    pub(crate) const PLAIN: Self = Self { avoids_masks: false, zero: 0 };
+    /// For the levels whose masked stores are quick, or that have none.
+    pub const PLAIN: Self = Self { avoids_masks: false, zero: 0 };
 
-    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    /// For AVX2.
     #[inline(always)]
-    pub(super) fn without_masks() -> Self {
+    pub fn without_masks() -> Self {
         Self { avoids_masks: !cfg!(debug_assertions), zero: core::hint::black_box(0) }
     }
 

@@ -3,16 +3,18 @@
 mod cells;
 mod coordinate;
 mod grid;
+mod lanes;
 mod neighbours;
 mod packs;
 mod shapes;
 mod sieve;
+mod sources;
 mod targets;
 
 pub(crate) use cells::{Cells, Window};
 pub use coordinate::Coordinate;
 pub(crate) use grid::Grid;
-pub use neighbours::{Hits, Neighbours};
-pub use packs::{PACK, Pack, Packs};
+pub use lanes::{Dry, Real};
+pub use neighbours::Neighbours;
 pub(crate) use shapes::{Ball, Bounds, Shape, is_finite};
-pub use targets::{SOURCE_BLOCK, Targets, is_before};
+pub use targets::{Targets, is_before};

@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 use core::mem::take;
 
+use super::packs::Packs;
 use super::sieve::Sieve;
+use super::sources::Sources;
 use super::{Ball, Cells, Coordinate, Grid, Shape, is_finite};
 use crate::simd::{self, Level, vectorized};
 use crate::structure::{Location, Run, Structure, TableId, TableSet, grown};
@@ -17,9 +19,9 @@ pub struct Neighbours<T: Coordinate, const N: usize, V> {
     /// A tag is the target's rank among the rows of the targets' tables.
     pub(super) grid: Grid<T, N>,
     /// Only if targets are sparse.
-    sieve: Sieve,
-    /// Whether every row of those tables is listed.
-    is_complete: bool,
+    pub(super) sieve: Sieve,
+    /// How many rows those tables have, listed or not.
+    rows: usize,
     /// By table: the rank of its first row.
     ranks: Vec<Option<u32>>,
     points: Vec<([T; N], u32)>,
@@ -27,6 +29,9 @@ pub struct Neighbours<T: Coordinate, const N: usize, V> {
     pub(super) by_slot: Vec<(Location, V)>,
     /// By entity, if the system may move a source ahead of its turn.
     starts: Vec<[T; N]>,
+    /// Of the present run.
+    pub(super) sources: Sources<T, N>,
+    pub(super) packs: Packs<T, N>,
 }
 
 impl<T: Coordinate, const N: usize, V> Default for Neighbours<T, N, V> {
@@ -36,19 +41,17 @@ impl<T: Coordinate, const N: usize, V> Default for Neighbours<T, N, V> {
             ball: None,
             grid: Grid::default(),
             sieve,
-            is_complete: false,
+            rows: 0,
             ranks,
             points,
             in_table_order,
             by_slot,
             starts,
+            sources: Sources::default(),
+            packs: Packs::default(),
         }
     }
 }
-
-/// Room for the slots that are near one source.
-#[derive(Default)]
-pub struct Hits(Vec<u32>);
 
 /// For each byte, the positions of its set bits.
 static POSITIONS: [[u8; 8]; 256] = {
@@ -65,38 +68,45 @@ static POSITIONS: [[u8; 8]; 256] = {
 };
 
 impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
-    /// Lists the entities for which `copy` gives a point and values.
+    /// Starts a new list, of targets in these tables.
     #[inline]
-    pub fn list(
-        &mut self,
-        structure: &Structure,
-        tables: &TableSet,
-        within: f64,
-        copy: impl Fn(Location) -> Option<([T; N], V)>,
-    ) {
+    pub fn clear(&mut self, structure: &Structure, tables: &TableSet, within: f64) {
         self.ball = Ball::new([T::default(); N], within);
         self.ranks.resize(tables.end(), None);
-        // As locals, their lengths stay in registers.
-        let (mut points, mut listed, mut rank) = (take(&mut self.points), take(&mut self.in_table_order), 0);
-        points.clear();
-        listed.clear();
+        self.rows = 0;
         for table in tables.iter() {
-            self.ranks[table.index()] = Some(rank);
-            for at in structure.table(table).locations() {
-                if let Some((point, values)) = copy(at).filter(|(point, _)| is_finite(*point)) {
-                    points.push((point, rank));
-                    listed.push((at, values));
-                }
-                rank += 1;
+            self.ranks[table.index()] = Some(self.rows as u32);
+            self.rows += structure.rows(table).len();
+        }
+        self.points.clear();
+        self.in_table_order.clear();
+    }
+
+    /// Lists the rows of a run for which `copy` gives a point and values.
+    #[inline(always)]
+    pub fn extend(&mut self, run: Run<'_>, copy: impl Fn(usize) -> Option<([T; N], V)>) {
+        let first = self.first_rank(run.table).unwrap_or(0) + run.start as u32;
+        // As locals, their lengths stay in registers.
+        let (mut points, mut listed) = (take(&mut self.points), take(&mut self.in_table_order));
+        for row in 0..run.indices.len() {
+            if let Some((point, values)) = copy(row).filter(|(point, _)| is_finite(*point)) {
+                points.push((point, first + row as u32));
+                listed.push((run.at(row), values));
             }
         }
-        (self.is_complete, self.points, self.in_table_order) = (points.len() == rank as usize, points, listed);
+        (self.points, self.in_table_order) = (points, listed);
+    }
+
+    /// Sorts the list by cell.
+    #[inline]
+    pub fn finish(&mut self) -> &mut Self {
         let length = self.ball.map_or(1.0, |ball| ball.length);
         self.grid.build(Cells::new(length), &self.points);
         self.sieve.fill(length, if self.grid.is_crowded { None } else { Some(&self.points) });
         self.by_slot.truncate(self.points.len());
         self.by_slot.extend_from_slice(&self.in_table_order[self.by_slot.len()..]);
         self.grid.slots.iter().zip(&self.in_table_order).for_each(|(&slot, it)| self.by_slot[slot as usize] = *it);
+        self
     }
 
     /// For a system with `unordered`, notes which targets are sources too.
@@ -107,7 +117,7 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         }
     }
 
-    /// Notes where each source is, for [`start_of`](Self::start_of).
+    /// Notes where each source is, for a system that may move one ahead of its turn.
     #[inline]
     pub fn note_starts(
         &mut self,
@@ -120,23 +130,18 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         }
     }
 
-    /// Where a source was when the run began.
+    /// Takes as sources the rows of a run that pass, at the points where they were noted.
     #[inline(always)]
-    pub fn start_of(&self, source: Location) -> [T; N] {
-        self.starts[source.index as usize]
+    pub fn locate_starts(&mut self, run: Run<'_>, is_mirrored: impl Fn(usize) -> Option<bool>) {
+        let starts = take(&mut self.starts);
+        self.locate(run, |row| is_mirrored(row).map(|is_mirrored| (starts[run.indices[row] as usize], is_mirrored)));
+        self.starts = starts;
     }
 
-    /// Sets the flag of each source that may have a pair. `point` takes a row of the run.
-    #[inline(always)]
-    pub fn sift(&self, run: Run<'_>, pending: &mut [u8], point: impl Fn(usize) -> Option<[T; N]>) {
-        let is_own_target = self.rank_of(run).is_some();
-        self.sieve.sift(pending, u32::from(is_own_target), point);
-    }
-
-    /// That of a run's first row, if all its rows are sure to be listed.
+    /// The rank of a run's first row, if all its rows are sure to be listed.
     #[inline(always)]
     pub(super) fn rank_of(&self, run: Run<'_>) -> Option<u32> {
-        self.first_rank(run.table).filter(|_| self.is_complete).map(|first| first + run.start as u32)
+        self.first_rank(run.table).filter(|_| self.points.len() == self.rows).map(|first| first + run.start as u32)
     }
 
     #[inline(always)]
@@ -150,24 +155,11 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         let own = self.first_rank(source.table).map_or(u32::MAX, |first| first + source.row);
         [if is_mirrored { 0 } else { own }, own]
     }
-
-    /// The targets near a source, in the order of their cells. If the source of an unordered pair `is_mirrored`, as a
-    /// target too, those that have had it as their target are left out.
-    #[inline(always)]
-    pub fn near<'a>(
-        &'a self,
-        (source, point, is_mirrored): (Location, [T; N], bool),
-        hits: &'a mut Hits,
-    ) -> impl Iterator<Item = &'a (Location, V)> {
-        let len = find(&self.grid, &self.ball, point, self.left_out(source, is_mirrored), &mut hits.0);
-        let by_slot = self.by_slot.as_slice();
-        hits.0[..len].iter().map(move |&slot| &by_slot[slot as usize])
-    }
 }
 
 /// Puts the slots near a point at the start of `hits`, but for a range of tags, and returns their number.
 #[inline(never)]
-fn find<T: Coordinate, const N: usize>(
+pub(super) fn find<T: Coordinate, const N: usize>(
     grid: &Grid<T, N>,
     ball: &Option<Ball<T, N>>,
     centre: [T; N],

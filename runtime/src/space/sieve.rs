@@ -54,22 +54,13 @@ impl Sieve {
         self.bytes[(1 << self.bits) / 4] = self.bytes[0];
     }
 
-    /// Sets the flag of each row to whether it may have more than `own` targets near it.
-    #[inline(always)]
-    pub fn sift<T: Coordinate, const N: usize>(
-        &self,
-        flags: &mut [u8],
-        own: u32,
-        point: impl Fn(usize) -> Option<[T; N]>,
-    ) {
-        if self.bytes.is_empty() {
-            return flags.fill(1);
-        }
-        let mut points = [[T::default(); N]; BLOCK];
-        for (block, flags) in flags.chunks_mut(BLOCK).enumerate() {
-            (0..flags.len())
-                .for_each(|offset| points[offset] = point(block * BLOCK + offset).unwrap_or([T::default(); N]));
-            self.sift_block(flags, own, &points);
+    /// Clears the flag of each point that cannot have more than `own` targets near it.
+    #[inline]
+    pub fn sift<T: Coordinate, const N: usize>(&self, flags: &mut [u8], own: u32, points: &[[T; N]]) {
+        if !self.bytes.is_empty() {
+            for (flags, points) in flags.chunks_mut(BLOCK).zip(points.chunks(BLOCK)) {
+                self.sift_block(flags, own, points);
+            }
         }
     }
 
@@ -93,7 +84,7 @@ impl Sieve {
                         let pair = bytes[byte..byte + 2].try_into().map_or(0, u16::from_le_bytes);
                         marks << 4 | u32::from(pair) >> shift & 0xF
                     });
-                    *flag = u8::from(marks & marks.wrapping_sub(own) != 0);
+                    *flag *= u8::from(marks & marks.wrapping_sub(own) != 0);
                 }
             },
         );

@@ -2,10 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::structure::{Location, Structure, TableSet};
-
-/// With `pair = "*"`, this many sources meet one target before any meets the next.
-pub const SOURCE_BLOCK: usize = 256;
+use crate::structure::{Location, Run};
 
 /// Whether one entity comes before another in table order.
 #[inline(always)]
@@ -23,18 +20,21 @@ impl<V> Default for Targets<V> {
 }
 
 impl<V> Targets<V> {
-    /// Lists the entities for which `copy` gives values.
+    /// Starts a new list.
     #[inline]
-    pub fn list(
-        &mut self,
-        structure: &Structure,
-        tables: &TableSet,
-        copy: impl Fn(Location) -> Option<V>,
-    ) -> &[(Location, V)] {
+    pub fn clear(&mut self) {
         self.0.clear();
-        for table in tables.iter() {
-            self.0.extend(structure.table(table).locations().filter_map(|at| Some((at, copy(at)?))));
-        }
+    }
+
+    /// Lists the rows of a run for which `copy` gives values.
+    #[inline(always)]
+    pub fn extend(&mut self, run: Run<'_>, copy: impl Fn(usize) -> Option<V>) {
+        self.0.extend((0..run.indices.len()).filter_map(|row| Some((run.at(row), copy(row)?))));
+    }
+
+    /// The list.
+    #[inline(always)]
+    pub fn finish(&self) -> &[(Location, V)] {
         &self.0
     }
 }

@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::{Column, Mark, Place, Store, Stored, Tracked, Watch};
+use super::{Column, Layout, Mark, Packed, Place, Store, Stored, Tracked, Values, Watch};
 use crate::structure::{Location, Run, Structure};
 
 /// Whether a table's columns are lent to [`Read`] or to [`Write`].
@@ -37,7 +37,7 @@ impl<S, C: Stored<S>> Store<S, C> {
         self.columns[column].slices_mut(start, run.indices.len())
     }
 
-    /// The same for data that is not plain, with a guard that [`end_edit`](Self::end_edit) consults.
+    /// The same for data that is not plain, with a guard that `end_edit` consults.
     #[inline]
     pub fn guarded(&mut self, run: Run<'_>) -> Tracked<'_, [C]>
     where
@@ -48,7 +48,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     }
 
     /// Notes a run's values as they are.
-    pub fn begin_edit(&mut self, run: Run<'_>) {
+    pub(crate) fn begin_edit(&mut self, run: Run<'_>) {
         let (values, touched) = &mut self.before_edit;
         *touched = false;
         if C::Column::PLAIN && (Self::INDEXED || C::WATCHERS.contains(&Watch::Changed)) {
@@ -60,7 +60,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     }
 
     /// Marks those that have changed since.
-    pub fn end_edit(&mut self, run: Run<'_>) {
+    pub(crate) fn end_edit(&mut self, run: Run<'_>) {
         if self.before_edit.1 {
             self.mark_run(run);
         }
@@ -71,12 +71,6 @@ impl<S, C: Stored<S>> Store<S, C> {
                 self.marks.mark(C::WATCHERS, Watch::Changed, Self::mark_of(Place { column, row, index }));
             }
         }
-    }
-
-    /// Marks the rows of the run whose flag is 1 as changed.
-    #[inline(always)]
-    pub fn mark_flagged(&mut self, run: Run<'_>, flags: &[u8]) {
-        self.marks.mark_flagged(C::WATCHERS, run, &flags[..run.indices.len()]);
     }
 
     /// Whether a watcher has yet to see the entity's value.
@@ -94,40 +88,24 @@ impl<S, C: Stored<S>> Store<S, C> {
     }
 
     /// Marks a whole run.
-    pub fn mark_run(&mut self, run: Run<'_>) {
+    fn mark_run(&mut self, run: Run<'_>) {
         if C::REQUIRED_IN.contains(run.table) {
             return self.marks.mark_run(C::WATCHERS, run);
         }
         run.indices.iter().for_each(|&index| self.marks.mark(C::WATCHERS, Watch::Changed, Mark::Key(index)));
     }
-
-    /// Takes a run's column out for a while, so that a chunk can hold its slices while queries reach other tables.
-    pub fn detach<'a>(&'a mut self, run: Run<'a>) -> Detached<'a, S, C> {
-        Detached { column: core::mem::take(&mut self.columns[run.table.index()]), store: self, run }
-    }
 }
 
-/// A store without one of its columns, which goes back when this is dropped.
-pub struct Detached<'a, S, C: Stored<S>> {
-    store: &'a mut Store<S, C>,
-    column: C::Column,
-    run: Run<'a>,
-}
-
-impl<S, C: Stored<S>> Detached<'_, S, C> {
-    /// The rest of the store, and the run's values.
-    pub fn slices(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::Slices<'_>) {
-        (self.store, self.column.slices(self.run.start, self.run.indices.len()))
+impl<S, C: Stored<S, Column = Packed<L>>, L: Layout> Store<S, C> {
+    /// The values of a run, for a loop that takes one at a time.
+    #[inline(always)]
+    pub fn values(&self, run: Run<'_>) -> Values<'_, L, Read> {
+        self.columns[run.table.index()].values(run.start, run.indices.len())
     }
 
-    /// The same, to write.
-    pub fn slices_mut(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::SlicesMut<'_>) {
-        (self.store, self.column.slices_mut(self.run.start, self.run.indices.len()))
-    }
-}
-
-impl<S, C: Stored<S>> Drop for Detached<'_, S, C> {
-    fn drop(&mut self) {
-        core::mem::swap(&mut self.store.columns[self.run.table.index()], &mut self.column);
+    /// The same, to write. The caller sees to the marks.
+    #[inline(always)]
+    pub fn values_mut(&mut self, run: Run<'_>) -> Values<'_, L, Write> {
+        self.columns[run.table.index()].values_mut(run.start, run.indices.len())
     }
 }

@@ -1,118 +1,137 @@
-//! Finding values by entity for a loop: ahead of it for a whole run, or in place for one pair.
+//! Finding values by entity for a loop: a block of them ahead of it, or one at a time.
 
 use core::borrow::Borrow;
 
-use super::packed::Gather;
-use super::{Column, Layout, Packed, Ref, Store, Stored, Whole, ones, pack_flags};
+use super::{Block, Column, Full, Packed, Ref, Sparse, Store, Stored, Whole, ones, pack_flags};
 use crate::Entity;
-use crate::structure::{Location, Run, Structure, TableId};
+use crate::structure::{Location, Run, Structure};
 
-impl<S, C: Stored<S>> Store<S, C> {
-    /// Sets the flag of each row of a run to whether it has a value, and passes those values to `keep`.
+/// The most rows for which values are fetched at once.
+const MOST_FETCHED: usize = 256;
+
+/// Whose value each row of a run wants: its own, or that of another entity.
+pub trait Whose {
+    /// The rows.
+    fn run(&self) -> Run<'_>;
+
+    /// The entity for one row, if there is one.
+    fn at(&self, row: usize) -> Option<Location>;
+
+    /// Passes on each row whose entity has a value, with that value.
+    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, found: impl FnMut(usize, C));
+}
+
+impl<S, C: Stored<S> + Copy> Store<S, C> {
+    /// A copy of the entity's value, if it has one.
     #[inline(always)]
-    pub fn fetch(&self, run: Run<'_>, present: &mut [u8], mut keep: impl FnMut(usize, &C)) {
-        let (optional, len) = (run.structure.optional(C::INDEX), run.indices.len());
-        if C::REQUIRED_IN.contains(run.table) {
-            present.fill(1);
-            let values = self.columns[run.table.index()].range(run.start, len);
-            (0..len).zip(values).for_each(|(i, value)| keep(i, value.borrow()));
-        } else if C::OPTIONAL_IN.contains(run.table) && !optional.entities().is_empty() {
-            // Two passes, since a branch on each row could not be predicted.
-            optional.flag(run.indices, present);
-            for (block, flags) in present.chunks(64).enumerate() {
-                for i in ones(pack_flags(flags)).map(|offset| block * 64 + offset) {
-                    let value =
-                        optional.row(run.indices[i]).and_then(|row| self.columns[Self::OPTIONAL_COLUMN].get(row));
-                    value.into_iter().for_each(|value| keep(i, value.borrow()));
-                }
-            }
-        } else {
-            present.fill(0);
-        }
+    pub fn copy(&self, structure: &Structure, at: Location) -> Option<C> {
+        Some(*self.get(structure, at)?.borrow())
     }
 
-    /// Starts to load the value of an entity whose table requires the component.
+    /// Copies values into a block, so that the loop which follows has no look-ups and can vectorise.
     #[inline(always)]
-    pub fn prefetch(&self, at: Location) {
-        if let Some(column) = self.columns.get(C::REQUIRED_IN.only().unwrap_or(at.table).index()) {
-            column.prefetch(at.row as usize);
-        }
+    pub fn fetch<'a, const N: usize>(&self, whose: impl Whose, block: &'a mut Block<C, N>) -> Sparse<'a, C, N> {
+        let mut values = block.clear(whose.run().indices.len());
+        whose.find(
+            self,
+            #[inline(always)]
+            |row, value| values.set(row, value),
+        );
+        values
     }
 
-    /// The value of the entity behind a handle, if that is alive and has one.
+    /// The same, for a loop that passes over the rows without a value. Those get that of another row, so the loop need
+    /// not test for one. `None` if no row has one.
     #[inline(always)]
-    pub fn behind(&self, structure: &Structure, handle: impl Follow) -> Option<Ref<'_, S, C>> {
-        self.get(structure, structure.locate(handle.entity()?)?)
-    }
-
-    /// [`fetch`](Self::fetch), for the entity behind each row's handle.
-    ///
-    /// Inlined into a wide vector level, it would be built of gather instructions, which are slower than plain loads.
-    #[inline(never)]
-    pub fn fetch_behind<H: Follow>(
+    pub fn fetch_full<'a, const N: usize>(
         &self,
-        structure: &Structure,
-        handle: impl Fn(usize) -> H,
-        present: &mut [u8],
-        mut keep: impl FnMut(usize, &C),
-    ) {
-        // Two short loops overlap more cache misses than one long one.
-        const BLOCK: usize = 128;
-        let mut places = [(0, 0); BLOCK];
-        for (block, present) in present.chunks_mut(BLOCK).enumerate() {
-            for (offset, place) in places[..present.len()].iter_mut().enumerate() {
-                let at = handle(block * BLOCK + offset).entity().and_then(|entity| structure.locate(entity));
-                let found = at.and_then(|at| Self::place(structure, at));
-                *place = found.map_or((u32::MAX, 0), |place| (place.column as u32, place.row as u32));
-            }
-            for (offset, (present, &(column, row))) in present.iter_mut().zip(&places).enumerate() {
-                let value = self.columns.get(column as usize).and_then(|column| column.get(row as usize));
-                *present = u8::from(value.is_some());
-                value.into_iter().for_each(|value| keep(block * BLOCK + offset, value.borrow()));
-            }
-        }
-    }
-
-    /// The value in a row of a table that requires the component; `None` for row `u32::MAX`.
-    #[inline(always)]
-    pub fn in_row(&self, table: TableId, row: u32) -> Option<C> {
-        C::Column::copy_of(self.columns.get(table.index())?.get(row as usize)?.borrow())
-    }
-
-    /// The plain values of a whole table, for reading in any order.
-    #[inline(always)]
-    pub fn gather<L: Layout>(&self, table: Run<'_>) -> Gather<'_, L>
-    where
-        C: Stored<S, Column = Packed<L>>,
-    {
-        Gather::new(&self.columns[table.table.index()], table.indices.len())
+        whose: impl Whose,
+        block: &'a mut Block<C, N>,
+    ) -> Option<Full<'a, C, N>> {
+        let Run { structure, indices, .. } = whose.run();
+        let filler = (0..indices.len()).find_map(|row| self.copy(structure, whose.at(row)?))?;
+        let mut values = block.fill(indices.len(), |_| filler);
+        whose.find(
+            self,
+            #[inline(always)]
+            |row, value| values.set(row, value),
+        );
+        Some(values)
     }
 }
 
-impl<S, C: Stored<S, Column = Packed<Whole<C>>> + Copy> Store<S, C> {
-    /// An entity's value where it lies.
+impl Whose for Run<'_> {
     #[inline(always)]
-    pub fn value(&self, structure: &Structure, at: Location) -> Option<&C> {
-        let place = Self::place(structure, at)?;
-        self.columns.get(place.column)?.as_slice().get(place.row)
+    fn run(&self) -> Run<'_> {
+        *self
     }
 
-    /// The same, to write. The caller sees to the marks.
     #[inline(always)]
-    pub fn value_mut(&mut self, structure: &Structure, at: Location) -> Option<&mut C> {
-        let place = Self::place(structure, at)?;
-        self.columns.get_mut(place.column)?.as_mut_slice().get_mut(place.row)
+    fn at(&self, row: usize) -> Option<Location> {
+        Some(Run::at(self, row))
     }
 
-    /// The same for two entities.
     #[inline(always)]
-    pub fn values_mut(&mut self, structure: &Structure, [a, b]: [Location; 2]) -> Option<[&mut C; 2]> {
-        let (a, b) = (Self::place(structure, a)?, Self::place(structure, b)?);
-        if a.column == b.column {
-            return self.columns.get_mut(a.column)?.as_mut_slice().get_disjoint_mut([a.row, b.row]).ok();
+    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
+        let (optional, len) = (self.structure.optional(C::INDEX), self.indices.len());
+        if C::REQUIRED_IN.contains(self.table) {
+            let values = store.columns[self.table.index()].range(self.start, len);
+            (0..len).zip(values).for_each(|(row, value)| found(row, *value.borrow()));
+        } else if C::OPTIONAL_IN.contains(self.table) && !optional.entities().is_empty() {
+            // Two passes, since a branch on each row could not be predicted.
+            let is_present = &mut [0; MOST_FETCHED][..len];
+            optional.flag(self.indices, is_present);
+            let column = &store.columns[Store::<S, C>::OPTIONAL_COLUMN];
+            for (word, flags) in is_present.chunks(64).enumerate() {
+                for row in ones(pack_flags(flags)).map(|bit| word * 64 + bit) {
+                    if let Some(value) = optional.row(self.indices[row]).and_then(|place| column.get(place)) {
+                        found(row, *value.borrow());
+                    }
+                }
+            }
         }
-        let [first, second] = self.columns.get_disjoint_mut([a.column, b.column]).ok()?;
-        Some([first.as_mut_slice().get_mut(a.row)?, second.as_mut_slice().get_mut(b.row)?])
+    }
+}
+
+/// The entity that a handle names, for each row of a run.
+pub struct Behind<'a, F> {
+    run: Run<'a>,
+    handle: F,
+}
+
+impl<'a> Run<'a> {
+    /// The entity behind the handle that each row has.
+    #[inline(always)]
+    pub fn behind<H: Follow, F: Fn(usize) -> H>(self, handle: F) -> Behind<'a, F> {
+        Behind { run: self, handle }
+    }
+}
+
+impl<H: Follow, F: Fn(usize) -> H> Whose for Behind<'_, F> {
+    #[inline(always)]
+    fn run(&self) -> Run<'_> {
+        self.run
+    }
+
+    #[inline(always)]
+    fn at(&self, row: usize) -> Option<Location> {
+        self.run.structure.locate((self.handle)(row).entity()?)
+    }
+
+    /// Inlined into a wide vector level, it would be built of gather instructions, which are slower than plain loads.
+    #[inline(never)]
+    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
+        // Two short loops overlap more cache misses than one long one.
+        let places = &mut [(0, 0); MOST_FETCHED][..self.run.indices.len()];
+        for (row, place) in places.iter_mut().enumerate() {
+            let located = self.at(row).and_then(|at| Store::<S, C>::place(self.run.structure, at));
+            *place = located.map_or((u32::MAX, 0), |place| (place.column as u32, place.row as u32));
+        }
+        for (row, &(column, place)) in places.iter().enumerate() {
+            if let Some(value) = store.columns.get(column as usize).and_then(|column| column.get(place as usize)) {
+                found(row, *value.borrow());
+            }
+        }
     }
 }
 
@@ -133,5 +152,57 @@ impl<H: crate::Handle> Follow for Option<H> {
     #[inline(always)]
     fn entity(self) -> Option<Entity> {
         self.map(Into::into)
+    }
+}
+
+impl<S, C: Stored<S>> Store<S, C> {
+    /// Starts to load the value of an entity whose table requires the component.
+    #[inline(always)]
+    pub fn prefetch(&self, at: Location) {
+        if let Some(column) = self.columns.get(C::REQUIRED_IN.only().unwrap_or(at.table).index()) {
+            column.prefetch(at.row as usize);
+        }
+    }
+
+    /// The value of the entity behind a handle, if that is alive and has one.
+    #[inline(always)]
+    pub fn behind(&self, structure: &Structure, handle: impl Follow) -> Option<Ref<'_, S, C>> {
+        self.get(structure, structure.locate(handle.entity()?)?)
+    }
+
+    /// A copy of the value behind a handle.
+    #[inline(always)]
+    pub fn copy_behind(&self, structure: &Structure, handle: impl Follow) -> Option<C>
+    where
+        C: Copy,
+    {
+        Some(*self.behind(structure, handle)?.borrow())
+    }
+}
+
+impl<S, C: Stored<S, Column = Packed<Whole<C>>> + Copy> Store<S, C> {
+    /// An entity's value where it lies.
+    #[inline(always)]
+    pub fn value(&self, structure: &Structure, at: Location) -> Option<&C> {
+        let place = Self::place(structure, at)?;
+        self.columns.get(place.column)?.as_slice().get(place.row)
+    }
+
+    /// The same, to write. The caller sees to the marks.
+    #[inline(always)]
+    pub fn value_mut(&mut self, structure: &Structure, at: Location) -> Option<&mut C> {
+        let place = Self::place(structure, at)?;
+        self.columns.get_mut(place.column)?.as_mut_slice().get_mut(place.row)
+    }
+
+    /// The same for two entities.
+    #[inline(always)]
+    pub fn both_mut(&mut self, structure: &Structure, [a, b]: [Location; 2]) -> Option<[&mut C; 2]> {
+        let (a, b) = (Self::place(structure, a)?, Self::place(structure, b)?);
+        if a.column == b.column {
+            return self.columns.get_mut(a.column)?.as_mut_slice().get_disjoint_mut([a.row, b.row]).ok();
+        }
+        let [first, second] = self.columns.get_disjoint_mut([a.column, b.column]).ok()?;
+        Some([first.as_mut_slice().get_mut(a.row)?, second.as_mut_slice().get_mut(b.row)?])
     }
 }

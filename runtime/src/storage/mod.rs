@@ -1,11 +1,13 @@
 //! A world's values: columns, payloads, change marks and logs. A schema is only a marker here.
 
 mod bits;
+mod block;
 mod column;
 mod columns;
 mod copied;
 mod edits;
 mod fetch;
+mod guards;
 mod lanes;
 mod lazy;
 mod log;
@@ -19,15 +21,18 @@ mod store;
 mod view;
 
 pub(crate) use bits::{Bits, ones, pack_flags};
+pub use block::{Block, Full, Sparse};
 pub use column::{Column, Tracked};
 pub use columns::{Columns, Inline};
 pub use copied::Copied;
 pub use edits::{Access, Read, Write};
+pub use fetch::Whose;
+pub use guards::Cached;
 pub use lanes::{Lane, Lanes, Layout, Whole};
 pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
 pub(crate) use marks::{IndexSlot, Mark, Unseen};
 pub use marks::{Marks, StateMarks, Watch};
-pub use packed::Packed;
+pub use packed::{Packed, Values};
 pub(crate) use past::CatchUp;
 pub use payloads::{Comparison, Payload, PayloadMut, Payloads};
 pub use rows::{Gap, Moves, NewRow};

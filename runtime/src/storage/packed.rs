@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::column::{Column, sealed};
-use super::{Copied, Lane, Lanes, Layout, Whole};
+use super::{Copied, Lane, Lanes, Layout, Read, Whole, Write};
 
 const CACHE_LINE: usize = 64;
 /// `realloc` remaps a block this large without copying it. A smaller one it would copy, and aligning would copy again.
@@ -283,29 +283,57 @@ impl<L: Layout> Column for Packed<L> {
     }
 }
 
-/// A column's first rows, with their address and number by value, so that a loop holds those in registers.
-pub struct Gather<'a, L: Layout> {
+/// Adjacent rows of a plain column, whole values whatever its layout. `A` is [`Read`] or [`Write`].
+pub struct Values<'a, L: Layout, A> {
     base: NonNull<u8>,
     capacity: usize,
+    start: usize,
     len: usize,
-    column: PhantomData<&'a L::Item>,
+    column: PhantomData<(&'a mut L::Item, fn() -> A)>,
 }
 
-impl<'a, L: Layout> Gather<'a, L> {
+// SAFETY: it stands for a slice of rows, which may be shared or mutable.
+unsafe impl<L: Layout<Item: Send + Sync>, A> Send for Values<'_, L, A> {}
+// SAFETY: a shared reference only reads.
+unsafe impl<L: Layout<Item: Sync>, A> Sync for Values<'_, L, A> {}
+
+impl<L: Layout> Packed<L> {
     #[inline(always)]
-    pub(super) fn new(column: &'a Packed<L>, len: usize) -> Self {
-        column.check(0, len);
-        Self { base: column.base, capacity: column.capacity, len, column: PhantomData }
+    pub(super) fn values(&self, start: usize, len: usize) -> Values<'_, L, Read> {
+        self.check(start, len);
+        Values { base: self.base, capacity: self.capacity, start, len, column: PhantomData }
     }
 
-    /// `None` for `u32::MAX`. The check on other rows keeps a loop scalar, which beats gather instructions.
     #[inline(always)]
-    pub fn read(&self, row: u32) -> Option<L::Item> {
-        if row as usize >= self.len {
-            assert!(row == u32::MAX, "row out of range");
-            return None;
-        }
+    pub(super) fn values_mut(&mut self, start: usize, len: usize) -> Values<'_, L, Write> {
+        self.check(start, len);
+        Values { base: self.base, capacity: self.capacity, start, len, column: PhantomData }
+    }
+}
+
+impl<L: Layout, A> Values<'_, L, A> {
+    /// The value in a row.
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> L::Item {
+        assert!(row < self.len, "row out of range");
         // SAFETY: the row is initialised, and the column is borrowed.
-        Some(L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, row as usize) }))
+        L::join(unsafe { L::Lanes::read(self.base.as_ptr(), self.capacity, self.start + row) })
+    }
+
+    /// The rows before this one, and the rest.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn split_at(self, row: usize) -> (Self, Self) {
+        assert!(row <= self.len, "row out of range");
+        (Self { len: row, ..self }, Self { start: self.start + row, len: self.len - row, ..self })
+    }
+}
+
+impl<L: Layout> Values<'_, L, Write> {
+    /// Overwrites the value in a row.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, value: L::Item) {
+        assert!(row < self.len, "row out of range");
+        // SAFETY: the row is within the capacity, and no other `Values` has it.
+        unsafe { L::Lanes::write(self.base.as_ptr(), self.capacity, self.start + row, L::split(value)) }
     }
 }

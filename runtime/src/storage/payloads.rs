@@ -5,8 +5,8 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
-use super::{Mark, Marks, Tracked, Watch};
-use crate::structure::{PairKey, grown};
+use super::{Block, Full, Mark, Marks, Tracked, Watch};
+use crate::structure::{PairKey, Run, grown};
 
 /// What the storage of schema `S` knows of a relation.
 pub trait Payload<S>: Sized + 'static {
@@ -45,7 +45,22 @@ impl<S, R: Payload<S>> Payloads<S, R> {
         if (key.0 as usize) < values.len() { values[key.0 as usize].as_ref() } else { None }
     }
 
-    /// The same, to write.
+    /// Copies the payloads of a run of to-one sources into a block, as [`Store::fetch_full`](super::Store::fetch_full)
+    /// does values. The compiler removes the copying if the system's function does not use them.
+    #[inline(always)]
+    pub fn fetch_full<'a, const N: usize>(&self, run: Run<'_>, block: &'a mut Block<R, N>) -> Option<Full<'a, R, N>>
+    where
+        R: Copy,
+    {
+        let filler = *run.indices.iter().find_map(|&source| self.get(PairKey(source)))?;
+        Some(block.fill(
+            run.indices.len(),
+            #[inline(always)]
+            |row| self.get(PairKey(run.indices[row])).map_or(filler, |&payload| payload),
+        ))
+    }
+
+    /// The payload of a pair, to write.
     #[inline(always)]
     pub fn get_mut(&mut self, key: PairKey) -> Option<PayloadMut<'_, S, R>> {
         let value = self.values.get_mut(key.0 as usize)?.as_mut()?;

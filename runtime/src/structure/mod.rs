@@ -32,6 +32,7 @@ pub use slots::Allocator;
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use table_set::TableIds;
 pub use table_set::{TableId, TableRange, TableSet};
+pub(crate) use target_rows::NO_TARGET;
 pub(crate) use walk::{Toward, Walk};
 
 use crate::{Entity, Site, copy::copy_vec};

@@ -7,9 +7,9 @@
 use alloc::vec::Vec;
 
 use super::{Graph, Location, PairKey, Run, Structure, TableId, TableSet};
-use crate::Kind;
 
-const NO_TARGET: u32 = u32::MAX;
+/// In place of the row of a target.
+pub(crate) const NO_TARGET: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct TargetRows {
@@ -53,31 +53,25 @@ impl TargetRows {
 }
 
 impl<'a> Run<'a> {
-    /// The row of each source's target, or `u32::MAX` if it has none.
+    /// The row of each source's target, or `NO_TARGET` if it has none.
     #[inline(always)]
-    pub fn target_rows(&self, relation: impl Kind) -> &'a [u32] {
-        let rows = &self.structure.relations[relation.index()].target_rows.rows;
+    pub(crate) fn target_rows(&self, relation: usize) -> &'a [u32] {
+        let rows = &self.structure.relations[relation].target_rows.rows;
         &rows[self.table.index()][self.start..][..self.indices.len()]
     }
 
     /// The table of each, if targets lie in several.
     #[inline(always)]
-    pub fn target_tables(&self, relation: impl Kind) -> &'a [TableId] {
-        let tables = &self.structure.relations[relation.index()].target_rows.tables;
+    pub(crate) fn target_tables(&self, relation: usize) -> &'a [TableId] {
+        let tables = &self.structure.relations[relation].target_rows.tables;
         &tables[self.table.index()][self.start..][..self.indices.len()]
-    }
-
-    /// The index of the entity in a row that may not exist. It cannot panic, so it costs nothing when unused.
-    #[inline(always)]
-    pub fn index_or_zero(&self, row: u32) -> u32 {
-        if (row as usize) < self.indices.len() { self.indices[row as usize] } else { 0 }
     }
 }
 
 impl Structure {
-    /// [`Run::index_or_zero`], for any table.
+    /// The index of the entity in a row that may not exist. It cannot panic, so it costs nothing when unused.
     #[inline(always)]
-    pub fn index_or_zero(&self, table: TableId, row: u32) -> u32 {
+    pub(crate) fn index_or_zero(&self, table: TableId, row: u32) -> u32 {
         self.tables.get(table.index()).and_then(|table| table.entities.get(row as usize)).map_or(0, |&index| index)
     }
 

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{ChangedPairs, PairEnds, Queue, Requests};
+use super::{ChangedPairs, PairEnds};
 use crate::storage::Bits;
 use crate::structure::{Graph, Location, Order, Ordered, PairKey, TableId};
 
@@ -95,42 +95,5 @@ impl Descent {
             });
         }
         self.reached.clear();
-    }
-}
-
-/// The pair that each of a system's commands came from, and each of its requests.
-#[derive(Default)]
-pub struct Origins([Vec<PairKey>; 2]);
-
-impl Origins {
-    /// After a pair that was visited by row: how many commands and requests there are, if it has added any.
-    #[inline(always)]
-    pub fn note(&mut self, key: PairKey, commands: Option<usize>, requests: Option<usize>) {
-        if let Some(count) = commands {
-            self.0[0].resize(count, key);
-        }
-        if let Some(count) = requests {
-            self.0[1].resize(count, key);
-        }
-    }
-
-    /// Whether [`sort`](Self::sort) needs the order.
-    #[inline(always)]
-    pub(crate) fn is_unsorted(&self) -> bool {
-        self.0.iter().any(|keys| keys.first() != keys.last())
-    }
-
-    /// Puts the commands and requests of a run in the order of their pairs.
-    pub(crate) fn sort<W, P>(&self, ordered: &Ordered, queue: &mut Queue<W>, requests: &mut Requests<P>) {
-        let [of_commands, of_requests] = self.0.each_ref().map(|keys| keys.iter().map(|&key| ordered.position(key)));
-        queue.sort_by(of_commands);
-        let mut ranked = Vec::from_iter(of_requests.zip(requests.waiting.drain(..)));
-        ranked.sort_by_key(|(rank, _)| *rank);
-        requests.waiting.extend(ranked.into_iter().map(|(_, request)| request));
-    }
-
-    #[inline]
-    pub(crate) fn clear(&mut self) {
-        self.0.iter_mut().for_each(Vec::clear);
     }
 }

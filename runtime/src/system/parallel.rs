@@ -6,7 +6,8 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::{Queue, Requests, Running, system_span};
+use super::{Origins, Queue, Requests, Running, system_span};
+use crate::storage::{Layout, Values};
 
 /// When work goes to other threads. Results are the same under all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,8 +67,8 @@ impl Dispatcher {
         }
     }
 
-    /// Calls `work` on pieces of `columns`, with each piece's offset, and merges what they send in row order. Returns
-    /// the union of their results. Every cut is at a multiple of `granule`.
+    /// Calls `work` on pieces of `columns`, with each piece's offset, and merges what they send in row order. Every
+    /// cut is at a multiple of `granule`.
     #[inline(always)]
     pub fn split<K: Sinks, C: Cut>(
         &mut self,
@@ -75,23 +76,23 @@ impl Dispatcher {
         granule: usize,
         mut columns: C,
         mut sinks: K::Mut<'_>,
-        work: impl Fn(usize, C, K::Mut<'_>) -> u32 + Sync,
-    ) -> u32 {
-        let (mut start, mut result) = (0, 0);
+        work: impl Fn(usize, C, K::Mut<'_>) + Sync,
+    ) {
+        let mut start = 0;
         if len >= 2 * granule && self.is_time_to_measure() {
             start = len.div_ceil(SAMPLE).next_multiple_of(granule);
             let (sample, rest) = columns.cut(start);
-            self.seconds = timed(|| result = work(0, sample, K::reborrow(&mut sinks))).as_secs_f32() / start as f32;
+            self.seconds = timed(|| work(0, sample, K::reborrow(&mut sinks))).as_secs_f32() / start as f32;
             columns = rest;
         }
         let len = len - start;
         if !self.uses_threads(self.seconds * len as f32 / 2.0) {
-            return result | work(start, columns, sinks);
+            return work(start, columns, sinks);
         }
         let piece = len.div_ceil(rayon::current_num_threads() * PIECES_PER_THREAD);
         // A cut at a multiple of 64 rows keeps two threads out of one cache line.
         let piece = piece.next_multiple_of(if piece > 64 { granule.max(64) } else { granule });
-        result | halve::<K, C>(start, len, piece, columns, sinks, &work)
+        halve::<K, C>(start, len, piece, columns, sinks, &work);
     }
 }
 
@@ -108,20 +109,19 @@ fn halve<K: Sinks, C: Cut>(
     piece: usize,
     columns: C,
     mut sinks: K::Mut<'_>,
-    work: &(impl Fn(usize, C, K::Mut<'_>) -> u32 + Sync),
-) -> u32 {
+    work: &(impl Fn(usize, C, K::Mut<'_>) + Sync),
+) {
     if len <= piece {
         return work(start, columns, sinks);
     }
     let half = len.div_ceil(piece) / 2 * piece;
     let (first, second) = columns.cut(half);
     let (earlier, mut later) = (K::reborrow(&mut sinks), K::default());
-    let (a, b) = rayon::join(
+    rayon::join(
         || halve::<K, C>(start, half, piece, first, earlier, work),
         || halve::<K, C>(start + half, len - half, piece, second, later.as_mut(), work),
     );
     K::append(sinks, later);
-    a | b
 }
 
 /// Columns of one length, which can be cut in two at a row.
@@ -139,6 +139,12 @@ impl<T: Sync> Cut for &[T] {
 impl<T: Send> Cut for &mut [T] {
     fn cut(self, row: usize) -> (Self, Self) {
         self.split_at_mut(row)
+    }
+}
+
+impl<L: Layout<Item: Send + Sync>, A> Cut for Values<'_, L, A> {
+    fn cut(self, row: usize) -> (Self, Self) {
+        self.split_at(row)
     }
 }
 
@@ -168,14 +174,15 @@ macro_rules! sink {
                 sinks
             }
 
-            fn append($to: &mut Self, mut $from: Self) $append
+            fn append($to: &mut Self, $from: Self) $append
         }
     };
 }
 
-sink!([E: 'static] Vec<E>, |to, from| { to.append(&mut from) });
-sink!([P: 'static] Requests<P>, |to, from| { to.append(&mut from) });
-sink!([W: 'static] Queue<W>, |to, from| { to.append(&mut from) });
+sink!([E: 'static] Vec<E>, |to, from| { to.extend(from) });
+sink!([W: 'static, P: 'static] Requests<W, P>, |to, from| { to.append(from) });
+sink!([W: 'static] Queue<W>, |to, from| { to.append(from) });
+sink!([] Origins, |to, from| { to.append(from) });
 
 impl Sinks for () {
     type Mut<'a> = ();

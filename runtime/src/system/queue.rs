@@ -126,6 +126,14 @@ impl<W> Queue<W> {
         true
     }
 
+    /// Applies commands that cannot fail, from a queue that the world does not hold.
+    pub(crate) fn apply(mut self, world: &mut W) {
+        while let Some((&Functions { consume, .. }, closure)) = self.pop() {
+            // SAFETY: nothing pushes meanwhile.
+            unsafe { consume(closure, Some((world, &mut Skipped::default()))) }
+        }
+    }
+
     /// Sorts the commands by a rank for each, and keeps the order of equals.
     pub(super) fn sort_by<R: Ord + Copy>(&mut self, mut ranks: impl Iterator<Item = R>) {
         let (mut commands, mut start) = (Vec::new(), self.head);
@@ -148,8 +156,7 @@ impl<W> Queue<W> {
         }
     }
 
-    #[cfg(feature = "parallel")]
-    pub(super) fn append(&mut self, later: &mut Self) {
+    pub(crate) fn append(&mut self, mut later: Self) {
         self.bytes.extend_from_slice(&later.bytes[later.head..]);
         self.len += core::mem::take(&mut later.len);
     }

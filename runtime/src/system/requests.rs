@@ -8,11 +8,13 @@
 //! | despawn? skip blending?  | 1 + state, first  | 1 + state, second | second has values? | the second's values |
 //! ```
 //!
-//! Only a partition whose states have data gets the last two parts.
+//! Only a partition whose states have data gets the last two parts. Values that do not fit in words are parked beside
+//! the requests, and the first word says where. So every move is a request, and the last in a partition stands.
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use super::Queue;
 use super::words::{MOST_WORDS, Words};
 use crate::storage::ones;
 use crate::structure::{PairKey, Run, Structure};
@@ -29,19 +31,25 @@ pub trait Partitions: Kind {
     const VALUE_WORDS: &'static [usize] = &[];
     /// For each, whether a system watches it or an observer is for one of its states. Empty if none is.
     #[doc(hidden)]
-    const FOLLOWED: &'static [bool] = &[];
+    const WATCHED: &'static [bool] = &[];
 }
 
 /// Where the request for one partition is, among those of a row.
 struct Slot {
     state_byte: usize,
-    /// It is `WITH_VALUES` or 1, and not 0, so that a later request always overrides it.
+    /// It holds a `Carried`.
     values_byte: usize,
     first_word: usize,
     words: usize,
 }
 
-const WITH_VALUES: u8 = 2;
+/// Where the values of a move are. None of these is 0, so that a later request always overrides an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Carried {
+    Nothing = 1,
+    InWords,
+    Parked,
+}
 
 impl Slot {
     /// The position may be the one past the last. All of this folds to constants.
@@ -75,18 +83,18 @@ fn set_byte(words: &mut [u32], position: usize, value: u8) {
     *word = *word & !(0xFF << shift) | u32::from(value) << shift;
 }
 
-/// Records a move in the partition at `position`, or with `None` takes one back. Returns the words for its values.
+/// Records a move in the partition at `position`. Returns the words for its values.
 #[inline(always)]
 pub(crate) fn record_move<'a, P: Partitions>(
     words: &'a mut [u32],
     (partitions, position): (&[P], usize),
-    state: Option<u8>,
-    has_values: bool,
+    state: u8,
+    carried: Carried,
 ) -> Words<'a> {
     let slot = Slot::of(partitions, position);
-    set_byte(words, slot.state_byte, state.map_or(0, |state| state + 1));
+    set_byte(words, slot.state_byte, state + 1);
     if slot.words > 0 {
-        set_byte(words, slot.values_byte, if has_values { WITH_VALUES } else { 1 });
+        set_byte(words, slot.values_byte, carried as u8);
     }
     Words(&mut words[slot.first_word..][..slot.words])
 }
@@ -95,43 +103,53 @@ pub(crate) fn record_move<'a, P: Partitions>(
 pub(crate) enum Request<P> {
     Despawn(Entity),
     SkipBlending(Entity),
-    /// With the position of its values, or `NO_VALUES`.
-    Move(Entity, P, u8, u32),
+    /// With the state, and the position of its values among the words or the parked ones.
+    Move(Entity, P, u8, Carried, u32),
 }
 
-const NO_VALUES: u32 = u32::MAX;
+/// The values of one move, for a world of type `W`.
+pub(crate) enum MoveValues<W> {
+    None,
+    Words([u32; MOST_WORDS]),
+    /// Its one command puts them in transit.
+    Parked(Queue<W>),
+}
 
-/// The requests that wait for a flush. `P` is the enum of partitions.
-pub struct Requests<P> {
+/// The requests that wait for a flush of a world of type `W`. `P` is the enum of partitions.
+pub struct Requests<W, P> {
     pub(crate) waiting: VecDeque<Request<P>>,
-    values: Vec<[u32; MOST_WORDS]>,
+    words: Vec<u32>,
+    pub(crate) parked: Vec<Queue<W>>,
 }
 
-impl<P> Default for Requests<P> {
+impl<W, P> Default for Requests<W, P> {
     fn default() -> Self {
-        Self { waiting: VecDeque::new(), values: Vec::new() }
+        Self { waiting: VecDeque::new(), words: Vec::new(), parked: Vec::new() }
     }
 }
 
-impl<P> Requests<P> {
+impl<W, P> Requests<W, P> {
     pub(crate) fn clear(&mut self) {
         self.waiting.clear();
-        self.values.clear();
+        self.words.clear();
+        self.parked.clear();
     }
 
-    #[cfg(feature = "parallel")]
-    pub(super) fn append(&mut self, later: &mut Self) {
-        for request in later.waiting.iter_mut().filter(|_| !later.values.is_empty()) {
-            if let Request::Move(.., position) = request {
-                *position = position.saturating_add(self.values.len() as u32);
+    pub(crate) fn append(&mut self, mut later: Self) {
+        for request in later.waiting.iter_mut().filter(|_| !(later.words.is_empty() && later.parked.is_empty())) {
+            match request {
+                Request::Move(.., Carried::InWords, position) => *position += self.words.len() as u32,
+                Request::Move(.., Carried::Parked, position) => *position += self.parked.len() as u32,
+                _ => {}
             }
         }
         self.waiting.append(&mut later.waiting);
-        self.values.append(&mut later.values);
+        self.words.append(&mut later.words);
+        self.parked.append(&mut later.parked);
     }
 }
 
-impl<P: Partitions> Requests<P> {
+impl<W, P: Partitions> Requests<W, P> {
     /// How many are waiting.
     #[inline(always)]
     pub fn count(&self) -> usize {
@@ -142,20 +160,28 @@ impl<P: Partitions> Requests<P> {
     pub(crate) fn pop(&mut self) -> Option<Request<P>> {
         let request = self.waiting.pop_front();
         if const { !P::VALUE_WORDS.is_empty() } && request.is_none() {
-            self.values.clear();
+            self.clear();
         }
         request
     }
 
-    /// The words of a move's values, if it has any.
+    /// Gives up the values of a move that has been popped.
     #[inline(always)]
-    pub(crate) fn values(&self, position: u32) -> Option<[u32; MOST_WORDS]> {
-        if const { P::VALUE_WORDS.is_empty() } { None } else { self.values.get(position as usize).copied() }
+    pub(crate) fn take_values(&mut self, partition: P, carried: Carried, position: u32) -> MoveValues<W> {
+        match carried {
+            _ if const { P::VALUE_WORDS.is_empty() } => MoveValues::None,
+            Carried::Nothing => MoveValues::None,
+            Carried::InWords => {
+                let given = &self.words[position as usize..][..P::VALUE_WORDS[partition.index()]];
+                MoveValues::Words(core::array::from_fn(|word| given.get(word).copied().unwrap_or(0)))
+            }
+            Carried::Parked => MoveValues::Parked(core::mem::take(&mut self.parked[position as usize])),
+        }
     }
 
     /// Queues what one row recorded.
     #[inline(never)]
-    pub fn push<const W: usize>(&mut self, structure: &Structure, index: u32, partitions: &[P], words: [u32; W]) {
+    pub fn push<const N: usize>(&mut self, structure: &Structure, index: u32, partitions: &[P], words: [u32; N]) {
         self.decode(structure.entity(index), partitions, &words);
     }
 
@@ -164,13 +190,19 @@ impl<P: Partitions> Requests<P> {
         for (position, &partition) in partitions.iter().enumerate() {
             let slot = Slot::of(partitions, position);
             let Some(state) = byte(words, slot.state_byte).checked_sub(1) else { continue };
-            let mut values = NO_VALUES;
-            if slot.words > 0 && byte(words, slot.values_byte) == WITH_VALUES {
-                values = self.values.len() as u32;
-                let given = &words[slot.first_word..][..slot.words];
-                self.values.push(core::array::from_fn(|word| given.get(word).copied().unwrap_or(0)));
-            }
-            self.waiting.push_back(Request::Move(entity, partition, state, values));
+            let given = &words[slot.first_word..][..slot.words];
+            let (carried, position) = match given {
+                [] => (Carried::Nothing, 0),
+                _ if byte(words, slot.values_byte) == Carried::InWords as u8 => {
+                    self.words.extend_from_slice(given);
+                    (Carried::InWords, (self.words.len() - given.len()) as u32)
+                }
+                [position, ..] if byte(words, slot.values_byte) == Carried::Parked as u8 => {
+                    (Carried::Parked, *position)
+                }
+                _ => (Carried::Nothing, 0),
+            };
+            self.waiting.push_back(Request::Move(entity, partition, state, carried, position));
         }
         if byte(words, 0) & SKIP_BLENDING != 0 {
             self.waiting.push_back(Request::SkipBlending(entity));
@@ -182,7 +214,7 @@ impl<P: Partitions> Requests<P> {
 
     /// Queues what a run's rows recorded.
     #[inline]
-    pub fn collect<const W: usize>(&mut self, run: Run<'_>, partitions: &[P], words: [&mut [u32]; W]) {
+    pub fn collect<const N: usize>(&mut self, run: Run<'_>, partitions: &[P], words: [&mut [u32]; N]) {
         let (first, of_bytes) = (self.waiting.len(), Slot::of(partitions, 0).first_word);
         drain(
             run,
@@ -201,14 +233,14 @@ impl<P: Partitions> Requests<P> {
 
     /// Queues what the pairs of a run of to-one sources recorded: the source's words, and then the target's.
     #[inline]
-    pub fn collect_pairs<const W: usize>(
+    pub fn collect_pairs<const N: usize>(
         &mut self,
         run: Run<'_>,
         relation: impl Kind,
         [of_sources, of_targets]: [&[P]; 2],
-        words: [&mut [u32]; W],
+        words: [&mut [u32]; N],
     ) {
-        drain(run, words, W, |source, words| {
+        drain(run, words, N, |source, words| {
             let (source_words, target_words) = words.split_at(Slot::of(of_sources, of_sources.len()).first_word);
             self.decode(run.structure.entity(source), of_sources, source_words);
             if let Some(target) = run.structure.graph(relation.index()).target(PairKey(source)) {
@@ -218,7 +250,7 @@ impl<P: Partitions> Requests<P> {
     }
 }
 
-/// The word of bytes of two calls for one entity. Where both made a request, the later one stands.
+/// Merges a word of bytes from two calls for one entity. Where both made a request, the later one stands.
 #[inline(always)]
 pub fn merged(earlier: u32, later: u32) -> u32 {
     const LOW_BITS: u32 = 0x7F7F_7F7F;
@@ -226,13 +258,13 @@ pub fn merged(earlier: u32, later: u32) -> u32 {
     earlier & !(is_set * 0xFF) | later
 }
 
-/// The same for the first word of a row that can both despawn and skip blending, which add up.
+/// Merges the first word of a row that can both despawn and skip blending, which add up.
 #[inline(always)]
 pub fn merged_with_flags(earlier: u32, later: u32) -> u32 {
     merged(earlier, later) | earlier & 0xFF
 }
 
-/// The same for a word of the values of the partition at `position`, given all the words of the later call.
+/// Merges one word of a state's values from two requests for one entity. The later request wins if it has values.
 #[inline(always)]
 pub fn merged_values<P: Partitions>(
     earlier: u32,
@@ -241,12 +273,12 @@ pub fn merged_values<P: Partitions>(
     partitions: &[P],
     position: usize,
 ) -> u32 {
-    if byte(later, Slot::of(partitions, position).values_byte) == WITH_VALUES { later[word] } else { earlier }
+    if byte(later, Slot::of(partitions, position).values_byte) > Carried::Nothing as u8 { later[word] } else { earlier }
 }
 
 /// Passes on each entity with a request in one of the first `tested` columns, and leaves its words zeroed.
 #[inline(always)]
-fn drain<const W: usize>(run: Run<'_>, mut columns: [&mut [u32]; W], tested: usize, mut each: impl FnMut(u32, &[u32])) {
+fn drain<const N: usize>(run: Run<'_>, mut columns: [&mut [u32]; N], tested: usize, mut each: impl FnMut(u32, &[u32])) {
     const STRIDE: usize = u32::BITS as usize;
     for start in (0..run.indices.len()).step_by(STRIDE) {
         // A bit for each such row, found without a branch on each.

@@ -1,7 +1,7 @@
 //! Every row of a system's tables, as runs in table order.
 
-use super::{Cells, Scratch};
-use crate::simd::{WriteBack, owner, vectorized_for};
+use super::scratch::{Cells, Slot};
+use crate::simd::{Levels, WriteBack, vectorized_as};
 use crate::storage::{ones, pack_flags};
 use crate::structure::{Run, Structure, TableId, TableIds, TableSet};
 
@@ -17,9 +17,10 @@ pub(super) const SHORT: usize = 31;
 /// each vector level and, with optimisation, once more for the short tables that come before any long one.
 #[inline(always)]
 pub fn vectorized_runs<'a, C: Cells>(
+    levels: impl Levels,
     structure: &'a Structure,
     tables: &'static TableSet,
-    scratch: &mut Scratch,
+    scratch: Slot<'_, C>,
     mut body: impl FnMut(Run<'a>, C::Slices<'_>, WriteBack),
 ) {
     let mut first = tables.start();
@@ -35,11 +36,11 @@ pub fn vectorized_runs<'a, C: Cells>(
         };
     }
     // Moving all into a new closure here lets the loop above keep them in registers.
-    vectorized_for(
-        owner(&body),
+    vectorized_as(
+        levels,
         #[inline(always)]
         move |write_back| {
-            let (columns, limit) = (scratch.of::<C>(), const { if size_of::<C>() == 0 { WHOLE_TABLE } else { BLOCK } });
+            let (columns, limit) = (scratch.columns(), const { if size_of::<C>() == 0 { WHOLE_TABLE } else { BLOCK } });
             for table in tables.iter_from(first) {
                 let Run { mut start, mut indices, .. } = structure.table(table);
                 while !indices.is_empty() {
@@ -51,6 +52,33 @@ pub fn vectorized_runs<'a, C: Cells>(
             }
         },
     );
+}
+
+impl<'a> Run<'a> {
+    /// Its parts of at most `limit` rows, each with the offset at which it starts.
+    #[inline(always)]
+    pub fn blocks(self, limit: usize) -> Blocks<'a> {
+        Blocks { run: self, start: 0, limit }
+    }
+}
+
+/// An iterator over the parts of a run.
+pub struct Blocks<'a> {
+    run: Run<'a>,
+    start: usize,
+    limit: usize,
+}
+
+impl<'a> Iterator for Blocks<'a> {
+    type Item = (usize, Run<'a>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let start = self.start;
+        let len = self.run.indices.len().checked_sub(start).filter(|&left| left > 0)?.min(self.limit);
+        self.start += len;
+        Some((start, self.run.piece(start, len)))
+    }
 }
 
 /// An iterator over runs, none of which is empty.
@@ -100,7 +128,7 @@ pub fn first_of(start: usize, end: usize, test: impl Fn(usize) -> bool) -> Optio
 
 /// The first row from `start` on whose flag is set.
 #[inline(always)]
-pub fn first_flagged(flags: &[u8], mut start: usize) -> Option<usize> {
+pub(crate) fn first_flagged(flags: &[u8], mut start: usize) -> Option<usize> {
     while let Some(&eight) = flags.get(start..)?.first_chunk() {
         match u64::from_le_bytes(eight) {
             0 => start += 8,

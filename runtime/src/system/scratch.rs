@@ -1,12 +1,13 @@
-//! Per-row space for one run: request words, change flags, shares of a sum and values fetched ahead.
+//! Per-row space for one run: request words, change flags and shares of a sum.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::marker::PhantomData;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::runs::SHORT;
-use crate::structure::Run;
+use crate::structure::{Run, grown};
 
 /// What a row has in scratch space: a number, or a tuple of them. A cell starts at zero, and keeps what it is given.
 pub trait Cells: 'static {
@@ -23,22 +24,34 @@ pub trait Cells: 'static {
     fn on_stack(stack: &mut Self::Stack, len: usize) -> Self::Slices<'_>;
 }
 
-/// Keeps one system's cells between its runs.
+/// Keeps what a system's loops need between its runs, in numbered slots. A slot always holds the same type.
 #[derive(Default)]
-pub struct Scratch(Option<Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>>);
+pub struct Scratch(Vec<Option<Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>>>);
 
 impl Scratch {
-    /// Its columns. A system always wants the same ones.
-    #[inline]
-    pub fn of<C: Cells>(&mut self) -> &mut ScratchColumns<C> {
-        self.kept()
+    /// A slot that holds columns.
+    #[inline(always)]
+    pub fn slot<C: Cells>(&mut self, slot: usize) -> Slot<'_, C> {
+        Slot(self, slot, PhantomData)
     }
 
-    /// Any other value, which is the same one each time.
+    /// The value in a slot, which starts as its default.
     #[inline]
-    pub fn kept<T: Any + Default + Send + Sync + UnwindSafe + RefUnwindSafe>(&mut self) -> &mut T {
-        let kept: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::new(T::default()));
-        kept.downcast_mut().expect("a system has one kind of scratch space")
+    pub fn kept<T: Any + Default + Send + Sync + UnwindSafe + RefUnwindSafe>(&mut self, slot: usize) -> &mut T {
+        let kept = grown(&mut self.0, slot as u32, || None).get_or_insert_with(|| Box::new(T::default()));
+        let kept: &mut dyn Any = &mut **kept;
+        kept.downcast_mut().expect("a slot holds one type")
+    }
+}
+
+/// Where the columns for the cells `C` are kept. A loop over short tables never opens it.
+pub struct Slot<'a, C>(&'a mut Scratch, usize, PhantomData<C>);
+
+impl<'a, C: Cells> Slot<'a, C> {
+    /// The columns.
+    #[inline(always)]
+    pub fn columns(self) -> &'a mut ScratchColumns<C> {
+        self.0.kept(self.1)
     }
 }
 
@@ -88,7 +101,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
 
 macro_rules! tuples {
     ($([$($cell:ident)*])*) => {$(

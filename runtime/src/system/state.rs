@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{ChangedPairs, Descent, Origins, Queue, Requests, Scratch, Selection, Skipped};
+use super::{ChangedPairs, Origins, Queue, Requests, Scratch, Selection, Skipped};
 use crate::rng::mix;
 use crate::structure::Structure;
 use crate::{Rng, Time};
@@ -51,27 +51,20 @@ pub struct SystemState<W, P> {
     /// Its commands.
     pub queue: Queue<W>,
     /// Its rows' requests.
-    pub requests: Requests<P>,
+    pub requests: Requests<W, P>,
     /// The rows that it is to visit, unless it visits all.
     pub selection: Selection,
     /// The pairs that it is to visit, unless it visits all those of a source.
     pub changed_pairs: ChangedPairs,
-    /// Space for its loop.
+    /// The scratch columns of each of its loops.
     pub scratch: Scratch,
-    /// Space for the targets of a pair system that has no relation.
-    pub targets: Scratch,
-    /// Space for the packs of a `near` system.
-    pub packs: Scratch,
-    /// Space for `order = "targets-first"`.
-    pub descent: Descent,
-    /// For sorting the commands of such a system.
+    /// The space in which a pair system lists its targets, or its pairs.
+    pub partners: Scratch,
+    /// For sorting the commands of a system with `order = "targets-first"`.
     pub origins: Origins,
     /// Shares its rows among threads.
     #[cfg(feature = "parallel")]
     pub dispatcher: super::Dispatcher,
-    /// The same for its packs.
-    #[cfg(feature = "parallel")]
-    pub pack_dispatcher: super::Dispatcher,
 }
 
 impl<W, P> SystemState<W, P> {
@@ -98,14 +91,10 @@ impl<W, P> SystemState<W, P> {
             selection: Selection::default(),
             changed_pairs: ChangedPairs::default(),
             scratch: Scratch::default(),
-            targets: Scratch::default(),
-            packs: Scratch::default(),
-            descent: Descent::default(),
+            partners: Scratch::default(),
             origins: Origins::default(),
             #[cfg(feature = "parallel")]
             dispatcher: super::Dispatcher::default(),
-            #[cfg(feature = "parallel")]
-            pack_dispatcher: super::Dispatcher::default(),
         }
     }
 
@@ -121,6 +110,7 @@ impl<W, P> SystemState<W, P> {
         self.selection.clear();
         self.origins.clear();
         self.scratch = Scratch::default();
+        self.partners = Scratch::default();
         self.queue.clear();
     }
 }

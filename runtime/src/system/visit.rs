@@ -113,16 +113,16 @@ macro_rules! __row_methods {
             self.visit_.request_skip_blending();
         }
     };
-    (@move_to $($listed:ident)? $(.$own:ident)? $(, $boxed:ident)?) => {
+    (@move_to $($listed:ident)? $(.$own:ident)? $(, $parking:ident)?) => {
         /// Moves it to a state at the next flush.
         #[inline(always)]
         pub fn move_to<P: $crate::IntoState<Schema>>(&mut self, state: P)
         where
             Self: $crate::internal::HasPartition<P::State>,
         {
-            let _boxed: &mut [$crate::internal::BoxedMove<Schema>] = &mut [];
-            $(let _boxed = &mut *self.$boxed;)?
-            self.visit_.request_move($($listed)? $(self.$own)?, _boxed, state);
+            let _parking = $crate::internal::Parking::<Schema>::NONE;
+            $(let _parking = self.$parking;)?
+            self.visit_.request_move($($listed)? $(self.$own)?, _parking, state);
         }
     };
     ($row:ident $(<$schema:ident>)?: $($method:ident $(($($argument:tt)*))?),*) => {

@@ -3,7 +3,7 @@
 use crate::{Entity, Handle, Id};
 
 /// The most words that the values of one state take in a request.
-pub(crate) const MOST_WORDS: usize = 8;
+pub(crate) const MOST_WORDS: usize = 16;
 
 /// The words that are still to be written or read.
 pub struct Words<'a>(pub(crate) &'a mut [u32]);

@@ -70,7 +70,7 @@ impl<S: Schema> World<S> {
         }
     }
 
-    /// Drops what that has left in transit.
+    /// Drops the state data that a move took off the entity.
     #[inline(always)]
     pub(super) fn drop_state_data(&mut self, archetype: S::Archetype) {
         if const { Self::HAS_STATE_DATA } {

@@ -49,8 +49,9 @@ impl<S: Schema> World<S> {
             let despawn = loop {
                 let requests = &mut mover.world.systems[system.index()].requests;
                 match requests.pop() {
-                    Some(Request::Move(entity, partition, state, values)) => {
-                        let change = Move::requested(partition, state, requests.values(values));
+                    Some(Request::Move(entity, partition, state, carried, position)) => {
+                        let values = requests.take_values(partition, carried, position);
+                        let change = Move::requested(partition, state, values);
                         let result = mover.move_to(entity, change);
                         mover.world.systems[system.index()].skipped.note(result);
                     }

@@ -54,7 +54,7 @@ pub(crate) use holder::default_value;
 pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
 pub use observe::Observed;
-pub use running::{CommandQueue, Running};
+pub use running::{CommandQueue, RequestQueue, Running};
 pub(crate) use schedule::Rules;
 pub(crate) use take::NewLink;
 pub(crate) use turns::Latch;
@@ -199,8 +199,7 @@ impl<S: Schema> World<S> {
     /// Chooses when work goes to other threads.
     #[cfg(feature = "parallel")]
     pub fn set_threading(&mut self, threading: crate::Threading) {
-        let of_systems =
-            self.systems.iter_mut().flat_map(|system| [&mut system.dispatcher, &mut system.pack_dispatcher]);
+        let of_systems = self.systems.iter_mut().map(|system| &mut system.dispatcher);
         of_systems.chain(&mut self.waves).for_each(|dispatcher| dispatcher.threading = threading);
     }
 }

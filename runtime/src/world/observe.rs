@@ -26,8 +26,8 @@ impl<S: Schema> World<S> {
 
     /// Whether anything must hear when an entity comes into a state of the partition, or leaves one.
     #[inline(always)]
-    pub(super) fn follows(partition: S::Partition) -> bool {
-        (const { !S::Partition::FOLLOWED.is_empty() }) && S::Partition::FOLLOWED[partition.index()]
+    pub(super) fn is_watched(partition: S::Partition) -> bool {
+        (const { !S::Partition::WATCHED.is_empty() }) && S::Partition::WATCHED[partition.index()]
     }
 
     #[inline(always)]
@@ -138,8 +138,8 @@ impl<S: Schema> World<S> {
                     Request::SkipBlending(entity) => {
                         state.queue.push(move |world, skipped| skipped.note(world.skip_blending(entity)))
                     }
-                    Request::Move(entity, partition, to, values) => {
-                        let values = state.requests.values(values);
+                    Request::Move(entity, partition, to, carried, position) => {
+                        let values = state.requests.take_values(partition, carried, position);
                         state.queue.push(move |world, skipped| {
                             skipped.note(world.apply_move(entity, Move::requested(partition, to, values)));
                         });

@@ -12,6 +12,9 @@ pub type Running<'a, S> = system::Running<'a, World<S>, <S as Schema>::Partition
 /// A system's commands.
 pub type CommandQueue<S> = Queue<World<S>>;
 
+/// The requests of its rows.
+pub type RequestQueue<S> = system::Requests<World<S>, <S as Schema>::Partition>;
+
 /// What a stage lends its systems from.
 pub struct Parts<'a, S: Schema> {
     /// Every component, payload and log.
@@ -187,7 +190,7 @@ impl<S: Schema> World<S> {
                 let (RelationInfo { sources, targets, .. }, relation) = (S::INFO.relation(relation), relation.index());
                 self.structure.update_order(relation, Order::BreadthFirst, [sources, targets]);
                 let ordered = self.structure.order(relation, Order::BreadthFirst);
-                state.origins.sort(ordered, &mut state.queue, &mut state.requests);
+                state.origins.sort(|key| ordered.position(PairKey(key)), &mut state.queue, &mut state.requests);
             }
             state.origins.clear();
         }

@@ -71,7 +71,7 @@ impl<S: Schema> World<S> {
         let (expected, table) = (bundles.size_hint().0, info.tables.first());
         let may_run_out = expected > MAX_ENTITIES.saturating_sub(self.allocator.issued() as usize);
         if Self::has_observers(Trigger::Spawn)
-            || info.partitions.iter().any(|&(partition, _)| Self::follows(partition))
+            || info.partitions.iter().any(|&(partition, _)| Self::is_watched(partition))
             || info.of_states.iter().any(|data| data.is_of(0))
             || may_run_out
             || self.reserve_in(TableRange::new(table.0, table.0 + 1), expected).is_err()

@@ -7,7 +7,7 @@ use super::carry::InTransit;
 use super::schema::{ArchetypeOp, BundleIn, Gives, IntoState, Schema, StateIn, StateStorage, Trigger};
 use crate::storage::{Gap, Moves};
 use crate::structure::{Location, TableId};
-use crate::system::{MOST_WORDS, Words};
+use crate::system::{MoveValues, Words};
 use crate::{Entity, Error, Kind, Reason};
 
 impl<S: Schema> World<S> {
@@ -57,7 +57,7 @@ impl<S: Schema> World<S> {
     pub(crate) fn apply_move(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
         let Move { partition, state, .. } = change;
         let from = self.structure.check_partition::<S>(entity, partition)?;
-        let is_new = Self::follows(partition) && self.structure.state::<S>(from, partition) != Some(state);
+        let is_new = Self::is_watched(partition) && self.structure.state::<S>(from, partition) != Some(state);
         self.supply_move(from, change)?;
         self.leave_states(entity, from, Reason::Moved, |left| is_new && left == partition);
         let before = self.observers_of(Trigger::Move, from);
@@ -71,11 +71,16 @@ impl<S: Schema> World<S> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub(crate) fn put_in_transit(&mut self, destination: impl IntoState<S>) {
+        destination.unpack(&mut InTransit(&mut *self.stores));
+    }
+
     /// Puts all that a move needs in transit.
     #[inline(always)]
     fn supply_move(&mut self, from: Location, change: Move<S, impl Give<S>>) -> Result<(), Error> {
         let Move { partition, state, give } = change;
-        if give(&mut InTransit(&mut *self.stores)) {
+        if give(self) {
             return Ok(());
         }
         self.supply_state_data(S::INFO.archetype_at(from.table), Some(from), |own| (own == partition).then_some(state))
@@ -125,9 +130,9 @@ impl<S: Schema> World<S> {
 }
 
 /// Puts the values of a move in transit, and returns whether it has any.
-pub(crate) trait Give<S: Schema>: FnOnce(&mut InTransit<'_, S::Stores>) -> bool {}
+pub(crate) trait Give<S: Schema>: FnOnce(&mut World<S>) -> bool {}
 
-impl<S: Schema, F: FnOnce(&mut InTransit<'_, S::Stores>) -> bool> Give<S> for F {}
+impl<S: Schema, F: FnOnce(&mut World<S>) -> bool> Give<S> for F {}
 
 /// Where an entity is to go, and with what.
 pub(crate) struct Move<S: Schema, G> {
@@ -140,8 +145,8 @@ impl<S: Schema> Move<S, ()> {
     #[inline(always)]
     fn to<D: IntoState<S>>(destination: D) -> Move<S, impl Give<S>> {
         let (partition, state) = (D::State::KIND, destination.state().index() as u8);
-        let give = |to: &mut InTransit<'_, S::Stores>| {
-            destination.unpack(to);
+        let give = |world: &mut World<S>| {
+            world.put_in_transit(destination);
             !matches!(D::GIVES, Gives::Nothing)
         };
         Move { partition, state, give }
@@ -149,13 +154,16 @@ impl<S: Schema> Move<S, ()> {
 
     /// The move of a request.
     #[inline(always)]
-    pub(crate) fn requested(
-        partition: S::Partition,
-        state: u8,
-        values: Option<[u32; MOST_WORDS]>,
-    ) -> Move<S, impl Give<S>> {
-        let give = move |to: &mut InTransit<'_, S::Stores>| {
-            values.map(|mut words| S::read_request(partition, state, &mut Words(&mut words), to)).is_some()
+    pub(crate) fn requested(partition: S::Partition, state: u8, values: MoveValues<World<S>>) -> Move<S, impl Give<S>> {
+        let give = move |world: &mut World<S>| {
+            match values {
+                MoveValues::None => return false,
+                MoveValues::Words(mut words) => {
+                    S::read_request(partition, state, &mut Words(&mut words), &mut InTransit(&mut *world.stores));
+                }
+                MoveValues::Parked(values) => values.apply(world),
+            }
+            true
         };
         Move { partition, state, give }
     }
@@ -179,7 +187,7 @@ impl<'a, S: Schema> Mover<'a, S> {
 
     #[inline(always)]
     pub fn move_to(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
-        if World::<S>::has_observers(Trigger::Move) || World::<S>::follows(change.partition) {
+        if World::<S>::has_observers(Trigger::Move) || World::<S>::is_watched(change.partition) {
             // This move takes its values at once, from rows that the earlier moves have refilled.
             self.move_values();
             return self.world.apply_move(entity, change);

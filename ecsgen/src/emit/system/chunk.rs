@@ -1,41 +1,42 @@
-//! Chunk systems, which are given the columns themselves.
+//! The `Chunk` of a system that is given the columns themselves.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::super::modules::Generics;
 use super::super::names::Namer;
 use super::super::splits::lane_name;
-use super::super::tokens::{field_value, mutability, own_doc};
+use super::super::tokens::{mutability, own_doc};
 use super::SystemEmitter;
 use super::row::reference;
-use super::terms::Bound;
+use crate::model::{InputId, Split};
+use crate::template::quote;
 
 impl SystemEmitter<'_> {
-    fn columns_type(&self, bound: &Bound) -> Ident {
-        format_ident!("{}Columns", self.name_of(&self.model.components[bound.term.component].header).camel())
-    }
-
-    fn column_fields(bound: &Bound) -> Vec<Ident> {
+    /// For a split component: the struct that has a slice for each lane, and the name and type of each.
+    pub fn lane_fields(&self, id: InputId) -> Option<(Ident, Vec<(Ident, TokenStream)>)> {
+        let component = self.runner.inputs[id].component()?;
+        let lanes = self.emitter.plan.layouts[component].split.as_ref().map(Split::lanes)?;
         let mut namer = Namer::new(&[]);
-        bound.columns.iter().map(|column| namer.fresh(&lane_name("", &column.path))).collect()
+        let fields = lanes.iter().map(|(path, ty)| (namer.fresh(&lane_name("", path)), self.emitter.types().ty(ty)));
+        let name = self.name_of(&self.model.components[component].header).camel();
+        Some((format_ident!("{name}Columns"), fields.collect()))
     }
 
     pub fn chunk_type(&self) -> TokenStream {
         let (mut fields, mut structs) = (Vec::new(), Vec::new());
-        for bound in self.sliced() {
-            let (field, ty, component) =
-                (&bound.field, &bound.ty, &self.model.components[bound.term.component].header.name);
+        for (id, input) in self.fields(0) {
+            let (field, component) = (self.field(id), &input.store().header(self.model).name);
             let docs = own_doc(&format!("The `{component}` of each."));
-            if bound.split.is_none() {
-                let ty = reference(&quote!([#ty]), bound.term.access, bound.plain);
+            let Some((name, lanes)) = self.lane_fields(id) else {
+                let ty = self.input_type(id);
+                let ty = reference(&quote!([#ty]), input.access, input.is_plain);
                 fields.push(quote!(#docs pub #field: #ty));
                 continue;
-            }
-            let (name, names, mutable) =
-                (self.columns_type(bound), Self::column_fields(bound), mutability(bound.term.access));
-            let members = names.iter().zip(&bound.columns).map(|(name, column)| {
-                let (docs, item) = (own_doc(&format!("The `{name}` of each.")), &column.item);
+            };
+            let mutable = mutability(input.access);
+            let members = lanes.iter().map(|(name, item)| {
+                let docs = own_doc(&format!("The `{name}` of each."));
                 quote!(#docs pub #name: &'a #mutable [#item])
             });
             let about = own_doc(&format!("A column for each field of `{component}`."));
@@ -59,69 +60,6 @@ impl SystemEmitter<'_> {
                 }
             }
             #(#structs)*
-        }
-    }
-
-    /// What must come before a chunk's run and after it, for its writes to be marked.
-    pub fn chunk_tracking(&self, bound: &Bound) -> (TokenStream, TokenStream) {
-        let (store, touched) = (self.store(bound.term.component), &bound.local);
-        match self.system.is_chunk() && bound.tracked {
-            true if bound.plain => (quote!(#store.begin_edit(run);), quote!(#store.end_edit(run);)),
-            true => (quote!(let #touched = &mut false;), quote!(if *#touched { #store.mark_run(run); })),
-            false => Default::default(),
-        }
-    }
-
-    /// The flags that say whether watched data that is not plain was used mutably.
-    pub fn chunk_flags(&self) -> impl Iterator<Item = &Ident> {
-        self.sliced().filter(|bound| self.system.is_chunk() && bound.tracked && !bound.plain).map(|bound| &bound.local)
-    }
-
-    pub fn chunk_body(&self) -> TokenStream {
-        let range = self.plan.threaded.then(|| quote!([start..end]));
-        let slice = |bound: &Bound, name: &Ident| {
-            let mutable = mutability(bound.term.access);
-            if range.is_some() { quote!(&#mutable #name #range) } else { quote!(#name) }
-        };
-        let mut flags = TokenStream::new();
-        let fields = self.sliced().map(|bound| {
-            let (columns, touched) =
-                (Vec::from_iter(bound.columns.iter().map(|column| slice(bound, &column.name))), &bound.local);
-            let value = if bound.split.is_some() {
-                let (ty, names) = (self.columns_type(bound), Self::column_fields(bound));
-                quote!(#ty { #(#names: #columns),* })
-            } else if bound.writes() && !bound.plain {
-                flags.extend((!bound.tracked).then(|| quote!(let #touched = &mut false;)));
-                quote!(rt::Tracked::wrap(#(#columns)*, #touched))
-            } else {
-                quote!(#(#columns)*)
-            };
-            field_value(&bound.field, &value)
-        });
-        let fields: Vec<_> = fields.collect();
-        let (first, run) = match range {
-            Some(_) => (quote!(start), quote!(run.piece(start, end - start))),
-            None => (quote!(0), quote!(run)),
-        };
-        let (user_call, marker) = (self.call(), self.marker());
-        let (start_shares, keep_shares) = (self.start_shares(), self.keep_shares(&first));
-        let call = quote! {
-            cx.rng.visit(indices[#first]);
-            #start_shares
-            let e = Chunk { #(#fields,)* run_: #run, #marker };
-            #user_call
-            #keep_shares
-        };
-        if range.is_none() {
-            return quote!(#flags #call);
-        }
-        quote! {
-            #flags
-            comment!("Chunks have a fixed size, so that they are the same on any number of threads.");
-            for start in (0..len).step_by(rt::BLOCK) {
-                let end = len.min(start + rt::BLOCK);
-                #call
-            }
         }
     }
 }

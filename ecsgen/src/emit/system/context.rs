@@ -1,15 +1,39 @@
 //! A system's `Context`: its type, and the code that fills one in.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use super::super::data::tuple;
 use super::super::modules::{Generics, Member};
 use super::super::names::type_of;
 use super::super::tokens::{field_value, mutability, own_doc};
 use super::SystemEmitter;
-use crate::model::{Access, ComponentId, Name, QueryId, Removable, Term};
+use crate::model::{Access, Fold, Name, QueryId, Removable, ResourceId, Split, Term};
 use crate::plan::{Borrowed, LogSubject};
+use crate::template::quote;
+
+/// How a context is filled in.
+#[derive(Clone, Copy, Default)]
+pub struct Filling<'a> {
+    pub within: Within,
+    /// Whether its commands and events go nowhere.
+    pub is_dry: bool,
+    /// The locations that its queries leave out, if they name components.
+    pub own: &'a [TokenStream],
+    /// The resources of which it gets a copy.
+    pub copied: &'a [ResourceId],
+}
+
+/// Where a context is made.
+#[derive(Clone, Copy, Default)]
+pub enum Within {
+    #[default]
+    Run,
+    /// The work of one thread, which has a queue of its own.
+    Piece,
+    /// A call for one lane of a pack, which also brings the time and the random numbers.
+    Pack,
+}
 
 struct Field {
     name: Ident,
@@ -41,7 +65,7 @@ impl Field {
 
 impl SystemEmitter<'_> {
     pub fn context_type(&self) -> TokenStream {
-        let fields = self.context_fields(&[]).into_iter().map(|field| field.declaration());
+        let fields = self.context_fields(&Filling::default()).into_iter().map(|field| field.declaration());
         let Generics { declared, marker, .. } = &self.emitter.generics;
         let marker = if marker.is_empty() { &quote!(world_: rt::PhantomData<&'a ()>,) } else { marker };
         let lifetime = (!self.system.has_commands).then_some(marker);
@@ -54,36 +78,38 @@ impl SystemEmitter<'_> {
         }
     }
 
-    /// `let mut cx = ...;`. Queries that name components leave out the entities at the locations in `own`.
-    pub fn context(&self, own: &[TokenStream]) -> TokenStream {
-        self.context_of(self.context_fields(own))
-    }
-
-    pub fn dry_context(&self) -> TokenStream {
-        let dry = |mut field: Field| Field { value: field.dry.take().unwrap_or(field.value), ..field };
-        self.context_of(self.context_fields(&[]).into_iter().map(dry).collect())
-    }
-
-    /// The fields through which it gives commands and sends events.
-    pub fn outlets(&self) -> impl Iterator<Item = Ident> + use<> {
-        self.context_fields(&[]).into_iter().filter(|field| field.dry.is_some()).map(|field| field.name)
-    }
-
-    fn context_of(&self, fields: Vec<Field>) -> TokenStream {
-        let fields = fields.iter().map(|field| field_value(&field.name, &field.value));
+    /// `let mut cx = ...;`.
+    pub fn context(&self, filling: &Filling) -> TokenStream {
+        let fields = self.context_fields(filling);
+        let fields = fields.iter().map(|field| {
+            field_value(&field.name, field.dry.as_ref().filter(|_| filling.is_dry).unwrap_or(&field.value))
+        });
         let lifetime = (!self.system.has_commands).then(|| quote!(world_: rt::PhantomData));
         quote!(let mut cx = Context { #(#fields,)* #lifetime };)
     }
 
-    fn context_fields(&self, own: &[TokenStream]) -> Vec<Field> {
+    /// The fields through which it gives commands and sends events.
+    pub fn outlets(&self) -> impl Iterator<Item = Ident> + use<> {
+        self.context_fields(&Filling::default()).into_iter().filter(|field| field.dry.is_some()).map(|field| field.name)
+    }
+
+    fn context_fields(&self, &Filling { within, own, copied, .. }: &Filling) -> Vec<Field> {
         let (model, system) = (self.model, self.system);
+        let (time, rng) = match within {
+            Within::Run | Within::Piece => (quote!(*time), quote!(state.streams.rng(seed))),
+            Within::Pack => (quote!(call.time), quote!(call.rng)),
+        };
         let mut fields = vec![
-            Field::built_in("time", "The time.", quote!(rt::Time), quote!(*time)),
-            Field::built_in("rng", "Random numbers.", quote!(rt::Rng), quote!(state.streams.rng(seed))),
+            Field::built_in("time", "The time.", quote!(rt::Time), time),
+            Field::built_in("rng", "Random numbers.", quote!(rt::Rng), rng),
         ];
         if self.system.has_commands {
             let commands = if model.world.is_module { quote!(ModuleCommands) } else { quote!(Commands) };
-            let queue = if self.plan.threaded { quote!(queue) } else { quote!(&mut state.queue) };
+            let queue = match within {
+                Within::Run => quote!(&mut state.queue),
+                Within::Piece => quote!(queue),
+                Within::Pack => quote!(call.queue),
+            };
             let (ty, value) = match system.spawns {
                 false => (quote!(rt::#commands<'a, Schema>), quote!(rt::Commands::new(#queue))),
                 true => (
@@ -95,32 +121,25 @@ impl SystemEmitter<'_> {
             fields.push(Field::built_in("commands", about, ty, value).or_dry(quote!(rt::Commands::dry())));
         }
         for &(id, access) in &system.resources {
-            let (header, name, mutable) =
-                (&model.resources[id].header, &self.loans.names[&Borrowed::Resource(id)], mutability(access));
-            let (ty, value) = (
-                type_of(header),
-                if self.runner.copied_resources.contains(&id) {
-                    let copy = self.resource_copy(name);
-                    quote!(&#mutable #copy)
-                } else {
-                    quote!(#name)
-                },
-            );
+            let (header, item) = (&model.resources[id].header, Borrowed::Resource(id));
+            let (ty, mutable) = (type_of(header), mutability(access));
+            let (loan, copy) = (self.loan(item), self.of_item(item, "copy"));
+            let value = match access {
+                _ if !copied.contains(&id) => quote!(#loan),
+                Access::Read => quote!(&#copy),
+                Access::Write => quote!(&mut #copy.value),
+            };
             fields.push(Field::named(self.name_of(header), "The {} resource.", quote!(&'a #mutable #ty), value));
         }
         fields.extend(system.locals.iter().map(|&id| {
-            let (header, name) = (&model.locals[id].header, &self.loans.names[&Borrowed::Local(id)]);
+            let (header, name) = (&model.locals[id].header, self.loan(Borrowed::Local(id)));
             let ty = type_of(header);
             Field::named(self.name_of(header), "The system's own {}.", quote!(&'a mut #ty), quote!(#name))
         }));
-        fields.extend(self.shares.iter().map(|share| {
-            let header = &model.resources[share.resource].header;
-            Field::named(
-                self.name_of(header),
-                "This call's share of the {} resource.",
-                type_of(header),
-                share.identity.clone(),
-            )
+        fields.extend(system.folds.iter().map(|&(id, fold)| {
+            let header = &model.resources[id].header;
+            let about = "This call's share of the {} resource.";
+            Field::named(self.name_of(header), about, type_of(header), self.identity(id, fold))
         }));
         fields.extend(system.queries.iter().map(|&id| self.query_field(id, own)));
         fields.extend(self.relation_fields());
@@ -148,11 +167,11 @@ impl SystemEmitter<'_> {
             Field::named(self.name_of(self.emitter.log_owner(log)), about, quote!(&'a [#item]), value)
         };
         let logs = self.system.removed.iter().map(|&removable| {
-            let unread = &self.loans.unread[&LogSubject::Removals(removable)];
+            let unread = self.unread(Borrowed::Removals(removable));
             field(removable, "Each removal of {}, oldest first.", quote!(#unread))
         });
         let pairs = self.system.former_pairs.iter().map(|&id| {
-            let pairs = &self.loans.names[&Borrowed::FormerPairs(id)];
+            let pairs = self.loan(Borrowed::FormerPairs(id));
             field(Removable::Relation(id), "Those of {}, at either end.", quote!(#pairs.of(observed.entity)))
         });
         let about = if self.system.stage.is_some() {
@@ -166,11 +185,10 @@ impl SystemEmitter<'_> {
     fn query_field(&self, id: QueryId, own: &[TokenStream]) -> Field {
         let named = &self.model.queries[id];
         let view = |term: &Term| {
-            let store = self.store(term.component);
+            let store = self.loan(Borrowed::Component(term.component));
             match term.access {
-                _ if self.plan.shared.contains(&term.component) => {
-                    let share = self.share_name(id, term.component);
-                    quote!(#share)
+                _ if self.runner.shared.contains(&term.component) => {
+                    self.query_view(id, term.component).into_token_stream()
                 }
                 Access::Read => quote!(rt::View::new(#store, structure)),
                 Access::Write => quote!(rt::ViewMut::new(#store, structure)),
@@ -187,7 +205,7 @@ impl SystemEmitter<'_> {
 
     fn relation_fields(&self) -> impl Iterator<Item = Field> {
         self.system.relations.iter().map(|&(id, access)| {
-            let (ty, payloads) = (self.emitter.relation_type(id), &self.loans.names[&Borrowed::Relation(id)]);
+            let (ty, payloads) = (self.emitter.relation_type(id), self.loan(Borrowed::Relation(id)));
             let is_own = self.system.pair_relation() == Some(id);
             let (kind, arguments) = match access {
                 Access::Read => (quote!(Related), quote!(structure, #payloads)),
@@ -206,9 +224,9 @@ impl SystemEmitter<'_> {
 
     fn event_fields(&self) -> impl Iterator<Item = Field> {
         self.model.events.iter().filter_map(|(id, event)| {
-            let unread = self.loans.unread.get(&LogSubject::Event(id));
+            let unread = self.unread(Borrowed::Event(id));
             let (header, ty) = (&event.header, type_of(&event.header));
-            Some(match (unread, self.loans.outboxes.get(&id)) {
+            Some(match (unread, self.outbox(id)) {
                 (None, None) => return None,
                 (Some(unread), None) => Field::named(
                     self.name_of(header),
@@ -260,71 +278,20 @@ impl SystemEmitter<'_> {
         })
     }
 
-    /// No name from the schema ends in an underscore, unless it is a keyword.
-    fn resource_copy(&self, name: &Ident) -> Ident {
-        format_ident!("{}_copy_", name.to_string().trim_start_matches("r#").trim_end_matches('_'))
+    /// What the share of a resource starts as.
+    pub fn identity(&self, id: ResourceId, fold: Fold) -> TokenStream {
+        let (resource, fold) = (&self.model.resources[id], fold_type(fold));
+        let lanes = &mut std::iter::repeat(quote!(#fold::IDENTITY));
+        let split = Split::of(self.model, &resource.data.body);
+        split.map(|split| self.emitter.assemble(&type_of(&resource.header), &split, lanes)).unwrap_or_default()
     }
+}
 
-    /// The statements that copy small resources in before a vector loop, and those that copy them back after it.
-    pub fn resource_copies(&self) -> (TokenStream, TokenStream) {
-        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-        for &(id, access) in self.system.resources.iter().filter(|(id, _)| self.runner.copied_resources.contains(id)) {
-            let (name, mutable) = (&self.loans.names[&Borrowed::Resource(id)], mutability(access));
-            let copy = self.resource_copy(name);
-            before.extend(quote!(let #mutable #copy = *#name;));
-            after.extend(mutable.map(|_| quote!(*#name = #copy;)));
-        }
-        (before, after)
-    }
-
-    fn share_name(&self, query: QueryId, component: ComponentId) -> Ident {
-        let position = self.system.queries.iter().take_while(|&&other| other != query).count();
-        format_ident!("{}_for_{position}_", self.model.components[component].header.name.snake_text())
-    }
-
-    pub fn shared_view(&self, component: ComponentId) -> Ident {
-        format_ident!("{}_view_", self.model.components[component].header.name.snake_text())
-    }
-
-    /// Opens a view on each store that the row and its queries share, for the row to borrow from.
-    pub fn open_shared(&self) -> TokenStream {
-        let views = self.runner.viewed.iter().map(|&id| {
-            let (view, store) = (self.shared_view(id), self.store(id));
-            quote!(let mut #view = rt::ViewMut::new(#store, structure);)
-        });
-        views.collect()
-    }
-
-    /// Divides what the row has left of each shared store among the queries.
-    pub fn divide_shared(&self) -> TokenStream {
-        self.runner.viewed.iter().filter_map(|&component| self.division(component)).collect()
-    }
-
-    fn division(&self, id: ComponentId) -> Option<TokenStream> {
-        let component = &self.model.components[id];
-        let shares = |access| -> (Vec<_>, Vec<_>) {
-            let uses = |query: &&QueryId| {
-                self.model.queries[**query].query.terms.iter().any(|term| (term.component, term.access) == (id, access))
-            };
-            let share = |&query: &QueryId| {
-                let (all, ty) = (&self.model.queries[query].query.tables, self.emitter.query_type(query));
-                let holding = all & &(&component.required_in | &component.optional_in);
-                let some = self.emitter.table_set(&holding);
-                let tables =
-                    if holding == *all { quote!(<#ty as rt::NamedQuery>::TABLES) } else { quote!(const { #some }) };
-                (self.share_name(query, id), tables)
-            };
-            self.system.queries.iter().filter(uses).map(share).unzip()
-        };
-        let ((writers, written), (readers, read), view) =
-            (shares(Access::Write), shares(Access::Read), self.shared_view(id));
-        (writers.len() + readers.len() > 0).then(|| {
-            quote!(let ([#(#writers),*], [#(#readers),*]) = #view.divide(const { rt::Division::new([#(#written),*], [#(#read),*]) });)
-        })
-    }
-
-    /// For a system with no row of its own in any store.
-    pub fn share_out(&self) -> TokenStream {
-        [self.open_shared(), self.divide_shared()].into_iter().collect()
+/// The runtime's type for a fold.
+pub fn fold_type(fold: Fold) -> TokenStream {
+    match fold {
+        Fold::Sum => quote!(rt::Sum),
+        Fold::Min => quote!(rt::Min),
+        Fold::Max => quote!(rt::Max),
     }
 }

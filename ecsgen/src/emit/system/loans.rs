@@ -1,74 +1,16 @@
 //! What a stage lends to a system's `run`, and how `run` unpacks it.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::super::Emitter;
-use super::super::names::{Namer, type_of};
+use super::super::names::type_of;
 use super::super::tokens::{mutability, number};
 use super::SystemEmitter;
 use crate::collections::Map;
-use crate::model::{Access, ComponentId, EventId, System, SystemId};
-use crate::plan::{Borrowed, Borrows, LogSubject, Runner, Tracking};
-
-#[derive(Default)]
-pub struct Loans {
-    /// The parameter for each.
-    pub names: Map<Borrowed, Ident>,
-    /// The slice of what has not been read of each log.
-    pub unread: Map<LogSubject, Ident>,
-    pub outboxes: Map<EventId, Ident>,
-    /// Statements at the start of `run`, and at its end.
-    pub opening: TokenStream,
-    pub closing: TokenStream,
-}
-
-impl Loans {
-    pub fn new(emitter: &Emitter, system: &System, runner: &Runner, namer: &mut Namer) -> Self {
-        let mut loans = Self::default();
-        loans.opening.extend((system.every > 1).then(|| quote!(let time = &state.with_interval(time);)));
-        for (&item, &access) in &runner.loans {
-            let suffix = match item {
-                Borrowed::Component(_) => "_store",
-                Borrowed::Relation(_) => "_payloads",
-                Borrowed::Resource(_) | Borrowed::Local(_) => "",
-                Borrowed::FormerPairs(_) => "_pairs",
-                Borrowed::Event(_) | Borrowed::Removals(_) => "_log",
-            };
-            let text = item.header(emitter.model).name.snake_text();
-            let name = namer.fresh(&format!("{text}{suffix}"));
-            if let Some(log) = log_of(item) {
-                let is_read = Tracking::logs_of(system).any(|read| read == log);
-                let unread = is_read.then(|| namer.fresh(&format!("unread_{text}")));
-                let outbox = (access == Access::Write).then(|| namer.fresh(&format!("{text}_outbox")));
-                loans.open_log(system, log, &name, unread, outbox);
-            }
-            loans.names.insert(item, name);
-        }
-        loans
-    }
-
-    fn open_log(
-        &mut self,
-        system: &System,
-        log: LogSubject,
-        name: &Ident,
-        unread: Option<Ident>,
-        outbox: Option<Ident>,
-    ) {
-        let cursor = number(Tracking::cursor(system, log));
-        self.opening.extend(match (&unread, &outbox) {
-            (_, None) => quote!(let #unread = #name.unread(state.cursors[#cursor]);),
-            (None, _) => quote!(let #outbox = #name.outbox();),
-            _ => quote!(let (#unread, #outbox) = #name.unread_and_outbox(state.cursors[#cursor]);),
-        });
-        self.closing.extend((unread.is_some() && outbox.is_some()).then(|| quote!(#name.post();)));
-        self.unread.extend(unread.map(|unread| (log, unread)));
-        if let (LogSubject::Event(id), Some(outbox)) = (log, outbox) {
-            self.outboxes.insert(id, outbox);
-        }
-    }
-}
+use crate::model::{Access, EventId, InputId, SystemId};
+use crate::plan::{Borrowed, Borrows, LogSubject, Tracking};
+use crate::template::quote;
 
 fn log_of(item: Borrowed) -> Option<LogSubject> {
     match item {
@@ -99,14 +41,57 @@ impl Emitter<'_> {
 }
 
 impl SystemEmitter<'_> {
-    pub fn store(&self, id: ComponentId) -> &Ident {
-        &self.loans.names[&Borrowed::Component(id)]
+    /// The parameter for an item.
+    pub fn loan(&self, item: Borrowed) -> Ident {
+        let role = match item {
+            Borrowed::Component(_) => "store",
+            Borrowed::Relation(_) => "payloads",
+            Borrowed::Resource(_) => "resource",
+            Borrowed::Local(_) => "local",
+            Borrowed::FormerPairs(_) => "pairs",
+            Borrowed::Event(_) | Borrowed::Removals(_) => "log",
+        };
+        self.of_item(item, role)
+    }
+
+    pub fn store(&self, id: InputId) -> Ident {
+        self.loan(self.runner.inputs[id].store())
+    }
+
+    /// The slice of what the system has not read of a log, if it reads that.
+    pub fn unread(&self, item: Borrowed) -> Option<Ident> {
+        Tracking::logs_of(self.system).any(|log| Some(log) == log_of(item)).then(|| self.of_item(item, "unread"))
+    }
+
+    /// Where it sends an event, if it does.
+    pub fn outbox(&self, id: EventId) -> Option<Ident> {
+        self.system.sends.contains(&id).then(|| self.of_item(Borrowed::Event(id), "outbox"))
+    }
+
+    /// The statements that open its logs at the start of `run`, and those that close them at its end.
+    pub fn log_statements(&self) -> [TokenStream; 2] {
+        let [mut opening, mut closing] = [TokenStream::new(), TokenStream::new()];
+        for (&item, &access) in &self.runner.loans {
+            let Some(log) = log_of(item) else { continue };
+            let name = self.loan(item);
+            let cursor = number(Tracking::cursor(self.system, log));
+            let outbox = self.of_item(item, "outbox");
+            match (self.unread(item), access) {
+                (unread, Access::Read) => opening.extend(quote!(let #unread = #name.unread(state.cursors[#cursor]);)),
+                (None, Access::Write) => opening.extend(quote!(let #outbox = #name.outbox();)),
+                (unread, Access::Write) => {
+                    opening.extend(quote!(let (#unread, #outbox) = #name.unread_and_outbox(state.cursors[#cursor]);));
+                    closing.extend(quote!(#name.post();));
+                }
+            }
+        }
+        [opening, closing]
     }
 
     /// `name: type` for each.
     pub fn parameters(&self, loans: &Borrows) -> Vec<TokenStream> {
         let parameters = loans.iter().map(|(&item, &access)| {
-            let (name, mutable, ty) = (&self.loans.names[&item], mutability(access), type_of(item.header(self.model)));
+            let (name, mutable, ty) = (self.loan(item), mutability(access), type_of(item.header(self.model)));
             match (item, log_of(item).map(|log| self.emitter.log_item(log))) {
                 (_, Some(ty)) => quote!(#name: &#mutable rt::Log<#ty>),
                 (Borrowed::Component(_), _) => quote!(#name: &#mutable Store<#ty>),

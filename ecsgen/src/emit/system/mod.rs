@@ -1,46 +1,26 @@
 //! `systems.rs`: for each system, the types that its function takes and the code that calls it.
 //!
-//! A system over rows gets two functions. `run` walks the runs of its tables and cuts out their columns. `rows` loops
-//! over one run, and takes each column as a parameter of its own, which is what lets the compiler vectorise it.
+//! The types are printed from a system's [`Runner`], and each loop from one of its kernels, by `kernel/`.
 
 mod chunk;
 mod context;
-mod descent;
-mod folds;
-mod follows;
+mod kernel;
 mod loans;
-mod packs;
-mod pairs;
+mod locals;
 mod row;
-mod rows;
-mod runs;
-mod search;
-mod terms;
-mod visit;
+mod run;
+mod targets;
+mod views;
 
-use std::cell::RefCell;
-
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::format_ident;
 
 use super::Emitter;
-use super::names::Namer;
 use super::tokens::docs;
 use crate::model::{Header, Model, Name, System, SystemId, SystemKind};
-use crate::plan::{Loop, Runner};
-use folds::Share;
-use follows::Followed;
-use loans::Loans;
-use terms::Bound;
-
-/// The names that the emitted functions use for themselves, which no name from the schema may shadow.
-#[rustfmt::skip]
-const LOCALS: &[&str] = &[
-    "again", "ahead", "hits", "is_mirrored", "lanes", "pack", "packs", "pending", "result", "results",  "slots", "source", "point", "targets", "within", "target_ahead", "allocator", "any_requested", "at", "boxed", "target_boxed", "changed_pairs", "cx", "dummy", "e", "end", "i", "indices", "is_same", "j", "key", "len",
-    "linked", "matches", "next", "observed", "observes", "offset", "pairs", "payload", "queue", "request", "requested",
-    "requests", "rows", "run", "scratch", "seed", "start", "state", "structure", "system", "target", "target_index",
-    "target_indices", "target_matches", "target_request", "target_rows", "target_table", "target_tables", "time", "wanted", "write_back",
-];
+use crate::plan::systems::Runner;
+use crate::template::quote;
+use locals::Locals;
 
 impl Emitter<'_> {
     pub fn systems(&self) -> TokenStream {
@@ -55,32 +35,21 @@ struct SystemEmitter<'a> {
     model: &'a Model,
     id: SystemId,
     system: &'a System,
-    plan: &'a Loop<'a>,
-    runner: &'a Runner,
-    namer: RefCell<Namer>,
-    loans: Loans,
-    /// By side.
-    terms: Vec<Vec<Bound<'a>>>,
-    shares: Vec<Share>,
-    followed: Vec<Followed>,
+    runner: &'a Runner<'a>,
+    locals: Locals,
 }
 
 impl<'a> SystemEmitter<'a> {
     fn new(emitter: &'a Emitter<'a>, id: SystemId) -> Self {
-        let (model, plan, runner) = (emitter.model, &emitter.plan.loops[id], &emitter.plan.runners[id]);
-        let (system, mut namer) = (&model.systems[id], Namer::new(LOCALS));
-        let terms = runner.bindings.iter().enumerate().map(|(side, bindings)| {
-            bindings.iter().map(|binding| Bound::new(emitter, system, side, binding, &mut namer)).collect()
-        });
-        let terms = terms.collect();
-        let loans = Loans::new(emitter, system, runner, &mut namer);
-        let shares = system.folds.iter().filter_map(|&fold| Share::new(emitter, system, fold, &mut namer)).collect();
-        let followed = system.follows.iter().map(|&it| Followed::new(emitter, system, plan, it, &mut namer)).collect();
-        Self { emitter, model, id, system, plan, runner, namer: RefCell::new(namer), loans, terms, shares, followed }
-    }
-
-    fn fresh(&self, wanted: &str) -> Ident {
-        self.namer.borrow_mut().fresh(wanted)
+        let model = emitter.model;
+        Self {
+            emitter,
+            model,
+            id,
+            system: &model.systems[id],
+            runner: &emitter.plan.runners[id],
+            locals: Locals::default(),
+        }
     }
 
     fn module(&self) -> TokenStream {
@@ -108,41 +77,13 @@ impl<'a> SystemEmitter<'a> {
             }
         };
         let (name, docs) = (self.system.header.name.snake(), docs(&self.system.header, "The {} system."));
-        let folds = (!self.shares.is_empty() && !self.model.world.is_module).then(|| {
+        let has_folds = !self.system.folds.is_empty() && !self.model.world.is_module;
+        let folds = has_folds.then(|| {
             quote!(
                 use rt::Fold as _;
             )
         });
         quote!(#docs pub mod #name { use super::super::prelude::*; #folds #code })
-    }
-
-    fn functions(&self) -> TokenStream {
-        let (body, rows) = match &self.system.kind {
-            SystemKind::Once | SystemKind::Exclusive => (self.once(), quote!()),
-            SystemKind::Observer(..) => (self.observation(), quote!()),
-            SystemKind::Each(_) | SystemKind::Chunk(_) | SystemKind::Pair { .. } => {
-                self.plan.order.map_or_else(|| self.over_runs(), |order| (self.descent(order), quote!()))
-            }
-        };
-        let (Loans { opening, closing, .. }, parameters) = (&self.loans, self.parameters(&self.runner.loans));
-        let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed,));
-        let allocator = self.system.spawns.then(|| quote!(allocator: &mut rt::Allocator));
-        // Its stage then holds the loop for short tables, and calls out only for long ones.
-        let inline = self.plan.has_vector_rows(self.system).then(|| quote!(#[inline]));
-        quote! {
-            #inline
-            pub(in super::super) fn run(system: rt::Running<'_, Schema>, #observed #(#parameters,)* #allocator) {
-                let rt::Running { structure, time, seed, state } = system;
-                #opening
-                #body
-                #closing
-            }
-            #rows
-        }
-    }
-
-    fn once(&self) -> TokenStream {
-        [self.share_out(), self.context(&[]), self.call()].into_iter().collect()
     }
 
     /// The name of an item in the system's `Row` and `Context`, which are in the crate that declares the system.

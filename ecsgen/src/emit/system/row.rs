@@ -1,63 +1,68 @@
 //! The types that stand for a system's entities: `Row`, or `Pair` with its `Source` and `Target`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::super::filters::named_archetype;
 use super::super::modules::Generics;
 use super::super::names::type_of;
 use super::super::tokens::{number, own_doc};
 use super::SystemEmitter;
-use super::terms::Bound;
-use crate::model::{Access, ArchetypeId, SystemKind};
-use crate::plan::{Mirror, Requests};
+use super::locals::constant;
+use crate::model::{Access, ArchetypeId, InputId, SystemKind, Term, identifier};
+use crate::plan::systems::{Input, Subject};
+use crate::template::quote;
 
-impl SystemEmitter<'_> {
-    /// The name of a side's constant or function, such as `TABLES` or `TARGET_TABLES`.
-    pub fn of_side(side: usize, name: &str) -> Ident {
-        match side {
-            0 => format_ident!("{name}"),
-            _ if name.starts_with(char::is_uppercase) => format_ident!("TARGET_{name}"),
-            _ => format_ident!("target_{name}"),
+impl<'a> SystemEmitter<'a> {
+    /// The inputs that are fields of a side's row.
+    pub fn fields(&self, side: usize) -> impl Iterator<Item = (InputId, &'a Input<'a>)> + Clone + use<'a> {
+        let inputs = self.runner.inputs.iter();
+        inputs.filter(move |(_, input)| input.side == side && !matches!(input.subject, Subject::Payload(_)))
+    }
+
+    pub fn payload(&self) -> Option<InputId> {
+        self.runner.inputs.ids().find(|&id| matches!(self.runner.inputs[id].subject, Subject::Payload(_)))
+    }
+
+    pub fn input_type(&self, id: InputId) -> TokenStream {
+        type_of(self.runner.inputs[id].store().header(self.model))
+    }
+
+    /// The name of an input's field, before it is made an identifier.
+    pub fn field_text(&self, id: InputId) -> String {
+        match self.runner.inputs[id].subject {
+            Subject::Component(id) => self.name_of(&self.model.components[id].header).snake_text(),
+            Subject::Followed(_, follow) => self.model.field_of(self.system, follow),
+            Subject::Payload(_) => "payload".into(),
         }
     }
 
-    pub fn constants(&self) -> TokenStream {
-        let (mut constants, mut functions) = (TokenStream::new(), TokenStream::new());
-        for (position, side) in self.plan.sides.iter().enumerate() {
-            let (name, tables) = (Self::of_side(position, "TABLES"), self.emitter.table_set(&side.query.tables));
-            constants.extend(quote!(const #name: &rt::TableSet = #tables;));
-            if self.runner.requests != Requests::None {
-                let (name, kinds) = (
-                    Self::of_side(position, "PARTITIONS"),
-                    side.partitions.iter().map(|&id| self.emitter.partition_kind(id)),
-                );
-                constants.extend(quote!(const #name: &[Partition] = &[#(#kinds),*];));
-            }
-            let is_masked = position == 0 && !self.runner.masks.is_empty() && self.plan.mirror != Mirror::Tested;
-            if !side.tests.is_empty() && !is_masked {
-                let (name, passes) = (Self::of_side(position, "matches"), self.emitter.passes(&side.tests));
-                functions.extend(
-                    quote!(#[inline(always)] fn #name(structure: &rt::Structure, at: rt::Location) -> bool { #passes }),
-                );
-            }
-        }
-        if self.system.stage.is_none() {
-            let passes = self.passes(0, &quote!(at)).into_iter();
-            functions.extend(quote! {
-                #[inline]
-                pub(in super::super) fn observes(structure: &rt::Structure, at: rt::Location) -> bool {
-                    TABLES.contains(at.table) #(&& #passes)*
-                }
-            });
-        }
-        quote!(#constants #functions)
+    pub fn field(&self, id: InputId) -> Ident {
+        identifier(&self.field_text(id))
     }
 
-    /// The call of a side's row-by-row tests, if it has any.
-    pub fn passes(&self, side: usize, at: &TokenStream) -> Option<TokenStream> {
-        let function = Self::of_side(side, "matches");
-        (!self.plan.sides[side].tests.is_empty()).then(|| quote!(#function(structure, #at)))
+    pub fn blended_field(&self, id: InputId) -> Ident {
+        format_ident!("{}_blended_", self.field_text(id))
+    }
+
+    /// Whether a side's row has a field for where it parks the values of a move.
+    pub fn has_parking(&self, side: usize) -> bool {
+        self.runner.takes_requests
+            && (self.runner.sides[side].request.parks || self.model.is_of_module(&self.system.header))
+    }
+
+    fn field_declaration(&self, id: InputId) -> TokenStream {
+        let Input { subject, access, maybe, is_plain, .. } = self.runner.inputs[id];
+        let (field, held) = (self.field(id), reference(&self.input_type(id), access, is_plain));
+        match subject {
+            Subject::Component(component) => self.emitter.term_field(Term { component, access, maybe }, &field, &held),
+            Subject::Followed(_, follow) => {
+                let (handle, name) = (&follow.handle.text, &self.model.components[follow.component].header.name);
+                let docs = own_doc(&format!("The `{name}` of its `{handle}`, if that is alive and has one."));
+                quote!(#docs pub #field: Option<#held>)
+            }
+            Subject::Payload(_) => quote!(#[doc = " Its payload."] pub #field: #held),
+        }
     }
 
     pub fn row_types(&self) -> TokenStream {
@@ -83,14 +88,7 @@ impl SystemEmitter<'_> {
                     "The target of a pair.",
                     named_archetype(target).or(declared.and_then(|it| only(&it.target))),
                 );
-                let payload = self.runner.payload.zip(relation).map(|(access, relation)| {
-                    let ty = reference(
-                        &self.emitter.relation_type(relation),
-                        access,
-                        self.model.is_plain(&self.model.relations[relation].data.body),
-                    );
-                    quote!(#[doc = " Its payload."] pub payload: #ty,)
-                });
+                let payload = self.payload().map(|id| self.field_declaration(id));
                 let Generics { declared, used, .. } = &self.emitter.generics;
                 quote! {
                     #[doc = " One pair."]
@@ -109,24 +107,20 @@ impl SystemEmitter<'_> {
     }
 
     fn row_type(&self, side: usize, name: &str, about: &str, archetype: Option<ArchetypeId>) -> TokenStream {
-        let (ty, about, its_side) = (format_ident!("{name}"), own_doc(about), &self.plan.sides[side]);
-        let (mut fields, mut blends) = (Vec::new(), TokenStream::new());
+        let (ty, about, its_side) = (format_ident!("{name}"), own_doc(about), &self.runner.sides[side]);
         let Generics { of_impl, declared, used, hidden, marker, .. } = &self.emitter.generics;
-        for bound in &self.terms[side] {
-            let held = reference(&bound.ty, bound.term.access, bound.plain);
-            fields.push(self.emitter.term_field(bound.term, &bound.field, &held));
-        }
-        fields.extend(self.followed.iter().map(|followed| self.followed_field(followed)));
-        for bound in self.terms[side].iter().filter(|bound| bound.blended) {
-            let (blended, ty) = (self.blended_field(bound), &bound.ty);
+        let mut fields = Vec::from_iter(self.fields(side).map(|(id, _)| self.field_declaration(id)));
+        let mut blends = TokenStream::new();
+        for (id, _) in self.fields(side).filter(|(_, input)| input.is_blended) {
+            let (blended, ty) = (self.blended_field(id), self.input_type(id));
             fields.push(quote!(#hidden #blended: Option<#ty>));
-            blends.extend(self.blended_method(bound));
+            blends.extend(self.blended_method(id));
         }
-        let (is_alive, takes_requests) = (!self.system.observes_despawns(), self.runner.requests != Requests::None);
+        let (is_alive, takes_requests) = (!self.system.observes_despawns(), self.runner.takes_requests);
         // A module cannot know which partitions its entities will have, nor so how many words their requests take.
         let is_module = self.model.world.is_module;
         let partitions = if is_module { self.model.partitions.ids().collect() } else { its_side.partitions.clone() };
-        let (words, listed) = (number(its_side.request.words()), Self::of_side(side, "PARTITIONS"));
+        let (words, listed) = (number(its_side.request.words()), constant(side, "PARTITIONS"));
         let words = if is_module { quote!([u32]) } else { quote!([u32; #words]) };
         fields.push(if is_alive {
             quote!(#hidden visit_: rt::Visit<'a, #words>)
@@ -134,25 +128,22 @@ impl SystemEmitter<'_> {
             quote!(#hidden visit_: rt::Seen<'a>)
         });
         fields.extend(self.system.stage.is_none().then(|| quote!(#hidden reason_: rt::Reason)));
-        let moving = match self.boxes(side) {
-            _ if is_module && takes_requests => {
-                fields.push(quote!(#hidden partitions_: &'static [Schema::Partition]));
-                fields.push(quote!(#hidden boxed_: &'a mut [rt::BoxedMove<Schema>]));
-                ".partitions_, boxed_".to_owned()
-            }
-            Some(count) => {
-                fields.push(quote!(boxed_: &'a mut [rt::BoxedMove<Schema>; #count]));
-                format!("{listed}, boxed_")
-            }
-            None => listed.to_string(),
-        };
+        let mut moving = listed.to_string();
+        if is_module && takes_requests {
+            fields.push(quote!(#hidden partitions_: &'static [Schema::Partition]));
+            moving = ".partitions_".into();
+        }
+        if self.has_parking(side) {
+            fields.push(quote!(#hidden parking_: rt::Parking<'a, Schema>));
+            moving += ", parking_";
+        }
 
         let has_states = is_alive && !partitions.is_empty();
         let methods = [
             (self.system.stage.is_none(), "reason".into()),
             (has_states, "state".into()),
             (takes_requests, "despawn".into()),
-            (takes_requests && self.runner.is_interpolated[side], "skip_blending".into()),
+            (takes_requests && its_side.is_interpolated, "skip_blending".into()),
             (takes_requests && has_states, format!("move_to({moving})")),
         ];
         let methods = Vec::from_iter(methods.into_iter().filter(|(has, _)| *has).map(|(_, method)| method));
@@ -168,17 +159,14 @@ impl SystemEmitter<'_> {
         }
     }
 
-    pub fn blended_field(&self, bound: &Bound) -> Ident {
-        format_ident!("{}_blended_", self.name_of(&self.model.components[bound.term.component].header).snake_text())
-    }
-
-    fn blended_method(&self, bound: &Bound) -> TokenStream {
-        let (component, blended) =
-            (&self.model.components[bound.term.component].header.name, self.blended_field(bound));
-        let (Bound { ty, field, .. }, name) = (bound, format_ident!("blended_{}", component.snake_text()));
+    fn blended_method(&self, id: InputId) -> TokenStream {
+        let input = &self.runner.inputs[id];
+        let component = &input.store().header(self.model).name;
+        let (ty, field, blended) = (self.input_type(id), self.field(id), self.blended_field(id));
+        let name = format_ident!("blended_{}", component.snake_text());
         let about = own_doc(&format!("Its `{component}`, blended between the last two steps."));
         let signature = quote!(#about #[inline(always)] #[must_use] pub fn #name(&self));
-        match bound.term.maybe {
+        match input.maybe {
             true => quote!(#signature -> Option<#ty> { self.#blended }),
             false => quote!(#signature -> #ty { self.#blended.unwrap_or(*self.#field) }),
         }

@@ -154,9 +154,7 @@ impl rt::Encode for data::Ammo {
 impl rt::Decode for data::Ammo {
     fn shape() -> rt::Shape {
         rt::Shape::of_enum([
-            rt::Field::variant("Arrow", []),
-            rt::Field::variant("Flame", []),
-            rt::Field::variant("Frost", []),
+            rt::Field::variant("Arrow", []), rt::Field::variant("Flame", []), rt::Field::variant("Frost", []),
         ])
     }
 
@@ -191,10 +189,7 @@ impl rt::Decode for data::Build {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            ammo: input.take::<data::Ammo>()?,
-            tile: input.take::<math::IVec2>()?,
-        })
+        Ok(Self { ammo: input.take::<data::Ammo>()?, tile: input.take::<math::IVec2>()? })
     }
 }
 
@@ -234,9 +229,7 @@ impl rt::Decode for data::Decay {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            ticks_left: input.take::<u32>()?,
-        })
+        Ok(Self { ticks_left: input.take::<u32>()? })
     }
 }
 
@@ -319,10 +312,7 @@ impl rt::Decode for data::Health {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            current: input.take::<f32>()?,
-            max: input.take::<f32>()?,
-        })
+        Ok(Self { current: input.take::<f32>()?, max: input.take::<f32>()? })
     }
 }
 
@@ -340,10 +330,7 @@ impl rt::Encode for data::Level {
 
 impl rt::Decode for data::Level {
     fn shape() -> rt::Shape {
-        rt::Shape::of_enum([
-            rt::Field::variant("Meadow", []),
-            rt::Field::variant("Pass", []),
-        ])
+        rt::Shape::of_enum([rt::Field::variant("Meadow", []), rt::Field::variant("Pass", [])])
     }
 
     #[inline]
@@ -455,12 +442,9 @@ impl rt::Encode for data::Sample {
 impl rt::Decode for data::Sample {
     fn shape() -> rt::Shape {
         rt::Shape::of_enum([
-            rt::Field::variant("Alarm", []),
-            rt::Field::variant("Buzzer", []),
-            rt::Field::variant("Coins", []),
-            rt::Field::variant("Crackle", []),
-            rt::Field::variant("Dirge", []),
-            rt::Field::variant("Hammer", []),
+            rt::Field::variant("Alarm", []), rt::Field::variant("Buzzer", []),
+            rt::Field::variant("Coins", []), rt::Field::variant("Crackle", []),
+            rt::Field::variant("Dirge", []), rt::Field::variant("Hammer", []),
         ])
     }
 
@@ -494,8 +478,7 @@ impl rt::Encode for data::Screen {
 impl rt::Decode for data::Screen {
     fn shape() -> rt::Shape {
         rt::Shape::of_enum([
-            rt::Field::variant("GameOver", []),
-            rt::Field::variant("Playing", []),
+            rt::Field::variant("GameOver", []), rt::Field::variant("Playing", []),
             rt::Field::variant("Title", []),
         ])
     }
@@ -644,10 +627,7 @@ impl rt::Decode for data::Weapon {
 
     #[inline]
     fn decode(input: &mut rt::Input<'_>) -> Result<Self, rt::Fault> {
-        Ok(Self {
-            ammo: input.take::<data::Ammo>()?,
-            cooldown: input.take::<u32>()?,
-        })
+        Ok(Self { ammo: input.take::<data::Ammo>()?, cooldown: input.take::<u32>()? })
     }
 }
 

@@ -33,11 +33,7 @@ pub mod creeps {
         rt::views!(read Position in position, read Progress in progress);
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
             Some(Row {
                 position: views.0.get(at)?,
                 progress: views.1.get(at)?,
@@ -96,22 +92,13 @@ pub mod obstacles {
         type Schema = Schema;
         type Handle = Entity;
         type Row<'a> = Row<'a>;
-        const TABLES: &'static rt::TableSet = &rt::TableSet::new(
-            &[tables::ROCK, tables::TOWER],
-        );
+        const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[tables::ROCK, tables::TOWER]);
 
         rt::views!(read Position in position);
 
         #[inline(always)]
-        fn row<'a>(
-            views: &mut Self::Views<'a>,
-            at: rt::Location,
-            entity: Entity,
-        ) -> Option<Row<'a>> {
-            Some(Row {
-                position: views.0.get(at)?,
-                visit_: rt::Seen::new(entity),
-            })
+        fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a>> {
+            Some(Row { position: views.0.get(at)?, visit_: rt::Seen::new(entity) })
         }
     }
 

@@ -12,259 +12,194 @@ impl rt::Inspectable for Schema {
 
     #[inline]
     fn describe(catalog: &mut rt::Catalog<Self>) {
-        catalog
-            .component::<
-                data::BurnLeft,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Decay,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Decay>::NONE
-                    .field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Fill,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Health,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Health>::NONE
-                    .field("current", rt::way!(current), rt::Mirror::leaf())
-                    .field("max", rt::way!(max), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .component::<
-                data::Position,
-            >(
-                rt::Role::Saved,
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
+        catalog.component::<
+            data::BurnLeft,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Decay>(
+            rt::Role::Saved,
+            rt::Fields::<data::Decay>::NONE.field("ticks_left", rt::way!(ticks_left), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<
+            data::Fill,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Health>(
+            rt::Role::Saved,
+            rt::Fields::<data::Health>::NONE.field("current", rt::way!(current), rt::Mirror::leaf())
+                .field("max", rt::way!(max), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.component::<data::Position>(
+            rt::Role::Saved,
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::Vec2| value.to_array(),
+                    |array| ::glam::Vec2::from_array(array),
+                ),
+            ),
+        );
+        catalog.component::<
+            data::Progress,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<
+            data::SlowLeft,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<
+            data::Speed,
+        >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
+        catalog.component::<data::Warhead>(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_ammo()));
+        catalog.component::<data::Weapon>(
+            rt::Role::Saved,
+            rt::Fields::<data::Weapon>::NONE.field("ammo", rt::way!(ammo), of_ammo())
+                .field("cooldown", rt::way!(cooldown), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.relation::<data::ChildOf>(rt::Role::Saved, rt::Fields::<data::ChildOf>::NONE.mirror());
+        catalog.relation::<data::Homing>(rt::Role::Saved, rt::Fields::<data::Homing>::NONE.mirror());
+        catalog.resource::<data::Game>(
+            "Game",
+            rt::Role::Saved,
+            rt::way!(game),
+            rt::Fields::<data::Game>::NONE.field("screen", rt::way!(screen), of_screen())
+                .field("level", rt::way!(level), of_level())
+                .field("lives", rt::way!(lives), rt::Mirror::leaf())
+                .field("gold", rt::way!(gold), rt::Mirror::leaf())
+                .field("kills", rt::way!(kills), rt::Mirror::leaf())
+                .field("escapes", rt::way!(escapes), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.resource::<data::Road>(
+            "Road",
+            rt::Role::Saved,
+            rt::way!(road),
+            rt::Mirror::newtype(
+                rt::way!(0),
+                rt::Mirror::numbers(
                         &["x", "y"],
-                        |value: &::glam::Vec2| value.to_array(),
-                        |array| ::glam::Vec2::from_array(array),
-                    ),
-                ),
-            );
-        catalog
-            .component::<
-                data::Progress,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::SlowLeft,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Speed,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), rt::Mirror::leaf()));
-        catalog
-            .component::<
-                data::Warhead,
-            >(rt::Role::Saved, rt::Mirror::newtype(rt::way!(0), of_ammo()));
-        catalog
-            .component::<
-                data::Weapon,
-            >(
-                rt::Role::Saved,
-                rt::Fields::<data::Weapon>::NONE
-                    .field("ammo", rt::way!(ammo), of_ammo())
-                    .field("cooldown", rt::way!(cooldown), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .relation::<
-                data::ChildOf,
-            >(rt::Role::Saved, rt::Fields::<data::ChildOf>::NONE.mirror());
-        catalog
-            .relation::<
-                data::Homing,
-            >(rt::Role::Saved, rt::Fields::<data::Homing>::NONE.mirror());
-        catalog
-            .resource::<
-                data::Game,
-            >(
-                "Game",
-                rt::Role::Saved,
-                rt::way!(game),
-                rt::Fields::<data::Game>::NONE
-                    .field("screen", rt::way!(screen), of_screen())
-                    .field("level", rt::way!(level), of_level())
-                    .field("lives", rt::way!(lives), rt::Mirror::leaf())
-                    .field("gold", rt::way!(gold), rt::Mirror::leaf())
-                    .field("kills", rt::way!(kills), rt::Mirror::leaf())
-                    .field("escapes", rt::way!(escapes), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .resource::<
-                data::Road,
-            >(
-                "Road",
-                rt::Role::Saved,
-                rt::way!(road),
-                rt::Mirror::newtype(
-                    rt::way!(0),
-                    rt::Mirror::numbers(
-                            &["x", "y"],
-                            |value: &::glam::IVec2| value.to_array(),
-                            |array| ::glam::IVec2::from_array(array),
-                        )
-                        .vec(Some(|| ::glam::IVec2::default())),
-                ),
-            );
-        catalog
-            .resource::<
-                data::Waves,
-            >(
-                "Waves",
-                rt::Role::Saved,
-                rt::way!(waves),
-                rt::Fields::<data::Waves>::NONE
-                    .field("number", rt::way!(number), rt::Mirror::leaf())
-                    .field("waiting", rt::way!(waiting), rt::Mirror::leaf())
-                    .field("countdown", rt::way!(countdown), rt::Mirror::leaf())
-                    .field("sent", rt::way!(sent), rt::Mirror::leaf())
-                    .mirror(),
-            );
-        catalog
-            .event::<
-                data::Build,
-            >(
-                "Build",
-                rt::Fields::<data::Build>::NONE
-                    .field("ammo", rt::way!(ammo), of_ammo())
-                    .field(
-                        "tile",
-                        rt::way!(tile),
-                        rt::Mirror::numbers(
-                            &["x", "y"],
-                            |value: &::glam::IVec2| value.to_array(),
-                            |array| ::glam::IVec2::from_array(array),
-                        ),
+                        |value: &::glam::IVec2| value.to_array(),
+                        |array| ::glam::IVec2::from_array(array),
                     )
-                    .mirror(),
-            );
+                    .vec(Some(|| ::glam::IVec2::default())),
+            ),
+        );
+        catalog.resource::<data::Waves>(
+            "Waves",
+            rt::Role::Saved,
+            rt::way!(waves),
+            rt::Fields::<data::Waves>::NONE.field("number", rt::way!(number), rt::Mirror::leaf())
+                .field("waiting", rt::way!(waiting), rt::Mirror::leaf())
+                .field("countdown", rt::way!(countdown), rt::Mirror::leaf())
+                .field("sent", rt::way!(sent), rt::Mirror::leaf())
+                .mirror(),
+        );
+        catalog.event::<data::Build>(
+            "Build",
+            rt::Fields::<data::Build>::NONE.field("ammo", rt::way!(ammo), of_ammo()).field(
+                "tile",
+                rt::way!(tile),
+                rt::Mirror::numbers(
+                    &["x", "y"],
+                    |value: &::glam::IVec2| value.to_array(),
+                    |array| ::glam::IVec2::from_array(array),
+                ),
+            ).mirror(),
+        );
         catalog.event::<data::Leave>("Leave", rt::Fields::<data::Leave>::NONE.mirror());
-        catalog
-            .event::<data::Play>("Play", rt::Mirror::newtype(rt::way!(0), of_level()));
-        catalog
-            .event::<
-                data::Sound,
-            >("Sound", rt::Mirror::newtype(rt::way!(0), of_sample()));
+        catalog.event::<data::Play>("Play", rt::Mirror::newtype(rt::way!(0), of_level()));
+        catalog.event::<data::Sound>("Sound", rt::Mirror::newtype(rt::way!(0), of_sample()));
         catalog.system(rt::Looping::None, rt::Visits::Once);
         catalog.system(rt::Looping::None, rt::Visits::World);
         catalog.system(rt::Looping::None, rt::Visits::Once);
         catalog.system(rt::Looping::None, rt::Visits::Once);
-        catalog
-            .system(
-                rt::Looping::Scalar(
-                    "it has events to send or `spawn`, and not `rare_effects = true`",
-                ),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::CREEP]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
+        catalog.system(
+            rt::Looping::Scalar("it has events to send or `spawn`, and not `rare_effects = true`"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::CREEP]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it has queries or relations"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::TOWER]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it writes `Health` of its targets"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::PROJECTILE]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: Some(Relation::Homing),
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it has queries or relations"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::TOWER]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const {
+                    &rt::TableSet::new(&[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING])
                 },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it writes `Health` of its targets"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::PROJECTILE]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: Some(Relation::Homing),
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(
-                            &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
-                        )
-                    },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const {
-                        &rt::TableSet::new(
-                            &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
-                        )
-                    },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::HEALTH_BAR]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: Some(Relation::ChildOf),
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it has queries or relations"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::CREEP]) },
-                    source: rt::RowSource::Changed,
-                    passes: None,
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Scalar("it names no component that all its entities have"),
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::PROJECTILE]) },
-                    source: rt::RowSource::All,
-                    passes: Some(|structure, at| {
-                        !structure.is_source::<Schema, data::Homing>(at)
-                    }),
-                    relation: None,
-                },
-            );
-        catalog
-            .system(
-                rt::Looping::Vectorized,
-                rt::Visits::Rows {
-                    tables: const { &rt::TableSet::new(&[tables::CORPSE]) },
-                    source: rt::RowSource::All,
-                    passes: None,
-                    relation: None,
-                },
-            );
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::HEALTH_BAR]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: Some(Relation::ChildOf),
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it has queries or relations"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::CREEP]) },
+                source: rt::RowSource::Changed,
+                passes: None,
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Scalar("it names no component that all its entities have"),
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::PROJECTILE]) },
+                source: rt::RowSource::All,
+                passes: Some(|structure, at| {
+                    !structure.is_source::<Schema, data::Homing>(at)
+                }),
+                relation: None,
+            },
+        );
+        catalog.system(
+            rt::Looping::Vectorized,
+            rt::Visits::Rows {
+                tables: const { &rt::TableSet::new(&[tables::CORPSE]) },
+                source: rt::RowSource::All,
+                passes: None,
+                relation: None,
+            },
+        );
         catalog.system(rt::Looping::None, rt::Visits::Once);
         catalog.system(rt::Looping::None, rt::Visits::Observed);
     }
@@ -274,27 +209,24 @@ impl rt::Inspectable for Schema {
 #[inline]
 fn of_ammo() -> rt::Mirror<data::Ammo> {
     let choice = rt::Choice::<data::Ammo>::of("Ammo");
-    let choice = choice
-        .variant(
-            "Arrow",
-            |value| matches!(value, data::Ammo::Arrow),
-            Some(|| data::Ammo::Arrow),
-            rt::Fields::<data::Ammo>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Frost",
-            |value| matches!(value, data::Ammo::Frost),
-            Some(|| data::Ammo::Frost),
-            rt::Fields::<data::Ammo>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Flame",
-            |value| matches!(value, data::Ammo::Flame),
-            Some(|| data::Ammo::Flame),
-            rt::Fields::<data::Ammo>::NONE,
-        );
+    let choice = choice.variant(
+        "Arrow",
+        |value| matches!(value, data::Ammo::Arrow),
+        Some(|| data::Ammo::Arrow),
+        rt::Fields::<data::Ammo>::NONE,
+    );
+    let choice = choice.variant(
+        "Frost",
+        |value| matches!(value, data::Ammo::Frost),
+        Some(|| data::Ammo::Frost),
+        rt::Fields::<data::Ammo>::NONE,
+    );
+    let choice = choice.variant(
+        "Flame",
+        |value| matches!(value, data::Ammo::Flame),
+        Some(|| data::Ammo::Flame),
+        rt::Fields::<data::Ammo>::NONE,
+    );
     choice.mirror()
 }
 
@@ -302,20 +234,18 @@ fn of_ammo() -> rt::Mirror<data::Ammo> {
 #[inline]
 fn of_level() -> rt::Mirror<data::Level> {
     let choice = rt::Choice::<data::Level>::of("Level");
-    let choice = choice
-        .variant(
-            "Meadow",
-            |value| matches!(value, data::Level::Meadow),
-            Some(|| data::Level::Meadow),
-            rt::Fields::<data::Level>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Pass",
-            |value| matches!(value, data::Level::Pass),
-            Some(|| data::Level::Pass),
-            rt::Fields::<data::Level>::NONE,
-        );
+    let choice = choice.variant(
+        "Meadow",
+        |value| matches!(value, data::Level::Meadow),
+        Some(|| data::Level::Meadow),
+        rt::Fields::<data::Level>::NONE,
+    );
+    let choice = choice.variant(
+        "Pass",
+        |value| matches!(value, data::Level::Pass),
+        Some(|| data::Level::Pass),
+        rt::Fields::<data::Level>::NONE,
+    );
     choice.mirror()
 }
 
@@ -323,48 +253,42 @@ fn of_level() -> rt::Mirror<data::Level> {
 #[inline]
 fn of_sample() -> rt::Mirror<data::Sample> {
     let choice = rt::Choice::<data::Sample>::of("Sample");
-    let choice = choice
-        .variant(
-            "Hammer",
-            |value| matches!(value, data::Sample::Hammer),
-            Some(|| data::Sample::Hammer),
-            rt::Fields::<data::Sample>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Buzzer",
-            |value| matches!(value, data::Sample::Buzzer),
-            Some(|| data::Sample::Buzzer),
-            rt::Fields::<data::Sample>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Crackle",
-            |value| matches!(value, data::Sample::Crackle),
-            Some(|| data::Sample::Crackle),
-            rt::Fields::<data::Sample>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Coins",
-            |value| matches!(value, data::Sample::Coins),
-            Some(|| data::Sample::Coins),
-            rt::Fields::<data::Sample>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Alarm",
-            |value| matches!(value, data::Sample::Alarm),
-            Some(|| data::Sample::Alarm),
-            rt::Fields::<data::Sample>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Dirge",
-            |value| matches!(value, data::Sample::Dirge),
-            Some(|| data::Sample::Dirge),
-            rt::Fields::<data::Sample>::NONE,
-        );
+    let choice = choice.variant(
+        "Hammer",
+        |value| matches!(value, data::Sample::Hammer),
+        Some(|| data::Sample::Hammer),
+        rt::Fields::<data::Sample>::NONE,
+    );
+    let choice = choice.variant(
+        "Buzzer",
+        |value| matches!(value, data::Sample::Buzzer),
+        Some(|| data::Sample::Buzzer),
+        rt::Fields::<data::Sample>::NONE,
+    );
+    let choice = choice.variant(
+        "Crackle",
+        |value| matches!(value, data::Sample::Crackle),
+        Some(|| data::Sample::Crackle),
+        rt::Fields::<data::Sample>::NONE,
+    );
+    let choice = choice.variant(
+        "Coins",
+        |value| matches!(value, data::Sample::Coins),
+        Some(|| data::Sample::Coins),
+        rt::Fields::<data::Sample>::NONE,
+    );
+    let choice = choice.variant(
+        "Alarm",
+        |value| matches!(value, data::Sample::Alarm),
+        Some(|| data::Sample::Alarm),
+        rt::Fields::<data::Sample>::NONE,
+    );
+    let choice = choice.variant(
+        "Dirge",
+        |value| matches!(value, data::Sample::Dirge),
+        Some(|| data::Sample::Dirge),
+        rt::Fields::<data::Sample>::NONE,
+    );
     choice.mirror()
 }
 
@@ -372,26 +296,23 @@ fn of_sample() -> rt::Mirror<data::Sample> {
 #[inline]
 fn of_screen() -> rt::Mirror<data::Screen> {
     let choice = rt::Choice::<data::Screen>::of("Screen");
-    let choice = choice
-        .variant(
-            "Title",
-            |value| matches!(value, data::Screen::Title),
-            Some(|| data::Screen::Title),
-            rt::Fields::<data::Screen>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "Playing",
-            |value| matches!(value, data::Screen::Playing),
-            Some(|| data::Screen::Playing),
-            rt::Fields::<data::Screen>::NONE,
-        );
-    let choice = choice
-        .variant(
-            "GameOver",
-            |value| matches!(value, data::Screen::GameOver),
-            Some(|| data::Screen::GameOver),
-            rt::Fields::<data::Screen>::NONE,
-        );
+    let choice = choice.variant(
+        "Title",
+        |value| matches!(value, data::Screen::Title),
+        Some(|| data::Screen::Title),
+        rt::Fields::<data::Screen>::NONE,
+    );
+    let choice = choice.variant(
+        "Playing",
+        |value| matches!(value, data::Screen::Playing),
+        Some(|| data::Screen::Playing),
+        rt::Fields::<data::Screen>::NONE,
+    );
+    let choice = choice.variant(
+        "GameOver",
+        |value| matches!(value, data::Screen::GameOver),
+        Some(|| data::Screen::GameOver),
+        rt::Fields::<data::Screen>::NONE,
+    );
     choice.mirror()
 }

@@ -9,19 +9,11 @@ use super::prelude::*;
 ///
 /// Declared as `Menu` under `[[stages]]` in `ecs.toml`.
 pub fn menu(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::ChangeScreen,
-            true,
-            |system, parts| {
-                systems::change_screen::run(
-                    system,
-                    &mut parts.resources.game,
-                    &parts.stores.leave,
-                    &parts.stores.play,
-                );
-            },
+    world.run_system(System::ChangeScreen, true, |system, parts| {
+        systems::change_screen::run(
+            system.structure, system, &mut parts.resources.game, &parts.stores.leave, &parts.stores.play,
         );
+    });
 }
 
 /// The `Begin` stage.
@@ -36,199 +28,103 @@ pub fn begin(world: &mut rt::World<Schema>) {
 ///
 /// Declared as `Move` under `[[stages]]` in `ecs.toml`.
 pub fn r#move(world: &mut rt::World<Schema>) {
-    let is_due = world
-        .latch_run_if(
-            Stage::Move,
-            matches!(world.resources.game.screen, data::Screen::Playing),
+    let is_due = world.latch_run_if(
+        Stage::Move,
+        matches!(world.resources.game.screen, data::Screen::Playing),
+    );
+    world.run_system(System::BuyTowers, is_due, |system, parts| {
+        systems::buy_towers::run(
+            system.structure, system, &parts.stores.position, &mut parts.resources.game,
+            &parts.resources.road, &parts.stores.build, &mut parts.stores.sound, parts.allocator,
         );
-    world
-        .run_system(
-            System::BuyTowers,
-            is_due,
-            |system, parts| {
-                systems::buy_towers::run(
-                    system,
-                    &parts.stores.position,
-                    &mut parts.resources.game,
-                    &parts.resources.road,
-                    &parts.stores.build,
-                    &mut parts.stores.sound,
-                    parts.allocator,
-                );
-            },
+    });
+    world.run_system(System::SendWaves, is_due, |system, parts| {
+        systems::send_waves::run(
+            system.structure, system, &parts.resources.road, &mut parts.resources.waves, parts.allocator,
         );
-    world
-        .run_system(
-            System::SendWaves,
-            is_due,
-            |system, parts| {
-                systems::send_waves::run(
-                    system,
-                    &parts.resources.road,
-                    &mut parts.resources.waves,
-                    parts.allocator,
-                );
-            },
+    });
+    world.run_system(System::March, is_due, |system, parts| {
+        systems::march::run(
+            system.structure, system, &mut parts.stores.position, &mut parts.stores.progress,
+            &parts.stores.slow_left, &parts.stores.speed, &mut parts.resources.game,
+            &parts.resources.road, &mut parts.stores.sound,
         );
-    world
-        .run_system(
-            System::March,
-            is_due,
-            |system, parts| {
-                systems::march::run(
-                    system,
-                    &mut parts.stores.position,
-                    &mut parts.stores.progress,
-                    &parts.stores.slow_left,
-                    &parts.stores.speed,
-                    &mut parts.resources.game,
-                    &parts.resources.road,
-                    &mut parts.stores.sound,
-                );
-            },
-        );
+    });
 }
 
 /// The `Fight` stage.
 ///
 /// Declared as `Fight` under `[[stages]]` in `ecs.toml`.
 pub fn fight(world: &mut rt::World<Schema>) {
-    let is_due = world
-        .latch_run_if(
-            Stage::Fight,
-            matches!(world.resources.game.screen, data::Screen::Playing),
+    let is_due = world.latch_run_if(
+        Stage::Fight,
+        matches!(world.resources.game.screen, data::Screen::Playing),
+    );
+    world.run_system(System::Shoot, is_due, |system, parts| {
+        systems::shoot::run(
+            system.structure, system, &parts.stores.position, &parts.stores.progress,
+            &mut parts.stores.weapon, parts.allocator,
         );
-    world
-        .run_system(
-            System::Shoot,
-            is_due,
-            |system, parts| {
-                systems::shoot::run(
-                    system,
-                    &parts.stores.position,
-                    &parts.stores.progress,
-                    &mut parts.stores.weapon,
-                    parts.allocator,
-                );
-            },
+    });
+    world.run_system(System::HomeIn, is_due, |system, parts| {
+        systems::home_in::run(
+            system.structure, system, &mut parts.stores.health, &mut parts.stores.position,
+            &parts.stores.warhead, &parts.stores.homing,
         );
-    world
-        .run_system(
-            System::HomeIn,
-            is_due,
-            |system, parts| {
-                systems::home_in::run(
-                    system,
-                    &mut parts.stores.health,
-                    &mut parts.stores.position,
-                    &parts.stores.warhead,
-                    &parts.stores.homing,
-                );
-            },
-        );
+    });
 }
 
 /// The `Tidy` stage.
 ///
 /// Declared as `Tidy` under `[[stages]]` in `ecs.toml`.
 pub fn tidy(world: &mut rt::World<Schema>) {
-    let is_due = world
-        .latch_run_if(
-            Stage::Tidy,
-            matches!(world.resources.game.screen, data::Screen::Playing),
+    let is_due = world.latch_run_if(
+        Stage::Tidy,
+        matches!(world.resources.game.screen, data::Screen::Playing),
+    );
+    world.run_system(System::Burn, is_due, |system, parts| {
+        systems::burn::run(
+            system.structure, system, &mut parts.stores.burn_left, &mut parts.stores.health,
         );
-    world
-        .run_system(
-            System::Burn,
-            is_due,
-            |system, parts| {
-                systems::burn::run(
-                    system,
-                    &mut parts.stores.burn_left,
-                    &mut parts.stores.health,
-                );
-            },
+    });
+    world.run_system(System::Thaw, is_due, |system, parts| {
+        systems::thaw::run(system.structure, system, &mut parts.stores.slow_left);
+    });
+    world.run_system(System::FollowCreep, is_due, |system, parts| {
+        systems::follow_creep::run(
+            system.structure, system, &mut parts.stores.fill, &parts.stores.health,
+            &mut parts.stores.position, &parts.stores.child_of,
         );
-    world
-        .run_system(
-            System::Thaw,
-            is_due,
-            |system, parts| {
-                systems::thaw::run(system, &mut parts.stores.slow_left);
-            },
+    });
+    world.run_system(System::Die, is_due, |system, parts| {
+        systems::die::run(
+            system.structure, system, &parts.stores.health, &parts.stores.child_of,
+            &mut parts.resources.game, &mut parts.stores.sound, parts.allocator,
         );
-    world
-        .run_system(
-            System::FollowCreep,
-            is_due,
-            |system, parts| {
-                systems::follow_creep::run(
-                    system,
-                    &mut parts.stores.fill,
-                    &parts.stores.health,
-                    &mut parts.stores.position,
-                    &parts.stores.child_of,
-                );
-            },
-        );
-    world
-        .run_system(
-            System::Die,
-            is_due,
-            |system, parts| {
-                systems::die::run(
-                    system,
-                    &parts.stores.health,
-                    &parts.stores.child_of,
-                    &mut parts.resources.game,
-                    &mut parts.stores.sound,
-                    parts.allocator,
-                );
-            },
-        );
-    world
-        .run_system(
-            System::Fizzle,
-            is_due,
-            |system, parts| {
-                systems::fizzle::run(system);
-            },
-        );
-    world
-        .run_system(
-            System::Rot,
-            is_due,
-            |system, parts| {
-                systems::rot::run(system, &mut parts.stores.decay);
-            },
-        );
+    });
+    world.run_system(System::Fizzle, is_due, |system, parts| {
+        systems::fizzle::run(system.structure, system);
+    });
+    world.run_system(System::Rot, is_due, |system, parts| {
+        systems::rot::run(system.structure, system, &mut parts.stores.decay);
+    });
 }
 
 /// The `Lose` stage.
 ///
 /// Declared as `Lose` under `[[stages]]` in `ecs.toml`.
 pub fn lose(world: &mut rt::World<Schema>) {
-    world
-        .run_system(
-            System::Mourn,
-            true,
-            |system, parts| {
-                systems::mourn::run(system, &mut parts.stores.sound);
-            },
-        );
+    world.run_system(System::Mourn, true, |system, parts| {
+        systems::mourn::run(system.structure, system, &mut parts.stores.sound);
+    });
 }
 
 pub mod observers {
     use super::super::prelude::*;
 
     pub fn catch_fire(world: &mut rt::World<Schema>, observed: rt::Observed) {
-        world
-            .run_system(
-                System::CatchFire,
-                true,
-                |system, parts| {
-                    systems::catch_fire::run(system, observed, &mut parts.stores.sound);
-                },
-            );
+        world.run_system(System::CatchFire, true, |system, parts| {
+            systems::catch_fire::run(system.structure, system, observed, &mut parts.stores.sound);
+        });
     }
 }

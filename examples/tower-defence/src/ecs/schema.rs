@@ -36,19 +36,13 @@ pub struct Resources {
 
 impl ::core::default::Default for Resources {
     fn default() -> Self {
-        Self {
-            game: data::Game::default(),
-            road: data::Road::default(),
-            waves: data::Waves::default(),
-        }
+        Self { game: data::Game::default(), road: data::Road::default(), waves: data::Waves::default() }
     }
 }
 
 rt::kind! {
     /// The components and tags.
-    pub enum Component {
-        BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon,
-    }
+    pub enum Component { BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon }
 }
 
 rt::kind! {
@@ -75,9 +69,9 @@ rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
         ChangeScreen = "change_screen", LoadLevel = "load_level", BuyTowers = "buy_towers",
-        SendWaves = "send_waves", March = "march", Shoot = "shoot", HomeIn = "home_in",
-        Burn = "burn", Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle",
-        Rot = "rot", Mourn = "mourn", CatchFire = "catch_fire",
+        SendWaves = "send_waves", March = "march", Shoot = "shoot", HomeIn = "home_in", Burn = "burn",
+        Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle", Rot = "rot",
+        Mourn = "mourn", CatchFire = "catch_fire",
     }
 }
 

@@ -103,11 +103,7 @@ impl rt::Stored<Schema> for data::Position {
 impl rt::Interpolated<Schema> for data::Position {
     #[inline]
     fn blend(from: &Self, to: &Self, alpha: f32) -> Self {
-        Self(
-            ::glam::Vec2::from_array(
-                rt::Lerp::lerp(from.0.to_array(), to.0.to_array(), alpha),
-            ),
-        )
+        Self(::glam::Vec2::from_array(rt::Lerp::lerp(from.0.to_array(), to.0.to_array(), alpha)))
     }
 }
 
@@ -206,9 +202,7 @@ impl rt::GoesOut<Schema> for data::Sound {
     const OUTBOX: rt::StoreField<Schema, rt::Outbox<Self>> = |stores| {
         &mut stores.sound_outbox_
     };
-    const FINGERPRINT: Option<fn(&Self) -> u64> = Some(
-        super::persist::checksum_of_sound,
-    );
+    const FINGERPRINT: Option<fn(&Self) -> u64> = Some(super::persist::checksum_of_sound);
 }
 
 impl rt::HasOutboxes for Schema {
@@ -240,7 +234,7 @@ impl rt::State for data::Fire {
 
 impl rt::Partitions for Partition {
     const VALUE_WORDS: &'static [usize] = &[1, 1];
-    const FOLLOWED: &'static [bool] = &[false, true];
+    const WATCHED: &'static [bool] = &[false, true];
 }
 
 impl rt::IntoState<Schema> for super::states::chill::Warm {
@@ -281,9 +275,7 @@ impl rt::IntoState<Schema> for super::states::chill::Slowed {
 
 impl ::core::default::Default for super::states::chill::Slowed {
     fn default() -> Self {
-        Self {
-            slow_left: data::SlowLeft::default(),
-        }
+        Self { slow_left: data::SlowLeft::default() }
     }
 }
 
@@ -325,8 +317,6 @@ impl rt::IntoState<Schema> for super::states::fire::Burning {
 
 impl ::core::default::Default for super::states::fire::Burning {
     fn default() -> Self {
-        Self {
-            burn_left: data::BurnLeft::default(),
-        }
+        Self { burn_left: data::BurnLeft::default() }
     }
 }

@@ -26,21 +26,21 @@ pub mod change_screen {
     }
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        game: &mut data::Game,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+        game_resource: &mut data::Game,
         leave_log: &rt::Log<data::Leave>,
         play_log: &rt::Log<data::Play>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let unread_leave = leave_log.unread(state.cursors[1]);
-        let unread_play = play_log.unread(state.cursors[0]);
+        let leave_unread = leave_log.unread(state.cursors[1]);
+        let play_unread = play_log.unread(state.cursors[0]);
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::new(&mut state.queue),
-            game,
-            leave: unread_leave,
-            play: unread_play,
+            game: game_resource,
+            leave: leave_unread,
+            play: play_unread,
         };
         crate::screens::change_screen(&mut cx); // Write `pub fn change_screen(cx: &mut change_screen::Context)`, or run `ecsgen stubs`.
     }
@@ -93,29 +93,25 @@ pub mod buy_towers {
     impl rt::MaySpawn<data::Tower> for Spawns {}
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
-        game: &mut data::Game,
-        road: &data::Road,
+        game_resource: &mut data::Game,
+        road_resource: &data::Road,
         build_log: &rt::Log<data::Build>,
         sound_log: &mut rt::Log<data::Sound>,
         allocator: &mut rt::Allocator,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let unread_build = build_log.unread(state.cursors[0]);
+        let build_unread = build_log.unread(state.cursors[0]);
         let sound_outbox = sound_log.outbox();
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
-            road,
-            game,
-            obstacles: rt::Query::new(
-                structure,
-                [None, None],
-                (rt::View::new(position_store, structure),),
-            ),
-            build: unread_build,
+            road: road_resource,
+            game: game_resource,
+            obstacles: rt::Query::new(structure, [None, None], (rt::View::new(position_store, structure),)),
+            build: build_unread,
             sound: rt::Sender::new(sound_outbox),
         };
         crate::building::buy_towers(&mut cx); // Write `pub fn buy_towers(cx: &mut buy_towers::Context)`, or run `ecsgen stubs`.
@@ -146,28 +142,25 @@ pub mod send_waves {
     pub enum Spawns {}
 
     impl rt::Spawns<Schema> for Spawns {
-        const ARCHETYPES: &'static [Archetype] = &[
-            Archetype::Creep,
-            Archetype::HealthBar,
-        ];
+        const ARCHETYPES: &'static [Archetype] = &[Archetype::Creep, Archetype::HealthBar];
     }
 
     impl rt::MaySpawn<data::Creep> for Spawns {}
     impl rt::MaySpawn<data::HealthBar> for Spawns {}
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
-        road: &data::Road,
-        waves: &mut data::Waves,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+        road_resource: &data::Road,
+        waves_resource: &mut data::Waves,
         allocator: &mut rt::Allocator,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
             commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
-            road,
-            waves,
+            road: road_resource,
+            waves: waves_resource,
         };
         crate::systems::send_waves(&mut cx); // Write `pub fn send_waves(cx: &mut send_waves::Context)`, or run `ecsgen stubs`.
     }
@@ -216,21 +209,26 @@ pub mod march {
         pub sound: rt::Sender<'a, data::Sound>,
     }
 
+    /// Calls `march` for each `Creep`. The loop is not built to vectorise, because it has events to send
+    /// or `spawn`, and not `rare_effects = true`.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         progress_store: &mut Store<data::Progress>,
         slow_left_store: &Store<data::SlowLeft>,
         speed_store: &Store<data::Speed>,
-        game: &mut data::Game,
-        road: &data::Road,
+        game_resource: &mut data::Game,
+        road_resource: &data::Road,
         sound_log: &mut rt::Log<data::Sound>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let sound_outbox = sound_log.outbox();
-        let scratch = state.scratch.of::<u8>();
+        let scratch = state.scratch.slot::<u8>(0).columns();
         for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
             let position_changes = scratch.for_run(run);
+            let mut position_guard = position_store.marking(run, position_changes);
+            let (position_store, position_changes) = position_guard.parts();
             let speed_column = speed_store.slices(run);
             let progress_column = progress_store.slices_mut(run);
             let (position_x, position_y) = position_store.slices_mut(run);
@@ -238,22 +236,15 @@ pub mod march {
                 time: *time,
                 rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
-                road,
-                game,
+                road: road_resource,
+                game: game_resource,
                 sound: rt::Sender::new(sound_outbox),
             };
             rows(
-                cx,
-                run,
-                speed_column,
-                progress_column,
-                position_x,
-                position_y,
-                position_changes,
-                slow_left_store,
-                &mut state.requests,
+                cx, run, speed_column, progress_column, position_x, position_y, position_changes,
+                slow_left_store, &mut state.requests,
             );
-            position_store.mark_flagged(run, position_changes);
+            position_guard.finish();
         }
     }
 
@@ -267,47 +258,36 @@ pub mod march {
         position_y: &mut [f32],
         position_changes: &mut [u8],
         slow_left_store: &Store<data::SlowLeft>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        position_changes.fill(0);
-        let mut next = 0;
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
             let at = run.at(i);
-            let slow_left = slow_left_store.get(structure, at).as_deref().copied();
-            let mut position = data::Position(::glam::Vec2 {
-                x: position_x[i],
-                y: position_y[i],
-            });
-            let mut request = [0, 0, 0, 0];
+            let own_slow_left = slow_left_store.copy(structure, at);
+            let mut own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+            let mut own_request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 speed: &speed_column[i],
-                slow_left: slow_left.as_ref(),
+                slow_left: own_slow_left.as_ref(),
                 progress: &mut progress_column[i],
-                position: &mut position,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                position: &mut own_position,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::march(e, &mut cx); // Write `pub fn march(e: march::Row, cx: &mut march::Context)`, or run `ecsgen stubs`.
-            position_changes[i]
-                |= u8::from(
-                    !rt::is_same::<
-                        Schema,
-                        _,
-                    >(
-                        &position,
-                        &data::Position(::glam::Vec2 {
-                            x: position_x[i],
-                            y: position_y[i],
-                        }),
-                    ),
-                );
-            position_x[i] = position.0.x;
-            position_y[i] = position.0.y;
-            if request[0] != 0 || request[1] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            position_changes[i] |= u8::from(
+                !rt::is_same::<Schema, _>(
+                    &own_position,
+                    &data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] }),
+                ),
+            );
+            position_x[i] = own_position.0.x;
+            position_y[i] = own_position.0.y;
+            if own_request[0] != 0 || own_request[1] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
     }
@@ -354,54 +334,46 @@ pub mod shoot {
 
     impl rt::MaySpawn<data::Projectile> for Spawns {}
 
+    /// Calls `shoot` for each `Tower`. The loop is not built to vectorise, because it has queries or
+    /// relations.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         progress_store: &Store<data::Progress>,
         weapon_store: &mut Store<data::Weapon>,
         allocator: &mut rt::Allocator,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let (position_x, position_y) = position_store.slices(run);
             let weapon_column = weapon_store.slices_mut(run);
-            let (indices, len) = (run.indices, run.indices.len());
-            let mut next = 0;
+            let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
             while next < len {
                 let i = next;
                 next += 1;
                 let at = run.at(i);
-                let position = data::Position(::glam::Vec2 {
-                    x: position_x[i],
-                    y: position_y[i],
-                });
-                let mut request = [0];
+                let own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+                let mut own_request = [0];
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
-                    commands: rt::Commands::spawning(
-                        &mut state.queue,
-                        allocator,
-                        structure,
-                    ),
+                    commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
                     creeps: rt::Query::new(
                         structure,
                         [Some(at), None],
-                        (
-                            rt::View::new(position_store, structure),
-                            rt::View::new(progress_store, structure),
-                        ),
+                        (rt::View::new(position_store, structure), rt::View::new(progress_store, structure)),
                     ),
                 };
                 cx.rng.visit(indices[i]);
                 let e = Row {
-                    position: &position,
+                    position: &own_position,
                     weapon: &mut weapon_column[i],
-                    visit_: rt::Visit::new(structure, indices[i], &mut request),
+                    visit_: rt::Visit::new(structure, indices[i], &mut own_request),
                 };
                 crate::systems::shoot(e, &mut cx); // Write `pub fn shoot(e: shoot::Row, cx: &mut shoot::Context)`, or run `ecsgen stubs`.
-                if request[0] != 0 {
-                    state.requests.push(structure, indices[i], PARTITIONS, request);
+                if own_request[0] != 0 {
+                    state.requests.push(structure, indices[i], PARTITIONS, own_request);
                 }
             }
         }
@@ -462,40 +434,37 @@ pub mod home_in {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    /// Calls `home_in` for each `Homing` from a `Projectile` to a `Creep`. The loop is not built to
+    /// vectorise, because it writes `Health` of its targets.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
         position_store: &mut Store<data::Position>,
         warhead_store: &Store<data::Warhead>,
         homing_payloads: &Payloads<data::Homing>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        let scratch = state.scratch.of::<u8>();
+        let scratch = state.scratch.slot::<u8>(0).columns();
         for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
             let position_changes = scratch.for_run(run);
+            let mut position_guard = position_store.marking(run, position_changes);
+            let (position_store, position_changes) = position_guard.parts();
             {
                 let warhead_column = warhead_store.slices(run);
-                let mut detached_position = position_store.detach(run);
-                let (position_store, (position_x, position_y)) = detached_position
-                    .slices_mut();
+                let mut position_detached = position_store.detach(run);
+                let (position_store, (position_x, position_y)) = position_detached.slices_mut();
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
                 rows(
-                    cx,
-                    run,
-                    warhead_column,
-                    position_x,
-                    position_y,
-                    position_changes,
-                    health_store,
-                    position_store,
-                    &mut state.requests,
+                    cx, run, warhead_column, position_x, position_y, position_changes, health_store,
+                    position_store, &mut state.requests,
                 );
             }
-            position_store.mark_flagged(run, position_changes);
+            position_guard.finish();
         }
     }
 
@@ -509,36 +478,31 @@ pub mod home_in {
         position_changes: &mut [u8],
         health_store: &mut Store<data::Health>,
         position_store: &mut Store<data::Position>,
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        position_changes.fill(0);
+        let structure = run.structure;
         let pairs = structure.pair_ends::<Schema, data::Homing>();
-        let mut next = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
             let at = run.at(i);
             let key = rt::PairKey(at.index);
             let Some(target) = pairs.target(key) else { continue };
-            let mut position = data::Position(::glam::Vec2 {
-                x: position_x[i],
-                y: position_y[i],
-            });
-            let mut request = [0];
-            let Some(target_position) = position_store
-                .get(structure, target)
-                .as_deref()
-                .copied() else { continue };
+            let mut own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+            let Some(target_position) = position_store.copy(structure, target) else {
+                continue
+            };
             let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
                 .claim(target) else { continue };
+            let mut own_request = [0];
             let mut target_request = [0, 0, 0, 0];
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
                     warhead: &warhead_column[i],
-                    position: &mut position,
-                    visit_: rt::Visit::new(structure, at.index, &mut request),
+                    position: &mut own_position,
+                    visit_: rt::Visit::new(structure, at.index, &mut own_request),
                 },
                 target: Target {
                     position: &target_position,
@@ -547,27 +511,19 @@ pub mod home_in {
                 },
             };
             crate::systems::home_in(e, &mut cx); // Write `pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context)`, or run `ecsgen stubs`.
-            position_changes[i]
-                |= u8::from(
-                    !rt::is_same::<
-                        Schema,
-                        _,
-                    >(
-                        &position,
-                        &data::Position(::glam::Vec2 {
-                            x: position_x[i],
-                            y: position_y[i],
-                        }),
-                    ),
-                );
-            position_x[i] = position.0.x;
-            position_y[i] = position.0.y;
-            if request[0] != 0 {
-                requests.push(structure, at.index, PARTITIONS, request);
+            position_changes[i] |= u8::from(
+                !rt::is_same::<Schema, _>(
+                    &own_position,
+                    &data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] }),
+                ),
+            );
+            position_x[i] = own_position.0.x;
+            position_y[i] = own_position.0.y;
+            if own_request[0] != 0 {
+                requests.push(structure, at.index, PARTITIONS, own_request);
             }
             if target_request[0] != 0 || target_request[1] != 0 {
-                requests
-                    .push(structure, target.index, TARGET_PARTITIONS, target_request);
+                requests.push(structure, target.index, TARGET_PARTITIONS, target_request);
             }
         }
     }
@@ -608,55 +564,50 @@ pub mod burn {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `burn` for each `Creep`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         burn_left_store: &mut Store<data::BurnLeft>,
         health_store: &mut Store<data::Health>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32, u32, u32, u32),
-        >(
+        let scratch = state.scratch.slot::<(u8, u32, u32, u32, u32)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
             |
                 run,
-                (health_changes, requested_0_, requested_1_, requested_2_, requested_3_),
-                write_back|
+                (health_changes, own_requests_0, own_requests_1, own_requests_2, own_requests_3),
+                writeback|
             {
+                let mut health_guard = health_store.marking(run, health_changes);
+                let (health_store, health_changes) = health_guard.parts();
                 let burn_left_column = burn_left_store.slices_mut(run);
                 let (health_current, health_max) = health_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    burn_left_column,
-                    health_current,
-                    health_max,
-                    health_changes,
-                    requested_0_,
-                    requested_1_,
-                    requested_2_,
-                    requested_3_,
-                    write_back,
+                requested |= rows(
+                    cx, run, burn_left_column, health_current, health_max, health_changes, own_requests_0,
+                    own_requests_1, own_requests_2, own_requests_3, writeback,
                 );
-                if any_requested != 0 {
-                    state
-                        .requests
-                        .collect(
-                            run,
-                            PARTITIONS,
-                            [requested_0_, requested_1_, requested_2_, requested_3_],
-                        );
+                if requested != 0 {
+                    state.requests.collect(
+                        run,
+                        PARTITIONS,
+                        [own_requests_0, own_requests_1, own_requests_2, own_requests_3],
+                    );
                 }
-                health_store.mark_flagged(run, health_changes);
+                health_guard.finish();
             },
         );
     }
@@ -669,57 +620,45 @@ pub mod burn {
         health_current: &mut [f32],
         health_max: &mut [f32],
         health_changes: &mut [u8],
-        requested_0_: &mut [u32],
-        requested_1_: &mut [u32],
-        requested_2_: &mut [u32],
-        requested_3_: &mut [u32],
-        write_back: rt::WriteBack,
+        own_requests_0: &mut [u32],
+        own_requests_1: &mut [u32],
+        own_requests_2: &mut [u32],
+        own_requests_3: &mut [u32],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        health_changes.fill(0);
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut burn_left = burn_left_column[i];
-            let mut health = data::Health {
-                current: health_current[i],
-                max: health_max[i],
-            };
-            let mut request = [0, 0, 0, 0];
+            let mut own_burn_left = burn_left_column[i];
+            let mut own_health = data::Health { current: health_current[i], max: health_max[i] };
+            let mut own_request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                burn_left: &mut burn_left,
-                health: &mut health,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                burn_left: &mut own_burn_left,
+                health: &mut own_health,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
-            burn_left.0 = write_back.opaque(burn_left.0);
-            burn_left_column[i] = burn_left;
-            health_changes[i]
-                |= u8::from(
-                    !rt::is_same::<
-                        Schema,
-                        _,
-                    >(
-                        &health,
-                        &data::Health {
-                            current: health_current[i],
-                            max: health_max[i],
-                        },
-                    ),
-                );
-            health_current[i] = health.current;
-            health_max[i] = health.max;
-            requested_0_[i] |= request[0];
-            any_requested |= request[0];
-            requested_1_[i] |= request[1];
-            any_requested |= request[1];
-            requested_2_[i] |= request[2];
-            requested_3_[i] |= request[3];
+            own_burn_left.0 = writeback.opaque(own_burn_left.0);
+            burn_left_column[i] = own_burn_left;
+            health_changes[i] |= u8::from(
+                !rt::is_same::<Schema, _>(
+                    &own_health,
+                    &data::Health { current: health_current[i], max: health_max[i] },
+                ),
+            );
+            health_current[i] = own_health.current;
+            health_max[i] = own_health.max;
+            own_requests_0[i] |= own_request[0];
+            own_requests_1[i] |= own_request[1];
+            own_requests_2[i] |= own_request[2];
+            own_requests_3[i] |= own_request[3];
+            requested |= own_request[0] | own_request[1];
         }
-        any_requested
+        requested
     }
 }
 
@@ -756,44 +695,44 @@ pub mod thaw {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `thaw` for each `Creep`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         slow_left_store: &mut Store<data::SlowLeft>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u32, u32, u32, u32),
-        >(
+        let scratch = state.scratch.slot::<(u32, u32, u32, u32)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, (requested_0_, requested_1_, requested_2_, requested_3_), write_back| {
+            |
+                run,
+                (own_requests_0, own_requests_1, own_requests_2, own_requests_3),
+                writeback|
+            {
                 let slow_left_column = slow_left_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    slow_left_column,
-                    requested_0_,
-                    requested_1_,
-                    requested_2_,
-                    requested_3_,
-                    write_back,
+                requested |= rows(
+                    cx, run, slow_left_column, own_requests_0, own_requests_1, own_requests_2, own_requests_3,
+                    writeback,
                 );
-                if any_requested != 0 {
-                    state
-                        .requests
-                        .collect(
-                            run,
-                            PARTITIONS,
-                            [requested_0_, requested_1_, requested_2_, requested_3_],
-                        );
+                if requested != 0 {
+                    state.requests.collect(
+                        run,
+                        PARTITIONS,
+                        [own_requests_0, own_requests_1, own_requests_2, own_requests_3],
+                    );
                 }
             },
         );
@@ -804,36 +743,35 @@ pub mod thaw {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         slow_left_column: &mut [data::SlowLeft],
-        requested_0_: &mut [u32],
-        requested_1_: &mut [u32],
-        requested_2_: &mut [u32],
-        requested_3_: &mut [u32],
-        write_back: rt::WriteBack,
+        own_requests_0: &mut [u32],
+        own_requests_1: &mut [u32],
+        own_requests_2: &mut [u32],
+        own_requests_3: &mut [u32],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut slow_left = slow_left_column[i];
-            let mut request = [0, 0, 0, 0];
+            let mut own_slow_left = slow_left_column[i];
+            let mut own_request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                slow_left: &mut slow_left,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                slow_left: &mut own_slow_left,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::thaw(e, &mut cx); // Write `pub fn thaw(e: thaw::Row, cx: &mut thaw::Context)`, or run `ecsgen stubs`.
-            slow_left.0 = write_back.opaque(slow_left.0);
-            slow_left_column[i] = slow_left;
-            requested_0_[i] |= request[0];
-            any_requested |= request[0];
-            requested_1_[i] |= request[1];
-            any_requested |= request[1];
-            requested_2_[i] |= request[2];
-            requested_3_[i] |= request[3];
+            own_slow_left.0 = writeback.opaque(own_slow_left.0);
+            slow_left_column[i] = own_slow_left;
+            own_requests_0[i] |= own_request[0];
+            own_requests_1[i] |= own_request[1];
+            own_requests_2[i] |= own_request[2];
+            own_requests_3[i] |= own_request[3];
+            requested |= own_request[0] | own_request[1];
         }
-        any_requested
+        requested
     }
 }
 
@@ -891,82 +829,75 @@ pub mod follow_creep {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `follow_creep` for each `ChildOf` from a `HealthBar` to a `Creep`. The loop is built to
+    /// vectorise. It fetches `position` and `health` ahead, so that it has no look-ups.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         fill_store: &mut Store<data::Fill>,
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            (u8, u32, u32, u32, u32, u32),
-        >(
+        let scratch = state.scratch.slot::<(u8, u32, u32, u32, u32, u32)>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
             |
                 run,
                 (
-                    position_changes,
-                    requested_0_,
-                    requested_1_,
-                    requested_2_,
-                    requested_3_,
-                    requested_4_,
+                    position_changes, own_requests_0, target_requests_0, target_requests_1, target_requests_2,
+                    target_requests_3,
                 ),
-                write_back|
+                writeback|
             {
+                let mut position_guard = position_store.marking(run, position_changes);
+                let (position_store, position_changes) = position_guard.parts();
                 {
-                    let target_rows = run.target_rows(Relation::ChildOf);
-                    let target_tables = run.target_tables(Relation::ChildOf);
-                    let mut detached_position = position_store.detach(run);
-                    let (position_store, (position_x, position_y)) = detached_position
-                        .slices_mut();
+                    let mut position_detached = position_store.detach(run);
+                    let (position_store, (position_x, position_y)) = position_detached.slices_mut();
                     let fill_column = fill_store.slices_mut(run);
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    let mut any_requested = rows(
-                        cx,
-                        run,
-                        target_rows,
-                        target_tables,
-                        position_x,
-                        position_y,
-                        fill_column,
-                        position_changes,
-                        requested_0_,
-                        requested_1_,
-                        requested_2_,
-                        requested_3_,
-                        requested_4_,
-                        health_store,
-                        position_store,
-                        write_back,
-                    );
-                    if any_requested != 0 {
-                        state
-                            .requests
-                            .collect_pairs(
+                    for (start, run) in run.blocks(128) {
+                        let position_x = &mut position_x[start..][..run.indices.len()];
+                        let position_y = &mut position_y[start..][..run.indices.len()];
+                        let position_changes = &mut position_changes[start..][..run.indices.len()];
+                        let fill_column = &mut fill_column[start..][..run.indices.len()];
+                        let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                        let target_requests_0 = &mut target_requests_0[start..][..run.indices.len()];
+                        let target_requests_1 = &mut target_requests_1[start..][..run.indices.len()];
+                        let target_requests_2 = &mut target_requests_2[start..][..run.indices.len()];
+                        let target_requests_3 = &mut target_requests_3[start..][..run.indices.len()];
+                        let mut requested = 0;
+                        let mut cx = Context {
+                            time: *time,
+                            rng: state.streams.rng(seed),
+                            commands: rt::Commands::new(&mut state.queue),
+                        };
+                        requested |= rows(
+                            cx, run, position_x, position_y, position_changes, fill_column, own_requests_0,
+                            target_requests_0, target_requests_1, target_requests_2, target_requests_3,
+                            health_store, position_store, writeback,
+                        );
+                        if requested != 0 {
+                            state.requests.collect_pairs(
                                 run,
                                 Relation::ChildOf,
                                 [PARTITIONS, TARGET_PARTITIONS],
                                 [
-                                    requested_0_,
-                                    requested_1_,
-                                    requested_2_,
-                                    requested_3_,
-                                    requested_4_,
+                                    own_requests_0, target_requests_0, target_requests_1, target_requests_2,
+                                    target_requests_3,
                                 ],
                             );
+                        }
                     }
                 }
-                position_store.mark_flagged(run, position_changes);
+                position_guard.finish();
             },
         );
     }
@@ -975,131 +906,78 @@ pub mod follow_creep {
     fn rows(
         mut cx: Context<'_>,
         run: rt::Run<'_>,
-        target_rows: &[u32],
-        target_tables: &[rt::TableId],
         position_x: &mut [f32],
         position_y: &mut [f32],
-        fill_column: &mut [data::Fill],
         position_changes: &mut [u8],
-        requested_0_: &mut [u32],
-        requested_1_: &mut [u32],
-        requested_2_: &mut [u32],
-        requested_3_: &mut [u32],
-        requested_4_: &mut [u32],
+        fill_column: &mut [data::Fill],
+        own_requests_0: &mut [u32],
+        target_requests_0: &mut [u32],
+        target_requests_1: &mut [u32],
+        target_requests_2: &mut [u32],
+        target_requests_3: &mut [u32],
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
-        write_back: rt::WriteBack,
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        position_changes.fill(0);
-        let mut target_position_x = [f32::default(); 128];
-        let mut target_position_y = [f32::default(); 128];
-        let mut target_health_current = [f32::default(); 128];
-        let mut target_health_max = [f32::default(); 128];
-        let mut start = 0;
-        while start < len {
-            let len = (len - start).min(128);
-            let (run, indices) = (run.piece(start, len), &indices[start..][..len]);
-            let target_rows = &target_rows[start..][..len];
-            let target_tables = &target_tables[start..][..len];
-            let position_x = &mut position_x[start..][..len];
-            let position_y = &mut position_y[start..][..len];
-            let fill_column = &mut fill_column[start..][..len];
-            let position_changes = &mut position_changes[start..][..len];
-            let requested_0_ = &mut requested_0_[start..][..len];
-            let requested_1_ = &mut requested_1_[start..][..len];
-            let requested_2_ = &mut requested_2_[start..][..len];
-            let requested_3_ = &mut requested_3_[start..][..len];
-            let requested_4_ = &mut requested_4_[start..][..len];
-            // First fetch what a block of pairs reads of its targets.
-            let mut next = 0;
-            while next < len {
-                let i = next;
-                next += 1;
-                if let Some(target_position) = position_store
-                    .in_row(target_tables[i], target_rows[i])
-                {
-                    target_position_x[i] = target_position.0.x;
-                    target_position_y[i] = target_position.0.y;
-                }
-                if let Some(target_health) = health_store
-                    .in_row(target_tables[i], target_rows[i])
-                {
-                    target_health_current[i] = target_health.current;
-                    target_health_max[i] = target_health.max;
-                }
-            }
-            // Then run them, in a loop with no look-ups.
-            let mut i = 0;
-            while i < len {
-                let target_index = structure
-                    .index_or_zero(target_tables[i], target_rows[i]);
-                let mut position = data::Position(::glam::Vec2 {
-                    x: position_x[i],
-                    y: position_y[i],
-                });
-                let mut fill = fill_column[i];
-                let mut request = [0];
-                let target_position = data::Position(::glam::Vec2 {
-                    x: target_position_x[i],
-                    y: target_position_y[i],
-                });
-                let target_health = data::Health {
-                    current: target_health_current[i],
-                    max: target_health_max[i],
+        let structure = run.structure;
+        let mut requested = 0;
+        let pairs = structure.pair_ends::<Schema, data::ChildOf>();
+        let targets = pairs.kept_targets(run);
+        let block = &mut rt::Block::<_, 128>::new();
+        let Some(target_position_block) = position_store.fetch_full(targets, block) else {
+            return 0
+        };
+        let block = &mut rt::Block::<_, 128>::new();
+        let Some(target_health_block) = health_store.fetch_full(targets, block) else {
+            return 0
+        };
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while next < len {
+            let i = next;
+            next += 1;
+            let at = run.at(i);
+            let target = targets.location(i);
+            let mut own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+            let mut own_fill = fill_column[i];
+            let target_position = target_position_block.get(i);
+            let target_health = target_health_block.get(i);
+            let mut own_request = [0];
+            let mut target_request = [0, 0, 0, 0];
+            cx.rng.visit_pair(indices[i], target.index);
+            if targets.has(i) {
+                let e = Pair {
+                    source: Source {
+                        position: &mut own_position,
+                        fill: &mut own_fill,
+                        visit_: rt::Visit::new(structure, indices[i], &mut own_request),
+                    },
+                    target: Target {
+                        position: &target_position,
+                        health: &target_health,
+                        visit_: rt::Visit::new(structure, target.index, &mut target_request),
+                    },
                 };
-                let mut target_request = [0, 0, 0, 0];
-                cx.rng.visit_pair(indices[i], target_index);
-                if target_rows[i] != u32::MAX {
-                    let e = Pair {
-                        source: Source {
-                            position: &mut position,
-                            fill: &mut fill,
-                            visit_: rt::Visit::new(structure, indices[i], &mut request),
-                        },
-                        target: Target {
-                            position: &target_position,
-                            health: &target_health,
-                            visit_: rt::Visit::new(
-                                structure,
-                                target_index,
-                                &mut target_request,
-                            ),
-                        },
-                    };
-                    crate::systems::follow_creep(e, &mut cx); // Write `pub fn follow_creep(e: follow_creep::Pair, cx: &mut follow_creep::Context)`, or run `ecsgen stubs`.
-                }
-                fill.0 = write_back.opaque(fill.0);
-                position_changes[i]
-                    |= u8::from(
-                        !rt::is_same::<
-                            Schema,
-                            _,
-                        >(
-                            &position,
-                            &data::Position(::glam::Vec2 {
-                                x: position_x[i],
-                                y: position_y[i],
-                            }),
-                        ),
-                    );
-                position_x[i] = position.0.x;
-                position_y[i] = position.0.y;
-                fill_column[i] = fill;
-                requested_0_[i] |= request[0];
-                any_requested |= request[0];
-                requested_1_[i] |= target_request[0];
-                any_requested |= target_request[0];
-                requested_2_[i] |= target_request[1];
-                any_requested |= target_request[1];
-                requested_3_[i] |= target_request[2];
-                requested_4_[i] |= target_request[3];
-                i += 1;
+                crate::systems::follow_creep(e, &mut cx); // Write `pub fn follow_creep(e: follow_creep::Pair, cx: &mut follow_creep::Context)`, or run `ecsgen stubs`.
             }
-            start += len;
+            own_fill.0 = writeback.opaque(own_fill.0);
+            position_changes[i] |= u8::from(
+                !rt::is_same::<Schema, _>(
+                    &own_position,
+                    &data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] }),
+                ),
+            );
+            position_x[i] = own_position.0.x;
+            position_y[i] = own_position.0.y;
+            fill_column[i] = own_fill;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
+            target_requests_0[i] |= target_request[0];
+            target_requests_1[i] |= target_request[1];
+            target_requests_2[i] |= target_request[2];
+            target_requests_3[i] |= target_request[3];
+            requested |= target_request[0] | target_request[1];
         }
-        any_requested
+        requested
     }
 }
 
@@ -1149,15 +1027,18 @@ pub mod die {
 
     impl rt::MaySpawn<data::Corpse> for Spawns {}
 
+    /// Calls `die` for each `Creep`, where `Health` is new or has changed. The loop is not built to
+    /// vectorise, because it has queries or relations.
+    #[inline(never)]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
         child_of_payloads: &Payloads<data::ChildOf>,
-        game: &mut data::Game,
+        game_resource: &mut data::Game,
         sound_log: &mut rt::Log<data::Sound>,
         allocator: &mut rt::Allocator,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let sound_outbox = sound_log.outbox();
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let (health_current, health_max) = health_store.slices(run);
@@ -1165,7 +1046,7 @@ pub mod die {
                 time: *time,
                 rng: state.streams.rng(seed),
                 commands: rt::Commands::spawning(&mut state.queue, allocator, structure),
-                game,
+                game: game_resource,
                 child_of: rt::Related::new(structure, child_of_payloads),
                 sound: rt::Sender::new(sound_outbox),
             };
@@ -1179,26 +1060,23 @@ pub mod die {
         run: rt::Run<'_>,
         health_current: &[f32],
         health_max: &[f32],
-        requests: &mut rt::Requests<Partition>,
+        requests: &mut rt::RequestQueue<Schema>,
     ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let health = data::Health {
-                current: health_current[i],
-                max: health_max[i],
-            };
-            let mut request = [0, 0, 0, 0];
+            let own_health = data::Health { current: health_current[i], max: health_max[i] };
+            let mut own_request = [0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &health,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                health: &own_health,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::die(e, &mut cx); // Write `pub fn die(e: die::Row, cx: &mut die::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 || request[1] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 || own_request[1] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
     }
@@ -1212,11 +1090,6 @@ pub mod fizzle {
 
     const TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
     const PARTITIONS: &[Partition] = &[];
-
-    #[inline(always)]
-    fn matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        !structure.is_source::<Schema, data::Homing>(at)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -1235,8 +1108,13 @@ pub mod fizzle {
         pub commands: rt::Commands<'a, Schema>,
     }
 
-    pub(in super::super) fn run(system: rt::Running<'_, Schema>) {
-        let rt::Running { structure, time, seed, state } = system;
+    /// Calls `fizzle` for each `Projectile` without `Homing`. The loop is not built to vectorise, because
+    /// it names no component that all its entities have.
+    #[inline(never)]
+    pub(in super::super) fn run(
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+    ) {
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,
@@ -1248,25 +1126,24 @@ pub mod fizzle {
     }
 
     #[inline(always)]
-    fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        requests: &mut rt::Requests<Partition>,
-    ) {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut next = 0;
-        while let Some(i) = rt::first_of(next, len, |i| matches(structure, run.at(i))) {
+    fn rows(mut cx: Context<'_>, run: rt::Run<'_>, requests: &mut rt::RequestQueue<Schema>) {
+        let structure = run.structure;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
+        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
-            let mut request = [0];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
-            let e = Row {
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
-            };
+            let e = Row { visit_: rt::Visit::new(structure, indices[i], &mut own_request) };
             crate::systems::fizzle(e, &mut cx); // Write `pub fn fizzle(e: fizzle::Row, cx: &mut fizzle::Context)`, or run `ecsgen stubs`.
-            if request[0] != 0 {
-                requests.push(structure, indices[i], PARTITIONS, request);
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
+    }
+
+    #[inline(always)]
+    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
+        !structure.is_source::<Schema, data::Homing>(at)
     }
 }
 
@@ -1298,35 +1175,33 @@ pub mod rot {
         pub commands: rt::Commands<'a, Schema>,
     }
 
+    rt::vector_levels!(Kernel);
+
+    /// Calls `rot` for each `Corpse`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         decay_store: &mut Store<data::Decay>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
-        rt::vectorized_runs::<
-            u32,
-        >(
+        let scratch = state.scratch.slot::<u32>(0);
+        rt::vectorized_runs(
+            Kernel,
             structure,
             TABLES,
-            &mut state.scratch,
+            scratch,
             #[inline(always)]
-            |run, requested, write_back| {
+            |run, own_requests_0, writeback| {
                 let decay_column = decay_store.slices_mut(run);
+                let mut requested = 0;
                 let mut cx = Context {
                     time: *time,
                     rng: state.streams.rng(seed),
                     commands: rt::Commands::new(&mut state.queue),
                 };
-                let mut any_requested = rows(
-                    cx,
-                    run,
-                    decay_column,
-                    requested,
-                    write_back,
-                );
-                if any_requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [requested]);
+                requested |= rows(cx, run, decay_column, own_requests_0, writeback);
+                if requested != 0 {
+                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
             },
         );
@@ -1334,32 +1209,29 @@ pub mod rot {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        decay_column: &mut [data::Decay],
-        requested: &mut [u32],
-        write_back: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, decay_column: &mut [data::Decay], own_requests_0: &mut [u32],
+        writeback: rt::WriteBack,
     ) -> u32 {
-        let (structure, indices, len) = (run.structure, run.indices, run.indices.len());
-        let mut any_requested = 0;
-        let mut next = 0;
+        let structure = run.structure;
+        let mut requested = 0;
+        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while next < len {
             let i = next;
             next += 1;
-            let mut decay = decay_column[i];
-            let mut request = [0];
+            let mut own_decay = decay_column[i];
+            let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                decay: &mut decay,
-                visit_: rt::Visit::new(structure, indices[i], &mut request),
+                decay: &mut own_decay,
+                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::rot(e, &mut cx); // Write `pub fn rot(e: rot::Row, cx: &mut rot::Context)`, or run `ecsgen stubs`.
-            decay.ticks_left = write_back.opaque(decay.ticks_left);
-            decay_column[i] = decay;
-            requested[i] |= request[0];
-            any_requested |= request[0];
+            own_decay.ticks_left = writeback.opaque(own_decay.ticks_left);
+            decay_column[i] = own_decay;
+            own_requests_0[i] |= own_request[0];
+            requested |= own_request[0];
         }
-        any_requested
+        requested
     }
 }
 
@@ -1382,10 +1254,10 @@ pub mod mourn {
     }
 
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         sound_log: &mut rt::Log<data::Sound>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let sound_outbox = sound_log.outbox();
         let mut cx = Context {
             time: *time,
@@ -1407,14 +1279,6 @@ pub mod catch_fire {
         &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
     );
     const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
-
-    #[inline]
-    pub(in super::super) fn observes(
-        structure: &rt::Structure,
-        at: rt::Location,
-    ) -> bool {
-        TABLES.contains(at.table)
-    }
 
     /// One entity.
     pub struct Row<'a> {
@@ -1439,14 +1303,15 @@ pub mod catch_fire {
         pub sound: rt::Sender<'a, data::Sound>,
     }
 
+    /// Calls `catch_fire` for the `Creep` with `Fire.Burning` that it observes.
     pub(in super::super) fn run(
-        system: rt::Running<'_, Schema>,
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         observed: rt::Observed,
         sound_log: &mut rt::Log<data::Sound>,
     ) {
-        let rt::Running { structure, time, seed, state } = system;
         let sound_outbox = sound_log.outbox();
-        let mut request = [0, 0, 0, 0];
+        let mut own_request = [0, 0, 0, 0];
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),
@@ -1455,12 +1320,17 @@ pub mod catch_fire {
         };
         cx.rng.visit(observed.at.index);
         let e = Row {
-            visit_: rt::Visit::new(structure, observed.at.index, &mut request),
+            visit_: rt::Visit::new(structure, observed.at.index, &mut own_request),
             reason_: observed.reason,
         };
         crate::systems::catch_fire(e, &mut cx); // Write `pub fn catch_fire(e: catch_fire::Row, cx: &mut catch_fire::Context)`, or run `ecsgen stubs`.
-        if request[0] != 0 || request[1] != 0 {
-            state.requests.push(structure, observed.at.index, PARTITIONS, request);
+        if own_request[0] != 0 || own_request[1] != 0 {
+            state.requests.push(structure, observed.at.index, PARTITIONS, own_request);
         }
+    }
+
+    #[inline]
+    pub(in super::super) fn observes(structure: &rt::Structure, at: rt::Location) -> bool {
+        TABLES.contains(at.table)
     }
 }

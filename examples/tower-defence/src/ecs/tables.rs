@@ -53,10 +53,7 @@ impl rt::BundleIn<schema::Schema> for data::Corpse {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-            decay: stores.decay.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap), decay: stores.decay.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -66,17 +63,11 @@ impl rt::BundleIn<schema::Schema> for data::Corpse {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Corpse<'a> {
-        Corpse {
-            position: Position::read(stores.position.slices(run)),
-            decay: stores.decay.slices(run),
-        }
+        Corpse { position: Position::read(stores.position.slices(run)), decay: stores.decay.slices(run) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Corpse<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Corpse<'a, rt::Write> {
         Corpse {
             position: Position::write(stores.position.slices_mut(run)),
             decay: stores.decay.slices_mut(run),
@@ -146,12 +137,7 @@ impl rt::BundleIn<schema::Schema> for data::Creep {
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
-        _ = (
-            to.visit(self.position),
-            to.visit(self.progress),
-            to.visit(self.speed),
-            to.visit(self.health),
-        );
+        _ = (to.visit(self.position), to.visit(self.progress), to.visit(self.speed), to.visit(self.health));
     }
 
     #[inline]
@@ -161,31 +147,20 @@ impl rt::BundleIn<schema::Schema> for data::Creep {
             progress: stores.progress.slices(run),
             speed: stores.speed.slices(run),
             health: Health::read(stores.health.slices(run)),
-            burn_left: run
-                .has::<schema::Schema, data::BurnLeft>()
-                .then(|| stores.burn_left.slices(run)),
-            slow_left: run
-                .has::<schema::Schema, data::SlowLeft>()
-                .then(|| stores.slow_left.slices(run)),
+            burn_left: run.has::<schema::Schema, data::BurnLeft>().then(|| stores.burn_left.slices(run)),
+            slow_left: run.has::<schema::Schema, data::SlowLeft>().then(|| stores.slow_left.slices(run)),
         }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Creep<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Creep<'a, rt::Write> {
         Creep {
             position: Position::write(stores.position.slices_mut(run)),
             progress: stores.progress.slices_mut(run),
             speed: stores.speed.slices_mut(run),
             health: Health::write(stores.health.slices_mut(run)),
-            burn_left: run
-                .has::<schema::Schema, data::BurnLeft>()
-                .then(|| stores.burn_left.slices_mut(run)),
-            slow_left: run
-                .has::<schema::Schema, data::SlowLeft>()
-                .then(|| stores.slow_left.slices_mut(run)),
+            burn_left: run.has::<schema::Schema, data::BurnLeft>().then(|| stores.burn_left.slices_mut(run)),
+            slow_left: run.has::<schema::Schema, data::SlowLeft>().then(|| stores.slow_left.slices_mut(run)),
         }
     }
 }
@@ -229,10 +204,7 @@ impl rt::BundleIn<schema::Schema> for data::HealthBar {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-            fill: stores.fill.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap), fill: stores.fill.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -242,17 +214,11 @@ impl rt::BundleIn<schema::Schema> for data::HealthBar {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> HealthBar<'a> {
-        HealthBar {
-            position: Position::read(stores.position.slices(run)),
-            fill: stores.fill.slices(run),
-        }
+        HealthBar { position: Position::read(stores.position.slices(run)), fill: stores.fill.slices(run) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> HealthBar<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> HealthBar<'a, rt::Write> {
         HealthBar {
             position: Position::write(stores.position.slices_mut(run)),
             fill: stores.fill.slices_mut(run),
@@ -295,10 +261,7 @@ impl rt::BundleIn<schema::Schema> for data::Projectile {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-            warhead: stores.warhead.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap), warhead: stores.warhead.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -315,10 +278,7 @@ impl rt::BundleIn<schema::Schema> for data::Projectile {
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Projectile<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Projectile<'a, rt::Write> {
         Projectile {
             position: Position::write(stores.position.slices_mut(run)),
             warhead: stores.warhead.slices_mut(run),
@@ -358,9 +318,7 @@ impl rt::BundleIn<schema::Schema> for data::Rock {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -370,19 +328,12 @@ impl rt::BundleIn<schema::Schema> for data::Rock {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Rock<'a> {
-        Rock {
-            position: Position::read(stores.position.slices(run)),
-        }
+        Rock { position: Position::read(stores.position.slices(run)) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Rock<'a, rt::Write> {
-        Rock {
-            position: Position::write(stores.position.slices_mut(run)),
-        }
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Rock<'a, rt::Write> {
+        Rock { position: Position::write(stores.position.slices_mut(run)) }
     }
 }
 
@@ -420,10 +371,7 @@ impl rt::BundleIn<schema::Schema> for data::Tower {
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self {
-            position: stores.position.swap_remove(gap),
-            weapon: stores.weapon.swap_remove(gap),
-        }
+        Self { position: stores.position.swap_remove(gap), weapon: stores.weapon.swap_remove(gap) }
     }
 
     #[inline(always)]
@@ -433,17 +381,11 @@ impl rt::BundleIn<schema::Schema> for data::Tower {
 
     #[inline]
     fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Tower<'a> {
-        Tower {
-            position: Position::read(stores.position.slices(run)),
-            weapon: stores.weapon.slices(run),
-        }
+        Tower { position: Position::read(stores.position.slices(run)), weapon: stores.weapon.slices(run) }
     }
 
     #[inline]
-    fn write_table<'a>(
-        stores: &'a mut storage::Stores,
-        run: rt::Run<'_>,
-    ) -> Tower<'a, rt::Write> {
+    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Tower<'a, rt::Write> {
         Tower {
             position: Position::write(stores.position.slices_mut(run)),
             weapon: stores.weapon.slices_mut(run),

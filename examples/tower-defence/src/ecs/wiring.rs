@@ -14,37 +14,14 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::ArchetypeInfo::of(Archetype::Corpse, tables::CORPSE)
         },
         rt::ArchetypeInfo {
-            required: &[
-                Component::Position,
-                Component::Progress,
-                Component::Speed,
-                Component::Health,
-            ],
+            required: &[Component::Position, Component::Progress, Component::Speed, Component::Health],
             of_states: &[
-                rt::StateData::of(
-                    Component::BurnLeft,
-                    Partition::Fire,
-                    &[data::Fire::Burning as u8],
-                ),
-                rt::StateData::of(
-                    Component::SlowLeft,
-                    Partition::Chill,
-                    &[data::Chill::Slowed as u8],
-                ),
+                rt::StateData::of(Component::BurnLeft, Partition::Fire, &[data::Fire::Burning as u8]),
+                rt::StateData::of(Component::SlowLeft, Partition::Chill, &[data::Chill::Slowed as u8]),
             ],
             partitions: &[
-                (
-                    Partition::Chill,
-                    rt::StateStorage::Tables {
-                        stride: 2,
-                    },
-                ),
-                (
-                    Partition::Fire,
-                    rt::StateStorage::Tables {
-                        stride: 1,
-                    },
-                ),
+                (Partition::Chill, rt::StateStorage::Tables { stride: 2 }),
+                (Partition::Fire, rt::StateStorage::Tables { stride: 1 }),
             ],
             relations: &[Relation::ChildOf, Relation::Homing],
             upkeep: rt::Upkeep::FlagsAndRelations,
@@ -71,15 +48,8 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
     ],
     tables: &[
-        Archetype::Corpse,
-        Archetype::Creep,
-        Archetype::Creep,
-        Archetype::Creep,
-        Archetype::Creep,
-        Archetype::HealthBar,
-        Archetype::Projectile,
-        Archetype::Rock,
-        Archetype::Tower,
+        Archetype::Corpse, Archetype::Creep, Archetype::Creep, Archetype::Creep, Archetype::Creep,
+        Archetype::HealthBar, Archetype::Projectile, Archetype::Rock, Archetype::Tower,
     ],
     states: &[<data::Chill as rt::Kind>::NAMES, <data::Fire as rt::Kind>::NAMES],
     relations: &[
@@ -122,10 +92,7 @@ const INFO: rt::Info<Schema> = rt::Info {
         },
     ],
     systems: &[
-        rt::SystemInfo {
-            logs: &[2, 1],
-            ..rt::SystemInfo::of(System::ChangeScreen, Some(Stage::Menu))
-        },
+        rt::SystemInfo { logs: &[2, 1], ..rt::SystemInfo::of(System::ChangeScreen, Some(Stage::Menu)) },
         rt::SystemInfo::of(System::LoadLevel, Some(Stage::Begin)),
         rt::SystemInfo {
             awaits: &[Stage::Begin],
@@ -136,26 +103,11 @@ const INFO: rt::Info<Schema> = rt::Info {
             awaits: &[Stage::Begin],
             ..rt::SystemInfo::of(System::SendWaves, Some(Stage::Move))
         },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::March, Some(Stage::Move))
-        },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::Shoot, Some(Stage::Fight))
-        },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight))
-        },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::Burn, Some(Stage::Tidy))
-        },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy))
-        },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::March, Some(Stage::Move)) },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Shoot, Some(Stage::Fight)) },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight)) },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Burn, Some(Stage::Tidy)) },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy)) },
         rt::SystemInfo {
             awaits: &[Stage::Begin],
             pairs: Some(rt::PairsInfo {
@@ -172,38 +124,17 @@ const INFO: rt::Info<Schema> = rt::Info {
             tables: &rt::TableSet::new(&[tables::CREEP]),
             ..rt::SystemInfo::of(System::Die, Some(Stage::Tidy))
         },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy))
-        },
-        rt::SystemInfo {
-            awaits: &[Stage::Begin],
-            ..rt::SystemInfo::of(System::Rot, Some(Stage::Tidy))
-        },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy)) },
+        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Rot, Some(Stage::Tidy)) },
         rt::SystemInfo::of(System::Mourn, Some(Stage::Lose)),
-        rt::SystemInfo {
-            partitions: &[Partition::Fire],
-            ..rt::SystemInfo::of(System::CatchFire, None)
-        },
+        rt::SystemInfo { partitions: &[Partition::Fire], ..rt::SystemInfo::of(System::CatchFire, None) },
     ],
     observers: &[(rt::Trigger::Enter, System::CatchFire)],
     logs: &[
-        rt::LogInfo {
-            name: "Build",
-            readers: &[(System::BuyTowers, 0)],
-        },
-        rt::LogInfo {
-            name: "Leave",
-            readers: &[(System::ChangeScreen, 1)],
-        },
-        rt::LogInfo {
-            name: "Play",
-            readers: &[(System::ChangeScreen, 0)],
-        },
-        rt::LogInfo {
-            name: "Sound",
-            readers: &[],
-        },
+        rt::LogInfo { name: "Build", readers: &[(System::BuyTowers, 0)] },
+        rt::LogInfo { name: "Leave", readers: &[(System::ChangeScreen, 1)] },
+        rt::LogInfo { name: "Play", readers: &[(System::ChangeScreen, 0)] },
+        rt::LogInfo { name: "Sound", readers: &[] },
     ],
 };
 
@@ -223,9 +154,7 @@ impl rt::Schema for Schema {
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {
-        components {
-            BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon,
-        }
+        components { BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon }
         archetypes { Corpse, Creep, HealthBar, Projectile, Rock, Tower }
         relations { ChildOf, Homing }
     }
@@ -243,25 +172,18 @@ impl rt::Schema for Schema {
 
     #[inline]
     fn read_request(
-        partition: Partition,
-        state: u8,
-        from: &mut rt::Words<'_>,
-        to: &mut impl rt::Visitor<Self>,
+        partition: Partition, state: u8, from: &mut rt::Words<'_>, to: &mut impl rt::Visitor<Self>,
     ) {
         match (partition, state) {
             (Partition::Chill, 1) => {
                 rt::IntoState::unpack(
-                    super::states::chill::Slowed {
-                        slow_left: data::SlowLeft(from.take()),
-                    },
+                    super::states::chill::Slowed { slow_left: data::SlowLeft(from.take()) },
                     to,
                 )
             }
             (Partition::Fire, 1) => {
                 rt::IntoState::unpack(
-                    super::states::fire::Burning {
-                        burn_left: data::BurnLeft(from.take()),
-                    },
+                    super::states::fire::Burning { burn_left: data::BurnLeft(from.take()) },
                     to,
                 )
             }
@@ -298,11 +220,7 @@ impl rt::Schema for Schema {
         }
     }
 
-    fn run_observer(
-        world: &mut rt::World<Self>,
-        observer: System,
-        observed: rt::Observed,
-    ) {
+    fn run_observer(world: &mut rt::World<Self>, observer: System, observed: rt::Observed) {
         match observer {
             System::CatchFire => schedule::observers::catch_fire(world, observed),
             _ => {}

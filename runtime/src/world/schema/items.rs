@@ -198,7 +198,7 @@ pub enum Gives {
     Nothing,
     /// All, and they fit in the words of a request.
     Words,
-    /// All, and only a command can hold them.
+    /// All, and they do not.
     Values,
 }
 

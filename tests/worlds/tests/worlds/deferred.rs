@@ -6,7 +6,7 @@ mod ecs {
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use ecs::*;
 
@@ -47,6 +47,36 @@ pub fn watch(e: watch::Row, cx: &mut watch::Context) {
 pub fn brake(e: brake::Row, _: &mut brake::Context) {
     e.speed.0 = -e.speed.0;
 }
+
+#[inline(always)]
+pub fn walk_in_chunks(e: walk_in_chunks::Chunk, _: &mut walk_in_chunks::Context) {
+    e.speed[0].0 += 1.0;
+    panic!("a bug in the game");
+}
+
+pub fn scribble(mut e: scribble::Row, _: &mut scribble::Context) {
+    e.note.push('x');
+    assert!(e.place[0] < 1.0, "a bug in the game");
+}
+
+static CALLS_IN_PACKS: AtomicUsize = AtomicUsize::new(0);
+
+/// The first number of a mine's place says what it does to a guard.
+macro_rules! meetings {
+    ($($system:ident $($calls:ident)?),*) => {$(
+        #[inline(always)]
+        pub fn $system(mut e: $system::Pair, _: &mut $system::Context) {
+            $($calls.fetch_add(1, Ordering::Relaxed);)?
+            if e.target.place[0] == 0.0 {
+                e.source.move_to(Life::Alert);
+            } else {
+                e.source.move_to(life::Dead { cause: Cause(format!("mine {}", e.target.place[0])) });
+            }
+        }
+    )*};
+}
+
+meetings!(meet, meet_in_vectors, meet_in_packs CALLS_IN_PACKS);
 
 fn changed(world: &mut World) -> Vec<Entity> {
     world.run_alone(System::Watch);
@@ -110,4 +140,44 @@ fn indexes_are_right_after_a_panic_in_a_restore() {
     world.restore(&snapshot);
     assert_eq!(world.len(), 50);
     assert_indexes_are_fresh(&world);
+}
+
+#[test]
+fn what_a_loop_wrote_before_it_panicked_is_kept_marked_and_indexed() {
+    let mut world = World::default();
+    let units = world.spawn_batch((0..12).map(|x| Unit { tile: Tile { x, y: 0 }, ..Unit::default() }));
+    let mines = world.spawn_batch([0.0, 1.0, 2.0].map(|x| Mine { place: Place([x, 0.0]), ..Mine::default() }));
+    assert_indexes_are_fresh(&world);
+    changed(&mut world);
+    let mut changed_by = |system| {
+        catch_unwind(AssertUnwindSafe(|| _ = world.run_alone(system))).unwrap_err();
+        assert_indexes_are_fresh(&world);
+        changed(&mut world)
+    };
+    assert_eq!(changed_by(System::Walk), units[..9]);
+    assert_eq!(changed_by(System::WalkInChunks), units[..1]);
+    assert_eq!(changed_by(System::Scribble), mines[..2]);
+    assert_eq!(world.resources.steps.0, 9);
+}
+
+#[test]
+fn the_last_move_stands_whatever_its_values_are_and_no_pair_is_called_twice() {
+    for (mines, cause) in
+        [([0.0, 1.0, 2.0], Some("mine 2")), ([2.0, 0.0, 1.0], Some("mine 1")), ([1.0, 2.0, 0.0], None)]
+    {
+        for system in [System::Meet, System::MeetInVectors, System::MeetInPacks] {
+            let mut world = World::default();
+            let guards = world.spawn_batch((0..40).map(|_| Guard::default()));
+            // Twice each, which makes them a crowd.
+            world.spawn_batch(
+                [mines, mines].concat().into_iter().map(|x| Mine { place: Place([x, 0.0]), ..Mine::default() }),
+            );
+            world.run_alone(system);
+            for guard in guards {
+                assert_eq!(world.get::<Cause>(guard).map(|it| it.as_str()), cause, "{system:?}");
+                assert_eq!(world.state(guard), Some(if cause.is_some() { Life::Dead } else { Life::Alert }));
+            }
+        }
+        assert_eq!(CALLS_IN_PACKS.swap(0, Ordering::Relaxed), 40 * 6);
+    }
 }

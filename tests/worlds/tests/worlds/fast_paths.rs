@@ -103,7 +103,7 @@ use ecsgen_runtime::Threading;
 
 #[test]
 fn vector_loops_give_what_plain_loops_do() {
-    for call in ["rt::each_flagged(", ".fetch(", ".fetch_behind(", ".in_row("] {
+    for call in ["rt::each_flagged(", ".fetch(", ".behind(|i|", ".fetch_full("] {
         assert!(fast::CODE.contains(call) && !slow::CODE.contains(call), "{call}");
     }
     for count in [1, 5, 70, 300] {

@@ -11,6 +11,7 @@ mod fast_paths;
 mod folds;
 mod gather;
 mod indexes;
+mod kernels;
 mod loops;
 mod neighbours;
 mod observers;

@@ -242,6 +242,6 @@ fn what_nobody_watches_has_no_tracking_in_the_generated_code() {
 
     assert!(<Unwatched as Stored<Schema>>::WATCHERS.is_empty());
     let systems = include_str!(concat!(env!("OUT_DIR"), "/ecsgen/readers/systems.rs"));
-    assert!(systems.contains("heat_changes") && systems.contains("heat_store.mark_flagged"));
+    assert!(systems.contains("heat_changes") && systems.contains("heat_store.marking"));
     assert!(!systems.contains("unwatched_changes") && !systems.contains("unwatched_store.mark"));
 }

@@ -1,0 +1,283 @@
+//! The vector loop of a `near` system, which takes a pack of sources past every target near any of them.
+//!
+//! Each source still meets its own targets in the order of their cells, and works on copies of its values. Commands and
+//! requests are sorted by source afterwards. So nothing in the world shows in which order the packs went.
+
+use alloc::vec::Vec;
+use core::iter::Flatten;
+use core::mem::take;
+use core::panic::{RefUnwindSafe, UnwindSafe};
+use core::slice;
+
+use super::packs::{PACK, Pack};
+use super::{Coordinate, Neighbours};
+use crate::simd::{Levels, vectorized_as};
+use crate::storage::Block;
+use crate::structure::{Location, Run};
+use crate::system::{Origins, Partitions, Queue, Requests};
+use crate::{Rng, Time};
+
+/// What becomes of the commands and requests that a pack's calls make.
+pub trait Effects: Copy + Send + Sync {
+    /// Whether they only set the source aside.
+    const IS_DRY: bool;
+}
+
+/// They count, so the function is called once for each pair.
+#[derive(Clone, Copy)]
+pub struct Real;
+
+/// For `rare_effects`: a source that has any is left as it was, and stays pending.
+#[derive(Clone, Copy)]
+pub struct Dry;
+
+impl Effects for Real {
+    const IS_DRY: bool = false;
+}
+
+impl Effects for Dry {
+    const IS_DRY: bool = true;
+}
+
+/// What one call has besides the values of its ends. `A` and `B` are the number of words in their requests.
+pub struct PackCall<'a, W, P, const A: usize, const B: usize> {
+    /// The stage's time.
+    pub time: Time,
+    /// The pair's random numbers.
+    pub rng: Rng,
+    /// The index of the source, and that of the target.
+    pub indices: [u32; 2],
+    /// The request of each.
+    pub words: (&'a mut [u32; A], &'a mut [u32; B]),
+    /// For its commands.
+    pub queue: &'a mut Queue<W>,
+    /// For the values that it parks.
+    pub requests: &'a mut Requests<W, P>,
+}
+
+/// The partitions of the entities at one end, and an empty request for them.
+type End<P, const WORDS: usize> = (&'static [P], [u32; WORDS]);
+
+/// The commands and requests of some packs, and the source that each came from.
+type Held<'a, W, P> = (&'a mut Queue<W>, &'a mut Requests<W, P>, &'a mut Origins);
+
+/// The row and the new values of each source in a pack that is done.
+type Results<X> = [Option<(usize, X)>; PACK];
+
+/// The values of a source. They are plain data.
+pub trait Plain: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
+
+impl<X: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Plain for X {}
+
+/// All that is the same for each pack of a run.
+struct Visitor<'a, K, P: 'static, Load, Call, const A: usize, const B: usize> {
+    kernel: K,
+    run: Run<'a>,
+    context: (Time, Rng),
+    ends: (End<P, A>, End<P, B>),
+    load: Load,
+    call: Call,
+}
+
+impl<L, E, P, Load, Call, const A: usize, const B: usize> Visitor<'_, (L, E), P, Load, Call, A, B>
+where
+    L: Levels,
+    E: Effects,
+    P: Partitions,
+{
+    #[inline(always)]
+    fn visit_all<T: Coordinate, const N: usize, V: Copy, X: Plain, W>(
+        &self,
+        targets: &Neighbours<T, N, V>,
+        (packs, results): (&[Pack<T, N>], &mut [Results<X>]),
+        (queue, requests, origins): Held<'_, W, P>,
+    ) where
+        Load: Fn(usize) -> X,
+        Call: Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
+    {
+        vectorized_as(
+            self.kernel.0,
+            #[inline(always)]
+            |_| {
+                for (pack, results) in packs.iter().zip(results) {
+                    self.visit(targets, pack, results, (queue, requests, origins));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn visit<T: Coordinate, const N: usize, V: Copy, X: Plain, W>(
+        &self,
+        targets: &Neighbours<T, N, V>,
+        pack: &Pack<T, N>,
+        results: &mut Results<X>,
+        (queue, requests, origins): Held<'_, W, P>,
+    ) where
+        Load: Fn(usize) -> X,
+        Call: Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
+    {
+        // As locals, these can be read without a test of whether the lane has a pair.
+        let (call, (time, rng), run) = (self.call, self.context.clone(), self.run);
+        let ((of_sources, _), (of_targets, _)) = self.ends;
+        let mut indices = [0; PACK];
+        indices.iter_mut().zip(pack.rows).for_each(|(index, row)| *index = run.indices[row as usize]);
+        let mut values = Block::<_, PACK>::new();
+        let mut values = values.fill(
+            PACK,
+            #[inline(always)]
+            |lane| (self.load)(pack.rows[lane] as usize),
+        );
+        let mut words = Block::<_, PACK>::new();
+        let mut words = words.fill(PACK, |_| [0; A]);
+        let mut target_words = Block::<_, PACK>::new();
+        let mut target_words = target_words.fill(PACK, |_| [0; B]);
+        let mut is_set_aside = [0_u32; PACK];
+        for slots in targets.stretches(pack) {
+            for (point, &(target, target_values)) in targets.in_slots(slots) {
+                let (mut lane, mut is_target_requested) = (0, 0);
+                while lane < PACK {
+                    let (mut own, mut request, mut target_request) = (values.get(lane), words.get(lane), [0; B]);
+                    let mut has_given = false;
+                    if pack.meets(lane, point) {
+                        let (mut rng, indices) = (rng.clone(), [indices[lane], target.index]);
+                        rng.visit_pair(indices[0], indices[1]);
+                        let words = (&mut request, &mut target_request);
+                        (own, has_given) =
+                            call(own, target_values, PackCall { time, rng, indices, words, queue, requests });
+                    }
+                    values.set(lane, own);
+                    words.set(lane, request);
+                    if E::IS_DRY {
+                        is_set_aside[lane] |= u32::from(has_given) | any_of(target_request);
+                    } else {
+                        origins.note(pack.rows[lane], if has_given { Some(queue.len()) } else { None }, None);
+                        target_words.set(lane, target_request);
+                        is_target_requested |= any_of(target_request);
+                    }
+                    lane += 1;
+                }
+                if is_target_requested != 0 {
+                    for lane in 0..pack.len.min(PACK) {
+                        push(run, (target, pack.rows[lane]), (of_targets, target_words.get(lane)), requests, origins);
+                    }
+                }
+            }
+        }
+        for (lane, result) in results.iter_mut().enumerate() {
+            let (row, request) = (pack.rows[lane], words.get(lane));
+            let is_done = lane < pack.len && !(E::IS_DRY && is_set_aside[lane] | any_of(request) != 0);
+            *result = if is_done { Some((row as usize, values.get(lane))) } else { None };
+            if !E::IS_DRY && any_of(request) != 0 {
+                push(run, (run.at(row as usize), row), (of_sources, request), requests, origins);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn any_of<const WORDS: usize>(words: [u32; WORDS]) -> u32 {
+    let (mut any, mut word) = (0, 0);
+    while word < WORDS {
+        any |= words[word];
+        word += 1;
+    }
+    any
+}
+
+/// Queues the request for an entity, if there is one, that came from the source in a row.
+#[inline(always)]
+fn push<W, P: Partitions, const WORDS: usize>(
+    run: Run<'_>,
+    (entity, source): (Location, u32),
+    (partitions, words): End<P, WORDS>,
+    requests: &mut Requests<W, P>,
+    origins: &mut Origins,
+) {
+    if any_of(words) != 0 {
+        requests.push(run.structure, entity.index, partitions, words);
+        origins.note(source, None, Some(requests.count()));
+    }
+}
+
+/// The row and the new values of each source that the packs have visited.
+pub type Visited<'a, X> = Flatten<slice::Iter<'a, Option<(usize, X)>>>;
+
+impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
+    /// Visits the located sources in packs, if they are crowded. `load` gives the values of a row. `call` gives them
+    /// back, and tells whether it gave a command or sent an event.
+    #[inline(always)]
+    pub fn in_packs<X: Plain, W, P: Partitions, const A: usize, const B: usize>(
+        &mut self,
+        kernel: (impl Levels, impl Effects),
+        (run, time, rng): (Run<'_>, Time, Rng),
+        outputs: (&mut Queue<W>, &mut Requests<W, P>),
+        ends: (End<P, A>, End<P, B>),
+        load: impl Fn(usize) -> X,
+        call: impl Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
+    ) -> Visited<'_, X> {
+        let visitor = Visitor { kernel, run, context: (time, rng), ends, load, call };
+        self.with_packs(run, outputs, |targets, packs, held| visitor.visit_all(targets, packs, held));
+        self.visited()
+    }
+
+    /// The same, with the packs shared among threads under the setting of `threads`.
+    #[cfg(feature = "parallel")]
+    #[inline(always)]
+    pub fn in_parallel_packs<X: Plain, W: 'static, P: Partitions + Send + Sync, const A: usize, const B: usize>(
+        &mut self,
+        (levels, effects, threads): (impl Levels, impl Effects, &crate::system::Dispatcher),
+        (run, time, rng): (Run<'_>, Time, Rng),
+        outputs: (&mut Queue<W>, &mut Requests<W, P>),
+        ends: (End<P, A>, End<P, B>),
+        load: impl Fn(usize) -> X + Sync,
+        call: impl Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy + Sync,
+    ) -> Visited<'_, X>
+    where
+        V: Sync,
+    {
+        let visitor = Visitor { kernel: (levels, effects), run, context: (time, rng), ends, load, call };
+        let mut dispatcher = take(&mut self.packs.dispatcher);
+        dispatcher.threading = threads.threading;
+        self.with_packs(run, outputs, |targets, packs: (&[_], &mut [Results<X>]), held| {
+            dispatcher.split::<(Queue<W>, Requests<W, P>, Origins), _>(
+                packs.0.len(),
+                1,
+                packs,
+                held,
+                |_, packs, held| {
+                    visitor.visit_all(targets, packs, held);
+                },
+            );
+        });
+        self.packs.dispatcher = dispatcher;
+        self.visited()
+    }
+
+    #[inline(always)]
+    fn with_packs<X: Plain, W, P>(
+        &mut self,
+        run: Run<'_>,
+        (queue, requests): (&mut Queue<W>, &mut Requests<W, P>),
+        visit: impl FnOnce(&Self, (&[Pack<T, N>], &mut [Results<X>]), Held<'_, W, P>),
+    ) {
+        let mut packs = take(&mut self.packs);
+        packs.form(self, run);
+        let results = packs.results.kept::<Vec<Results<X>>>(0);
+        results.resize(packs.packs.len(), [None; PACK]);
+        if !results.is_empty() {
+            let (mut own_queue, mut own_requests, mut origins) = Default::default();
+            visit(self, (&packs.packs, results), (&mut own_queue, &mut own_requests, &mut origins));
+            Origins::sort(&origins, |row| row, &mut own_queue, &mut own_requests);
+            queue.append(own_queue);
+            requests.append(own_requests);
+            results.iter().flatten().flatten().for_each(|&(row, _)| self.sources.pending[row] = 0);
+        }
+        self.packs = packs;
+    }
+
+    #[inline(always)]
+    fn visited<X: Plain>(&mut self) -> Visited<'_, X> {
+        self.packs.results.kept::<Vec<Results<X>>>(0).as_flattened().iter().flatten()
+    }
+}
