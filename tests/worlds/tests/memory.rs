@@ -12,6 +12,7 @@ mod ecs {
 
 thread_local! {
     static HELD_BYTES: Cell<isize> = const { Cell::new(0) };
+    static ALLOCATED_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -20,6 +21,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         HELD_BYTES.set(HELD_BYTES.get() + layout.size() as isize);
+        ALLOCATED_BYTES.set(ALLOCATED_BYTES.get() + layout.size());
         // SAFETY: the caller's promises are passed on.
         unsafe { SystemAllocator.alloc(layout) }
     }
@@ -95,4 +97,25 @@ fn logs_stay_bounded_over_a_million_ticks_while_some_readers_rest() {
     };
     assert_eq!(held_after(10_001), held_after(990_000));
     assert_eq!(world.resources.heard.count, 2 * 1_000_000 + 1);
+}
+
+#[test]
+fn a_small_tree_is_cloned_and_transferred_in_space_that_does_not_grow_with_the_world() {
+    let allocated_for = |trees| {
+        let mut world = World::default();
+        let mut other = World::default();
+        let [mut root, child] = [(); 2].map(|()| world.spawn(Node::default()).entity());
+        world.link(child, ChildOf, root).unwrap();
+        world.link(root, Likes(1), child).unwrap();
+        let before = ALLOCATED_BYTES.get();
+        for _ in 0..trees {
+            root = world.clone_tree::<ChildOf>(root).unwrap();
+            let spare = world.clone_tree::<ChildOf>(root).unwrap();
+            world.transfer_tree::<ChildOf>(spare, &mut other).unwrap();
+        }
+        assert_eq!(other.relation::<Likes>().len(), trees);
+        ALLOCATED_BYTES.get() - before
+    };
+    let [few, many] = [100, 1000].map(allocated_for);
+    assert!(many < 12 * few, "{few} and {many}");
 }

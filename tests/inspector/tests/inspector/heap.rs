@@ -66,7 +66,7 @@ fn history_counts_the_heap_of_every_kind_of_item() {
     assert_fills_its_limit(|world, _, _| world.resources.sealed = Sealed(vec![0; LOAD]));
     assert_fills_its_limit(|world, ships, _| world.set(ships[0], laden()).unwrap());
     assert_fills_its_limit(|world, ships, _| world.link(ships[0], Tows("x".repeat(LOAD)), ships[1]).unwrap());
-    assert_fills_its_limit(|world, ships, _| _ = world.insert(ships[0], Model(Arc::new(terrain()))).unwrap());
+    assert_fills_its_limit(|world, ships, _| world.insert(ships[0], Model(Arc::new(terrain()))).unwrap());
     assert_fills_its_limit(|world, _, _| world.send(Signal(vec![0; LOAD / 4])));
 }
 
@@ -84,7 +84,7 @@ fn what_snapshots_share_or_leave_out_does_not_shorten_the_history() {
     let model = Arc::new(terrain());
     let mut world = remembered(|world, ships, _| {
         world.resources.cache.0 = vec![1; LOAD];
-        ships.into_iter().for_each(|ship| _ = world.insert(ship, Model(model.clone())).unwrap());
+        ships.into_iter().for_each(|ship| world.insert(ship, Model(model.clone())).unwrap());
     });
     assert_eq!(world.history_steps(), Some(0..=60));
     world.go_to_step(0).unwrap();

@@ -18,7 +18,7 @@ fn a_write_is_drawn_as_movement_of_the_next_step_whenever_it_comes() {
         |world, ball| world.set(ball, Halo(100.0)).unwrap(),
         |world, ball| world.get_mut::<Halo>(ball).unwrap().0 = 100.0,
         |world, ball| world.modify(ball, |halo: &mut Halo| halo.0 = 100.0).unwrap(),
-        |world, ball| _ = world.insert(ball, Halo(100.0)).unwrap(),
+        |world, ball| world.insert(ball, Halo(100.0)).unwrap(),
         |world, _| world.each_mut::<Halo>().for_each(|(_, mut halo)| halo.0 = 100.0),
     ];
     for write in writes {
@@ -42,7 +42,7 @@ fn an_entity_starts_where_it_is_put_before_its_first_frame() {
     for first_frame in [10, 60] {
         let mut world = World::default();
         let [gone, old] = [(); 2].map(|()| world.spawn(Ball::default()));
-        [gone, old].into_iter().for_each(|ball| _ = world.insert(ball, Halo(0.0)).unwrap());
+        [gone, old].into_iter().for_each(|ball| world.insert(ball, Halo(0.0)).unwrap());
         world.update(Duration::from_millis(150));
         let new = world.clone_entity(old).unwrap();
         let new = world.id::<Ball>(new).unwrap();
