@@ -28,7 +28,15 @@ fn data(seed: u64) -> Vec<String> {
     let mut lines = RandomSchema::new(seed, SchemaKind::Played).lines;
     lines.truncate(lines.iter().position(|line| line == "[queries]").unwrap());
     lines.retain(|line| !line.starts_with("{ name"));
-    let events = Vec::from_iter(Functions::new(&lines).items("events").into_iter().map(|(name, _)| name.to_owned()));
+    let schema = Functions::new(&lines);
+    let [events, partitions] =
+        ["events", "partitions"].map(|section| Vec::from_iter(schema.items(section).into_iter().map(|(name, _)| name)));
+
+    // `diff` also warns of a change to an item that no entity can have, which no load can confirm.
+    lines.iter_mut().for_each(|line| *line = line.replace(", abstract = true", ""));
+    let relations = lines.iter().position(|line| line == "[relations]").unwrap();
+    lines.insert(relations, format!("Anything = {{ optional = '*', partitions = {partitions:?} }}"));
+
     let end = lines.iter().position(|line| line == "]").unwrap();
     lines.insert(end, format!("{{ name = 'hear', read = {events:?}, function = 'crate::idle' }},"));
     lines
