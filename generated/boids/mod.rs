@@ -2,7 +2,7 @@
 // To change it, edit the schema and run `ecsgen generate boids.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0";
+    "0.1.0", needs [spatial];
 
     ::ecsgen_runtime::generated_from!("../../schemas/boids.toml", 0x9d25525b383e8c4a);
 

@@ -15,7 +15,9 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {}
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {}
+}
 
 /// The codecs of glam's types.
 mod math {

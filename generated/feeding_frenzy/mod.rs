@@ -2,7 +2,7 @@
 // To change it, edit the schema and run `ecsgen generate feeding_frenzy.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0";
+    "0.1.0", needs [snapshot, save];
 
     ::ecsgen_runtime::generated_from!("../../schemas/feeding_frenzy.toml", 0x32ce451e7a686eda);
 

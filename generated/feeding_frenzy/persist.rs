@@ -23,7 +23,9 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {}
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {}
+}
 
 impl rt::Resumable for Schema {
     const TRANSIENT: &'static [Component] = &[Component::Position, Component::Rotation];

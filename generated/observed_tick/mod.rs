@@ -2,7 +2,7 @@
 // To change it, edit the schema and run `ecsgen generate observed_tick.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0";
+    "0.1.0", needs [parallel];
 
     ::ecsgen_runtime::generated_from!("../../schemas/observed_tick.toml", 0x3a2d1684005c5eb2);
 

@@ -17,7 +17,9 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {}
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {}
+}
 
 impl rt::Encode for data::Health {
     type Value = Self;

@@ -18,7 +18,9 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {}
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {}
+}
 
 impl rt::Encode for data::Alertness {
     type Value = Self;

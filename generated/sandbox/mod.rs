@@ -2,7 +2,7 @@
 // To change it, edit the schema and run `ecsgen generate sandbox.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0";
+    "0.1.0", needs [snapshot, prefabs, toml];
 
     ::ecsgen_runtime::generated_from!("../../schemas/sandbox.toml", 0x6d995e0434b0859a);
 

@@ -5,10 +5,6 @@
 
 use super::prelude::*;
 
-rt::require_serde!(
-    "the schema has \"prefabs\": give ecsgen-runtime `features = [\"toml\"]` or `[\"json\"]` in Cargo.toml"
-);
-
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
         state.component::<data::Burning>();
@@ -30,14 +26,16 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {
-    #[inline]
-    #[allow(clippy::collapsible_if, clippy::collapsible_match, clippy::manual_flatten)]
-    #[allow(clippy::match_wildcard_for_single_variants)]
-    fn map_handles(item: &mut dyn ::core::any::Any, map: &mut rt::HandleMap<'_>) {
-        if let Some(item) = item.downcast_mut::<data::Ledger>() {
-            if let Some(item) = &mut item.last_dead {
-                map.apply(item);
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {
+        #[inline]
+        #[allow(clippy::collapsible_if, clippy::collapsible_match, clippy::manual_flatten)]
+        #[allow(clippy::match_wildcard_for_single_variants)]
+        fn map_handles(item: &mut dyn ::core::any::Any, map: &mut rt::HandleMap<'_>) {
+            if let Some(item) = item.downcast_mut::<data::Ledger>() {
+                if let Some(item) = &mut item.last_dead {
+                    map.apply(item);
+                }
             }
         }
     }

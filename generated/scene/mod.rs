@@ -2,7 +2,7 @@
 // To change it, edit the schema and run `ecsgen generate scene.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0";
+    "0.1.0", needs [parallel, snapshot, save];
 
     ::ecsgen_runtime::generated_from!("../../schemas/scene.toml", 0x07380b13c7ee9635);
 

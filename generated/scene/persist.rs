@@ -19,7 +19,10 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {}
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {}
+}
+
 impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.

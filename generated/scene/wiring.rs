@@ -5,8 +5,6 @@
 
 use super::prelude::*;
 
-rt::require_parallel!();
-
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
     deterministic: false,

@@ -5,12 +5,18 @@
 //! schema lists for it: [`Query`], [`QueryMut`], [`Related`], [`Sender`] and so on.
 #![no_std]
 #![deny(unsafe_code)]
+// The core has helpers that only some feature calls. A build with all of those finds what is really unused.
+#![cfg_attr(
+    not(all(feature = "snapshot", feature = "save", feature = "prefabs", feature = "spatial", feature = "serde")),
+    allow(dead_code, unused_imports)
+)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
 // Each of these imports only those above it; `tests/layers.rs` holds them to that.
+mod accessor;
 mod copy;
 mod data;
 mod entity;
@@ -31,18 +37,51 @@ mod world;
 
 mod access;
 
+#[cfg(feature = "spatial")]
 mod space;
 
-#[cfg(target_has_atomic = "8")]
+#[cfg(all(feature = "spatial", target_has_atomic = "8"))]
 pub mod index;
 
+#[cfg(feature = "math")]
 pub mod math;
 
 mod outgoing;
 
 pub mod module;
 
-mod persist;
+mod features;
+
+mod encode;
+
+#[cfg(any(feature = "save", feature = "serde"))]
+mod codec;
+#[cfg(any(feature = "save", feature = "serde"))]
+mod renames;
+
+#[cfg(feature = "trees")]
+mod handles;
+
+mod checksum;
+
+#[cfg(feature = "trees")]
+mod trees;
+
+#[cfg(all(feature = "prefabs", any(feature = "json", feature = "toml")))]
+mod level;
+#[cfg(all(feature = "prefabs", feature = "serde"))]
+mod prefab;
+
+#[cfg(any(feature = "snapshot", feature = "save"))]
+mod resume;
+
+#[cfg(feature = "snapshot")]
+mod snapshot;
+
+#[cfg(feature = "save")]
+mod replay;
+#[cfg(feature = "save")]
+mod save;
 
 #[cfg(feature = "inspect")]
 pub mod inspect;
@@ -51,24 +90,29 @@ pub use access::{
     Channel, Commands, Dump, Group, LinkedTo, Links, NamedQuery, Query, QueryMut, ReadOnly, Related, RelatedMut, Rows,
     Sender, TableStats, strict, table,
 };
+pub use checksum::{Checksummed, Checksums};
+#[cfg(any(feature = "save", feature = "serde"))]
+pub use codec::Value as SavedValue;
 pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
+#[cfg(feature = "trees")]
+pub use handles::{FindsHandles, HandleMap, MapHandles};
 pub use kind::Kind;
+#[cfg(all(feature = "prefabs", any(feature = "json", feature = "toml")))]
+pub use level::{LevelEntities, LevelError, LevelFile};
 pub use outgoing::{GoesOut, OutgoingEvent};
-pub use persist::checksum::{Checksummed, Checksums};
-pub use persist::codec::Value as SavedValue;
-pub use persist::handles::{FindsHandles, HandleMap, MapHandles};
-#[cfg(any(feature = "json", feature = "toml"))]
-pub use persist::level::{LevelEntities, LevelError, LevelFile};
-#[cfg(any(feature = "json", feature = "toml"))]
-pub use persist::prefab::PrefabError;
-#[cfg(feature = "serde")]
-pub use persist::prefab::Prefabs;
-pub use persist::replay::{Playback, Recording, ReplayError};
-pub use persist::save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
-pub use persist::snapshot::{Snapshot, Snapshots};
+#[cfg(all(feature = "prefabs", any(feature = "json", feature = "toml")))]
+pub use prefab::PrefabError;
+#[cfg(all(feature = "prefabs", feature = "serde"))]
+pub use prefab::Prefabs;
+#[cfg(feature = "save")]
+pub use replay::{Playback, Recording, ReplayError};
 pub use rng::Rng;
+#[cfg(feature = "save")]
+pub use save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
+#[cfg(feature = "snapshot")]
+pub use snapshot::{Snapshot, Snapshots};
 pub use storage::{Copied, Departure, Mut, PayloadMut, Ref, Removed, RemovedPair, Tracked};
 pub use structure::RestoredEntities;
 pub use system::Skipped;
@@ -90,27 +134,33 @@ pub mod internal {
 
     pub use crate::__check_files as check_files;
     pub use crate::access::*;
+    pub use crate::accessor::Accessor;
+    pub use crate::checksum::{Checksummed, Hashing, checksum_of};
+    #[cfg(any(feature = "save", feature = "serde"))]
+    pub use crate::codec::{
+        Collection, Decode, Dictionary, Fault, Field, Input, Otherwise, Pointer, Portable, Prefer, Serde, Serialize,
+        Shape,
+    };
     pub use crate::data::{Float, Lerp};
+    pub use crate::encode::{Encode, Hashed, Sink, Unit};
+    pub use crate::features::switches as features;
     pub use crate::freshness::{check_files, digest};
-    #[cfg(target_has_atomic = "8")]
+    #[cfg(feature = "trees")]
+    pub use crate::handles::{Closed, FindsHandles, HandleMap, Handles, Inside};
+    #[cfg(all(feature = "spatial", target_has_atomic = "8"))]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
     pub use crate::module::bounds::*;
     pub use crate::outgoing::{GoesOut, HasOutboxes, Notice, Outbox, Outboxes};
-    pub use crate::persist::checksum::{Checksummed, Hashing, checksum_of};
-    pub use crate::persist::codec::{Collection, Dictionary, Otherwise, Pointer, Prefer};
-    pub use crate::persist::codec::{Decode, Encode, Fault, Field, Hashed, Input, Shape, Sink, Unit};
-    pub use crate::persist::codec::{Portable, Serde, Serialize};
-    pub use crate::persist::fingerprint::{Fingerprint, LacksFingerprint};
-    pub use crate::persist::handles::{Closed, FindsHandles, HandleMap, Handles, Inside};
-    #[cfg(feature = "serde")]
-    pub use crate::persist::prefab::{
-        LevelItem, LevelItems, Prefab, PrefabReader, Prefabs, Unreadable, UnreadableItem,
-    };
-    pub use crate::persist::renames::{ModuleItem, Namespace, Renames};
-    pub use crate::persist::resume::{Persistence, Resumable, needs_default, reset};
-    pub use crate::persist::save::{Items, Lens, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
-    pub use crate::persist::snapshot::{Copying, CopyingResources, Snapshots};
+    #[cfg(all(feature = "prefabs", feature = "serde"))]
+    pub use crate::prefab::{LevelItem, LevelItems, Prefab, PrefabReader, Prefabs, Unreadable, UnreadableItem};
+    #[cfg(any(feature = "save", feature = "serde"))]
+    pub use crate::renames::{ModuleItem, Namespace, Renames};
+    #[cfg(any(feature = "snapshot", feature = "save"))]
+    pub use crate::resume::{Persistence, Resumable, needs_default, reset};
+    #[cfg(feature = "save")]
+    pub use crate::save::{Items, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
     pub use crate::simd::{WriteBack, vectorized_as};
+    #[cfg(feature = "spatial")]
     pub use crate::space::{Coordinate, Dry, Neighbours, Real, Targets, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
@@ -121,9 +171,13 @@ pub mod internal {
     pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, RequestQueue, Running, World};
     pub use crate::{
         __abilities as abilities, __accepts as accepts, __component as component, __deref as deref,
-        __dispatch as dispatch, __fingerprint as fingerprint, __kind as kind, __lens as lens, __relation as relation,
-        __require_parallel as require_parallel, __require_serde as require_serde, __row_methods as row_methods,
-        __split as split, __vector_levels as vector_levels, __views as views,
+        __dispatch as dispatch, __if_trees as if_trees, __kind as kind, __lens as lens, __relation as relation,
+        __row_methods as row_methods, __split as split, __vector_levels as vector_levels, __views as views,
+    };
+    #[cfg(feature = "snapshot")]
+    pub use crate::{
+        __fingerprint as fingerprint,
+        snapshot::{Copying, CopyingResources, Fingerprint, LacksFingerprint, Snapshots},
     };
     pub use crate::{__monitor as monitor, Entity, Handle, Kind, Reason, RestoredEntities, Rng, Time};
     #[cfg(feature = "inspect")]
@@ -153,50 +207,19 @@ macro_rules! include_schema {
     };
 }
 
-/// Lets generated code through only if it is of this version, so that a mismatch gives one error instead of hundreds.
+/// Lets generated code through only if it is of this version, and the features that it needs are on. So a mismatch
+/// gives one error instead of hundreds.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! generated_by {
-    ("0.1.0"; $($code:tt)*) => { $($code)* };
-    ($version:literal; $($code:tt)*) => {
+    ("0.1.0" $(, needs $needs:tt)?; $($code:tt)*) => {
+        $crate::internal::features::check! { $($needs)? [] { $($code)* } }
+    };
+    ($version:literal $($rest:tt)*) => {
         ::core::compile_error!(::core::concat!(
             "this code was generated by ecsgen ",
             $version,
             " but is compiled against ecsgen-runtime 0.1.0: use one version of both, and generate it again"
         ));
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-#[cfg(feature = "parallel")]
-macro_rules! __require_parallel {
-    () => {};
-}
-
-#[doc(hidden)]
-#[macro_export]
-#[cfg(not(feature = "parallel"))]
-macro_rules! __require_parallel {
-    () => {
-        ::core::compile_error!(
-            "the schema has the \"parallel\" feature: give ecsgen-runtime `features = [\"parallel\"]` in Cargo.toml"
-        );
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-#[cfg(feature = "serde")]
-macro_rules! __require_serde {
-    ($why:literal) => {};
-}
-
-#[doc(hidden)]
-#[macro_export]
-#[cfg(not(feature = "serde"))]
-macro_rules! __require_serde {
-    ($why:literal) => {
-        ::core::compile_error!($why);
     };
 }

@@ -24,7 +24,8 @@ fn roots(code: &str) -> Vec<String> {
         Some(group) => group.split(';').next().unwrap().split(',').collect(),
         None => vec![rest],
     });
-    paths.filter_map(|path| words(path).next().map(str::to_owned)).collect()
+    // A macro is exported at the root, wherever it is defined.
+    paths.filter_map(|path| words(path).next()).filter(|word| !word.starts_with("__")).map(str::to_owned).collect()
 }
 
 #[test]
@@ -52,4 +53,19 @@ fn each_module_imports_only_those_declared_before_it() {
         }
     }
     assert!(imports > 100, "only {imports} imports were found");
+}
+
+/// Were it otherwise, a game could not turn one feature on and leave the other off.
+#[test]
+fn snapshots_saves_and_prefabs_do_not_import_each_other() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let features: [&[&str]; 4] = [&["snapshot"], &["save", "replay"], &["prefab", "level"], &["space", "index"]];
+    for modules in features {
+        let others = Vec::from_iter(features.iter().filter(|&&other| other != modules).copied().flatten());
+        for file in modules.iter().flat_map(|module| sources(&source.join(module))) {
+            for name in roots(&fs::read_to_string(&file).unwrap()) {
+                assert!(!others.contains(&&name.as_str()), "{file:?} imports `{name}`");
+            }
+        }
+    }
 }

@@ -54,9 +54,7 @@ impl Emitter<'_> {
             let name = self.log_owner(log).name.as_str();
             quote!(rt::LogInfo { name: #name, readers: &[#((#readers, #cursors)),*] })
         });
-        let parallel = model.world.features.parallel.then(|| quote!(rt::require_parallel!();));
         quote! {
-            #parallel
             const INFO: rt::Info<Schema> = rt::Info {
                 tick_rate: #tick_rate,
                 deterministic: #deterministic,

@@ -57,7 +57,9 @@ impl Emitter<'_> {
         let lints = RUSTC_LINTS.split_whitespace().map(str::to_owned);
         let lints: Vec<_> =
             lints.chain(CLIPPY_LINTS.split_whitespace().map(|lint| format!("clippy::{lint}"))).collect();
-        let mut text = format!("::ecsgen_runtime::generated_by! {{\n    {:?};\n\n", env!("CARGO_PKG_VERSION"));
+        let features = self.runtime_features().join(", ");
+        let needs = if features.is_empty() { features } else { format!(", needs [{features}]") };
+        let mut text = format!("::ecsgen_runtime::generated_by! {{\n    {:?}{needs};\n\n", env!("CARGO_PKG_VERSION"));
         text += &self.compiler_checks();
         text += "    #[allow(\n";
         for line in lints.chunks(3) {
@@ -77,6 +79,25 @@ impl Emitter<'_> {
             text.push('\n');
         }
         text + "}\n"
+    }
+
+    /// The runtime's Cargo features that the output does not compile without.
+    fn runtime_features(&self) -> Vec<&'static str> {
+        let model = self.model;
+        let features = model.world.features;
+        let is_game = !model.world.is_module;
+        let has_indexes = model.queries.values().any(|query| !query.indexes.is_empty());
+        let has_searches = model.systems.ids().any(|id| self.plan.runners[id].targets.is_some());
+        let needs = [
+            ("parallel", is_game && features.parallel),
+            ("snapshot", is_game && features.snapshot),
+            ("save", is_game && features.save),
+            ("serde", is_game && features.save && !features.prefabs && self.saves_user_types()),
+            ("prefabs", is_game && features.prefabs),
+            ("toml", is_game && features.prefabs),
+            ("spatial", has_indexes || is_game && has_searches),
+        ];
+        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).collect()
     }
 
     /// A built-in name that the schema also uses is left under `schema`, so that no later built-in can break a game.

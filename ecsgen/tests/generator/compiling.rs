@@ -16,7 +16,8 @@ fn halt(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
-const WITHOUT_DEFAULTS: &str = "ecsgen-runtime.default-features = false";
+const WITHOUT_DEFAULTS: &str = "ecsgen-runtime.default-features = false
+ecsgen-runtime.features = ['snapshot', 'save', 'spatial']";
 
 const FREIGHT: &str = "
 world.kind = 'module'

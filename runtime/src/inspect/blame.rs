@@ -11,7 +11,7 @@ use core::fmt;
 use super::catalog::Role;
 use super::history::Rewind;
 use super::{Datum, HistoryError, Inspectable, Spot};
-use crate::world::schema::Waypoint;
+use crate::world::schema::HookPoint;
 use crate::{Kind, World};
 
 /// What changed a value.
@@ -109,7 +109,7 @@ impl<S: Inspectable> World<S> {
         Reading { whole: self.read_up_to(spot, usize::MAX).map(|it| it.to_string()), excerpt: self.read_spot(spot) }
     }
 
-    pub(super) fn follow_trail(&mut self, waypoint: &Waypoint<S>) {
+    pub(super) fn follow_trail(&mut self, point: &HookPoint<S>) {
         let Some(mut trail) = self.monitor.trail.take() else { return };
         let Trail { spot, value, actors, last } = &mut *trail;
         let before = core::mem::replace(value, self.reading(spot));
@@ -117,14 +117,14 @@ impl<S: Inspectable> World<S> {
             *last = actors.last().map(|&actor| (actor, before.excerpt));
         }
         let is_observer = |system| S::INFO.system(system).stage.is_none();
-        match *waypoint {
-            Waypoint::Run(system) => actors.push(Cause::System(system)),
-            Waypoint::Flush(_) => actors.push(Cause::Outside),
-            Waypoint::Apply(system, _) if is_observer(system) => actors.push(Cause::Command(system)),
+        match *point {
+            HookPoint::Run(system) => actors.push(Cause::System(system)),
+            HookPoint::Flush(_) => actors.push(Cause::Outside),
+            HookPoint::Apply(system, _) if is_observer(system) => actors.push(Cause::Command(system)),
             // Its requests come after its commands, so it is at work until the next one is.
-            Waypoint::Apply(system, _) => actors.last_mut().into_iter().for_each(|it| *it = Cause::Command(system)),
-            Waypoint::Applied(system) if !is_observer(system) => {}
-            Waypoint::Ran(_) | Waypoint::Applied(_) | Waypoint::Flushed(_) => _ = actors.pop(),
+            HookPoint::Apply(system, _) => actors.last_mut().into_iter().for_each(|it| *it = Cause::Command(system)),
+            HookPoint::Applied(system) if !is_observer(system) => {}
+            HookPoint::Ran(_) | HookPoint::Applied(_) | HookPoint::Flushed(_) => _ = actors.pop(),
             _ => {}
         }
         self.monitor.trail = Some(trail);

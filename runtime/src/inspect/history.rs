@@ -8,7 +8,7 @@ use core::ops::RangeInclusive;
 use super::Inspectable;
 use super::catalog::Role;
 use super::heap::Scale;
-use crate::world::schema::{Call, Schema, Waypoint};
+use crate::world::schema::{Call, HookPoint, Schema};
 use crate::{Kind, Snapshot, Snapshots, World};
 
 /// A snapshot, for a schema that has them.
@@ -239,9 +239,9 @@ impl<S: Inspectable> World<S> {
         resources.map(Self::new).ok_or(HistoryError::NoResources)
     }
 
-    pub(super) fn keep_step(&mut self, waypoint: &Waypoint<S>) {
+    pub(super) fn keep_step(&mut self, point: &HookPoint<S>) {
         // A step that an exclusive system calls for starts from a state that no snapshot can hold.
-        let is_due = matches!(waypoint, Waypoint::Call(Call::Step)) && self.is_between_steps();
+        let is_due = matches!(point, HookPoint::Call(Call::Step)) && self.is_between_steps();
         if let Some(mut history) = self.monitor.history.take_if(|_| is_due) {
             history.keep(self);
             self.monitor.history = Some(history);

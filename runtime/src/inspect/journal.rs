@@ -5,7 +5,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::{Datum, Inspectable};
-use crate::world::schema::{Call, Waypoint};
+use crate::world::schema::{Call, HookPoint};
 use crate::{Error, Kind, World};
 
 /// How many entries are kept of each event, and of skipped commands.
@@ -82,11 +82,11 @@ impl<S: Inspectable> World<S> {
         self.monitor.journal.as_deref()
     }
 
-    pub(super) fn write_journal(&mut self, waypoint: &Waypoint<S>) {
+    pub(super) fn write_journal(&mut self, point: &HookPoint<S>) {
         // Logs are trimmed only after a flush, and when a step starts.
-        let most = match waypoint {
-            Waypoint::Call(Call::Step) | Waypoint::Flushed(_) => ENTRIES,
-            Waypoint::Resumed => 0,
+        let most = match point {
+            HookPoint::Call(Call::Step) | HookPoint::Flushed(_) => ENTRIES,
+            HookPoint::Resumed => 0,
             _ => return,
         };
         let Some(mut journal) = self.monitor.journal.take() else { return };

@@ -45,7 +45,7 @@ pub use spot::{Item, Key, Spot};
 pub use stepping::Work;
 
 use crate::World;
-use crate::world::schema::{Abilities, Hook, Schema, Waypoint};
+use crate::world::schema::{Abilities, Hook, HookPoint, Schema};
 use catalog::Catalog;
 
 /// What generated code uses.
@@ -69,7 +69,7 @@ pub trait Inspectable: Schema<Monitor = Inspection<Self>> + Copy + Debug + Eq {
     fn describe(catalog: &mut Catalog<Self>);
 }
 
-type Listener<S> = fn(&mut World<S>, &Waypoint<S>);
+type Listener<S> = fn(&mut World<S>, &HookPoint<S>);
 
 /// What a world keeps for an inspector.
 #[doc(hidden)]
@@ -94,12 +94,12 @@ impl<S: Inspectable> Default for Inspection<S> {
 
 impl<S: Inspectable> Hook<S> for Inspection<S> {
     #[inline]
-    fn reach(world: &mut World<S>, waypoint: &Waypoint<S>) -> bool {
-        if world.monitor.stepping.as_ref().map(|it| it.gate).is_some_and(|gate| !gate(world, waypoint)) {
+    fn reach(world: &mut World<S>, point: &HookPoint<S>) -> bool {
+        if world.monitor.stepping.as_ref().map(|it| it.gate).is_some_and(|gate| !gate(world, point)) {
             return false;
         }
         if let Some(listener) = world.monitor.listener {
-            listener(world, waypoint);
+            listener(world, point);
         }
         true
     }
@@ -116,11 +116,11 @@ impl<S: Inspectable> World<S> {
     }
 
     fn start_listening(&mut self) {
-        self.monitor.listener = Some(|world, waypoint| {
-            world.keep_step(waypoint);
-            world.follow_trail(waypoint);
-            world.write_journal(waypoint);
-            world.measure(waypoint);
+        self.monitor.listener = Some(|world, point| {
+            world.keep_step(point);
+            world.follow_trail(point);
+            world.write_journal(point);
+            world.measure(point);
         });
     }
 }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use super::{Inspectable, Work};
-use crate::world::schema::{Call, StageRun, Waypoint};
+use crate::world::schema::{Call, HookPoint, StageRun};
 use crate::{Kind, World};
 
 /// How many samples are kept of each system and flush.
@@ -190,16 +190,16 @@ impl<S: Inspectable> World<S> {
         self.monitor.profile.as_deref()
     }
 
-    pub(super) fn measure(&mut self, waypoint: &Waypoint<S>) {
+    pub(super) fn measure(&mut self, point: &HookPoint<S>) {
         let Some(mut profile) = self.monitor.profile.take() else { return };
         let Profile { clock, round, systems, flushes, flushing } = &mut *profile;
-        match *waypoint {
-            Waypoint::Call(Call::Step) => *round += 1,
-            Waypoint::Run(system) => {
+        match *point {
+            HookPoint::Call(Call::Step) => *round += 1,
+            HookPoint::Run(system) => {
                 let rows = self.rows_of(system);
                 systems[system.index()].current = (clock(), rows);
             }
-            Waypoint::Ran(system) => {
+            HookPoint::Ran(system) => {
                 let figures = &mut systems[system.index()];
                 let time = clock().saturating_sub(figures.current.0);
                 // The systems of a wave all begin before any runs, so each has timed itself.
@@ -208,13 +208,13 @@ impl<S: Inspectable> World<S> {
                     self.systems[system.index()].stopwatch.as_ref().and_then(|it| it.take_reading()).unwrap_or(time);
                 figures.add(*round, time);
             }
-            Waypoint::Flush(stage) => (flushes[stage.index()].current, *flushing) = ((clock(), 0), Some(stage)),
-            Waypoint::Apply(system, count) => {
+            HookPoint::Flush(stage) => (flushes[stage.index()].current, *flushing) = ((clock(), 0), Some(stage)),
+            HookPoint::Apply(system, count) => {
                 let state = &self.systems[system.index()];
                 let commands = state.queue.len().min(count) + state.requests.count();
                 flushing.iter().for_each(|stage| flushes[stage.index()].current.1 += commands);
             }
-            Waypoint::Flushed(stage) => {
+            HookPoint::Flushed(stage) => {
                 let figures = &mut flushes[stage.index()];
                 figures.add(*round, clock().saturating_sub(figures.current.0));
                 *flushing = None;

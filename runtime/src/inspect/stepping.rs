@@ -10,7 +10,7 @@ use core::fmt;
 
 use super::Inspectable;
 use super::rows::Visits;
-use crate::world::schema::{Call, StageRun, Waypoint};
+use crate::world::schema::{Call, HookPoint, StageRun};
 use crate::{Kind, World};
 
 /// A piece of a stage.
@@ -47,7 +47,7 @@ enum Task<S: Inspectable> {
 /// A step that has begun and not ended.
 pub(super) struct Stepping<S: Inspectable> {
     /// A pointer, so that it is compiled only for a world that steps.
-    pub gate: fn(&mut World<S>, &Waypoint<S>) -> bool,
+    pub gate: fn(&mut World<S>, &HookPoint<S>) -> bool,
     tasks: VecDeque<Task<S>>,
     /// `None` between two calls.
     running: Option<Task<S>>,
@@ -81,7 +81,7 @@ impl<S: Inspectable> World<S> {
     /// a save is refused there. While the world is recording, this runs a whole step.
     pub fn step_system(&mut self) -> Option<Work<S>> {
         if !self.is_mid_step() {
-            if !self.reach(Waypoint::Call(Call::Step)) {
+            if !self.reach(HookPoint::Call(Call::Step)) {
                 return None;
             }
             self.begin_step();
@@ -147,7 +147,7 @@ impl<S: Inspectable> World<S> {
                 self.monitor.stepping.iter_mut().for_each(|stepping| stepping.turned.clone_from(&turned));
             }
             Task::Stage(stage) => {
-                self.reach(Waypoint::Stage(stage));
+                self.reach(HookPoint::Stage(stage));
                 for &system in &S::System::ALL[S::INFO.stages[stage.index()].systems.clone()] {
                     let is_exclusive = matches!(self.catalog().systems[system.index()].1, Visits::World);
                     next.extend(is_exclusive.then_some(Task::Flush(stage)));
@@ -162,21 +162,21 @@ impl<S: Inspectable> World<S> {
         next
     }
 
-    fn gate(&mut self, waypoint: &Waypoint<S>) -> bool {
+    fn gate(&mut self, point: &HookPoint<S>) -> bool {
         let Some(stepping) = &mut self.monitor.stepping else { return true };
-        match (stepping.running, waypoint) {
-            (Some(Task::System(stage, system)), &Waypoint::Turn(other)) => {
+        match (stepping.running, point) {
+            (Some(Task::System(stage, system)), &HookPoint::Turn(other)) => {
                 return other == system || S::INFO.system(other).stage != Some(stage);
             }
-            (Some(Task::System(stage, _)), &Waypoint::Flush(other)) => return other != stage,
-            (Some(Task::System(..)), Waypoint::Run(_)) | (Some(Task::Flush(_)), Waypoint::Apply(..)) => {
+            (Some(Task::System(stage, _)), &HookPoint::Flush(other)) => return other != stage,
+            (Some(Task::System(..)), HookPoint::Run(_)) | (Some(Task::Flush(_)), HookPoint::Apply(..)) => {
                 stepping.has_run = true;
             }
-            (None, Waypoint::Call(Call::Step)) => {
+            (None, HookPoint::Call(Call::Step)) => {
                 while self.step_system().is_some() {}
                 return false;
             }
-            (None, Waypoint::Resumed) => {
+            (None, HookPoint::Resumed) => {
                 self.set_stepping(None);
                 self.systems.iter_mut().for_each(|system| system.abandon_run());
             }

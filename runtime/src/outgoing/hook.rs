@@ -1,7 +1,7 @@
 //! What the outboxes hear of a world's running.
 
 use crate::World;
-use crate::world::schema::{Call, Hook, Schema, StageRun, Waypoint};
+use crate::world::schema::{Call, Hook, HookPoint, Schema, StageRun};
 
 /// A schema with outgoing events.
 pub trait HasOutboxes: Schema<Outboxes = Outboxes> {
@@ -52,25 +52,25 @@ pub struct Outboxes {
 
 impl<S: HasOutboxes> Hook<S> for Outboxes {
     #[inline(always)]
-    fn reach(world: &mut World<S>, waypoint: &Waypoint<S>) -> bool {
-        if let Waypoint::Call(Call::Step | Call::RunStage(_)) = waypoint {
+    fn reach(world: &mut World<S>, point: &HookPoint<S>) -> bool {
+        if let HookPoint::Call(Call::Step | Call::RunStage(_)) = point {
             // What the main loop has sent belongs to the round that is ending.
             world.collect_outgoing(None);
         }
         let now = Instant { step: world.clock.step, calls: world.clock.calls };
         let Self { round, round_of_last_frame, latest } = &mut world.outboxes;
-        match *waypoint {
-            Waypoint::Call(Call::Step | Call::RunStage(_)) => *round += 1,
-            Waypoint::Frame => {
+        match *point {
+            HookPoint::Call(Call::Step | Call::RunStage(_)) => *round += 1,
+            HookPoint::Frame => {
                 *round += u64::from(round == round_of_last_frame);
                 *round_of_last_frame = *round;
             }
-            Waypoint::Sent(by) => {
+            HookPoint::Sent(by) => {
                 let is_simulated = !matches!(by, Some(StageRun::EarlyFrame | StageRun::Frame | StageRun::Load));
                 *latest = now;
                 S::tell(&mut world.stores, Notice::Sent(Stamp { at: now, round: *round, is_simulated }));
             }
-            Waypoint::Resumed => S::tell(&mut world.stores, Notice::Resumed { from: *latest, to: now, round: *round }),
+            HookPoint::Resumed => S::tell(&mut world.stores, Notice::Resumed { from: *latest, to: now, round: *round }),
             _ => {}
         }
         true

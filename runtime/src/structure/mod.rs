@@ -5,6 +5,8 @@
 
 mod graph;
 mod groups;
+#[cfg(any(feature = "snapshot", feature = "save", feature = "trees"))]
+pub(crate) mod link_order;
 mod lists;
 mod order;
 mod relations;

@@ -1,7 +1,7 @@
 //! Applying commands.
 
 use super::World;
-use super::schema::{Schema, Waypoint};
+use super::schema::{HookPoint, Schema};
 use super::states::{Move, Mover};
 use crate::system::{Queue, Request, Skipped};
 use crate::{Kind, Site};
@@ -22,7 +22,7 @@ impl<S: Schema> World<S> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn flush(&mut self, stage: S::Stage) {
-        if !self.reach(Waypoint::Flush(stage)) {
+        if !self.reach(HookPoint::Flush(stage)) {
             return;
         }
         let systems = &S::INFO.stages[stage.index()].systems;
@@ -38,7 +38,7 @@ impl<S: Schema> World<S> {
         if const { !S::INFO.relations.is_empty() } && S::INFO.stages[stage.index()].regroups {
             self.regroup();
         }
-        self.reach(Waypoint::Flushed(stage));
+        self.reach(HookPoint::Flushed(stage));
     }
 
     #[inline(never)]
@@ -103,7 +103,7 @@ impl<S: Schema> World<S> {
     }
 
     fn apply_commands(&mut self, system: S::System, mut count: usize) {
-        self.reach(Waypoint::Apply(system, count));
+        self.reach(HookPoint::Apply(system, count));
         if cfg!(debug_assertions) {
             self.work.site = Some(Site::System(system.name()));
         }
@@ -112,6 +112,6 @@ impl<S: Schema> World<S> {
             count -= 1;
         }
         self.systems[system.index()].skipped = skipped;
-        self.reach(Waypoint::Applied(system));
+        self.reach(HookPoint::Applied(system));
     }
 }

@@ -1,6 +1,6 @@
 //! How long each log is kept for the systems that read it.
 
-use super::schema::{Hook, Schema, StageRun, Waypoint};
+use super::schema::{Hook, HookPoint, Schema, StageRun};
 use super::{Rules, World};
 use crate::Kind;
 use crate::system::Reading;
@@ -58,7 +58,7 @@ impl<S: Schema> World<S> {
     /// Hands the outgoing events that are new to their outboxes.
     #[inline(always)]
     pub(crate) fn collect_outgoing(&mut self, by: Option<StageRun>) {
-        self.reach(Waypoint::Sent(by));
+        self.reach(HookPoint::Sent(by));
     }
 
     /// Drops what every reader has passed.

@@ -1,6 +1,6 @@
 //! Running one system: whether it is due, what it is lent, and what it has seen afterwards.
 
-use super::schema::{PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo, Waypoint};
+use super::schema::{HookPoint, PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo};
 use super::{Rules, SystemOf, World};
 use crate::Kind;
 use crate::structure::{Allocator, Order, PairKey};
@@ -92,7 +92,7 @@ impl<S: Schema> World<S> {
     /// Returns whether the system is due.
     #[inline(always)]
     fn begin_run(&mut self, system: S::System, condition: bool) -> bool {
-        if !self.reach(Waypoint::Turn(system)) {
+        if !self.reach(HookPoint::Turn(system)) {
             return false;
         }
         let info = S::INFO.system(system);
@@ -136,7 +136,7 @@ impl<S: Schema> World<S> {
         if Self::SORTS && self.rules == Rules::Present {
             info.sorted.iter().for_each(|&component| self.sort_optional(component));
         }
-        self.reach(Waypoint::Run(system))
+        self.reach(HookPoint::Run(system))
     }
 
     /// For a system with `every`, returns whether this run of its stage is its turn, and sets its interval.
@@ -176,7 +176,7 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     fn end_run(&mut self, system: S::System) {
-        self.reach(Waypoint::Ran(system));
+        self.reach(HookPoint::Ran(system));
         if Self::WATCHES_RESOURCES && S::INFO.system(system).hides_own_writes {
             self.see_resources(system);
         }

@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::World;
-use super::schema::{Call, Schema, StageRun, Waypoint};
+use super::schema::{Call, HookPoint, Schema, StageRun};
 use crate::storage::CatchUp;
 use crate::system::stage_span;
 use crate::time::Clock;
@@ -23,7 +23,7 @@ impl<S: Schema> World<S> {
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
-        if !self.reach(Waypoint::Call(Call::Step)) {
+        if !self.reach(HookPoint::Call(Call::Step)) {
             return;
         }
         self.begin_step();
@@ -81,7 +81,7 @@ impl<S: Schema> World<S> {
     }
 
     fn begin_frame(&mut self, elapsed: Duration) {
-        self.reach(Waypoint::Frame);
+        self.reach(HookPoint::Frame);
         self.expect_frame_readers();
         self.start();
         self.run_frame_stages(StageRun::EarlyFrame, elapsed);
@@ -114,7 +114,7 @@ impl<S: Schema> World<S> {
     /// Runs one stage now, and flushes its commands. This is how a manual stage runs. The enter and exit stages that
     /// are due run before such a stage and after it, unless the call comes from within the simulation.
     pub fn run_stage(&mut self, stage: S::Stage) {
-        if !self.reach(Waypoint::Call(Call::RunStage(stage))) {
+        if !self.reach(HookPoint::Call(Call::RunStage(stage))) {
             return;
         }
         self.start();
@@ -173,7 +173,7 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     pub(crate) fn run_stages(&mut self, run: StageRun) {
         if run == StageRun::Load {
-            self.reach(Waypoint::Resumed);
+            self.reach(HookPoint::Resumed);
         }
         let mut position = 0;
         while position < S::INFO.stages.len() {
@@ -192,7 +192,7 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     pub(super) fn run_one(&mut self, stage: S::Stage) {
-        self.reach(Waypoint::Stage(stage));
+        self.reach(HookPoint::Stage(stage));
         let _span = stage_span(stage);
         self.on_panic(
             Self::abandon_work,

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::schema::{Call, Schema, StageInfo, StageRun, SystemInfo, Waypoint};
+use super::schema::{Call, HookPoint, Schema, StageInfo, StageRun, SystemInfo};
 use super::{Rules, World};
 use crate::Kind;
 
@@ -52,7 +52,7 @@ impl<S: Schema> World<S> {
     #[track_caller]
     pub fn reenter(&mut self, stage: S::Stage) {
         Self::assert_is_turn(stage);
-        if !self.reach(Waypoint::Call(Call::Reenter(stage))) {
+        if !self.reach(HookPoint::Call(Call::Reenter(stage))) {
             return;
         }
         for nested in S::INFO.stages[stage.index()].screen {
@@ -99,7 +99,7 @@ impl<S: Schema> World<S> {
     }
 
     pub(super) fn run_turns_between_steps(&mut self) {
-        if self.reach(Waypoint::Call(Call::Turns)) {
+        if self.reach(HookPoint::Call(Call::Turns)) {
             self.run_between_steps(Self::run_turns);
         }
     }

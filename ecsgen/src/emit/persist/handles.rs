@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident};
 use crate::emit::Emitter;
 use crate::emit::data::{Spelling, Types};
 use crate::emit::names::type_of;
-use crate::emit::print::type_text;
+use crate::emit::print::{print, type_text};
 use crate::emit::tokens::number;
 use crate::model::{Body, Enum, Field, Interior, Ty, TypeShape};
 use crate::template::quote;
@@ -43,7 +43,10 @@ impl Emitter<'_> {
             }
         });
         let refusals = self.refuse_hidden_handles();
-        quote!(impl rt::FindsHandles for Schema { #function #refusals })
+        let code = print(quote!(impl rt::FindsHandles for Schema { #function #refusals }));
+        let code =
+            format!("rt::if_trees! {{\n{}}}", String::from_iter(code.lines().map(|line| format!("    {line}\n"))));
+        quote!(verbatim!(#code);)
     }
 
     /// A check of each type in a component or payload that might keep a handle from `map_handles`.

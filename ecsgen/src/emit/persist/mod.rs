@@ -30,17 +30,17 @@ impl<'a> Emitter<'a> {
         let renames = (features.save || features.prefabs).then(|| self.renames());
         let saves = features.save.then(|| self.saves(&mut codecs));
         let prefabs = features.prefabs.then(|| self.prefabs(&mut codecs));
-        let requirement = if features.prefabs {
-            Some(r#"the schema has "prefabs": give ecsgen-runtime `features = ["toml"]` or `["json"]` in Cargo.toml"#)
-        } else if features.save && codecs.has_user_types {
-            Some(r#"the schema saves types of yours: give ecsgen-runtime `features = ["serde"]` in Cargo.toml"#)
-        } else {
-            None
-        };
         let watched = self.watched_checksums(&mut codecs);
         let fingerprints = features.snapshot.then(|| self.fingerprints(&mut codecs));
-        let (requirement, codecs) = (requirement.map(|why| quote!(rt::require_serde!(#why);)), codecs.finish());
-        quote!(#requirement #checksummed #handles #resumable #snapshots #renames #saves #prefabs #watched #fingerprints #codecs)
+        let codecs = codecs.finish();
+        quote!(#checksummed #handles #resumable #snapshots #renames #saves #prefabs #watched #fingerprints #codecs)
+    }
+
+    /// Whether a save holds a type of the user's, which goes through serde.
+    pub(super) fn saves_user_types(&self) -> bool {
+        let mut codecs = Codecs::new(self.types(), true);
+        self.saves(&mut codecs);
+        codecs.has_user_types
     }
 
     fn saved_components(&self) -> impl Iterator<Item = &'a Component> + use<'a> {

@@ -2,7 +2,7 @@
 // To change it, edit the schema and run `ecsgen generate ecs.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0";
+    "0.1.0", needs [snapshot, save, prefabs, toml, spatial];
 
     ::ecsgen_runtime::generated_from!("../../ecs.toml", 0x9c9a47683b66d044);
 

@@ -5,10 +5,6 @@
 
 use super::prelude::*;
 
-rt::require_serde!(
-    "the schema has \"prefabs\": give ecsgen-runtime `features = [\"toml\"]` or `[\"json\"]` in Cargo.toml"
-);
-
 impl rt::Checksummed for Schema {
     fn hash(state: &mut rt::Hashing<'_, Self>) {
         state.component::<data::BurnLeft>();
@@ -29,7 +25,10 @@ impl rt::Checksummed for Schema {
     }
 }
 
-impl rt::FindsHandles for Schema {}
+rt::if_trees! {
+    impl rt::FindsHandles for Schema {}
+}
+
 impl rt::Resumable for Schema {}
 
 /// The resources that a snapshot holds.

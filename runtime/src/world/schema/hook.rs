@@ -24,7 +24,7 @@ impl<S: Schema> Clone for Call<S> {
 impl<S: Schema> Copy for Call<S> {}
 
 /// A place in a world's running. Those that say so can be refused.
-pub enum Waypoint<S: Schema> {
+pub enum HookPoint<S: Schema> {
     /// A call is about to start, unless refused.
     Call(Call<S>),
     /// A frame is about to start.
@@ -56,7 +56,7 @@ pub enum Waypoint<S: Schema> {
 pub trait Hook<S: Schema>: Default {
     /// Returns whether the world may go on.
     #[inline(always)]
-    fn reach(_world: &mut World<S>, _waypoint: &Waypoint<S>) -> bool {
+    fn reach(_world: &mut World<S>, _waypoint: &HookPoint<S>) -> bool {
         true
     }
 
@@ -78,10 +78,8 @@ impl<S: Schema> Hook<S> for () {}
 impl<S: Schema> World<S> {
     /// A hook that refuses a call makes the call itself, so the later hooks hear of it once.
     #[inline(always)]
-    pub(crate) fn reach(&mut self, waypoint: Waypoint<S>) -> bool {
-        S::Extension::reach(self, &waypoint)
-            && S::Monitor::reach(self, &waypoint)
-            && S::Outboxes::reach(self, &waypoint)
+    pub(crate) fn reach(&mut self, point: HookPoint<S>) -> bool {
+        S::Extension::reach(self, &point) && S::Monitor::reach(self, &point) && S::Outboxes::reach(self, &point)
     }
 
     /// Makes a call, as a recording does.

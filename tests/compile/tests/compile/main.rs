@@ -2,6 +2,7 @@
 
 mod accepted;
 mod diff;
+mod features;
 mod hidden_handles;
 mod mistyped_paths;
 mod namesakes;

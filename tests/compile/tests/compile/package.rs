@@ -50,6 +50,18 @@ impl Package {
         package
     }
 
+    /// Its one dependency is the runtime, without the default features.
+    pub fn with_only(name: &str, features: &[&str]) -> Self {
+        let package = Self::new(name);
+        let runtime = checkout().join("runtime");
+        let manifest = format!(
+            "[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n\
+             ecsgen-runtime = {{ path = {runtime:?}, default-features = false, features = {features:?} }}\n"
+        );
+        package.write("Cargo.toml", &format!("{WORKSPACE}{manifest}"));
+        package
+    }
+
     /// Makes the library in the folder `name` a dependency.
     pub fn add_library(&self, name: &str) {
         self.write(&format!("{name}/Cargo.toml"), &manifest(name, FEATURES));

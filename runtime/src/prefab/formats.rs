@@ -1,0 +1,107 @@
+//! Prefabs in TOML and JSON.
+
+use alloc::string::String;
+use core::fmt;
+
+use super::Prefabs;
+use crate::Holder;
+use crate::codec::{Fault, Value, text_of};
+
+/// What is wrong with a prefab, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PrefabError {
+    /// The name of its file.
+    pub file: String,
+    /// The key, such as `Health.max`; empty if the fault is in the file as a whole.
+    pub key: String,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+impl PrefabError {
+    fn new(file: &str, fault: Fault) -> Self {
+        let (key, cause) = fault.into_parts();
+        Self { file: file.into(), key, cause }
+    }
+}
+
+impl fmt::Display for PrefabError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { file, key, cause } if key.is_empty() => write!(f, "{file}: {cause}"),
+            Self { file, key, cause } => write!(f, "{file}: `{key}`: {cause}"),
+        }
+    }
+}
+
+impl core::error::Error for PrefabError {}
+
+impl<S: Prefabs> Holder<S> {
+    /// Reads a prefab file, whose name ends in `.toml` or `.json`.
+    ///
+    /// # Errors
+    /// If the file cannot be read or parsed, or has a key or value that the schema does not allow.
+    #[cfg(feature = "std")]
+    pub fn from_file(path: impl AsRef<std::path::Path>) -> Result<Self, PrefabError> {
+        let file = path.as_ref().to_string_lossy();
+        let bytes = std::fs::read(&path).map_err(|error| PrefabError::new(&file, Fault::new(error)))?;
+        Self::parse(&file, bytes)
+    }
+
+    /// Reads a prefab that is in memory. `file` names it in errors, and its ending chooses the format.
+    ///
+    /// # Errors
+    /// If it cannot be parsed, or has a key or value that the schema does not allow.
+    pub fn parse(file: &str, contents: impl AsRef<[u8]>) -> Result<Self, PrefabError> {
+        parse(file, contents.as_ref()).and_then(Self::of_value).map_err(|fault| PrefabError::new(file, fault))
+    }
+}
+
+pub(crate) fn parse(file: &str, bytes: &[u8]) -> Result<Value, Fault> {
+    let text = text_of(bytes)?;
+    if text.trim().is_empty() {
+        return Err(Fault::new("the file is empty"));
+    }
+    if is_json(file, text) { parse_json(text) } else { parse_toml(text) }
+}
+
+pub(crate) fn is_json(file: &str, text: &str) -> bool {
+    let ending = file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
+    // Under any other name, the contents tell: no TOML file starts with a brace.
+    match ending.as_deref() {
+        Some("json") => true,
+        Some("toml") => false,
+        _ => text.trim_start().starts_with('{'),
+    }
+}
+
+#[cfg(feature = "json")]
+fn parse_json(text: &str) -> Result<Value, Fault> {
+    serde_json::from_str(text).map_err(|error| crate::codec::json_fault(text, &error))
+}
+
+#[cfg(feature = "toml")]
+fn parse_toml(text: &str) -> Result<Value, Fault> {
+    toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count() + 1);
+        // The parser may stop at either end of the word that it cannot read.
+        let word = before.trim_end_matches(|c: char| !c.is_ascii_whitespace()).len();
+        let hint = [before.len(), word]
+            .map(|at| crate::codec::paste_hint(&text[at..]))
+            .into_iter()
+            .find(|hint| !hint.is_empty());
+        Fault::new(format_args!("{} at line {line} column {column}{}", error.message(), hint.unwrap_or_default()))
+    })
+}
+
+#[cfg(not(feature = "json"))]
+fn parse_json(_: &str) -> Result<Value, Fault> {
+    Err(Fault::new("JSON needs ecsgen-runtime's `json` feature"))
+}
+
+#[cfg(not(feature = "toml"))]
+fn parse_toml(_: &str) -> Result<Value, Fault> {
+    Err(Fault::new("TOML needs ecsgen-runtime's `toml` feature"))
+}

@@ -1,0 +1,215 @@
+//! From a document to a world. Everything is checked and built on the side, and then swapped in.
+
+mod entities;
+mod logs;
+mod pairs;
+mod readers;
+mod stages;
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::document::{ComponentValues, Document, Values};
+use super::items::{ComponentItem, NOWHERE, SavedColumn, ValueItem};
+use super::migrate::lazy_default;
+use super::{Items, LoadError, LoadOptions, LoadReport, Migration, Saves};
+use crate::Kind;
+use crate::World;
+use crate::accessor::Assignment;
+use crate::codec::{Fault, excerpt};
+use crate::renames::{Namespace, present_name};
+use crate::resume::{Moment, carry_over, turnover};
+use crate::structure::{Allocator, Structure};
+use crate::world::schema::ArchetypeInfo;
+
+/// Counters below this cannot overflow in any number of steps that a game could run.
+const COUNTER_LIMIT: u64 = 1 << 62;
+
+struct Loader<'a, 'o, S: Saves> {
+    document: &'a Document,
+    migration: Migration<'o>,
+    structure: Structure,
+    allocator: Allocator,
+    stores: Box<S::Stores>,
+    /// By index: whether the save has an entity there. It is not in `structure` if its archetype is gone.
+    is_saved: Vec<bool>,
+    /// By relation: the key of each saved pair.
+    keys: Vec<Vec<u32>>,
+}
+
+pub(super) fn load<S: Saves>(
+    world: &mut World<S>,
+    document: &Document,
+    options: LoadOptions<'_>,
+) -> Result<LoadReport, LoadError> {
+    let items = Items::<S>::new();
+    let components = items.components.iter().map(|item| item.kind.name());
+    let known = components.chain(items.relations.iter().map(|item| item.kind.name()));
+    let known = known.chain(items.value_names()).chain(items.logs.iter().map(|item| item.name));
+    let mut loader = Loader::<S> {
+        document,
+        migration: Migration::new(options, &known.collect::<Vec<_>>())?,
+        structure: Structure::empty::<S>(),
+        allocator: Allocator::default(),
+        stores: Box::default(),
+        is_saved: vec![false; document.generations.len()],
+        keys: vec![Vec::new(); S::Relation::ALL.len()],
+    };
+    check_counters([document.step, document.streams])?;
+    loader.place_entities()?;
+    loader.read_components(&items.components)?;
+    loader.read_relations(&items.relations)?;
+    let mut unsaved = Structure::empty::<S>();
+    carry_over::<S>(&mut loader.stores, &mut unsaved, &loader.structure, &|_| false);
+    for component in S::TRANSIENT.iter().chain(S::DERIVED).map(|component| component.index()) {
+        core::mem::swap(loader.structure.optional_mut(component), unsaved.optional_mut(component));
+    }
+    let resources = loader.read_resources(&items)?;
+    let readers = loader.read_systems(&items)?;
+    let latches = stages::SavedLatches::read::<S>(document)?;
+    let report = loader.migration.finish()?;
+
+    // The old values go last, since dropping one may panic.
+    let _old = world.replace_entities(|world| {
+        resources.into_iter().for_each(|assign| assign(&mut world.resources));
+        S::reset_transient(&mut world.resources);
+        loader.structure.restored = turnover::<S>((&mut world.structure, &world.stores), &loader.structure, &|_| false);
+        (world.structure, world.allocator) = (loader.structure, loader.allocator);
+        world.systems.iter_mut().zip(&readers.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
+        latches.put_into(world);
+        world.extension.lineage.start_era();
+        core::mem::replace(&mut world.stores, loader.stores)
+    });
+    world.remember_step();
+    // A change of `tick_rate` must not turn the backlog into steps.
+    let backlog = Duration::from_nanos(document.backlog_nanos.min((1e9 / S::INFO.tick_rate) as u64 - 1));
+    let Document { step, seed, streams, started, .. } = *document;
+    let is_waiting = |relation: S::Relation| {
+        let saved = document.relations.iter().filter(|saved| saved.awaits_grouping);
+        saved
+            .map(|saved| present_name::<S>(Namespace::Relation, &saved.payloads.name))
+            .any(|name| name == relation.name())
+    };
+    for &relation in S::Relation::ALL.iter().filter(|&&relation| S::INFO.relation(relation).grouped) {
+        if !is_waiting(relation) {
+            world.regroup_relation(relation);
+        }
+    }
+    world.resume(Moment { step, calls: 0, backlog, seed, streams, started }, readers.derived_marks);
+    Ok(report)
+}
+
+fn check_counters<const N: usize>(counters: [u64; N]) -> Result<(), LoadError> {
+    require(counters.iter().all(|&counter| counter < COUNTER_LIMIT), "a counter is out of range")
+}
+
+fn require(holds: bool, otherwise: &str) -> Result<(), LoadError> {
+    if holds { Ok(()) } else { Err(LoadError::corrupt(otherwise)) }
+}
+
+/// A user's type, or a `usize`, may refuse bytes that were sound when they were saved.
+fn unreadable(item: &str) -> impl Fn(Fault) -> LoadError {
+    move |fault| LoadError::incompatible(fault.at(item))
+}
+
+impl<'a, S: Saves> Loader<'a, '_, S> {
+    /// For each present name, the record under that name or else under a former one. The other records are dropped.
+    fn matched<T>(
+        &mut self,
+        namespace: Namespace,
+        names: impl Iterator<Item = &'static str>,
+        records: &'a [T],
+        values: fn(&T) -> &Values,
+    ) -> Vec<Option<&'a T>> {
+        let present: Vec<_> = records.iter().map(|record| present_name::<S>(namespace, &values(record).name)).collect();
+        let mut is_used = vec![false; records.len()];
+        let matches = names.map(|name| {
+            let exact = records.iter().position(|record| values(record).name == name);
+            let position = exact.or_else(|| present.iter().position(|present| *present == name))?;
+            is_used[position] = true;
+            Some(&records[position])
+        });
+        let matches = matches.collect();
+        let dropped = records.iter().zip(is_used).filter(|(record, is_used)| !is_used && values(record).count > 0);
+        self.migration.notes.dropped.extend(dropped.map(|(record, _)| excerpt(&values(record).name)));
+        matches
+    }
+
+    fn read_components(&mut self, items: &[ComponentItem<S>]) -> Result<(), LoadError> {
+        let names = items.iter().map(|item| item.kind.name());
+        let records = self.matched(Namespace::Component, names, &self.document.components, |saved| &saved.values);
+        for (item, saved) in items.iter().zip(records) {
+            let name = item.kind.name();
+            let owners = saved.map(|saved| self.owners(item.kind, saved)).transpose()?.unwrap_or_default();
+            let default_in = |&archetype| lazy_default(&item.shape, move |out| (item.write_default)(archetype, out));
+            let defaults: Vec<_> = S::Archetype::ALL.iter().map(default_in).collect();
+            let mut base = |position: usize| {
+                let owner = Some(owners[position]).filter(|&owner| owner != NOWHERE)?;
+                defaults[S::INFO.archetype_at(self.structure.at(owner).table).index()].as_ref()
+            };
+            let bytes =
+                saved.map(|saved| self.migration.bytes(name, saved.values.parts(), &item.shape, None, &mut base));
+            let bytes = bytes.transpose()?;
+            let supplied = self.migration.supplied(name, &item.shape)?;
+            let column =
+                SavedColumn { owners: &owners, bytes: &bytes.unwrap_or_default(), supplied: supplied.as_deref() };
+            if (item.read)(&mut self.stores, &mut self.structure, column).map_err(unreadable(name))? {
+                self.migration.notes.defaulted.insert(name.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The entity that takes each of the saved values.
+    fn owners(&mut self, component: S::Component, saved: &ComponentValues) -> Result<Vec<u32>, LoadError> {
+        let populations = saved.archetypes.iter().map(|&position| self.document.archetypes.get(position as usize));
+        let populations: Option<Vec<_>> = populations.collect();
+        let populations = populations.ok_or_else(|| LoadError::corrupt("a component names an unknown archetype"))?;
+        let always_fits = |info: &ArchetypeInfo<S>| info.fits(component) && info.state_data(component).is_none();
+        let fits: Vec<_> = S::INFO.archetypes.iter().map(always_fits).collect();
+        let (mut may_own, mut misfits) = (self.is_saved.clone(), vec![false; fits.len()]);
+        let mut owners = Vec::new();
+        for &index in populations.into_iter().flat_map(|population| &population.entities).chain(&saved.holders) {
+            let is_first = may_own.get_mut(index as usize).is_some_and(core::mem::take);
+            require(is_first, "a component belongs to a dead entity, or twice to one")?;
+            let takes_it = self.place_of(index).is_some_and(|at| {
+                let archetype = S::INFO.archetype_at(at.table).index();
+                let takes_it = fits[archetype] || self.structure.takes::<S>(at, component);
+                misfits[archetype] |= !takes_it;
+                takes_it
+            });
+            owners.push(if takes_it { index } else { NOWHERE });
+        }
+        require(owners.len() as u64 == saved.values.count, "a component has the wrong number of values")?;
+        let misfits = S::Archetype::NAMES.iter().zip(misfits).filter(|(_, misfit)| *misfit);
+        self.migration.notes.dropped.extend(misfits.map(|(archetype, _)| format!("{archetype}.{}", component.name())));
+        Ok(owners)
+    }
+
+    /// The local state of systems goes straight to the new stores.
+    fn read_resources(&mut self, items: &Items<S>) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
+        let records = self.matched(Namespace::Resource, items.value_names(), &self.document.resources, |saved| saved);
+        let (resources, locals) = records.split_at(items.resources.len());
+        for (item, &saved) in items.locals.iter().zip(locals) {
+            self.read_value(item, saved)?(&mut self.stores);
+        }
+        items.resources.iter().zip(resources).map(|(item, &saved)| self.read_value(item, saved)).collect()
+    }
+
+    fn read_value<W>(&mut self, item: &ValueItem<W>, saved: Option<&Values>) -> Result<Assignment<W>, LoadError> {
+        let bytes = match saved {
+            Some(saved) => {
+                let default = lazy_default(&item.shape, &item.write_default);
+                Some(self.migration.bytes(item.name, saved.parts(), &item.shape, None, &mut |_| default.as_ref())?)
+            }
+            None => {
+                self.migration.notes.defaulted.insert(item.name.into());
+                self.migration.supplied(item.name, &item.shape)?.map(Into::into)
+            }
+        };
+        (item.read)(bytes.as_deref()).map_err(unreadable(item.name))
+    }
+}
