@@ -67,10 +67,11 @@ mod checksum;
 #[cfg(feature = "trees")]
 mod trees;
 
-#[cfg(all(feature = "prefabs", any(feature = "json", feature = "toml")))]
-mod level;
 #[cfg(all(feature = "prefabs", feature = "serde"))]
 mod prefab;
+
+#[cfg(all(feature = "prefabs", any(feature = "json", feature = "toml")))]
+mod level;
 
 #[cfg(any(feature = "snapshot", feature = "save"))]
 mod resume;
@@ -79,9 +80,10 @@ mod resume;
 mod snapshot;
 
 #[cfg(feature = "save")]
-mod replay;
-#[cfg(feature = "save")]
 mod save;
+
+#[cfg(feature = "save")]
+mod replay;
 
 #[cfg(feature = "inspect")]
 pub mod inspect;
