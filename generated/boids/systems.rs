@@ -127,7 +127,7 @@ pub mod flock {
                     ((own_position, own_flockmates), cx.commands.count_if_grown().is_some())
                 },
             );
-            for &(i, (own_position, own_flockmates)) in visited {
+            for (i, (own_position, own_flockmates)) in visited {
                 flockmates_column.set(i, own_flockmates);
             }
             let mut cx = Context {

@@ -73,7 +73,6 @@ fn supported() -> Level {
 /// Compiles an `#[inline(always)]` closure once for each level, and calls the one in use.
 #[inline(always)]
 pub(crate) fn vectorized<T>(body: impl FnOnce(WriteBack) -> T) -> T {
-    crate::__vector_levels!(Runtime);
     vectorized_as(Runtime, body)
 }
 
@@ -150,3 +149,5 @@ macro_rules! __wide_levels {
 macro_rules! __wide_levels {
     () => {};
 }
+
+__vector_levels!(Runtime);

@@ -78,17 +78,12 @@ impl<const N: usize> Window<N> {
         self.is_small() || cells() * 2.0 <= points as f64
     }
 
-    /// Takes in a window that has the same rows and touches it, unless it would grow too wide.
+    /// From its first cell to the last of another, if that is small but for rows of up to `widest` cells.
     #[inline(always)]
-    pub fn extend(&mut self, other: Self, widest: usize) -> bool {
-        let (first, last) = (self.first[0].min(other.first[0]), self.last[0].max(other.last[0]));
-        let has_same_rows =
-            (1..N).all(|axis| (self.first[axis], self.last[axis]) == (other.first[axis], other.last[axis]));
-        let fits = has_same_rows && last - first < widest.min(self.width() + other.width()) as i64;
-        if fits {
-            (self.first[0], self.last[0]) = (first, last);
-        }
-        fits
+    pub fn up_to(self, other: Self, widest: usize) -> Option<Self> {
+        let joined = Self { first: self.first, last: other.last };
+        let is_thin = (1..N).fold(true, |all, axis| all & (joined.last[axis] - joined.first[axis] < 4));
+        (is_thin && joined.last[0] - joined.first[0] < widest as i64).then_some(joined)
     }
 
     /// How wide the rows of a small window can be made before two could share a bucket.

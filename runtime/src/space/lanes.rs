@@ -4,12 +4,10 @@
 //! requests are sorted by source afterwards. So nothing in the world shows in which order the packs went.
 
 use alloc::vec::Vec;
-use core::iter::Flatten;
 use core::mem::take;
 use core::panic::{RefUnwindSafe, UnwindSafe};
-use core::slice;
 
-use super::packs::{PACK, Pack};
+use super::packs::{NO_LANE, PACK, Pack};
 use super::{Coordinate, Neighbours};
 use crate::simd::{Levels, vectorized_as};
 use crate::storage::Block;
@@ -61,8 +59,13 @@ type End<P, const WORDS: usize> = (&'static [P], [u32; WORDS]);
 /// The commands and requests of some packs, and the source that each came from.
 type Held<'a, W, P> = (&'a mut Queue<W>, &'a mut Requests<W, P>, &'a mut Origins);
 
-/// The row and the new values of each source in a pack that is done.
-type Results<X> = [Option<(usize, X)>; PACK];
+/// The sources of a pack.
+#[derive(Clone, Copy)]
+struct Lanes<X> {
+    values: [X; PACK],
+    /// Whether a dry run has left each to be visited alone.
+    is_set_aside: [bool; PACK],
+}
 
 /// The values of a source. They are plain data.
 pub trait Plain: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
@@ -70,16 +73,15 @@ pub trait Plain: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
 impl<X: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Plain for X {}
 
 /// All that is the same for each pack of a run.
-struct Visitor<'a, K, P: 'static, Load, Call, const A: usize, const B: usize> {
+struct Visitor<'a, K, P: 'static, Call, const A: usize, const B: usize> {
     kernel: K,
     run: Run<'a>,
     context: (Time, Rng),
     ends: (End<P, A>, End<P, B>),
-    load: Load,
     call: Call,
 }
 
-impl<L, E, P, Load, Call, const A: usize, const B: usize> Visitor<'_, (L, E), P, Load, Call, A, B>
+impl<L, E, P, Call, const A: usize, const B: usize> Visitor<'_, (L, E), P, Call, A, B>
 where
     L: Levels,
     E: Effects,
@@ -89,18 +91,17 @@ where
     fn visit_all<T: Coordinate, const N: usize, V: Copy, X: Plain, W>(
         &self,
         targets: &Neighbours<T, N, V>,
-        (packs, results): (&[Pack<T, N>], &mut [Results<X>]),
+        (packs, lanes): (&[Pack<T, N>], &mut [Lanes<X>]),
         (queue, requests, origins): Held<'_, W, P>,
     ) where
-        Load: Fn(usize) -> X,
         Call: Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     {
         vectorized_as(
             self.kernel.0,
             #[inline(always)]
             |_| {
-                for (pack, results) in packs.iter().zip(results) {
-                    self.visit(targets, pack, results, (queue, requests, origins));
+                for (pack, lanes) in packs.iter().zip(lanes) {
+                    self.visit(targets, pack, lanes, (queue, requests, origins));
                 }
             },
         );
@@ -111,23 +112,19 @@ where
         &self,
         targets: &Neighbours<T, N, V>,
         pack: &Pack<T, N>,
-        results: &mut Results<X>,
+        lanes: &mut Lanes<X>,
         (queue, requests, origins): Held<'_, W, P>,
     ) where
-        Load: Fn(usize) -> X,
         Call: Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     {
         // As locals, these can be read without a test of whether the lane has a pair.
         let (call, (time, rng), run) = (self.call, self.context.clone(), self.run);
+        let tests = pack.tests;
         let ((of_sources, _), (of_targets, _)) = self.ends;
         let mut indices = [0; PACK];
         indices.iter_mut().zip(pack.rows).for_each(|(index, row)| *index = run.indices[row as usize]);
         let mut values = Block::<_, PACK>::new();
-        let mut values = values.fill(
-            PACK,
-            #[inline(always)]
-            |lane| (self.load)(pack.rows[lane] as usize),
-        );
+        let mut values = values.fill(PACK, |lane| lanes.values[lane]);
         let mut words = Block::<_, PACK>::new();
         let mut words = words.fill(PACK, |_| [0; A]);
         let mut target_words = Block::<_, PACK>::new();
@@ -139,7 +136,7 @@ where
                 while lane < PACK {
                     let (mut own, mut request, mut target_request) = (values.get(lane), words.get(lane), [0; B]);
                     let mut has_given = false;
-                    if pack.meets(lane, point) {
+                    if tests.meets(lane, point) {
                         let (mut rng, indices) = (rng.clone(), [indices[lane], target.index]);
                         rng.visit_pair(indices[0], indices[1]);
                         let words = (&mut request, &mut target_request);
@@ -164,11 +161,12 @@ where
                 }
             }
         }
-        for (lane, result) in results.iter_mut().enumerate() {
-            let (row, request) = (pack.rows[lane], words.get(lane));
-            let is_done = lane < pack.len && !(E::IS_DRY && is_set_aside[lane] | any_of(request) != 0);
-            *result = if is_done { Some((row as usize, values.get(lane))) } else { None };
-            if !E::IS_DRY && any_of(request) != 0 {
+        for (lane, &row) in pack.rows.iter().enumerate() {
+            let request = words.get(lane);
+            lanes.values[lane] = values.get(lane);
+            if E::IS_DRY {
+                lanes.is_set_aside[lane] = is_set_aside[lane] | any_of(request) != 0;
+            } else if any_of(request) != 0 {
                 push(run, (run.at(row as usize), row), (of_sources, request), requests, origins);
             }
         }
@@ -201,7 +199,28 @@ fn push<W, P: Partitions, const WORDS: usize>(
 }
 
 /// The row and the new values of each source that the packs have visited.
-pub type Visited<'a, X> = Flatten<slice::Iter<'a, Option<(usize, X)>>>;
+pub struct Visited<'a, X> {
+    lanes: &'a [Lanes<X>],
+    lane_of_row: &'a [u32],
+    pending: &'a mut [u8],
+    next: usize,
+}
+
+impl<X: Copy> Iterator for Visited<'_, X> {
+    type Item = (usize, X);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, X)> {
+        loop {
+            let (row, lane) = (self.next, *self.lane_of_row.get(self.next)? as usize);
+            self.next += 1;
+            if let Some(lanes) = self.lanes.get(lane / PACK).filter(|lanes| !lanes.is_set_aside[lane % PACK]) {
+                self.pending[row] = 0;
+                return Some((row, lanes.values[lane % PACK]));
+            }
+        }
+    }
+}
 
 impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
     /// Visits the located sources in packs, if they are crowded. `load` gives the values of a row. `call` gives them
@@ -216,8 +235,8 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         load: impl Fn(usize) -> X,
         call: impl Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     ) -> Visited<'_, X> {
-        let visitor = Visitor { kernel, run, context: (time, rng), ends, load, call };
-        self.with_packs(run, outputs, |targets, packs, held| visitor.visit_all(targets, packs, held));
+        let visitor = Visitor { kernel, run, context: (time, rng), ends, call };
+        self.with_packs(run, outputs, load, |targets, packs, held| visitor.visit_all(targets, packs, held));
         self.visited()
     }
 
@@ -230,16 +249,16 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         (run, time, rng): (Run<'_>, Time, Rng),
         outputs: (&mut Queue<W>, &mut Requests<W, P>),
         ends: (End<P, A>, End<P, B>),
-        load: impl Fn(usize) -> X + Sync,
+        load: impl Fn(usize) -> X,
         call: impl Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy + Sync,
     ) -> Visited<'_, X>
     where
         V: Sync,
     {
-        let visitor = Visitor { kernel: (levels, effects), run, context: (time, rng), ends, load, call };
+        let visitor = Visitor { kernel: (levels, effects), run, context: (time, rng), ends, call };
         let mut dispatcher = take(&mut self.packs.dispatcher);
         dispatcher.threading = threads.threading;
-        self.with_packs(run, outputs, |targets, packs: (&[_], &mut [Results<X>]), held| {
+        self.with_packs(run, outputs, load, |targets, packs: (&[_], &mut [Lanes<X>]), held| {
             dispatcher.split::<(Queue<W>, Requests<W, P>, Origins), _>(
                 packs.0.len(),
                 1,
@@ -259,25 +278,31 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         &mut self,
         run: Run<'_>,
         (queue, requests): (&mut Queue<W>, &mut Requests<W, P>),
-        visit: impl FnOnce(&Self, (&[Pack<T, N>], &mut [Results<X>]), Held<'_, W, P>),
+        load: impl Fn(usize) -> X,
+        visit: impl FnOnce(&Self, (&[Pack<T, N>], &mut [Lanes<X>]), Held<'_, W, P>),
     ) {
         let mut packs = take(&mut self.packs);
         packs.form(self, run);
-        let results = packs.results.kept::<Vec<Results<X>>>(0);
-        results.resize(packs.packs.len(), [None; PACK]);
-        if !results.is_empty() {
+        let lanes = packs.lanes.kept::<Vec<Lanes<X>>>(0);
+        if let Some(first) = packs.packs.first() {
+            let values = [load(first.rows[0] as usize); PACK];
+            lanes.resize(packs.packs.len(), Lanes { values, is_set_aside: [false; PACK] });
+            // In the order of rows, so that each column is read straight through.
+            for (row, &lane) in packs.lane_of_row.iter().enumerate().filter(|(_, lane)| **lane != NO_LANE) {
+                lanes[lane as usize / PACK].values[lane as usize % PACK] = load(row);
+            }
             let (mut own_queue, mut own_requests, mut origins) = Default::default();
-            visit(self, (&packs.packs, results), (&mut own_queue, &mut own_requests, &mut origins));
+            visit(self, (&packs.packs, lanes), (&mut own_queue, &mut own_requests, &mut origins));
             Origins::sort(&origins, |row| row, &mut own_queue, &mut own_requests);
             queue.append(own_queue);
             requests.append(own_requests);
-            results.iter().flatten().flatten().for_each(|&(row, _)| self.sources.pending[row] = 0);
         }
         self.packs = packs;
     }
 
     #[inline(always)]
     fn visited<X: Plain>(&mut self) -> Visited<'_, X> {
-        self.packs.results.kept::<Vec<Results<X>>>(0).as_flattened().iter().flatten()
+        let lanes = self.packs.lanes.kept::<Vec<Lanes<X>>>(0);
+        Visited { lanes, lane_of_row: &self.packs.lane_of_row, pending: &mut self.sources.pending, next: 0 }
     }
 }

@@ -22,6 +22,7 @@ pub struct Neighbours<T: Coordinate, const N: usize, V> {
     pub(super) sieve: Sieve,
     /// How many rows those tables have, listed or not.
     rows: usize,
+    listed: usize,
     /// By table: the rank of its first row.
     ranks: Vec<Option<u32>>,
     points: Vec<([T; N], u32)>,
@@ -42,6 +43,7 @@ impl<T: Coordinate, const N: usize, V> Default for Neighbours<T, N, V> {
             grid: Grid::default(),
             sieve,
             rows: 0,
+            listed: 0,
             ranks,
             points,
             in_table_order,
@@ -78,28 +80,37 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
             self.ranks[table.index()] = Some(self.rows as u32);
             self.rows += structure.rows(table).len();
         }
-        self.points.clear();
-        self.in_table_order.clear();
+        self.listed = 0;
     }
 
     /// Lists the rows of a run for which `copy` gives a point and values.
     #[inline(always)]
     pub fn extend(&mut self, run: Run<'_>, copy: impl Fn(usize) -> Option<([T; N], V)>) {
         let first = self.first_rank(run.table).unwrap_or(0) + run.start as u32;
-        // As locals, their lengths stay in registers.
-        let (mut points, mut listed) = (take(&mut self.points), take(&mut self.in_table_order));
-        for row in 0..run.indices.len() {
-            if let Some((point, values)) = copy(row).filter(|(point, _)| is_finite(*point)) {
-                points.push((point, first + row as u32));
-                listed.push((run.at(row), values));
+        let entry = |row| copy(row).filter(|(point, _)| is_finite(*point));
+        let len = run.indices.len();
+        let Some((point, values)) = (0..len).find_map(entry) else { return };
+        // The lists keep their length from run to run, so that an entry is a store and not a push.
+        if self.points.len() < self.listed + len {
+            self.points.resize(self.listed + len, (point, 0));
+            self.in_table_order.resize(self.listed + len, (run.at(0), values));
+        }
+        let (points, listed) = (&mut self.points[self.listed..][..len], &mut self.in_table_order[self.listed..][..len]);
+        let mut count = 0;
+        for row in 0..len {
+            if let Some((point, values)) = entry(row) {
+                (points[count], listed[count]) = ((point, first + row as u32), (run.at(row), values));
+                count += 1;
             }
         }
-        (self.points, self.in_table_order) = (points, listed);
+        self.listed += count;
     }
 
     /// Sorts the list by cell.
-    #[inline]
+    #[inline(never)]
     pub fn finish(&mut self) -> &mut Self {
+        self.points.truncate(self.listed);
+        self.in_table_order.truncate(self.listed);
         let length = self.ball.map_or(1.0, |ball| ball.length);
         self.grid.build(Cells::new(length), &self.points);
         self.sieve.fill(length, if self.grid.is_crowded { None } else { Some(&self.points) });
@@ -151,8 +162,8 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
 
     /// The least and the greatest tag that a source does not pair with. With `is_mirrored` it has met those before it.
     #[inline(always)]
-    pub(super) fn left_out(&self, source: Location, is_mirrored: bool) -> [u32; 2] {
-        let own = self.first_rank(source.table).map_or(u32::MAX, |first| first + source.row);
+    pub(super) fn left_out(&self, run: Run<'_>, row: usize, is_mirrored: bool) -> [u32; 2] {
+        let own = self.first_rank(run.table).map_or(u32::MAX, |first| first + (run.start + row) as u32);
         [if is_mirrored { 0 } else { own }, own]
     }
 }

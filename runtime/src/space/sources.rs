@@ -71,7 +71,7 @@ impl<T: Coordinate, const N: usize, V: Copy> Pending<'_, T, N, V> {
     pub fn next_source(&mut self) -> Option<(usize, impl Iterator<Item = &(Location, V)>)> {
         let row = first_flagged(self.flags, self.next)?;
         self.next = row + 1;
-        let left_out = self.targets.left_out(self.run.at(row), self.flags[row] == MIRRORED);
+        let left_out = self.targets.left_out(self.run, row, self.flags[row] == MIRRORED);
         let len = find(&self.targets.grid, &self.targets.ball, self.points[row], left_out, &mut self.hits);
         let by_slot = self.targets.by_slot.as_slice();
         Some((row, self.hits[..len].iter().map(move |&slot| &by_slot[slot as usize])))

@@ -11,6 +11,9 @@ const MOST_FETCHED: usize = 256;
 
 /// Whose value each row of a run wants: its own, or that of another entity.
 pub trait Whose {
+    /// Whether each row wants its own value.
+    const IS_OWN: bool = false;
+
     /// The rows.
     fn run(&self) -> Run<'_>;
 
@@ -43,12 +46,16 @@ impl<S, C: Stored<S> + Copy> Store<S, C> {
     /// The same, for a loop that passes over the rows without a value. Those get that of another row, so the loop need
     /// not test for one. `None` if no row has one.
     #[inline(always)]
-    pub fn fetch_full<'a, const N: usize>(
+    pub fn fetch_full<'a, W: Whose, const N: usize>(
         &self,
-        whose: impl Whose,
+        whose: W,
         block: &'a mut Block<C, N>,
     ) -> Option<Full<'a, C, N>> {
-        let Run { structure, indices, .. } = whose.run();
+        let Run { structure, indices, table, start } = whose.run();
+        if W::IS_OWN && C::REQUIRED_IN.contains(table) {
+            let mut values = self.columns[table.index()].range(start, indices.len());
+            return Some(block.fill(indices.len(), |_| *values.next().expect("it has each row").borrow()));
+        }
         let filler = (0..indices.len()).find_map(|row| self.copy(structure, whose.at(row)?))?;
         let mut values = block.fill(indices.len(), |_| filler);
         whose.find(
@@ -61,6 +68,8 @@ impl<S, C: Stored<S> + Copy> Store<S, C> {
 }
 
 impl Whose for Run<'_> {
+    const IS_OWN: bool = true;
+
     #[inline(always)]
     fn run(&self) -> Run<'_> {
         *self

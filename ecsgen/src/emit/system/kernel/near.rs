@@ -100,7 +100,7 @@ impl KernelEmitter<'_> {
                     (#values, #has_given)
                 },
             );
-            for &(i, #values) in visited { #(#stores)* #(#share_columns[i] = #share_locals;)* }
+            for (i, #values) in visited { #(#stores)* #(#share_columns[i] = #share_locals;)* }
         }
     }
 
