@@ -11,6 +11,9 @@ use crate::world::schema::{BundleIn, Component, IntoState, Relation, Schema, Tak
 use crate::world::{BlueprintIn, CommandQueue, Holder, Refused, World};
 use crate::{Entity, Handle, Id, Reason};
 
+/// Names a type without holding one.
+type Marker<M> = fn() -> M;
+
 /// The marker of a system that has `spawn`.
 pub trait Spawns<S: Schema> {
     /// What it lists.
@@ -34,7 +37,7 @@ pub struct Commands<'a, S: Schema, G = (), M = S> {
     queue: Outlet<'a, CommandQueue<S>>,
     spawner: Option<(&'a mut Allocator, &'a Structure)>,
     /// It takes the world's values, so it may leave its thread only if they may.
-    markers: PhantomData<(G, fn() -> M, &'a mut S::Stores)>,
+    markers: PhantomData<(G, Marker<M>, &'a mut S::Stores)>,
 }
 
 impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {

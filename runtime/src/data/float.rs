@@ -1,7 +1,7 @@
 //! What counts as a change of a float.
 
 /// `f32` or `f64`.
-pub trait Float {
+pub trait Float: Copy {
     /// Whether the two are equal, or both NaN. The sign of a zero and the bits of a NaN vary between targets, build
     /// profiles and vector levels, so nothing in a world may depend on them.
     fn is_same(self, other: Self) -> bool;

@@ -289,7 +289,7 @@ pub struct Values<'a, L: Layout, A> {
     capacity: usize,
     start: usize,
     len: usize,
-    column: PhantomData<(&'a mut L::Item, fn() -> A)>,
+    column: PhantomData<(&'a mut L::Item, A)>,
 }
 
 // SAFETY: it stands for a slice of rows, which may be shared or mutable.
