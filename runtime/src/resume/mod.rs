@@ -155,9 +155,14 @@ impl<S: Resumable> World<S> {
     pub(crate) fn replace_entities<T>(&mut self, replace: impl FnOnce(&mut Self) -> T) -> T {
         self.extension.recorder.iter_mut().for_each(|recorder| recorder.set_listening(false));
         self.collect_outgoing(None);
-        let result = self.on_panic(Self::reset_entities, replace);
-        S::Component::ALL.iter().for_each(|&it| Subject::<S>::Component(it).marks(&mut self.stores).drop_indexes());
-        result
+        self.on_panic(Self::reset_entities, |world| {
+            let result = replace(world);
+            // An index holds copies of keys, so this too calls the game's `Drop`.
+            for &component in S::Component::ALL {
+                Subject::<S>::Component(component).marks(&mut world.stores).drop_indexes();
+            }
+            result
+        })
     }
 
     #[cold]

@@ -1,5 +1,6 @@
 //! A panic at each call of the game's code in turn leaves a whole world, with no work waiting to happen later.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
@@ -61,6 +62,27 @@ impl Drop for Fragile {
     fn drop(&mut self) {
         assert!(LEDGER.lock().unwrap().alive.remove(&self.0), "a value was dropped twice");
         burn_fuse();
+    }
+}
+
+/// All are equal, as an index needs a clone to be.
+impl Ord for Fragile {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl PartialOrd for Fragile {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Eq for Fragile {}
+
+impl PartialEq for Fragile {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
@@ -130,6 +152,7 @@ impl Scene {
         ids.windows(2).for_each(|pair| world.link(pair[1], Child::default(), pair[0]).unwrap());
         let (snapshot, save) = (world.snapshot(), world.save().unwrap());
         world.spawn(node(4));
+        assert_indexes_are_right(&world);
         Self { world, ids, snapshot, save }
     }
 }
@@ -139,8 +162,17 @@ fn census(world: &World) -> Vec<String> {
     world.entities().map(|entity| world.dump(entity).to_string()).collect()
 }
 
+/// It also builds them, so that they hold values of the game's.
+#[track_caller]
+fn assert_indexes_are_right(world: &World) {
+    assert_eq!(world.query::<ByHeart>().sorted().count(), world.count::<Node>());
+    assert_eq!(world.query::<BySprite>().sorted().count(), world.count::<Node>());
+    assert_eq!(world.query::<ByNumber>().sorted().count(), world.each::<Number>().count());
+}
+
 #[track_caller]
 fn assert_whole_and_at_rest(world: &mut World) {
+    assert_indexes_are_right(world);
     assert_eq!(world.each::<Heart>().filter(|(_, it)| it.0.is_alive()).count(), world.count::<Node>());
     assert_eq!(world.each::<Sprite>().filter(|(_, it)| it.0.is_alive()).count(), world.count::<Node>());
     assert_eq!(world.each::<Charm>().filter(|(_, it)| it.0.is_alive()).count(), world.count_with::<Charm>());
