@@ -5,7 +5,7 @@ use proc_macro2::{Group, Spacing, TokenStream, TokenTree};
 use super::Types;
 use crate::emit::print::type_text;
 use crate::emit::tokens::verbatim;
-use crate::model::Import;
+use crate::model::{Import, Ty};
 use crate::template::quote;
 
 impl Types<'_> {
@@ -16,6 +16,28 @@ impl Types<'_> {
             lines += &format!("pub(super) use {} as {alias}; // {}\n", type_text(path), key.escape_debug());
         }
         (!lines.is_empty()).then(|| verbatim(&lines))
+    }
+
+    /// A type as the schema spells it, for a message.
+    pub fn as_written(self, ty: &Ty) -> String {
+        type_text(&self.with_paths(Types { in_data: true, ..self }.ty(ty)))
+    }
+
+    fn with_paths(self, aliased: TokenStream) -> TokenStream {
+        let mut output = TokenStream::new();
+        for token in aliased {
+            match &token {
+                TokenTree::Group(group) => {
+                    output.extend([TokenTree::from(Group::new(group.delimiter(), self.with_paths(group.stream())))]);
+                }
+                TokenTree::Ident(name) => {
+                    let import = self.model.imports.values().find(|import| import.alias == *name);
+                    output.extend(import.map_or_else(|| token.clone().into(), |import| import.path.clone()));
+                }
+                _ => output.extend([token]),
+            }
+        }
+        output
     }
 
     /// The user's code, with an alias for the start of each path that has been imported.

@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident};
 use crate::emit::Emitter;
 use crate::emit::data::{Spelling, Types};
 use crate::emit::names::type_of;
-use crate::emit::print::{print, type_text};
+use crate::emit::print::print;
 use crate::emit::tokens::number;
 use crate::model::{Body, Enum, Field, Interior, Ty, TypeShape};
 use crate::template::quote;
@@ -62,7 +62,7 @@ impl Emitter<'_> {
                     "a clone or a transfer cannot find the handles in `{}`, in `{item}`: implement \
                      `ecsgen_runtime::MapHandles` for your type or, if it holds none, give `{item}` the key \
                      `no_hidden_handles = true`",
-                    type_text(&types.ty(&ty))
+                    types.as_written(&ty)
                 );
                 checks.push(quote!(const { #handles.refuse_hidden::<Caller>(#message) };));
             }

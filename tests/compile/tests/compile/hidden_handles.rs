@@ -31,5 +31,6 @@ fn each_type_that_could_hide_a_handle_is_refused_where_handles_are_replaced() {
         let refused =
             ["Brain", "Pack", "Lair", "Fears", "Fur", "Mood"].map(|item| report.contains(&format!("in `{item}`:")));
         assert_eq!(refused, [true, true, true, true, false, false], "{report}");
+        assert!(report.contains("the handles in `crate::Brain`, in `Brain`:"), "{report}");
     }
 }
