@@ -112,7 +112,7 @@ impl<S: Schema> World<S> {
         let mut turned = Vec::new();
         loop {
             let due = self.next_turns(&mut turned);
-            due.iter().for_each(|&stage| self.run_one(stage));
+            Unstarted { world: self, stages: due.iter() }.run();
             if due.is_empty() || self.rules == Rules::OfVersion2 {
                 return;
             }
@@ -148,5 +148,28 @@ impl<S: Schema> World<S> {
             (_, Latch::Reentering) => true,
         };
         has_turned && !info.systems.is_empty()
+    }
+}
+
+/// The stages that a test has found due, and that have yet to start. If one panics, the rest are due at the next test.
+struct Unstarted<'a, S: Schema> {
+    world: &'a mut World<S>,
+    stages: core::slice::Iter<'a, S::Stage>,
+}
+
+impl<S: Schema> Unstarted<'_, S> {
+    fn run(mut self) {
+        for &stage in &mut self.stages {
+            self.world.run_one(stage);
+        }
+    }
+}
+
+impl<S: Schema> Drop for Unstarted<'_, S> {
+    fn drop(&mut self) {
+        for stage in &mut self.stages {
+            let is_enter = S::INFO.stages[stage.index()].run == StageRun::Enter;
+            self.world.turns.latches[stage.index()] = if is_enter { Latch::Outside } else { Latch::Reentering };
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Conditions on stages, stages that run when one turns, and stages added to the default ones.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use ecs::*;
 
 mod ecs {
@@ -14,7 +16,12 @@ macro_rules! noting {
     )*};
 }
 
-noting!(leave_title close_shop act browse early late);
+noting!(close_shop act browse early late);
+
+pub fn leave_title(cx: &mut leave_title::Context) {
+    assert!(cx.diary.pop_if(|last| last == "trip").is_none(), "a bug in the game");
+    cx.diary.push("leave_title".into());
+}
 
 pub fn open_shop(cx: &mut open_shop::Context) {
     cx.diary.push(format!("open_shop{}", "!".repeat(cx.knock.len())));
@@ -79,4 +86,14 @@ fn a_restore_or_a_load_neither_repeats_a_turn_nor_loses_one() {
     let mut replayed = World::default();
     replayed.replay(&recording).unwrap();
     assert_eq!(replayed.resources.diary.join(" "), turning);
+}
+
+#[test]
+fn a_panic_in_an_exit_stage_leaves_the_enter_stage_due() {
+    let mut world = World::default();
+    step(&mut world);
+    world.resources.game.screen = Screen::Shop;
+    world.resources.diary.push("trip".into());
+    assert!(catch_unwind(AssertUnwindSafe(|| world.tick())).is_err());
+    assert_eq!(step(&mut world), "open_shop early update think browse act late");
 }
