@@ -19,20 +19,16 @@ pub struct Stores {
 rt::component!(Flockmates in flockmates);
 
 impl rt::Stored<Schema> for data::Flockmates {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Flockmates<'static>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Flockmates as usize;
+    rt::stored!(Flockmates, split, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID]);
 }
 
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID, tables::HAWK]);
     /// For `prey`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Index];
@@ -47,10 +43,8 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Velocity<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Velocity as usize;
+    rt::stored!(Velocity, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID, tables::HAWK]);
 }
 

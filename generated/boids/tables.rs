@@ -70,32 +70,10 @@ impl rt::BundleIn<schema::Schema> for data::Boid {
         _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.flockmates));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Boid<'a> {
-        Boid {
-            position: Position::read(stores.position.slices(run)),
-            velocity: Velocity::read(stores.velocity.slices(run)),
-            flockmates: Flockmates::read(stores.flockmates.slices(run)),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Boid<'a, rt::Write> {
-        Boid {
-            position: Position::write(stores.position.slices_mut(run)),
-            velocity: Velocity::write(stores.velocity.slices_mut(run)),
-            flockmates: Flockmates::write(stores.flockmates.slices_mut(run)),
-        }
-    }
+    rt::lend_table!(Boid { position: split(Position), velocity: split(Velocity), flockmates: split(Flockmates) });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Boid {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[BOID]);
-}
-
-impl rt::Archetype for data::Boid {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Boid, &rt::TableSet::new(&[BOID]));
 
 rt::accepts! { Boid in schema::Schema:
     Insert { Flockmates, Position, Velocity }
@@ -131,30 +109,10 @@ impl rt::BundleIn<schema::Schema> for data::Hawk {
         _ = (to.visit(self.position), to.visit(self.velocity));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Hawk<'a> {
-        Hawk {
-            position: Position::read(stores.position.slices(run)),
-            velocity: Velocity::read(stores.velocity.slices(run)),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Hawk<'a, rt::Write> {
-        Hawk {
-            position: Position::write(stores.position.slices_mut(run)),
-            velocity: Velocity::write(stores.velocity.slices_mut(run)),
-        }
-    }
+    rt::lend_table!(Hawk { position: split(Position), velocity: split(Velocity) });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Hawk {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[HAWK]);
-}
-
-impl rt::Archetype for data::Hawk {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Hawk, &rt::TableSet::new(&[HAWK]));
 
 rt::accepts! { Hawk in schema::Schema:
     Insert { Position, Velocity }

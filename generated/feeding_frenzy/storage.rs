@@ -28,110 +28,88 @@ pub struct Stores {
 rt::component!(Color in color);
 
 impl rt::Stored<Schema> for data::Color {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Color as usize;
+    rt::stored!(Color, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(Destination in destination);
 
 impl rt::Stored<Schema> for data::Destination {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Destination<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Destination as usize;
+    rt::stored!(Destination, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 }
 
 rt::component!(Edible in edible);
 
 impl rt::Stored<Schema> for data::Edible {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Edible as usize;
+    rt::stored!(Edible, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
 }
 
 rt::component!(Nutrition in nutrition);
 
 impl rt::Stored<Schema> for data::Nutrition {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Nutrition as usize;
+    rt::stored!(Nutrition, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::MEAL]);
 }
 
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(Rotation in rotation);
 
 impl rt::Stored<Schema> for data::Rotation {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Rotation as usize;
+    rt::stored!(Rotation, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(Scale in scale);
 
 impl rt::Stored<Schema> for data::Scale {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Scale as usize;
+    rt::stored!(Scale, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(SimPosition in sim_position);
 
 impl rt::Stored<Schema> for data::SimPosition {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::SimPosition<'static>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::SimPosition as usize;
+    rt::stored!(SimPosition, split, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH, tables::MEAL]);
 }
 
 rt::component!(SimRotation in sim_rotation);
 
 impl rt::Stored<Schema> for data::SimRotation {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::SimRotation as usize;
+    rt::stored!(SimRotation, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 }
 
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Speed as usize;
+    rt::stored!(Speed, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 }
 
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Velocity<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Velocity as usize;
+    rt::stored!(Velocity, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FISH]);
 }
 

@@ -112,44 +112,13 @@ impl rt::BundleIn<schema::Schema> for data::Fish {
         );
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Fish<'a> {
-        Fish {
-            sim_position: SimPosition::read(stores.sim_position.slices(run)),
-            position: stores.position.slices(run),
-            rotation: stores.rotation.slices(run),
-            scale: stores.scale.slices(run),
-            color: stores.color.slices(run),
-            sim_rotation: stores.sim_rotation.slices(run),
-            velocity: Velocity::read(stores.velocity.slices(run)),
-            speed: stores.speed.slices(run),
-            destination: Destination::read(stores.destination.slices(run)),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Fish<'a, rt::Write> {
-        Fish {
-            sim_position: SimPosition::write(stores.sim_position.slices_mut(run)),
-            position: stores.position.slices_mut(run),
-            rotation: stores.rotation.slices_mut(run),
-            scale: stores.scale.slices_mut(run),
-            color: stores.color.slices_mut(run),
-            sim_rotation: stores.sim_rotation.slices_mut(run),
-            velocity: Velocity::write(stores.velocity.slices_mut(run)),
-            speed: stores.speed.slices_mut(run),
-            destination: Destination::write(stores.destination.slices_mut(run)),
-        }
-    }
+    rt::lend_table!(Fish {
+        sim_position: split(SimPosition), position: plain, rotation: plain, scale: plain, color: plain,
+        sim_rotation: plain, velocity: split(Velocity), speed: plain, destination: split(Destination),
+    });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Fish {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH]);
-}
-
-impl rt::Archetype for data::Fish {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Fish, &rt::TableSet::new(&[FISH]));
 
 impl rt::HasPartition<data::Appetite> for data::Fish {}
 
@@ -224,38 +193,13 @@ impl rt::BundleIn<schema::Schema> for data::Meal {
         );
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Meal<'a> {
-        Meal {
-            sim_position: SimPosition::read(stores.sim_position.slices(run)),
-            position: stores.position.slices(run),
-            rotation: stores.rotation.slices(run),
-            scale: stores.scale.slices(run),
-            color: stores.color.slices(run),
-            nutrition: stores.nutrition.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Meal<'a, rt::Write> {
-        Meal {
-            sim_position: SimPosition::write(stores.sim_position.slices_mut(run)),
-            position: stores.position.slices_mut(run),
-            rotation: stores.rotation.slices_mut(run),
-            scale: stores.scale.slices_mut(run),
-            color: stores.color.slices_mut(run),
-            nutrition: stores.nutrition.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Meal {
+        sim_position: split(SimPosition), position: plain, rotation: plain, scale: plain, color: plain,
+        nutrition: plain,
+    });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Meal {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[MEAL]);
-}
-
-impl rt::Archetype for data::Meal {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Meal, &rt::TableSet::new(&[MEAL]));
 
 impl rt::HasPartition<data::Appetite> for data::Meal {}
 
@@ -265,13 +209,7 @@ rt::accepts! { Meal in schema::Schema:
     TargetOf { Chasing }
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Renderable {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FISH, MEAL]);
-}
-
-impl rt::Archetype for data::Renderable {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Renderable, &rt::TableSet::new(&[FISH, MEAL]));
 
 rt::accepts! { Renderable in schema::Schema:
     Insert {

@@ -20,10 +20,8 @@ pub struct Stores {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Health as usize;
+    rt::stored!(Health, plain, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
     /// For `watch_health`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
@@ -37,10 +35,8 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Mana in mana);
 
 impl rt::Stored<Schema> for data::Mana {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Mana as usize;
+    rt::stored!(Mana, plain, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
     /// For `watch_mana`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
@@ -54,10 +50,8 @@ impl rt::Stored<Schema> for data::Mana {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, split, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
     /// For `watch_position`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
@@ -72,10 +66,8 @@ impl rt::Stored<Schema> for data::Position {
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Velocity as usize;
+    rt::stored!(Velocity, plain, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::UNIT]);
 }
 

@@ -56,34 +56,10 @@ impl rt::BundleIn<schema::Schema> for data::Unit {
         _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.health), to.visit(self.mana));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Unit<'a> {
-        Unit {
-            position: Position::read(stores.position.slices(run)),
-            velocity: stores.velocity.slices(run),
-            health: stores.health.slices(run),
-            mana: stores.mana.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Unit<'a, rt::Write> {
-        Unit {
-            position: Position::write(stores.position.slices_mut(run)),
-            velocity: stores.velocity.slices_mut(run),
-            health: stores.health.slices_mut(run),
-            mana: stores.mana.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Unit { position: split(Position), velocity: plain, health: plain, mana: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Unit {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[UNIT]);
-}
-
-impl rt::Archetype for data::Unit {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Unit, &rt::TableSet::new(&[UNIT]));
 
 rt::accepts! { Unit in schema::Schema:
     Insert { Health, Mana, Position, Velocity }

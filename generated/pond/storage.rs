@@ -18,20 +18,16 @@ pub struct Stores {
 rt::component!(Energy in energy);
 
 impl rt::Stored<Schema> for data::Energy {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Energy as usize;
+    rt::stored!(Energy, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FROG]);
 }
 
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::FROG]);
 }
 

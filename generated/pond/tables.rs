@@ -53,27 +53,10 @@ impl rt::BundleIn<schema::Schema> for data::Frog {
         _ = (to.visit(self.position), to.visit(self.energy));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Frog<'a> {
-        Frog { position: Position::read(stores.position.slices(run)), energy: stores.energy.slices(run) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Frog<'a, rt::Write> {
-        Frog {
-            position: Position::write(stores.position.slices_mut(run)),
-            energy: stores.energy.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Frog { position: split(Position), energy: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Frog {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[FROG]);
-}
-
-impl rt::Archetype for data::Frog {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Frog, &rt::TableSet::new(&[FROG]));
 
 impl rt::HasPartition<data::Mood> for data::Frog {}
 

@@ -22,40 +22,32 @@ pub struct Stores {
 rt::component!(Alertness in alertness);
 
 impl rt::Stored<Schema> for data::Alertness {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Alertness as usize;
+    rt::stored!(Alertness, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREY]);
 }
 
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR, tables::PREY]);
 }
 
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Speed as usize;
+    rt::stored!(Speed, plain, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR]);
 }
 
 rt::component!(Velocity in velocity);
 
 impl rt::Stored<Schema> for data::Velocity {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Velocity<'static>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Velocity as usize;
+    rt::stored!(Velocity, split, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PREDATOR, tables::PREY]);
 }
 

@@ -23,13 +23,7 @@ rt::split! {
     (rt::Lane<f32>, rt::Lane<f32>) = (dx, dy);
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Animal {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREDATOR, PREY]);
-}
-
-impl rt::Archetype for data::Animal {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Animal, &rt::TableSet::new(&[PREDATOR, PREY]));
 
 rt::accepts! { Animal in schema::Schema:
     Insert { Alertness, Position, Speed, Velocity }
@@ -74,32 +68,10 @@ impl rt::BundleIn<schema::Schema> for data::Predator {
         _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.speed));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Predator<'a> {
-        Predator {
-            position: Position::read(stores.position.slices(run)),
-            velocity: Velocity::read(stores.velocity.slices(run)),
-            speed: stores.speed.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Predator<'a, rt::Write> {
-        Predator {
-            position: Position::write(stores.position.slices_mut(run)),
-            velocity: Velocity::write(stores.velocity.slices_mut(run)),
-            speed: stores.speed.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Predator { position: split(Position), velocity: split(Velocity), speed: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Predator {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREDATOR]);
-}
-
-impl rt::Archetype for data::Predator {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Predator, &rt::TableSet::new(&[PREDATOR]));
 
 rt::accepts! { Predator in schema::Schema:
     Insert { Position, Speed, Velocity }
@@ -143,32 +115,10 @@ impl rt::BundleIn<schema::Schema> for data::Prey {
         _ = (to.visit(self.position), to.visit(self.velocity), to.visit(self.alertness));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Prey<'a> {
-        Prey {
-            position: Position::read(stores.position.slices(run)),
-            velocity: Velocity::read(stores.velocity.slices(run)),
-            alertness: stores.alertness.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Prey<'a, rt::Write> {
-        Prey {
-            position: Position::write(stores.position.slices_mut(run)),
-            velocity: Velocity::write(stores.velocity.slices_mut(run)),
-            alertness: stores.alertness.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Prey { position: split(Position), velocity: split(Velocity), alertness: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Prey {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PREY]);
-}
-
-impl rt::Archetype for data::Prey {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Prey, &rt::TableSet::new(&[PREY]));
 
 rt::accepts! { Prey in schema::Schema:
     Insert { Alertness, Position, Velocity }

@@ -66,17 +66,7 @@ const INFO: rt::Info<Schema> = rt::Info {
 };
 
 impl rt::Schema for Schema {
-    type Resources = Resources;
-    type Component = Component;
-    type Archetype = Archetype;
-    type Partition = Partition;
-    type Relation = Relation;
-    type Stage = Stage;
-    type System = System;
-    type Value = Value;
-    type Stores = Stores;
     type Extension = ();
-    type Monitor = rt::monitor!();
     type Outboxes = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 

@@ -29,50 +29,40 @@ pub struct Stores {
 rt::component!(Burning in burning);
 
 impl rt::Stored<Schema> for data::Burning {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Burning as usize;
+    rt::stored!(Burning, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Departing in departing);
 
 impl rt::Stored<Schema> for data::Departing {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Departing as usize;
+    rt::stored!(Departing, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Exhausted in exhausted);
 
 impl rt::Stored<Schema> for data::Exhausted {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Exhausted as usize;
+    rt::stored!(Exhausted, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Fireproof in fireproof);
 
 impl rt::Stored<Schema> for data::Fireproof {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Fireproof as usize;
+    rt::stored!(Fireproof, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Health as usize;
+    rt::stored!(Health, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
     /// For `die`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
@@ -87,50 +77,40 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Loot in loot);
 
 impl rt::Stored<Schema> for data::Loot {
-    type Ref<'a> = &'a Self;
-    type Column = Vec<Self>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Loot as usize;
+    rt::stored!(Loot, guarded, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Mana in mana);
 
 impl rt::Stored<Schema> for data::Mana {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Mana as usize;
+    rt::stored!(Mana, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Name in name);
 
 impl rt::Stored<Schema> for data::Name {
-    type Ref<'a> = &'a Self;
-    type Column = Vec<Self>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Name as usize;
+    rt::stored!(Name, guarded, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Speed as usize;
+    rt::stored!(Speed, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
 }
@@ -138,10 +118,8 @@ impl rt::Stored<Schema> for data::Speed {
 rt::component!(Stack in stack);
 
 impl rt::Stored<Schema> for data::Stack {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 3>;
-    const INDEX: usize = Component::Stack as usize;
+    rt::stored!(Stack, plain, 3 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
 }
@@ -149,20 +127,16 @@ impl rt::Stored<Schema> for data::Stack {
 rt::component!(Stamina in stamina);
 
 impl rt::Stored<Schema> for data::Stamina {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Stamina as usize;
+    rt::stored!(Stamina, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]);
 }
 
 rt::component!(Stride in stride);
 
 impl rt::Stored<Schema> for data::Stride {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 2>;
-    const INDEX: usize = Component::Stride as usize;
+    rt::stored!(Stride, plain, 2 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREATURE]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ITEM]);
 }

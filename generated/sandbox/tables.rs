@@ -50,34 +50,10 @@ impl rt::BundleIn<schema::Schema> for data::Creature {
         _ = (to.visit(self.name), to.visit(self.position), to.visit(self.stride), to.visit(self.speed));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Creature<'a> {
-        Creature {
-            name: stores.name.slices(run),
-            position: stores.position.slices(run),
-            stride: stores.stride.slices(run),
-            speed: stores.speed.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Creature<'a, rt::Write> {
-        Creature {
-            name: stores.name.guarded(run),
-            position: stores.position.slices_mut(run),
-            stride: stores.stride.slices_mut(run),
-            speed: stores.speed.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Creature { name: guarded, position: plain, stride: plain, speed: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Creature {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE]);
-}
-
-impl rt::Archetype for data::Creature {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Creature, &rt::TableSet::new(&[CREATURE]));
 
 rt::accepts! { Creature in schema::Schema:
     Insert {
@@ -124,32 +100,10 @@ impl rt::BundleIn<schema::Schema> for data::Item {
         _ = (to.visit(self.name), to.visit(self.position), to.visit(self.stack));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Item<'a> {
-        Item {
-            name: stores.name.slices(run),
-            position: stores.position.slices(run),
-            stack: stores.stack.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Item<'a, rt::Write> {
-        Item {
-            name: stores.name.guarded(run),
-            position: stores.position.slices_mut(run),
-            stack: stores.stack.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Item { name: guarded, position: plain, stack: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Item {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ITEM]);
-}
-
-impl rt::Archetype for data::Item {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Item, &rt::TableSet::new(&[ITEM]));
 
 rt::accepts! { Item in schema::Schema:
     Insert {
@@ -159,13 +113,7 @@ rt::accepts! { Item in schema::Schema:
     Remove { Burning, Departing, Exhausted, Fireproof, Health, Loot, Mana, Speed, Stamina, Stride }
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Thing {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREATURE, ITEM]);
-}
-
-impl rt::Archetype for data::Thing {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Thing, &rt::TableSet::new(&[CREATURE, ITEM]));
 
 rt::accepts! { Thing in schema::Schema:
     Insert {

@@ -26,20 +26,16 @@ pub struct Stores {
 rt::component!(Affliction in affliction);
 
 impl rt::Stored<Schema> for data::Affliction {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Affliction as usize;
+    rt::stored!(Affliction, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::component!(Global in global);
 
 impl rt::Stored<Schema> for data::Global {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Global as usize;
+    rt::stored!(Global, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING]);
     const INTERPOLATED: bool = true;
@@ -65,30 +61,24 @@ impl rt::Interpolated<Schema> for data::Global {
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Health as usize;
+    rt::stored!(Health, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::component!(Hidden in hidden);
 
 impl rt::Stored<Schema> for data::Hidden {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Hidden as usize;
+    rt::stored!(Hidden, plain, 1 inline);
+
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }
 
 rt::component!(Local in local);
 
 impl rt::Stored<Schema> for data::Local {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 4>;
-    const INDEX: usize = Component::Local as usize;
+    rt::stored!(Local, plain, 4 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING]);
 }
@@ -96,10 +86,8 @@ impl rt::Stored<Schema> for data::Local {
 rt::component!(Name in name);
 
 impl rt::Stored<Schema> for data::Name {
-    type Ref<'a> = &'a Self;
-    type Column = Vec<Self>;
-    type Columns = rt::Inline<Self::Column, 3>;
-    const INDEX: usize = Component::Name as usize;
+    rt::stored!(Name, guarded, 3 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CATEGORY]);
     const OPTIONAL_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]);
 }

@@ -32,24 +32,10 @@ impl rt::BundleIn<schema::Schema> for data::Anything {
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {}
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Anything<'a> {
-        Anything { lent_: rt::PhantomData }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Anything<'a, rt::Write> {
-        Anything { lent_: rt::PhantomData }
-    }
+    rt::lend_table!(Anything {});
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Anything {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ANYTHING]);
-}
-
-impl rt::Archetype for data::Anything {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Anything, &rt::TableSet::new(&[ANYTHING]));
 
 rt::accepts! { Anything in schema::Schema:
     Insert { Affliction, Global, Health, Hidden, Local, Name }
@@ -85,24 +71,10 @@ impl rt::BundleIn<schema::Schema> for data::Category {
         _ = (to.visit(self.name),);
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Category<'a> {
-        Category { name: stores.name.slices(run) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Category<'a, rt::Write> {
-        Category { name: stores.name.guarded(run) }
-    }
+    rt::lend_table!(Category { name: guarded });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Category {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CATEGORY]);
-}
-
-impl rt::Archetype for data::Category {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Category, &rt::TableSet::new(&[CATEGORY]));
 
 rt::accepts! { Category in schema::Schema:
     Insert { Name }
@@ -140,24 +112,10 @@ impl rt::BundleIn<schema::Schema> for data::Node {
         _ = (to.visit(self.local), to.visit(self.global));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Node<'a> {
-        Node { local: stores.local.slices(run), global: stores.global.slices(run) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Node<'a, rt::Write> {
-        Node { local: stores.local.slices_mut(run), global: stores.global.slices_mut(run) }
-    }
+    rt::lend_table!(Node { local: plain, global: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Node {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[NODE]);
-}
-
-impl rt::Archetype for data::Node {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Node, &rt::TableSet::new(&[NODE]));
 
 rt::accepts! { Node in schema::Schema:
     Insert { Affliction, Global, Health, Hidden, Local, Name }
@@ -166,9 +124,7 @@ rt::accepts! { Node in schema::Schema:
     TargetOf { ChildOf, Likes }
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Placed {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[NODE]);
-}
+rt::archetype!(Placed, &rt::TableSet::new(&[NODE]));
 
 rt::accepts! { Placed in schema::Schema:
     Insert { Affliction, Global, Health, Hidden, Local, Name }

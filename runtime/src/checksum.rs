@@ -9,6 +9,7 @@ use core::fmt;
 
 use crate::Kind;
 use crate::encode::{Encode, Hasher};
+use crate::items::{Description, ItemList, Items, Keeping, Member, Resource};
 use crate::storage::{Column, Store};
 use crate::structure::TableId;
 use crate::world::schema::{Component, Relation, Schema};
@@ -19,10 +20,7 @@ use crate::{Entity, World};
     message = "this world has no checksum",
     note = "each type of yours in its saved state needs `Hash`, or `Serialize` if the schema has \"save\" or \"prefabs\""
 )]
-pub trait Checksummed: Schema {
-    #[doc(hidden)]
-    fn hash(state: &mut Hashing<'_, Self>);
-}
+pub trait Checksummed: Items {}
 
 /// The checksum of each part of a world, to find where two worlds differ.
 ///
@@ -81,7 +79,7 @@ impl<S: Checksummed> World<S> {
         let tables = self.structure.tables();
         let rows = tables.clone().map(|table| self.hash_rows(table)).collect();
         let mut state = Hashing { world: self, tables: rows, others: Vec::new() };
-        S::hash(&mut state);
+        S::list(&mut state);
         state.others.extend([("(handles)", Some(self.hash_free_handles())), ("(clock)", Some(self.hash_clock()))]);
 
         let mut part = |name: &dyn fmt::Display, hash: Option<u64>| {
@@ -132,31 +130,46 @@ impl<S: Schema> fmt::Display for TableName<S> {
     }
 }
 
-/// A checksum in the making. Generated code calls a method for each saved item.
-pub struct Hashing<'a, S: Schema> {
+/// A checksum in the making.
+struct Hashing<'a, S: Schema> {
     world: &'a World<S>,
     tables: Vec<u64>,
     /// `None` for a part that is empty.
     others: Vec<(&'static str, Option<u64>)>,
 }
 
-impl<'a, S: Schema> Hashing<'a, S> {
-    /// The world's resources.
-    pub fn resources(&self) -> &'a S::Resources {
-        &self.world.resources
+impl<S: Items> ItemList<S> for Hashing<'_, S> {
+    fn component<K: Description<S, Value: Component<S>>, R: Keeping<K::Value>>(&mut self, _: R) {
+        if R::IS_SAVED {
+            self.add_component::<K::Value, K>();
+        }
     }
 
-    /// Its stores, which have the local state of systems.
-    pub fn stores(&self) -> &'a S::Stores {
-        &self.world.stores
+    fn relation<K: Description<S, Value: Relation<S>>, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        _: Option<fn() -> K::Value>,
+    ) {
+        if R::IS_SAVED {
+            self.add_relation::<K>();
+        }
     }
 
-    /// Takes in the component with codec `K`.
-    pub fn component<K: Encode<Value: Component<S>>>(&mut self) {
-        self.component_as::<K::Value, K>();
+    fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Resource<S, K::Value>) {
+        if R::IS_SAVED {
+            self.others.push((member.name, Some(checksum_of::<K>(member.field.0(&self.world.resources)))));
+        }
     }
 
-    fn component_as<C: Component<S>, K: Encode<Value = C>>(&mut self) {
+    fn local<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Member<S::Stores, K::Value>) {
+        if R::IS_SAVED {
+            self.others.push((member.name, Some(checksum_of::<K>(member.field.0(&self.world.stores)))));
+        }
+    }
+}
+
+impl<S: Schema> Hashing<'_, S> {
+    fn add_component<C: Component<S>, K: Encode<Value = C>>(&mut self) {
         let (structure, columns) = (&self.world.structure, &C::store(&self.world.stores).columns);
         let named = Hasher::named(C::KIND.name());
         for table in C::REQUIRED_IN.iter() {
@@ -178,8 +191,7 @@ impl<'a, S: Schema> Hashing<'a, S> {
         }
     }
 
-    /// Takes in the relation with codec `K`.
-    pub fn relation<K: Encode<Value: Relation<S>>>(&mut self) {
+    fn add_relation<K: Encode<Value: Relation<S>>>(&mut self) {
         let (graph, payloads) =
             (self.world.structure.graph_of::<S, K::Value>(), K::Value::payloads(&self.world.stores));
         let (mut hasher, mut is_empty) = (Hasher::new(), true);
@@ -195,11 +207,6 @@ impl<'a, S: Schema> Hashing<'a, S> {
             graph.arriving(index).for_each(|key| hasher.word(!u64::from(graph.source(key))));
         }
         self.others.push((<K::Value as Relation<S>>::KIND.name(), (!is_empty).then(|| hasher.finish())));
-    }
-
-    /// Takes in a resource, or the local state of a system, with codec `K`.
-    pub fn resource<K: Encode>(&mut self, name: &'static str, value: &K::Value) {
-        self.others.push((name, Some(checksum_of::<K>(value))));
     }
 }
 

@@ -70,6 +70,21 @@ macro_rules! __if_trees {
     ($($item:tt)*) => {};
 }
 
+/// Keeps its items only in a build that can read values back.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(any(feature = "save", feature = "serde"))]
+macro_rules! __if_decoding {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(any(feature = "save", feature = "serde")))]
+macro_rules! __if_decoding {
+    ($($item:tt)*) => {};
+}
+
 /// Where a feature is off, its methods have a bound that no world meets. A call then gets a remedy, and not only
 /// "no such method".
 macro_rules! absent {

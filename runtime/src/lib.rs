@@ -62,6 +62,11 @@ mod renames;
 #[cfg(feature = "trees")]
 mod handles;
 
+#[cfg(feature = "inspect")]
+mod reflection;
+
+mod items;
+
 mod checksum;
 
 #[cfg(feature = "trees")]
@@ -99,7 +104,7 @@ pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
 #[cfg(feature = "trees")]
-pub use handles::{FindsHandles, HandleMap, MapHandles};
+pub use handles::{HandleMap, MapHandles};
 pub use kind::Kind;
 #[cfg(all(feature = "prefabs", any(feature = "json", feature = "toml")))]
 pub use level::{LevelEntities, LevelError, LevelFile};
@@ -121,6 +126,8 @@ pub use system::Skipped;
 #[cfg(feature = "parallel")]
 pub use system::Threading;
 pub use time::Time;
+#[cfg(feature = "trees")]
+pub use trees::FindsHandles;
 pub use world::schema::{
     Archetype, ArchetypeIn, Bundle, BundleIn, Component, Event, Interpolated, IntoState, Relation, Schema, State,
     StateIn, ToOne,
@@ -137,30 +144,30 @@ pub mod internal {
     pub use crate::__check_files as check_files;
     pub use crate::access::*;
     pub use crate::accessor::Accessor;
-    pub use crate::checksum::{Checksummed, Hashing, checksum_of};
+    pub use crate::checksum::{Checksummed, checksum_of};
+    #[cfg(feature = "serde")]
+    pub use crate::codec::Serialize;
     #[cfg(any(feature = "save", feature = "serde"))]
-    pub use crate::codec::{
-        Collection, Decode, Dictionary, Fault, Field, Input, Otherwise, Pointer, Portable, Prefer, Serde, Serialize,
-        Shape,
-    };
+    pub use crate::codec::{Collection, Decode, Dictionary, Fault, Field, Input, Pointer, Serde, Shape};
     pub use crate::data::{Float, Lerp};
     pub use crate::encode::{Encode, Hashed, Sink, Unit};
     pub use crate::features::switches as features;
     pub use crate::freshness::{check_files, digest};
     #[cfg(feature = "trees")]
-    pub use crate::handles::{Closed, FindsHandles, HandleMap, Handles, Inside};
+    pub use crate::handles::{Closed, HandleMap, Handles, Inside};
     #[cfg(all(feature = "spatial", target_has_atomic = "8"))]
     pub use crate::index::{Indexed, Key, Near, Ordered, Sort, own_key};
+    pub use crate::items::*;
     pub use crate::module::bounds::*;
     pub use crate::outgoing::{GoesOut, HasOutboxes, Notice, Outbox, Outboxes};
     #[cfg(all(feature = "prefabs", feature = "serde"))]
-    pub use crate::prefab::{LevelItem, LevelItems, Prefab, PrefabReader, Prefabs, Unreadable, UnreadableItem};
+    pub use crate::prefab::Prefabs;
     #[cfg(any(feature = "save", feature = "serde"))]
     pub use crate::renames::{ModuleItem, Namespace, Renames};
     #[cfg(any(feature = "snapshot", feature = "save"))]
-    pub use crate::resume::{Persistence, Resumable, needs_default, reset};
+    pub use crate::resume::{Persistence, Resumable, needs_default};
     #[cfg(feature = "save")]
-    pub use crate::save::{Items, PairRemoval, Removal, Saves, TransientInput, Unrecordable};
+    pub use crate::save::Saves;
     pub use crate::simd::{WriteBack, vectorized_as};
     #[cfg(feature = "spatial")]
     pub use crate::space::{Coordinate, Dry, Neighbours, Real, Targets, is_before};
@@ -172,18 +179,23 @@ pub mod internal {
     pub use crate::world::schema::*;
     pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, RequestQueue, Running, World};
     pub use crate::{
-        __abilities as abilities, __accepts as accepts, __component as component, __deref as deref,
-        __dispatch as dispatch, __if_trees as if_trees, __kind as kind, __lens as lens, __relation as relation,
-        __row_methods as row_methods, __split as split, __vector_levels as vector_levels, __views as views,
+        __abilities as abilities, __accepts as accepts, __archetype as archetype, __component as component,
+        __decoded as decoded, __deref as deref, __describe as describe, __dispatch as dispatch,
+        __enumeration as enumeration, __field as field, __if_decoding as if_decoding, __if_trees as if_trees,
+        __is_empty as is_empty, __kind as kind, __label as label, __lend_column as lend_column,
+        __lend_table as lend_table, __member as member, __newtype as newtype, __numbers as numbers, __opaque as opaque,
+        __or_none as or_none, __record as record, __relation as relation, __row_methods as row_methods,
+        __split as split, __stored as stored, __variant_maker as variant_maker, __vector_levels as vector_levels,
+        __views as views,
     };
     #[cfg(feature = "snapshot")]
     pub use crate::{
         __fingerprint as fingerprint,
-        snapshot::{Copying, CopyingResources, Fingerprint, LacksFingerprint, Snapshots},
+        snapshot::{Snapshots, fingerprint},
     };
     pub use crate::{__monitor as monitor, Entity, Handle, Kind, Reason, RestoredEntities, Rng, Time};
     #[cfg(feature = "inspect")]
-    pub use crate::{__opaque as opaque, __way as way, inspect::internal::*};
+    pub use crate::{__opaque_reflection as opaque_reflection, inspect::internal::*};
 
     /// The names that a schema's types are written with.
     pub mod prelude {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::Emitter;
-use super::tokens::{number, verbatim};
+use super::tokens::verbatim;
 use crate::model::{ComponentId, Removable, Watched};
 use crate::template::quote;
 
@@ -12,19 +12,22 @@ impl Emitter<'_> {
         Some(self.types().aliased(path?))
     }
 
+    /// The word by which the runtime's macros know the component's layout.
+    pub fn column_form(&self, id: ComponentId) -> &'static str {
+        let layout = &self.plan.layouts[id];
+        match layout.split {
+            Some(_) => "split",
+            None if layout.plain => "plain",
+            None => "guarded",
+        }
+    }
+
     pub fn component(&self, id: ComponentId) -> TokenStream {
         let (component, layout) = (&self.model.components[id], &self.plan.layouts[id]);
-        let (ty, kind, name) = (self.component_type(id), self.component_kind(id), component.header.name.camel());
-        let reference = if layout.plain { quote!(rt::Copied<Self>) } else { quote!(&'a Self) };
-        let column = match layout.split {
-            Some(_) => quote!(rt::Packed<tables::#name<'static>>),
-            None if layout.plain => quote!(rt::Packed<rt::Whole<Self>>),
-            None => quote!(Vec<Self>),
-        };
-        let columns = match layout.inline_columns.map(number) {
-            Some(count) => quote!(rt::Inline<Self::Column, #count>),
-            None => quote!(rt::Box<[Self::Column]>),
-        };
+        let ty = self.component_type(id);
+        let inline = layout.inline_columns.map_or_else(String::new, |count| format!(", {count} inline"));
+        let stored =
+            verbatim(&format!("rt::stored!({}, {}{inline});", component.header.name.camel(), self.column_form(id)));
         let sets = [
             (quote!(REQUIRED_IN), &component.required_in),
             (quote!(OPTIONAL_IN), &component.optional_in),
@@ -58,10 +61,7 @@ impl Emitter<'_> {
         quote! {
             #place
             impl rt::Stored<Schema> for #ty {
-                type Ref<'a> = #reference;
-                type Column = #column;
-                type Columns = #columns;
-                const INDEX: usize = #kind as usize;
+                #stored
                 #(#sets)*
                 #interpolated
                 #may_queue

@@ -28,17 +28,7 @@ impl Emitter<'_> {
         let checks = self.world_checks();
         quote! {
             impl rt::Schema for Schema {
-                type Resources = Resources;
-                type Component = Component;
-                type Archetype = Archetype;
-                type Partition = Partition;
-                type Relation = Relation;
-                type Stage = Stage;
-                type System = System;
-                type Value = Value;
-                type Stores = Stores;
                 type Extension = #extension;
-                type Monitor = rt::monitor!();
                 type Outboxes = #outboxes;
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue

@@ -132,8 +132,12 @@ impl<'a> Emitter<'a> {
         } else {
             let (info, dispatch, hosting) = (self.info(), self.dispatch(), self.hosting());
             modules.extend([
-                private("persist", "The state that is checksummed, copied and saved.", self.persist()),
-                private(reflect::MODULE, "What the inspector sees. Only it has this file compiled.", self.reflect()),
+                private("persist", "The list of the items, and the description of each type.", self.persist()),
+                private(
+                    reflect::MODULE,
+                    "The systems as the inspector sees them. Only it has this file compiled.",
+                    self.reflect(),
+                ),
                 private("schedule", "What each stage runs, and in which order.", self.schedule()),
                 public("schema", "The schema itself: its resources, and enums of what it declares.", self.kinds()),
                 private("storage", "Where each component, relation and event is kept.", self.storage()),

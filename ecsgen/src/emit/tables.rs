@@ -7,6 +7,7 @@ use quote::format_ident;
 
 use super::Emitter;
 use super::names::type_of;
+use super::print::expression_text;
 use super::tokens::{braced, entry_doc, number, own_doc, verbatim};
 use crate::model::{Archetype, ArchetypeId, Body, ComponentId, Header, Idx, TableSet};
 use crate::plan::Accepted;
@@ -60,22 +61,15 @@ impl Emitter<'_> {
 
     fn archetype(&self, id: ArchetypeId) -> TokenStream {
         let archetype = &self.model.archetypes[id];
-        let (ty, tables) = (self.archetype_type(id), self.table_set_from(&quote!(), &archetype.tables));
-        let own = archetype.header.origin.is_none().then(|| {
-            let partitions = self.has_partitions(archetype);
-            quote!(impl rt::Archetype for #ty { type Schema = schema::Schema; } #partitions)
-        });
+        let is_own = archetype.header.origin.is_none();
+        let own = if is_own { "own " } else { "" };
+        let tables = expression_text(&self.table_set_from(&quote!(), &archetype.tables));
+        let tables = verbatim(&format!("rt::archetype!({own}{}, {tables});", archetype.header.name.camel()));
+        let partitions = is_own.then(|| self.has_partitions(archetype));
         let table =
             (!archetype.is_abstract).then(|| [self.table_type(archetype), self.bundle(id)]).into_iter().flatten();
         let accepted = self.accepted(id, "schema::Schema");
-        quote! {
-            #(#table)*
-            impl rt::ArchetypeIn<schema::Schema> for #ty {
-                const TABLES: &'static rt::TableSet = #tables;
-            }
-            #own
-            #accepted
-        }
+        quote!(#(#table)* #tables #partitions #accepted)
     }
 
     pub fn has_partitions(&self, archetype: &Archetype) -> TokenStream {
@@ -154,7 +148,7 @@ impl Emitter<'_> {
                 fn move_rows(stores: &mut storage::Stores, moves: rt::Moves<'_>) { #(stores.#fields.move_rows(moves);)* }
             }
         });
-        let (read, written) = (self.lent_columns(archetype, false), self.lent_columns(archetype, true));
+        let lending = self.lend_table(archetype);
         let may_queue =
             self.may_queue("MAY_QUEUE", &ty, archetype.components.iter().map(|&id| &self.model.components[id].data));
         quote! {
@@ -174,34 +168,19 @@ impl Emitter<'_> {
                 #moves
                 #[inline(always)]
                 fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) { #unpack }
-                #[inline]
-                fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> #name<'a> { #name { #read } }
-                #[inline]
-                fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> #name<'a, rt::Write> {
-                    #name { #written }
-                }
+                #lending
             }
         }
     }
 
-    fn lent_columns(&self, archetype: &Archetype, writes: bool) -> TokenStream {
-        let fields = Vec::from_iter(self.columns_of(archetype).map(|id| {
-            let (field, layout, split) =
-                (self.store_field(id), &self.plan.layouts[id], self.model.components[id].header.name.camel());
-            let column = match (layout.split.is_some(), writes) {
-                (true, false) => quote!(#split::read(stores.#field.slices(run))),
-                (true, true) => quote!(#split::write(stores.#field.slices_mut(run))),
-                (false, false) => quote!(stores.#field.slices(run)),
-                (false, true) if layout.plain => quote!(stores.#field.slices_mut(run)),
-                (false, true) => quote!(stores.#field.guarded(run)),
-            };
-            let ty = self.component_type(id);
-            match archetype.of_states.contains_key(&id) {
-                true => quote!(#field: run.has::<schema::Schema, #ty>().then(|| #column)),
-                false => quote!(#field: #column),
-            }
-        }));
-        if fields.is_empty() { quote!(lent_: rt::PhantomData) } else { quote!(#(#fields),*) }
+    fn lend_table(&self, archetype: &Archetype) -> TokenStream {
+        let columns = self.columns_of(archetype).map(|id| {
+            let name = self.model.components[id].header.name.camel();
+            let split = self.plan.layouts[id].split.as_ref().map_or_else(String::new, |_| format!("({name})"));
+            let of_state = if archetype.of_states.contains_key(&id) { format!(" if {name}") } else { String::new() };
+            format!("{}: {}{split}{of_state}", self.store_field(id), self.column_form(id))
+        });
+        verbatim(&(braced(0, &format!("rt::lend_table!({}", archetype.header.name.camel()), columns) + ");"))
     }
 
     pub fn accepted(&self, id: ArchetypeId, schema: &str) -> Option<TokenStream> {

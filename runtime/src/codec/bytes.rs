@@ -82,7 +82,7 @@ impl<'a> Input<'a> {
     }
 
     /// What `read` makes of all of these bytes.
-    pub(crate) fn whole<T>(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub fn whole<T>(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         let mut input = Self::new(bytes);
         let value = read(&mut input)?;
         input.finish().map(|()| value)

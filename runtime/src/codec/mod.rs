@@ -8,8 +8,6 @@ mod coerce;
 mod containers;
 mod decode;
 mod fault;
-#[cfg(not(feature = "serde"))]
-mod no_serde;
 mod shape;
 #[cfg(any(feature = "json", feature = "toml"))]
 mod text;
@@ -27,12 +25,10 @@ pub(crate) use coerce::Names;
 #[cfg(any(feature = "json", feature = "toml"))]
 pub(crate) use coerce::named;
 pub(crate) use coerce::{Coercer, Notes, Origin, coerce_written};
-pub use containers::{Collection, Dictionary, Otherwise, Pointer, Prefer};
+pub use containers::{Collection, Dictionary, Pointer};
 pub use decode::Decode;
 pub use fault::Fault;
 pub(crate) use fault::excerpt;
-#[cfg(not(feature = "serde"))]
-pub use no_serde::{Portable, Serde, Serialize};
 pub use shape::{Field, Scalar, Shape};
 #[cfg(any(feature = "json", feature = "toml"))]
 pub(crate) use text::*;
@@ -41,5 +37,8 @@ pub(crate) use tree::*;
 #[cfg(feature = "json")]
 pub(crate) use user::ARBITRARY_NUMBER;
 #[cfg(feature = "serde")]
-pub use user::{Portable, Serde, Serialize};
+pub use user::Serialize;
 pub use value::Value;
+
+/// The codec of a user's type in a schema with saves or prefabs. It works only with the `serde` feature.
+pub struct Serde<T>(core::marker::PhantomData<T>);

@@ -7,7 +7,7 @@ use crate::rng::mix;
 
 /// Each step is a bijection, so a difference in one word always shows.
 #[derive(Clone, Copy)]
-pub(crate) struct Hasher(u64);
+pub struct Hasher(u64);
 
 impl Hasher {
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;

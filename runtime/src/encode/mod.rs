@@ -152,6 +152,7 @@ tuples!(A B C D E F G H I J K L);
 /// The codec of a user's type in a schema that only checksums it.
 pub struct Hashed<T>(PhantomData<T>);
 
+#[diagnostic::do_not_recommend]
 impl<T: Hash + 'static> Encode for Hashed<T> {
     type Value = T;
 

@@ -3,13 +3,11 @@
 mod inside;
 mod standard;
 
-use core::any::Any;
-
 pub use inside::{Closed, Handles, Inside};
 
 use crate::structure::TableSet;
-use crate::world::schema::{ArchetypeIn, Component, ComponentOp, Schema};
-use crate::{Entity, Handle, Holder, Id};
+use crate::world::schema::ArchetypeIn;
+use crate::{Entity, Handle, Id};
 
 /// Shows the handles in a type of yours, so that a clone or a transfer can replace them. A type that holds none has an
 /// empty function. The types that a schema declares need nothing.
@@ -27,12 +25,6 @@ impl MapHandles for Entity {
 impl<A: 'static> MapHandles for Id<A> {
     fn map_handles(&mut self, map: &mut HandleMap<'_>) {
         map.apply(self);
-    }
-}
-
-impl<S: FindsHandles> MapHandles for Holder<S> {
-    fn map_handles(&mut self, map: &mut HandleMap<'_>) {
-        self.values.iter_mut().for_each(|value| map.apply_to_value::<S>(value));
     }
 }
 
@@ -63,26 +55,9 @@ impl<'a> HandleMap<'a> {
         self.replace(handle, None);
     }
 
-    /// The same, with the tables that the entity must be in.
-    #[doc(hidden)]
-    pub fn apply_typed<S, A: ArchetypeIn<S>>(&mut self, id: &mut Id<A>) {
+    /// Replaces a typed handle, and tells which tables its entity must be in.
+    pub(crate) fn apply_typed<S, A: ArchetypeIn<S>>(&mut self, id: &mut Id<A>) {
         self.replace(id, Some(A::TABLES));
-    }
-
-    pub(crate) fn apply_to_value<S: FindsHandles>(&mut self, value: &mut S::Value) {
-        struct AsAny<'a, V>(&'a mut V);
-
-        impl<'a, S: Schema> ComponentOp<S> for AsAny<'a, S::Value> {
-            type Output = Option<&'a mut dyn Any>;
-
-            fn apply<C: Component<S>>(self) -> Self::Output {
-                Some(C::in_value_mut(self.0)?)
-            }
-        }
-
-        if let Some(component) = S::with_component(S::kind_of(value), AsAny(value)) {
-            S::map_handles(component, self);
-        }
     }
 }
 
@@ -90,15 +65,4 @@ impl core::fmt::Debug for HandleMap<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("HandleMap").finish_non_exhaustive()
     }
-}
-
-/// Every generated schema is one. It knows where the handles are in its components, payloads and resources.
-pub trait FindsHandles: Schema {
-    #[doc(hidden)]
-    fn map_handles(_item: &mut dyn Any, _map: &mut HandleMap<'_>) {}
-
-    /// Fails to build if a component or payload may hold a handle that `map_handles` misses. The function is generic so
-    /// that only a game that calls it is refused.
-    #[doc(hidden)]
-    fn refuse_hidden_handles<Caller>() {}
 }

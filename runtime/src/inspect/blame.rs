@@ -8,7 +8,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::catalog::Role;
+use super::catalog::Standing;
 use super::history::Rewind;
 use super::{Datum, HistoryError, Inspectable, Spot};
 use crate::world::schema::HookPoint;
@@ -43,7 +43,7 @@ pub struct Change<S: Inspectable> {
 
 impl<S: Inspectable> fmt::Display for Change<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [before, after] = [&self.before, &self.after].map(super::datum::or_nothing);
+        let [before, after] = [&self.before, &self.after].map(crate::reflection::or_nothing);
         write!(f, "from {before} to {after}, ")?;
         match self.cause {
             Cause::System(system) => write!(f, "by `{}` in step {}", system.name(), self.step),
@@ -79,7 +79,7 @@ impl<S: Inspectable> World<S> {
         S::Snapshot::TAKE.ok_or(HistoryError::NoSnapshots)?;
         let now = self.clock.step;
         let history = self.monitor.history.as_ref().ok_or(HistoryError::NotKept(now))?;
-        if self.catalog().role(spot.item) == Role::Unsaved {
+        if self.catalog().standing(spot.item) == Standing::Unsaved {
             return Err(HistoryError::Unsaved);
         }
         let (present, mut twin) = (self.reading(spot), self.twin()?);

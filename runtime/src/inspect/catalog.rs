@@ -1,32 +1,33 @@
-//! All that generated code tells an inspector of a schema, with the types erased.
+//! A schema's items as an inspector sees them, with the types erased.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 
-use super::heap::{Scale, block};
-use super::mirror::{Comparison, EXCERPT, Mirror, Way};
-use super::rows::Visits;
-use super::{Datum, Edit, EditError, Inspectable, Item, Key, Looping};
-use crate::storage::{Column, Store};
+use super::{Datum, Edit, EditError, Inspectable, Item, Key};
+use crate::accessor::Accessor;
+use crate::items::{Description, ItemList, Keeping, Member, Resource};
+use crate::reflection::heap::{Scale, block};
+use crate::reflection::{Comparison, EXCERPT, Reflection};
+use crate::storage::{Column, Log, Store, Stored};
 use crate::structure::{PairKey, TableSet};
 use crate::world::schema::{Component, Event, Relation};
 use crate::{Entity, Kind, World};
 
-/// The part that an item has in the simulation.
+/// Which comparisons an item counts in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub(super) enum Standing {
     /// It is in checksums and snapshots.
     Saved,
-    /// The same, and the game sets it between steps.
+    /// It is saved, and the game sets it between steps.
     Input,
     /// It is `transient` or `derived`.
     Unsaved,
 }
 
 /// Each list is in the order of the schema's enum, if there is one.
-pub struct Catalog<S: Inspectable> {
+pub(super) struct Catalog<S: Inspectable> {
     pub(super) components: Vec<Entry<S>>,
     pub(super) required_in: Vec<&'static TableSet>,
     pub(super) optional_in: Vec<&'static TableSet>,
@@ -35,7 +36,6 @@ pub struct Catalog<S: Inspectable> {
     pub(super) events: Vec<(&'static str, Reader<S>)>,
     /// Each adds the events of one kind that are waiting.
     pub(super) event_weights: Vec<WeighEvents<S>>,
-    pub(super) systems: Vec<(Looping, Visits<S>)>,
 }
 
 /// The last so many events from a cursor on, and the cursor after them.
@@ -44,7 +44,7 @@ type Reader<S> = Box<dyn Fn(&mut World<S>, u64, usize) -> (Vec<Datum>, u64) + Se
 type WeighEvents<S> = Box<dyn Fn(&mut <S as crate::Schema>::Stores, &mut Scale) + Send + Sync>;
 
 pub(super) struct Entry<S: Inspectable> {
-    pub role: Role,
+    pub standing: Standing,
     /// The size of one value.
     pub bytes: usize,
     pub values: Box<dyn Values<S>>,
@@ -62,12 +62,12 @@ pub(super) trait Values<S: Inspectable>: Send + Sync {
 /// Where values of type `T` are kept.
 trait Home<S: Inspectable, T>: Send + Sync + 'static {
     fn get<'w>(&self, world: &'w World<S>, item: Item<S>) -> Option<impl Borrow<T> + use<'w, Self, S, T>>;
-    fn weigh(&self, world: &World<S>, mirror: &Mirror<T>, scale: &mut Scale);
+    fn weigh(&self, world: &World<S>, reflection: &Reflection<T>, scale: &mut Scale);
     /// Changes the value in a way that its watchers see.
     fn change(&self, world: &mut World<S>, item: Item<S>, change: impl FnOnce(&mut T)) -> Option<()>;
 }
 
-impl<S: Inspectable, T, H: Home<S, T>> Values<S> for (H, Mirror<T>) {
+impl<S: Inspectable, T, H: Home<S, T>> Values<S> for (H, Reflection<T>) {
     fn read(&self, world: &World<S>, item: Item<S>, path: &[Key], limit: usize) -> Option<Datum> {
         self.1.0.read(self.0.get(world, item)?.borrow(), path, limit)
     }
@@ -99,9 +99,9 @@ impl<S: Inspectable, C: Component<S>> Home<S, C> for InStore {
         world.get::<C>(item.entity()?)
     }
 
-    fn weigh(&self, world: &World<S>, mirror: &Mirror<C>, scale: &mut Scale) {
+    fn weigh(&self, world: &World<S>, reflection: &Reflection<C>, scale: &mut Scale) {
         for (column, rows) in Store::<S, C>::extents(&world.structure) {
-            mirror.weigh(C::store(&world.stores).columns[column].range(0, rows.len()), scale);
+            reflection.weigh(C::store(&world.stores).columns[column].range(0, rows.len()), scale);
         }
     }
 
@@ -117,8 +117,8 @@ impl<S: Inspectable, R: Relation<S>> Home<S, R> for InPairs<R> {
         R::payloads(&world.stores).get(world.key_of(item)?)
     }
 
-    fn weigh(&self, world: &World<S>, mirror: &Mirror<R>, scale: &mut Scale) {
-        mirror.weigh(R::payloads(&world.stores).values.iter().flatten(), scale);
+    fn weigh(&self, world: &World<S>, reflection: &Reflection<R>, scale: &mut Scale) {
+        reflection.weigh(R::payloads(&world.stores).values.iter().flatten(), scale);
     }
 
     fn change(&self, world: &mut World<S>, item: Item<S>, change: impl FnOnce(&mut R)) -> Option<()> {
@@ -127,33 +127,35 @@ impl<S: Inspectable, R: Relation<S>> Home<S, R> for InPairs<R> {
     }
 }
 
-impl<S: Inspectable, T: 'static> Home<S, T> for Way<S::Resources, T> {
+impl<S: Inspectable, T: 'static> Home<S, T> for Accessor<S::Resources, T> {
     fn get<'w>(&self, world: &'w World<S>, _: Item<S>) -> Option<impl Borrow<T> + use<'w, S, T>> {
-        self.0(&world.resources)
+        Some(self.0(&world.resources))
     }
 
-    fn weigh(&self, world: &World<S>, mirror: &Mirror<T>, scale: &mut Scale) {
-        mirror.weigh(self.0(&world.resources), scale);
+    fn weigh(&self, world: &World<S>, reflection: &Reflection<T>, scale: &mut Scale) {
+        reflection.weigh([self.0(&world.resources)], scale);
     }
 
     fn change(&self, world: &mut World<S>, _: Item<S>, change: impl FnOnce(&mut T)) -> Option<()> {
-        self.1(&mut world.resources).map(change)
+        change(self.1(&mut world.resources));
+        Some(())
     }
 }
 
-struct InLocal<S: Inspectable, T>(Way<S::Stores, T>);
+struct InLocal<S: Inspectable, T>(Accessor<S::Stores, T>);
 
 impl<S: Inspectable, T: 'static> Home<S, T> for InLocal<S, T> {
     fn get<'w>(&self, world: &'w World<S>, _: Item<S>) -> Option<impl Borrow<T> + use<'w, S, T>> {
-        self.0.0(&world.stores)
+        Some(self.0.0(&world.stores))
     }
 
-    fn weigh(&self, world: &World<S>, mirror: &Mirror<T>, scale: &mut Scale) {
-        mirror.weigh(self.0.0(&world.stores), scale);
+    fn weigh(&self, world: &World<S>, reflection: &Reflection<T>, scale: &mut Scale) {
+        reflection.weigh([self.0.0(&world.stores)], scale);
     }
 
     fn change(&self, world: &mut World<S>, _: Item<S>, change: impl FnOnce(&mut T)) -> Option<()> {
-        self.0.1(&mut world.stores).map(change)
+        change(self.0.1(&mut world.stores));
+        Some(())
     }
 }
 
@@ -177,52 +179,56 @@ impl<S: Inspectable> World<S> {
 }
 
 impl<S: Inspectable> Entry<S> {
-    fn new<T: 'static>(role: Role, home: impl Home<S, T>, mirror: Mirror<T>) -> Self {
-        Self { role, bytes: size_of::<T>(), values: Box::new((home, mirror)) }
+    fn new<K: Description<S>, R: Keeping<K::Value>>(home: impl Home<S, K::Value>, is_input: bool) -> Self {
+        let saved = if is_input { Standing::Input } else { Standing::Saved };
+        let standing = if R::IS_SAVED { saved } else { Standing::Unsaved };
+        Self { standing, bytes: size_of::<K::Value>(), values: Box::new((home, K::reflection())) }
+    }
+}
+
+impl<S: Inspectable> ItemList<S> for Catalog<S> {
+    fn component<K: Description<S, Value: Component<S>>, R: Keeping<K::Value>>(&mut self, _: R) {
+        self.components.push(Entry::new::<K, R>(InStore, false));
+        self.required_in.push(K::Value::REQUIRED_IN);
+        self.optional_in.push(K::Value::OPTIONAL_IN);
+    }
+
+    fn relation<K: Description<S, Value: Relation<S>>, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        _: Option<fn() -> K::Value>,
+    ) {
+        self.relations.push(Entry::new::<K, R>(InPairs(PhantomData), false));
+    }
+
+    fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Resource<S, K::Value>) {
+        self.resources.push((member.name, Entry::new::<K, R>(member.field, member.is_input)));
+    }
+
+    /// Local state is shown as a resource.
+    fn local<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Member<S::Stores, K::Value>) {
+        self.resources.push((member.name, Entry::new::<K, R>(InLocal(member.field), false)));
+    }
+
+    fn event<K: Description<S, Value: Event<S>>, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        log: Member<S::Stores, Log<K::Value>>,
+    ) {
+        self.add_event(log.name, K::reflection());
     }
 }
 
 impl<S: Inspectable> Catalog<S> {
     pub(super) fn new() -> Self {
-        let (components, required_in, optional_in, relations, resources, events, event_weights, systems) =
-            Default::default();
-        let mut catalog =
-            Self { components, required_in, optional_in, relations, resources, events, event_weights, systems };
-        S::describe(&mut catalog);
+        let (components, required_in, optional_in, relations, resources, events, event_weights) = Default::default();
+        let mut catalog = Self { components, required_in, optional_in, relations, resources, events, event_weights };
+        S::list(&mut catalog);
         catalog
     }
 
-    /// Adds the next component.
-    pub fn component<C: Component<S>>(&mut self, role: Role, mirror: Mirror<C>) {
-        self.components.push(Entry::new(role, InStore, mirror));
-        self.required_in.push(C::REQUIRED_IN);
-        self.optional_in.push(C::OPTIONAL_IN);
-    }
-
-    /// Adds the next relation.
-    pub fn relation<R: Relation<S>>(&mut self, role: Role, mirror: Mirror<R>) {
-        self.relations.push(Entry::new(role, InPairs(PhantomData), mirror));
-    }
-
-    /// Adds a resource.
-    pub fn resource<T: 'static>(
-        &mut self,
-        name: &'static str,
-        role: Role,
-        way: Way<S::Resources, T>,
-        mirror: Mirror<T>,
-    ) {
-        self.resources.push((name, Entry::new(role, way, mirror)));
-    }
-
-    /// Adds the `local` state of a system, which is shown as a resource.
-    pub fn local<T: 'static>(&mut self, name: &'static str, role: Role, way: Way<S::Stores, T>, mirror: Mirror<T>) {
-        self.resources.push((name, Entry::new(role, InLocal(way), mirror)));
-    }
-
-    /// Adds an event.
-    pub fn event<E: Event<S>>(&mut self, name: &'static str, mirror: Mirror<E>) {
-        let weighed = Mirror(mirror.0.clone());
+    fn add_event<E: Event<S>>(&mut self, name: &'static str, reflection: Reflection<E>) {
+        let weighed = Reflection(reflection.0.clone());
         self.event_weights.push(Box::new(move |stores, scale| {
             let events = &E::LOG(stores).items;
             scale.bytes += block(size_of_val(&events[..]));
@@ -232,17 +238,12 @@ impl<S: Inspectable> Catalog<S> {
             let log = E::LOG(&mut world.stores);
             let unread = log.unread(cursor);
             let latest = unread[unread.len().saturating_sub(most)..].iter();
-            (latest.filter_map(|event| mirror.0.read(event, &[], EXCERPT)).collect(), log.control().end)
+            (latest.filter_map(|event| reflection.0.read(event, &[], EXCERPT)).collect(), log.control().end)
         };
         self.events.push((name, Box::new(reader)));
     }
 
-    /// Adds the next system.
-    pub fn system(&mut self, looping: Looping, visits: Visits<S>) {
-        self.systems.push((looping, visits));
-    }
-
-    /// That of the item's component, relation or resource.
+    /// The entry of the item's component, relation or resource.
     pub(super) fn entry(&self, item: Item<S>) -> Option<&Entry<S>> {
         match item {
             Item::Component(_, component) => self.components.get(component.index()),
@@ -254,7 +255,7 @@ impl<S: Inspectable> Catalog<S> {
         }
     }
 
-    pub(super) fn role(&self, item: Item<S>) -> Role {
-        self.entry(item).map_or(Role::Saved, |entry| entry.role)
+    pub(super) fn standing(&self, item: Item<S>) -> Standing {
+        self.entry(item).map_or(Standing::Saved, |entry| entry.standing)
     }
 }

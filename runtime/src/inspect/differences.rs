@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::catalog::Role;
-use super::datum::or_nothing;
-use super::mirror::Comparison;
+use super::catalog::Standing;
 use super::{Datum, HistoryError, Inspectable, Item, Spot};
+use crate::reflection::Comparison;
+use crate::reflection::or_nothing;
 use crate::{Entity, Kind, Recording, ReplayError, Saves, World};
 
 /// How many differences a [`Desync`] lists.
@@ -59,7 +59,7 @@ impl<S: Inspectable> core::error::Error for Desync<S> {}
 
 struct Search<'a, S: Inspectable> {
     worlds: [&'a World<S>; 2],
-    roles: &'a [Role],
+    standings: &'a [Standing],
     limit: usize,
     comparison: Comparison,
     found: Vec<Difference<S>>,
@@ -74,7 +74,7 @@ impl<S: Inspectable> Search<'_, S> {
     /// Returns whether it is the same in both.
     fn item(&mut self, item: Item<S>) -> bool {
         let (catalog, known) = (self.worlds[0].catalog(), self.found.len());
-        if known >= self.limit || !self.roles.contains(&catalog.role(item)) {
+        if known >= self.limit || !self.standings.contains(&catalog.standing(item)) {
             return false;
         }
         match (item, catalog.entry(item)) {
@@ -135,12 +135,12 @@ impl<S: Inspectable> World<S> {
     ///
     /// A type whose fields the schema does not list is compared whole, by `PartialEq` or else `Debug`, if it has either.
     pub fn differences(&self, other: &Self, limit: usize) -> Vec<Difference<S>> {
-        self.differences_in(other, &[Role::Saved, Role::Input], limit)
+        self.differences_in(other, &[Standing::Saved, Standing::Input], limit)
     }
 
-    fn differences_in(&self, other: &Self, roles: &[Role], limit: usize) -> Vec<Difference<S>> {
+    fn differences_in(&self, other: &Self, standings: &[Standing], limit: usize) -> Vec<Difference<S>> {
         let comparison = Comparison::new(limit);
-        let mut search = Search { worlds: [self, other], roles, limit, comparison, found: Vec::new() };
+        let mut search = Search { worlds: [self, other], standings, limit, comparison, found: Vec::new() };
         for entity in self.entities().chain(other.entities().filter(|&entity| !self.contains(entity))) {
             search.entity(entity);
             if search.found.len() >= limit {
@@ -166,7 +166,7 @@ impl<S: Inspectable> World<S> {
     {
         let Err(error) = self.replay(recording) else { return Ok(()) };
         // The original may already have the inputs of the next step.
-        let compare = |original: &Self| self.differences_in(original, &[Role::Saved], DESYNC_LIMIT);
+        let compare = |original: &Self| self.differences_in(original, &[Standing::Saved], DESYNC_LIMIT);
         let differences = match error {
             ReplayError::Diverged { step, .. } if step == original.clock.step => Ok(compare(original)),
             ReplayError::Diverged { step, .. } => original.world_at(step).map(|original| compare(&original)),

@@ -6,8 +6,8 @@ use core::fmt;
 use core::ops::RangeInclusive;
 
 use super::Inspectable;
-use super::catalog::Role;
-use super::heap::Scale;
+use super::catalog::Standing;
+use crate::reflection::heap::Scale;
 use crate::world::schema::{Call, HookPoint, Schema};
 use crate::{Kind, Snapshot, Snapshots, World};
 
@@ -129,7 +129,9 @@ impl<S: Inspectable> History<S> {
         let heap = self.scale.weigh(self.limits.bytes, |scale| {
             let resources = catalog.resources.iter().map(|(_, entry)| entry);
             let entries = catalog.components.iter().chain(&catalog.relations).chain(resources);
-            entries.filter(|entry| entry.role != Role::Unsaved).for_each(|entry| entry.values.weigh(world, scale));
+            entries
+                .filter(|entry| entry.standing != Standing::Unsaved)
+                .for_each(|entry| entry.values.weigh(world, scale));
             catalog.event_weights.iter().for_each(|weigh| weigh(&mut world.stores, scale));
         });
         Size { tables: world.snapshot_bytes(), heap }

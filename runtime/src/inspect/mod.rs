@@ -14,13 +14,10 @@
 
 mod blame;
 mod catalog;
-mod datum;
 mod differences;
-mod heap;
 mod history;
 mod journal;
 mod listing;
-mod mirror;
 mod profile;
 mod rows;
 mod spot;
@@ -34,39 +31,39 @@ use core::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 
 pub use blame::{Cause, Change};
-pub use datum::{Datum, Edit, EditError};
 pub use differences::{Desync, Difference};
-pub use heap::HeapSize;
 pub use history::{HistoryError, HistoryLimits};
 pub use journal::{Journal, SentEvent, SkippedCommands};
 pub use listing::{Filter, Listing, state_names};
 pub use profile::{Figures, Looping, Profile, Sample};
-pub use spot::{Item, Key, Spot};
+pub use spot::{Item, Spot};
 pub use stepping::Work;
 
 use crate::World;
+use crate::items::Items;
+pub use crate::reflection::heap::HeapSize;
+pub use crate::reflection::{Datum, Edit, EditError, Key};
 use crate::world::schema::{Abilities, Hook, HookPoint, Schema};
 use catalog::Catalog;
+use rows::Visits;
 
 /// What generated code uses.
 pub(crate) mod internal {
-    pub use super::catalog::{Catalog, Role};
-    pub use super::heap::{LacksWeight, Weighing};
     pub use super::history::NoSnapshot;
-    pub use super::mirror::{Choice, Fields, LacksEq, Mirror, Way};
-    pub use super::rows::{RowSource, Visits};
+    pub use super::rows::{RowSource, VisitedRows, Visits};
     pub use super::{Inspectable, Inspection, Looping};
+    pub use crate::reflection::heap::{LacksWeight, Weighing};
+    pub use crate::reflection::{Choice, Fields, LacksEq, Reflection};
 }
 
 /// A schema whose worlds can be inspected, which with the `inspect` feature is every schema.
-pub trait Inspectable: Schema<Monitor = Inspection<Self>> + Copy + Debug + Eq {
+pub trait Inspectable: Items + Schema<Monitor = Inspection<Self>> + Copy + Debug + Eq {
     #[doc(hidden)]
     type Snapshot: history::Rewind<Self>;
     #[doc(hidden)]
     const RESOURCES: Abilities<Self::Resources>;
-
     #[doc(hidden)]
-    fn describe(catalog: &mut Catalog<Self>);
+    const SYSTEMS: &'static [(Looping, Visits<Self>)];
 }
 
 type Listener<S> = fn(&mut World<S>, &HookPoint<S>);

@@ -167,7 +167,7 @@ impl<S: Inspectable> World<S> {
             let is_per_frame = matches!(run, Some(StageRun::EarlyFrame | StageRun::Frame));
             Figures { work, looping, samples: VecDeque::new(), current: Default::default(), is_per_frame }
         };
-        let systems = S::INFO.systems.iter().zip(&self.catalog().systems);
+        let systems = S::INFO.systems.iter().zip(S::SYSTEMS);
         let systems = systems.map(|(info, (looping, _))| figures(Work::System(info.system), *looping, info.run()));
         let flushes = S::INFO.stages.iter().map(|info| figures(Work::Flush(info.stage), Looping::None, Some(info.run)));
         let profile =

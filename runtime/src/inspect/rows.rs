@@ -13,16 +13,26 @@ pub enum Visits<S: Inspectable> {
     /// The entity that an observer is told of.
     Observed,
     /// Entities, or the pairs that leave them.
-    Rows {
-        /// Their tables.
-        tables: &'static TableSet,
-        /// Where in those its loop looks.
-        source: RowSource<S>,
-        /// What is left to test row by row.
-        passes: Option<fn(&Structure, Location) -> bool>,
-        /// The relation of a pair system.
-        relation: Option<S::Relation>,
-    },
+    Rows(VisitedRows<S>),
+}
+
+/// The entities that a system is called for.
+pub struct VisitedRows<S: Inspectable> {
+    /// Their tables.
+    pub tables: &'static TableSet,
+    /// Where in those tables the loop looks.
+    pub source: RowSource<S>,
+    /// What is left to test row by row.
+    pub passes: Option<fn(&Structure, Location) -> bool>,
+    /// The relation of a pair system.
+    pub relation: Option<S::Relation>,
+}
+
+impl<S: Inspectable> VisitedRows<S> {
+    /// Every row of these tables.
+    pub const fn of(tables: &'static TableSet) -> Self {
+        Self { tables, source: RowSource::All, passes: None, relation: None }
+    }
 }
 
 /// The rows that a loop looks at.
@@ -39,10 +49,10 @@ impl<S: Inspectable> World<S> {
     /// How many entities, or pairs of a relation, the system has selected for the run that is starting.
     pub(super) fn rows_of(&self, system: S::System) -> usize {
         let (catalog, structure, state) = (self.catalog(), &self.structure, &self.systems[system.index()]);
-        let (tables, source, passes, relation) = match &catalog.systems[system.index()].1 {
+        let (tables, source, passes, relation) = match &S::SYSTEMS[system.index()].1 {
             Visits::Once | Visits::World => return 0,
             Visits::Observed => return 1,
-            Visits::Rows { tables, source, passes, relation } => (*tables, source, passes, relation),
+            Visits::Rows(VisitedRows { tables, source, passes, relation }) => (*tables, source, passes, relation),
         };
         if S::INFO.system(system).pairs.as_ref().is_some_and(|pairs| !pairs.ends.is_empty()) {
             return state.changed_pairs.0.count();

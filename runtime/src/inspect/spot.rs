@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::Inspectable;
+use super::{Inspectable, Key};
 use crate::{Entity, Kind};
 
 /// One whole value of a world.
@@ -64,15 +64,6 @@ impl<S: Inspectable> Item<S> {
             Self::FreeHandles => "(handles)".into(),
         }
     }
-}
-
-/// One step into a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
-    /// A field, by its name in the schema. Those of a tuple and of a `Some` are `"0"` and so on.
-    Field(&'static str),
-    /// An item of a list.
-    Index(usize),
 }
 
 /// An [`Item`], or a part of one. It prints as `3v1 Health.current`.

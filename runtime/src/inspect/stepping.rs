@@ -149,7 +149,7 @@ impl<S: Inspectable> World<S> {
             Task::Stage(stage) => {
                 self.reach(HookPoint::Stage(stage));
                 for &system in &S::System::ALL[S::INFO.stages[stage.index()].systems.clone()] {
-                    let is_exclusive = matches!(self.catalog().systems[system.index()].1, Visits::World);
+                    let is_exclusive = matches!(S::SYSTEMS[system.index()].1, Visits::World);
                     next.extend(is_exclusive.then_some(Task::Flush(stage)));
                     next.push(Task::System(stage, system));
                 }

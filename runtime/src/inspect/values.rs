@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::mirror::EXCERPT;
 use super::{Datum, Edit, EditError, Inspectable, Item, Key, Spot, state_names};
+use crate::reflection::EXCERPT;
 use crate::system::MoveValues;
 use crate::world::states::Move;
 use crate::{Entity, Kind, World};
@@ -33,7 +33,7 @@ impl<S: Inspectable> World<S> {
     /// # Errors
     /// If the text is no handle, or its entity is dead.
     pub fn parse_entity(&self, text: &str) -> Result<Entity, EditError> {
-        super::mirror::Mirror::leaf().0.parse(text, &self.structure)
+        crate::reflection::Reflection::leaf().0.parse(text, &self.structure)
     }
 
     /// A copy of the value, if it is there. Of a list it has the first 16 items, and [`Spot::index`] reaches the rest.

@@ -13,6 +13,7 @@ use crate::handles::HandleMap;
 use crate::prefab::level_items::Scope;
 use crate::prefab::{ARCHETYPE, LevelItems, Prefabs};
 use crate::structure::{Graph, TableId};
+use crate::trees::map_handles;
 use crate::world::NewLink;
 use crate::world::schema::Cardinality;
 use crate::{Entity, Error, Holder, Kind};
@@ -37,7 +38,7 @@ impl<S: Prefabs> Outline<S> {
             targets.check_holder(holder, &own.place)?;
         }
 
-        let check = |item: &mut dyn Any| targets.check(|map| S::map_handles(item, map));
+        let check = |item: &mut dyn Any| targets.check(|map| map_handles::<S>(item, map));
         let (items, scope) = (LevelItems::<S>::new(), Scope { names: Some(&names), check: &check });
         let mut graphs = Vec::from_iter(S::INFO.relations.iter().map(|info| Graph::new(info.is_many_to_many())));
         let links = self.links.iter().map(|link| {

@@ -4,13 +4,13 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
-use core::marker::PhantomData;
 
 use super::readers::{lacks_serde, read_over};
 use crate::Entity;
 use crate::Kind;
 use crate::accessor::{Accessor, Assignment};
-use crate::codec::{Decode, Fault, Names, Value};
+use crate::codec::{Fault, Names, Value};
+use crate::items::{Description, ItemList, Items, Keeping, Resource};
 use crate::world::NewLink;
 use crate::world::schema::{Relation, Schema};
 
@@ -26,8 +26,8 @@ type ReadValue<T> = fn(&str, Value, Option<&T>, Names<'_>) -> Result<Option<T>, 
 type ReadLink<S> = Box<dyn Fn([Entity; 2], Option<Value>, Scope<'_>) -> Result<NewLink<S>, Fault>>;
 type ReadResource<T> = Box<dyn Fn(&T, Value, Scope<'_>) -> Result<Assignment<T>, Fault>>;
 
-/// Generated code adds each relation and resource.
-pub struct LevelItems<S: Schema> {
+/// A reader for each relation and resource.
+pub(crate) struct LevelItems<S: Schema> {
     /// By relation.
     pub(crate) relations: Vec<ReadLink<S>>,
     pub(crate) resources: Vec<(&'static str, ReadResource<S::Resources>)>,
@@ -36,13 +36,13 @@ pub struct LevelItems<S: Schema> {
 impl<S: super::Prefabs> LevelItems<S> {
     pub(crate) fn new() -> Self {
         let mut items = Self { relations: Vec::new(), resources: Vec::new() };
-        S::list_for_levels(&mut items);
+        S::list(&mut items);
         items
     }
 }
 
 impl<S: Schema> LevelItems<S> {
-    fn relation<R: Relation<S>>(&mut self, default: Option<fn() -> R>, read: Option<ReadValue<R>>) {
+    fn add_relation<R: Relation<S>>(&mut self, default: Option<fn() -> R>, read: Option<ReadValue<R>>) {
         self.relations.push(Box::new(move |[source, target], written, scope| {
             let default = default.map(|default| default());
             let payload = match written {
@@ -58,7 +58,7 @@ impl<S: Schema> LevelItems<S> {
         }));
     }
 
-    fn resource<T: 'static>(
+    fn add_resource<T: 'static>(
         &mut self,
         name: &'static str,
         field: Accessor<S::Resources, T>,
@@ -87,38 +87,21 @@ impl Scope<'_> {
     }
 }
 
-/// Its inherent functions exist only if `K` can decode; otherwise those of [`UnreadableItem`] stand in.
-pub struct LevelItem<K>(PhantomData<K>);
-
-impl<K: Decode> LevelItem<K> {
-    /// Adds the next relation.
-    pub fn relation<S: Schema>(items: &mut LevelItems<S>, default: Option<fn() -> K::Value>)
-    where
-        K::Value: Relation<S>,
-    {
-        items.relation(default, Some(read_over::<K>));
-    }
-
-    /// Adds a resource.
-    pub fn resource<S: Schema>(items: &mut LevelItems<S>, name: &'static str, field: Accessor<S::Resources, K::Value>) {
-        items.resource(name, field, Some(read_over::<K>));
-    }
-}
-
-/// For an item with a user's type that lacks serde's traits. Only a level that gives it a value fails.
-#[doc(hidden)]
-pub trait UnreadableItem {
-    fn relation<S: Schema, R: Relation<S>>(items: &mut LevelItems<S>, default: Option<fn() -> R>) {
-        items.relation(default, None);
-    }
-
-    fn resource<S: Schema, T: 'static>(
-        items: &mut LevelItems<S>,
-        name: &'static str,
-        field: Accessor<S::Resources, T>,
+impl<S: Items> ItemList<S> for LevelItems<S> {
+    fn relation<K: Description<S, Value: Relation<S>>, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        default: Option<fn() -> K::Value>,
     ) {
-        items.resource(name, field, None);
+        self.add_relation(default, reader::<S, K>());
+    }
+
+    fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Resource<S, K::Value>) {
+        self.add_resource(member.name, member.field, reader::<S, K>());
     }
 }
 
-impl<K> UnreadableItem for LevelItem<K> {}
+/// `None` for an item with a user's type that lacks serde's traits. Only a level that gives that item a value fails.
+fn reader<S, K: Description<S>>() -> Option<ReadValue<K::Value>> {
+    if const { K::SUPPORT.decodes } { Some(read_over::<K>) } else { None }
+}

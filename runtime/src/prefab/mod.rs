@@ -9,15 +9,14 @@ use alloc::vec::Vec;
 
 #[cfg(any(feature = "json", feature = "toml"))]
 pub use formats::PrefabError;
-pub use level_items::{LevelItem, LevelItems, UnreadableItem};
-pub use readers::{Prefab, PrefabReader, Unreadable};
+pub(crate) use level_items::LevelItems;
 use serde::{Deserialize, Deserializer};
 
 use crate::Holder;
 use crate::Kind;
 use crate::codec::{Fault, Names, Value, excerpt};
-use crate::handles::FindsHandles;
 use crate::renames::{Namespace, Renames, item_named, state_named};
+use crate::trees::FindsHandles;
 use crate::world::default_value;
 
 /// A schema with the "prefabs" feature.
@@ -25,14 +24,7 @@ use crate::world::default_value;
     message = "this schema has no prefabs",
     note = "add \"prefabs\" to `features` under `[world]` in the schema"
 )]
-pub trait Prefabs: Renames + FindsHandles {
-    /// By component.
-    #[doc(hidden)]
-    const READERS: &'static [PrefabReader<Self>];
-
-    #[doc(hidden)]
-    fn list_for_levels(_items: &mut LevelItems<Self>) {}
-}
+pub trait Prefabs: Renames + FindsHandles {}
 
 /// Reads a prefab in any format that describes itself, or as a part of a larger file.
 impl<'de, S: Prefabs> Deserialize<'de> for Holder<S> {
@@ -128,7 +120,7 @@ impl<S: Prefabs> Holder<S> {
     }
 
     fn read_component(&mut self, component: S::Component, written: Value, names: Names<'_>) -> Result<(), Fault> {
-        let read = S::READERS[component.index()].ok_or_else(readers::lacks_serde)?;
+        let read = readers::reader_of::<S>(component).ok_or_else(readers::lacks_serde)?;
         let value = match self.position(component) {
             Some(position) => read(written, Some(&self.values[position]), names)?,
             None => read(written, default_value::<S>(self.archetype, component).as_ref(), names)?,

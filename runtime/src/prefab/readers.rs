@@ -1,30 +1,32 @@
 //! Making one component of what a prefab says about it.
 
-use core::marker::PhantomData;
-
 use crate::Kind;
 use crate::codec::{Decode, Fault, Input, Names, Output, Shape, Value, coerce_written, decode_tree};
+use crate::items::{Description, ItemList, Items, Keeping};
 use crate::world::schema::{Component, Schema};
 
-/// Lays what is written over a default. `None` for a component with a user's type that lacks serde's traits.
-pub type PrefabReader<S> =
-    Option<fn(Value, Option<&<S as Schema>::Value>, Names<'_>) -> Result<Option<<S as Schema>::Value>, Fault>>;
+/// Lays what is written over a default.
+type Reader<S> = fn(Value, Option<&<S as Schema>::Value>, Names<'_>) -> Result<Option<<S as Schema>::Value>, Fault>;
 
-/// Its inherent constant exists only if `K` can decode; otherwise that of [`Unreadable`] stands in.
-pub struct Prefab<S, K>(PhantomData<(S, K)>);
-
-impl<S: Schema, K: Decode<Value: Component<S>>> Prefab<S, K> {
-    /// The component's reader.
-    pub const READER: PrefabReader<S> = Some(read::<S, K::Value, K>);
+/// `None` for a component with a user's type that lacks serde's traits.
+pub(super) fn reader_of<S: Items>(component: S::Component) -> Option<Reader<S>> {
+    let mut search = ReaderSearch { component, found: None };
+    S::list(&mut search);
+    search.found
 }
 
-/// Gives a component that cannot be read its lack of a reader.
-pub trait Unreadable<S: Schema> {
-    /// Always `None`.
-    const READER: PrefabReader<S> = None;
+struct ReaderSearch<S: Schema> {
+    component: S::Component,
+    found: Option<Reader<S>>,
 }
 
-impl<S: Schema, K> Unreadable<S> for Prefab<S, K> {}
+impl<S: Items> ItemList<S> for ReaderSearch<S> {
+    fn component<K: Description<S, Value: Component<S>>, R: Keeping<K::Value>>(&mut self, _: R) {
+        if const { K::SUPPORT.decodes } && self.component == <K::Value as Component<S>>::KIND {
+            self.found = Some(read::<S, K::Value, K>);
+        }
+    }
+}
 
 fn read<S: Schema, C: Component<S>, K: Decode<Value = C>>(
     written: Value,

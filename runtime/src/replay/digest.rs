@@ -11,7 +11,7 @@ use super::{Aspect, Part};
 use crate::Kind;
 use crate::checksum::TableName;
 use crate::encode::Hasher;
-use crate::save::{ComponentItem, Items, RelationItem, ResourceItem, ValueItem};
+use crate::save::{ComponentItem, RelationItem, ResourceItem, SavedItems, ValueItem};
 use crate::structure::{Location, TableId};
 use crate::world::schema::Schema;
 use crate::{Entity, Saves, World};
@@ -36,7 +36,7 @@ pub(super) struct Digester<S: Schema> {
 
 impl<S: Saves> Digester<S> {
     pub fn new() -> Self {
-        let Items { components, relations, resources, locals, .. } = Items::new();
+        let SavedItems { components, relations, resources, locals, .. } = SavedItems::new();
         Self { components, relations, resources, locals }
     }
 

@@ -13,7 +13,7 @@ use crate::renames::{Namespace, present_name};
 use crate::save::capture::{Proofread, capture};
 use crate::save::document::Document;
 use crate::save::owners::Names;
-use crate::save::{InputEvent, Items, Migration, ResourceItem};
+use crate::save::{InputEvent, Migration, ResourceItem, SavedItems};
 use crate::world::Rules;
 use crate::{Checksums, LoadError, LoadOptions, SaveError, Saves, World};
 
@@ -95,7 +95,7 @@ impl<S: Saves> World<S> {
     /// # Errors
     /// As for [`replay`](Self::replay).
     pub fn start_replay<'a>(&mut self, recording: &'a Recording) -> Result<Playback<'a, S>, ReplayError> {
-        let (tape, items) = (&recording.tape, Items::<S>::new());
+        let (tape, items) = (&recording.tape, SavedItems::<S>::new());
         let mut old = Document::from_file(&tape.save.0)?;
         let owned = Names::of::<S>(&old, &[])?;
         owned.apply(&mut old);

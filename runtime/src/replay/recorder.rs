@@ -9,7 +9,7 @@ use super::{EVENT_MARK, Entry, InputType, InputValue, Legend, PartChecksum, Reco
 use crate::codec::{Output, Shape};
 use crate::encode::{Hasher, Sink};
 use crate::resume::{Bookmark, Recorder};
-use crate::save::{Blob, InputEvent, Items, ResourceItem, VERSION};
+use crate::save::{Blob, InputEvent, ResourceItem, SavedItems, VERSION};
 use crate::world::schema::{Call, Schema};
 use crate::{SaveError, Saves, World};
 
@@ -123,7 +123,7 @@ impl<S: Saves> World<S> {
     /// As for [`save`](Self::save).
     pub fn start_recording(&mut self) -> Result<(), SaveError> {
         self.start();
-        let (save, digester, items) = (Blob(self.save()?), Digester::new(), Items::<S>::new());
+        let (save, digester, items) = (Blob(self.save()?), Digester::new(), SavedItems::<S>::new());
         let saved = items.resources.into_iter().filter(|resource| resource.is_input);
         let mut inputs = Vec::from_iter(saved.chain(items.transient_inputs));
         let types = inputs.iter_mut().map(|input| InputType {

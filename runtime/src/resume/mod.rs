@@ -12,9 +12,10 @@ use alloc::vec::Vec;
 pub(crate) use lineage::Lineage;
 pub(crate) use recorder::{Bookmark, Recorder};
 pub(crate) use turnover::turnover;
-pub(crate) use unsaved::carry_over;
+pub(crate) use unsaved::{carry_over, reset_resources};
 pub(crate) use watchers::{Watcher, marked_entities, watchers};
 
+use crate::items::{Items, Role};
 use crate::structure::{Allocator, Structure};
 use crate::system::Reading;
 use crate::world::SystemOf;
@@ -22,7 +23,7 @@ use crate::world::schema::{Hook, HookPoint, Schema, StageRun, Subject};
 use crate::{Entity, Kind, World};
 
 /// A schema with the "snapshot" or "save" feature.
-pub trait Resumable: Schema<Extension = Persistence<Self>> {
+pub trait Resumable: Items + Schema<Extension = Persistence<Self>> {
     /// Its `transient` components.
     const TRANSIENT: &'static [Self::Component] = &[];
     /// Its `derived` components.
@@ -32,11 +33,8 @@ pub trait Resumable: Schema<Extension = Persistence<Self>> {
     /// Whether some system has `restored = true`.
     const LISTS_RESTORED: bool = false;
 
-    /// If so, adds the entities in the logs of removals.
+    /// If some system has, adds the entities in the logs of removals.
     fn unread_removals(_stores: &Self::Stores, _entities: &mut Vec<Entity>) {}
-
-    /// Gives the `derived` resources their defaults.
-    fn reset_derived(_resources: &mut Self::Resources) {}
 }
 
 /// What a world of such a schema keeps besides its core.
@@ -65,13 +63,6 @@ impl<S: Resumable> Hook<S> for Persistence<S> {
     #[inline]
     fn cursor(&self, log: usize) -> Option<u64> {
         self.recorder.as_ref()?.cursor(log)
-    }
-}
-
-/// Gives a resource its default, if it has one.
-pub fn reset<T>(resource: &mut T, default: Option<fn() -> T>) {
-    if let Some(default) = default {
-        *resource = default();
     }
 }
 
@@ -209,7 +200,7 @@ impl<S: Resumable> World<S> {
             }
         }
         self.remember_step();
-        S::reset_derived(&mut self.resources);
+        reset_resources::<S>(&mut self.resources, Role::Derived);
         self.run_stages(StageRun::Load);
         self.remember_step();
         for (watcher, entities) in derived_marks {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Resumable;
+use crate::items::{Description, ItemList, Items, Keeping, Resource, Role};
 use crate::storage::{Column, Store};
 use crate::structure::link_order::in_link_order;
 use crate::structure::{Graph, Location, SparseSet, Structure, TableId};
@@ -112,4 +113,25 @@ impl<S: Schema> RelationOp<S> for Carry<'_, S::Stores> {
 #[inline]
 fn survivor(old: &Structure, new: &Structure, is_same: &dyn Fn(Entity) -> bool, index: u32) -> Option<Location> {
     new.locate(old.entity(index)).filter(|_| is_same(old.entity(index)))
+}
+
+/// Gives its default to each `transient`, or each `derived`, resource that has one.
+pub(crate) fn reset_resources<S: Items>(resources: &mut S::Resources, role: Role) {
+    S::list(&mut Reset { resources, role });
+}
+
+struct Reset<'a, Resources> {
+    resources: &'a mut Resources,
+    role: Role,
+}
+
+impl<S: Items> ItemList<S> for Reset<'_, S::Resources> {
+    #[inline]
+    fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Resource<S, K::Value>) {
+        if !R::IS_SAVED
+            && let Some(default) = member.default.filter(|_| R::ROLE == self.role)
+        {
+            *member.field.1(self.resources) = default();
+        }
+    }
 }

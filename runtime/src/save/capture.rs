@@ -8,7 +8,7 @@ use super::document::{
     Values,
 };
 use super::items::Skim;
-use super::{Blob, Items, LATCHES, READINGS, SaveError, Saves, notes};
+use super::{Blob, LATCHES, READINGS, SaveError, SavedItems, Saves, notes};
 use crate::Kind;
 use crate::World;
 use crate::codec::{Output, Shape};
@@ -38,7 +38,7 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
         let bytes = proof.and_then(|()| out.finish()).map_err(|fault| SaveError::of(name, fault))?;
         Ok(Values { name: name.into(), shape, count: count as u64, bytes: Blob(bytes) })
     };
-    let (items, structure, moment) = (Items::<S>::new(), &world.structure, world.moment());
+    let (items, structure, moment) = (SavedItems::<S>::new(), &world.structure, world.moment());
     let orders: Vec<_> = (0..S::Relation::ALL.len())
         .map(|relation| in_link_order(structure.graph(relation), structure.slot_count()))
         .collect();

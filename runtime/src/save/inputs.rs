@@ -1,10 +1,9 @@
-//! What recordings hold and saves do not: input events, and `transient` inputs, whose types need not be fit for a file.
+//! Input events, which recordings hold.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
-use super::Items;
+use super::SavedItems;
 use crate::accessor::Accessor;
 use crate::codec::{Decode, Fault, Input, Output, Shape};
 use crate::encode::Sink;
@@ -26,9 +25,9 @@ pub(crate) struct InputEvent<S: Schema> {
     pub send: SendAll<S::Stores>,
 }
 
-impl<S: Schema> Items<S> {
+impl<S: Schema> SavedItems<S> {
     /// Adds an input event with codec `K`, whose log is at this position.
-    pub fn input_event<K: Decode + 'static>(
+    pub(super) fn add_input_event<K: Decode + 'static>(
         &mut self,
         log: usize,
         name: &'static str,
@@ -50,24 +49,3 @@ impl<S: Schema> Items<S> {
         });
     }
 }
-
-/// Its inherent function exists only if `K` can decode; otherwise that of [`Unrecordable`] stands in.
-pub struct TransientInput<K>(PhantomData<K>);
-
-impl<K: Decode> TransientInput<K> {
-    /// Adds it to what recordings hold.
-    pub fn add<S: Schema>(items: &mut Items<S>, name: &'static str, field: Accessor<S::Resources, K::Value>) {
-        items.resource::<K>(name, field, None);
-        items.transient_inputs.extend(items.resources.pop());
-    }
-}
-
-/// For an input with a user's type that lacks serde's traits.
-pub trait Unrecordable {
-    /// Notes its name, for a replay that goes astray to give.
-    fn add<S: Schema, T>(items: &mut Items<S>, name: &'static str, _: Accessor<S::Resources, T>) {
-        items.unrecordable.push(name);
-    }
-}
-
-impl<K> Unrecordable for TransientInput<K> {}

@@ -8,16 +8,17 @@ use crate::accessor::{Accessor, Assignment};
 use crate::checksum::checksum_of;
 use crate::codec::{Decode, Fault, Input, Output, Shape};
 use crate::encode::Hasher;
+use crate::items::{Codec, Description, ItemList, Items, Keeping, Member, Resource, Role};
 use crate::storage::{Column, Log, Store};
 use crate::structure::{Location, PairKey, Structure, TableId};
 use crate::world::default_of;
-use crate::world::schema::{Component, Relation, Schema};
+use crate::world::schema::{Component, Event, Relation, Schema};
 
 /// In place of an entity or a key, for a value that is read and dropped.
 pub(super) const NOWHERE: u32 = u32::MAX;
 
-/// Generated code calls a method for each saved item.
-pub struct Items<S: Schema> {
+/// The items that saves and recordings hold.
+pub(crate) struct SavedItems<S: Schema> {
     pub(crate) components: Vec<ComponentItem<S>>,
     pub(crate) relations: Vec<RelationItem<S>>,
     pub(crate) resources: Vec<ResourceItem<S>>,
@@ -29,7 +30,7 @@ pub struct Items<S: Schema> {
     /// The `transient` inputs whose types lack serde's traits.
     pub(crate) unrecordable: Vec<&'static str>,
     /// The events and abstract archetypes, which have no `Kind` to name them.
-    pub(super) other_subjects: &'static [&'static str],
+    pub(super) other_subjects: Vec<&'static str>,
 }
 
 /// Reads a value and drops it.
@@ -95,14 +96,11 @@ pub(crate) struct ValueItem<W> {
 }
 
 impl<W: 'static> ValueItem<W> {
-    fn new<K: Decode>(
-        name: &'static str,
-        Accessor(get, get_mut): Accessor<W, K::Value>,
-        default: Option<fn() -> K::Value>,
-    ) -> Self {
+    fn new<K: Decode, Copies>(member: Member<W, K::Value, Copies>) -> Self {
+        let Member { name, field: Accessor(get, get_mut), default, is_input, .. } = member;
         Self {
             name,
-            is_input: false,
+            is_input,
             shape: K::shape(),
             skim: skim::<K>,
             write: Box::new(move |whole, out| K::encode(get(whole), out)),
@@ -132,7 +130,7 @@ pub(super) struct LogItem<S: Schema> {
     pub read: ReadLog<S::Stores>,
 }
 
-impl<S: super::Saves> Items<S> {
+impl<S: super::Saves> SavedItems<S> {
     pub(crate) fn new() -> Self {
         let mut items = Self {
             components: Vec::new(),
@@ -143,16 +141,74 @@ impl<S: super::Saves> Items<S> {
             transient_inputs: Vec::new(),
             input_events: Vec::new(),
             unrecordable: Vec::new(),
-            other_subjects: &[],
+            other_subjects: S::ABSTRACT_ARCHETYPES.into(),
         };
         S::list(&mut items);
         items
     }
 }
 
-impl<S: Schema> Items<S> {
-    /// Adds the component with codec `K`.
-    pub fn component<K: Decode<Value: Component<S>>>(&mut self) {
+impl<S: Items> ItemList<S> for SavedItems<S> {
+    fn component<K: Description<S, Value: Component<S>>, R: Keeping<K::Value>>(&mut self, _: R) {
+        if R::IS_SAVED {
+            self.add_component::<K>();
+        }
+    }
+
+    fn relation<K: Description<S, Value: Relation<S>>, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        _: Option<fn() -> K::Value>,
+    ) {
+        if R::IS_SAVED {
+            self.add_relation::<K>();
+        }
+    }
+
+    fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Resource<S, K::Value>) {
+        if R::IS_SAVED {
+            self.resources.push(ValueItem::new::<K, _>(member));
+        } else if R::ROLE == Role::Transient && member.is_input {
+            match const { K::SUPPORT.decodes } {
+                true => self.transient_inputs.push(ValueItem::new::<K, _>(member.or(None))),
+                false => self.unrecordable.push(member.name),
+            }
+        }
+    }
+
+    fn local<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Member<S::Stores, K::Value>) {
+        if R::IS_SAVED {
+            self.locals.push(ValueItem::new::<K, _>(member));
+        }
+    }
+
+    fn event<K: Description<S, Value: Event<S>>, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        log: Member<S::Stores, Log<K::Value>>,
+    ) {
+        let Member { name, field: Accessor(get, get_mut), is_input, .. } = log;
+        self.other_subjects.push(name);
+        if const { K::SUPPORT.decodes } && is_input {
+            self.add_input_event::<K>(K::Value::POSITION, name, Accessor(get, get_mut));
+        }
+        if R::IS_SAVED {
+            self.add_log::<K>(K::Value::POSITION, name, Accessor(get, get_mut));
+        }
+    }
+
+    fn removals<K: Codec, R: Keeping<K::Value>>(
+        &mut self,
+        _: R,
+        position: usize,
+        log: Member<S::Stores, Log<K::Value>>,
+    ) {
+        self.add_log::<K>(position, log.name, log.field);
+    }
+}
+
+impl<S: Schema> SavedItems<S> {
+    fn add_component<K: Decode<Value: Component<S>>>(&mut self) {
         self.components.push(ComponentItem {
             kind: <K::Value as Component<S>>::KIND,
             shape: K::shape(),
@@ -180,8 +236,7 @@ impl<S: Schema> Items<S> {
         });
     }
 
-    /// Adds the relation with codec `K`.
-    pub fn relation<K: Decode<Value: Relation<S>>>(&mut self) {
+    fn add_relation<K: Decode<Value: Relation<S>>>(&mut self) {
         self.relations.push(RelationItem {
             kind: <K::Value as Relation<S>>::KIND,
             shape: K::shape(),
@@ -206,43 +261,13 @@ impl<S: Schema> Items<S> {
         });
     }
 
-    /// Adds a resource with codec `K`.
-    pub fn resource<K: Decode>(
-        &mut self,
-        name: &'static str,
-        field: Accessor<S::Resources, K::Value>,
-        default: Option<fn() -> K::Value>,
-    ) {
-        self.resources.push(ValueItem::new::<K>(name, field, default));
-    }
-
-    /// Adds the local state of a system, likewise.
-    pub fn local<K: Decode>(
-        &mut self,
-        name: &'static str,
-        field: Accessor<S::Stores, K::Value>,
-        default: Option<fn() -> K::Value>,
-    ) {
-        self.locals.push(ValueItem::new::<K>(name, field, default));
-    }
-
-    /// Those of the resources, and then of the local state. A save holds the two together.
+    /// The names of the resources, and then of the local state. A save holds the two together.
     pub(crate) fn value_names(&self) -> impl Iterator<Item = &'static str> {
         self.resources.iter().map(|item| item.name).chain(self.locals.iter().map(|item| item.name))
     }
 
-    /// Marks these saved resources as inputs.
-    pub fn inputs(&mut self, names: &[&str]) {
-        self.resources.iter_mut().for_each(|resource| resource.is_input = names.contains(&resource.name));
-    }
-
-    /// Names the events and abstract archetypes.
-    pub fn other_subjects(&mut self, names: &'static [&'static str]) {
-        self.other_subjects = names;
-    }
-
     /// Adds the log at this position in the schema's list, whose items have codec `K`.
-    pub fn log<K: Decode>(
+    fn add_log<K: Decode>(
         &mut self,
         position: usize,
         name: &'static str,

@@ -17,7 +17,7 @@ type Hook<'a> = Box<dyn FnMut(&mut Value) -> Result<(), String> + 'a>;
 
 /// What [`World::load_with`](crate::World::load_with) may do to a save from another version of the schema.
 ///
-/// Items go by the names that they have now.
+/// SavedItems go by the names that they have now.
 #[derive(Default)]
 #[must_use]
 pub struct LoadOptions<'a> {

@@ -12,7 +12,6 @@ mod items;
 #[cfg(feature = "json")]
 mod json;
 mod load;
-mod logged;
 mod migrate;
 mod notes;
 pub(crate) mod owners;
@@ -24,10 +23,8 @@ use capture::Proofread;
 use document::Document;
 pub use error::{LoadError, SaveError};
 pub(crate) use inputs::InputEvent;
-pub use inputs::{TransientInput, Unrecordable};
-pub use items::Items;
+pub(crate) use items::SavedItems;
 pub(crate) use items::{ComponentItem, RelationItem, ResourceItem, ValueItem};
-pub use logged::{PairRemoval, Removal};
 pub(crate) use migrate::Migration;
 pub use migrate::{LoadOptions, LoadReport};
 pub(crate) use wire::{Blob, FileKind, Wire, records};
@@ -60,10 +57,7 @@ const LATCHES: [(Latch, &str); 3] =
 )]
 pub trait Saves: Resumable + Renames + Checksummed {
     #[doc(hidden)]
-    fn list(items: &mut Items<Self>);
-
-    #[doc(hidden)]
-    fn reset_transient(_resources: &mut Self::Resources) {}
+    const ABSTRACT_ARCHETYPES: &'static [&'static str] = &[];
 }
 
 impl<S: Saves> World<S> {

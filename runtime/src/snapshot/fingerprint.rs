@@ -1,36 +1,30 @@
 //! Telling the values of an outgoing event apart, by whichever trait its type happens to have.
-//!
-//! An inherent constant wins over a trait's, but exists only where its bound holds.
 
 use core::fmt;
-use core::marker::PhantomData;
 
 use crate::checksum::checksum_of;
-use crate::encode::{Encode, Hasher};
-use crate::world::schema::Abilities;
+use crate::encode::Hasher;
+use crate::items::Description;
 
-/// Has the checksum of a `T` by codec `K`, if `K` can encode.
-pub struct Fingerprint<K, T>(PhantomData<(K, T)>);
+type Show<T> = fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result;
 
-impl<K: Encode<Value = T>, T> Fingerprint<K, T> {
-    /// The checksum.
-    pub const CHECKSUM: Option<fn(&T) -> u64> = Some(checksum_of::<K>);
-}
-
-/// Stands in where `K` cannot.
-pub trait LacksFingerprint<T> {
-    /// Nothing.
-    const CHECKSUM: Option<fn(&T) -> u64> = None;
-
-    /// A hash of what `Debug` writes. Without that trait too, all values count as equal.
-    fn of_text(value: &T, abilities: &Abilities<T>) -> u64 {
-        abilities.debug.map_or(0, |debug| Hasher::named(Text(value, debug)).finish())
+/// The first of these that the value's type allows: its checksum, its `Hash`, and a hash of what its `Debug` writes.
+/// With none of them, all values count as equal.
+pub fn fingerprint<S, K: Description<S>>(
+    value: &K::Value,
+    hash: Option<fn(&K::Value, &mut Hasher)>,
+    debug: Option<Show<K::Value>>,
+) -> u64 {
+    if K::SUPPORT.encodes {
+        return checksum_of::<K>(value);
     }
+    let Some(hash) = hash else { return debug.map_or(0, |debug| Hasher::named(Text(value, debug)).finish()) };
+    let mut hasher = Hasher::new();
+    hash(value, &mut hasher);
+    hasher.finish()
 }
 
-impl<K, T> LacksFingerprint<T> for Fingerprint<K, T> {}
-
-struct Text<'a, T>(&'a T, fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result);
+struct Text<'a, T>(&'a T, Show<T>);
 
 impl<T> fmt::Display for Text<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,16 +32,14 @@ impl<T> fmt::Display for Text<'_, T> {
     }
 }
 
-/// The fingerprint of a value of this type and codec.
+/// The fingerprint of a value of this type and description.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __fingerprint {
     ($value:expr, $type:ty, $codec:ty) => {{
-        use $crate::internal::LacksFingerprint as _;
-        let by_hash = $crate::internal::Fingerprint::<$crate::internal::Hashed<$type>, $type>::CHECKSUM;
-        match $crate::internal::Fingerprint::<$codec, $type>::CHECKSUM.or(by_hash) {
-            ::core::option::Option::Some(checksum) => checksum($value),
-            _ => $crate::internal::Fingerprint::<$codec, $type>::of_text($value, &$crate::internal::abilities!($type)),
-        }
+        use rt::Unsupported as _;
+        type ByHash = rt::Attempt<rt::Hashed<$type>, $type>;
+        let hash: Option<fn(&$type, &mut _)> = if ByHash::ENCODES { Some(ByHash::encode) } else { None };
+        rt::fingerprint::<Schema, $codec>($value, hash, rt::abilities!($type, DEBUG))
     }};
 }

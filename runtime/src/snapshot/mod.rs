@@ -7,8 +7,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use copy::{Copying, CopyingResources};
-pub use fingerprint::{Fingerprint, LacksFingerprint};
+use copy::CopyingResources;
+pub use fingerprint::fingerprint;
 
 use crate::World;
 use crate::resume::{Bookmark, Lineage, Moment, Progress, Resumable, carry_over, marked_entities, turnover, watchers};
@@ -22,15 +22,7 @@ use crate::world::schema::StageRun;
     message = "this world has no snapshots",
     note = "add \"snapshot\" to `features` under `[world]` in the schema"
 )]
-pub trait Snapshots: Resumable {
-    #[doc(hidden)]
-    type SavedResources: Default;
-
-    #[doc(hidden)]
-    fn copy(state: &mut Copying<'_, Self>);
-    #[doc(hidden)]
-    fn copy_resources(_state: &mut CopyingResources<'_, Self>) {}
-}
+pub trait Snapshots: Resumable {}
 
 /// The simulation state of a world at one moment. It can be restored any number of times, into any world of its schema.
 pub struct Snapshot<S: Snapshots> {
@@ -80,7 +72,7 @@ impl<S: Snapshots> Snapshot<S> {
             panic!("cannot take a snapshot now: {unfinished}");
         }
         self.is_whole = false;
-        S::copy_resources(&mut CopyingResources::Take(&world.resources, &mut self.resources));
+        S::list(&mut CopyingResources::<S>::Take(&world.resources, &mut self.resources));
         copy::copy::<S>((&world.structure, &world.stores), (&mut self.structure, &mut self.stores));
         self.allocator = world.allocator.clone();
         self.systems.iter_mut().zip(&world.systems).for_each(|(progress, state)| progress.take_from::<S>(state));
@@ -173,7 +165,7 @@ impl<S: Snapshots> World<S> {
         }
         copy::copy::<S>((&snapshot.structure, &snapshot.stores), (&mut self.structure, &mut self.stores));
         self.allocator = snapshot.allocator.clone();
-        S::copy_resources(&mut CopyingResources::Restore(&snapshot.resources, &mut self.resources));
+        S::list(&mut CopyingResources::<S>::Restore(&snapshot.resources, &mut self.resources));
         self.systems.iter_mut().zip(&snapshot.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
         self.turns.latches.copy_from_slice(&snapshot.latches);
         // The log of an unsaved item has just been emptied, and its count has nothing to do with the restored cursors.
@@ -192,7 +184,7 @@ impl<S: Snapshots> Clone for Snapshot<S> {
         let mut copy = Self::empty();
         copy.lineage.copy_from(&self.lineage);
         copy.bookmark.clone_from(&self.bookmark);
-        S::copy_resources(&mut CopyingResources::Duplicate(&self.resources, &mut copy.resources));
+        S::list(&mut CopyingResources::<S>::Duplicate(&self.resources, &mut copy.resources));
         copy::copy::<S>((&self.structure, &self.stores), (&mut copy.structure, &mut copy.stores));
         copy.systems.clone_from(&self.systems);
         copy.latches.clone_from(&self.latches);

@@ -260,6 +260,10 @@ impl Needs {
         }
     }
 
+    pub fn types(&self) -> &[TokenStream] {
+        &self.0
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -33,10 +33,8 @@ pub struct Stores {
 rt::component!(BurnLeft in burn_left);
 
 impl rt::Stored<Schema> for data::BurnLeft {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 5>;
-    const INDEX: usize = Component::BurnLeft as usize;
+    rt::stored!(BurnLeft, plain, 5 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
     );
@@ -46,30 +44,24 @@ impl rt::Stored<Schema> for data::BurnLeft {
 rt::component!(Decay in decay);
 
 impl rt::Stored<Schema> for data::Decay {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 1>;
-    const INDEX: usize = Component::Decay as usize;
+    rt::stored!(Decay, plain, 1 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CORPSE]);
 }
 
 rt::component!(Fill in fill);
 
 impl rt::Stored<Schema> for data::Fill {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 6>;
-    const INDEX: usize = Component::Fill as usize;
+    rt::stored!(Fill, plain, 6 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::HEALTH_BAR]);
 }
 
 rt::component!(Health in health);
 
 impl rt::Stored<Schema> for data::Health {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Health<'static>>;
-    type Columns = rt::Inline<Self::Column, 5>;
-    const INDEX: usize = Component::Health as usize;
+    rt::stored!(Health, split, 5 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
     /// For `die`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
@@ -84,10 +76,8 @@ impl rt::Stored<Schema> for data::Health {
 rt::component!(Position in position);
 
 impl rt::Stored<Schema> for data::Position {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<tables::Position<'static>>;
-    type Columns = rt::Inline<Self::Column, 9>;
-    const INDEX: usize = Component::Position as usize;
+    rt::stored!(Position, split, 9 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::ALL]);
     const INTERPOLATED: bool = true;
     /// For `creeps`.
@@ -110,20 +100,16 @@ impl rt::Interpolated<Schema> for data::Position {
 rt::component!(Progress in progress);
 
 impl rt::Stored<Schema> for data::Progress {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 5>;
-    const INDEX: usize = Component::Progress as usize;
+    rt::stored!(Progress, plain, 5 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
 
 rt::component!(SlowLeft in slow_left);
 
 impl rt::Stored<Schema> for data::SlowLeft {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 5>;
-    const INDEX: usize = Component::SlowLeft as usize;
+    rt::stored!(SlowLeft, plain, 5 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
     );
@@ -133,30 +119,24 @@ impl rt::Stored<Schema> for data::SlowLeft {
 rt::component!(Speed in speed);
 
 impl rt::Stored<Schema> for data::Speed {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 5>;
-    const INDEX: usize = Component::Speed as usize;
+    rt::stored!(Speed, plain, 5 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
 
 rt::component!(Warhead in warhead);
 
 impl rt::Stored<Schema> for data::Warhead {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 7>;
-    const INDEX: usize = Component::Warhead as usize;
+    rt::stored!(Warhead, plain, 7 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::PROJECTILE]);
 }
 
 rt::component!(Weapon in weapon);
 
 impl rt::Stored<Schema> for data::Weapon {
-    type Ref<'a> = rt::Copied<Self>;
-    type Column = rt::Packed<rt::Whole<Self>>;
-    type Columns = rt::Inline<Self::Column, 9>;
-    const INDEX: usize = Component::Weapon as usize;
+    rt::stored!(Weapon, plain, 9 inline);
+
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
 }
 

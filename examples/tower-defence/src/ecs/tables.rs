@@ -61,27 +61,10 @@ impl rt::BundleIn<schema::Schema> for data::Corpse {
         _ = (to.visit(self.position), to.visit(self.decay));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Corpse<'a> {
-        Corpse { position: Position::read(stores.position.slices(run)), decay: stores.decay.slices(run) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Corpse<'a, rt::Write> {
-        Corpse {
-            position: Position::write(stores.position.slices_mut(run)),
-            decay: stores.decay.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Corpse { position: split(Position), decay: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Corpse {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CORPSE]);
-}
-
-impl rt::Archetype for data::Corpse {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Corpse, &rt::TableSet::new(&[CORPSE]));
 
 rt::accepts! { Corpse in schema::Schema:
     Insert { Decay, Position }
@@ -140,38 +123,13 @@ impl rt::BundleIn<schema::Schema> for data::Creep {
         _ = (to.visit(self.position), to.visit(self.progress), to.visit(self.speed), to.visit(self.health));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Creep<'a> {
-        Creep {
-            position: Position::read(stores.position.slices(run)),
-            progress: stores.progress.slices(run),
-            speed: stores.speed.slices(run),
-            health: Health::read(stores.health.slices(run)),
-            burn_left: run.has::<schema::Schema, data::BurnLeft>().then(|| stores.burn_left.slices(run)),
-            slow_left: run.has::<schema::Schema, data::SlowLeft>().then(|| stores.slow_left.slices(run)),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Creep<'a, rt::Write> {
-        Creep {
-            position: Position::write(stores.position.slices_mut(run)),
-            progress: stores.progress.slices_mut(run),
-            speed: stores.speed.slices_mut(run),
-            health: Health::write(stores.health.slices_mut(run)),
-            burn_left: run.has::<schema::Schema, data::BurnLeft>().then(|| stores.burn_left.slices_mut(run)),
-            slow_left: run.has::<schema::Schema, data::SlowLeft>().then(|| stores.slow_left.slices_mut(run)),
-        }
-    }
+    rt::lend_table!(Creep {
+        position: split(Position), progress: plain, speed: plain, health: split(Health),
+        burn_left: plain if BurnLeft, slow_left: plain if SlowLeft,
+    });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Creep {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[CREEP]);
-}
-
-impl rt::Archetype for data::Creep {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Creep, &rt::TableSet::new(&[CREEP]));
 
 impl rt::HasPartition<data::Chill> for data::Creep {}
 impl rt::HasPartition<data::Fire> for data::Creep {}
@@ -212,27 +170,10 @@ impl rt::BundleIn<schema::Schema> for data::HealthBar {
         _ = (to.visit(self.position), to.visit(self.fill));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> HealthBar<'a> {
-        HealthBar { position: Position::read(stores.position.slices(run)), fill: stores.fill.slices(run) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> HealthBar<'a, rt::Write> {
-        HealthBar {
-            position: Position::write(stores.position.slices_mut(run)),
-            fill: stores.fill.slices_mut(run),
-        }
-    }
+    rt::lend_table!(HealthBar { position: split(Position), fill: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::HealthBar {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[HEALTH_BAR]);
-}
-
-impl rt::Archetype for data::HealthBar {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own HealthBar, &rt::TableSet::new(&[HEALTH_BAR]));
 
 rt::accepts! { HealthBar in schema::Schema:
     Insert { Fill, Position }
@@ -269,30 +210,10 @@ impl rt::BundleIn<schema::Schema> for data::Projectile {
         _ = (to.visit(self.position), to.visit(self.warhead));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Projectile<'a> {
-        Projectile {
-            position: Position::read(stores.position.slices(run)),
-            warhead: stores.warhead.slices(run),
-        }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Projectile<'a, rt::Write> {
-        Projectile {
-            position: Position::write(stores.position.slices_mut(run)),
-            warhead: stores.warhead.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Projectile { position: split(Position), warhead: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Projectile {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[PROJECTILE]);
-}
-
-impl rt::Archetype for data::Projectile {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Projectile, &rt::TableSet::new(&[PROJECTILE]));
 
 rt::accepts! { Projectile in schema::Schema:
     Insert { Position, Warhead }
@@ -326,24 +247,10 @@ impl rt::BundleIn<schema::Schema> for data::Rock {
         _ = (to.visit(self.position),);
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Rock<'a> {
-        Rock { position: Position::read(stores.position.slices(run)) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Rock<'a, rt::Write> {
-        Rock { position: Position::write(stores.position.slices_mut(run)) }
-    }
+    rt::lend_table!(Rock { position: split(Position) });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Rock {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[ROCK]);
-}
-
-impl rt::Archetype for data::Rock {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Rock, &rt::TableSet::new(&[ROCK]));
 
 rt::accepts! { Rock in schema::Schema:
     Insert { Position }
@@ -379,27 +286,10 @@ impl rt::BundleIn<schema::Schema> for data::Tower {
         _ = (to.visit(self.position), to.visit(self.weapon));
     }
 
-    #[inline]
-    fn read_table<'a>(stores: &'a storage::Stores, run: rt::Run<'_>) -> Tower<'a> {
-        Tower { position: Position::read(stores.position.slices(run)), weapon: stores.weapon.slices(run) }
-    }
-
-    #[inline]
-    fn write_table<'a>(stores: &'a mut storage::Stores, run: rt::Run<'_>) -> Tower<'a, rt::Write> {
-        Tower {
-            position: Position::write(stores.position.slices_mut(run)),
-            weapon: stores.weapon.slices_mut(run),
-        }
-    }
+    rt::lend_table!(Tower { position: split(Position), weapon: plain });
 }
 
-impl rt::ArchetypeIn<schema::Schema> for data::Tower {
-    const TABLES: &'static rt::TableSet = &rt::TableSet::new(&[TOWER]);
-}
-
-impl rt::Archetype for data::Tower {
-    type Schema = schema::Schema;
-}
+rt::archetype!(own Tower, &rt::TableSet::new(&[TOWER]));
 
 rt::accepts! { Tower in schema::Schema:
     Insert { Position, Weapon }

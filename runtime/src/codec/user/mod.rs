@@ -9,7 +9,6 @@ mod portable;
 
 use alloc::string::ToString;
 use core::fmt::Display;
-use core::marker::PhantomData;
 
 use audit::Audit;
 use from_value::FromValue;
@@ -19,17 +18,15 @@ pub(crate) use portable::ARBITRARY_NUMBER;
 pub use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Decode, Fault, Input, Names, Shape, Value};
+use super::{Decode, Fault, Input, Names, Serde, Shape, Value};
 use crate::encode::{Encode, Sink};
 
 /// What a user's type needs in order to be saved and loaded.
-pub trait Portable: Serialize + DeserializeOwned {}
+pub(crate) trait Portable: Serialize + DeserializeOwned {}
 
 impl<T: Serialize + DeserializeOwned> Portable for T {}
 
-/// The codec of a user's type in a schema with saves or prefabs.
-pub struct Serde<T>(PhantomData<T>);
-
+#[diagnostic::do_not_recommend]
 impl<T: Serialize + 'static> Encode for Serde<T> {
     type Value = T;
 
@@ -44,6 +41,7 @@ impl<T: Serialize + 'static> Encode for Serde<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned + 'static> Decode for Serde<T> {
     fn shape() -> Shape {
         Shape::User(Some(complete::<T>))

@@ -8,7 +8,7 @@ use crate::Kind;
 use crate::codec::excerpt;
 use crate::renames::{Namespace, item_named, present_name};
 use crate::replay::{EVENT_MARK, Recording};
-use crate::save::Items;
+use crate::save::SavedItems;
 use crate::save::document::Document;
 use crate::{LoadReport, Saves};
 
@@ -29,7 +29,7 @@ pub(in crate::replay) fn causes<S: Saves>(
     inputs: &[String],
     old: &Document,
     report: &LoadReport,
-    items: &Items<S>,
+    items: &SavedItems<S>,
 ) -> Vec<String> {
     let unrecordable =
         items.unrecordable.iter().map(|name| format!("the input `{name}` lacks serde's traits, so it is not recorded"));

@@ -8,7 +8,7 @@ use crate::codec::{Input, bytes_of_next, excerpt};
 use crate::renames::is_log;
 use crate::save::document::{SystemRecord, Values};
 use crate::save::items::LogItem;
-use crate::save::{Items, LoadError, Saves};
+use crate::save::{LoadError, SavedItems, Saves};
 
 /// Adjacent items of one saved log that the same readers have yet to read.
 struct Stretch {
@@ -19,8 +19,8 @@ struct Stretch {
 
 impl<S: Saves> Loader<'_, '_, S> {
     /// A log that merely has no reader any more is no loss; one whose subject is gone is.
-    pub(super) fn note_lost_logs(&mut self, items: &Items<S>) {
-        let subjects = [S::Archetype::NAMES, S::Component::NAMES, S::Relation::NAMES, items.other_subjects];
+    pub(super) fn note_lost_logs(&mut self, items: &SavedItems<S>) {
+        let subjects = [S::Archetype::NAMES, S::Component::NAMES, S::Relation::NAMES, &items.other_subjects];
         let is_lost = |log: &&Values| !subjects.iter().copied().flatten().any(|name| is_log::<S>(&log.name, name));
         let lost = self.document.logs.iter().filter(|log| log.count > 0).filter(is_lost);
         self.migration.notes.dropped.extend(lost.map(|log| excerpt(&log.name)));

@@ -15,13 +15,14 @@ use core::time::Duration;
 use super::document::{ComponentValues, Document, Values};
 use super::items::{ComponentItem, NOWHERE, SavedColumn, ValueItem};
 use super::migrate::lazy_default;
-use super::{Items, LoadError, LoadOptions, LoadReport, Migration, Saves};
+use super::{LoadError, LoadOptions, LoadReport, Migration, SavedItems, Saves};
 use crate::Kind;
 use crate::World;
 use crate::accessor::Assignment;
 use crate::codec::{Fault, excerpt};
+use crate::items::Role;
 use crate::renames::{Namespace, present_name};
-use crate::resume::{Moment, carry_over, turnover};
+use crate::resume::{Moment, carry_over, reset_resources, turnover};
 use crate::structure::{Allocator, Structure};
 use crate::world::schema::ArchetypeInfo;
 
@@ -45,7 +46,7 @@ pub(super) fn load<S: Saves>(
     document: &Document,
     options: LoadOptions<'_>,
 ) -> Result<LoadReport, LoadError> {
-    let items = Items::<S>::new();
+    let items = SavedItems::<S>::new();
     let components = items.components.iter().map(|item| item.kind.name());
     let known = components.chain(items.relations.iter().map(|item| item.kind.name()));
     let known = known.chain(items.value_names()).chain(items.logs.iter().map(|item| item.name));
@@ -75,7 +76,7 @@ pub(super) fn load<S: Saves>(
     // The old values go last, since dropping one may panic.
     let _old = world.replace_entities(|world| {
         resources.into_iter().for_each(|assign| assign(&mut world.resources));
-        S::reset_transient(&mut world.resources);
+        reset_resources::<S>(&mut world.resources, Role::Transient);
         loader.structure.restored = turnover::<S>((&mut world.structure, &world.stores), &loader.structure, &|_| false);
         (world.structure, world.allocator) = (loader.structure, loader.allocator);
         world.systems.iter_mut().zip(&readers.systems).for_each(|(state, progress)| progress.put_into::<S>(state));
@@ -190,7 +191,7 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
     }
 
     /// The local state of systems goes straight to the new stores.
-    fn read_resources(&mut self, items: &Items<S>) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
+    fn read_resources(&mut self, items: &SavedItems<S>) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
         let records = self.matched(Namespace::Resource, items.value_names(), &self.document.resources, |saved| saved);
         let (resources, locals) = records.split_at(items.resources.len());
         for (item, &saved) in items.locals.iter().zip(locals) {

@@ -9,7 +9,7 @@ use crate::renames::{Namespace, item_named, present_name};
 use crate::resume::{Progress, Watcher, watchers};
 use crate::save::document::{Marked, SystemRecord};
 use crate::save::items::NOWHERE;
-use crate::save::{Items, LoadError, READINGS, Saves, notes};
+use crate::save::{LoadError, READINGS, SavedItems, Saves, notes};
 use crate::storage::Watch;
 use crate::system::Reading;
 use crate::world::schema::{StageRun, Subject};
@@ -20,7 +20,7 @@ pub(super) struct LoadedSystems<S: Saves> {
 }
 
 impl<S: Saves> Loader<'_, '_, S> {
-    pub(super) fn read_systems(&mut self, items: &Items<S>) -> Result<LoadedSystems<S>, LoadError> {
+    pub(super) fn read_systems(&mut self, items: &SavedItems<S>) -> Result<LoadedSystems<S>, LoadError> {
         let mut records = alloc::vec![None; S::System::ALL.len()];
         for record in &self.document.systems {
             if let Some(system) = item_named::<S, S::System>(Namespace::System, &record.name) {

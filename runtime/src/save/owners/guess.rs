@@ -8,7 +8,7 @@ use super::Names;
 use crate::Kind;
 use crate::renames::{ModuleItem, Namespace, item_named};
 use crate::save::document::{Document, Population};
-use crate::save::{Items, LoadError, Saves};
+use crate::save::{LoadError, SavedItems, Saves};
 
 pub(super) fn guess<S: Saves>(document: &Document, names: &mut Names) -> Result<(), LoadError> {
     if S::MODULE_ITEMS.is_empty() {
@@ -50,7 +50,7 @@ pub(super) fn guess<S: Saves>(document: &Document, names: &mut Names) -> Result<
 
 struct Evidence<'a, S: Saves> {
     document: &'a Document,
-    items: Items<S>,
+    items: SavedItems<S>,
     /// Those of the save, each with whether it is a system's.
     names: BTreeSet<(bool, &'a str)>,
 }
@@ -62,7 +62,7 @@ impl<'a, S: Saves> Evidence<'a, S> {
         let partitions = archetypes.clone().flat_map(|it| &it.partitions).map(|it| &it.name);
         let items = values.chain(archetypes.map(|it| &it.name)).chain(partitions).map(|name| (false, name.as_str()));
         let systems = document.systems.iter().map(|system| (true, system.name.as_str()));
-        Self { document, items: Items::new(), names: items.chain(systems).collect() }
+        Self { document, items: SavedItems::new(), names: items.chain(systems).collect() }
     }
 
     fn has(&self, is_system: bool, name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The contract between generated code and the runtime.
 
 mod hook;
+mod impls;
 mod info;
 mod items;
 mod lookup;
@@ -155,7 +156,8 @@ pub trait Visitor<S: Schema> {
     fn visit<C: Component<S>>(&mut self, value: C) -> Option<C>;
 }
 
-/// Implements the methods of [`Schema`] that go from each of its enums to the types behind it.
+/// Gives a [`Schema`] the generated types that always have the same names, and the methods that go from each of its
+/// enums to the types behind it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __dispatch {
@@ -164,6 +166,17 @@ macro_rules! __dispatch {
         archetypes { $($archetype:ident),* $(,)? }
         relations { $($relation:ident),* $(,)? }
     ) => {
+        type Resources = Resources;
+        type Component = Component;
+        type Archetype = Archetype;
+        type Partition = Partition;
+        type Relation = Relation;
+        type Stage = Stage;
+        type System = System;
+        type Value = Value;
+        type Stores = Stores;
+        type Monitor = $crate::internal::monitor!();
+
         #[inline]
         fn with_component<O: $crate::internal::ComponentOp<Self>>(component: Component, _op: O) -> O::Output {
             match component { $(Component::$component => _op.apply::<data::$component>(),)* }

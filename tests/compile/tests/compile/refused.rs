@@ -98,6 +98,22 @@ fn a_type_that_lacks_clone_gives_one_error_that_says_why() {
 }
 
 #[test]
+fn a_type_that_cannot_be_saved_or_watched_gives_one_error_that_says_why() {
+    let items = "resources.Body.extern = 'crate::Body'\ntypes.Limb.fields = { body = 'crate::Body' }\nresources.Limbs.type = 'Vec<Limb>'";
+    let cases = [
+        ("world.features = ['save']", "cannot be loaded"),
+        ("world.systems = 'crate'\nsystems = [{ name = 'look', changed = ['Body'] }]", "cannot be checksummed"),
+    ];
+    for (schema, expected) in cases {
+        let package = generated("traitless", &format!("{schema}\n{items}"));
+        let system = if schema.contains("look") { "pub fn look(_: &mut ecs::look::Context) {}" } else { "" };
+        package.write("src/lib.rs", &format!("pub mod ecs;\n#[derive(Default)]\npub struct Body;\n{system}"));
+        let [error] = &errors(&package)[..] else { panic!("{:#?}", errors(&package)) };
+        assert!(error.contains("Body") && error.contains(expected), "{error}");
+    }
+}
+
+#[test]
 fn code_from_another_version_gives_one_error_that_names_both() {
     let package = generated("mismatch", GUARDED);
     let root = package.read("src/ecs/mod.rs");

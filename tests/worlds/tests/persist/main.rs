@@ -4,6 +4,7 @@ mod allocations;
 mod colony;
 mod damage;
 mod determinism;
+mod item_list;
 mod migration;
 mod own_types;
 mod panics;

@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+#[cfg(any(feature = "save", feature = "serde"))]
 use crate::codec::{Decode, Fault, Field, Input, Shape};
 use crate::encode::{Encode, Sink};
 use crate::storage::{Departure, Removed, RemovedPair};
@@ -20,6 +21,7 @@ impl<K: Encode> Encode for Removal<K> {
     }
 }
 
+#[cfg(any(feature = "save", feature = "serde"))]
 impl<K: Decode> Decode for Removal<K> {
     fn shape() -> Shape {
         Shape::of_struct([Field::of::<Entity>("entity", None), Field::of::<K>("value", None)])
@@ -42,6 +44,7 @@ impl<S: Schema, K: Encode<Value: Relation<S>>> Encode for PairRemoval<S, K> {
     }
 }
 
+#[cfg(any(feature = "save", feature = "serde"))]
 impl<S: Schema, K: Decode<Value: Relation<S>>> Decode for PairRemoval<S, K> {
     fn shape() -> Shape {
         let end = |name| Field::of::<Entity>(name, None);
@@ -74,6 +77,7 @@ impl Encode for Departure {
     }
 }
 
+#[cfg(any(feature = "save", feature = "serde"))]
 impl Decode for Departure {
     fn shape() -> Shape {
         let reasons = Shape::of_enum(REASONS.map(|(_, name)| Field::variant(name, [])));

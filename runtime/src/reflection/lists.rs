@@ -1,19 +1,19 @@
-//! Mirrors of arrays, `Vec`s and glam's types.
+//! Reflections of arrays, `Vec`s and glam's types.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use super::heap::{Scale, block};
 use super::leaves::Leaf;
-use super::{Checked, Comparison, Mirror, Reflect};
-use crate::inspect::heap::{Scale, block};
-use crate::inspect::{Datum, Edit, EditError, Key};
+use super::{Checked, Comparison, Reflect, Reflection};
+use super::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 
 /// The way to change the length of a list.
 type Resize<L, T> = fn(&mut L) -> &mut Vec<T>;
 
 struct List<L, T> {
-    item: Mirror<T>,
+    item: Reflection<T>,
     /// If there are any, the items are shown as fields with these names.
     names: &'static [&'static str],
     resize: Option<Resize<L, T>>,
@@ -82,7 +82,7 @@ impl<L: AsRef<[T]> + AsMut<[T]> + 'static, T: 'static> Reflect<L> for List<L, T>
 
 /// A type that is seen as an array.
 struct Numbers<T, A> {
-    array: Mirror<A>,
+    array: Reflection<A>,
     to: fn(&T) -> A,
     from: fn(A) -> T,
 }
@@ -105,24 +105,24 @@ impl<T: 'static, A: 'static> Reflect<T> for Numbers<T, A> {
     }
 }
 
-impl<T: 'static> Mirror<T> {
-    /// That of an array of the type that `self` is for.
-    pub fn array<const N: usize>(self) -> Mirror<[T; N]> {
-        Mirror::new(List { item: self, names: &[], resize: None, default: None })
+impl<T: 'static> Reflection<T> {
+    /// The reflection of an array of the reflected type.
+    pub fn array<const N: usize>(self) -> Reflection<[T; N]> {
+        Reflection::new(List { item: self, names: &[], resize: None, default: None })
     }
 
-    /// That of a `Vec` of it.
-    pub fn vec(self, default: Option<fn() -> T>) -> Mirror<Vec<T>> {
-        Mirror::new(List { item: self, names: &[], resize: Some(|list| list), default })
+    /// The reflection of a `Vec` of the reflected type.
+    pub fn vec(self, default: Option<fn() -> T>) -> Reflection<Vec<T>> {
+        Reflection::new(List { item: self, names: &[], resize: Some(|list| list), default })
     }
 
-    /// That of a glam type. A matrix has no `names`.
+    /// The reflection of a glam type. A matrix has no `names`.
     pub fn numbers<F: Leaf, const N: usize>(
         names: &'static [&'static str],
         to: fn(&T) -> [F; N],
         from: fn([F; N]) -> T,
     ) -> Self {
-        let array = Mirror::new(List { item: Mirror::<F>::leaf(), names, resize: None, default: None });
+        let array = Reflection::new(List { item: Reflection::<F>::leaf(), names, resize: None, default: None });
         Self::new(Numbers { array, to, from })
     }
 }

@@ -19,7 +19,7 @@ pub trait HeapSize {
 }
 
 /// An allocation, with what an allocator adds to it.
-pub(super) fn block(bytes: usize) -> usize {
+pub(crate) fn block(bytes: usize) -> usize {
     if bytes == 0 { 0 } else { bytes + 16 }
 }
 
@@ -101,7 +101,7 @@ impl<T> LacksWeight<T> for Probe<T> {}
 
 /// Adds up the heap of one world, step after step.
 #[derive(Default)]
-pub(super) struct Scale {
+pub(crate) struct Scale {
     /// This step's sum, less the estimates.
     pub bytes: usize,
     /// The sum of the estimates when they were last made.

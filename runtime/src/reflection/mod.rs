@@ -1,7 +1,8 @@
-//! Reading, comparing and editing values of one type. Generated code builds a mirror for each out of those of its parts.
-//!
-//! Mirrors are values and not a trait of the type, because a foreign type may have several spellings in one schema.
+//! Reading, comparing and editing values of one type. A type's description builds its reflection out of those of its
+//! parts.
 
+mod datum;
+pub(crate) mod heap;
 mod leaves;
 mod lists;
 mod records;
@@ -10,26 +11,27 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+pub(crate) use datum::or_nothing;
+pub use datum::{Datum, Edit, EditError, Key};
+use heap::Scale;
 pub use leaves::LacksEq;
-pub use records::{Choice, Fields, Way};
+pub use records::{Choice, Fields};
 
-use super::heap::Scale;
-use super::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 
 /// How many items of a list are read, where not all are needed.
-pub(super) const EXCERPT: usize = 16;
+pub(crate) const EXCERPT: usize = 16;
 
 /// Knows the parts of a `T`.
-pub struct Mirror<T>(pub(super) Arc<dyn Reflect<T>>);
+pub struct Reflection<T>(pub(crate) Arc<dyn Reflect<T>>);
 
-impl<T> Mirror<T> {
+impl<T> Reflection<T> {
     fn new(reflect: impl Reflect<T> + 'static) -> Self {
         Self(Arc::new(reflect))
     }
 
     /// Adds what these values own on the heap.
-    pub(super) fn weigh(&self, values: impl IntoIterator<Item: core::borrow::Borrow<T>>, scale: &mut Scale) {
+    pub(crate) fn weigh(&self, values: impl IntoIterator<Item: core::borrow::Borrow<T>>, scale: &mut Scale) {
         if core::mem::needs_drop::<T>() {
             values.into_iter().for_each(|value| self.0.weigh(core::borrow::Borrow::borrow(&value), scale));
         }
@@ -37,9 +39,9 @@ impl<T> Mirror<T> {
 }
 
 /// An edit that has been checked, and cannot fail. So a refused one never borrows a watched value mutably.
-pub(super) type Checked<T> = Box<dyn FnOnce(&mut T)>;
+pub(crate) type Checked<T> = Box<dyn FnOnce(&mut T)>;
 
-pub(super) trait Reflect<T>: Send + Sync {
+pub(crate) trait Reflect<T>: Send + Sync {
     /// The part at `path`, with at most `limit` items of each list.
     fn read(&self, value: &T, path: &[Key], limit: usize) -> Option<Datum>;
 
@@ -57,7 +59,7 @@ pub(super) trait Reflect<T>: Send + Sync {
 }
 
 /// A comparison of two values that is under way.
-pub(super) struct Comparison {
+pub(crate) struct Comparison {
     path: Vec<Key>,
     pub found: Vec<(Vec<Key>, [Option<Datum>; 2])>,
     /// How many differences are wanted.
@@ -69,24 +71,24 @@ impl Comparison {
         Self { path: Vec::new(), found: Vec::new(), limit }
     }
 
-    fn within<T>(&mut self, key: Key, mirror: &Mirror<T>, values: [Option<&T>; 2]) {
+    fn within<T>(&mut self, key: Key, reflection: &Reflection<T>, values: [Option<&T>; 2]) {
         self.path.push(key);
-        self.of(mirror, values);
+        self.of(reflection, values);
         self.path.pop();
     }
 
     /// Compares two values, either of which may be absent.
-    pub fn of<T>(&mut self, mirror: &Mirror<T>, values: [Option<&T>; 2]) {
+    pub fn of<T>(&mut self, reflection: &Reflection<T>, values: [Option<&T>; 2]) {
         match values {
-            [Some(ours), Some(theirs)] => mirror.0.compare([ours, theirs], self),
+            [Some(ours), Some(theirs)] => reflection.0.compare([ours, theirs], self),
             [None, None] => {}
-            _ => self.report(&*mirror.0, values),
+            _ => self.report(&*reflection.0, values),
         }
     }
 
-    fn report<T>(&mut self, mirror: &dyn Reflect<T>, values: [Option<&T>; 2]) {
+    fn report<T>(&mut self, reflection: &dyn Reflect<T>, values: [Option<&T>; 2]) {
         if self.found.len() < self.limit {
-            self.found.push((self.path.clone(), values.map(|value| mirror.read(value?, &[], EXCERPT))));
+            self.found.push((self.path.clone(), values.map(|value| reflection.read(value?, &[], EXCERPT))));
         }
     }
 }

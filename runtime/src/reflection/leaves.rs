@@ -1,12 +1,12 @@
-//! Mirrors of values without parts: numbers, text, handles, and types that the schema cannot see into.
+//! Reflections of values without parts: numbers, text, handles, and types that the schema cannot see into.
 
 use alloc::string::{String, ToString};
 use core::fmt::{self, Write};
 use core::marker::PhantomData;
 
-use super::{Checked, Comparison, Mirror, Reflect, replace_with};
-use crate::inspect::heap::{HeapSize, Scale, Weighing};
-use crate::inspect::{Datum, Edit, EditError, Key};
+use super::heap::{HeapSize, Scale, Weighing};
+use super::{Checked, Comparison, Reflect, Reflection, replace_with};
+use super::{Datum, Edit, EditError, Key};
 use crate::structure::Structure;
 use crate::world::schema::{ArchetypeIn, Probe};
 use crate::{Entity, Handle, Id};
@@ -179,8 +179,8 @@ impl<T> Reflect<T> for Opaque<T> {
     }
 }
 
-impl<T: 'static> Mirror<T> {
-    /// That of a number, text or untyped handle.
+impl<T: 'static> Reflection<T> {
+    /// The reflection of a number, text or untyped handle.
     pub fn leaf() -> Self
     where
         T: Leaf,
@@ -188,7 +188,7 @@ impl<T: 'static> Mirror<T> {
         Self::leaf_in::<()>()
     }
 
-    /// That of a typed handle, in schema `S`.
+    /// The reflection of a typed handle, in schema `S`.
     pub fn leaf_in<S: 'static>() -> Self
     where
         T: Leaf<S>,
@@ -196,7 +196,7 @@ impl<T: 'static> Mirror<T> {
         Self::new(OfLeaf::<S>(PhantomData))
     }
 
-    /// That of a type of the game's, with the traits that it happens to have.
+    /// The reflection of a type of the game's, with the traits that it happens to have.
     pub fn opaque(debug: Option<Show<T>>, eq: Option<Equal<T>>, weighing: Weighing<T>) -> Self {
         Self::new(Opaque { debug, eq, weighing })
     }
@@ -215,10 +215,10 @@ pub trait LacksEq<T> {
 
 impl<T> LacksEq<T> for Probe<T> {}
 
-/// The mirror of a type of the game's.
+/// The reflection of a type of the game's.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __opaque {
+macro_rules! __opaque_reflection {
     ($type:ty) => {{
         #[allow(unused_imports)]
         use $crate::internal::{LacksEq as _, LacksWeight as _};
@@ -227,6 +227,6 @@ macro_rules! __opaque {
             exact: $crate::internal::Probe::<$type>::HEAP_SIZE,
             address: $crate::internal::Probe::<$type>::ADDRESS,
         };
-        $crate::internal::Mirror::<$type>::opaque(debug, $crate::internal::Probe::<$type>::EQ, weighing)
+        $crate::internal::Reflection::<$type>::opaque(debug, $crate::internal::Probe::<$type>::EQ, weighing)
     }};
 }

@@ -1,10 +1,15 @@
 //! Cloning and transferring entities, with the pairs and handles among them.
 
+mod finding;
+
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use crate::handles::{FindsHandles, HandleMap, MapHandles};
+pub use finding::FindsHandles;
+pub(crate) use finding::map_handles;
+
+use crate::handles::{HandleMap, MapHandles};
 use crate::structure::link_order::link_order_among;
 use crate::structure::{PairKey, Structure};
 use crate::world::NewLink;
@@ -173,7 +178,7 @@ impl<S: FindsHandles> RelationOp<S> for Relink<'_, S> {
                 Some(clone) => clone(R::payloads(stores).get(key)?),
                 None => R::payloads_mut(stores).take(key).inspect(|_| structure.unlink(R::KIND.index(), key))?,
             };
-            S::map_handles(&mut payload, &mut HandleMap::new(&mut |entity, _| batch.translate(entity)));
+            map_handles::<S>(&mut payload, &mut HandleMap::new(&mut |entity, _| batch.translate(entity)));
             Some(Box::new(move |world| world.put_link(source.index, payload, target.index)))
         };
         keys.into_iter().filter_map(link).collect()

@@ -6,6 +6,15 @@ use core::fmt;
 
 use crate::{Entity, Error};
 
+/// One step into a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// A field, by its name in the schema. Those of a tuple and of a `Some` are `"0"` and so on.
+    Field(&'static str),
+    /// An item of a list.
+    Index(usize),
+}
+
 /// A value of any type, as it was when it was read. A newtype is what it wraps.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,7 +59,7 @@ pub enum Datum {
 
 impl Datum {
     /// A list that no edit changes.
-    pub(super) fn list_of(entities: impl Iterator<Item = Entity>, len: usize, limit: usize) -> Self {
+    pub(crate) fn list_of(entities: impl Iterator<Item = Entity>, len: usize, limit: usize) -> Self {
         Self::List { items: entities.take(limit).map(Self::Entity).collect(), len, is_resizable: false }
     }
 }
@@ -147,6 +156,6 @@ impl fmt::Display for EditError {
 
 impl core::error::Error for EditError {}
 
-pub(super) fn or_nothing(datum: &Option<Datum>) -> &dyn fmt::Display {
+pub(crate) fn or_nothing(datum: &Option<Datum>) -> &dyn fmt::Display {
     datum.as_ref().map_or(&"nothing", |datum| datum)
 }

@@ -1,85 +1,74 @@
-//! Mirrors of structs, tuples, enums and options.
+//! Reflections of structs, tuples, enums and options.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Checked, Comparison, Mirror, Reflect, replace_with};
-use crate::inspect::heap::Scale;
-use crate::inspect::{Datum, Edit, EditError, Key};
+use super::heap::Scale;
+use super::{Checked, Comparison, Reflect, Reflection, replace_with};
+use super::{Datum, Edit, EditError, Key};
+use crate::accessor::Accessor;
 use crate::structure::Structure;
 
-/// The way to a field, which an enum has only in one variant.
-pub struct Way<Whole, Part>(pub fn(&Whole) -> Option<&Part>, pub fn(&mut Whole) -> Option<&mut Part>);
-
-/// The [`Way`] to a field, or to a field of a variant.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __way {
-    ($($field:tt).+) => {
-        $crate::internal::Way(|whole| Some(&whole.$($field).+), |whole| Some(&mut whole.$($field).+))
-    };
-    ($field:tt in $variant:path) => {
-        $crate::internal::Way(
-            |whole| match whole {
-                $variant { $field: part, .. } => Some(part),
-                _ => None,
-            },
-            |whole| match whole {
-                $variant { $field: part, .. } => Some(part),
-                _ => None,
-            },
-        )
-    };
-}
-
 /// Shows one field in place of the whole.
-struct Via<T, F>(Way<T, F>, Mirror<F>);
+struct Via<T, F>(Accessor<T, F>, Reflection<F>);
 
 impl<T: 'static, F: 'static> Reflect<T> for Via<T, F> {
     fn read(&self, value: &T, path: &[Key], limit: usize) -> Option<Datum> {
-        self.1.0.read(self.0.0(value)?, path, limit)
+        self.1.0.read(self.0.0(value), path, limit)
     }
 
     fn compare(&self, values: [&T; 2], comparison: &mut Comparison) {
-        comparison.of(&self.1, values.map(self.0.0));
+        comparison.of(&self.1, values.map(self.0.0).map(Some));
     }
 
     fn weigh(&self, value: &T, scale: &mut Scale) {
-        self.1.weigh(self.0.0(value), scale);
+        self.1.weigh([self.0.0(value)], scale);
     }
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {
-        let Way(get, get_mut) = self.0;
-        let checked = self.1.0.check(get(value).ok_or(EditError::Absent)?, path, edit, structure)?;
-        Ok(Box::new(move |value| _ = get_mut(value).map(checked)))
+        let Accessor(get, get_mut) = self.0;
+        let checked = self.1.0.check(get(value), path, edit, structure)?;
+        Ok(Box::new(move |value| checked(get_mut(value))))
     }
 }
 
 /// The fields of a struct, a tuple or a variant.
-pub struct Fields<T>(Vec<(&'static str, Mirror<T>)>);
+pub struct Fields<T>(Vec<(&'static str, Reflection<T>)>);
 
 impl<T: 'static> Fields<T> {
-    /// None yet.
+    /// No fields yet.
     pub const NONE: Self = Self(Vec::new());
 
-    /// Adds one.
+    /// Adds a field.
     #[must_use]
-    pub fn field<F: 'static>(mut self, name: &'static str, way: Way<T, F>, mirror: Mirror<F>) -> Self {
-        self.0.push((name, Mirror::newtype(way, mirror)));
+    pub fn field<F: 'static>(
+        mut self,
+        name: &'static str,
+        accessor: Accessor<T, F>,
+        reflection: Reflection<F>,
+    ) -> Self {
+        self.0.push((name, Reflection::newtype(accessor, reflection)));
         self
     }
 
-    /// The mirror of a struct that has them.
-    pub fn mirror(self) -> Mirror<T> {
-        Mirror::new(self)
+    /// Puts the fields into the order of these names.
+    #[must_use]
+    pub fn in_order(mut self, names: &[&str]) -> Self {
+        self.0.sort_by_key(|(name, _)| names.iter().position(|known| known == name));
+        self
+    }
+
+    /// The reflection of a struct with these fields.
+    pub fn finish(self) -> Reflection<T> {
+        Reflection::new(self)
     }
 
     fn named(&self, key: Key) -> Option<&dyn Reflect<T>> {
-        self.0.iter().find(|(name, _)| key == Key::Field(name)).map(|(_, mirror)| &*mirror.0)
+        self.0.iter().find(|(name, _)| key == Key::Field(name)).map(|(_, reflection)| &*reflection.0)
     }
 
     fn read_all(&self, value: &T, limit: usize) -> Option<Vec<(&'static str, Datum)>> {
-        self.0.iter().map(|(name, mirror)| Some((*name, mirror.0.read(value, &[], limit)?))).collect()
+        self.0.iter().map(|(name, reflection)| Some((*name, reflection.0.read(value, &[], limit)?))).collect()
     }
 }
 
@@ -92,11 +81,11 @@ impl<T: 'static> Reflect<T> for Fields<T> {
     }
 
     fn compare(&self, values: [&T; 2], comparison: &mut Comparison) {
-        self.0.iter().for_each(|(name, mirror)| comparison.within(Key::Field(name), mirror, values.map(Some)));
+        self.0.iter().for_each(|(name, reflection)| comparison.within(Key::Field(name), reflection, values.map(Some)));
     }
 
     fn weigh(&self, value: &T, scale: &mut Scale) {
-        self.0.iter().for_each(|(_, mirror)| mirror.0.weigh(value, scale));
+        self.0.iter().for_each(|(_, reflection)| reflection.0.weigh(value, scale));
     }
 
     fn check(&self, value: &T, path: &[Key], edit: &Edit, structure: &Structure) -> Result<Checked<T>, EditError> {
@@ -122,12 +111,12 @@ pub struct Choice<T> {
 }
 
 impl<T: 'static> Choice<T> {
-    /// Those of the enum with this name: none yet.
+    /// The enum with this name, with no variants yet.
     pub fn of(name: &'static str) -> Self {
         Self { name, variants: Vec::new(), parse: None }
     }
 
-    /// Adds one. `make` gives it with the defaults of its fields.
+    /// Adds a variant. `make` gives that variant with the defaults of its fields.
     #[must_use]
     pub fn variant(
         mut self,
@@ -140,9 +129,16 @@ impl<T: 'static> Choice<T> {
         self
     }
 
-    /// The mirror of the enum.
-    pub fn mirror(self) -> Mirror<T> {
-        Mirror::new(self)
+    /// Puts the variants into the order of these names.
+    #[must_use]
+    pub fn in_order(mut self, names: &[&str]) -> Self {
+        self.variants.sort_by_key(|variant| names.iter().position(|known| *known == variant.name));
+        self
+    }
+
+    /// The reflection of the enum.
+    pub fn finish(self) -> Reflection<T> {
+        Reflection::new(self)
     }
 
     fn present(&self, value: &T) -> Option<&Variant<T>> {
@@ -191,20 +187,21 @@ impl<T: 'static> Reflect<T> for Choice<T> {
     }
 }
 
-impl<T: 'static> Mirror<T> {
-    /// That of a type that stands for its one field.
-    pub fn newtype<F: 'static>(way: Way<T, F>, mirror: Mirror<F>) -> Self {
-        Self::new(Via(way, mirror))
+impl<T: 'static> Reflection<T> {
+    /// The reflection of a type that stands for its one field.
+    pub fn newtype<F: 'static>(accessor: Accessor<T, F>, reflection: Reflection<F>) -> Self {
+        Self::new(Via(accessor, reflection))
     }
 
-    /// That of an `Option` of the type that `self` is for.
-    pub fn optional(self, default: Option<fn() -> T>) -> Mirror<Option<T>> {
-        let fields = Fields::NONE.field("0", Way(Option::as_ref, Option::as_mut), Self(self.0.clone()));
+    /// The reflection of an `Option` of the reflected type.
+    pub fn optional(self, default: Option<fn() -> T>) -> Reflection<Option<T>> {
+        let contents = Accessor::<Option<T>, T>(|some| &some.as_slice()[0], |some| &mut some.as_mut_slice()[0]);
+        let fields = Fields::NONE.field("0", contents, Self(self.0.clone()));
         let mut choice = Choice::of("Option").variant("None", Option::is_none, Some(|| None), Fields::NONE);
         let make = default.map(|default| Box::new(move || Some(default())) as _);
         choice.variants.push(Variant { name: "Some", is: Option::is_some, make, fields });
         // A handle has no default, so only its text can fill a `None`.
         choice.parse = Some(Box::new(move |text, structure| self.0.parse(text, structure).map(Some)));
-        choice.mirror()
+        choice.finish()
     }
 }
