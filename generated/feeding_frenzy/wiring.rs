@@ -17,7 +17,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             ],
             partitions: &[(Partition::Appetite, rt::StateStorage::Tables { stride: 1 })],
             relations: &[Relation::Chasing],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Fish, tables::FISH)
         },
         rt::ArchetypeInfo {
@@ -27,7 +27,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             ],
             partitions: &[(Partition::Appetite, rt::StateStorage::Tables { stride: 1 })],
             relations: &[Relation::Chasing],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Meal, tables::MEAL)
         },
     ],

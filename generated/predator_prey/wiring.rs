@@ -12,13 +12,13 @@ const INFO: rt::Info<Schema> = rt::Info {
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Velocity, Component::Speed],
             relations: &[Relation::Hunting],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Predator, tables::PREDATOR)
         },
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Velocity, Component::Alertness],
             relations: &[Relation::Hunting],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Prey, tables::PREY)
         },
     ],

@@ -26,7 +26,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             required: &[Component::Local, Component::Global],
             optional: &[Component::Affliction, Component::Health, Component::Hidden, Component::Name],
             relations: &[Relation::ChildOf, Relation::Likes, Relation::OnLayer],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Node, tables::NODE)
         },
     ],

@@ -173,7 +173,7 @@ pub mod internal {
     pub use crate::space::{Coordinate, Dry, Neighbours, Real, Targets, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
-        Allocator, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet, Upkeep,
+        Allocator, Bookkeeping, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet,
     };
     pub use crate::system::*;
     pub use crate::world::schema::*;

@@ -93,7 +93,7 @@ impl Emitter<'_> {
             list("partitions", partitions),
             list("relations", plan.relations.iter().map(|&id| self.relation_kind(id))),
             grouped_by,
-            self.plan.has_upkeep(id).then(|| quote!(upkeep: rt::Upkeep::FlagsAndRelations,)),
+            self.plan.has_bookkeeping(id).then(|| quote!(bookkeeping: rt::Bookkeeping::FlagsAndRelations,)),
             capacity,
         ];
         let kind = self.archetype_kind(id);

@@ -77,7 +77,7 @@ impl<'m> Plan<'m> {
     }
 
     /// Whether more than its columns must hear when a row of the archetype comes or goes.
-    pub fn has_upkeep(&self, id: ArchetypeId) -> bool {
+    pub fn has_bookkeeping(&self, id: ArchetypeId) -> bool {
         let Tables { strides, relations, grouped_by } = &self.tables[id];
         strides.iter().any(|(_, stride)| stride.is_none())
             || grouped_by.is_some()

@@ -3,7 +3,7 @@
 
 use core::marker::PhantomData;
 
-use super::outlet::Outlet;
+use super::recipient::Recipient;
 use super::strict::{Fits, Insert, MoveTo, Remove, SourceOf, TargetOf, check_insert};
 use crate::structure::{Allocator, Structure};
 use crate::system::Skipped;
@@ -34,7 +34,7 @@ pub trait MaySpawn<A> {}
 /// apply by then is skipped and counted; see [`World::skipped`]. Each is described under the method of [`World`] with
 /// the same name.
 pub struct Commands<'a, S: Schema, G = (), M = S> {
-    queue: Outlet<'a, CommandQueue<S>>,
+    queue: Recipient<'a, CommandQueue<S>>,
     spawner: Option<(&'a mut Allocator, &'a Structure)>,
     /// It takes the world's values, so it may leave its thread only if they may.
     markers: PhantomData<(G, Marker<M>, &'a mut S::Stores)>,
@@ -44,19 +44,19 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(queue: &'a mut CommandQueue<S>) -> Self {
-        Self { queue: Outlet::new(queue), spawner: None, markers: PhantomData }
+        Self { queue: Recipient::new(queue), spawner: None, markers: PhantomData }
     }
 
     #[doc(hidden)]
     #[inline(always)]
     pub fn spawning(queue: &'a mut CommandQueue<S>, allocator: &'a mut Allocator, structure: &'a Structure) -> Self {
-        Self { queue: Outlet::new(queue), spawner: Some((allocator, structure)), markers: PhantomData }
+        Self { queue: Recipient::new(queue), spawner: Some((allocator, structure)), markers: PhantomData }
     }
 
     #[doc(hidden)]
     #[inline(always)]
     pub fn dry() -> Self {
-        Self { queue: Outlet::DRY, spawner: None, markers: PhantomData }
+        Self { queue: Recipient::DRY, spawner: None, markers: PhantomData }
     }
 
     #[doc(hidden)]

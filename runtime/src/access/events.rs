@@ -2,22 +2,22 @@
 
 use alloc::vec::Vec;
 
-use super::outlet::Outlet;
+use super::recipient::Recipient;
 
 /// Sends events of one type.
-pub struct Sender<'a, E>(Outlet<'a, Vec<E>>);
+pub struct Sender<'a, E>(Recipient<'a, Vec<E>>);
 
 impl<'a, E> Sender<'a, E> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(outbox: &'a mut Vec<E>) -> Self {
-        Self(Outlet::new(outbox))
+        Self(Recipient::new(outbox))
     }
 
     #[doc(hidden)]
     #[inline(always)]
     pub fn dry() -> Self {
-        Self(Outlet::DRY)
+        Self(Recipient::DRY)
     }
 
     #[doc(hidden)]

@@ -29,7 +29,7 @@ pub use order::Order;
 pub(crate) use order::Ordered;
 pub use restored::RestoredEntities;
 pub(crate) use rows::Table;
-pub use rows::{Location, Run, Upkeep};
+pub use rows::{Bookkeeping, Location, Run};
 pub use slots::Allocator;
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use table_set::TableIds;

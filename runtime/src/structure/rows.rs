@@ -112,7 +112,7 @@ pub(crate) struct Table {
 
 /// What must be done when a row of a table comes or goes. A caller that knows the archetype has it as a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Upkeep {
+pub enum Bookkeeping {
     /// The table has no flags, and no relation keeps anything by its rows.
     None,
     /// It has either.
@@ -180,11 +180,11 @@ impl Structure {
 
     /// Adds a last row, in the first state of every flag. The caller updates the slot.
     #[inline(always)]
-    pub(super) fn push_row(&mut self, table: TableId, index: u32, upkeep: Upkeep) -> Location {
+    pub(super) fn push_row(&mut self, table: TableId, index: u32, bookkeeping: Bookkeeping) -> Location {
         let rows = &mut self.tables[table.index()];
         let row = rows.entities.len() as u32;
         rows.entities.push(index);
-        if upkeep != Upkeep::None {
+        if bookkeeping != Bookkeeping::None {
             rows.flags.iter_mut().for_each(|flag| flag.1.push(0));
             self.note_moved(table, index);
         }
@@ -204,13 +204,13 @@ impl Structure {
 
     /// Fills the row with the table's last, whose number it returns. The caller updates the slot of the one that left.
     #[inline(always)]
-    pub(crate) fn swap_remove_row(&mut self, at: Location, upkeep: Upkeep) -> usize {
+    pub(crate) fn swap_remove_row(&mut self, at: Location, bookkeeping: Bookkeeping) -> usize {
         let (rows, row) = (&mut self.tables[at.table.index()], at.row as usize);
         let last = rows.entities.len() - 1;
         let moved = rows.entities[last];
         rows.entities.swap_remove(row);
         self.slots[moved as usize].row = at.row;
-        if upkeep != Upkeep::None {
+        if bookkeeping != Bookkeeping::None {
             rows.flags.iter_mut().for_each(|flag| _ = flag.1.swap_remove(row));
             self.note_moved(at.table, moved);
         }
@@ -219,13 +219,13 @@ impl Structure {
 
     /// Moves a row, with its flags, to the end of another table of its archetype.
     #[inline(always)]
-    pub(crate) fn move_row(&mut self, from: Location, table: TableId, upkeep: Upkeep) -> Location {
-        let to = self.push_row(table, from.index, upkeep);
-        for flag in 0..if upkeep == Upkeep::None { 0 } else { self.tables[table.index()].flags.len() } {
+    pub(crate) fn move_row(&mut self, from: Location, table: TableId, bookkeeping: Bookkeeping) -> Location {
+        let to = self.push_row(table, from.index, bookkeeping);
+        for flag in 0..if bookkeeping == Bookkeeping::None { 0 } else { self.tables[table.index()].flags.len() } {
             let state = self.tables[from.table.index()].flags[flag].1[from.row as usize];
             self.tables[table.index()].flags[flag].1[to.row as usize] = state;
         }
-        self.swap_remove_row(from, upkeep);
+        self.swap_remove_row(from, bookkeeping);
         self.slots[from.index as usize].move_to(table, to.row);
         to
     }

@@ -10,7 +10,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Location, Structure, TableId, Upkeep, grown};
+use super::{Bookkeeping, Location, Structure, TableId, grown};
 use crate::entity::{TABLE_BITS, TABLE_MASK};
 use crate::{Entity, Error, Handle, MAX_ENTITIES, Site};
 
@@ -100,8 +100,8 @@ impl Structure {
 
     /// Gives a reserved handle, or one that has left its table, the last row of this one.
     #[inline(always)]
-    pub(crate) fn place(&mut self, entity: Entity, table: TableId, upkeep: Upkeep) -> Location {
-        let (at, index) = (self.push_row(table, entity.index, upkeep), entity.index as usize);
+    pub(crate) fn place(&mut self, entity: Entity, table: TableId, bookkeeping: Bookkeeping) -> Location {
+        let (at, index) = (self.push_row(table, entity.index, bookkeeping), entity.index as usize);
         let slot = Slot { stamp: entity.stamp.get() | u32::from(table.0), row: at.row };
         match self.slots.get_mut(index) {
             Some(old) => *old = slot,
@@ -175,16 +175,16 @@ impl Allocator {
         &mut self,
         structure: &mut Structure,
         table: TableId,
-        upkeep: Upkeep,
+        bookkeeping: Bookkeeping,
     ) -> (Entity, Location) {
         let (index, row) = (self.first_free, structure.rows(table).len() as u32);
         let Some(slot) = structure.slots.get_mut(index as usize) else {
             let entity = self.reserve_fresh();
-            return (entity, structure.place(entity, table, upkeep));
+            return (entity, structure.place(entity, table, bookkeeping));
         };
         self.first_free = slot.row;
         slot.move_to(table, row);
-        (Entity::new(index, slot.stamp), structure.push_row(table, index, upkeep))
+        (Entity::new(index, slot.stamp), structure.push_row(table, index, bookkeeping))
     }
 
     /// Reserves and places this many handles.
@@ -259,9 +259,9 @@ mod tests {
         let first = allocator.reserve(&structure);
         let (mut entity, mut lives) = (first, 0);
         while entity.index == 0 {
-            let at = structure.place(entity, TableId(0), Upkeep::None);
+            let at = structure.place(entity, TableId(0), Bookkeeping::None);
             assert_eq!(structure.locate(first).is_some(), lives == 0);
-            structure.swap_remove_row(at, Upkeep::None);
+            structure.swap_remove_row(at, Bookkeeping::None);
             allocator.release(&mut structure, entity);
             assert!(structure.locate(entity).is_none());
             (entity, lives) = (allocator.reserve(&structure), lives + 1);

@@ -52,8 +52,8 @@ impl<S: Schema> World<S> {
         let (mut gap, mut to) = (Gap { at: from, last: 0 }, from);
         if old.archetype != new.archetype {
             self.release_misfit_pairs(entity, from, new.tables.first());
-            gap.last = self.structure.swap_remove_row(from, old.upkeep);
-            to = self.structure.place(entity, new.table_for(states.iter().copied()), new.upkeep);
+            gap.last = self.structure.swap_remove_row(from, old.bookkeeping);
+            to = self.structure.place(entity, new.table_for(states.iter().copied()), new.bookkeeping);
             states.iter().for_each(|&(partition, state)| self.structure.set_flag(to, partition.index(), state));
             let departure = Departure { entity, reason: Reason::Converted };
             S::log_departure(&mut self.stores, departure, from.table, Some(to.table));

@@ -189,7 +189,7 @@ impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Locatio
         // A table that is a constant has its columns at known addresses.
         let table = if info.tables.start + 1 == info.tables.end { info.tables.first() } else { self.row.table };
         let at = Location { table, ..self.row };
-        let gap = Gap { at, last: structure.swap_remove_row(at, info.upkeep) };
+        let gap = Gap { at, last: structure.swap_remove_row(at, info.bookkeeping) };
         allocator.release(structure, self.entity);
         let bundle = A::swap_remove_row(stores, gap);
         if const { World::<S>::HAS_STATE_DATA } {

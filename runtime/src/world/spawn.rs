@@ -89,9 +89,9 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     fn build<B: BlueprintIn<S>>(&mut self, blueprint: B) -> Id<B::Bundle> {
-        let upkeep = S::INFO.archetype(B::Bundle::ARCHETYPE).upkeep;
+        let bookkeeping = S::INFO.archetype(B::Bundle::ARCHETYPE).bookkeeping;
         self.supply_blueprint(&blueprint);
-        let (entity, at) = self.allocator.place_new(&mut self.structure, blueprint.table(), upkeep);
+        let (entity, at) = self.allocator.place_new(&mut self.structure, blueprint.table(), bookkeeping);
         self.fill(entity, at, blueprint, None);
         Id::assume(entity)
     }
@@ -100,7 +100,7 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     pub(crate) fn apply_spawn<B: BlueprintIn<S>>(&mut self, entity: Entity, blueprint: B, skipped: &mut Skipped) {
         self.supply_blueprint(&blueprint);
-        let at = self.structure.place(entity, blueprint.table(), S::INFO.archetype(B::Bundle::ARCHETYPE).upkeep);
+        let at = self.structure.place(entity, blueprint.table(), S::INFO.archetype(B::Bundle::ARCHETYPE).bookkeeping);
         self.fill(entity, at, blueprint, Some(skipped));
     }
 

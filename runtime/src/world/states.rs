@@ -118,7 +118,7 @@ impl<S: Schema> World<S> {
     ) -> Location {
         let (info, mut to) = (S::INFO.owner_of(from.table), from);
         if table != from.table {
-            to = self.structure.move_row(from, table, info.upkeep);
+            to = self.structure.move_row(from, table, info.bookkeeping);
         } else if info.storage_of(partition) == Some(StateStorage::Flag) {
             self.structure.set_flag(from, partition.index(), state);
         }

@@ -149,7 +149,7 @@ impl<S: Schema> World<S> {
 
     fn place_holder(&mut self, entity: Entity, holder: Holder<S>, archetype: S::Archetype) -> Location {
         let info = S::INFO.archetype(archetype);
-        let at = self.structure.place(entity, info.table_for(holder.states.iter().copied()), info.upkeep);
+        let at = self.structure.place(entity, info.table_for(holder.states.iter().copied()), info.bookkeeping);
         for (partition, state) in holder.states {
             self.structure.set_flag(at, partition.index(), state);
         }

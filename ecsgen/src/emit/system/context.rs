@@ -40,7 +40,7 @@ struct Field {
     about: String,
     ty: TokenStream,
     value: TokenStream,
-    /// Its value in a dry run, if it is an outlet for commands or events.
+    /// Its value in a dry run, if it is a recipient for commands or events.
     dry: Option<TokenStream>,
 }
 
@@ -89,7 +89,7 @@ impl SystemEmitter<'_> {
     }
 
     /// The fields through which it gives commands and sends events.
-    pub fn outlets(&self) -> impl Iterator<Item = Ident> + use<> {
+    pub fn recipients(&self) -> impl Iterator<Item = Ident> + use<> {
         self.context_fields(&Filling::default()).into_iter().filter(|field| field.dry.is_some()).map(|field| field.name)
     }
 

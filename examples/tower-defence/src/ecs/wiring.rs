@@ -24,13 +24,13 @@ const INFO: rt::Info<Schema> = rt::Info {
                 (Partition::Fire, rt::StateStorage::Tables { stride: 1 }),
             ],
             relations: &[Relation::ChildOf, Relation::Homing],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::Creep, tables::CREEP)
         },
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Fill],
             relations: &[Relation::ChildOf],
-            upkeep: rt::Upkeep::FlagsAndRelations,
+            bookkeeping: rt::Bookkeeping::FlagsAndRelations,
             ..rt::ArchetypeInfo::of(Archetype::HealthBar, tables::HEALTH_BAR)
         },
         rt::ArchetypeInfo {

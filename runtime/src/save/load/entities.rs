@@ -70,7 +70,7 @@ impl<S: Saves> Loader<'_, '_, S> {
         for (position, &index) in population.entities.iter().enumerate() {
             let states = partitions.iter().map(|(partition, states)| (*partition, states[position]));
             let table = info.table_for(states.clone());
-            let at = self.structure.place(self.structure.entity(index), table, S::INFO.owner_of(table).upkeep);
+            let at = self.structure.place(self.structure.entity(index), table, S::INFO.owner_of(table).bookkeeping);
             states.for_each(|(partition, state)| self.structure.set_flag(at, partition.index(), state));
         }
         Ok(())

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Schema;
 use crate::Kind;
-use crate::structure::{Order, TableId, TableRange, TableSet, Upkeep};
+use crate::structure::{Bookkeeping, Order, TableId, TableRange, TableSet};
 
 /// All that the runtime looks up about a schema.
 pub struct Info<S: Schema> {
@@ -101,7 +101,7 @@ pub struct ArchetypeInfo<S: Schema> {
     /// The relation that orders its rows.
     pub grouped_by: Option<S::Relation>,
     /// What its tables keep by row besides their columns.
-    pub upkeep: Upkeep,
+    pub bookkeeping: Bookkeeping,
     /// How many entities a new world has room for.
     pub capacity: usize,
 }
@@ -118,7 +118,7 @@ impl<S: Schema> ArchetypeInfo<S> {
             partitions: &[],
             relations: &[],
             grouped_by: None,
-            upkeep: Upkeep::None,
+            bookkeeping: Bookkeeping::None,
             capacity: 0,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::arcade::*;
+use crate::main_loop::*;
 
 type Write = fn(&mut World, Id<Ball>);
 

@@ -1,6 +1,6 @@
 //! `outgoing` and `input` on events.
 
-use crate::arcade::*;
+use crate::main_loop::*;
 
 fn sounds(world: &mut World) -> Vec<(u64, u8)> {
     world.drain_outgoing::<Sound>().map(|sent| (sent.step, sent.event.0)).collect()

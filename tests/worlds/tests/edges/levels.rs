@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ecsgen_runtime::{LevelEntities, LevelError, LevelFile};
 
-use crate::castle::*;
+use crate::linked_entities::*;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/edges/fixtures").join(name)

@@ -1,11 +1,11 @@
 //! Where a game meets its world: events that go in and out, teleports, rollback, levels and copies of trees.
 
-mod arcade;
 mod between_steps;
-mod castle;
 mod events;
 mod handles;
 mod levels;
+mod linked_entities;
+mod main_loop;
 mod recordings;
 mod rollback;
 mod teleports;

@@ -2,7 +2,7 @@
 
 use ecsgen_runtime::Recording;
 
-use crate::arcade::*;
+use crate::main_loop::*;
 
 /// Finishes the recording, and checks that it has this many steps and leads to the world as it is.
 #[track_caller]

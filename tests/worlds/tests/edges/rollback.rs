@@ -1,6 +1,6 @@
 //! `copy` and `restored`.
 
-use crate::arcade::*;
+use crate::main_loop::*;
 
 fn new_crate(world: &mut World, hull: u32) -> Entity {
     world.spawn(Crate { hull: Unique(hull) }).into()

@@ -1,6 +1,6 @@
 //! `skip_blending`.
 
-use crate::arcade::*;
+use crate::main_loop::*;
 
 /// Half way through a step, with balls that have rolled from 0 to 10.
 fn rolling<const N: usize>() -> (World, [Id<Ball>; N]) {

@@ -1,6 +1,6 @@
 //! Cloning and transferring an entity with its descendants.
 
-use crate::castle::*;
+use crate::linked_entities::*;
 
 /// A captain with two children and a grandchild, which point at each other and at a king, whose child the captain is.
 fn household(world: &mut World) -> (Entity, Entity) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use ecsgen_runtime::{LoadError, LoadOptions, Recording, Rng};
 
 use crate::allocations::counted;
-use crate::colony::*;
+use crate::kept_state::*;
 
 /// Gives an edited file a valid header, by the rules in docs/save-format.md.
 fn reseal(file: &mut [u8]) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ecsgen_runtime::Rng;
 
-use crate::colony::*;
+use crate::kept_state::*;
 
 const STEPS: u64 = 60;
 

@@ -1,10 +1,11 @@
 //! Checksums, snapshots, saves, replays and prefabs, in generated code that is compiled and run.
 
 mod allocations;
-mod colony;
 mod damage;
 mod determinism;
 mod item_list;
+mod kept_state;
+mod later_versions;
 mod migration;
 mod own_types;
 mod panics;
@@ -13,7 +14,6 @@ mod replay;
 mod saves;
 mod serde_forms;
 mod snapshots;
-mod voyage;
 
 use std::path::{Path, PathBuf};
 

@@ -3,27 +3,27 @@
 use ecsgen_runtime::{Entity, LoadError, LoadOptions, SavedValue};
 
 mod first {
-    ecsgen_runtime::include_schema!("ledger_first");
+    ecsgen_runtime::include_schema!("migration_first");
 }
 
 mod shuffled {
-    ecsgen_runtime::include_schema!("ledger_shuffled");
+    ecsgen_runtime::include_schema!("migration_shuffled");
 }
 
 mod grown {
-    ecsgen_runtime::include_schema!("ledger_grown");
+    ecsgen_runtime::include_schema!("migration_grown");
 }
 
 mod cut {
-    ecsgen_runtime::include_schema!("ledger_cut");
+    ecsgen_runtime::include_schema!("migration_cut");
 }
 
 mod listed {
-    ecsgen_runtime::include_schema!("flock_listed");
+    ecsgen_runtime::include_schema!("grouping_off");
 }
 
 mod grouped {
-    ecsgen_runtime::include_schema!("flock_grouped");
+    ecsgen_runtime::include_schema!("grouping_on");
 }
 
 /// The handles that `first_world` gives out: a standing hero, a sitting one and a rock.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ecsgen_runtime::{Recording, ReplayError};
 
-use crate::colony::*;
+use crate::kept_state::*;
 
 /// Frames of none to two steps, with changing inputs and a manual stage.
 pub fn record(frames: u8) -> (World, Recording) {

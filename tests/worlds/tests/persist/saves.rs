@@ -4,7 +4,7 @@ use std::fs;
 
 use ecsgen_runtime::{LoadError, LoadReport};
 
-use crate::colony::*;
+use crate::kept_state::*;
 
 #[test]
 fn a_loaded_world_has_the_same_future_in_either_format() {

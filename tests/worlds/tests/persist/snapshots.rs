@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::allocations::counted;
-use crate::colony::*;
+use crate::kept_state::*;
 
 #[test]
 fn the_parts_of_a_checksum_show_where_two_worlds_differ() {

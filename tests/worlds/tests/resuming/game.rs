@@ -1,4 +1,4 @@
-//! The systems of `levels_first.toml` and `levels_later.toml`.
+//! The systems of `resuming_first.toml` and `resuming_later.toml`.
 
 /// The values of `Game.order`, which `obey` and `meddle` carry out.
 pub const START: u8 = 1;
@@ -109,7 +109,7 @@ macro_rules! systems {
 }
 
 pub mod first {
-    systems!("levels_first", build, clear);
+    systems!("resuming_first", build, clear);
 
     pub fn meddle(world: &mut World) {
         match std::mem::take(&mut world.resources.game.order) {
@@ -130,7 +130,7 @@ pub mod first {
 }
 
 pub mod later {
-    systems!("levels_later", build_level, clear_level);
+    systems!("resuming_later", build_level, clear_level);
 
     pub fn greet(cx: &mut greet::Context) {
         cx.trace.push("greet".into());

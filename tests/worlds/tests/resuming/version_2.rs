@@ -1,4 +1,4 @@
-//! Files of `levels_first.toml` that commit 8fca185 wrote, when each system held its stage's latch.
+//! Files of `resuming_first.toml` that commit 8fca185 wrote, when each system held its stage's latch.
 
 use ecsgen_runtime::Recording;
 

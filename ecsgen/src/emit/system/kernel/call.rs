@@ -174,8 +174,8 @@ impl KernelEmitter<'_> {
 
     /// Whether a dry call gave a command or sent an event.
     pub(super) fn take_wanted(&self) -> TokenStream {
-        let outlets = self.outlets();
-        quote!(#(cx.#outlets.take_wanted())|*)
+        let recipients = self.recipients();
+        quote!(#(cx.#recipients.take_wanted())|*)
     }
 
     /// Leaves a row as it was, if a dry call wanted to give a command or send an event.

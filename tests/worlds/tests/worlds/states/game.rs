@@ -1,4 +1,4 @@
-//! The systems of `parts/hunt.toml`, and what must hold with either `storage`.
+//! The systems of `parts/state_data.toml`, and what must hold with either `storage`.
 
 use ecsgen_runtime::Threading;
 

@@ -14,10 +14,10 @@ macro_rules! variants {
 }
 
 mod first {
-    ecsgen_runtime::include_schema!("hunt_first");
+    ecsgen_runtime::include_schema!("state_data_none");
 }
 
-variants!(tables "hunt_tables" flag "hunt_flag");
+variants!(tables "state_data_tables" flag "state_data_flag");
 
 #[test]
 fn a_save_loads_whatever_the_storage() {

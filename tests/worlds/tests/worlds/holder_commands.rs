@@ -4,7 +4,7 @@ use ecs::*;
 use ecsgen_runtime::Reason;
 
 mod ecs {
-    ecsgen_runtime::include_schema!("errands");
+    ecsgen_runtime::include_schema!("holder_commands");
 }
 
 pub fn obey(cx: &mut obey::Context) {

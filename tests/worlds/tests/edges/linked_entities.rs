@@ -1,11 +1,11 @@
-//! The types and the observer of `castle.toml`.
+//! The types and the observer of `linked_entities.toml`.
 
 pub use ecs::*;
 use ecsgen_runtime::{HandleMap, MapHandles};
 use serde::{Deserialize, Serialize};
 
 mod ecs {
-    ecsgen_runtime::include_schema!("castle");
+    ecsgen_runtime::include_schema!("linked_entities");
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

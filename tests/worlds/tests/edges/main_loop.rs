@@ -1,4 +1,4 @@
-//! The systems of `arcade.toml`.
+//! The systems of `main_loop.toml`.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ pub use ecs::*;
 use serde::{Deserialize, Serialize};
 
 mod ecs {
-    ecsgen_runtime::include_schema!("arcade");
+    ecsgen_runtime::include_schema!("main_loop");
 }
 
 /// It is not `Clone`.

@@ -3,7 +3,7 @@
 pub use ecs::*;
 
 mod ecs {
-    ecsgen_runtime::include_schema!("colony");
+    ecsgen_runtime::include_schema!("kept_state");
 }
 
 pub fn new_colony(seed: u64, steps: u32) -> World {

@@ -6,7 +6,7 @@ use ecs::*;
 use ecsgen_runtime::Threading;
 
 mod ecs {
-    ecsgen_runtime::include_schema!("parted");
+    ecsgen_runtime::include_schema!("disjoint_tables");
 }
 
 pub fn grow(mut e: grow::Row, _: &mut grow::Context) {

@@ -1,15 +1,15 @@
 //! Where a system's commands or events go.
 //!
-//! A system with `rare_effects` first runs dry, in a vector loop: an outlet then only notes that it was wanted. The
+//! A system with `rare_effects` first runs dry, in a vector loop: a recipient then only notes that it was wanted. The
 //! rows that wanted one are left as they were, and run again one by one.
 
-pub(super) struct Outlet<'a, T> {
+pub(super) struct Recipient<'a, T> {
     /// `None` in a dry run.
     sink: Option<&'a mut T>,
     wanted: bool,
 }
 
-impl<'a, T> Outlet<'a, T> {
+impl<'a, T> Recipient<'a, T> {
     pub const DRY: Self = Self { sink: None, wanted: false };
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use ecsgen_runtime::{Entity, LoadError, LoadOptions, Recording, ReplayError};
 use crate::allocations::counted;
 
 pub mod before {
-    ecsgen_runtime::include_schema!("voyage_first");
+    ecsgen_runtime::include_schema!("versions_first");
 
     pub fn sail(e: sail::Row, cx: &mut sail::Context) {
         e.hull.planks += u16::from(cx.wind.0 + cx.keys.0 + cx.pad.0.0);
@@ -35,7 +35,7 @@ pub mod before {
 }
 
 pub mod after {
-    ecsgen_runtime::include_schema!("voyage_later");
+    ecsgen_runtime::include_schema!("versions_later");
 
     pub fn sail(e: sail::Row, cx: &mut sail::Context) {
         e.body.boards += u32::from(cx.gale.0) + u32::from(cx.keys.0) + u32::from(cx.dice.0);

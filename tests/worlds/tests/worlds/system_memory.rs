@@ -5,7 +5,7 @@ use std::time::Duration;
 use ecs::*;
 
 mod ecs {
-    ecsgen_runtime::include_schema!("upkeep");
+    ecsgen_runtime::include_schema!("system_memory");
 }
 
 pub fn count(cx: &mut count::Context) {
