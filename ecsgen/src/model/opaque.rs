@@ -31,6 +31,13 @@ impl Interior {
         let mut types = Vec::new();
         for argument in arguments {
             match argument {
+                // The `Mutex<dyn Trait>` in an `Arc` has no size, so generated code can only ask about the `Arc`.
+                TypeArgument::Type(ty) if is_unsized_cell(ty) => {
+                    return match Self::of(ty) {
+                        Self::Items(item) => Self::Mixed(vec![item]),
+                        interior => interior,
+                    };
+                }
                 TypeArgument::Type(ty) | TypeArgument::Slice(ty) => types.push(ty.clone()),
                 TypeArgument::Other(tokens) if tokens.to_string().starts_with("dyn ") => return Self::Unknown,
                 TypeArgument::Other(_) => {}
@@ -42,6 +49,16 @@ impl Interior {
             ("HashSet", [item, ..]) | (_, [item]) => Self::Items(item.clone()),
             _ => Self::Mixed(types),
         }
+    }
+}
+
+fn is_unsized_cell(ty: &Ty) -> bool {
+    let Ty::Opaque { path, arguments } = ty else { return false };
+    let is_cell = ["::Mutex", "::RwLock", "::RefCell", "::Cell"].iter().any(|name| path_spelling(path).ends_with(name));
+    match &arguments[..] {
+        [TypeArgument::Slice(_)] => is_cell,
+        [TypeArgument::Other(tokens)] => is_cell && tokens.to_string().starts_with("dyn "),
+        _ => false,
     }
 }
 
