@@ -9,11 +9,14 @@ use super::modules::{Generics, Member};
 use super::names::type_of;
 use super::splits::part;
 use super::tokens::{nested, number, own_doc};
-use crate::model::{Access, Body, EnumId, Field, Index, IndexKind, Point, QueryId, Step, Ty};
+use crate::model::{Access, Body, ComponentId, EnumId, Field, Index, IndexKind, Point, QueryId, Scalar, Step, Ty};
 use crate::template::quote;
 
 /// The type of a key, and the expression that makes it. Keys compare and hash as the schema's values are said to.
 type Key = (TokenStream, TokenStream);
+
+/// How many integers a key can have and still number the cells of an array.
+const MOST_AXES: usize = 3;
 
 /// The part of `*reference` that a path leads to.
 pub fn place(reference: &TokenStream, path: &[Step]) -> TokenStream {
@@ -34,16 +37,20 @@ impl Emitter<'_> {
     fn index(&self, id: QueryId, own: usize, Index { by, kind }: &Index) -> TokenStream {
         let (named, component) = (&self.model.queries[id], self.component_type(by.item));
         let (name, value) = (named.header.name.camel(), quote!(value));
+        let (value_type, borrowed) = match &by.field {
+            Some((path, ty)) => (self.types().ty(ty), part(&quote!(&component), path)),
+            None => (component.clone(), quote!(component)),
+        };
         let key = || match &by.field {
             Some((_, ty)) => self.key(ty, &value, &[]),
             None => self.key_of_body(&self.model.components[by.item].data.body, &value),
         };
-        let (marker, (key_type, key), cell) = match kind {
+        let (marker, (key_type, key), particulars) = match kind {
             IndexKind::Near { point, cell } => {
                 let cell = Literal::f64_unsuffixed(*cell);
                 ("Near", (self.point_type(point), self::point(point, &value, &[])), quote!(const CELL: f64 = #cell;))
             }
-            IndexKind::Key => ("Key", key(), quote!()),
+            IndexKind::Key => ("Key", key(), self.axes(by.item, by.field.as_ref().map(|field| &field.1), &value_type)),
             IndexKind::Sort => ("Sort", key(), quote!()),
         };
         let (about, marker) =
@@ -58,10 +65,6 @@ impl Emitter<'_> {
         let term = named.query.terms.iter().take_while(|term| term.component != by.item).count();
         let to_read = (named.query.terms[term].access == Access::Write).then(|| quote!(.to_read()));
         let (term, Generics { of_impl, alone, .. }) = (syn::Index::from(term), &self.generics);
-        let (value_type, borrowed) = match &by.field {
-            Some((path, ty)) => (self.types().ty(ty), part(&quote!(&component), path)),
-            None => (component.clone(), quote!(component)),
-        };
         quote! {
             #about
             impl #of_impl rt::Indexed<rt::#marker> for super::#name #alone {
@@ -69,7 +72,7 @@ impl Emitter<'_> {
                 type Value = #value_type;
                 type Key = #key_type;
                 const POSITION: usize = #position;
-                #cell
+                #particulars
                 #[inline(always)]
                 fn view<'a>(views: &'a Self::Views<'_>) -> rt::View<'a, Schema, #component> { views.#term #to_read }
                 #[inline(always)]
@@ -78,6 +81,43 @@ impl Emitter<'_> {
                 fn key(value: &#value_type) -> Self::Key { #key }
             }
         }
+    }
+
+    /// For a key that is nothing but a few integers: how many, and the function that gives them.
+    fn axes(&self, component: ComponentId, field: Option<&Ty>, value_type: &TokenStream) -> TokenStream {
+        let integers = match (field, &self.model.components[component].data.body) {
+            (Some(ty), _) | (None, Body::Extern { ty, .. }) => self.integers(ty, &[]),
+            (None, Body::Newtype { ty, .. }) => self.integers(ty, &[Step::Inner]),
+            (None, body) => self.integers_of_fields(self.model.fields_in_body(body), &[]),
+        };
+        let Some(mut integers) = integers else { return quote!() };
+        let count = number(integers.len());
+        integers.resize(MOST_AXES, quote!(0));
+        quote! {
+            const AXES: usize = #count;
+            #[inline(always)]
+            fn integers(value: &#value_type) -> [i64; 3] { [#(#integers),*] }
+        }
+    }
+
+    /// Each number in the part of `*value` that `path` leads to, as an `i64` that no other number becomes.
+    fn integers(&self, ty: &Ty, path: &[Step]) -> Option<Vec<TokenStream>> {
+        let place = place(&quote!(value), path);
+        match self.model.unaliased(ty) {
+            Ty::Scalar(Scalar::I64) => Some(vec![place]),
+            Ty::Scalar(scalar) => (!scalar.is_float() && scalar.bytes() <= 8).then(|| vec![quote!(#place as i64)]),
+            Ty::Enum(id) => {
+                let has_no_fields = self.model.enums[*id].variants.iter().all(|variant| variant.fields.is_empty());
+                has_no_fields.then(|| vec![quote!(#place as i64)])
+            }
+            Ty::Array(_, len) if *len > MOST_AXES => None,
+            _ => self.integers_of_fields(self.model.fields_in(ty), path),
+        }
+    }
+
+    fn integers_of_fields(&self, fields: Vec<(String, Vec<Step>, Ty)>, path: &[Step]) -> Option<Vec<TokenStream>> {
+        let each = fields.iter().map(|(_, rest, ty)| self.integers(ty, &[path, rest].concat()));
+        Some(each.collect::<Option<Vec<_>>>()?.concat()).filter(|all| (1..=MOST_AXES).contains(&all.len()))
     }
 
     fn point_type(&self, point: &Point) -> TokenStream {

@@ -42,7 +42,6 @@ pub(super) struct Buckets {
     homes: Vec<Home>,
     build: u32,
     len: usize,
-    unsorted: Vec<(u64, Spot, u32)>,
 }
 
 impl Buckets {
@@ -54,19 +53,15 @@ impl Buckets {
         self.len + more <= self.buckets.len() * 4
     }
 
-    /// Replaces all. Each entry is a hash, a spot and an entity.
-    pub fn refill(&mut self, entries: impl Iterator<Item = (u64, Spot, u32)>) {
-        let mut unsorted = core::mem::take(&mut self.unsorted);
-        entries.for_each(|entry| unsorted.push(entry));
+    /// Removes all, and makes room for this many.
+    pub fn reset(&mut self, len: usize) {
         self.buckets.clear();
-        self.buckets.resize((unsorted.len() / 3).next_power_of_two(), Bucket::default());
+        self.buckets.resize((len / 3).next_power_of_two(), Bucket::default());
         self.overflow.clear();
         (self.len, self.build) = (0, self.build.wrapping_add(1));
         if self.build == 0 {
             (self.homes, self.build) = (Vec::new(), 1);
         }
-        unsorted.drain(..).for_each(|(hash, spot, index)| self.insert(hash, spot, index));
-        self.unsorted = unsorted;
     }
 
     #[inline(always)]

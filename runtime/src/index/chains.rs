@@ -62,6 +62,12 @@ impl<T> Chains<T> {
         self.nodes.swap_remove(position);
     }
 
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&T> {
+        let node = self.nodes.get(*self.positions.get(index as usize)? as usize)?;
+        (node.index == index).then_some(&node.item)
+    }
+
     /// Passes on each item with this hash, and its entity.
     #[inline(always)]
     pub fn each_with(&self, hash: u32, mut visit: impl FnMut(&T, u32)) {

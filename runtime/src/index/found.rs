@@ -3,37 +3,17 @@
 use alloc::vec::{self, Vec};
 use core::ops::Range;
 
+use super::listed::Listed;
 use crate::access::Matches;
-use crate::structure::Location;
+use crate::structure::{Location, Structure};
 use crate::{NamedQuery, ReadOnly};
 
-const INLINE: usize = 4;
+const FEW: usize = 4;
 
-/// Matches, each by its place in table order. A few need no allocation.
-#[derive(Default)]
-pub(super) struct Places {
-    len: usize,
-    few: [u64; INLINE],
-    many: Vec<u64>,
-}
+/// Matches, each by its place in table order.
+pub(super) type Places = Listed<u64, FEW>;
 
 impl Places {
-    #[inline(always)]
-    pub fn push(&mut self, place: u64) {
-        match self.few.get_mut(self.len) {
-            Some(free) => *free = place,
-            None if self.len == INLINE => self.spill(place),
-            None => self.many.push(place),
-        }
-        self.len += 1;
-    }
-
-    #[inline(never)]
-    fn spill(&mut self, place: u64) {
-        self.many.reserve(64);
-        self.many.extend(self.few.into_iter().chain([place]));
-    }
-
     /// Adds an entity that the index has, if it matches.
     #[inline(always)]
     pub fn offer<Q: NamedQuery>(&mut self, matches: Matches<'_, Q>, index: u32) {
@@ -45,25 +25,51 @@ impl Places {
     /// Puts them in table order, each once.
     #[inline(always)]
     pub fn sort(&mut self) {
-        if self.len > 1 {
-            self.sort_several();
-        }
-    }
-
-    #[inline(never)]
-    fn sort_several(&mut self) {
-        let places = if self.many.is_empty() { &mut self.few[..self.len] } else { self.many.as_mut_slice() };
-        places.sort_unstable();
-        self.len = 1;
-        for position in 1..places.len() {
-            places[self.len] = places[position];
-            self.len += usize::from(places[position] != places[self.len - 1]);
+        if !self.as_slice().is_sorted_by(|a, b| a < b) {
+            self.sort_by_key(|place| place);
         }
     }
 
     #[inline(always)]
-    fn get(&self, position: usize) -> u64 {
-        if self.many.is_empty() { self.few[position % INLINE] } else { self.many[position] }
+    pub fn into_answer(self, structure: &Structure) -> Answer {
+        let mut answer = Answer::default();
+        let places = self.as_slice();
+        if places.len() > FEW {
+            return Answer { len: places.len(), few: 0, many: self.into_spilled() };
+        }
+        places.iter().for_each(|&place| _ = answer.try_push(Location::in_order(structure, place).index));
+        answer
+    }
+}
+
+/// Matches, in the order that they are given out. Nothing in it is an array, so a short answer stays in registers.
+#[derive(Default)]
+pub(super) struct Answer {
+    len: usize,
+    /// The entities of a short answer, with the last in the lowest bits.
+    few: u128,
+    /// The places of a long one.
+    many: Vec<u64>,
+}
+
+impl Answer {
+    /// Adds an entity, unless the answer would no longer be short.
+    #[inline(always)]
+    pub fn try_push(&mut self, index: u32) -> bool {
+        let has_room = self.len < FEW;
+        if has_room {
+            self.few = self.few << 32 | u128::from(index);
+            self.len += 1;
+        }
+        has_room
+    }
+
+    #[inline(always)]
+    fn get(&self, structure: &Structure, position: usize) -> Location {
+        match self.len {
+            ..=FEW => structure.at((self.few >> (32 * (self.len - 1 - position))) as u32),
+            _ => Location::in_order(structure, self.many[position]),
+        }
     }
 }
 
@@ -71,21 +77,21 @@ impl Places {
 pub struct Found<'a, Q: NamedQuery> {
     matches: Matches<'a, Q>,
     views: Q::Views<'a>,
-    places: Places,
+    answer: Answer,
     rest: Range<usize>,
 }
 
 impl<'a, Q: NamedQuery> Found<'a, Q> {
     /// A query that writes can give out its rows only in table order.
     #[inline(always)]
-    pub(super) fn new(matches: Matches<'a, Q>, views: Q::Views<'a>, places: Places) -> Self {
-        Self { matches, views, rest: 0..places.len, places }
+    pub(super) fn new(matches: Matches<'a, Q>, views: Q::Views<'a>, answer: Answer) -> Self {
+        Self { matches, views, rest: 0..answer.len, answer }
     }
 
     /// So for another order, it takes them all and then sorts them.
     pub(super) fn rearranged(mut self) -> vec::IntoIter<Q::Row<'a>> {
         let mut order = Vec::from_iter(self.rest.clone());
-        order.sort_unstable_by_key(|&position| self.places.get(position));
+        order.sort_unstable_by_key(|&position| self.answer.get(self.matches.structure, position).order());
         let mut rows = Vec::from_iter(order.iter().map(|_| None));
         order.into_iter().for_each(|position| rows[position] = self.row(position));
         Vec::from_iter(rows.into_iter().flatten()).into_iter()
@@ -93,7 +99,7 @@ impl<'a, Q: NamedQuery> Found<'a, Q> {
 
     #[inline(always)]
     fn row(&mut self, position: usize) -> Option<Q::Row<'a>> {
-        let at = Location::in_order(self.matches.structure, self.places.get(position));
+        let at = self.answer.get(self.matches.structure, position);
         self.matches.row(&mut self.views, Location { table: Q::TABLES.only().unwrap_or(at.table), ..at })
     }
 }

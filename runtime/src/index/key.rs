@@ -4,14 +4,15 @@ use core::borrow::Borrow;
 use core::hash::{Hash, Hasher};
 
 use super::buckets::{Buckets, Spot};
-use super::found::Places;
-use super::upkeep::{self, Index};
+use super::direct::{Direct, Extent};
+use super::found::{Answer, Places};
+use super::upkeep::{self, Index, Values};
 use super::{Found, Indexed, Key};
 use crate::access::Matches;
 use crate::rng::mix;
 use crate::storage::Stored;
-use crate::structure::Location;
-use crate::{Query, QueryMut, ReadOnly};
+use crate::structure::{Location, Structure};
+use crate::{NamedQuery, Query, QueryMut, ReadOnly};
 
 /// No result depends on it.
 struct Mixer(u64);
@@ -39,65 +40,145 @@ pub(super) fn hash(key: &impl Hash) -> u64 {
     mixer.finish()
 }
 
-/// The rows of a component's values by their hashes. An optional value's store is not told of its entity's row, so
-/// with `BY_ENTITY` the spots hold entities.
+/// Keys of integers that lie close together are in an array, whose box each rebuild chooses. All others are hashed.
 #[derive(Default)]
-struct Hashed<const BY_ENTITY: bool>(Buckets);
+struct Keys {
+    direct: Direct,
+    hashed: Buckets,
+    /// As of the last rebuild.
+    len: usize,
+}
 
-impl<const BY_ENTITY: bool> Hashed<BY_ENTITY> {
+/// An optional value's store is not told of its entity's row, so the spots of such a component hold entities.
+const fn is_by_entity<Q: Indexed<Key>>() -> bool {
+    !Q::Component::OPTIONAL_IN.is_empty()
+}
+
+impl Keys {
     #[inline(always)]
-    fn spot(at: Location) -> Spot {
-        (at.table, if BY_ENTITY { at.index } else { at.row })
+    fn cell<Q: Indexed<Key>>(&self, value: &Q::Value) -> Option<usize> {
+        if Q::AXES > 0 { self.direct.cell(Q::integers(value), Q::AXES) } else { None }
+    }
+
+    /// Returns false unless the box suits the number of values, and holds them all.
+    #[inline(never)]
+    fn fill_direct<Q: Indexed<Key>>(&mut self, extent: Extent, values: &mut Values<'_, Q, Key>) -> bool {
+        let mut has_all = self.direct.reset(extent, self.len);
+        if has_all {
+            let mut add = self.direct.filler(Q::AXES);
+            values.each_backwards(|value, at| has_all &= add(Q::integers(value), at.index));
+        }
+        has_all
+    }
+
+    /// Keys mostly stay in the box that they had, which spares a pass to measure them.
+    fn rebuild_direct<Q: Indexed<Key>>(&mut self, values: &mut Values<'_, Q, Key>) -> bool {
+        let mut widened = self.direct.extent;
+        if self.fill_direct(widened, values) {
+            return true;
+        }
+        let mut tight = Extent::default();
+        values.each_backwards(|value, _| tight.include(Q::integers(value)));
+        widened.join(tight);
+        self.fill_direct(if widened.sides_for(self.len).is_some() { widened } else { tight }, values)
     }
 }
 
-impl<K: Hash, const BY_ENTITY: bool> Index<K> for Hashed<BY_ENTITY> {
+#[inline(always)]
+fn spot<Q: Indexed<Key>>(at: Location) -> Spot {
+    (at.table, if const { is_by_entity::<Q>() } { at.index } else { at.row })
+}
+
+impl<Q: Indexed<Key, Key: Hash>> Index<Q, Key> for Keys {
     fn prefers_rebuild(&self, changes: usize) -> bool {
-        changes * 3 > self.0.len() || !self.0.has_room_for(changes)
+        match self.direct.has_cells() {
+            true => (changes * 2 + self.hashed.len()) * 4 > self.len,
+            false => changes * 3 > self.hashed.len() || !self.hashed.has_room_for(changes),
+        }
     }
 
-    fn rebuild(&mut self, _: f64, entries: impl Iterator<Item = (K, Location)>) {
-        self.0.refill(entries.map(|(key, at)| (hash(&key), Self::spot(at), at.index)));
+    fn rebuild(&mut self, values: &mut Values<'_, Q, Key>) {
+        self.len = values.len();
+        if Q::AXES > 0 && self.rebuild_direct(values) {
+            return self.hashed.reset(0);
+        }
+        self.hashed.reset(self.len);
+        values.each_backwards(|value, at| self.hashed.insert(hash(&Q::key(value)), spot::<Q>(at), at.index));
     }
 
     #[inline]
-    fn put(&mut self, index: u32, entry: Option<(K, Location)>) {
-        self.0.remove(index);
-        entry.into_iter().for_each(|(key, at)| self.0.insert(hash(&key), Self::spot(at), index));
+    fn put(&mut self, _: &Structure, index: u32, entry: Option<(&Q::Value, Location)>) {
+        let cell = entry.and_then(|(value, _)| self.cell::<Q>(value));
+        if Q::AXES > 0 && self.direct.has_cells() {
+            self.direct.put(index, cell);
+        }
+        self.hashed.remove(index);
+        if let (Some((value, at)), None) = (entry, cell) {
+            self.hashed.insert(hash(&Q::key(value)), spot::<Q>(at), index);
+        }
     }
 }
 
 #[inline(always)]
-fn find<Q: Indexed<Key, Key: Hash + Eq>>(matches: Matches<'_, Q>, views: &Q::Views<'_>, value: &Q::Value) -> Places {
-    let (wanted, mut places) = (Q::key(value), Places::default());
-    if const { Q::Component::OPTIONAL_IN.is_empty() } {
-        find_by::<Q, false>(matches, views, &wanted, &mut places);
-    } else {
-        find_by::<Q, true>(matches, views, &wanted, &mut places);
+fn find<Q: Indexed<Key, Key: Hash + Eq>>(matches: Matches<'_, Q>, views: &Q::Views<'_>, value: &Q::Value) -> Answer {
+    upkeep::read::<Q, Key, Keys, _>(
+        matches.structure,
+        views,
+        #[inline(always)]
+        |keys| match keys.cell::<Q>(value) {
+            Some(cell) => match find_few(&keys.direct, cell, matches) {
+                Some(answer) => answer,
+                None => find_many(&keys.direct, cell, matches),
+            },
+            None => find_hashed(&keys.hashed, matches, views, &Q::key(value)),
+        },
+    )
+}
+
+/// `None` unless the cell's matches are few and in table order, as a rebuild leaves them.
+#[inline(always)]
+fn find_few<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Option<Answer> {
+    let mut answer = Answer::default();
+    let mut floor = 0;
+    for index in direct.entities(cell) {
+        let Some(at) = matches.at(index) else { continue };
+        if at.order() < floor || !answer.try_push(index) {
+            return None;
+        }
+        floor = at.order();
     }
+    Some(answer)
+}
+
+#[inline(never)]
+fn find_many<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Answer {
+    let mut places = Places::default();
+    direct.entities(cell).for_each(|index| places.offer(matches, index));
     places.sort();
-    places
+    places.into_answer(matches.structure)
 }
 
 #[inline(always)]
-fn find_by<Q: Indexed<Key, Key: Hash + Eq>, const BY_ENTITY: bool>(
+fn find_hashed<Q: Indexed<Key, Key: Hash + Eq>>(
+    buckets: &Buckets,
     matches: Matches<'_, Q>,
     views: &Q::Views<'_>,
     wanted: &Q::Key,
-    places: &mut Places,
-) {
+) -> Answer {
+    let mut places = Places::default();
     let structure = matches.structure;
     let is_equal = |&at: &Location| Q::view(views).get(at).is_some_and(|it| Q::key(Q::value(it.borrow())) == *wanted);
-    upkeep::read::<Q, Key, Hashed<BY_ENTITY>, _>(structure, views, |Hashed(buckets)| {
-        buckets.each_with(hash(wanted), |(table, row)| {
-            let table = Q::TABLES.only().unwrap_or(table);
-            let at = if BY_ENTITY { structure.at(row) } else { structure.table(table).at(row as usize) };
-            Q::prefetch(views, at);
-            if let Some(at) = matches.matching(at).filter(is_equal) {
-                places.push(at.order());
-            }
-        });
+    buckets.each_with(hash(wanted), |(table, row)| {
+        let table = Q::TABLES.only().unwrap_or(table);
+        let at =
+            if const { is_by_entity::<Q>() } { structure.at(row) } else { structure.table(table).at(row as usize) };
+        Q::prefetch(views, at);
+        if let Some(at) = matches.matching(at).filter(is_equal) {
+            places.push(at.order());
+        }
     });
+    places.sort();
+    places.into_answer(structure)
 }
 
 /// For a query with `key`.
@@ -114,7 +195,7 @@ impl<Q: Indexed<Key, Key: Hash + Eq>> QueryMut<'_, Q> {
     /// The matches whose value equals this one, in table order.
     #[inline]
     pub fn with_key_mut(&mut self, value: impl Borrow<Q::Value>) -> Found<'_, Q> {
-        let places = find(self.matches, &self.views, value.borrow());
-        Found::new(self.matches, Q::reborrow(&mut self.views), places)
+        let answer = find(self.matches, &self.views, value.borrow());
+        Found::new(self.matches, Q::reborrow(&mut self.views), answer)
     }
 }

@@ -5,9 +5,15 @@
 
 mod buckets;
 mod chains;
+mod direct;
 mod found;
+mod kd_tree;
 mod key;
+mod listed;
 mod near;
+mod nearest;
+mod points;
+mod shortlist;
 mod sort;
 mod upkeep;
 mod values;
@@ -45,6 +51,9 @@ pub trait Indexed<K>: NamedQuery {
     const POSITION: usize;
     #[doc(hidden)]
     const CELL: f64 = 1.0;
+    /// How many integers the value is, if it is nothing else and they are at most three.
+    #[doc(hidden)]
+    const AXES: usize = 0;
 
     #[doc(hidden)]
     fn view<'a>(views: &'a Self::Views<'_>) -> View<'a, Self::Schema, Self::Component>;
@@ -52,4 +61,8 @@ pub trait Indexed<K>: NamedQuery {
     fn value(component: &Self::Component) -> &Self::Value;
     #[doc(hidden)]
     fn key(value: &Self::Value) -> Self::Key;
+    #[doc(hidden)]
+    fn integers(_value: &Self::Value) -> [i64; 3] {
+        [0; 3]
+    }
 }

@@ -1,116 +1,23 @@
 //! `near`: the matches within a radius, in a box, or nearest to a point.
 
-use alloc::collections::BTreeSet;
-use alloc::vec::{self, Vec};
+use alloc::vec;
 use core::borrow::Borrow;
 
-use super::chains::Chains;
-use super::found::Places;
-use super::key::hash;
-use super::upkeep::{self, Index};
-use super::{Found, Indexed, Near};
+use super::found::{Answer, Places};
+use super::listed::Listed;
+use super::nearest::find_nearest;
+use super::points::Points;
+use super::{Found, Indexed, Near, upkeep};
 use crate::access::Matches;
-use crate::simd::vectorized;
-use crate::space::{Ball, Bounds, Cells, Coordinate, Grid, Shape, is_finite};
-use crate::storage::ones;
-use crate::structure::{Location, grown};
+use crate::space::{Ball, Bounds, Coordinate, Shape};
+use crate::structure::Location;
 use crate::{Query, QueryMut, ReadOnly};
-
-/// The tag of a slot whose entity has gone or moved.
-const GONE: u32 = u32::MAX;
-
-/// A grid as of the last rebuild, which is quick to search, and the points that have changed since.
-struct Points<T, const N: usize> {
-    /// Its tags are entities.
-    grid: Grid<T, N>,
-    /// By entity. An entry counts only if its slot's tag agrees.
-    slots: Vec<u32>,
-    gone: usize,
-    moved: Chains<[T; N]>,
-    unsorted: Vec<([T; N], u32)>,
-}
-
-impl<T, const N: usize> Default for Points<T, N> {
-    fn default() -> Self {
-        Self { grid: Grid::default(), slots: Vec::new(), gone: 0, moved: Chains::default(), unsorted: Vec::new() }
-    }
-}
-
-impl<T: Coordinate, const N: usize> Index<[T; N]> for Points<T, N> {
-    fn prefers_rebuild(&self, changes: usize) -> bool {
-        (changes + self.gone.max(self.moved.len())) * 6 > self.grid.len()
-    }
-
-    fn rebuild(&mut self, cell: f64, entries: impl Iterator<Item = ([T; N], Location)>) {
-        self.unsorted.clear();
-        entries.filter(|(point, _)| is_finite(*point)).for_each(|(point, at)| self.unsorted.push((point, at.index)));
-        self.grid.build(Cells::new(cell), &self.unsorted);
-        for (&(_, index), &slot) in self.unsorted.iter().zip(&self.grid.slots) {
-            *grown(&mut self.slots, index, || 0) = slot;
-        }
-        self.moved.clear();
-        self.gone = 0;
-    }
-
-    fn put(&mut self, index: u32, entry: Option<([T; N], Location)>) {
-        let point = entry.map(|(point, _)| point);
-        match self.slots.get(index as usize).map(|&slot| slot as usize) {
-            Some(slot) if slot < self.grid.len() && self.grid.tags[slot] == index => {
-                if point == Some(self.grid.point(slot)) {
-                    return;
-                }
-                self.grid.tags[slot] = GONE;
-                self.gone += 1;
-            }
-            _ => self.moved.remove(index),
-        }
-        if let Some(point) = point.filter(|&point| is_finite(point)) {
-            self.moved.insert(hash(&self.grid.cells.of(point)) as u32, point, index);
-        }
-    }
-}
-
-impl<T: Coordinate, const N: usize> Points<T, N> {
-    /// Passes on each entity in the shape, with its point, at least once.
-    #[inline(always)]
-    fn search(&self, shape: impl Shape<T, N>, mut found: impl FnMut(u32, [T; N])) {
-        let (grid, window) = (&self.grid, self.grid.cells.around(shape));
-        vectorized(
-            #[inline(always)]
-            |_| {
-                let window = window.is_worth_more_than(grid.len()).then_some(window);
-                grid.search(window, shape, is_present, |first, bits, _| {
-                    ones(bits.into()).for_each(|offset| found(grid.tags[first + offset], grid.point(first + offset)));
-                });
-            },
-        );
-        let mut test = |&point: &[T; N], index| {
-            if shape.contains(point) {
-                found(index, point);
-            }
-        };
-        if self.moved.len() < 16 || !window.is_worth_more_than(self.moved.len()) {
-            return self.moved.each(test);
-        }
-        window.each_row(|mut cell| {
-            for _ in 0..window.width() {
-                self.moved.each_with(hash(&cell) as u32, &mut test);
-                cell[0] += 1;
-            }
-        });
-    }
-}
-
-#[inline(always)]
-fn is_present(tag: u32) -> bool {
-    tag != GONE
-}
 
 fn find<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
     matches: Matches<'_, Q>,
     views: &Q::Views<'_>,
     shape: Option<impl Shape<T, N>>,
-) -> Places {
+) -> Answer {
     let mut places = Places::default();
     if let Some(shape) = shape {
         upkeep::read::<Q, Near, Points<T, N>, _>(matches.structure, views, |points| {
@@ -118,44 +25,45 @@ fn find<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
         });
     }
     places.sort();
-    places
+    places.into_answer(matches.structure)
 }
 
-/// Searches ever wider balls, until the last of the nearest lies so far inside that rounding has hidden none.
-fn find_nearest<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
-    matches: Matches<'_, Q>,
-    views: &Q::Views<'_>,
-    centre: [T; N],
-    count: usize,
-) -> Places {
-    let (mut nearest, mut length) = (BTreeSet::new(), Q::CELL);
-    upkeep::read::<Q, Near, Points<T, N>, _>(matches.structure, views, |points| {
-        while let Some(ball) = Ball::new(centre, length).filter(|_| count > 0) {
-            if length.is_finite() && !points.grid.cells.around(ball).is_worth_more_than(points.grid.len()) {
-                length = f64::INFINITY;
-                continue;
-            }
-            let inner = Ball::new(centre, ball.length * 0.99);
-            points.search(ball, |index, point| {
-                let distance = T::distance(centre, point);
-                let is_beyond = nearest.len() == count && nearest.last().is_some_and(|(last, _, _)| *last < distance);
-                if !is_beyond && let Some(at) = matches.at(index) {
-                    nearest.insert((distance, at.order(), inner.is_some_and(|inner| inner.contains(point))));
-                    if nearest.len() > count {
-                        nearest.pop_last();
-                    }
-                }
-            });
-            if length.is_infinite() || nearest.len() == count && nearest.last().is_some_and(|last| last.2) {
-                return;
-            }
-            nearest.clear();
-            length *= 2.0;
-        }
+/// Entities, listed before the first is visited, since the visitor may move them.
+type Entities = Listed<u32, 128>;
+
+/// Lists the entities in a shape by their rank, which is the order that the grid keeps.
+fn list<T: Coordinate, const N: usize>(points: &Points<T, N>, shape: impl Shape<T, N>, entities: &mut Entities) {
+    if points.finds_by_rank(shape) {
+        return points.search(shape, |index, _| entities.push(index));
+    }
+    let mut last = None;
+    let mut is_in_order = true;
+    points.search(shape, |index, point| {
+        let rank = Some(points.rank(index, point));
+        is_in_order &= core::mem::replace(&mut last, rank) < rank;
+        entities.push(index);
     });
-    let mut places = Places::default();
-    nearest.into_iter().for_each(|(_, place, _)| places.push(place));
-    places
+    if !is_in_order {
+        entities.sort_by_key(|index| points.point(index).map(|point| points.rank(index, point)));
+    }
+}
+
+/// Passes on the views and the place of each match in a shape.
+#[inline(always)]
+fn visit<'v, Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
+    matches: Matches<'_, Q>,
+    views: &mut Q::Views<'v>,
+    shape: Option<impl Shape<T, N>>,
+    mut visit: impl FnMut(&mut Q::Views<'v>, Location),
+) {
+    let Some(shape) = shape else { return };
+    let mut entities = Entities::default();
+    upkeep::read::<Q, Near, Points<T, N>, _>(matches.structure, views, |points| list(points, shape, &mut entities));
+    for &index in entities.as_slice() {
+        if let Some(at) = matches.at(index) {
+            visit(views, Location { table: Q::TABLES.only().unwrap_or(at.table), ..at });
+        }
+    }
 }
 
 /// For a query with `near`. An entity with a coordinate that is not finite is in no answer.
@@ -174,6 +82,33 @@ impl<'a, Q: ReadOnly + Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usiz
         Found::new(self.matches, Q::copy(&self.views), find(self.matches, &self.views, bounds))
     }
 
+    /// Visits what [`within`](Self::within) gives, more quickly: by cell, and within a cell by the index of the handle.
+    #[inline]
+    pub fn for_each_within(&self, centre: impl Borrow<Q::Value>, radius: impl Into<f64>, each: impl FnMut(Q::Row<'a>)) {
+        self.for_each_in(Ball::new(Q::key(centre.borrow()), radius.into()), each);
+    }
+
+    /// Visits what [`in_box`](Self::in_box) gives, in the order of [`for_each_within`](Self::for_each_within).
+    #[inline]
+    pub fn for_each_in_box(
+        &self,
+        min: impl Borrow<Q::Value>,
+        max: impl Borrow<Q::Value>,
+        each: impl FnMut(Q::Row<'a>),
+    ) {
+        self.for_each_in(Bounds::new(Q::key(min.borrow()), Q::key(max.borrow())), each);
+    }
+
+    #[inline(always)]
+    fn for_each_in(&self, shape: Option<impl Shape<T, N>>, mut each: impl FnMut(Q::Row<'a>)) {
+        let matches = self.matches;
+        visit(matches, &mut Q::copy(&self.views), shape, |views, at| {
+            if let Some(row) = matches.row(views, at) {
+                each(row);
+            }
+        });
+    }
+
     /// The match that is nearest to a point. Of several, it is the first in table order.
     #[inline]
     pub fn nearest(&self, centre: impl Borrow<Q::Value>) -> Option<Q::Row<'a>> {
@@ -183,8 +118,8 @@ impl<'a, Q: ReadOnly + Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usiz
     /// Up to `k` matches, nearest first, and in table order where they are equally far.
     #[inline]
     pub fn k_nearest(&self, centre: impl Borrow<Q::Value>, k: usize) -> Found<'a, Q> {
-        let places = find_nearest(self.matches, &self.views, Q::key(centre.borrow()), k);
-        Found::new(self.matches, Q::copy(&self.views), places)
+        let answer = find_nearest(self.matches, &self.views, Q::key(centre.borrow()), k);
+        Found::new(self.matches, Q::copy(&self.views), answer)
     }
 }
 
@@ -193,28 +128,62 @@ impl<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize> QueryMut<'_,
     /// The matches that are at most this far from a point, in table order.
     #[inline]
     pub fn within_mut(&mut self, centre: impl Borrow<Q::Value>, radius: impl Into<f64>) -> Found<'_, Q> {
-        let places = find(self.matches, &self.views, Ball::new(Q::key(centre.borrow()), radius.into()));
-        Found::new(self.matches, Q::reborrow(&mut self.views), places)
+        let answer = find(self.matches, &self.views, Ball::new(Q::key(centre.borrow()), radius.into()));
+        Found::new(self.matches, Q::reborrow(&mut self.views), answer)
     }
 
     /// The matches in a box or on its border, in table order.
     #[inline]
     pub fn in_box_mut(&mut self, min: impl Borrow<Q::Value>, max: impl Borrow<Q::Value>) -> Found<'_, Q> {
-        let places = find(self.matches, &self.views, Bounds::new(Q::key(min.borrow()), Q::key(max.borrow())));
-        Found::new(self.matches, Q::reborrow(&mut self.views), places)
+        let answer = find(self.matches, &self.views, Bounds::new(Q::key(min.borrow()), Q::key(max.borrow())));
+        Found::new(self.matches, Q::reborrow(&mut self.views), answer)
+    }
+
+    /// Visits what [`within_mut`](Self::within_mut) gives, more quickly: by cell, and within a cell by the index of the
+    /// handle.
+    #[inline]
+    pub fn for_each_within_mut(
+        &mut self,
+        centre: impl Borrow<Q::Value>,
+        radius: impl Into<f64>,
+        each: impl FnMut(Q::Row<'_>),
+    ) {
+        self.for_each_in_mut(Ball::new(Q::key(centre.borrow()), radius.into()), each);
+    }
+
+    /// Visits what [`in_box_mut`](Self::in_box_mut) gives, in the order of
+    /// [`for_each_within_mut`](Self::for_each_within_mut).
+    #[inline]
+    pub fn for_each_in_box_mut(
+        &mut self,
+        min: impl Borrow<Q::Value>,
+        max: impl Borrow<Q::Value>,
+        each: impl FnMut(Q::Row<'_>),
+    ) {
+        self.for_each_in_mut(Bounds::new(Q::key(min.borrow()), Q::key(max.borrow())), each);
+    }
+
+    #[inline(always)]
+    fn for_each_in_mut(&mut self, shape: Option<impl Shape<T, N>>, mut each: impl FnMut(Q::Row<'_>)) {
+        let matches = self.matches;
+        visit(matches, &mut self.views, shape, |views, at| {
+            if let Some(row) = matches.row(&mut Q::reborrow(views), at) {
+                each(row);
+            }
+        });
     }
 
     /// The match that is nearest to a point. Of several, it is the first in table order.
     #[inline]
     pub fn nearest_mut(&mut self, centre: impl Borrow<Q::Value>) -> Option<Q::Row<'_>> {
-        let places = find_nearest(self.matches, &self.views, Q::key(centre.borrow()), 1);
-        Found::new(self.matches, Q::reborrow(&mut self.views), places).next()
+        let answer = find_nearest(self.matches, &self.views, Q::key(centre.borrow()), 1);
+        Found::new(self.matches, Q::reborrow(&mut self.views), answer).next()
     }
 
     /// Up to `k` matches, nearest first, and in table order where they are equally far.
     #[inline]
     pub fn k_nearest_mut(&mut self, centre: impl Borrow<Q::Value>, k: usize) -> vec::IntoIter<Q::Row<'_>> {
-        let places = find_nearest(self.matches, &self.views, Q::key(centre.borrow()), k);
-        Found::new(self.matches, Q::reborrow(&mut self.views), places).rearranged()
+        let answer = find_nearest(self.matches, &self.views, Q::key(centre.borrow()), k);
+        Found::new(self.matches, Q::reborrow(&mut self.views), answer).rearranged()
     }
 }

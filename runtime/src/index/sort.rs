@@ -5,10 +5,10 @@ use alloc::vec::{self, Vec};
 use core::ops::{Bound, RangeBounds};
 
 use super::found::Places;
-use super::upkeep::{self, Index};
+use super::upkeep::{self, Index, Values};
 use super::{Found, Indexed, Sort};
 use crate::access::Matches;
-use crate::structure::{Location, SparseSet};
+use crate::structure::{Location, SparseSet, Structure};
 use crate::{Query, QueryMut, ReadOnly};
 
 /// A key, and its entity.
@@ -27,23 +27,23 @@ impl<K> Default for Tree<K> {
     }
 }
 
-impl<K: Ord + Clone + Send + Sync + 'static> Index<K> for Tree<K> {
+impl<Q: Indexed<Sort, Key = K>, K: Ord + Clone + Send + Sync + 'static> Index<Q, Sort> for Tree<K> {
     fn prefers_rebuild(&self, changes: usize) -> bool {
         changes * 6 > self.keys.len()
     }
 
-    fn rebuild(&mut self, _: f64, entries: impl Iterator<Item = (K, Location)>) {
+    fn rebuild(&mut self, values: &mut Values<'_, Q, Sort>) {
         self.members.clear();
         self.keys.clear();
-        let entries = entries.map(|(key, at)| (key, at.index)).inspect(|(key, index)| {
-            self.members.insert(*index);
-            self.keys.push(key.clone());
+        values.each_backwards(|value, at| {
+            self.members.insert(at.index);
+            self.keys.push(Q::key(value));
         });
-        self.entries = entries.collect();
+        self.entries = self.keys.iter().cloned().zip(self.members.entities().iter().copied()).rev().collect();
     }
 
-    fn put(&mut self, index: u32, entry: Option<(K, Location)>) {
-        let key = entry.map(|(key, _)| key);
+    fn put(&mut self, _: &Structure, index: u32, entry: Option<(&Q::Value, Location)>) {
+        let key = entry.map(|(value, _)| Q::key(value));
         if self.members.row(index).map(|member| &self.keys[member]) == key.as_ref() {
             return;
         }
@@ -179,6 +179,7 @@ impl<Q: Indexed<Sort, Key: Ord + Clone>> QueryMut<'_, Q> {
     pub fn range_mut(&mut self, range: impl RangeBounds<Q::Value>) -> vec::IntoIter<Q::Row<'_>> {
         let (mut cursor, mut places) = (Cursor::new::<Q>(range), Places::default());
         cursor.take((self.matches, &self.views), (End::Front, usize::MAX), |at| places.push(at.order()));
-        Found::new(self.matches, Q::reborrow(&mut self.views), places).rearranged()
+        let answer = places.into_answer(self.matches.structure);
+        Found::new(self.matches, Q::reborrow(&mut self.views), answer).rearranged()
     }
 }

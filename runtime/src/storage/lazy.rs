@@ -1,12 +1,40 @@
-//! A value that is written through `&mut`, and brought up to date by the first to read it through `&`.
+//! What an index is kept in: values that the first to read them through `&` brings up to date.
 #![allow(unsafe_code)]
 
+use alloc::boxed::Box;
+use core::any::{Any, TypeId};
 use core::cell::UnsafeCell;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::sync::atomic::AtomicU8;
 
 const STALE: u8 = 0;
 
+#[cfg(target_has_atomic = "8")]
+pub(crate) use reading::Shared;
+
+/// A box of any type, which is checked without the virtual call that `dyn Any` makes.
+pub(crate) struct Erased {
+    type_id: TypeId,
+    value: Box<dyn Any + Send + Sync>,
+}
+
+impl Erased {
+    pub fn new<T: Any + Send + Sync>(value: Box<T>) -> Self {
+        Self { type_id: TypeId::of::<T>(), value }
+    }
+
+    #[inline(always)]
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        // SAFETY: `new` has noted the value's type.
+        (self.type_id == TypeId::of::<T>()).then(|| unsafe { &*(&raw const *self.value).cast::<T>() })
+    }
+
+    pub fn into_box<T: Any>(self) -> Option<Box<T>> {
+        self.value.downcast().ok()
+    }
+}
+
+/// A value that is written through `&mut`, and is then stale.
 pub(crate) struct Lazy<T> {
     state: AtomicU8,
     value: UnsafeCell<T>,
@@ -24,6 +52,12 @@ impl<T> Lazy<T> {
         Self { state: AtomicU8::new(STALE), value: UnsafeCell::new(value) }
     }
 
+    /// Reads it, stale or not.
+    #[inline(always)]
+    pub fn peek(&mut self) -> &T {
+        self.value.get_mut()
+    }
+
     /// Makes it stale.
     #[inline(always)]
     pub fn get_mut(&mut self) -> &mut T {
@@ -34,9 +68,10 @@ impl<T> Lazy<T> {
 
 #[cfg(target_has_atomic = "8")]
 mod reading {
-    use core::sync::atomic::Ordering::{Acquire, Release};
+    use core::sync::atomic::AtomicUsize;
+    use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-    use super::{AtomicU8, Lazy, STALE};
+    use super::{AtomicU8, Lazy, STALE, UnsafeCell};
 
     const LOCKED: u8 = 1;
     /// Only `get_mut` ends this state, so it lasts as long as any `&Lazy`.
@@ -65,8 +100,7 @@ mod reading {
                 if state == FRESH {
                     return None;
                 }
-                #[cfg(feature = "std")]
-                std::thread::yield_now();
+                wait();
             }
             let mut lock = Lock(&self.state, STALE);
             // SAFETY: it was not fresh, so all others wait for the lock.
@@ -75,6 +109,64 @@ mod reading {
             }
             lock.1 = FRESH;
             None
+        }
+    }
+
+    fn wait() {
+        #[cfg(feature = "std")]
+        std::thread::yield_now();
+    }
+
+    /// A lock for many readers or one writer, for a value that goes stale without being written.
+    #[derive(Default)]
+    pub(crate) struct Shared<T> {
+        /// The number of readers, and `WRITER` once a writer has it or waits for them.
+        holders: AtomicUsize,
+        value: UnsafeCell<T>,
+    }
+
+    const WRITER: usize = 1 << (usize::BITS - 1);
+
+    // SAFETY: it gives any thread `&mut T`, or several `&T`.
+    unsafe impl<T: Send + Sync> Sync for Shared<T> {}
+
+    struct Hold<'a>(&'a AtomicUsize, usize);
+
+    impl Drop for Hold<'_> {
+        fn drop(&mut self) {
+            self.0.fetch_sub(self.1, Release);
+        }
+    }
+
+    impl<T> Shared<T> {
+        pub fn get_mut(&mut self) -> &mut T {
+            self.value.get_mut()
+        }
+
+        pub fn read<R>(&self, read: impl FnOnce(&T) -> R) -> R {
+            let _hold = self.hold(1);
+            // SAFETY: no writer had it, and the next waits for this reader.
+            read(unsafe { &*self.value.get() })
+        }
+
+        pub fn write<R>(&self, write: impl FnOnce(&mut T) -> R) -> R {
+            let _hold = self.hold(WRITER);
+            while self.holders.load(Acquire) != WRITER {
+                wait();
+            }
+            // SAFETY: the readers have left, and all others wait for this writer.
+            write(unsafe { &mut *self.value.get() })
+        }
+
+        fn hold(&self, share: usize) -> Hold<'_> {
+            let mut holders = self.holders.load(Relaxed) & !WRITER;
+            while let Err(present) = self.holders.compare_exchange_weak(holders, holders + share, Acquire, Relaxed) {
+                if present & WRITER != 0 {
+                    wait();
+                }
+                holders = present & !WRITER;
+            }
+            Hold(&self.holders, share)
         }
     }
 }

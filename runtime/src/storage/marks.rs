@@ -4,11 +4,10 @@
 //! and a loop that writes every row marks 64 at a time.
 
 use alloc::boxed::Box;
-use core::any::Any;
 
-use super::lazy::Lazy;
+use super::lazy::{Erased, Lazy};
 use super::{Bits, pack_flags};
-use crate::structure::{Run, Structure, TableId};
+use crate::structure::{Run, Structure, TableId, TableSet};
 
 /// What a watcher looks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,8 +51,39 @@ impl Unseen {
 /// An index of a component, and what it has not seen yet. A removal is marked by key.
 pub(crate) struct IndexSlot {
     pub unseen: Unseen,
-    /// `None` if it must be built anew.
-    pub index: Option<Box<dyn Any + Send + Sync>>,
+    /// Those of its query, once it has been built. The rows of other tables get no marks, and do not make it stale.
+    pub tables: &'static TableSet,
+    /// How many more marks are worth keeping. At zero the slot is stale, its index must be rebuilt, and `unseen` means nothing.
+    pub allowance: usize,
+    /// What scans have cost in place of a rebuild. Unless it is zero, that rebuild is still due.
+    pub scanned: usize,
+    /// The entities in other tables than the query's whose values were out of reach, and the structure's version then.
+    pub set_aside: Option<(Bits, u64)>,
+    pub index: Option<Erased>,
+}
+
+impl Lazy<IndexSlot> {
+    #[inline(always)]
+    fn follows(&mut self, mark: Mark) -> bool {
+        match mark {
+            Mark::Row(table, _) => self.peek().tables.contains(table),
+            Mark::Key(_) => true,
+        }
+    }
+
+    /// Where to put `count` marks, unless a rebuild is certain.
+    #[inline(always)]
+    fn spend(&mut self, count: usize) -> Option<&mut Unseen> {
+        let slot = self.get_mut();
+        slot.allowance = slot.allowance.saturating_sub(count);
+        (slot.allowance > 0).then_some(&mut slot.unseen)
+    }
+
+    /// The same for marks in the table of `first`, unless the index ignores that.
+    #[inline(always)]
+    fn spend_at(&mut self, first: Mark, count: usize) -> Option<&mut Unseen> {
+        if self.peek().allowance > 0 && self.follows(first) { self.spend(count) } else { None }
+    }
 }
 
 /// What each watcher has not seen yet.
@@ -77,8 +107,18 @@ impl Marks {
         let rows = || (0..tables).map(|_| Bits::default()).collect();
         let unseen = |&watch| Unseen { watch, rows: rows(), by_key: Bits::default() };
         let (systems, indexes) = watchers.split_at(watchers.partition_point(|&watch| watch != Watch::Index));
-        let indexes = indexes.iter().map(|watch| Lazy::new(IndexSlot { unseen: unseen(watch), index: None }));
-        Self { unseen: systems.iter().map(unseen).collect(), indexes: indexes.collect() }
+        let slot = |watch| {
+            let tables = const { &TableSet::new(&[]) };
+            Lazy::new(IndexSlot {
+                unseen: unseen(watch),
+                tables,
+                allowance: 0,
+                scanned: 0,
+                set_aside: None,
+                index: None,
+            })
+        };
+        Self { unseen: systems.iter().map(unseen).collect(), indexes: indexes.iter().map(slot).collect() }
     }
 
     /// Those of the systems, and then those of the indexes.
@@ -95,21 +135,67 @@ impl Marks {
 
     /// For when the values have been replaced without marks.
     pub(crate) fn drop_indexes(&mut self) {
-        self.indexes.iter_mut().for_each(|slot| slot.get_mut().index = None);
+        self.indexes.iter_mut().map(Lazy::get_mut).for_each(|slot| (slot.index, slot.allowance) = (None, 0));
     }
 
-    pub(super) fn mark_for_indexes(&mut self, mark: Mark) {
-        self.indexes.iter_mut().for_each(|slot| mark.bits(&mut slot.get_mut().unseen).set(mark.bit()));
+    /// For a part of a store, whose marks go back to the whole.
+    pub(super) fn stand_in_for(&mut self, whole: &mut Self) {
+        for (part, whole) in self.indexes.iter_mut().map(Lazy::get_mut).zip(&mut whole.indexes) {
+            (part.tables, part.allowance) = (whole.peek().tables, usize::MAX);
+        }
+    }
+
+    /// Tells the indexes that two rows have changed places.
+    pub(super) fn swap_for_indexes(&mut self, table: TableId, rows: [usize; 2]) {
+        for unseen in self.indexes.iter_mut().filter_map(|slot| slot.spend_at(Mark::Row(table, 0), 2)) {
+            rows.into_iter().for_each(|row| unseen.rows[table.index()].set(row));
+        }
+    }
+
+    /// Tells the indexes that the value of entity `index` has left `from`, which the row `last` fills.
+    #[inline(always)]
+    pub(super) fn move_for_indexes(&mut self, index: u32, from: Mark, last: usize, to: Option<Mark>) {
+        #[inline(never)]
+        fn mark(slot: &mut Lazy<IndexSlot>, index: u32, from: Mark, last: usize, to: Option<Mark>) {
+            let to = to.filter(|&to| slot.follows(to));
+            let has_left = slot.follows(from);
+            if !has_left && to.is_none() {
+                return;
+            }
+            let Some(unseen) = slot.spend(2) else { return };
+            if let (Mark::Row(table, row), true) = (from, has_left) {
+                unseen.rows[table.index()].set(row);
+                unseen.rows[table.index()].take(last);
+            }
+            let to = to.unwrap_or(Mark::Key(index));
+            to.bits(unseen).set(to.bit());
+        }
+
+        for slot in &mut self.indexes {
+            if slot.peek().allowance > 0 && (to.is_some() || slot.follows(from)) {
+                mark(slot, index, from, last, to);
+            }
+        }
     }
 
     /// Calls `mark` for the watchers that a change or an addition concerns. The caller passes its constant list of
-    /// them, which unrolls the loop.
+    /// them, which unrolls the loop. `mark` sets `count` marks, in the table of `first`.
     #[inline(always)]
-    fn tell(&mut self, watchers: &[Watch], event: Watch, mut mark: impl FnMut(&mut Unseen)) {
+    fn tell(
+        &mut self,
+        watchers: &[Watch],
+        event: Watch,
+        (first, count): (Mark, usize),
+        mut mark: impl FnMut(&mut Unseen),
+    ) {
         let mut watcher = 0;
         while watcher < watchers.len() {
             match (event, watchers[watcher]) {
-                (_, Watch::Index) => mark(&mut self.indexes[watcher - self.unseen.len()].get_mut().unseen),
+                (_, Watch::Index) => {
+                    if let Some(unseen) = self.indexes[watcher - self.unseen.len()].spend_at(first, count) {
+                        mark(unseen);
+                    }
+                }
                 (Watch::Added, _) | (_, Watch::Changed) => mark(&mut self.unseen[watcher]),
                 _ => {}
             }
@@ -122,6 +208,7 @@ impl Marks {
         self.tell(
             watchers,
             event,
+            (mark, 1),
             #[inline(always)]
             |unseen| mark.bits(unseen).set(mark.bit()),
         );
@@ -137,7 +224,8 @@ impl Marks {
 
     pub(crate) fn mark_run(&mut self, watchers: &[Watch], run: Run<'_>) {
         let len = run.indices.len();
-        self.tell(watchers, Watch::Changed, |unseen| unseen.rows[run.table.index()].set_range(run.start, len));
+        let marks = (Mark::Row(run.table, run.start), len);
+        self.tell(watchers, Watch::Changed, marks, |unseen| unseen.rows[run.table.index()].set_range(run.start, len));
     }
 
     /// Marks the rows of the run whose flag is 1.
@@ -156,23 +244,24 @@ impl Marks {
 
     fn mark_some(&mut self, watchers: &[Watch], run: Run<'_>, flags: &[u8]) {
         for (block, bits) in flags.chunks(64).map(pack_flags).enumerate().filter(|(_, bits)| *bits != 0) {
-            self.tell(watchers, Watch::Changed, |unseen| {
+            let marks = (Mark::Row(run.table, run.start), bits.count_ones() as usize);
+            self.tell(watchers, Watch::Changed, marks, |unseen| {
                 unseen.rows[run.table.index()].set_from(run.start + block * 64, bits)
             });
         }
     }
 
-    /// Moves the marks of one place to another, or with `None` drops them.
+    /// Moves the systems' marks of one place to another, or with `None` drops them.
     #[inline]
     pub(crate) fn transfer(&mut self, from: Mark, to: Option<Mark>) {
-        self.all().for_each(|unseen| {
+        self.unseen.iter_mut().for_each(|unseen| {
             let marked = from.bits(unseen).take(from.bit());
             to.into_iter().for_each(|to| to.bits(unseen).put(to.bit(), marked));
         });
     }
 
     pub(crate) fn swap(&mut self, table: TableId, a: usize, b: usize) {
-        for unseen in self.all() {
+        for unseen in &mut self.unseen {
             let rows = &mut unseen.rows[table.index()];
             let (was_a, was_b) = (rows.get(a), rows.get(b));
             rows.put(a, was_b);

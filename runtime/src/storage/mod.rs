@@ -29,6 +29,9 @@ pub use edits::{Access, Read, Write};
 pub use fetch::Whose;
 pub use guards::Cached;
 pub use lanes::{Lane, Lanes, Layout, Whole};
+pub(crate) use lazy::Erased;
+#[cfg(target_has_atomic = "8")]
+pub(crate) use lazy::Shared;
 pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
 pub(crate) use marks::{IndexSlot, Mark, Unseen};
 pub use marks::{Marks, StateMarks, Watch};

@@ -19,6 +19,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub fn part<const N: usize>(&mut self, tables: [&'static TableSet; N]) -> Parted<'_, S, C, N> {
         let mut parts = core::mem::take(&mut self.parts);
         parts.resize_with(N.max(parts.len()), Self::default);
+        parts.iter_mut().for_each(|part| part.marks.stand_in_for(&mut self.marks));
         let mut parted = Parted { rest: self, parts, tables };
         parted.exchange();
         parted

@@ -110,7 +110,7 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     #[inline(always)]
     fn move_marks(&mut self, from: Place, last: usize, to: Option<Place>) {
-        if Self::WATCHED {
+        if const { !matches!(C::WATCHERS, [] | [Watch::Index, ..]) } {
             let mark = Self::mark_of(from);
             self.marks.transfer(mark, to.map(Self::mark_of));
             if let Mark::Row(table, _) = mark {
@@ -118,10 +118,7 @@ impl<S, C: Stored<S>> Store<S, C> {
             }
         }
         if Self::INDEXED {
-            self.marks.mark_for_indexes(to.map_or(Mark::Key(from.index), Self::mark_of));
-            if let (filled @ Mark::Row(..), true) = (Self::mark_of(from), from.row != last) {
-                self.marks.mark_for_indexes(filled);
-            }
+            self.marks.move_for_indexes(from.index, Self::mark_of(from), last, to.map(Self::mark_of));
         }
     }
 
@@ -154,7 +151,7 @@ impl<S, C: Stored<S>> Store<S, C> {
                 self.marks.swap(table, a, b);
             }
             if Self::INDEXED {
-                [a, b].into_iter().for_each(|row| self.marks.mark_for_indexes(Mark::Row(table, row)));
+                self.marks.swap_for_indexes(table, [a, b]);
             }
         }
     }

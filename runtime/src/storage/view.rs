@@ -83,6 +83,12 @@ impl<'a, S, C: Stored<S>> View<'a, S, C> {
         }
     }
 
+    /// Whether it has only some tables, since another view writes the rest.
+    #[inline(always)]
+    pub(crate) fn is_divided(&self) -> bool {
+        self.scope.tables.is_some()
+    }
+
     /// Starts to load an entity's value.
     #[inline(always)]
     pub fn prefetch(&self, at: Location) {

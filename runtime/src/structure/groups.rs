@@ -116,6 +116,7 @@ impl Sorter {
             swaps.iter().for_each(|&(a, b)| states.swap(a as usize, b as usize));
         }
         if !swaps.is_empty() {
+            structure.version += 1;
             structure.relations.iter_mut().for_each(|relation| relation.note_all_moved());
         }
         swaps

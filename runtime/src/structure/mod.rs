@@ -49,6 +49,9 @@ pub struct Structure {
     relations: Box<[relations::RelationIndex]>,
     /// By entity: the last one to die at that index, and where. Only debug builds fill it.
     despawn_sites: Vec<Option<(Entity, Site)>>,
+    /// Rises whenever an entity changes its row, its optional components, its states or its links. What an index has
+    /// learnt of those holds until then.
+    pub(crate) version: u64,
     /// Empty unless some system has `restored = true`.
     pub restored: RestoredEntities,
 }
@@ -61,6 +64,7 @@ impl Structure {
             optional: (0..components).map(|_| SparseSet::default()).collect(),
             relations: graphs.map(Into::into).collect(),
             despawn_sites: Vec::new(),
+            version: 0,
             restored: RestoredEntities::default(),
         }
     }
@@ -79,6 +83,7 @@ impl Structure {
 
     #[inline(always)]
     pub(crate) fn optional_mut(&mut self, component: usize) -> &mut SparseSet {
+        self.version += 1;
         &mut self.optional[component]
     }
 }

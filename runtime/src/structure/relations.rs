@@ -66,6 +66,7 @@ impl Structure {
 
     #[inline(always)]
     pub(crate) fn link(&mut self, relation: usize, source: u32, target: u32) -> PairKey {
+        self.version += 1;
         let relation = &mut self.relations[relation];
         relation.note_relinked(source);
         relation.graph.insert(source, target)
@@ -73,6 +74,7 @@ impl Structure {
 
     #[inline(always)]
     pub(crate) fn unlink(&mut self, relation: usize, key: PairKey) {
+        self.version += 1;
         let relation = &mut self.relations[relation];
         relation.note_relinked(key.0);
         relation.graph.remove(key);
@@ -80,6 +82,7 @@ impl Structure {
 
     #[inline(always)]
     pub(crate) fn unlink_arriving(&mut self, relation: usize, target: u32) {
+        self.version += 1;
         let relation = &mut self.relations[relation];
         if relation.graph.is_target(target) {
             relation.forget_orders();

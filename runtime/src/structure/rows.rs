@@ -175,6 +175,7 @@ impl Structure {
     pub(crate) fn set_flag(&mut self, at: Location, partition: usize, state: u8) {
         if let Some(flag) = self.tables[at.table.index()].flags.iter_mut().find(|flag| flag.0 == partition) {
             flag.1[at.row as usize] = state;
+            self.version += 1;
         }
     }
 
@@ -210,6 +211,7 @@ impl Structure {
         let moved = rows.entities[last];
         rows.entities.swap_remove(row);
         self.slots[moved as usize].row = at.row;
+        self.version += 1;
         if bookkeeping != Bookkeeping::None {
             rows.flags.iter_mut().for_each(|flag| _ = flag.1.swap_remove(row));
             self.note_moved(at.table, moved);

@@ -21,6 +21,7 @@ mod readers;
 mod relations;
 mod safety;
 mod screens;
+mod searches;
 mod states;
 mod system_memory;
 mod tables;

@@ -1,0 +1,166 @@
+//! An array with a cell for each key in a box of integers, and a list of entities for each cell.
+//!
+//! ```text
+//! heads, by cell     | END |  7  | END |  2  |
+//! next, by entity          7 -> 4 -> END    2 -> END
+//! ```
+//!
+//! A rebuild is one pass that neither hashes nor counts, and a look-up compares no keys.
+
+use alloc::vec::Vec;
+
+use crate::structure::grown;
+
+const END: u32 = u32::MAX;
+
+/// A box of keys. Its borders are in it.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    least: [i64; 3],
+    greatest: [i64; 3],
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self { least: [i64::MAX; 3], greatest: [i64::MIN; 3] }
+    }
+}
+
+impl Extent {
+    #[inline(always)]
+    pub fn include(&mut self, key: [i64; 3]) {
+        for (axis, integer) in key.into_iter().enumerate() {
+            self.least[axis] = self.least[axis].min(integer);
+            self.greatest[axis] = self.greatest[axis].max(integer);
+        }
+    }
+
+    pub fn join(&mut self, other: Self) {
+        for axis in 0..3 {
+            self.least[axis] = self.least[axis].min(other.least[axis]);
+            self.greatest[axis] = self.greatest[axis].max(other.greatest[axis]);
+        }
+    }
+
+    /// Its length on each axis, if this many entities would not be lost in it.
+    pub fn sides_for(self, entities: usize) -> Option<[u64; 3]> {
+        let sides = [0, 1, 2].map(|axis| self.greatest[axis].abs_diff(self.least[axis]).saturating_add(1));
+        let cells = sides.into_iter().fold(1, u64::saturating_mul);
+        (cells <= (entities as u64 * 8 + 1024).min(END.into())).then_some(sides)
+    }
+}
+
+/// What points at an entity.
+#[derive(Clone, Copy)]
+enum Link {
+    Head(u32),
+    Next(u32),
+}
+
+#[derive(Default)]
+pub(super) struct Direct {
+    pub extent: Extent,
+    /// Zero if there is no array.
+    sides: [u64; 3],
+    heads: Vec<u32>,
+    next: Vec<u32>,
+    /// By entity, with the rebuild that it holds for. Only removals need it, so the first change fills it.
+    links: Vec<Option<(u64, Link)>>,
+    build: u64,
+    has_links: bool,
+}
+
+impl Direct {
+    pub fn has_cells(&self) -> bool {
+        !self.heads.is_empty()
+    }
+
+    /// Removes all, and takes a box for this many entities. If that is too large, it has no cells and returns false.
+    pub fn reset(&mut self, extent: Extent, entities: usize) -> bool {
+        self.extent = extent;
+        self.sides = extent.sides_for(entities).unwrap_or_default();
+        self.heads.clear();
+        self.heads.resize(self.sides.iter().product::<u64>() as usize, END);
+        self.build += 1;
+        self.has_links = false;
+        self.has_cells()
+    }
+
+    /// That of a key with this many integers, if it is in the box.
+    #[inline(always)]
+    pub fn cell(&self, key: [i64; 3], axes: usize) -> Option<usize> {
+        cell(self.extent.least, self.sides, key, axes)
+    }
+
+    /// Gives a function that adds an entity after a `reset`, ahead of those with its key, or else returns false.
+    #[inline(always)]
+    pub fn filler(&mut self, axes: usize) -> impl FnMut([i64; 3], u32) -> bool {
+        let (least, sides) = (self.extent.least, self.sides);
+        let (heads, next) = (self.heads.as_mut_slice(), &mut self.next);
+        move |key, index| {
+            let Some(cell) = cell(least, sides, key, axes) else { return false };
+            *grown(next, index, || END) = core::mem::replace(&mut heads[cell], index);
+            true
+        }
+    }
+
+    /// Moves an entity to a cell, or takes it out.
+    #[inline]
+    pub fn put(&mut self, index: u32, cell: Option<usize>) {
+        if !self.has_links {
+            self.fill_links();
+        }
+        if let Some((build, link)) = self.links.get_mut(index as usize).and_then(Option::take)
+            && build == self.build
+        {
+            self.point(link, self.next[index as usize]);
+        }
+        if let Some(cell) = cell {
+            grown(&mut self.next, index, || END);
+            self.point(Link::Next(index), self.heads[cell]);
+            self.point(Link::Head(cell as u32), index);
+        }
+    }
+
+    #[inline(always)]
+    fn point(&mut self, link: Link, to: u32) {
+        match link {
+            Link::Head(cell) => self.heads[cell as usize] = to,
+            Link::Next(index) => self.next[index as usize] = to,
+        }
+        if to != END {
+            *grown(&mut self.links, to, || None) = Some((self.build, link));
+        }
+    }
+
+    #[cold]
+    fn fill_links(&mut self) {
+        for cell in 0..self.heads.len() {
+            let (mut link, mut index) = (Link::Head(cell as u32), self.heads[cell]);
+            while index != END {
+                self.point(link, index);
+                (link, index) = (Link::Next(index), self.next[index as usize]);
+            }
+        }
+        self.has_links = true;
+    }
+
+    #[inline(always)]
+    pub fn entities(&self, cell: usize) -> impl Iterator<Item = u32> {
+        let mut index = self.heads[cell];
+        core::iter::from_fn(move || self.next.get(index as usize).map(|&next| core::mem::replace(&mut index, next)))
+    }
+}
+
+#[inline(always)]
+fn cell(least: [i64; 3], sides: [u64; 3], key: [i64; 3], axes: usize) -> Option<usize> {
+    let mut cell = 0;
+    for axis in (0..axes).rev() {
+        let offset = key[axis].wrapping_sub(least[axis]) as u64;
+        if offset >= sides[axis] {
+            return None;
+        }
+        cell = cell * sides[axis] + offset;
+    }
+    Some(cell as usize)
+}
