@@ -4,6 +4,7 @@
 mod bevy;
 mod ecsgen;
 mod flecs;
+mod flocks;
 mod gecs;
 mod grids;
 mod hecs;

@@ -23,6 +23,7 @@ pub mod steer;
 pub mod tiny;
 pub mod tracked;
 pub mod transforms;
+pub mod wolves;
 
 fn short(n: usize) -> String {
     match n {

@@ -25,6 +25,7 @@ mod tiny;
 mod transforms_all;
 mod transforms_sparse;
 mod transforms_stamps;
+mod wolves;
 
 use crate::harness::Suite;
 use crate::workloads;
@@ -43,6 +44,7 @@ pub fn register(suite: &mut Suite) {
     workloads::bullets::add::<bullets::Engine>(suite, "ecsgen");
     workloads::nbody::add::<nbody::Engine>(suite, "ecsgen");
     workloads::lookup::add::<lookup::Engine>(suite, "ecsgen");
+    workloads::wolves::add::<wolves::Engine>(suite, "ecsgen");
     workloads::iterate::add::<iterate::Engine>(suite, "ecsgen");
     workloads::steer::add::<steer::Engine>(suite, "ecsgen");
     workloads::fragmented::add::<fragmented::Engine>(suite, "ecsgen");

@@ -15,6 +15,7 @@ mod shooter;
 mod state_data;
 mod tiny;
 mod transforms;
+mod wolves;
 
 use crate::components::*;
 use crate::harness::Suite;
@@ -35,6 +36,7 @@ pub fn register(suite: &mut Suite) {
     bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    wolves::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");

@@ -13,6 +13,7 @@ mod spatial;
 mod state_data;
 mod tiny;
 mod transforms;
+mod wolves;
 
 use crate::components::*;
 use crate::harness::Suite;
@@ -34,6 +35,7 @@ pub fn register(suite: &mut Suite) {
     bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    wolves::register(suite);
     iterate::add::<Iterate>(suite, "hecs");
     steer::add::<Iterate>(suite, "hecs");
     fragmented::add::<Fragmented>(suite, "hecs");

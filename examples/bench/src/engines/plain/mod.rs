@@ -22,6 +22,7 @@ mod storage;
 mod tiny;
 mod tracked;
 mod transforms;
+mod wolves;
 
 pub fn register(suite: &mut crate::harness::Suite) {
     particles::register(suite);
@@ -36,6 +37,7 @@ pub fn register(suite: &mut crate::harness::Suite) {
     bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    wolves::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);
