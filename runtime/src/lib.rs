@@ -7,7 +7,7 @@
 #![deny(unsafe_code)]
 // The core has helpers that only some feature calls. A build with all of those finds what is really unused.
 #![cfg_attr(
-    not(all(feature = "snapshot", feature = "save", feature = "prefabs", feature = "spatial", feature = "serde")),
+    not(all(feature = "snapshot", feature = "save", feature = "prefabs", feature = "spatial", feature = "json")),
     allow(dead_code, unused_imports)
 )]
 
