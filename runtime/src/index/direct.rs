@@ -12,6 +12,8 @@ use alloc::vec::Vec;
 use crate::structure::grown;
 
 const END: u32 = u32::MAX;
+/// How far along a list a change looks for its place.
+const SHORT: usize = 8;
 
 /// A box of keys. Its borders are in it.
 #[derive(Clone, Copy)]
@@ -104,9 +106,10 @@ impl Direct {
         }
     }
 
-    /// Moves an entity to a cell, or takes it out.
+    /// Moves an entity to a cell, or takes it out. In a short list it goes after those that `is_earlier` picks, which
+    /// spares look-ups a sort.
     #[inline]
-    pub fn put(&mut self, index: u32, cell: Option<usize>) {
+    pub fn put(&mut self, index: u32, cell: Option<usize>, is_earlier: impl Fn(u32) -> bool) {
         if !self.has_links {
             self.fill_links();
         }
@@ -117,8 +120,13 @@ impl Direct {
         }
         if let Some(cell) = cell {
             grown(&mut self.next, index, || END);
-            self.point(Link::Next(index), self.heads[cell]);
-            self.point(Link::Head(cell as u32), index);
+            let (link, following) = match self.entities(cell).take(SHORT).take_while(|&other| is_earlier(other)).last()
+            {
+                Some(earlier) => (Link::Next(earlier), self.next[earlier as usize]),
+                None => (Link::Head(cell as u32), self.heads[cell]),
+            };
+            self.point(Link::Next(index), following);
+            self.point(link, index);
         }
     }
 

@@ -107,10 +107,11 @@ impl<Q: Indexed<Key, Key: Hash>> Index<Q, Key> for Keys {
     }
 
     #[inline]
-    fn put(&mut self, _: &Structure, index: u32, entry: Option<(&Q::Value, Location)>) {
+    fn put(&mut self, structure: &Structure, index: u32, entry: Option<(&Q::Value, Location)>) {
         let cell = entry.and_then(|(value, _)| self.cell::<Q>(value));
         if Q::AXES > 0 && self.direct.has_cells() {
-            self.direct.put(index, cell);
+            let order = entry.map_or(0, |(_, at)| at.order());
+            self.direct.put(index, cell, |other| structure.occupant(other).is_some_and(|at| at.order() < order));
         }
         self.hashed.remove(index);
         if let (Some((value, at)), None) = (entry, cell) {
