@@ -56,7 +56,7 @@ pub mod flock {
 
     rt::vector_levels!(Kernel);
 
-    /// Calls `flock` for each `Boid` with each other `Boid` within `Sky.sight` of it. Crowded sources go
+    /// Calls `flock` for each `Boid` with each other `Boid` within Sky.sight of it. Crowded sources go
     /// through a vector loop in packs, and others one by one.
     #[inline(never)]
     pub(in super::super) fn run(
@@ -67,8 +67,10 @@ pub mod flock {
         velocity_store: &Store<data::Velocity>,
         sky_resource: &data::Sky,
     ) {
-        let targets = state.partners.kept::<rt::Neighbours<f32, 2, (data::Position, data::Velocity)>>(0);
-        targets.clear(structure, TARGET_TABLES, rt::Coordinate::to_f64(sky_resource.sight));
+        let targets = state.partners.kept::<
+            rt::Neighbours<f32, 2, (data::Position, data::Velocity), rt::Flat>,
+        >(0);
+        targets.clear(structure, TARGET_TABLES, rt::Flat);
         for run in rt::Runs::new(structure, TARGET_TABLES, 128) {
             let block = &mut rt::Block::<_, 128>::new();
             let Some(target_position_block) = position_store.fetch_full(run, block) else {
@@ -84,7 +86,7 @@ pub mod flock {
                 Some(([target_position.0.x, target_position.0.y], (target_position, target_velocity)))
             });
         }
-        let targets = targets.finish();
+        let targets = targets.finish(rt::Coordinate::to_f64(sky_resource.sight));
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let position_column = position_store.values(run);
             let mut flockmates_column = flockmates_store.values_mut(run);
@@ -105,7 +107,7 @@ pub mod flock {
                 #[inline(always)]
                 move |own, target, call| {
                     let (own_position, mut own_flockmates) = own;
-                    let (target_position, target_velocity) = target;
+                    let ((target_position, target_velocity), ()) = target;
                     let mut cx = Context {
                         time: call.time,
                         rng: call.rng,
@@ -141,7 +143,7 @@ pub mod flock {
                 let own_position = position_column.get(i);
                 let mut own_flockmates = flockmates_column.get(i);
                 let mut own_request = [0];
-                for &(target, (target_position, target_velocity)) in neighbours {
+                for (target, (target_position, target_velocity), ()) in neighbours {
                     let mut target_request = [0];
                     cx.rng.visit_pair(at.index, target.index);
                     let e = Pair {

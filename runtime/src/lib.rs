@@ -170,7 +170,7 @@ pub mod internal {
     pub use crate::save::Saves;
     pub use crate::simd::{WriteBack, vectorized_as};
     #[cfg(feature = "spatial")]
-    pub use crate::space::{Coordinate, Dry, Neighbours, Real, Targets, is_before};
+    pub use crate::space::{Coordinate, Dry, Flat, Neighbours, Real, Targets, Torus, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
         Allocator, Bookkeeping, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet,

@@ -1,4 +1,4 @@
-//! Generates the world of `loops.toml`, and a twin in which every loop is scalar and stays on one thread.
+//! Generates the two worlds, and a twin of `loops.toml` in which every loop is scalar and stays on one thread.
 
 use std::path::Path;
 use std::{env, fs};
@@ -12,6 +12,7 @@ fn scalar(line: &str) -> String {
 }
 
 fn main() {
+    ecsgen::build("neighbours.toml");
     ecsgen::build_as("loops.toml", "vector");
 
     let loops = fs::read_to_string("loops.toml").expect("a file of this package");

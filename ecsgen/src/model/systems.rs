@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 
 use super::{
-    ArchetypeId, ComponentId, EnumId, EventId, Header, LocalId, Model, Part, PartitionId, Point, QueryId, RelationId,
-    ResourceId, StageId, StateId, TableSet, Ty,
+    ArchetypeId, ComponentId, EnumId, EventId, Header, LocalId, Model, Nearness, Part, PartitionId, Point, QueryId,
+    RelationId, ResourceId, StageId, StateId, TableSet, Ty,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -249,30 +249,12 @@ impl std::fmt::Display for Search {
         f.write_str(if self.unordered { "each unordered pair" } else { "each pair" })?;
         match &self.near {
             None => f.write_str(" of a source and another target"),
-            Some(Nearness { by, within: Radius::Fixed(length), .. }) => {
-                write!(f, " whose {} is within {length}", by.text)
-            }
-            Some(Nearness { by, within: Radius::Resource(part, _), .. }) => {
-                write!(f, " whose {} is within {}", by.text, part.text)
+            Some(Nearness { by, within, wrap, .. }) => {
+                write!(f, " whose {} is within {within}", by.text)?;
+                wrap.iter().try_for_each(|wrap| write!(f, ", in a world that wraps at {wrap}"))
             }
         }
     }
-}
-
-#[derive(Debug)]
-pub struct Nearness {
-    /// Of a component that is a term at both ends, and not `maybe`.
-    pub by: Part<ComponentId>,
-    pub point: Point,
-    pub within: Radius,
-}
-
-#[derive(Debug)]
-pub enum Radius {
-    /// Finite, and not negative.
-    Fixed(f64),
-    /// With the way from the resource to the number.
-    Resource(Part<ResourceId>, Vec<super::Step>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

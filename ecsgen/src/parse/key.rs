@@ -36,8 +36,10 @@ kinds! {
     Nested,
     /// A string, or a table with fixed keys.
     TextOrNested,
-    /// A number, or the name of one.
+    /// A number, the name of one, or a table with fixed keys.
     Quantity,
+    /// A number or a list of them, or the name of either.
+    Quantities,
     /// A default value, which only its type can check.
     Literal,
 }
@@ -61,12 +63,16 @@ impl IsWord for TextOrNested {}
 
 impl IsWord for Quantity {}
 
+impl IsWord for Quantities {}
+
 /// The kinds that are written as a table with fixed keys.
 pub trait IsNested {}
 
 impl IsNested for Nested {}
 
 impl IsNested for TextOrNested {}
+
+impl IsNested for Quantity {}
 
 /// The kinds that are written as a number.
 pub trait IsNumber {}
@@ -127,8 +133,13 @@ pub const fn text_or_nested(name: &'static str, forms: &'static [Grammar; 2], do
     key(TextOrNested, name, Grammar::Either(forms), doc)
 }
 
-pub const fn quantity(name: &'static str, doc: &'static str) -> Key<Quantity> {
-    key(Quantity, name, Grammar::Either(&[Grammar::Number, Grammar::Text]), doc)
+/// `forms` are those of a number, of a string and of the table.
+pub const fn quantity(name: &'static str, forms: &'static [Grammar; 3], doc: &'static str) -> Key<Quantity> {
+    key(Quantity, name, Grammar::Either(forms), doc)
+}
+
+pub const fn quantities(name: &'static str, doc: &'static str) -> Key<Quantities> {
+    key(Quantities, name, Grammar::Either(&[Grammar::List(&Grammar::Number), Grammar::Number, Grammar::Text]), doc)
 }
 
 pub const fn literal(name: &'static str, doc: &'static str) -> Key<Literal> {
@@ -182,6 +193,14 @@ impl Node {
     /// The string itself, or the one under `key`: for things that have a short and a long form.
     pub fn word_or(&self, key: Key<Text>) -> Option<Word<'_>> {
         self.word().or_else(|| self.table().word(key))
+    }
+
+    fn number(&self) -> Option<f64> {
+        match self.value {
+            Toml::Integer(number) => Some(number as f64),
+            Toml::Float(number) => Some(number),
+            _ => None,
+        }
     }
 }
 
@@ -254,11 +273,11 @@ impl Table {
     }
 
     pub fn number(&self, key: Key<impl IsNumber>) -> Option<f64> {
-        match self.get(key)?.value {
-            Toml::Integer(number) => Some(number as f64),
-            Toml::Float(number) => Some(number),
-            _ => None,
-        }
+        self.get(key)?.number()
+    }
+
+    pub fn numbers(&self, key: Key<Quantities>) -> impl Iterator<Item = (f64, Span)> + use<'_> {
+        self.list(key).iter().filter_map(|node| Some((node.number()?, node.span)))
     }
 
     pub fn count(&self, key: Key<Count>) -> Option<u32> {

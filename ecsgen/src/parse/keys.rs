@@ -3,9 +3,9 @@
 
 use super::grammar::{Grammar, KeyRule, Record};
 use super::key::{
-    Choice, Choices, Count, Entries, Flag, Key, Literal, Members, Nested, Number, Quantity, Text, TextOrNested, Words,
-    choice, choices, count, entries, flag, literal, members, nested, number, quantity, text, text_or_nested,
-    word_or_words, words, words_or_all,
+    Choice, Choices, Count, Entries, Flag, Key, Literal, Members, Nested, Number, Quantities, Quantity, Text,
+    TextOrNested, Words, choice, choices, count, entries, flag, literal, members, nested, number, quantities, quantity,
+    text, text_or_nested, word_or_words, words, words_or_all,
 };
 use crate::limits;
 use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, Run, Trigger};
@@ -275,10 +275,22 @@ keys!(placing {
     FUNCTION: Text = text("function", "The path of its function. Default: its name, in the world's `systems` module.");
 });
 
+keys!(radii {
+    SOURCE: Text = text("source", "A component of the source, or a field of one, that is its radius.");
+    TARGET: Text = text("target", "A component of the target, or a field of one, that is its radius.");
+});
+const WITHIN: [Grammar; 3] = [Grammar::Number, Grammar::Text, record!("`within`": radii::ALL)];
+
 keys!(pair {
     NEAR: Text = text("near", "A component, or a field of one, of two or three numbers.").required();
-    WITHIN: Quantity =
-        quantity("within", "The greatest distance: a number, or a resource's, as in \"Settings.sight\".").required();
+    WITHIN: Quantity = quantity(
+        "within",
+        &super::WITHIN,
+        "The greatest distance: a number, a resource's as in \"Settings.sight\", or the sum of the two ends' radii.",
+    )
+    .required();
+    WRAP: Quantities =
+        quantities("wrap", "The size of a world whose edges meet: numbers, or a resource's as in \"Sky.size\".");
 });
 const PAIRS: [Grammar; 2] = [Grammar::Text, record!("`pair`": pair::ALL)];
 

@@ -3,8 +3,8 @@
 use super::LogSubject;
 use crate::collections::{Map, sort_by};
 use crate::model::{
-    Access, ComponentId, EventId, Header, LocalId, Model, Nearness, Pairs, PartitionId, Query, Radius, RelationId,
-    Removable, ResourceId, Search, System, SystemKind, TableSet, Trigger, Watched,
+    Access, ComponentId, EventId, Header, LocalId, Model, Nearness, Pairs, PartitionId, Query, RelationId, Removable,
+    ResourceId, Search, System, SystemKind, TableSet, Trigger, Watched,
 };
 
 /// Something that systems borrow.
@@ -45,9 +45,8 @@ impl System {
         let mut uses: Vec<_> = terms.map(|term| (Borrowed::Component(term.component), term.access)).collect();
         uses.extend(self.follows.iter().map(|follow| (Borrowed::Component(follow.component), Access::Read)));
         uses.extend(self.resources.iter().map(|&(id, access)| (Borrowed::Resource(id), access)));
-        if let Some(Nearness { within: Radius::Resource(part, _), .. }) = self.nearness() {
-            uses.push((Borrowed::Resource(part.item), Access::Read));
-        }
+        let searched = self.nearness().into_iter().flat_map(Nearness::resources);
+        uses.extend(searched.map(|id| (Borrowed::Resource(id), Access::Read)));
         uses.extend(self.folds.iter().map(|&(id, _)| (Borrowed::Resource(id), Access::Write)));
         uses.extend(self.relations.iter().map(|&(id, access)| (Borrowed::Relation(id), access)));
         uses.extend(self.pair_relation().map(|id| (Borrowed::Relation(id), Access::Read)));
@@ -87,6 +86,11 @@ impl System {
 
     pub fn search(&self) -> Option<&Search> {
         if let SystemKind::Pair { pairs: Pairs::Searched(search), .. } = &self.kind { Some(search) } else { None }
+    }
+
+    /// Whether its pairs are found in a world that wraps, and so are given their offset.
+    pub fn wraps(&self) -> bool {
+        self.nearness().is_some_and(|nearness| nearness.wrap.is_some())
     }
 
     pub fn nearness(&self) -> Option<&Nearness> {

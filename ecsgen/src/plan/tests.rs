@@ -193,9 +193,9 @@ fn a_search_copies_what_it_can_of_its_targets() {
         "pair = { near = 'Position', within = 1 }, source.with = ['Ship'], target.write = ['Position'], unordered = true",
     ];
     plan(&systems, |plan| {
-        use Passing::{Listed, LookedUp, Referenced};
+        use Passing::{Lent, Listed, LookedUp, Referenced};
         let targets = [0, 1, 2, 3].map(|system| passing(plan, system, 1));
-        assert_eq!(targets, [vec![Listed, Listed], vec![Listed], vec![Referenced, LookedUp], vec![LookedUp]]);
+        assert_eq!(targets, [vec![Listed, Listed], vec![Listed], vec![Referenced, LookedUp], vec![Lent]]);
         let lists = plan.runners.values().map(|it| (it.is_vectorized(), it.targets.as_ref().unwrap()));
         let loops = Vec::from_iter(lists.map(|(is_vectorized, list)| {
             (is_vectorized, list.mirror, list.near.as_ref().is_some_and(|near| near.notes_starts))

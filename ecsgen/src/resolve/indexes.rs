@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
         Some((part, point?))
     }
 
-    fn component_part(&mut self, word: Word) -> Option<Part<ComponentId>> {
+    pub(super) fn component_part(&mut self, word: Word) -> Option<Part<ComponentId>> {
         let pick = |symbol| if let Symbol::Component(id) = symbol { Some(id) } else { None };
         let id = self.find(owner(word), "a component", pick)?;
         if matches!(self.model.components[id].data.body, Body::Unit) {

@@ -21,6 +21,7 @@ mod known;
 mod locals;
 mod modules;
 mod names;
+mod nearness;
 mod order;
 mod overrides;
 mod pairs;

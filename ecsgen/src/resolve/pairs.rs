@@ -6,9 +6,9 @@ use super::follows::{handles, is_path};
 use super::indexes::owner;
 use super::queries::{Implied, Use, Written, accesses, split_maybe};
 use super::systems::{Draft, WATCH_KEYS};
-use crate::model::{Access, Filter, Nearness, PairOrder, Pairs, Query, Radius, Search, SystemKind, Watched};
-use crate::parse::keys::{self, pair, system};
-use crate::parse::{Table, Word};
+use crate::model::{Access, Filter, PairOrder, Pairs, Query, Search, SystemKind, Watched};
+use crate::parse::Word;
+use crate::parse::keys::{self, pair, radii, system};
 
 impl<'a> Resolver<'a> {
     pub(super) fn pair(
@@ -33,13 +33,23 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Each reads `also`, as if it listed it.
-    fn ends(&mut self, draft: &mut Draft<'a>, implied: [Implied<'a>; 2], also: Option<Word<'a>>) -> [Query; 2] {
+    /// Each reads its part of `also`, as if it listed that.
+    fn ends(
+        &mut self,
+        draft: &mut Draft<'a>,
+        implied: [Implied<'a>; 2],
+        also: [[Option<Word<'a>>; 2]; 2],
+    ) -> [Query; 2] {
         let ([of_source, of_target], table) = (implied, draft.table);
-        let [source, target] = [(system::SOURCE, of_source), (system::TARGET, of_target)].map(|(key, implied)| {
+        let ends = [(system::SOURCE, of_source, also[0]), (system::TARGET, of_target, also[1])];
+        let [source, target] = ends.map(|(key, implied, also)| {
             let listed = accesses(table.table(key)).filter(|(word, _)| !is_path(*word));
-            let terms =
-                also.map(|word| (word, Access::Read)).into_iter().chain(handles(table.table(key))).chain(listed);
+            let terms = also
+                .into_iter()
+                .flatten()
+                .map(|word| (word, Access::Read))
+                .chain(handles(table.table(key)))
+                .chain(listed);
             self.query(draft.word, table.table(key), terms, &implied, &mut draft.uses)
         });
         self.warn_if_empty(draft.word, if source.tables.is_empty() { &source } else { &target });
@@ -67,7 +77,7 @@ impl<'a> Resolver<'a> {
         }
         let implied = [(Filter::Source(relation), watched), (Filter::Target(relation), Vec::new())];
         let [source, target] =
-            self.ends(draft, implied.map(|(end, any)| Implied { with: Some((end, word)), any }), None);
+            self.ends(draft, implied.map(|(end, any)| Implied { with: Some((end, word)), any }), Default::default());
         if let Some(order) = table.word(system::ORDER).filter(|_| !self.model.relations[relation].acyclic) {
             let declaration = self.declared.relations[relation].word.span;
             self.error(order.span, format!("`order` needs an acyclic relation, and `{word}` is not one"))
@@ -95,13 +105,12 @@ impl<'a> Resolver<'a> {
         }
         let near = match by {
             None => None,
-            Some(word) => {
-                let (point, within) = (self.point(word), self.radius(table.table(system::PAIR), &mut draft.uses));
-                point.zip(within).map(|((by, point), within)| Some(Nearness { by, point, within }))?
-            }
+            Some(word) => Some(self.nearness(word, table.table(system::PAIR), &mut draft.uses)?),
         };
+        let radii = table.table(system::PAIR).table(pair::WITHIN);
+        let also = [radii::SOURCE, radii::TARGET].map(|end| [by, radii.word(end)].map(|word| word.map(owner)));
         let implied = [Implied { with: None, any: watched }, Implied::default()];
-        let [source, target] = self.ends(draft, implied, by.map(owner));
+        let [source, target] = self.ends(draft, implied, also);
         if let Some(span) =
             unordered.filter(|&span| !self.is_in_module(span) && source.tables.is_disjoint(&target.tables))
         {
@@ -111,34 +120,5 @@ impl<'a> Resolver<'a> {
         }
         let pairs = Pairs::Searched(Box::new(Search { near, unordered: unordered.is_some() }));
         Some(SystemKind::Pair { pairs, source, target, order: PairOrder::Sources })
-    }
-
-    fn radius(&mut self, table: &'a Table, uses: &mut Vec<Use<'a>>) -> Option<Radius> {
-        let Some(word) = table.word(pair::WITHIN) else {
-            let length = table.number(pair::WITHIN)?;
-            if !(length >= 0.0 && length.is_finite()) {
-                self.error(
-                    table.get(pair::WITHIN)?.span,
-                    format!("`within` must be finite and at least 0, but is {length}"),
-                );
-            }
-            return Some(Radius::Fixed(length.abs()));
-        };
-        if word.text.parse::<f64>().is_ok_and(f64::is_finite) {
-            self.error(word.span, format!("`within` is the string \"{word}\", not a number")).help("remove the quotes");
-            return None;
-        }
-        let pick = |symbol| if let Symbol::Resource(id) = symbol { Some(id) } else { None };
-        let id = self.find(owner(word), "a resource", pick)?;
-        uses.push(Use { symbol: Symbol::Resource(id), access: Access::Read, word: owner(word) });
-        let part = self.part(word, id, |model| &model.resources[id].data.body)?;
-        let numbers = self.model.numbers_in(&part, &self.model.resources[id].data.body);
-        if let Some([number]) = numbers.as_ref().map(|numbers| &numbers.axes[..]) {
-            let path = [part.path(), number].concat();
-            return Some(Radius::Resource(part, path));
-        }
-        self.error(word.span, format!("`within` needs one number, and `{word}` is not one"))
-            .help("name a float or an integer of up to 64 bits, as in \"Settings.sight\"");
-        None
     }
 }

@@ -57,7 +57,12 @@ fn includes_are_read_once_and_first() {
     sandbox.write("d é/a.toml", format!("world.include = ['../ship.toml']\n{}", system("included")));
     sandbox.write("ship.toml", SHIP);
     let in_one_file = Sandbox::with(format!("{SHIP}{}{}", system("included"), system("a_root")));
-    assert_eq!(sandbox.generated(), in_one_file.generated());
+    // An item's doc names the file that declares it.
+    let code = |sandbox: &Sandbox| {
+        let text = String::from_iter(sandbox.generated().into_values());
+        Vec::from_iter(text.lines().filter(|line| !line.trim_start().starts_with("///")).map(str::to_owned))
+    };
+    assert_eq!(code(&sandbox), code(&in_one_file));
 }
 
 #[test]

@@ -9,7 +9,7 @@ type Cell<const N: usize> = [i64; N];
 const ROUNDER: f64 = (3_u64 << 51) as f64;
 const FARTHEST: f64 = (1_u64 << 50) as f64;
 
-/// Cells of one size.
+/// Cells of one size. By default there is only one.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cells {
     per_unit: f64,
@@ -22,7 +22,7 @@ impl Cells {
 
     /// It never falls as the coordinate rises, which is all that a search relies on.
     #[inline(always)]
-    fn along(self, coordinate: f64) -> i64 {
+    pub(super) fn along(self, coordinate: f64) -> i64 {
         let cell = (coordinate * self.per_unit).clamp(-FARTHEST, FARTHEST);
         (cell + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
     }
@@ -58,8 +58,8 @@ impl Cells {
 /// A box of cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<const N: usize> {
-    first: Cell<N>,
-    last: Cell<N>,
+    pub(super) first: Cell<N>,
+    pub(super) last: Cell<N>,
 }
 
 impl<const N: usize> Window<N> {
@@ -74,16 +74,39 @@ impl<const N: usize> Window<N> {
     /// Whether going through its cells costs less than testing this many points.
     #[inline(always)]
     pub fn is_worth_more_than(self, points: usize) -> bool {
-        let cells = || (0..N).map(|axis| (self.last[axis] - self.first[axis] + 1) as f64).product::<f64>();
-        self.is_small() || cells() * 2.0 <= points as f64
+        self.is_small() || self.cells() * 2.0 <= points as f64
     }
 
-    /// From its first cell to the last of another, if that is small but for rows of up to `widest` cells.
     #[inline(always)]
-    pub fn up_to(self, other: Self, widest: usize) -> Option<Self> {
-        let joined = Self { first: self.first, last: other.last };
-        let is_thin = (1..N).fold(true, |all, axis| all & (joined.last[axis] - joined.first[axis] < 4));
-        (is_thin && joined.last[0] - joined.first[0] < widest as i64).then_some(joined)
+    pub fn cells(self) -> f64 {
+        (0..N).map(|axis| (self.last[axis] - self.first[axis] + 1) as f64).product()
+    }
+
+    /// The cells that are in both.
+    #[inline(always)]
+    pub fn clipped(mut self, bounds: Self) -> Option<Self> {
+        let mut is_empty = false;
+        for axis in 0..N {
+            self.first[axis] = self.first[axis].max(bounds.first[axis]);
+            self.last[axis] = self.last[axis].min(bounds.last[axis]);
+            is_empty |= self.first[axis] > self.last[axis];
+        }
+        (!is_empty).then_some(self)
+    }
+
+    /// Of one of its cells, row by row. It has no more than fit a `u32`.
+    #[inline(always)]
+    pub fn position(self, cell: Cell<N>) -> u32 {
+        (0..N).rev().fold(0, |position, axis| {
+            position * (self.last[axis] - self.first[axis] + 1) as u32 + (cell[axis] - self.first[axis]) as u32
+        })
+    }
+
+    /// Whether it has no more than so many cells on the first axis, and on each of the others.
+    #[inline(always)]
+    pub fn is_at_most(self, width: usize, depth: i64) -> bool {
+        let is_narrow = ((self.last[0] - self.first[0]) as u64) < width as u64;
+        (1..N).fold(is_narrow, |all, axis| all & (self.last[axis] - self.first[axis] < depth))
     }
 
     /// How wide the rows of a small window can be made before two could share a bucket.

@@ -10,6 +10,8 @@ pub struct Distance(u8, u128);
 pub trait Coordinate: Copy + Default + PartialOrd + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {
     /// A radius, prepared for many tests.
     type Radius: Copy + Send + Sync + UnwindSafe + RefUnwindSafe;
+    /// The difference of two: a float's own type, or `i64`.
+    type Offset: Copy;
 
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
@@ -19,6 +21,12 @@ pub trait Coordinate: Copy + Default + PartialOrd + Send + Sync + UnwindSafe + R
     fn is_within<const N: usize>(a: [Self; N], b: [Self; N], radius: Self::Radius) -> bool;
     /// How far apart they are.
     fn distance<const N: usize>(a: [Self; N], b: [Self; N]) -> Distance;
+    /// What must be added to `from` to give `to`.
+    fn offset(from: Self, to: Self) -> Self::Offset;
+    /// The same place in `0..size`. With a size of zero it is unchanged.
+    fn wrapped(self, size: Self) -> Self;
+    /// For two wrapped coordinates, two whose offset is the shorter of the two ways round.
+    fn short_way(from: Self, to: Self, size: Self) -> [Self; 2];
 }
 
 macro_rules! float {
@@ -27,6 +35,7 @@ macro_rules! float {
             /// A power of two that brings the radius near 1, and the square of that. The test then has the result of
             /// `dx * dx + dy * dy <= r * r` wherever that does not overflow or underflow.
             type Radius = (Self, Self);
+            type Offset = Self;
 
             #[inline(always)]
             fn to_f64(self) -> f64 {
@@ -56,6 +65,28 @@ macro_rules! float {
             #[inline]
             fn distance<const N: usize>(a: [Self; N], b: [Self; N]) -> Distance {
                 float_distance(a.map(f64::from), b.map(f64::from))
+            }
+
+            #[inline(always)]
+            fn offset(from: Self, to: Self) -> Self {
+                to - from
+            }
+
+            #[inline(always)]
+            fn wrapped(self, size: Self) -> Self {
+                if (self >= 0.0 && self < size) || size == 0.0 {
+                    return self;
+                }
+                let rest = self % size;
+                let rest = if rest < 0.0 { rest + size } else { rest };
+                if rest == size { 0.0 } else { rest }
+            }
+
+            /// The one that is moved is above half the size, so moving it is exact.
+            #[inline(always)]
+            fn short_way(from: Self, to: Self, size: Self) -> [Self; 2] {
+                let half = size * 0.5;
+                [if from - to > half { from - size } else { from }, if to - from > half { to - size } else { to }]
             }
         }
     };
@@ -94,6 +125,7 @@ macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl Coordinate for $integer {
             type Radius = Distance;
+            type Offset = i64;
 
             #[inline(always)]
             fn to_f64(self) -> f64 {
@@ -125,6 +157,27 @@ macro_rules! integers {
                     let (low, carry) = sum.1.overflowing_add(offset * offset);
                     Distance(sum.0 + u8::from(carry), low)
                 })
+            }
+
+            #[inline(always)]
+            fn offset(from: Self, to: Self) -> i64 {
+                (to as i128 - from as i128).clamp(i64::MIN.into(), i64::MAX.into()) as i64
+            }
+
+            #[inline(always)]
+            fn wrapped(self, size: Self) -> Self {
+                if (0..size).contains(&self) || size == 0 { self } else { self.rem_euclid(size) }
+            }
+
+            #[inline(always)]
+            fn short_way(from: Self, to: Self, size: Self) -> [Self; 2] {
+                let gap = from.abs_diff(to) as Self;
+                let rest = size.wrapping_sub(gap);
+                match (size != 0 && rest < gap, from < to) {
+                    (false, _) => [from, to],
+                    (true, true) => [rest, 0],
+                    (true, false) => [0, rest],
+                }
             }
         }
     )*};

@@ -1,19 +1,31 @@
 //! Points sorted by the bucket of their cell, with a column for each axis.
 //!
-//! There are about as many buckets as points, wherever those lie. Cells that share a bucket are far apart, so sharing
-//! only adds candidates, which a vector loop tests a block at a time.
+//! Where the points fill their bounding box, each cell of it has a bucket. Otherwise there are about as many buckets as
+//! points, wherever those lie. Cells that share a bucket are far apart, so sharing only adds candidates, which a vector
+//! loop tests a block at a time.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Cells, Coordinate, Shape, Window};
+use super::{Bounds, Cells, Coordinate, Shape, Window};
 
 const NARROW: usize = 8;
 const WIDE: usize = 32;
+/// In a box with more cells to a point, the empty buckets would cost more than sharing does.
+const CELLS_PER_POINT: usize = 12;
+
+/// Which bucket a cell has.
+#[derive(Clone, Copy)]
+enum Buckets<const N: usize> {
+    /// One of `1 << bits`, by its hash.
+    Shared { bits: u32 },
+    /// Its own, by its position in a box that has every point.
+    Own(Window<N>),
+}
 
 pub(crate) struct Grid<T, const N: usize> {
     pub cells: Cells,
-    bits: u32,
+    buckets: Buckets<N>,
     /// The first slot of each bucket, and then the number of slots.
     starts: Vec<u32>,
     /// By slot, with a block to spare at the end.
@@ -29,7 +41,8 @@ pub(crate) struct Grid<T, const N: usize> {
 impl<T, const N: usize> Default for Grid<T, N> {
     fn default() -> Self {
         let (axes, [starts, tags, slots]) = (core::array::from_fn(|_| Vec::new()), Default::default());
-        Self { cells: Cells::default(), bits: 0, starts, axes, tags, is_crowded: false, slots }
+        let buckets = Buckets::Shared { bits: 0 };
+        Self { cells: Cells::default(), buckets, starts, axes, tags, is_crowded: false, slots }
     }
 }
 
@@ -44,6 +57,17 @@ impl<T: Coordinate, const N: usize> Grid<T, N> {
         core::array::from_fn(|axis| self.axes[axis][slot])
     }
 
+    /// Whether each cell has its own bucket, so that slots are in the order of their cells.
+    #[inline(always)]
+    pub fn is_dense(&self) -> bool {
+        matches!(self.buckets, Buckets::Own(_))
+    }
+
+    #[inline]
+    pub fn buckets_per_point(&self) -> usize {
+        self.starts.len() / self.len().max(1)
+    }
+
     /// The point and the tag of each.
     #[inline(always)]
     pub fn in_slots(&self, slots: Range<usize>) -> impl Iterator<Item = ([T; N], u32)> {
@@ -54,21 +78,43 @@ impl<T: Coordinate, const N: usize> Grid<T, N> {
 
     /// Takes finite points, with their tags. Those of one bucket keep their order.
     pub fn build(&mut self, cells: Cells, points: &[([T; N], u32)]) {
-        let bits = points.len().next_power_of_two().trailing_zeros().max(Window::<N>::LEAST_BITS);
-        (self.cells, self.bits) = (cells, bits);
+        let most_cells = points.len().saturating_mul(CELLS_PER_POINT).min(1 << 30) as f64;
+        let window_of = |count| {
+            let bounds = Bounds::of(points.iter().take(count).map(|&(point, _)| point))?;
+            Some(cells.around(bounds)).filter(|window| window.cells() <= most_cells)
+        };
+        // A few points of a sparse world mostly show that it is one.
+        let (buckets, count) = match window_of(16).and_then(|_| window_of(points.len())) {
+            Some(window) => (Buckets::Own(window), window.cells() as usize),
+            None => {
+                let bits = points.len().next_power_of_two().trailing_zeros().max(Window::<N>::LEAST_BITS);
+                (Buckets::Shared { bits }, 1 << bits)
+            }
+        };
+        (self.cells, self.buckets) = (cells, buckets);
         self.slots.resize(points.len(), 0);
         crate::simd::vectorized(
             #[inline(always)]
             |_| {
-                for (bucket, &(point, _)) in self.slots.iter_mut().zip(points) {
-                    *bucket = Cells::bucket(cells.of(point), bits) as u32;
+                let entries = self.slots.iter_mut().zip(points);
+                match buckets {
+                    Buckets::Own(window) => {
+                        for (bucket, &(point, _)) in entries {
+                            *bucket = window.position(cells.of(point));
+                        }
+                    }
+                    Buckets::Shared { bits } => {
+                        for (bucket, &(point, _)) in entries {
+                            *bucket = Cells::bucket(cells.of(point), bits) as u32;
+                        }
+                    }
                 }
             },
         );
 
         // Each bucket is counted two places on, so that filling them moves each start to its own place.
         self.starts.clear();
-        self.starts.resize((1 << bits) + 2, 0);
+        self.starts.resize(count + 2, 0);
         let (starts, mut company) = (self.starts.as_mut_slice(), 0_u64);
         for &bucket in &self.slots {
             company += u64::from(starts[bucket as usize + 2]);
@@ -128,26 +174,39 @@ impl<T: Coordinate, const N: usize> Grid<T, N> {
         );
     }
 
-    pub fn widest_window(&self) -> usize {
-        Window::<N>::widest(self.bits)
+    /// Whether a window has few rows, and gives each point once, in the order of its cells.
+    #[inline(always)]
+    pub fn is_exact_in(&self, window: Window<N>) -> bool {
+        match self.buckets {
+            Buckets::Own(_) => window.is_at_most(usize::MAX, 5),
+            Buckets::Shared { bits } => window.is_at_most(Window::<N>::widest(bits), 4),
+        }
     }
 
     /// Passes on the first slot of each row of a window, and the end of it.
     #[inline(always)]
     pub fn each_stretch(&self, window: Window<N>, mut visit: impl FnMut(usize, usize)) {
-        let (starts, buckets) = (self.starts.as_slice(), 1 << self.bits);
+        let starts = self.starts.as_slice();
+        let (window, count) = match self.buckets {
+            Buckets::Own(bounds) => (window.clipped(bounds), starts.len()),
+            Buckets::Shared { bits } => (Some(window), 1 << bits),
+        };
+        let Some(window) = window else { return };
         window.each_row(
             #[inline(always)]
             |cell| {
-                let mut first = Cells::bucket(cell, self.bits);
+                let mut first = match self.buckets {
+                    Buckets::Own(bounds) => bounds.position(cell) as usize,
+                    Buckets::Shared { bits } => Cells::bucket(cell, bits),
+                };
                 let mut end = first + window.width();
                 // A row that passes the last bucket goes on with the first.
                 loop {
-                    visit(starts[first] as usize, starts[end.min(buckets)] as usize);
-                    if end <= buckets {
+                    visit(starts[first] as usize, starts[end.min(count)] as usize);
+                    if end <= count {
                         break;
                     }
-                    (first, end) = (0, end - buckets);
+                    (first, end) = (0, end - count);
                 }
             },
         );

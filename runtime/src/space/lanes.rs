@@ -4,11 +4,12 @@
 //! requests are sorted by source afterwards. So nothing in the world shows in which order the packs went.
 
 use alloc::vec::Vec;
+use core::hint::black_box;
 use core::mem::take;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::packs::{NO_LANE, PACK, Pack};
-use super::{Coordinate, Neighbours};
+use super::{Coordinate, Neighbours, Topology};
 use crate::simd::{Levels, vectorized_as};
 use crate::storage::Block;
 use crate::structure::{Location, Run};
@@ -59,6 +60,9 @@ type End<P, const WORDS: usize> = (&'static [P], [u32; WORDS]);
 /// The commands and requests of some packs, and the source that each came from.
 type Held<'a, W, P> = (&'a mut Queue<W>, &'a mut Requests<W, P>, &'a mut Origins);
 
+/// The targets, and the stretches of them that the packs pass.
+type Listed<'a, T, const N: usize, V, S> = (&'a Neighbours<T, N, V, S>, &'a [[u32; 2]]);
+
 /// The sources of a pack.
 #[derive(Clone, Copy)]
 struct Lanes<X> {
@@ -88,38 +92,38 @@ where
     P: Partitions,
 {
     #[inline(always)]
-    fn visit_all<T: Coordinate, const N: usize, V: Copy, X: Plain, W>(
+    fn visit_all<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, X: Plain, W>(
         &self,
-        targets: &Neighbours<T, N, V>,
+        (targets, stretches): Listed<'_, T, N, V, S>,
         (packs, lanes): (&[Pack<T, N>], &mut [Lanes<X>]),
         (queue, requests, origins): Held<'_, W, P>,
     ) where
-        Call: Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
+        Call: Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     {
         vectorized_as(
             self.kernel.0,
             #[inline(always)]
             |_| {
                 for (pack, lanes) in packs.iter().zip(lanes) {
-                    self.visit(targets, pack, lanes, (queue, requests, origins));
+                    self.visit((targets, stretches), pack, lanes, (queue, requests, origins));
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn visit<T: Coordinate, const N: usize, V: Copy, X: Plain, W>(
+    fn visit<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, X: Plain, W>(
         &self,
-        targets: &Neighbours<T, N, V>,
+        (targets, stretches): Listed<'_, T, N, V, S>,
         pack: &Pack<T, N>,
         lanes: &mut Lanes<X>,
         (queue, requests, origins): Held<'_, W, P>,
     ) where
-        Call: Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
+        Call: Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     {
         // As locals, these can be read without a test of whether the lane has a pair.
         let (call, (time, rng), run) = (self.call, self.context.clone(), self.run);
-        let tests = pack.tests;
+        let (tests, topology) = (pack.tests, targets.topology);
         let ((of_sources, _), (of_targets, _)) = self.ends;
         let mut indices = [0; PACK];
         indices.iter_mut().zip(pack.rows).for_each(|(index, row)| *index = run.indices[row as usize]);
@@ -130,18 +134,21 @@ where
         let mut target_words = Block::<_, PACK>::new();
         let mut target_words = target_words.fill(PACK, |_| [0; B]);
         let mut is_set_aside = [0_u32; PACK];
-        for slots in targets.stretches(pack) {
-            for (point, &(target, target_values)) in targets.in_slots(slots) {
+        // Knowing how few the lanes are, the compiler would unroll a short function's loop and then not vectorise it.
+        let width = black_box(PACK) & PACK;
+        for &[from, to] in &stretches[pack.stretches.start as usize..pack.stretches.end as usize] {
+            for (point, &(target, target_values)) in targets.in_slots(from as usize..to as usize) {
                 let (mut lane, mut is_target_requested) = (0, 0);
-                while lane < PACK {
+                while lane < width {
                     let (mut own, mut request, mut target_request) = (values.get(lane), words.get(lane), [0; B]);
                     let mut has_given = false;
-                    if tests.meets(lane, point) {
+                    let (is_pair, offset) = tests.meet(topology, lane, point);
+                    if is_pair {
                         let (mut rng, indices) = (rng.clone(), [indices[lane], target.index]);
                         rng.visit_pair(indices[0], indices[1]);
                         let words = (&mut request, &mut target_request);
                         (own, has_given) =
-                            call(own, target_values, PackCall { time, rng, indices, words, queue, requests });
+                            call(own, (target_values, offset), PackCall { time, rng, indices, words, queue, requests });
                     }
                     values.set(lane, own);
                     words.set(lane, request);
@@ -222,7 +229,7 @@ impl<X: Copy> Iterator for Visited<'_, X> {
     }
 }
 
-impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
+impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N, V, S> {
     /// Visits the located sources in packs, if they are crowded. `load` gives the values of a row. `call` gives them
     /// back, and tells whether it gave a command or sent an event.
     #[inline(always)]
@@ -233,7 +240,7 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         outputs: (&mut Queue<W>, &mut Requests<W, P>),
         ends: (End<P, A>, End<P, B>),
         load: impl Fn(usize) -> X,
-        call: impl Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
+        call: impl Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     ) -> Visited<'_, X> {
         let visitor = Visitor { kernel, run, context: (time, rng), ends, call };
         self.with_packs(run, outputs, load, |targets, packs, held| visitor.visit_all(targets, packs, held));
@@ -250,7 +257,7 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         outputs: (&mut Queue<W>, &mut Requests<W, P>),
         ends: (End<P, A>, End<P, B>),
         load: impl Fn(usize) -> X,
-        call: impl Fn(X, V, PackCall<'_, W, P, A, B>) -> (X, bool) + Copy + Sync,
+        call: impl Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy + Sync,
     ) -> Visited<'_, X>
     where
         V: Sync,
@@ -279,7 +286,7 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         run: Run<'_>,
         (queue, requests): (&mut Queue<W>, &mut Requests<W, P>),
         load: impl Fn(usize) -> X,
-        visit: impl FnOnce(&Self, (&[Pack<T, N>], &mut [Lanes<X>]), Held<'_, W, P>),
+        visit: impl FnOnce(Listed<'_, T, N, V, S>, (&[Pack<T, N>], &mut [Lanes<X>]), Held<'_, W, P>),
     ) {
         let mut packs = take(&mut self.packs);
         packs.form(self, run);
@@ -292,7 +299,7 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
                 lanes[lane as usize / PACK].values[lane as usize % PACK] = load(row);
             }
             let (mut own_queue, mut own_requests, mut origins) = Default::default();
-            visit(self, (&packs.packs, lanes), (&mut own_queue, &mut own_requests, &mut origins));
+            visit((self, &packs.stretches), (&packs.packs, lanes), (&mut own_queue, &mut own_requests, &mut origins));
             Origins::sort(&origins, |row| row, &mut own_queue, &mut own_requests);
             queue.append(own_queue);
             requests.append(own_requests);

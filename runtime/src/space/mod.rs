@@ -1,15 +1,18 @@
-//! Finding points near a point, in a world without bounds, and the targets of pair systems that have no relation.
+//! Finding points near a point, in a world that has no bounds or wraps round, and the targets of pair systems that have no relation.
 
 mod cells;
 mod coordinate;
 mod grid;
+mod hits;
 mod lanes;
 mod neighbours;
 mod packs;
+mod radii;
 mod shapes;
 mod sieve;
 mod sources;
 mod targets;
+mod topology;
 
 pub(crate) use cells::{Cells, Window};
 pub use coordinate::Coordinate;
@@ -18,3 +21,4 @@ pub use lanes::{Dry, Real};
 pub use neighbours::Neighbours;
 pub(crate) use shapes::{Ball, Bounds, Shape, is_finite};
 pub use targets::{Targets, is_before};
+pub use topology::{Flat, Topology, Torus};

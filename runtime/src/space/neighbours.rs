@@ -4,18 +4,21 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 use super::packs::Packs;
+use super::radii::Radii;
 use super::sieve::Sieve;
 use super::sources::Sources;
-use super::{Ball, Cells, Coordinate, Grid, Shape, is_finite};
-use crate::simd::{self, Level, vectorized};
+use super::{Ball, Cells, Coordinate, Grid, Topology, is_finite};
 use crate::structure::{Location, Run, Structure, TableId, TableSet, grown};
 
 /// In a tag: the target is no source, so it has no pair the other way round.
 pub(super) const ONLY_TARGET: u32 = 1 << 31;
 
 /// The targets in the order of their cells, so that those near one point are near each other in memory.
-pub struct Neighbours<T: Coordinate, const N: usize, V> {
+pub struct Neighbours<T: Coordinate, const N: usize, V, S> {
+    pub(super) topology: S,
+    /// `None` if nothing is within the radius, or if each entity has its own.
     pub(super) ball: Option<Ball<T, N>>,
+    pub(super) radii: Radii<T, N>,
     /// A tag is the target's rank among the rows of the targets' tables.
     pub(super) grid: Grid<T, N>,
     /// Only if targets are sparse.
@@ -35,11 +38,13 @@ pub struct Neighbours<T: Coordinate, const N: usize, V> {
     pub(super) packs: Packs<T, N>,
 }
 
-impl<T: Coordinate, const N: usize, V> Default for Neighbours<T, N, V> {
+impl<T: Coordinate, const N: usize, V, S: Default> Default for Neighbours<T, N, V, S> {
     fn default() -> Self {
         let (sieve, ranks, points, in_table_order, by_slot, starts) = Default::default();
         Self {
+            topology: S::default(),
             ball: None,
+            radii: Radii::default(),
             grid: Grid::default(),
             sieve,
             rows: 0,
@@ -55,25 +60,11 @@ impl<T: Coordinate, const N: usize, V> Default for Neighbours<T, N, V> {
     }
 }
 
-/// For each byte, the positions of its set bits.
-static POSITIONS: [[u8; 8]; 256] = {
-    let (mut positions, mut byte) = ([[0; 8]; 256], 0);
-    while byte < 256 {
-        let (mut bits, mut count) = (byte, 0);
-        while bits != 0 {
-            positions[byte][count] = bits.trailing_zeros() as u8;
-            (bits, count) = (bits & (bits - 1), count + 1);
-        }
-        byte += 1;
-    }
-    positions
-};
-
-impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
+impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N, V, S> {
     /// Starts a new list, of targets in these tables.
     #[inline]
-    pub fn clear(&mut self, structure: &Structure, tables: &TableSet, within: f64) {
-        self.ball = Ball::new([T::default(); N], within);
+    pub fn clear(&mut self, structure: &Structure, tables: &TableSet, topology: S) {
+        self.topology = topology;
         self.ranks.resize(tables.end(), None);
         self.rows = 0;
         for table in tables.iter() {
@@ -87,7 +78,10 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
     #[inline(always)]
     pub fn extend(&mut self, run: Run<'_>, copy: impl Fn(usize) -> Option<([T; N], V)>) {
         let first = self.first_rank(run.table).unwrap_or(0) + run.start as u32;
-        let entry = |row| copy(row).filter(|(point, _)| is_finite(*point));
+        let topology = self.topology;
+        let entry = |row| {
+            copy(row).filter(|(point, _)| is_finite(*point)).map(|(point, values)| (topology.wrapped(point), values))
+        };
         let len = run.indices.len();
         let Some((point, values)) = (0..len).find_map(entry) else { return };
         // The lists keep their length from run to run, so that an entry is a store and not a push.
@@ -106,18 +100,42 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         self.listed += count;
     }
 
-    /// Sorts the list by cell.
+    /// Sorts the list by cell, for pairs that are at most this far apart.
     #[inline(never)]
-    pub fn finish(&mut self) -> &mut Self {
+    pub fn finish(&mut self, within: f64) -> &mut Self {
+        self.ball = Ball::new([T::default(); N], within);
+        let length = self.ball.map_or(1.0, |ball| ball.length);
+        self.sort(Cells::new(length));
+        let is_sparse = !self.grid.is_crowded && !self.grid.is_dense();
+        self.sieve.fill(length, is_sparse.then_some(&self.points));
+        self
+    }
+
+    /// The same, for pairs that are within the sum of a radius of the source and one of the target.
+    #[inline]
+    pub fn finish_with_radii(
+        &mut self,
+        structure: &Structure,
+        sources: &TableSet,
+        of_source: impl Fn(Location) -> Option<f64>,
+        of_target: impl Fn(Location) -> Option<f64>,
+    ) -> &mut Self {
+        // In one cell, slots are in table order.
+        self.sort(Cells::default());
+        let sources = structure.scan(sources).map(|at| (at.index, of_source(at).unwrap_or(f64::NAN)));
+        let targets = self.by_slot.iter().map(|&(at, _)| (at.index, of_target(at).unwrap_or(f64::NAN)));
+        self.radii.note(sources, targets);
+        self.radii.sort(&self.grid);
+        self
+    }
+
+    fn sort(&mut self, cells: Cells) {
         self.points.truncate(self.listed);
         self.in_table_order.truncate(self.listed);
-        let length = self.ball.map_or(1.0, |ball| ball.length);
-        self.grid.build(Cells::new(length), &self.points);
-        self.sieve.fill(length, if self.grid.is_crowded { None } else { Some(&self.points) });
+        self.grid.build(cells, &self.points);
         self.by_slot.truncate(self.points.len());
         self.by_slot.extend_from_slice(&self.in_table_order[self.by_slot.len()..]);
         self.grid.slots.iter().zip(&self.in_table_order).for_each(|(&slot, it)| self.by_slot[slot as usize] = *it);
-        self
     }
 
     /// For a system with `unordered`, notes which targets are sources too.
@@ -166,68 +184,4 @@ impl<T: Coordinate, const N: usize, V: Copy> Neighbours<T, N, V> {
         let own = self.first_rank(run.table).map_or(u32::MAX, |first| first + (run.start + row) as u32);
         [if is_mirrored { 0 } else { own }, own]
     }
-}
-
-/// Puts the slots near a point at the start of `hits`, but for a range of tags, and returns their number.
-#[inline(never)]
-pub(super) fn find<T: Coordinate, const N: usize>(
-    grid: &Grid<T, N>,
-    ball: &Option<Ball<T, N>>,
-    centre: [T; N],
-    [least, greatest]: [u32; 2],
-    hits: &mut Vec<u32>,
-) -> usize {
-    vectorized(
-        #[inline(always)]
-        move |_| {
-            let Some(mut ball) = ball.filter(|_| is_finite(centre)) else { return 0 };
-            ball.centre = centre;
-            let (window, mut len) = (Some(grid.cells.around(ball)).filter(|window| window.is_small()), 0);
-            let keeps = move |tag: u32| tag.wrapping_sub(least) > greatest - least;
-            // Narrow vectors turn their tests into bits too slowly.
-            if let Some(window) = window.filter(|_| simd::level() == Level::Baseline) {
-                grid.each_stretch(window, |from, to| {
-                    grown(hits, (len + to - from) as u32, || 0);
-                    // As locals, these stay in registers.
-                    let (room, ball, keeps, mut found) = (hits.as_mut_slice(), ball, keeps, len);
-                    for (slot, (point, tag)) in (from as u32..).zip(grid.in_slots(from..to)) {
-                        room[found] = slot;
-                        found += usize::from(ball.contains(point) & keeps(tag));
-                    }
-                    len = found;
-                });
-                return len;
-            }
-            grid.search(
-                window,
-                ball,
-                keeps,
-                #[inline(always)]
-                |first, bits, block| {
-                    // Eight at a time, with no branch on which they are.
-                    grown(hits, (len + block) as u32, || 0);
-                    for eighth in 0..block / 8 {
-                        let (byte, base) = ((bits >> (eighth * 8)) as u8, (first + eighth * 8) as u32);
-                        let positions = POSITIONS[usize::from(byte)];
-                        hits[len..][..8].iter_mut().zip(positions).for_each(|(hit, it)| *hit = base + u32::from(it));
-                        len += byte.count_ones() as usize;
-                    }
-                },
-            );
-            if window.is_none() {
-                sort_by_cell(grid, &mut hits[..len]);
-            }
-            len
-        },
-    )
-}
-
-#[cold]
-#[inline(never)]
-fn sort_by_cell<T: Coordinate, const N: usize>(grid: &Grid<T, N>, slots: &mut [u32]) {
-    slots.sort_by_key(|&slot| {
-        let mut cell = grid.cells.of(grid.point(slot as usize));
-        cell.reverse();
-        cell
-    });
 }

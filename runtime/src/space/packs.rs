@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::hits::find;
 use super::neighbours::ONLY_TARGET;
 use super::sources::MIRRORED;
-use super::{Ball, Coordinate, Grid, Neighbours, Window, is_finite};
+use super::topology::Reach;
+use super::{Ball, Bounds, Coordinate, Grid, Neighbours, Topology, is_finite};
 use crate::simd::{self, Level};
 use crate::structure::{Location, Run};
 use crate::system::Scratch;
@@ -14,8 +16,11 @@ use crate::system::Scratch;
 pub(super) const PACK: usize = 8;
 /// With fewer sources to a pack on average, they are quicker one by one.
 const FEWEST: usize = 3;
-/// A pack of sources that lie further apart would pass more targets than they do one by one.
+/// A pack of sources that lie further apart would pass more targets than they do one by one. Where many
+/// cells have no target, it may be that much wider.
 const CELLS_PER_SOURCE: usize = 3;
+/// More than this to a source, and they are lists of hits, whose memory would follow the number of pairs.
+const MOST_STRETCHES: usize = 32;
 pub(super) const NO_LANE: u32 = u32::MAX;
 
 /// Some sources, each in a lane.
@@ -24,7 +29,8 @@ pub(super) struct Pack<T: Coordinate, const N: usize> {
     pub rows: [u32; PACK],
     pub len: usize,
     pub tests: Tests<T, N>,
-    window: Window<N>,
+    /// Which of the run's stretches hold every target of its sources.
+    pub stretches: Range<u32>,
 }
 
 /// What a target must pass to pair with the source in each lane.
@@ -37,15 +43,16 @@ pub(super) struct Tests<T: Coordinate, const N: usize> {
 }
 
 impl<T: Coordinate, const N: usize> Tests<T, N> {
-    /// Whether a lane's source pairs with a target.
+    /// Whether a lane's source pairs with a target, and the way to that.
     #[inline(always)]
-    pub fn meets(&self, lane: usize, (point, tag): ([T; N], u32)) -> bool {
+    pub fn meet<S: Topology<T, N>>(&self, topology: S, lane: usize, (point, tag): ([T; N], u32)) -> (bool, S::Offset) {
         let (mut own, mut axis) = (point, 0);
         while axis < N {
             own[axis] = self.axes[axis][lane];
             axis += 1;
         }
-        T::is_within(point, own, self.radius) & (tag.wrapping_sub(self.left_out[0][lane]) > self.left_out[1][lane])
+        let is_kept = tag.wrapping_sub(self.left_out[0][lane]) > self.left_out[1][lane];
+        (topology.is_within(own, point, self.radius) & is_kept, topology.offset(own, || point))
     }
 }
 
@@ -55,6 +62,8 @@ pub(super) struct Packs<T: Coordinate, const N: usize> {
     grid: Grid<T, N>,
     points: Vec<([T; N], u32)>,
     pub packs: Vec<Pack<T, N>>,
+    /// The first slot and the end of each.
+    pub stretches: Vec<[u32; 2]>,
     /// By row: its pack times `PACK` plus its lane, or `NO_LANE`. Empty if there are no packs.
     pub lane_of_row: Vec<u32>,
     /// The values of the sources in each.
@@ -69,6 +78,7 @@ impl<T: Coordinate, const N: usize> Default for Packs<T, N> {
             grid: Grid::default(),
             points: Vec::new(),
             packs: Vec::new(),
+            stretches: Vec::new(),
             lane_of_row: Vec::new(),
             lanes: Scratch::default(),
             #[cfg(feature = "parallel")]
@@ -78,14 +88,20 @@ impl<T: Coordinate, const N: usize> Default for Packs<T, N> {
 }
 
 impl<T: Coordinate, const N: usize> Packs<T, N> {
+    fn clear(&mut self) {
+        self.packs.clear();
+        self.stretches.clear();
+        self.lane_of_row.clear();
+    }
+
     /// Packs all the pending sources of a run, or none.
     #[inline(never)]
-    pub fn form<V: Copy>(&mut self, targets: &Neighbours<T, N, V>, run: Run<'_>) {
+    pub fn form<V: Copy, S: Topology<T, N>>(&mut self, targets: &Neighbours<T, N, V, S>, run: Run<'_>) {
         let (points, pending, len) = (&targets.sources.points, &targets.sources.pending, run.indices.len());
-        self.packs.clear();
-        self.lane_of_row.clear();
+        self.clear();
         // With four lanes to a vector, a list of hits is quicker.
-        let pays = targets.grid.is_crowded && len >= 2 * PACK && simd::level() > Level::Baseline;
+        let pays =
+            (targets.grid.is_crowded || targets.grid.is_dense()) && len >= 2 * PACK && simd::level() > Level::Baseline;
         let Some(ball) = targets.ball.filter(|_| pays) else { return };
         let shared = targets.rank_of(run).filter(|_| len * 2 >= targets.grid.len());
         if shared.is_none() {
@@ -96,9 +112,11 @@ impl<T: Coordinate, const N: usize> Packs<T, N> {
         }
         let (grid, first) = shared.map_or((&self.grid, 0), |first| (&targets.grid, first));
         self.lane_of_row.resize(len, NO_LANE);
-        let mut cutter = Cutter { packs: &mut self.packs, lane_of_row: &mut self.lane_of_row, targets, ball, count: 0 };
+        let (packs, stretches, lane_of_row) = (&mut self.packs, &mut self.stretches, &mut self.lane_of_row);
+        let cells_per_source = CELLS_PER_SOURCE * targets.grid.buckets_per_point().max(1);
+        let mut cutter =
+            Cutter { packs, stretches, lane_of_row, targets, ball, cells_per_source, hits: Vec::new(), count: 0 };
         let (mut waiting, mut count) = ([Source::default(); PACK], 0);
-        let mut is_cut = true;
         for (point, tag) in grid.in_slots(0..grid.len()) {
             let row = (tag & !ONLY_TARGET).wrapping_sub(first) as usize;
             let Some(&flag) = pending.get(row).filter(|&&flag| flag != 0) else { continue };
@@ -106,19 +124,19 @@ impl<T: Coordinate, const N: usize> Packs<T, N> {
             count += 1;
             if count == PACK {
                 let taken = cutter.take(&waiting);
-                is_cut &= taken > 0;
-                waiting.copy_within(taken.max(1).., 0);
-                count -= taken.max(1);
+                waiting.copy_within(taken.., 0);
+                count -= taken;
+                if cutter.stretches.len() > MOST_STRETCHES * len {
+                    return self.clear();
+                }
             }
         }
         let mut rest = &waiting[..count];
-        while is_cut && !rest.is_empty() {
-            let taken = cutter.take(rest);
-            (is_cut, rest) = (taken > 0, &rest[taken..]);
+        while !rest.is_empty() {
+            rest = &rest[cutter.take(rest)..];
         }
-        if !is_cut || cutter.count < FEWEST * cutter.packs.len() {
-            self.packs.clear();
-            self.lane_of_row.clear();
+        if cutter.count < FEWEST * cutter.packs.len() {
+            self.clear();
         }
     }
 }
@@ -138,51 +156,87 @@ impl<T: Coordinate, const N: usize> Default for Source<T, N> {
 }
 
 /// Makes packs of sources, which come in the order of their buckets.
-struct Cutter<'a, T: Coordinate, const N: usize, V> {
+struct Cutter<'a, T: Coordinate, const N: usize, V, S> {
     packs: &'a mut Vec<Pack<T, N>>,
+    stretches: &'a mut Vec<[u32; 2]>,
     lane_of_row: &'a mut [u32],
-    targets: &'a Neighbours<T, N, V>,
+    targets: &'a Neighbours<T, N, V, S>,
     ball: Ball<T, N>,
+    cells_per_source: usize,
+    hits: Vec<u32>,
     /// How many sources the packs have.
     count: usize,
 }
 
-impl<T: Coordinate, const N: usize, V> Cutter<'_, T, N, V> {
-    /// The cells that have every target of these sources, if those lie side by side.
+impl<T: Coordinate, const N: usize, V, S: Topology<T, N>> Cutter<'_, T, N, V, S> {
+    /// How many of the first sources lie side by side, in one row of cells.
     #[inline(always)]
-    fn window(&self, sources: &[Source<T, N>]) -> Option<Window<N>> {
-        let (mut least, mut greatest) = (sources[0].point, sources[0].point);
-        for source in &sources[1..] {
-            for axis in 0..N {
-                let coordinate = source.point[axis];
-                least[axis] = if coordinate < least[axis] { coordinate } else { least[axis] };
-                greatest[axis] = if coordinate > greatest[axis] { coordinate } else { greatest[axis] };
-            }
+    fn adjacent(&self, sources: &[Source<T, N>]) -> usize {
+        let cells = self.targets.grid.cells;
+        let first = cells.of(sources[0].point);
+        let is_beside = |position: usize| {
+            let cell = cells.of(sources[position].point);
+            let is_close = cell[0].abs_diff(first[0]) <= (self.cells_per_source * (position + 1)) as u64;
+            (1..N).fold(is_close, |all, axis| all & (cell[axis] == first[axis]))
+        };
+        match self.targets.grid.is_dense() && is_beside(sources.len() - 1) {
+            true => sources.len(),
+            false => (1..sources.len()).find(|&position| !is_beside(position)).unwrap_or(sources.len()),
         }
-        let grid = &self.targets.grid;
-        let [least, greatest] = [least, greatest].map(|centre| grid.cells.around(Ball { centre, ..self.ball }));
-        least.up_to(greatest, (CELLS_PER_SOURCE * sources.len() + 1).min(grid.widest_window()))
     }
 
-    /// Packs as many of the first sources as lie side by side, and returns their number. That is zero if the first lies
-    /// so far out that rounding gives it a large window.
+    /// Lists stretches that give each target of these sources once and in order, if the grid has such.
     #[inline(always)]
-    fn take(&mut self, mut sources: &[Source<T, N>]) -> usize {
-        let window = match self.window(sources) {
-            Some(window) => window,
-            None => {
-                let fitting = (1..sources.len()).map_while(|len| Some((len, self.window(&sources[..len])?)));
-                let Some((len, window)) = fitting.last() else { return 0 };
-                sources = &sources[..len];
-                window
+    fn list_stretches(&mut self, sources: &[Source<T, N>]) -> Option<()> {
+        let Bounds(centre, greatest) = Bounds::of(sources.iter().map(|source| source.point))?;
+        let reach = Reach { ball: Ball { centre, ..self.ball }, greatest, topology: self.targets.topology };
+        let (grid, start) = (&self.targets.grid, self.stretches.len());
+        if !grid.is_exact_in(grid.cells.around(reach)) {
+            return None;
+        }
+        reach.each_window(
+            grid.cells,
+            #[inline(always)]
+            |window| {
+                grid.each_stretch(window, |from, to| self.stretches.push([from as u32, to as u32]));
+            },
+        );
+        // Cells at opposite edges may share a bucket.
+        let listed = &self.stretches[start..];
+        let overlaps = |(position, a): (_, &[u32; 2])| listed[..position].iter().any(|b| a[0] < b[1] && b[0] < a[1]);
+        if !grid.is_dense() && reach.crosses_an_edge() && listed.iter().enumerate().any(overlaps) {
+            self.stretches.truncate(start);
+            return None;
+        }
+        Some(())
+    }
+
+    /// Lists each target of one source as a stretch.
+    #[cold]
+    fn list_hits(&mut self, source: Source<T, N>) {
+        let Neighbours { grid, ball, topology, .. } = self.targets;
+        let len = find(grid, (ball, *topology), source.point, source.left_out, &mut self.hits);
+        self.stretches.extend(self.hits[..len].iter().map(|&slot| [slot, slot + 1]));
+    }
+
+    /// Packs as many of the first sources as lie side by side, and returns their number.
+    #[inline(never)]
+    fn take(&mut self, sources: &[Source<T, N>]) -> usize {
+        let (mut sources, start) = (&sources[..self.adjacent(sources)], self.stretches.len() as u32);
+        while self.list_stretches(sources).is_none() {
+            if let [source] = *sources {
+                self.list_hits(source);
+                break;
             }
-        };
+            sources = &sources[..sources.len() / 2];
+        }
+        let stretches = start..self.stretches.len() as u32;
         let tests = Tests {
             axes: [[T::default(); PACK]; N],
             left_out: [[0; PACK], [u32::MAX; PACK]],
             radius: self.ball.radius,
         };
-        let mut pack = Pack { rows: [sources[0].row; PACK], len: sources.len(), tests, window };
+        let mut pack = Pack { rows: [sources[0].row; PACK], len: sources.len(), tests, stretches };
         for (lane, &Source { row, point, left_out: [least, greatest] }) in sources.iter().enumerate() {
             (pack.rows[lane], pack.tests.left_out[0][lane], pack.tests.left_out[1][lane]) =
                 (row, least, greatest - least);
@@ -195,20 +249,8 @@ impl<T: Coordinate, const N: usize, V> Cutter<'_, T, N, V> {
     }
 }
 
-impl<T: Coordinate, const N: usize, V> Neighbours<T, N, V> {
-    /// The stretches of slots that hold every target of a pack.
-    #[inline(always)]
-    pub(super) fn stretches(&self, pack: &Pack<T, N>) -> impl Iterator<Item = Range<usize>> + use<T, N, V> {
-        // A row for each cell of a small window on the other axes, and one that wraps round.
-        let (mut stretches, mut len) = ([[0; 2]; 17], 0);
-        self.grid.each_stretch(pack.window, |from, to| {
-            stretches[len] = [from as u32, to as u32];
-            len += 1;
-        });
-        stretches.into_iter().take(len).map(|[from, to]| from as usize..to as usize)
-    }
-
-    /// For each slot of a stretch, what [`Tests::meets`] needs, and its target.
+impl<T: Coordinate, const N: usize, V, S> Neighbours<T, N, V, S> {
+    /// For each slot of a stretch, what [`Tests::meet`] needs, and its target.
     #[inline(always)]
     pub(super) fn in_slots(&self, slots: Range<usize>) -> impl Iterator<Item = (([T; N], u32), &(Location, V))> {
         self.grid.in_slots(slots.clone()).zip(&self.by_slot[slots])

@@ -47,12 +47,26 @@ impl<T: Coordinate, const N: usize> Shape<T, N> for Ball<T, N> {
 
 /// A box, with its borders.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds<T, const N: usize>([T; N], [T; N]);
+pub(crate) struct Bounds<T, const N: usize>(pub [T; N], pub [T; N]);
 
 impl<T: Coordinate, const N: usize> Bounds<T, N> {
     /// `None` if it holds nothing.
     pub fn new(min: [T; N], max: [T; N]) -> Option<Self> {
         (0..N).all(|axis| min[axis] <= max[axis]).then_some(Self(min, max))
+    }
+
+    /// The least that holds some finite points.
+    #[inline(always)]
+    pub fn of(mut points: impl Iterator<Item = [T; N]>) -> Option<Self> {
+        let first = points.next()?;
+        let (mut min, mut max) = (first, first);
+        for point in points {
+            for axis in 0..N {
+                min[axis] = if point[axis] < min[axis] { point[axis] } else { min[axis] };
+                max[axis] = if point[axis] > max[axis] { point[axis] } else { max[axis] };
+            }
+        }
+        Some(Self(min, max))
     }
 }
 

@@ -54,18 +54,30 @@ impl Sieve {
         self.bytes[(1 << self.bits) / 4] = self.bytes[0];
     }
 
-    /// Clears the flag of each point that cannot have more than `own` targets near it.
+    /// Clears the flag of each point that cannot have more than `own` targets near it, and is not `spared`.
     #[inline]
-    pub fn sift<T: Coordinate, const N: usize>(&self, flags: &mut [u8], own: u32, points: &[[T; N]]) {
+    pub fn sift<T: Coordinate, const N: usize>(
+        &self,
+        flags: &mut [u8],
+        own: u32,
+        points: &[[T; N]],
+        spared: impl Fn([T; N]) -> bool,
+    ) {
         if !self.bytes.is_empty() {
             for (flags, points) in flags.chunks_mut(BLOCK).zip(points.chunks(BLOCK)) {
-                self.sift_block(flags, own, points);
+                self.sift_block(flags, own, points, &spared);
             }
         }
     }
 
     #[inline(never)]
-    fn sift_block<T: Coordinate, const N: usize>(&self, flags: &mut [u8], own: u32, points: &[[T; N]]) {
+    fn sift_block<T: Coordinate, const N: usize>(
+        &self,
+        flags: &mut [u8],
+        own: u32,
+        points: &[[T; N]],
+        spared: &impl Fn([T; N]) -> bool,
+    ) {
         vectorized(
             #[inline(always)]
             |_| {
@@ -78,13 +90,13 @@ impl Sieve {
                         buckets[offset] = Cells::bucket(cell, self.bits) as u32;
                     }
                 }
-                for (offset, flag) in flags.iter_mut().enumerate().take(BLOCK) {
+                for (offset, (flag, &point)) in flags.iter_mut().zip(points).enumerate().take(BLOCK) {
                     let marks = buckets[..rows].iter().fold(0, |marks, buckets| {
                         let (byte, shift) = (buckets[offset] as usize / 4, buckets[offset] % 4 * 2);
                         let pair = bytes[byte..byte + 2].try_into().map_or(0, u16::from_le_bytes);
                         marks << 4 | u32::from(pair) >> shift & 0xF
                     });
-                    *flag *= u8::from(marks & marks.wrapping_sub(own) != 0);
+                    *flag *= u8::from((marks & marks.wrapping_sub(own) != 0) | spared(point));
                 }
             },
         );

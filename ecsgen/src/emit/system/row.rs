@@ -9,7 +9,7 @@ use super::super::names::type_of;
 use super::super::tokens::{number, own_doc};
 use super::SystemEmitter;
 use super::locals::constant;
-use crate::model::{Access, ArchetypeId, InputId, SystemKind, Term, identifier};
+use crate::model::{Access, ArchetypeId, InputId, Nearness, Scalar, SystemKind, Term, Ty, identifier};
 use crate::plan::systems::{Input, Subject};
 use crate::template::quote;
 
@@ -65,6 +65,14 @@ impl<'a> SystemEmitter<'a> {
         }
     }
 
+    fn offset_declaration(&self) -> Option<TokenStream> {
+        let Nearness { by, point, .. } = self.system.nearness().filter(|_| self.system.wraps())?;
+        let scalar = Ty::Scalar(if point.scalar.is_float() { point.scalar } else { Scalar::I64 });
+        let (scalar, axes) = (self.emitter.types().ty(&scalar), number(point.axes.len()));
+        let docs = own_doc(&format!("The shortest way from the source's `{}` to the target's.", by.text));
+        Some(quote!(#docs pub offset: [#scalar; #axes]))
+    }
+
     pub fn row_types(&self) -> TokenStream {
         match &self.system.kind {
             SystemKind::Once | SystemKind::Exclusive => quote!(),
@@ -89,6 +97,7 @@ impl<'a> SystemEmitter<'a> {
                     named_archetype(target).or(declared.and_then(|it| only(&it.target))),
                 );
                 let payload = self.payload().map(|id| self.field_declaration(id));
+                let offset = self.offset_declaration();
                 let Generics { declared, used, .. } = &self.emitter.generics;
                 quote! {
                     #[doc = " One pair."]
@@ -98,6 +107,7 @@ impl<'a> SystemEmitter<'a> {
                         #[doc = " Its target."]
                         pub target: Target<'a #used>,
                         #payload
+                        #offset
                     }
                     #source
                     #target

@@ -8,7 +8,7 @@ use super::super::splits::part;
 use super::super::tokens::{nested, number};
 use super::SystemEmitter;
 use super::locals::constant;
-use crate::model::{InputId, Radius, Ty};
+use crate::model::{InputId, Number, Radius, Scalar, Ty, Wrap};
 use crate::plan::Borrowed;
 use crate::plan::systems::{FETCHED_ROWS, Fetch, Mirror, Near, Subject, TargetList, Whose};
 use crate::template::quote;
@@ -93,22 +93,26 @@ impl SystemEmitter<'_> {
         let (locals, types) = (self.listed_locals(list), self.listed_types(list));
         let copies = nested(list.fetches.iter().map(|fetch| in_row(fetch.input)));
         let test = skip_unless(self.passes(1, &self.runner.sides[1].tests, &quote!(run.at(i))), &quote!(return None));
-        let (ty, clear, entry, notes) = match &list.near {
-            None => (quote!(rt::Targets<#types>), quote!(), quote!(Some(#copies)), quote!()),
+        let (ty, clear, entry, finish) = match &list.near {
+            None => (quote!(rt::Targets<#types>), quote!(), quote!(Some(#copies)), quote!(finish();)),
             Some(near) => {
                 let scalar = self.emitter.types().ty(&Ty::Scalar(near.nearness.point.scalar));
                 let axes = number(near.nearness.point.axes.len());
-                let within = self.radius(near);
+                let (topology, of_world) = match &near.nearness.wrap {
+                    None => (quote!(rt::Flat), quote!(rt::Flat)),
+                    Some(wrap) => (quote!(rt::Torus<#scalar, #axes>), self.torus(wrap, near.nearness.point.scalar)),
+                };
+                let (finish, notes) = (self.finish_list(near), self.notes(list, near));
                 let is_listed = list.fetches.iter().any(|fetch| fetch.input == near.points[1]);
                 let locate = (!is_listed).then(|| self.look_up_point(near, 1, &quote!(run.at(i))));
                 let copies = list.fetches.iter().map(|fetch| (self.local(fetch.input), in_row(fetch.input)));
                 let copies: TokenStream = copies.map(|(local, copy)| quote!(let #local = #copy;)).collect();
                 let point = self.point(near, 1);
                 (
-                    quote!(rt::Neighbours<#scalar, #axes, #types>),
-                    quote!(structure, TARGET_TABLES, #within),
+                    quote!(rt::Neighbours<#scalar, #axes, #types, #topology>),
+                    quote!(structure, TARGET_TABLES, #of_world),
                     quote!(#copies #locate Some((#point, #locals))),
-                    self.notes(list, near),
+                    quote!(#finish; #notes),
                 )
             }
         };
@@ -120,19 +124,47 @@ impl SystemEmitter<'_> {
                 #fetches
                 targets.extend(run, |i| { #test #entry });
             }
-            let targets = targets.finish();
-            #notes
+            let targets = targets.#finish
         }
     }
 
-    fn radius(&self, near: &Near) -> TokenStream {
-        match &near.nearness.within {
+    fn torus(&self, wrap: &Wrap, scalar: Scalar) -> TokenStream {
+        let sizes = match wrap {
+            Wrap::Fixed(sizes) => Vec::from_iter(sizes.iter().map(|&size| match scalar {
+                Scalar::F32 => Literal::f32_unsuffixed(size as f32).into_token_stream(),
+                Scalar::F64 => Literal::f64_unsuffixed(size).into_token_stream(),
+                _ => Literal::u64_unsuffixed(size as u64).into_token_stream(),
+            })),
+            Wrap::Resource(part, size) => {
+                let resource = self.loan(Borrowed::Resource(part.item)).into_token_stream();
+                let ty = (size.scalar != scalar).then(|| self.emitter.types().ty(&Ty::Scalar(scalar)));
+                let cast = ty.map(|ty| quote!(as #ty));
+                let numbers = size.axes.iter().map(|axis| place(&resource, &[part.path(), axis].concat()));
+                Vec::from_iter(numbers.map(|number| quote!(#number #cast)))
+            }
+        };
+        quote!(rt::Torus::new([#(#sizes),*]))
+    }
+
+    /// The call that sorts the list, for the radius or the radii.
+    fn finish_list(&self, near: &Near) -> TokenStream {
+        let radius = match &near.nearness.within {
             Radius::Fixed(length) => Literal::f64_unsuffixed(*length).into_token_stream(),
-            Radius::Resource(part, path) => {
+            Radius::Resource(Number { part, path }) => {
                 let number = place(&self.loan(Borrowed::Resource(part.item)).into_token_stream(), path);
                 quote!(rt::Coordinate::to_f64(#number))
             }
-        }
+            Radius::Own(_) => {
+                let radii = near.radii.into_iter().flatten().map(|radius| {
+                    let Some((input, path)) = radius else { return quote!(|_| Some(0.0)) };
+                    let (local, store) = (self.local(input), self.store(input));
+                    let number = place(&local.to_token_stream(), path);
+                    quote!(|at| #store.get(structure, at).map(|#local| rt::Coordinate::to_f64(#number)))
+                });
+                return quote!(finish_with_radii(structure, TABLES, #(#radii),*));
+            }
+        };
+        quote!(finish(#radius))
     }
 
     /// What the list must know of the sources before any is visited.

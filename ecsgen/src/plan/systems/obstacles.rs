@@ -2,7 +2,9 @@
 
 use super::classes::{Class, Route};
 use super::{Input, Outline, Subject};
-use crate::model::{Access, Cardinality, Filter, Model, PairOrder, Pairs, RelationId, Removable, SystemKind, Ty};
+use crate::model::{
+    Access, Cardinality, Filter, Model, Nearness, PairOrder, Pairs, RelationId, Removable, SystemKind, Ty,
+};
 use crate::plan::Borrowed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,8 @@ pub enum Obstacle {
     Opaque(Borrowed),
     ManyToMany(RelationId),
     Ordered,
+    /// The sources of a pack would each need another window of cells.
+    OwnRadii,
 }
 
 impl Obstacle {
@@ -61,6 +65,7 @@ impl Obstacle {
             }
             Self::ManyToMany(id) => format!("`{}` is many-to-many", model.relations[id].header.name),
             Self::Ordered => "it has an `order`".into(),
+            Self::OwnRadii => "its entities have their own radii".into(),
         })
     }
 
@@ -105,6 +110,7 @@ impl Outline<'_> {
             Pairs::Linked(id) if self.model.relations[id].cardinality == Cardinality::ManyToMany => {
                 Some(Obstacle::ManyToMany(id))
             }
+            _ if self.system.nearness().is_some_and(Nearness::has_own_radii) => Some(Obstacle::OwnRadii),
             _ if *order != PairOrder::Sources => Some(Obstacle::Ordered),
             _ => (!self.system.queries.is_empty()).then_some(Obstacle::Lookups),
         }

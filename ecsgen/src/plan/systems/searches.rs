@@ -2,7 +2,7 @@
 
 use super::{Fetch, Outline, Subject};
 use crate::collections::Set;
-use crate::model::{Access, ComponentId, InputId, Model, Nearness, Query, System, SystemKind};
+use crate::model::{Access, ComponentId, InputId, Model, Nearness, Number, Query, Radius, Step, System, SystemKind};
 
 /// The targets, which are listed once for all the system's loops.
 pub struct TargetList<'m> {
@@ -16,6 +16,8 @@ pub struct Near<'m> {
     pub nearness: &'m Nearness,
     /// By side: the input that has the point.
     pub points: [InputId; 2],
+    /// By side, if entities have their own radii: the input that has it, and the way to the number.
+    pub radii: Option<[Option<(InputId, &'m [Step])>; 2]>,
     /// Whether it notes where its sources are before it visits any, since a call may move one ahead of its turn.
     pub notes_starts: bool,
 }
@@ -42,6 +44,13 @@ impl<'m> Outline<'m> {
         let near = search.near.as_ref().map(|nearness| Near {
             nearness,
             points: [0, 1].map(|side| self.own_input(side, nearness.by.item).expect("both ends read it")),
+            radii: match &nearness.within {
+                Radius::Fixed(_) | Radius::Resource(_) => None,
+                Radius::Own(ends) => Some([0, 1].map(|side| {
+                    let Number { part, path } = ends[side].as_ref()?;
+                    Some((self.own_input(side, part.item).expect("that end reads it"), &path[..]))
+                })),
+            },
             notes_starts: is_written(
                 nearness.by.item,
                 source.query,

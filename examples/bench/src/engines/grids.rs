@@ -1,7 +1,8 @@
-//! The hand-written grids of `boids` and `bullets`. They hold copies of what a search needs, and not only handles.
+//! The hand-written grids of `boids`, `bullets` and `crowd`. They hold copies of what a search needs, and not only handles.
 
 use crate::workloads::{
     boids::{self, Steering},
+    crowd,
     field::within,
 };
 use glam::Vec2;
@@ -22,6 +23,14 @@ pub fn flock(index: &mut impl Index<Vec2>, position: Vec2, velocity: Vec2, steer
     let mut sums = *steering;
     index.near(position, boids::RADIUS, |from, velocity| sums.add(boids::influence(position, from, velocity)));
     *steering = sums.without_own(velocity);
+}
+
+/// The sum of `crowd` for one enemy.
+#[inline(always)]
+pub fn separate(index: &mut impl Index<()>, position: Vec2, push: &mut Vec2) {
+    let mut sum = *push;
+    index.near(position, crowd::RADIUS, |from, ()| sum += crowd::push(position, from));
+    *push = sum;
 }
 
 /// Numbers the cells of a field, which are `CELL` wide, row by row.

@@ -10,6 +10,7 @@ mod grids;
 mod hecs;
 mod occupants;
 mod plain;
+mod sky;
 
 pub fn register(suite: &mut crate::harness::Suite) {
     plain::register(suite);

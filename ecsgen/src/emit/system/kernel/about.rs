@@ -3,7 +3,7 @@
 use super::super::super::compact::filled;
 use super::KernelEmitter;
 use crate::collections::Set;
-use crate::model::{Filter, Radius, TableSet, Watched};
+use crate::model::{Filter, Nearness, TableSet, Watched};
 use crate::plan::Tests;
 use crate::plan::systems::{Effects, Passing, Visits, Walk};
 
@@ -31,7 +31,7 @@ impl KernelEmitter<'_> {
             }
             Visits::All => format!("for each {own} with each other {target}"),
             Visits::Near { .. } => {
-                format!("for each {own} with each other {target} within {} of it", self.radius_text())
+                format!("for each {own} with each other {target} {}", self.nearness_text())
             }
         };
         let watched = self.system.watches.iter().map(|watch| match watch.subject {
@@ -45,12 +45,10 @@ impl KernelEmitter<'_> {
         }
     }
 
-    fn radius_text(&self) -> String {
-        match self.runner.targets.as_ref().and_then(|list| list.near.as_ref()).map(|near| &near.nearness.within) {
-            Some(Radius::Fixed(length)) => length.to_string(),
-            Some(Radius::Resource(part, _)) => format!("`{}`", part.text),
-            None => String::new(),
-        }
+    fn nearness_text(&self) -> String {
+        let Some(Nearness { within, wrap, .. }) = self.system.nearness() else { return String::new() };
+        let wrap = wrap.as_ref().map_or(String::new(), |wrap| format!(", in a world that wraps at {wrap}"));
+        format!("within {within} of it{wrap}")
     }
 
     /// Such as "`Ship` or `Rock` without `Frozen`".

@@ -82,7 +82,8 @@ impl KernelEmitter<'_> {
             Vec::from_iter(ends.iter().enumerate().map(|(side, (index, request))| self.row(side, index, request)));
         let [source, target] = &rows[..] else { return quote!(Row #(#rows)*) };
         let payload = self.payload().map(|id| field_value(&self.field(id), &self.value(id)));
-        quote!(Pair { source: Source #source, target: Target #target, #payload })
+        let offset = self.system.wraps().then(|| quote!(offset));
+        quote!(Pair { source: Source #source, target: Target #target, #payload #offset })
     }
 
     /// The fields of one side's row, in braces.

@@ -18,6 +18,10 @@ impl KernelEmitter<'_> {
         self.runner.targets.as_ref().and_then(|list| Some((list, list.near.as_ref()?)))
     }
 
+    fn offset_pattern(&self) -> TokenStream {
+        if self.system.wraps() { quote!(offset) } else { quote!(()) }
+    }
+
     /// Finds where the sources of `run` are, and visits them in packs if it can.
     pub(super) fn ahead_of_near_rows(&self, packs: Option<Effects>) -> TokenStream {
         let Some((list, near)) = self.list() else { return quote!() };
@@ -64,7 +68,7 @@ impl KernelEmitter<'_> {
         let parking = self.parking(&quote!(call.requests));
         let ends = [(quote!(call.indices[0]), quote!(call.words.0)), (quote!(call.indices[1]), quote!(call.words.1))];
         let entities = self.entities_of_call(&ends);
-        let (call, listed) = (self.call(), self.listed_locals(list));
+        let (call, listed, offset) = (self.call(), self.listed_locals(list), self.offset_pattern());
         let keep_shares = self.keep_shares(|id| quote::ToTokens::into_token_stream(share(id)));
         let (mode, has_given) = match effects {
             Effects::Dry => (quote!(rt::Dry), self.take_wanted()),
@@ -91,7 +95,7 @@ impl KernelEmitter<'_> {
                 #[inline(always)]
                 move |own, target, call| {
                     let #parameters = own;
-                    let #listed = target;
+                    let (#listed, #offset) = target;
                     #context
                     #parking
                     let e = #entities;
@@ -106,16 +110,17 @@ impl KernelEmitter<'_> {
 
     /// A source stays in locals while it meets its neighbours.
     pub(super) fn near_pairs(&self) -> TokenStream {
-        let Some((list, _)) = self.list() else { return quote!() };
+        let Some((list, near)) = self.list() else { return quote!() };
         let ends = [Place { is_outer: true, ..Place::at(quote!(at)) }, Place::at(quote!(target))];
         let Passage { before, value: visit, after } = self.visit(&ends, None, &quote!(continue));
-        let listed = self.listed_locals(list);
+        let (listed, offset) = (self.listed_locals(list), self.offset_pattern());
+        let next = if near.radii.is_some() { quote!(next_source_by_radii) } else { quote!(next_source) };
         quote! {
             let mut pending = targets.pending(run);
-            while let Some((i, neighbours)) = pending.next_source() {
+            while let Some((i, neighbours)) = pending.#next() {
                 let at = run.at(i);
                 #before
-                for &(target, #listed) in neighbours { #visit }
+                for (target, #listed, #offset) in neighbours { #visit }
                 #after
             }
         }

@@ -5,7 +5,9 @@ mod all_pairs;
 mod boids;
 mod bullets;
 mod children;
+mod crowd;
 mod dense_tracked;
+mod flocking;
 mod fragmented;
 mod grid;
 mod iterate;
@@ -42,6 +44,8 @@ pub fn register(suite: &mut Suite) {
     workloads::grid::add::<grid::Engine>(suite, "ecsgen");
     workloads::boids::add::<boids::Engine>(suite, "ecsgen");
     workloads::bullets::add::<bullets::Engine>(suite, "ecsgen");
+    workloads::flocking::add::<flocking::Engine>(suite, "ecsgen");
+    workloads::crowd::add::<crowd::Engine>(suite, "ecsgen");
     workloads::nbody::add::<nbody::Engine>(suite, "ecsgen");
     workloads::lookup::add::<lookup::Engine>(suite, "ecsgen");
     workloads::wolves::add::<wolves::Engine>(suite, "ecsgen");

@@ -6,6 +6,8 @@
 mod all_pairs;
 mod boids;
 mod bullets;
+mod crowd;
+mod flocking;
 mod grid;
 mod lookup;
 mod nbody;
@@ -34,6 +36,8 @@ pub fn register(suite: &mut Suite) {
     grid::register(suite);
     boids::register(suite);
     bullets::register(suite);
+    flocking::register(suite);
+    crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);
     wolves::register(suite);

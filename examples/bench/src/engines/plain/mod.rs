@@ -6,6 +6,8 @@ mod all_pairs;
 mod boids;
 mod bullets;
 mod children;
+mod crowd;
+mod flocking;
 mod grid;
 mod iterate;
 mod lookup;
@@ -35,6 +37,8 @@ pub fn register(suite: &mut crate::harness::Suite) {
     grid::register(suite);
     boids::register(suite);
     bullets::register(suite);
+    flocking::register(suite);
+    crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);
     wolves::register(suite);
