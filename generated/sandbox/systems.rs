@@ -47,8 +47,16 @@ pub mod wander {
             structure.count_with::<Schema, data::Speed>(),
             structure.count_with::<Schema, data::Stride>(),
         ]) {
-            0 => state.selection.add_with::<Schema, data::Speed>(structure, TABLES),
-            _ => state.selection.add_with::<Schema, data::Stride>(structure, TABLES),
+            0 => {
+                state.selection.add_with::<
+                    Schema, data::Speed,
+                >(structure, const { &rt::TableSet::new(&[tables::ITEM]) })
+            }
+            _ => {
+                state.selection.add_with::<
+                    Schema, data::Stride,
+                >(structure, const { &rt::TableSet::new(&[tables::ITEM]) })
+            }
         }
         for (kernel, tables) in [
             (0, const { &rt::TableSet::new(&[tables::CREATURE]) }),

@@ -1,7 +1,7 @@
 //! Which systems must wait for which.
 
 use crate::collections::Map;
-use crate::model::{Access, Model, Run, Stage, StageId, SystemId};
+use crate::model::{Access, Model, Stage, StageId, StageRun, SystemId};
 use crate::plan::{Borrowed, Conflict, conflict};
 
 #[derive(Clone, Copy)]
@@ -97,12 +97,12 @@ pub fn name(model: &Model, item: Borrowed) -> String {
 
 pub fn when(stage: &Stage) -> &'static str {
     match stage.run {
-        Run::Fixed => "each step",
-        Run::Frame => "each frame",
-        Run::Startup => "at the start",
-        Run::Load => "after a load or restore",
-        Run::Manual => "on request",
-        Run::Enter => "when its condition turns true",
-        Run::Exit => "when its condition turns false",
+        StageRun::Fixed => "each step",
+        StageRun::Frame => "each frame",
+        StageRun::Startup => "at the start",
+        StageRun::Load => "after a load or restore",
+        StageRun::Manual => "on request",
+        StageRun::Enter => "when its condition turns true",
+        StageRun::Exit => "when its condition turns false",
     }
 }

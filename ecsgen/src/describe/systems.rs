@@ -152,7 +152,7 @@ fn kernel_facts(model: &Model, kernel: &Kernel, is_parallel: bool, mut fact: imp
     if packs.is_some() {
         fact("loop", "crowded sources go in packs");
     }
-    if kernel.call.again.is_some() || packs == Some(Effects::Dry) {
+    if kernel.call.deferred.is_some() || packs == Some(Effects::Dry) {
         fact("loop", "an entity that gives a command or sends an event is undone, and called again alone");
     }
     if kernel.dispatch.granule.is_some() {

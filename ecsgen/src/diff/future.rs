@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::outline::{Named, named};
 use super::owners::Names;
 use super::{Changes, Effect, Outline, successor};
-use crate::model::{Filter, Model, Query, Run, System, SystemKind, WatchKind};
+use crate::model::{Filter, Model, Query, StageRun, System, SystemKind, WatchKind};
 
 /// What of a schema decides the next step, apart from its items.
 pub struct Schedule {
     tick_rate: f64,
-    stages: Vec<Named<Run>>,
+    stages: Vec<Named<StageRun>>,
     /// Those of the simulation, in running order.
     pub(super) systems: Vec<Named<Job>>,
 }
@@ -28,7 +28,7 @@ pub(super) struct Job {
 
 impl Schedule {
     pub fn new(model: &Model) -> Self {
-        let is_simulated = |system: &&System| system.stage.is_none_or(|id| model.stages[id].run != Run::Frame);
+        let is_simulated = |system: &&System| system.stage.is_none_or(|id| model.stages[id].run != StageRun::Frame);
         let job = |system: &System| Job {
             stage: system.stage.map(|id| model.stages[id].header.name.to_string()),
             every: system.every,
@@ -106,7 +106,7 @@ impl Changes {
         }
         for stage in &before.stages {
             match successor(&after.stages, &stage.name) {
-                None if stage.it == Run::Manual => {
+                None if stage.it == StageRun::Manual => {
                     self.alters(&stage.name, "is gone; a recording that runs it stops there")
                 }
                 Some(now) if now.it != stage.it => self.alters(&now.name, "runs at other times"),

@@ -5,7 +5,7 @@ use quote::format_ident;
 
 use super::Emitter;
 use super::tokens::number;
-use crate::model::{ArchetypeId, Relation, RelationId, Run, StageId, SystemId, SystemKind, Watched};
+use crate::model::{ArchetypeId, Relation, RelationId, StageId, StageRun, SystemId, SystemKind, Watched};
 use crate::plan::Tracking;
 use crate::template::quote;
 
@@ -123,7 +123,7 @@ impl Emitter<'_> {
 
     fn stage_info(&self, id: StageId) -> TokenStream {
         let run = match self.model.stages[id].run {
-            Run::Frame if self.model.is_early_frame(id) => quote!(rt::StageRun::EarlyFrame),
+            StageRun::Frame if self.model.is_early_frame(id) => quote!(rt::StageRun::EarlyFrame),
             run => variant(quote!(StageRun), run),
         };
         let before = |bound: &dyn Fn(StageId) -> bool| {

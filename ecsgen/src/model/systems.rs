@@ -89,7 +89,7 @@ pub enum IndexKind {
 #[derive(Debug)]
 pub struct Stage {
     pub header: Header,
-    pub run: Run,
+    pub run: StageRun,
     pub run_if: Vec<Condition>,
     /// At least one for an enter or exit stage, and none for another.
     pub when: Vec<Condition>,
@@ -98,13 +98,13 @@ pub struct Stage {
 impl Model {
     /// Whether it is a frame stage that `update` runs before the steps, being declared before the first fixed stage.
     pub fn is_early_frame(&self, id: StageId) -> bool {
-        let first_fixed = || self.stages.iter().find(|(_, stage)| stage.run == Run::Fixed);
-        self.stages[id].run == Run::Frame && first_fixed().is_some_and(|(fixed, _)| id < fixed)
+        let first_fixed = || self.stages.iter().find(|(_, stage)| stage.run == StageRun::Fixed);
+        self.stages[id].run == StageRun::Frame && first_fixed().is_some_and(|(fixed, _)| id < fixed)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Run {
+pub enum StageRun {
     Fixed,
     Frame,
     Startup,

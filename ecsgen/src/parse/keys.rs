@@ -8,7 +8,7 @@ use super::key::{
     text, text_or_nested, word_or_words, words, words_or_all,
 };
 use crate::limits;
-use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, Run, Trigger};
+use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, StageRun, Trigger};
 
 /// A module of keys, and their rules as `ALL`, so that none can be read without being accepted.
 macro_rules! keys {
@@ -249,16 +249,16 @@ keys!(query {
 const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, query::ALL, &[DOC.rule]);
 
 keys!(stage {
-    RUN: Choice<Run> = choice(
+    RUN: Choice<StageRun> = choice(
         "run",
         among! {
-            "fixed" => Run::Fixed,
-            "frame" => Run::Frame,
-            "startup" => Run::Startup,
-            "load" => Run::Load,
-            "manual" => Run::Manual,
-            "enter" => Run::Enter,
-            "exit" => Run::Exit,
+            "fixed" => StageRun::Fixed,
+            "frame" => StageRun::Frame,
+            "startup" => StageRun::Startup,
+            "load" => StageRun::Load,
+            "manual" => StageRun::Manual,
+            "enter" => StageRun::Enter,
+            "exit" => StageRun::Exit,
         },
         "When it runs. Default: \"fixed\".",
     );

@@ -29,7 +29,7 @@ pub use {
     waves::{Conflict, conflict},
 };
 
-use crate::model::{ArchetypeId, ComponentId, List, Model, QueryId, RelationId, Run, StageId, SystemId};
+use crate::model::{ArchetypeId, ComponentId, List, Model, QueryId, RelationId, StageId, StageRun, SystemId};
 
 pub struct Plan<'m> {
     pub model: &'m Model,
@@ -72,7 +72,7 @@ impl<'m> Plan<'m> {
     /// copied with, and a deterministic one must not get its order from the frame rate.
     pub fn regroups_after(&self, stage: StageId) -> bool {
         let run = self.model.stages[stage].run;
-        let keeps_order = run == Run::Load || run == Run::Frame && self.model.world.deterministic;
+        let keeps_order = run == StageRun::Load || run == StageRun::Frame && self.model.world.deterministic;
         !keeps_order && self.model.relations.values().any(|relation| relation.grouped)
     }
 

@@ -1,18 +1,22 @@
 //! Screens: which systems and stages belong to the `when` of an enter or exit stage.
 
 use super::Plan;
-use crate::model::{Condition, Model, Persistence, Run, StageId, SystemId};
+use crate::model::{Condition, Model, Persistence, StageId, StageRun, SystemId};
 
 impl Plan<'_> {
     /// The enter stages that must have run before the system may. A system that runs only once cannot wait.
     pub fn awaited_stages(&self, id: SystemId) -> Vec<StageId> {
         let model = self.model;
         let system = &model.systems[id];
-        let can_wait =
-            system.stage.is_some_and(|id| matches!(model.stages[id].run, Run::Fixed | Run::Frame | Run::Manual));
+        let can_wait = system
+            .stage
+            .is_some_and(|id| matches!(model.stages[id].run, StageRun::Fixed | StageRun::Frame | StageRun::Manual));
         let run_if = Vec::from_iter(system.conditions(model));
         let awaited = model.stages.iter().filter(|&(id, stage)| {
-            can_wait && stage.run == Run::Enter && !self.waves[id].is_empty() && implies(model, &run_if, &stage.when)
+            can_wait
+                && stage.run == StageRun::Enter
+                && !self.waves[id].is_empty()
+                && implies(model, &run_if, &stage.when)
         });
         awaited.map(|(id, _)| id).collect()
     }

@@ -5,7 +5,7 @@ use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
 use crate::collections::Map;
-use crate::model::{Access, EventId, Persistence, Run, SystemKind};
+use crate::model::{Access, EventId, Persistence, StageRun, SystemKind};
 use crate::parse::{Word, keys};
 use crate::source::Span;
 
@@ -15,11 +15,11 @@ impl<'a> Resolver<'a> {
         // A system whose stage is unknown has been reported, and could be on either side.
         let placed = drafts.iter().filter(|draft| draft.system.stage.is_some() || draft.table.has(keys::system::ON));
         let (frame, simulation): (Vec<&Draft>, Vec<&Draft>) =
-            placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame));
+            placed.partition(|draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == StageRun::Frame));
         let receivers = simulation.iter().flat_map(|draft| draft.system.receives.iter().map(|&id| (id, draft.word)));
         let receivers: Map<EventId, Word> = receivers.collect();
         let is_resumed = self.model.world.features.snapshot || self.model.world.features.save;
-        let loads = |draft: &&Draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Load);
+        let loads = |draft: &&Draft| draft.system.stage.is_some_and(|id| self.model.stages[id].run == StageRun::Load);
         let loaders = Vec::from_iter(simulation.iter().copied().filter(|draft| is_resumed && loads(draft)));
         for draft in frame.iter().chain(&loaders) {
             self.check_commands(draft, setting);
@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> {
     fn remedy_for_transient(&self, draft: &Draft<'a>, used: Symbol, receivers: &Map<EventId, Word>) -> String {
         let for_system = if draft.table.has(keys::system::ON) {
             "an observer is in no stage: do this in a frame system, which can use `added` and `removed`"
-        } else if draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Load) {
+        } else if draft.system.stage.is_some_and(|id| self.model.stages[id].run == StageRun::Load) {
             "give the system `restored = true`"
         } else if self.frame_offences(draft, receivers).is_empty() {
             "move the system to a frame stage"

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::systems::Draft;
-use crate::model::{Condition, Coverage, Filter, Query, Run, SystemKind, Trigger};
+use crate::model::{Condition, Coverage, Filter, Query, StageRun, SystemKind, Trigger};
 use crate::parse::keys::{RUN_IF, placing, system};
 
 impl Resolver<'_> {
@@ -20,7 +20,7 @@ impl Resolver<'_> {
                  `with`, the one that it leaves under `without`, or the archetype that it is converted to",
             );
         }
-        if draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Load)
+        if draft.system.stage.is_some_and(|id| self.model.stages[id].run == StageRun::Load)
             && !(features.snapshot || features.save)
         {
             let span = table.word(placing::STAGE).unwrap_or(name).span;

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
-use crate::model::{Access, Local, Persistence, Run, Ty};
+use crate::model::{Access, Local, Persistence, StageRun, Ty};
 use crate::parse::{Word, keys};
 
 impl<'a> Resolver<'a> {
@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
             Symbol::Resource(id) => Some((symbol, &declared.resources[id])),
             _ => None,
         };
-        let in_frame = draft.system.stage.is_some_and(|id| self.model.stages[id].run == Run::Frame);
+        let in_frame = draft.system.stage.is_some_and(|id| self.model.stages[id].run == StageRun::Frame);
         for word in draft.table.words(keys::system::LOCAL) {
             let Some((symbol, item)) = self.find(word, "a type, enum, component or resource", pick) else { continue };
             let Some(ty) = self.named(word, 0) else { continue };

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::names::Item;
 use super::overrides::Roster;
 use crate::collections::{Map, Set, sort_by_key};
-use crate::model::{Idx, Run, StageId, System, SystemId};
+use crate::model::{Idx, StageId, StageRun, System, SystemId};
 use crate::parse::keys::placing::{AFTER, BEFORE, STAGE};
 use crate::parse::{Word, keys};
 use crate::source::Span;
@@ -145,8 +145,9 @@ impl Resolver<'_> {
                         continue;
                     }
                     (Some(first), Some(second)) if self.runs_before(first, second) => {
-                        let has_no_turn =
-                            |&id: &StageId| matches!(self.model.stages[id].run, Run::Manual | Run::Enter | Run::Exit);
+                        let has_no_turn = |&id: &StageId| {
+                            matches!(self.model.stages[id].run, StageRun::Manual | StageRun::Enter | StageRun::Exit)
+                        };
                         if [first, second].iter().any(has_no_turn) {
                             self.diagnostics
                                 .warning(word.span, format!("`{key}` cannot order `{}` and `{word}`", item.word))
@@ -172,11 +173,11 @@ impl Resolver<'_> {
     fn runs_before(&self, first: StageId, second: StageId) -> bool {
         let stages = &self.model.stages;
         let phase = |id: StageId| match stages[id].run {
-            Run::Startup | Run::Load => Some(0),
-            Run::Frame if self.model.is_early_frame(id) => Some(1),
-            Run::Fixed => Some(2),
-            Run::Frame => Some(3),
-            Run::Manual | Run::Enter | Run::Exit => None,
+            StageRun::Startup | StageRun::Load => Some(0),
+            StageRun::Frame if self.model.is_early_frame(id) => Some(1),
+            StageRun::Fixed => Some(2),
+            StageRun::Frame => Some(3),
+            StageRun::Manual | StageRun::Enter | StageRun::Exit => None,
         };
         match (phase(first), phase(second)) {
             (Some(first_phase), Some(second_phase)) => (first_phase, first) < (second_phase, second),

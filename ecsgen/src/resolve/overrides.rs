@@ -4,7 +4,7 @@ use super::Resolver;
 use super::names::{self, Item};
 use super::scopes::Namespace;
 use super::systems::Draft;
-use crate::model::{Access, Run};
+use crate::model::{Access, StageRun};
 use crate::parse::keys::{self, overriding, placing, section, system};
 use crate::parse::{EMPTY, Table, Word};
 
@@ -80,7 +80,9 @@ impl<'a> Resolver<'a> {
     /// A module's function is compiled once for all its games, so its row cannot change with its stage.
     pub(super) fn check_blending(&mut self, draft: &Draft, overrides: &Table) {
         let (model, system) = (&self.model, &draft.system);
-        let Some(stage) = system.stage.map(|id| &model.stages[id]).filter(|it| it.run != Run::Frame) else { return };
+        let Some(stage) = system.stage.map(|id| &model.stages[id]).filter(|it| it.run != StageRun::Frame) else {
+            return;
+        };
         let terms = system.own_queries().filter(|_| system.blends && !system.is_chunk()).flat_map(|it| &it.terms);
         let mut read = terms.filter(|term| term.access == Access::Read).map(|term| &model.components[term.component]);
         let blended = read.find(|component| component.interpolate);

@@ -7,7 +7,7 @@ use super::declarations::Symbol;
 use super::names::Item;
 use super::systems::Draft;
 use super::types::is_unknown;
-use crate::model::{Body, Persistence, Run};
+use crate::model::{Body, Persistence, StageRun};
 use crate::parse::keys;
 
 impl Resolver<'_> {
@@ -41,7 +41,10 @@ impl Resolver<'_> {
     pub(super) fn check_restored(&mut self, draft: &Draft) {
         let Some(span) = draft.table.enabled(keys::system::RESTORED) else { return };
         let (system, features) = (&draft.system, self.model.world.features);
-        if system.stage.map_or(draft.table.has(keys::system::ON), |stage| self.model.stages[stage].run != Run::Load) {
+        if system
+            .stage
+            .map_or(draft.table.has(keys::system::ON), |stage| self.model.stages[stage].run != StageRun::Load)
+        {
             self.error(span, "only a load system can have `restored`").help("put it in a stage with `run = \"load\"`");
         } else if !(features.snapshot || features.save || self.is_in_module(span)) {
             self.error(span, "this world is never restored or loaded")

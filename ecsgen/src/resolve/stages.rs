@@ -5,16 +5,16 @@ use super::names::{self, Item};
 use super::queries::Use;
 use crate::collections::{Map, Set};
 use crate::diagnostic::one_of;
-use crate::model::{Header, Run, Stage};
+use crate::model::{Header, Stage, StageRun};
 use crate::parse::keys::{self, stage};
 use crate::parse::{Table, Unit};
 
-const DEFAULT_STAGES: [(&str, Run); 5] = [
-    ("Startup", Run::Startup),
-    ("PreUpdate", Run::Fixed),
-    ("Update", Run::Fixed),
-    ("PostUpdate", Run::Fixed),
-    ("Frame", Run::Frame),
+const DEFAULT_STAGES: [(&str, StageRun); 5] = [
+    ("Startup", StageRun::Startup),
+    ("PreUpdate", StageRun::Fixed),
+    ("Update", StageRun::Fixed),
+    ("PostUpdate", StageRun::Fixed),
+    ("Frame", StageRun::Frame),
 ];
 
 /// A stage, with the resources that it tests and the stage that it was added after.
@@ -24,8 +24,8 @@ struct Placed<'a> {
     after: Option<&'a str>,
 }
 
-fn run_of(table: &Table) -> Run {
-    table.choice(stage::RUN).unwrap_or(Run::Fixed)
+fn run_of(table: &Table) -> StageRun {
+    table.choice(stage::RUN).unwrap_or(StageRun::Fixed)
 }
 
 fn is_anchored(item: &Item) -> bool {
@@ -57,7 +57,7 @@ impl<'a> Resolver<'a> {
             }
         }
         for item in added {
-            if !is_anchored(item) && matches!(run_of(item.table), Run::Fixed | Run::Frame) {
+            if !is_anchored(item) && matches!(run_of(item.table), StageRun::Fixed | StageRun::Frame) {
                 self.error(item.word.span, format!("`{}` needs an `after` or a `before`", item.word))
                     .help("a module adds its stages to those of a game, as in `after = \"Update\"`");
             }
@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// How a stage runs as far as a unit knows. A game may declare a module's stage anew.
-    pub(super) fn run_as_declared(&self, unit: Unit, name: &str) -> Option<Run> {
+    pub(super) fn run_as_declared(&self, unit: Unit, name: &str) -> Option<StageRun> {
         if unit.is_none() {
             return self.model.stages.values().find(|it| it.header.name.as_str() == name).map(|it| it.run);
         }
@@ -114,7 +114,7 @@ impl<'a> Resolver<'a> {
     fn declared_stage(&mut self, item: &Item<'a>) -> Placed<'a> {
         let (table, mut uses) = (item.table, Vec::new());
         let run = run_of(table);
-        if !matches!(run, Run::Enter | Run::Exit) {
+        if !matches!(run, StageRun::Enter | StageRun::Exit) {
             let help = "give it `run = \"enter\"` or `\"exit\"`, or use `run_if`";
             self.refuse_keys(table, &[stage::WHEN.rule], "this stage", help);
         } else if table.words(stage::WHEN).next().is_none() {

@@ -8,7 +8,7 @@ use super::names::Item;
 use super::queries::{FILTER_KEYS, Implied, Use, accesses, split_maybe};
 use crate::collections::Map;
 use crate::diagnostic::one_of;
-use crate::model::{Access, Query, Run, StageId, System, SystemKind, TableId, Trigger};
+use crate::model::{Access, Query, StageId, StageRun, System, SystemKind, TableId, Trigger};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Unit, Word};
@@ -95,8 +95,8 @@ impl<'a> Resolver<'a> {
             restored,
             spawn: Vec::new(),
             spawns: false,
-            has_commands: !((matches!(run, Some(Run::Frame | Run::Load)) || restored) && is_deterministic),
-            blends: run == Some(Run::Frame),
+            has_commands: !((matches!(run, Some(StageRun::Frame | StageRun::Load)) || restored) && is_deterministic),
+            blends: run == Some(StageRun::Frame),
             parallel: has_threads && table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
             rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
@@ -109,8 +109,12 @@ impl<'a> Resolver<'a> {
             draft.system.run_if.extend(conditions);
             let (every, help) = (&[system::EVERY.rule], "its stage does not repeat");
             match draft.system.stage.map(|stage| self.model.stages[stage].run) {
-                Some(Run::Startup | Run::Load) => self.refuse_keys(table, every, "a startup or load system", help),
-                Some(Run::Enter | Run::Exit) => self.refuse_keys(table, every, "an enter or exit system", help),
+                Some(StageRun::Startup | StageRun::Load) => {
+                    self.refuse_keys(table, every, "a startup or load system", help)
+                }
+                Some(StageRun::Enter | StageRun::Exit) => {
+                    self.refuse_keys(table, every, "an enter or exit system", help)
+                }
                 _ => {}
             }
         }

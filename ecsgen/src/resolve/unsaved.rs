@@ -8,7 +8,7 @@ use super::queries::Use;
 use super::systems::Draft;
 use crate::collections::{Map, Set};
 use crate::model::{
-    Access, Filter, OnDespawn, Persistence, Query, Run, System, SystemKind, TableSet, WatchKind, Watched,
+    Access, Filter, OnDespawn, Persistence, Query, StageRun, System, SystemKind, TableSet, WatchKind, Watched,
 };
 use crate::parse::Word;
 use crate::parse::keys::{self, relation};
@@ -46,11 +46,11 @@ impl<'a> Resolver<'a> {
         }
         let mut leaks = self.leaks_of_relations();
         if self.model.world.features.snapshot || self.model.world.features.save {
-            let in_stages = |wanted: &dyn Fn(Option<Run>) -> bool| {
+            let in_stages = |wanted: &dyn Fn(Option<StageRun>) -> bool| {
                 Vec::from_iter(drafts.iter().copied().filter(|draft| wanted(self.run_of(draft))))
             };
-            let loaders = in_stages(&|run| run == Some(Run::Load));
-            let simulation = in_stages(&|run| !matches!(run, Some(Run::Load | Run::Frame)));
+            let loaders = in_stages(&|run| run == Some(StageRun::Load));
+            let simulation = in_stages(&|run| !matches!(run, Some(StageRun::Load | StageRun::Frame)));
             leaks.extend(loaders.iter().filter_map(|loader| self.leak_of_loader(loader, &simulation)));
             leaks.extend(self.leaks_of_derived_state(&loaders, &simulation));
         }
@@ -59,7 +59,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn run_of(&self, draft: &Draft) -> Option<Run> {
+    fn run_of(&self, draft: &Draft) -> Option<StageRun> {
         draft.system.stage.map(|id| self.model.stages[id].run)
     }
 
@@ -135,9 +135,9 @@ impl<'a> Resolver<'a> {
         let mut stage = None;
         let mut removals = Vec::new();
         // A startup system runs before there is anything to lose.
-        for draft in simulation.iter().filter(|draft| self.run_of(draft) != Some(Run::Startup)) {
+        for draft in simulation.iter().filter(|draft| self.run_of(draft) != Some(StageRun::Startup)) {
             let system = &draft.system;
-            let is_fixed = self.run_of(draft) == Some(Run::Fixed);
+            let is_fixed = self.run_of(draft) == Some(StageRun::Fixed);
             if std::mem::replace(&mut stage, system.stage) != system.stage {
                 in_stage = if is_fixed { in_step.clone() } else { loaded.clone() };
             }

@@ -1,4 +1,4 @@
-//! Where neighbours are many, sources are cut into packs of adjacent ones, for the vector loop of `lanes.rs`.
+//! Where neighbours are many, sources are cut into packs of adjacent ones, for the vector loop of `pack_loop.rs`.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -67,7 +67,7 @@ pub(super) struct Packs<T: Coordinate, const N: usize> {
     /// By row: its pack times `PACK` plus its lane, or `NO_LANE`. Empty if there are no packs.
     pub lane_of_row: Vec<u32>,
     /// The values of the sources in each.
-    pub lanes: Scratch,
+    pub values: Scratch,
     #[cfg(feature = "parallel")]
     pub dispatcher: crate::system::Dispatcher,
 }
@@ -80,7 +80,7 @@ impl<T: Coordinate, const N: usize> Default for Packs<T, N> {
             packs: Vec::new(),
             stretches: Vec::new(),
             lane_of_row: Vec::new(),
-            lanes: Scratch::default(),
+            values: Scratch::default(),
             #[cfg(feature = "parallel")]
             dispatcher: Default::default(),
         }
@@ -127,7 +127,7 @@ impl<T: Coordinate, const N: usize> Packs<T, N> {
                 waiting.copy_within(taken.., 0);
                 count -= taken;
                 if cutter.stretches.len() > MOST_STRETCHES * len {
-                    return self.clear();
+                    break;
                 }
             }
         }
@@ -135,7 +135,7 @@ impl<T: Coordinate, const N: usize> Packs<T, N> {
         while !rest.is_empty() {
             rest = &rest[cutter.take(rest)..];
         }
-        if cutter.count < FEWEST * cutter.packs.len() {
+        if cutter.count < FEWEST * cutter.packs.len() || cutter.stretches.len() > MOST_STRETCHES * len {
             self.clear();
         }
     }

@@ -64,7 +64,7 @@ pub(crate) struct IndexSlot {
 
 impl Lazy<IndexSlot> {
     #[inline(always)]
-    fn follows(&mut self, mark: Mark) -> bool {
+    fn records(&mut self, mark: Mark) -> bool {
         match mark {
             Mark::Row(table, _) => self.peek().tables.contains(table),
             Mark::Key(_) => true,
@@ -82,7 +82,7 @@ impl Lazy<IndexSlot> {
     /// The same for marks in the table of `first`, unless the index ignores that.
     #[inline(always)]
     fn spend_at(&mut self, first: Mark, count: usize) -> Option<&mut Unseen> {
-        if self.peek().allowance > 0 && self.follows(first) { self.spend(count) } else { None }
+        if self.peek().allowance > 0 && self.records(first) { self.spend(count) } else { None }
     }
 }
 
@@ -157,8 +157,8 @@ impl Marks {
     pub(super) fn move_for_indexes(&mut self, index: u32, from: Mark, last: usize, to: Option<Mark>) {
         #[inline(never)]
         fn mark(slot: &mut Lazy<IndexSlot>, index: u32, from: Mark, last: usize, to: Option<Mark>) {
-            let to = to.filter(|&to| slot.follows(to));
-            let has_left = slot.follows(from);
+            let to = to.filter(|&to| slot.records(to));
+            let has_left = slot.records(from);
             if !has_left && to.is_none() {
                 return;
             }
@@ -172,7 +172,7 @@ impl Marks {
         }
 
         for slot in &mut self.indexes {
-            if slot.peek().allowance > 0 && (to.is_some() || slot.follows(from)) {
+            if slot.peek().allowance > 0 && (to.is_some() || slot.records(from)) {
                 mark(slot, index, from, last, to);
             }
         }

@@ -16,7 +16,7 @@ use super::data::Needs;
 use super::names::type_of;
 use super::tokens::own_doc;
 use crate::collections::Set;
-use crate::model::{Component, Header, Persistence, Removable, Resource, Run, Ty};
+use crate::model::{Component, Header, Persistence, Removable, Resource, StageRun, Ty};
 use crate::plan::LogSubject;
 use crate::template::quote;
 use descriptions::{Descriptions, Wants};
@@ -59,7 +59,9 @@ impl<'a> Emitter<'a> {
     fn is_saved_log(&self, log: LogSubject) -> bool {
         let model = self.model;
         let is_simulated = |system: &_| {
-            model.systems[*system].stage.is_none_or(|stage| !matches!(model.stages[stage].run, Run::Frame | Run::Load))
+            model.systems[*system]
+                .stage
+                .is_none_or(|stage| !matches!(model.stages[stage].run, StageRun::Frame | StageRun::Load))
         };
         let is_saved = match log {
             // A derived value is rebuilt, but its removal is part of the simulation. A type of the user's may not be

@@ -33,7 +33,9 @@ impl SystemEmitter<'_> {
         let (about, body) = match &kernels[..] {
             [] => (
                 String::new(),
-                [self.share_out(&runner.shared), self.context(&Filling::default()), self.call()].into_iter().collect(),
+                [self.open_and_divide_views(&runner.shared), self.context(&Filling::default()), self.call()]
+                    .into_iter()
+                    .collect(),
             ),
             [only] => (only.about(), only.walk(&quote!(TABLES))),
             _ => (
@@ -102,7 +104,9 @@ impl SystemEmitter<'_> {
     fn select(&self) -> TokenStream {
         let add = |&id: &ComponentId| {
             let ty = self.emitter.component_type(id);
-            quote!(state.selection.add_with::<Schema, #ty>(structure, TABLES))
+            let selected = self.emitter.table_set(&self.runner.selected_tables());
+            let tables = if self.runner.kernels.len() > 1 { quote!(const { #selected }) } else { quote!(TABLES) };
+            quote!(state.selection.add_with::<Schema, #ty>(structure, #tables))
         };
         match &self.runner.selection {
             Selection::All | Selection::Changed => quote!(),

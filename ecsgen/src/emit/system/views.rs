@@ -34,7 +34,7 @@ impl SystemEmitter<'_> {
     }
 
     /// Both, for a system with no row of its own in any store.
-    pub fn share_out<'i>(&self, viewed: impl IntoIterator<Item = &'i ComponentId> + Copy) -> TokenStream {
+    pub fn open_and_divide_views<'i>(&self, viewed: impl IntoIterator<Item = &'i ComponentId> + Copy) -> TokenStream {
         [self.open_views(viewed), self.divide_views(viewed)].into_iter().collect()
     }
 

@@ -107,7 +107,7 @@ pub enum Holds {
     /// One number of the shares of a resource, by its position and the way to it.
     Share(ResourceId, usize, Vec<Step>, Ty),
     /// Whether a dry run left the row to be called again.
-    Again,
+    Deferred,
     /// See [`WriteBack::DummyStore`].
     Dummy,
 }
@@ -234,7 +234,7 @@ pub struct Call {
     /// Each resource that it folds into, with a column for each number.
     pub shares: Vec<(ResourceId, Fold, Vec<ColumnId>)>,
     /// For a dry run, the column that flags the rows to call again.
-    pub again: Option<ColumnId>,
+    pub deferred: Option<ColumnId>,
     pub write_back: WriteBack,
 }
 
@@ -260,7 +260,7 @@ pub enum WriteBack {
 /// What is done with the scratch columns after the calls.
 pub enum Drain {
     /// Calls each flagged row again, alone and with real effects.
-    Again(ColumnId),
+    Deferred(ColumnId),
     /// Queues the requests in these.
     Requests(Vec<ColumnId>),
     /// Finishes the input's [`Guard::Marking`].

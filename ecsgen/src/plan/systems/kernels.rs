@@ -84,7 +84,7 @@ impl Drawing<'_, '_> {
             obstacle: class.obstacle,
             walk: self.walk(),
             frame: self.frame(&call, &bindings),
-            after_block: call.again.map(Drain::Again).into_iter().chain(requests).collect(),
+            after_block: call.deferred.map(Drain::Deferred).into_iter().chain(requests).collect(),
             after_run: marks.chain(folds).collect(),
             columns: self.columns,
             guards,
@@ -196,7 +196,7 @@ impl Drawing<'_, '_> {
             copied,
             requests: (0..sides.len()).map(|side| self.sink(side)).collect(),
             shares,
-            again: is_dry.then(|| self.column(Holds::Again, Access::Write)),
+            deferred: is_dry.then(|| self.column(Holds::Deferred, Access::Write)),
             write_back: self.write_back(bindings),
         }
     }

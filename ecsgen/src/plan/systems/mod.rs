@@ -117,6 +117,12 @@ impl<'m> Runner<'m> {
         }
     }
 
+    /// Those of the kernels that take their rows from the selection.
+    pub fn selected_tables(&self) -> TableSet {
+        let is_selected = |kernel: &&Kernel| matches!(kernel.walk, Walk::Runs { is_selected: true, .. });
+        self.kernels.values().filter(is_selected).flat_map(|kernel| kernel.tables.iter().copied()).collect()
+    }
+
     /// Whether one of its loops is built to vectorise.
     pub fn is_vectorized(&self) -> bool {
         self.kernels.values().any(|kernel| kernel.obstacle.is_none())

@@ -89,7 +89,7 @@ impl KernelEmitter<'_> {
                 None => kernel.dispatch.at_each_level.then(|| "The loop is built to vectorise.".into()),
             },
             fetched.map(|fetched| format!("It fetches {fetched} ahead, so that it has no look-ups.")),
-            (kernel.call.again.is_some() || packs == Some(Effects::Dry))
+            (kernel.call.deferred.is_some() || packs == Some(Effects::Dry))
                 .then(|| "It runs dry, and then again for each entity that gave a command or sent an event.".into()),
             kernel.dispatch.granule.map(|_| "Threads share its rows.".into()),
         ];

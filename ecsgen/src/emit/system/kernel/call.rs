@@ -7,12 +7,12 @@ use super::super::super::tokens::{field_value, number};
 use super::super::context::Filling;
 use super::super::locals::constant;
 use super::KernelEmitter;
-use super::inputs::Passage;
+use super::inputs::Surrounded;
 use crate::plan::systems::{Passing, Sink, WriteBack};
 use crate::template::quote;
 
 /// Where one side of a call is.
-pub struct Place {
+pub struct SideAt {
     /// Its `Location`. Only what is looked up, blended or left out of a query needs it.
     pub at: TokenStream,
     pub index: TokenStream,
@@ -20,7 +20,7 @@ pub struct Place {
     pub is_outer: bool,
 }
 
-impl Place {
+impl SideAt {
     pub fn at(at: TokenStream) -> Self {
         Self { index: quote!(#at.index), at, is_outer: false }
     }
@@ -29,13 +29,13 @@ impl Place {
 impl KernelEmitter<'_> {
     /// The call, and what an outer side needs before and after the inner loop. `skip` passes over it. With a `mask`,
     /// values are loaded and stored regardless, and only the call depends on it.
-    pub(super) fn visit(&self, places: &[Place], mask: Option<TokenStream>, skip: &TokenStream) -> Passage {
+    pub(super) fn visit(&self, places: &[SideAt], mask: Option<TokenStream>, skip: &TokenStream) -> Surrounded {
         let (kernel, is_alive) = (self.kernel, !self.system.observes_despawns());
-        let [mut inner, mut outer] = [Passage::default(), Passage::default()];
+        let [mut inner, mut outer] = [Surrounded::default(), Surrounded::default()];
         let mut blends = TokenStream::new();
         for (id, input) in self.runner.inputs.iter() {
-            let Place { at, is_outer, .. } = &places[input.side];
-            let Passage { before, after, .. } = self.passage(id, at, skip);
+            let SideAt { at, is_outer, .. } = &places[input.side];
+            let Surrounded { before, after, .. } = self.pass_input(id, at, skip);
             let steps = if *is_outer && !kernel.bindings[id].columns.is_empty() { &mut outer } else { &mut inner };
             steps.before.extend(before);
             steps.after.extend(after);
@@ -45,7 +45,7 @@ impl KernelEmitter<'_> {
             }
         }
         let mut ends = Vec::new();
-        for (side, Place { index, is_outer, .. }) in places.iter().enumerate() {
+        for (side, SideAt { index, is_outer, .. }) in places.iter().enumerate() {
             let (request, zeros) = (self.request(side), self.no_request(side));
             let steps = if *is_outer { &mut outer } else { &mut inner };
             steps.before.extend(is_alive.then(|| quote!(let mut #request = #zeros;)));
@@ -67,13 +67,13 @@ impl KernelEmitter<'_> {
             let shares = self.column(id);
             quote!(#shares[i])
         });
-        let Passage { before, after, .. } = inner;
+        let Surrounded { before, after, .. } = inner;
         let value = quote! {
             #blends #open #before #divide #context
             cx.rng.#seek(#(#indices),*);
             #start_shares #call #undo #keep_shares #write_back #after
         };
-        Passage { value, ..outer }
+        Surrounded { value, ..outer }
     }
 
     /// The `Row` or the `Pair`, given the index of each side and a reference to its request.
@@ -181,7 +181,7 @@ impl KernelEmitter<'_> {
 
     /// Leaves a row as it was, if a dry call wanted to give a command or send an event.
     fn undo(&self) -> Option<TokenStream> {
-        let again = self.column(self.kernel.call.again?);
+        let deferred = self.column(self.kernel.call.deferred?);
         let mut undo = self.start_shares();
         for (id, input) in self.runner.inputs.iter() {
             if input.writes() && self.kernel.bindings[id].passing == Passing::Copied {
@@ -194,7 +194,7 @@ impl KernelEmitter<'_> {
             undo.extend(quote!(#request = #zeros;));
         }
         let (wanted, undo) = (self.take_wanted(), (!undo.is_empty()).then(|| quote!(if wanted { #undo })));
-        Some(quote!(let wanted = #wanted; #again[i] = u8::from(wanted); #undo))
+        Some(quote!(let wanted = #wanted; #deferred[i] = u8::from(wanted); #undo))
     }
 
     fn write_back(&self) -> Option<TokenStream> {

@@ -25,7 +25,7 @@ impl KernelEmitter<'_> {
                 let stem = self.model.resources[*id].header.name.snake_text();
                 self.locals.name(&(id, position), &stem, &lane_name("share", path))
             }
-            Holds::Again => quote::format_ident!("again"),
+            Holds::Deferred => quote::format_ident!("deferred"),
             Holds::Dummy => quote::format_ident!("dummy"),
         }
     }
@@ -35,7 +35,7 @@ impl KernelEmitter<'_> {
             Holds::Whole(input) | Holds::Values(input) => self.input_type(*input),
             Holds::Lane(.., ty) | Holds::Share(.., ty) => self.emitter.types().ty(ty),
             Holds::Request(..) => quote!(u32),
-            Holds::States(_) | Holds::Changes(_) | Holds::Again | Holds::Dummy => quote!(u8),
+            Holds::States(_) | Holds::Changes(_) | Holds::Deferred | Holds::Dummy => quote!(u8),
         }
     }
 
@@ -159,11 +159,11 @@ impl KernelEmitter<'_> {
 
     pub(super) fn drain(&self, drain: &Drain) -> TokenStream {
         match *drain {
-            Drain::Again(again) => {
-                let (again, call) = (self.column(again), self.enter_rows(Some(&quote!([i..][..1])), false));
+            Drain::Deferred(deferred) => {
+                let (deferred, call) = (self.column(deferred), self.enter_rows(Some(&quote!([i..][..1])), false));
                 quote! {
                     comment!("The rows that gave a command or sent an event again, one by one.");
-                    rt::each_flagged(#again, |i, #again| { let run = run.piece(i, 1); #call });
+                    rt::each_flagged(#deferred, |i, #deferred| { let run = run.piece(i, 1); #call });
                 }
             }
             Drain::Requests(ref columns) => self.collect_requests(columns),

@@ -10,7 +10,7 @@ use crate::template::quote;
 
 /// Some code, with what goes before and after it.
 #[derive(Default)]
-pub struct Passage {
+pub struct Surrounded {
     pub before: TokenStream,
     pub value: TokenStream,
     pub after: TokenStream,
@@ -61,7 +61,7 @@ impl KernelEmitter<'_> {
 
     /// What goes before and after a call for an input. `at` is the location of its side, and `skip` passes over the call
     /// if the entity lacks the value.
-    pub(super) fn passage(&self, id: InputId, at: &TokenStream, skip: &TokenStream) -> Passage {
+    pub(super) fn pass_input(&self, id: InputId, at: &TokenStream, skip: &TokenStream) -> Surrounded {
         let (input, binding) = (&self.runner.inputs[id], &self.kernel.bindings[id]);
         let (local, store, mutable) = (self.local(id), self.store(id), mutability(input.access));
         let bind = |found: TokenStream| match input.maybe {
@@ -102,7 +102,7 @@ impl KernelEmitter<'_> {
                 (quote!(#take #untouched), quote!(#store.in_transit.#put(#local);))
             }
         };
-        Passage { before, after, value: quote!() }
+        Surrounded { before, after, value: quote!() }
     }
 
     /// An `Option` of a copy of plain data that is read, of a reference to other data, or of a guard.
@@ -131,7 +131,7 @@ impl KernelEmitter<'_> {
 
     /// If both ends name the component, the source finds the two values. A watched one is written through a copy, so
     /// that a panic cannot leave it changed and unmarked.
-    fn referenced(&self, id: InputId, at: &TokenStream, skip: &TokenStream) -> Passage {
+    fn referenced(&self, id: InputId, at: &TokenStream, skip: &TokenStream) -> Surrounded {
         let inputs = &self.runner.inputs;
         let (store, reference, local) = (self.store(id), self.reference(id), self.local(id));
         let ends = Vec::from_iter(inputs.ids().filter(|&other| inputs[other].component() == inputs[id].component()));
@@ -147,13 +147,13 @@ impl KernelEmitter<'_> {
             _ => quote!(let Some(#reference) = #store.value_mut(structure, #at) else { #skip };),
         };
         if !inputs[id].is_watched {
-            return Passage { before, ..Passage::default() };
+            return Surrounded { before, ..Surrounded::default() };
         }
         let after = quote! {
             let same = rt::is_same::<Schema, _>(&#local, #reference);
             *#reference = #local;
             #store.mark_unless(same, structure, #at);
         };
-        Passage { before: quote!(#before let mut #local = *#reference;), after, value: quote!() }
+        Surrounded { before: quote!(#before let mut #local = *#reference;), after, value: quote!() }
     }
 }

@@ -7,8 +7,8 @@ use super::super::context::{Filling, Within};
 use super::super::locals::constant;
 use super::super::targets::skip_unless;
 use super::KernelEmitter;
-use super::call::Place;
-use super::inputs::Passage;
+use super::call::SideAt;
+use super::inputs::Surrounded;
 use crate::model::ColumnId;
 use crate::plan::systems::{Effects, Mirror, Near, Passing, TargetList};
 use crate::template::quote;
@@ -56,7 +56,7 @@ impl KernelEmitter<'_> {
         let (share_locals, share_columns): (Vec<_>, Vec<_>) =
             shares.iter().map(|&id| (share(id), self.column(id))).unzip();
 
-        let loads = held.iter().map(|&(id, _)| self.passage(id, &quote!(run.at(i)), &quote!()).before);
+        let loads = held.iter().map(|&(id, _)| self.pass_input(id, &quote!(run.at(i)), &quote!()).before);
         let values = nested(held.iter().map(|&(id, _)| self.local(id)).chain(share_locals.clone()));
         let parameters = held.iter().map(|&(id, input)| (mutability(input.access), self.local(id)));
         let parameters = parameters.map(|(mutable, local)| quote!(#mutable #local));
@@ -111,8 +111,8 @@ impl KernelEmitter<'_> {
     /// A source stays in locals while it meets its neighbours.
     pub(super) fn near_pairs(&self) -> TokenStream {
         let Some((list, near)) = self.list() else { return quote!() };
-        let ends = [Place { is_outer: true, ..Place::at(quote!(at)) }, Place::at(quote!(target))];
-        let Passage { before, value: visit, after } = self.visit(&ends, None, &quote!(continue));
+        let ends = [SideAt { is_outer: true, ..SideAt::at(quote!(at)) }, SideAt::at(quote!(target))];
+        let Surrounded { before, value: visit, after } = self.visit(&ends, None, &quote!(continue));
         let (listed, offset) = (self.listed_locals(list), self.offset_pattern());
         let next = if near.radii.is_some() { quote!(next_source_by_radii) } else { quote!(next_source) };
         quote! {

@@ -20,7 +20,7 @@ impl KernelEmitter<'_> {
     pub(super) fn blocks(&self) -> TokenStream {
         let start = self.collects().then(|| quote!(let mut requested = 0;));
         let drains: TokenStream = self.kernel.after_block.iter().map(|drain| self.drain(drain)).collect();
-        let is_dry = self.kernel.call.again.is_some();
+        let is_dry = self.kernel.call.deferred.is_some();
         let Some(rows) = self.kernel.block.map(number) else {
             let rows = self.enter_rows(None, is_dry);
             return quote!(#start #rows #drains);
@@ -32,7 +32,7 @@ impl KernelEmitter<'_> {
     /// Visits `run`, with this range of each column.
     pub(super) fn enter_rows(&self, range: Option<&TokenStream>, is_dry: bool) -> TokenStream {
         let call = &self.kernel.call;
-        let shared = matches!(self.kernel.visits, Visits::Chunk).then(|| self.share_out(&call.viewed));
+        let shared = matches!(self.kernel.visits, Visits::Chunk).then(|| self.open_and_divide_views(&call.viewed));
         let context = (!call.has_own_context).then(|| self.context(&Filling { is_dry, ..self.filling() }));
         if let Frame::Inline = self.kernel.frame {
             let (cut, body) = (range.map(|range| self.shadow_slices(range)), self.rows_body());

@@ -6,8 +6,8 @@ use super::super::super::filters::combine;
 use super::super::super::tokens::{field_value, number};
 use super::super::targets::skip_unless;
 use super::KernelEmitter;
-use super::call::Place;
-use super::inputs::Passage;
+use super::call::SideAt;
+use super::inputs::Surrounded;
 use crate::model::{Filter, RelationId};
 use crate::plan::systems::{Frame, Mirror, Visits};
 use crate::template::quote;
@@ -15,7 +15,7 @@ use crate::template::quote;
 impl KernelEmitter<'_> {
     pub(super) fn visits(&self) -> TokenStream {
         let skip = quote!(continue);
-        let own = || Place { index: quote!(indices[i]), ..Place::at(quote!(at)) };
+        let own = || SideAt { index: quote!(indices[i]), ..SideAt::at(quote!(at)) };
         match self.kernel.visits {
             Visits::Row => self.each_row(&self.visit(&[own()], self.flag_mask(), &skip).value),
             Visits::Chunk => self.chunk(),
@@ -35,7 +35,7 @@ impl KernelEmitter<'_> {
                 [self.pair_ends(relation), rows].into_iter().collect()
             }
             Visits::Target { .. } => {
-                let visit = self.visit(&[own(), Place::at(quote!(target))], Some(quote!(targets.has(i))), &skip).value;
+                let visit = self.visit(&[own(), SideAt::at(quote!(target))], Some(quote!(targets.has(i))), &skip).value;
                 self.row_loop(None, &quote!(let target = targets.location(i); #visit))
             }
             Visits::All => self.all_pairs(),
@@ -87,7 +87,7 @@ impl KernelEmitter<'_> {
 
     /// Visits the pair `key`, whose ends are `at` and `target`.
     pub(super) fn visit_link(&self) -> TokenStream {
-        self.visit(&[Place::at(quote!(at)), Place::at(quote!(target))], None, &quote!(continue)).value
+        self.visit(&[SideAt::at(quote!(at)), SideAt::at(quote!(target))], None, &quote!(continue)).value
     }
 
     /// `let targets = ...;`, for a loop that finds the targets of a block ahead.
@@ -125,8 +125,8 @@ impl KernelEmitter<'_> {
                 (quote!(let (meets, matches) = (#is_wanted, #flags);), Some(quote!(meets & matches)))
             }
         };
-        let ends = [Place::at(quote!(at)), Place { is_outer: true, ..Place::at(quote!(target)) }];
-        let Passage { before, value: visit, after } = self.visit(&ends, mask, &quote!(continue));
+        let ends = [SideAt::at(quote!(at)), SideAt { is_outer: true, ..SideAt::at(quote!(target)) }];
+        let Surrounded { before, value: visit, after } = self.visit(&ends, mask, &quote!(continue));
         let (rows, locals) = (self.each_row(&quote!(#test #visit)), self.listed_locals(list));
         quote!(for &(target, #locals) in targets { #before #rows #after })
     }

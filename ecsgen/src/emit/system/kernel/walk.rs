@@ -7,7 +7,7 @@ use super::super::super::names::type_of;
 use super::super::super::tokens::{nested, number};
 use super::super::targets::skip_unless;
 use super::KernelEmitter;
-use super::call::Place;
+use super::call::SideAt;
 use crate::model::{Access, Idx, Watch, Watched};
 use crate::plan::Borrowed;
 use crate::plan::systems::{Holds, Order, Visits, Walk, WriteBack};
@@ -22,7 +22,7 @@ impl KernelEmitter<'_> {
         let cell_types = nested(scratch().map(|id| self.item_type(id)));
         let slot = number(self.position.index());
         match &self.kernel.walk {
-            Walk::Observed => self.visit(&[Place::at(quote!(observed.at))], None, &quote!(return)).value,
+            Walk::Observed => self.visit(&[SideAt::at(quote!(observed.at))], None, &quote!(return)).value,
             &Walk::Descent { order, ref spreads, tests_tables, notes_origins } => {
                 self.descent(order, spreads.as_deref(), tests_tables, notes_origins)
             }

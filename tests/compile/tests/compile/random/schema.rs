@@ -2,6 +2,12 @@
 
 use fastrand::Rng;
 
+/// The kinds of pair without a relation. `@` is a point.
+const SEARCHES: &str = concat!(
+    r#"pair = "*";pair = "*";pair = { near = "@", within = 2 };pair = { near = "@", within = 2, wrap = [9, 0] };"#,
+    r#"pair = { near = "@", within = { source = "@.x", target = "@.y" } }"#,
+);
+
 /// Words that Rust, its prelude or the generated code also use.
 const ITEM_NAMES: &str = "Row Table Context Pair Source Target Chunk Box Result Some None Ok Err Default Clone Copy Send \
     Type Match Loop Fn Crate Super Store Stores Schema Value System Stage Holder Resources Archetype Component Spawns Len \
@@ -470,7 +476,7 @@ impl RandomSchema {
                 self.query(&[&format!("{}.{component}", self.components[2])], &[])
             }
             20.. => vec![
-                self.choose(r#"pair = "*";pair = { near = "@", within = 2 }"#).replace('@', self.components[0]),
+                self.choose(SEARCHES).replace('@', self.components[0]),
                 format!("source = {}", table(&self.query(&[], &[]))),
                 format!("target = {}", table(&self.query(&[], &[]))),
                 list("read", &read),

@@ -65,7 +65,7 @@ type Listed<'a, T, const N: usize, V, S> = (&'a Neighbours<T, N, V, S>, &'a [[u3
 
 /// The sources of a pack.
 #[derive(Clone, Copy)]
-struct Lanes<X> {
+struct Members<X> {
     values: [X; PACK],
     /// Whether a dry run has left each to be visited alone.
     is_set_aside: [bool; PACK],
@@ -95,7 +95,7 @@ where
     fn visit_all<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, X: Plain, W>(
         &self,
         (targets, stretches): Listed<'_, T, N, V, S>,
-        (packs, lanes): (&[Pack<T, N>], &mut [Lanes<X>]),
+        (packs, lanes): (&[Pack<T, N>], &mut [Members<X>]),
         (queue, requests, origins): Held<'_, W, P>,
     ) where
         Call: Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
@@ -116,7 +116,7 @@ where
         &self,
         (targets, stretches): Listed<'_, T, N, V, S>,
         pack: &Pack<T, N>,
-        lanes: &mut Lanes<X>,
+        lanes: &mut Members<X>,
         (queue, requests, origins): Held<'_, W, P>,
     ) where
         Call: Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
@@ -207,7 +207,7 @@ fn push<W, P: Partitions, const WORDS: usize>(
 
 /// The row and the new values of each source that the packs have visited.
 pub struct Visited<'a, X> {
-    lanes: &'a [Lanes<X>],
+    lanes: &'a [Members<X>],
     lane_of_row: &'a [u32],
     pending: &'a mut [u8],
     next: usize,
@@ -265,7 +265,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         let visitor = Visitor { kernel: (levels, effects), run, context: (time, rng), ends, call };
         let mut dispatcher = take(&mut self.packs.dispatcher);
         dispatcher.threading = threads.threading;
-        self.with_packs(run, outputs, load, |targets, packs: (&[_], &mut [Lanes<X>]), held| {
+        self.with_packs(run, outputs, load, |targets, packs: (&[_], &mut [Members<X>]), held| {
             dispatcher.split::<(Queue<W>, Requests<W, P>, Origins), _>(
                 packs.0.len(),
                 1,
@@ -286,14 +286,14 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         run: Run<'_>,
         (queue, requests): (&mut Queue<W>, &mut Requests<W, P>),
         load: impl Fn(usize) -> X,
-        visit: impl FnOnce(Listed<'_, T, N, V, S>, (&[Pack<T, N>], &mut [Lanes<X>]), Held<'_, W, P>),
+        visit: impl FnOnce(Listed<'_, T, N, V, S>, (&[Pack<T, N>], &mut [Members<X>]), Held<'_, W, P>),
     ) {
         let mut packs = take(&mut self.packs);
         packs.form(self, run);
-        let lanes = packs.lanes.kept::<Vec<Lanes<X>>>(0);
+        let lanes = packs.values.kept::<Vec<Members<X>>>(0);
         if let Some(first) = packs.packs.first() {
             let values = [load(first.rows[0] as usize); PACK];
-            lanes.resize(packs.packs.len(), Lanes { values, is_set_aside: [false; PACK] });
+            lanes.resize(packs.packs.len(), Members { values, is_set_aside: [false; PACK] });
             // In the order of rows, so that each column is read straight through.
             for (row, &lane) in packs.lane_of_row.iter().enumerate().filter(|(_, lane)| **lane != NO_LANE) {
                 lanes[lane as usize / PACK].values[lane as usize % PACK] = load(row);
@@ -309,7 +309,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
 
     #[inline(always)]
     fn visited<X: Plain>(&mut self) -> Visited<'_, X> {
-        let lanes = self.packs.lanes.kept::<Vec<Lanes<X>>>(0);
+        let lanes = self.packs.values.kept::<Vec<Members<X>>>(0);
         Visited { lanes, lane_of_row: &self.packs.lane_of_row, pending: &mut self.sources.pending, next: 0 }
     }
 }
