@@ -70,9 +70,8 @@ impl<'a> Body<'a> {
         systems.dedup();
         let mut verdicts = Vec::new();
         for system in systems {
-            let is_chunk = model.systems[system].is_chunk();
             let mut copies = BTreeMap::<_, Vec<_>>::new();
-            for it in self.innermost_loops(system, is_chunk) {
+            for it in self.innermost_loops(system, model) {
                 if let Some(origin) = self.work(system, it) {
                     copies.entry(&origin.copy).or_default().push(it);
                 }
@@ -121,12 +120,15 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// Of the generated loops or, for a chunk system, of the game's own.
-    fn innermost_loops(&self, system: SystemId, is_chunk: bool) -> Vec<&Loop> {
+    /// Of the loops around the system's function or, for a chunk system, of the game's own.
+    fn innermost_loops(&self, system: SystemId, model: &Model) -> Vec<&Loop> {
+        let (is_chunk, is_near) = (model.systems[system].is_chunk(), model.systems[system].nearness().is_some());
         let is_generated = |it: &Loop| {
+            // The loop over a pack is the runtime's, so no generated line leads to it.
+            let may_be_of_packs = is_near && self.game_code(system, &it.own_blocks).next().is_some();
             self.code(&it.own_blocks).any(|(instruction, origin)| {
                 instruction.opcode() != "phi"
-                    && origin.is_some_and(|it| it.system == system && it.game_frames().is_none())
+                    && origin.map_or(may_be_of_packs, |it| it.system == system && it.game_frames().is_none())
             })
         };
         let is_candidate = |it: &&Loop| match is_chunk {
@@ -179,8 +181,8 @@ impl<'a> Body<'a> {
         Verdict { packing, findings }
     }
 
-    /// For a `near` system. The compiler unrolls its short loop over a pack's lanes and then joins those, so the vectors
-    /// are in the loop over targets, which the vectoriser has not marked.
+    /// For a `near` system. One round of vectors serves all of a pack's lanes, so those may be
+    /// in the loop over targets, which the vectoriser has not marked.
     fn pack_verdict(&self, system: SystemId, copy: &[(usize, usize)], loops: &[&Loop]) -> Verdict {
         // The runtime forms no packs there.
         if self.level() == Level::Baseline {
