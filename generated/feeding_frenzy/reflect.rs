@@ -5,6 +5,7 @@
 
 use super::prelude::*;
 
+#[allow(clippy::redundant_closure_for_method_calls)]
 impl rt::Inspectable for Schema {
     type Snapshot = schema::Snapshot;
     const RESOURCES: rt::Abilities<Resources> = rt::abilities!(Resources);

@@ -16,6 +16,7 @@ impl Emitter<'_> {
         let snapshot =
             if self.model.world.features.snapshot { quote!(schema::Snapshot) } else { quote!(rt::NoSnapshot) };
         quote! {
+            #[allow(clippy::redundant_closure_for_method_calls)]
             impl rt::Inspectable for Schema {
                 type Snapshot = #snapshot;
                 const RESOURCES: rt::Abilities<Resources> = rt::abilities!(Resources);
