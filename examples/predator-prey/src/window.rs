@@ -28,7 +28,7 @@ fn draw(world: &World) {
     let side = screen_width().min(screen_height()) * 0.9;
     let corner = (vec2(screen_width(), screen_height()) - side) / 2.0;
     let on_screen = |animal: Entity| {
-        let Position { x, y } = world.get::<Position>(animal).unwrap_or_default();
+        let Position { x, y } = world.get::<Position>(animal).as_deref().copied().unwrap_or_default();
         corner + vec2(x, y) * side / world.resources.config.arena_size
     };
     let dot = |at: Vec2, size: f32, color| draw_rectangle(at.x - size / 2.0, at.y - size / 2.0, size, size, color);

@@ -9,6 +9,7 @@ const BURN_PER_SECOND: f32 = 3.0;
 const HEALING_PER_SECOND: f32 = 2.0;
 const REST_PER_SECOND: f32 = 3.0;
 
+#[inline(always)]
 pub fn wander(e: wander::Row, cx: &mut wander::Context) {
     if cx.rng.chance(TURN_CHANCE) {
         *e.stride = Stride { x: cx.rng.range(-1.0..1.0) * e.speed.0, z: cx.rng.range(-1.0..1.0) * e.speed.0 };

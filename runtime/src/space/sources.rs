@@ -63,6 +63,9 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
     }
 }
 
+/// A target, the copies of its values, and the way to it.
+type Neighbour<V, Offset> = (Location, V, Offset);
+
 /// Gives sources in table order.
 pub struct Pending<'a, T: Coordinate, const N: usize, V, S> {
     targets: &'a Neighbours<T, N, V, S>,
@@ -77,7 +80,7 @@ pub struct Pending<'a, T: Coordinate, const N: usize, V, S> {
 impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Pending<'_, T, N, V, S> {
     /// The row of the next source, and its targets in the order of their cells.
     #[inline(always)]
-    pub fn next_source(&mut self) -> Option<(usize, impl Iterator<Item = (Location, V, S::Offset)>)> {
+    pub fn next_source(&mut self) -> Option<(usize, impl Iterator<Item = Neighbour<V, S::Offset>>)> {
         let ((row, left_out), targets) = (self.advance()?, self.targets);
         let len = find(&targets.grid, (&targets.ball, targets.topology), self.points[row], left_out, &mut self.hits);
         Some((row, self.targets_of(row, len)))
@@ -85,7 +88,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Pending<'_, T, N
 
     /// The same, after `finish_with_radii`, with the targets in table order.
     #[inline(always)]
-    pub fn next_source_by_radii(&mut self) -> Option<(usize, impl Iterator<Item = (Location, V, S::Offset)>)> {
+    pub fn next_source_by_radii(&mut self) -> Option<(usize, impl Iterator<Item = Neighbour<V, S::Offset>>)> {
         let (row, left_out) = self.advance()?;
         self.targets.find_by_radii(self.run.indices[row], self.points[row], left_out, &mut self.hits);
         Some((row, self.targets_of(row, self.hits.len())))
@@ -100,7 +103,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Pending<'_, T, N
     }
 
     #[inline(always)]
-    fn targets_of(&self, row: usize, hits: usize) -> impl Iterator<Item = (Location, V, S::Offset)> {
+    fn targets_of(&self, row: usize, hits: usize) -> impl Iterator<Item = Neighbour<V, S::Offset>> {
         let (Neighbours { grid, topology, by_slot, .. }, source) = (self.targets, self.points[row]);
         let (topology, by_slot) = (*topology, by_slot.as_slice());
         self.hits[..hits].iter().map(move |&slot| {

@@ -16,11 +16,14 @@ pub struct Near<'m> {
     pub nearness: &'m Nearness,
     /// By side: the input that has the point.
     pub points: [InputId; 2],
-    /// By side, if entities have their own radii: the input that has it, and the way to the number.
-    pub radii: Option<[Option<(InputId, &'m [Step])>; 2]>,
+    /// By side, if entities have their own.
+    pub radii: Option<[Option<OwnRadius<'m>>; 2]>,
     /// Whether it notes where its sources are before it visits any, since a call may move one ahead of its turn.
     pub notes_starts: bool,
 }
+
+/// The input that has an entity's radius, and the way to the number.
+type OwnRadius<'m> = (InputId, &'m [Step]);
 
 /// How a system with `unordered` tells whether a pair could also come the other way round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

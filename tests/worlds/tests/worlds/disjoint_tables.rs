@@ -38,7 +38,7 @@ fn wood(threading: Threading) -> (World, Id<Tree>) {
 
 #[test]
 fn they_share_a_wave_and_their_writes_are_seen() {
-    let schedule = include_str!(concat!(env!("OUT_DIR"), "/ecsgen/parted/schedule.rs"));
+    let schedule = include_str!(concat!(env!("OUT_DIR"), "/ecsgen/disjoint_tables/schedule.rs"));
     assert!(schedule.contains("[grow, wither, survey]"), "{schedule}");
     for threading in [Threading::Never, Threading::Always] {
         let mut world = wood(threading).0;
