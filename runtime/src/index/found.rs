@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::listed::Listed;
 use crate::access::Matches;
-use crate::structure::{Location, Structure};
+use crate::structure::Location;
 use crate::{NamedQuery, ReadOnly};
 
 const FEW: usize = 4;
@@ -31,13 +31,13 @@ impl Places {
     }
 
     #[inline(always)]
-    pub fn into_answer(self, structure: &Structure) -> Answer {
+    pub fn into_answer(self) -> Answer {
         let mut answer = Answer::default();
         let places = self.as_slice();
         if places.len() > FEW {
-            return Answer { len: places.len(), few: 0, many: self.into_spilled() };
+            return Answer { len: places.len(), few: (0, 0), many: self.into_spilled() };
         }
-        places.iter().for_each(|&place| _ = answer.try_push(Location::in_order(structure, place).index));
+        places.iter().for_each(|&place| _ = answer.try_push(place));
         answer
     }
 }
@@ -46,30 +46,33 @@ impl Places {
 #[derive(Default)]
 pub(super) struct Answer {
     len: usize,
-    /// The entities of a short answer, with the last in the lowest bits.
-    few: u128,
+    /// The places of a short answer, as the high and the low half of one number. The last is in its lowest bits.
+    few: (u128, u128),
     /// The places of a long one.
     many: Vec<u64>,
 }
 
 impl Answer {
-    /// Adds an entity, unless the answer would no longer be short.
+    /// Adds a place, unless the answer would no longer be short.
     #[inline(always)]
-    pub fn try_push(&mut self, index: u32) -> bool {
+    pub fn try_push(&mut self, place: u64) -> bool {
         let has_room = self.len < FEW;
         if has_room {
-            self.few = self.few << 32 | u128::from(index);
+            let (high, low) = self.few;
+            self.few = (high << 64 | low >> 64, low << 64 | u128::from(place));
             self.len += 1;
         }
         has_room
     }
 
     #[inline(always)]
-    fn get(&self, structure: &Structure, position: usize) -> Location {
-        match self.len {
-            ..=FEW => structure.at((self.few >> (32 * (self.len - 1 - position))) as u32),
-            _ => Location::in_order(structure, self.many[position]),
+    fn get(&self, position: usize) -> u64 {
+        if self.len > FEW {
+            return self.many[position];
         }
+        let later = self.len - 1 - position;
+        let half = if later < 2 { self.few.1 } else { self.few.0 };
+        (if later & 1 == 0 { half } else { half >> 64 }) as u64
     }
 }
 
@@ -91,7 +94,7 @@ impl<'a, Q: NamedQuery> Found<'a, Q> {
     /// So for another order, it takes them all and then sorts them.
     pub(super) fn rearranged(mut self) -> vec::IntoIter<Q::Row<'a>> {
         let mut order = Vec::from_iter(self.rest.clone());
-        order.sort_unstable_by_key(|&position| self.answer.get(self.matches.structure, position).order());
+        order.sort_unstable_by_key(|&position| self.answer.get(position));
         let mut rows = Vec::from_iter(order.iter().map(|_| None));
         order.into_iter().for_each(|position| rows[position] = self.row(position));
         Vec::from_iter(rows.into_iter().flatten()).into_iter()
@@ -99,7 +102,7 @@ impl<'a, Q: NamedQuery> Found<'a, Q> {
 
     #[inline(always)]
     fn row(&mut self, position: usize) -> Option<Q::Row<'a>> {
-        let at = self.answer.get(self.matches.structure, position);
+        let at = Location::in_order(self.matches.structure, self.answer.get(position));
         self.matches.row(&mut self.views, Location { table: Q::TABLES.only().unwrap_or(at.table), ..at })
     }
 }

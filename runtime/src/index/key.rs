@@ -143,7 +143,7 @@ fn find_few<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q>
     let mut floor = 0;
     for index in direct.entities(cell) {
         let Some(at) = matches.at(index) else { continue };
-        if at.order() < floor || !answer.try_push(index) {
+        if at.order() < floor || !answer.try_push(at.order()) {
             return None;
         }
         floor = at.order();
@@ -156,7 +156,7 @@ fn find_many<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q
     let mut places = Places::default();
     direct.entities(cell).for_each(|index| places.offer(matches, index));
     places.sort();
-    places.into_answer(matches.structure)
+    places.into_answer()
 }
 
 #[inline(always)]
@@ -179,7 +179,7 @@ fn find_hashed<Q: Indexed<Key, Key: Hash + Eq>>(
         }
     });
     places.sort();
-    places.into_answer(structure)
+    places.into_answer()
 }
 
 /// For a query with `key`.

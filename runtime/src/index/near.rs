@@ -25,7 +25,7 @@ fn find<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
         });
     }
     places.sort();
-    places.into_answer(matches.structure)
+    places.into_answer()
 }
 
 /// Entities, listed before the first is visited, since the visitor may move them.

@@ -32,7 +32,7 @@ pub(super) fn find_nearest<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const 
         |shortlist| scan(matches, views, shortlist),
         |points, shortlist| widen(points, matches, shortlist),
     );
-    shortlist.into_places().into_answer(matches.structure)
+    shortlist.into_places().into_answer()
 }
 
 /// Every match, with those that one asker or another leaves out.

@@ -179,7 +179,7 @@ impl<Q: Indexed<Sort, Key: Ord + Clone>> QueryMut<'_, Q> {
     pub fn range_mut(&mut self, range: impl RangeBounds<Q::Value>) -> vec::IntoIter<Q::Row<'_>> {
         let (mut cursor, mut places) = (Cursor::new::<Q>(range), Places::default());
         cursor.take((self.matches, &self.views), (End::Front, usize::MAX), |at| places.push(at.order()));
-        let answer = places.into_answer(self.matches.structure);
+        let answer = places.into_answer();
         Found::new(self.matches, Q::reborrow(&mut self.views), answer).rearranged()
     }
 }
