@@ -1,8 +1,8 @@
-//! An array with a cell for each key in a box of integers, and a list of entities for each cell.
+//! An array with a cell for each key in a box of integers, and a list of members for each cell: rows, or entities.
 //!
 //! ```text
 //! heads, by cell     | END |  7  | END |  2  |
-//! next, by entity          7 -> 4 -> END    2 -> END
+//! next, by member          7 -> 4 -> END    2 -> END
 //! ```
 //!
 //! A rebuild is one pass that neither hashes nor counts, and a look-up compares no keys.
@@ -44,15 +44,15 @@ impl Extent {
         }
     }
 
-    /// Its length on each axis, if this many entities would not be lost in it.
-    pub fn sides_for(self, entities: usize) -> Option<[u64; 3]> {
+    /// Its length on each axis, if this many members would not be lost in it.
+    pub fn sides_for(self, members: usize) -> Option<[u64; 3]> {
         let sides = [0, 1, 2].map(|axis| self.greatest[axis].abs_diff(self.least[axis]).saturating_add(1));
         let cells = sides.into_iter().fold(1, u64::saturating_mul);
-        (cells <= (entities as u64 * 8 + 1024).min(END.into())).then_some(sides)
+        (cells <= (members as u64 * 8 + 1024).min(END.into())).then_some(sides)
     }
 }
 
-/// What points at an entity.
+/// What points at a member.
 #[derive(Clone, Copy)]
 enum Link {
     Head(u32),
@@ -66,7 +66,7 @@ pub(super) struct Direct {
     sides: [u64; 3],
     heads: Vec<u32>,
     next: Vec<u32>,
-    /// By entity, with the rebuild that it holds for. Only removals need it, so the first change fills it.
+    /// By member, with the rebuild that it holds for. Only removals need it, so the first change fills it.
     links: Vec<Option<(u64, Link)>>,
     build: u64,
     has_links: bool,
@@ -77,10 +77,10 @@ impl Direct {
         !self.heads.is_empty()
     }
 
-    /// Removes all, and takes a box for this many entities. If that is too large, it has no cells and returns false.
-    pub fn reset(&mut self, extent: Extent, entities: usize) -> bool {
+    /// Removes all, and takes a box for this many members. If that is too large, it has no cells and returns false.
+    pub fn reset(&mut self, extent: Extent, members: usize) -> bool {
         self.extent = extent;
-        self.sides = extent.sides_for(entities).unwrap_or_default();
+        self.sides = extent.sides_for(members).unwrap_or_default();
         self.heads.clear();
         self.heads.resize(self.sides.iter().product::<u64>() as usize, END);
         self.build += 1;
@@ -94,39 +94,38 @@ impl Direct {
         cell(self.extent.least, self.sides, key, axes)
     }
 
-    /// Gives a function that adds an entity after a `reset`, ahead of those with its key, or else returns false.
+    /// Gives a function that adds a member after a `reset`, ahead of those with its key, or else returns false.
     #[inline(always)]
     pub fn filler(&mut self, axes: usize) -> impl FnMut([i64; 3], u32) -> bool {
         let (least, sides) = (self.extent.least, self.sides);
         let (heads, next) = (self.heads.as_mut_slice(), &mut self.next);
-        move |key, index| {
+        move |key, member| {
             let Some(cell) = cell(least, sides, key, axes) else { return false };
-            *grown(next, index, || END) = core::mem::replace(&mut heads[cell], index);
+            *grown(next, member, || END) = core::mem::replace(&mut heads[cell], member);
             true
         }
     }
 
-    /// Moves an entity to a cell, or takes it out. In a short list it goes after those that `is_earlier` picks, which
+    /// Moves a member to a cell, or takes it out. In a short list it goes after those that `is_earlier` picks, which
     /// spares look-ups a sort.
     #[inline]
-    pub fn put(&mut self, index: u32, cell: Option<usize>, is_earlier: impl Fn(u32) -> bool) {
+    pub fn put(&mut self, member: u32, cell: Option<usize>, is_earlier: impl Fn(u32) -> bool) {
         if !self.has_links {
             self.fill_links();
         }
-        if let Some((build, link)) = self.links.get_mut(index as usize).and_then(Option::take)
+        if let Some((build, link)) = self.links.get_mut(member as usize).and_then(Option::take)
             && build == self.build
         {
-            self.point(link, self.next[index as usize]);
+            self.point(link, self.next[member as usize]);
         }
         if let Some(cell) = cell {
-            grown(&mut self.next, index, || END);
-            let (link, following) = match self.entities(cell).take(SHORT).take_while(|&other| is_earlier(other)).last()
-            {
+            grown(&mut self.next, member, || END);
+            let (link, following) = match self.members(cell).take(SHORT).take_while(|&other| is_earlier(other)).last() {
                 Some(earlier) => (Link::Next(earlier), self.next[earlier as usize]),
                 None => (Link::Head(cell as u32), self.heads[cell]),
             };
-            self.point(Link::Next(index), following);
-            self.point(link, index);
+            self.point(Link::Next(member), following);
+            self.point(link, member);
         }
     }
 
@@ -134,7 +133,7 @@ impl Direct {
     fn point(&mut self, link: Link, to: u32) {
         match link {
             Link::Head(cell) => self.heads[cell as usize] = to,
-            Link::Next(index) => self.next[index as usize] = to,
+            Link::Next(member) => self.next[member as usize] = to,
         }
         if to != END {
             *grown(&mut self.links, to, || None) = Some((self.build, link));
@@ -144,19 +143,19 @@ impl Direct {
     #[cold]
     fn fill_links(&mut self) {
         for cell in 0..self.heads.len() {
-            let (mut link, mut index) = (Link::Head(cell as u32), self.heads[cell]);
-            while index != END {
-                self.point(link, index);
-                (link, index) = (Link::Next(index), self.next[index as usize]);
+            let (mut link, mut member) = (Link::Head(cell as u32), self.heads[cell]);
+            while member != END {
+                self.point(link, member);
+                (link, member) = (Link::Next(member), self.next[member as usize]);
             }
         }
         self.has_links = true;
     }
 
     #[inline(always)]
-    pub fn entities(&self, cell: usize) -> impl Iterator<Item = u32> {
-        let mut index = self.heads[cell];
-        core::iter::from_fn(move || self.next.get(index as usize).map(|&next| core::mem::replace(&mut index, next)))
+    pub fn members(&self, cell: usize) -> impl Iterator<Item = u32> {
+        let mut member = self.heads[cell];
+        core::iter::from_fn(move || self.next.get(member as usize).map(|&next| core::mem::replace(&mut member, next)))
     }
 }
 

@@ -11,8 +11,8 @@ use super::{Found, Indexed, Key};
 use crate::access::Matches;
 use crate::rng::mix;
 use crate::storage::Stored;
-use crate::structure::{Location, Structure};
-use crate::{NamedQuery, Query, QueryMut, ReadOnly};
+use crate::structure::{Location, Structure, TableId};
+use crate::{Query, QueryMut, ReadOnly};
 
 /// No result depends on it.
 struct Mixer(u64);
@@ -47,11 +47,32 @@ struct Keys {
     hashed: Buckets,
     /// As of the last rebuild.
     len: usize,
+    /// If the array lists rows: the length of their table when it was last told of a change.
+    rows: usize,
 }
 
 /// An optional value's store is not told of its entity's row, so the spots of such a component hold entities.
 const fn is_by_entity<Q: Indexed<Key>>() -> bool {
     !Q::Component::OPTIONAL_IN.is_empty()
+}
+
+/// The array lists rows if they are all in one table, which spares a look-up one cache miss, and otherwise entities.
+const fn only_table<Q: Indexed<Key>>() -> Option<TableId> {
+    if is_by_entity::<Q>() { None } else { Q::TABLES.only() }
+}
+
+#[inline(always)]
+fn member<Q: Indexed<Key>>(at: Location) -> u32 {
+    if const { only_table::<Q>().is_some() } { at.row } else { at.index }
+}
+
+/// The matches in a cell of the array.
+#[inline(always)]
+fn in_cell<Q: Indexed<Key>>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> impl Iterator<Item = Location> {
+    direct.members(cell).filter_map(move |member| match const { only_table::<Q>() } {
+        Some(table) => matches.matching(matches.structure.table(table).at(member as usize)),
+        None => matches.at(member),
+    })
 }
 
 impl Keys {
@@ -66,9 +87,30 @@ impl Keys {
         let mut has_all = self.direct.reset(extent, self.len);
         if has_all {
             let mut add = self.direct.filler(Q::AXES);
-            values.each_backwards(|value, at| has_all &= add(Q::integers(value), at.index));
+            values.each_backwards(|value, at| has_all &= add(Q::integers(value), member::<Q>(at)));
         }
         has_all
+    }
+
+    #[inline(always)]
+    fn put_direct<Q: Indexed<Key>>(
+        &mut self,
+        structure: &Structure,
+        index: u32,
+        at: Option<Location>,
+        cell: Option<usize>,
+    ) {
+        let Some(table) = (const { only_table::<Q>() }) else {
+            let is_earlier = |other| structure.occupant(other).map(Location::order) < at.map(Location::order);
+            return self.direct.put(index, cell, is_earlier);
+        };
+        // The row that an entity has left is either marked for its successor, or past the end.
+        let rows = structure.rows(table).len();
+        (rows..self.rows).for_each(|row| self.direct.put(row as u32, None, |_| false));
+        self.rows = rows;
+        if let Some(at) = at {
+            self.direct.put(at.row, cell, |other| other < at.row);
+        }
     }
 
     /// Keys mostly stay in the box that they had, which spares a pass to measure them.
@@ -99,6 +141,7 @@ impl<Q: Indexed<Key, Key: Hash>> Index<Q, Key> for Keys {
 
     fn rebuild(&mut self, values: &mut Values<'_, Q, Key>) {
         self.len = values.len();
+        self.rows = self.len;
         if Q::AXES > 0 && self.rebuild_direct(values) {
             return self.hashed.reset(0);
         }
@@ -110,8 +153,7 @@ impl<Q: Indexed<Key, Key: Hash>> Index<Q, Key> for Keys {
     fn put(&mut self, structure: &Structure, index: u32, entry: Option<(&Q::Value, Location)>) {
         let cell = entry.and_then(|(value, _)| self.cell::<Q>(value));
         if Q::AXES > 0 && self.direct.has_cells() {
-            let order = entry.map_or(0, |(_, at)| at.order());
-            self.direct.put(index, cell, |other| structure.occupant(other).is_some_and(|at| at.order() < order));
+            self.put_direct::<Q>(structure, index, entry.map(|(_, at)| at), cell);
         }
         self.hashed.remove(index);
         if let (Some((value, at)), None) = (entry, cell) {
@@ -138,11 +180,10 @@ fn find<Q: Indexed<Key, Key: Hash + Eq>>(matches: Matches<'_, Q>, views: &Q::Vie
 
 /// `None` unless the cell's matches are few and in table order, as a rebuild leaves them.
 #[inline(always)]
-fn find_few<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Option<Answer> {
+fn find_few<Q: Indexed<Key>>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Option<Answer> {
     let mut answer = Answer::default();
     let mut floor = 0;
-    for index in direct.entities(cell) {
-        let Some(at) = matches.at(index) else { continue };
+    for at in in_cell(direct, cell, matches) {
         if at.order() < floor || !answer.try_push(at.order()) {
             return None;
         }
@@ -152,9 +193,9 @@ fn find_few<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q>
 }
 
 #[inline(never)]
-fn find_many<Q: NamedQuery>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Answer {
+fn find_many<Q: Indexed<Key>>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Answer {
     let mut places = Places::default();
-    direct.entities(cell).for_each(|index| places.offer(matches, index));
+    in_cell(direct, cell, matches).for_each(|at| places.push(at.order()));
     places.sort();
     places.into_answer()
 }

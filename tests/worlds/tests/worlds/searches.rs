@@ -165,6 +165,8 @@ impl Trial {
         assert_eq!(handles!(living.with_key(tile).rev()), scanned);
         let chosen = self.world.query::<Elect>();
         assert_eq!(handles!(chosen.with_key(badge)), handles!(chosen.iter().filter(|it| it.badge == badge)));
+        let crates = self.world.query::<Crates>();
+        assert_eq!(handles!(crates.with_key(tile)), handles!(crates.iter().filter(|it| it.tile == tile)));
         let mut placed = self.world.query_mut::<Placed>();
         let scanned = handles!(placed.iter_mut().filter(|it| it.tile == tile));
         assert_eq!(handles!(placed.with_key_mut(tile)), scanned);
@@ -236,6 +238,16 @@ fn keys_of_integers_are_found_wherever_they_lie() {
             }
         }
     }
+}
+
+#[test]
+fn the_last_rows_of_a_table_leave_its_index() {
+    let mut world = World::default();
+    let crates = world.spawn_batch((0..200).map(|x| Crate { tile: Tile { x, y: 0 }, ..Crate::default() }));
+    let on = |world: &World, x| handles!(world.query::<Crates>().with_key(Tile { x, y: 0 }));
+    assert_eq!(on(&world, 199), [crates[199].entity()]);
+    [199, 3].into_iter().for_each(|x| _ = world.despawn(crates[x]));
+    assert_eq!([3, 198, 199].map(|x| on(&world, x)), [vec![], vec![crates[198].entity()], vec![]]);
 }
 
 #[test]
