@@ -53,7 +53,8 @@ pub(crate) struct IndexSlot {
     pub unseen: Unseen,
     /// Those of its query, once it has been built. The rows of other tables get no marks, and do not make it stale.
     pub tables: &'static TableSet,
-    /// How many more marks are worth keeping. At zero the slot is stale, its index must be rebuilt, and `unseen` means nothing.
+    /// How many more marks are worth keeping. At zero the slot is stale, its index must be rebuilt, and `unseen` means
+    /// nothing.
     pub allowance: usize,
     /// What scans have cost in place of a rebuild. Unless it is zero, that rebuild is still due.
     pub scanned: usize,
