@@ -5,4 +5,5 @@ fn main() {
     ecsgen::build("schemas/farm.toml");
     ecsgen::build("schemas/heap.toml");
     ecsgen::build("schemas/plain.toml");
+    ecsgen::build("schemas/screens.toml");
 }

@@ -92,6 +92,11 @@ impl<S: Inspectable> World<S> {
             self.set_stepping(Some(Box::new(stepping)));
         }
         let give_up = |world: &mut Self| {
+            for task in world.monitor.stepping.take().into_iter().flat_map(|stepping| stepping.tasks) {
+                if let Task::Stage(stage) = task {
+                    world.leave_due(stage);
+                }
+            }
             world.set_stepping(None);
             world.abandon_work();
         };

@@ -149,6 +149,15 @@ impl<S: Schema> World<S> {
         };
         has_turned && !info.systems.is_empty()
     }
+
+    /// Makes an enter or exit stage that was due, and did not start, due at the next test.
+    pub(crate) fn leave_due(&mut self, stage: S::Stage) {
+        match S::INFO.stages[stage.index()].run {
+            StageRun::Enter => self.turns.latches[stage.index()] = Latch::Outside,
+            StageRun::Exit => self.turns.latches[stage.index()] = Latch::Reentering,
+            _ => {}
+        }
+    }
 }
 
 /// The stages that a test has found due, and that have yet to start. If one panics, the rest are due at the next test.
@@ -167,9 +176,6 @@ impl<S: Schema> Unstarted<'_, S> {
 
 impl<S: Schema> Drop for Unstarted<'_, S> {
     fn drop(&mut self) {
-        for stage in &mut self.stages {
-            let is_enter = S::INFO.stages[stage.index()].run == StageRun::Enter;
-            self.world.turns.latches[stage.index()] = if is_enter { Latch::Outside } else { Latch::Reentering };
-        }
+        self.stages.by_ref().for_each(|&stage| self.world.leave_due(stage));
     }
 }

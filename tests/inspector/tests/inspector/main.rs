@@ -8,4 +8,5 @@ mod history;
 mod panel;
 mod plain;
 mod running;
+mod screens;
 mod values;
