@@ -120,7 +120,7 @@ fn assert_indexes_are_fresh(world: &World) {
         query.with_key(Tile { x: 1, y: 0 }).len(),
         query.iter().filter(|row| row.tile.x == 1 && row.tile.y == 0).count()
     );
-    assert_eq!(query.nearest(Tile { x: 0, y: 0 }).is_some(), query.len() > 0);
+    assert_eq!(query.nearest(Tile { x: 0, y: 0 }).is_some(), !query.is_empty());
 }
 
 #[test]
