@@ -1,14 +1,18 @@
 #!/usr/bin/env python3
-"""Turns the output of `bench --json` into a Markdown table of ecsgen against the fastest peer, and an SVG chart."""
+"""Turns the output of `bench --json` into Markdown tables of ecsgen against the fastest peer, and an SVG chart."""
 
 import argparse
 import json
 import math
+import statistics
 import sys
 from collections import defaultdict
 from html import escape
 
 PEERS = {"bevy", "hecs", "flecs", "gecs"}
+WHOLE_GAMES = set(
+    "particles rpg shooter transforms tiny all_pairs grid boids bullets flocking nbody lookup wolves predator_prey".split()
+)
 
 
 def rows(lines):
@@ -64,10 +68,15 @@ def main():
     parser.add_argument("--chart", metavar="FILE", help="also write the chart here")
     arguments = parser.parse_args()
     results = list(rows(sys.stdin))
-    print(table(results))
+    games = [result for result in results if result[0].split("/")[0] in WHOLE_GAMES]
+    others = [result for result in results if result not in games]
+    print(table(games))
+    if ratios := [ratio for label, *_, ratio in games if not label.endswith(")")]:
+        print(f"| Geometric mean, without variants | | | | {statistics.geometric_mean(ratios):.2f}x |")
+    print("\n" + table(others))
     if arguments.chart:
         with open(arguments.chart, "w", encoding="utf-8") as file:
-            file.write(chart(results))
+            file.write(chart(games + others))
 
 
 if __name__ == "__main__":
