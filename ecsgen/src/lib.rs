@@ -107,7 +107,8 @@ fn with_model<T: Send>(path: &Path, consume: impl FnOnce(&Model) -> T + Send) ->
     with_schema(path, |model, _, _, _| consume(model))
 }
 
-/// The same, for work that also needs the schema as it is written, or has warnings of its own.
+/// Loads a schema as `with_model` does, for work that also needs the schema as it is written, or has warnings of its
+/// own.
 fn with_schema<'a, T: Send>(
     input: impl Into<Input<'a>>,
     consume: impl FnOnce(&Model, &parse::Schema, &Sources, &mut Diagnostics) -> T + Send,

@@ -20,7 +20,7 @@ pub enum Namespace {
     Resource,
     /// Stages.
     Stage,
-    /// Of the partition with this name.
+    /// The states of the partition with this name.
     State(&'static str),
     /// Systems and observers.
     System,

@@ -21,7 +21,7 @@ struct Slot {
     layer: usize,
     width: i32,
     above: Vec<usize>,
-    /// Of its centre.
+    /// Where its centre is, from the left.
     x: i32,
 }
 

@@ -11,7 +11,7 @@ use crate::model::{Filter, Model, Query, StageRun, System, SystemKind, WatchKind
 pub struct Schedule {
     tick_rate: f64,
     stages: Vec<Named<StageRun>>,
-    /// Those of the simulation, in running order.
+    /// The systems of the simulation, in running order.
     pub(super) systems: Vec<Named<Job>>,
 }
 

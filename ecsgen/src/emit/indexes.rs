@@ -28,7 +28,7 @@ impl Emitter<'_> {
         self.model.queries[id].indexes.iter().enumerate().map(|(own, index)| self.index(id, own, index)).collect()
     }
 
-    /// That of one of a query's indexes among those of its component.
+    /// The position of one of a query's indexes among those of its component.
     pub fn index_position(&self, id: QueryId, own: usize) -> usize {
         let of_component = &self.plan.tracking.indexes[&self.model.queries[id].indexes[own].by.item];
         of_component.iter().take_while(|&&it| it != (id, own)).count()
@@ -136,7 +136,7 @@ impl Emitter<'_> {
         together(fields.iter().map(|(_, rest, ty)| self.key(ty, value, &[path, rest].concat())))
     }
 
-    /// That of the part of `*value` that `path` leads to.
+    /// The key of the part of `*value` that `path` leads to.
     fn key(&self, ty: &Ty, value: &TokenStream, path: &[Step]) -> Key {
         let (receiver, item) = (part(value, path), quote!(item));
         let reference = if path.is_empty() { receiver.clone() } else { quote!(&#receiver) };

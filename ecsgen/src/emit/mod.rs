@@ -51,7 +51,7 @@ pub fn emit(plan: &Plan, schema_file_name: &str) -> Vec<File> {
     emit_checked(plan, schema_file_name, &[])
 }
 
-/// The same, for output that checks that these files have not changed.
+/// Emits output which checks that these schema files have not changed.
 pub fn emit_checked(plan: &Plan, schema_file_name: &str, schema_files: &[SchemaFile]) -> Vec<File> {
     let emitter = Emitter { schema_files, ..Emitter::new(plan) };
     let modules = emitter.modules();

@@ -37,7 +37,7 @@ const PRELUDE: &str = "
         }
 ";
 
-/// The same in a module's crate.
+/// What every file but `data.rs` imports in a module's crate.
 const MODULE_PRELUDE: &str = "
         mod prelude {
             pub use ::ecsgen_runtime::internal::prelude::*;

@@ -56,7 +56,7 @@ pub struct Module {
 #[derive(Clone)]
 pub struct Function {
     pub file: PathBuf,
-    /// Of its name.
+    /// The position of its name.
     pub position: LineColumn,
     pub always_inlined: bool,
 }

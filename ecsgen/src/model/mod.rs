@@ -94,7 +94,8 @@ pub struct Features {
 }
 
 impl Model {
-    /// Those of the items of the shared namespace, but for queries. A component that is also used as a type comes twice.
+    /// The headers of the items of the shared namespace, but for queries. A component that is also used as a type comes
+    /// twice.
     pub fn data_headers(&self) -> impl Iterator<Item = &Header> {
         (self.components.values().map(|it| &it.header))
             .chain(self.partitions.values().map(|it| &it.header))

@@ -13,10 +13,10 @@ const CRATES: &str = "::ecs::schema::crates::";
 
 #[derive(Debug)]
 pub struct Module {
-    /// That of its crate.
+    /// The name of its crate.
     pub name: String,
     pub directory: PathBuf,
-    /// That of its schema.
+    /// The fingerprint of its schema.
     pub fingerprint: u64,
     /// Its crate, as the root's crate can reach it.
     pub path: TokenStream,

@@ -6,7 +6,7 @@ use super::{ComponentId, Part, Point, ResourceId, Step};
 
 #[derive(Debug)]
 pub struct Nearness {
-    /// Of a component that is a term at both ends, and not `maybe`.
+    /// A part of a component that is a term at both ends, and not `maybe`.
     pub by: Part<ComponentId>,
     pub point: Point,
     pub within: Radius,

@@ -27,7 +27,7 @@ pub struct Query {
 }
 
 impl Query {
-    /// Those of the states under `with`.
+    /// The partitions of the states under `with`.
     pub fn partitions_named(&self) -> impl Iterator<Item = PartitionId> {
         self.with.iter().filter_map(|filter| if let Filter::State(id, _) = filter { Some(*id) } else { None })
     }
@@ -70,7 +70,7 @@ pub struct NamedQuery {
 
 #[derive(Debug)]
 pub struct Index {
-    /// Of a component that is a term of the query, and not `maybe`.
+    /// A part of a component that is a term of the query, and not `maybe`.
     pub by: Part<ComponentId>,
     pub kind: IndexKind,
 }
@@ -167,9 +167,9 @@ pub struct System {
 /// A value that one system keeps between its runs.
 #[derive(Debug)]
 pub struct Local {
-    /// That of its system.
+    /// The header of its system.
     pub owner: Header,
-    /// That of its type.
+    /// The header of its type.
     pub header: Header,
     /// A declared type or enum, with a default.
     pub ty: Ty,
@@ -293,7 +293,7 @@ pub struct Watch {
 pub struct Follow {
     /// 1 for the target of a pair, and otherwise 0.
     pub side: usize,
-    /// Of a component that is a term of that side, and not `maybe`.
+    /// A part of a component that is a term of that side, and not `maybe`.
     pub handle: Part<ComponentId>,
     /// The way from that component to the handle, or to an `Option` of one.
     pub path: Vec<super::Step>,

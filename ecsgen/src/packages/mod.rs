@@ -32,7 +32,7 @@ pub struct Missing {
 }
 
 impl Packages {
-    /// Those of the package or workspace that `place` is in, or else of the present directory's.
+    /// The packages of the package or workspace that `place` is in, or else of the present directory's.
     #[cfg(feature = "cli")]
     pub fn around(place: &Path) -> Self {
         Self::Asked(metadata::Metadata::around(place))

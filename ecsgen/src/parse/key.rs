@@ -218,7 +218,7 @@ impl Table {
         self.entry(key.rule.name).map(Entry::key)
     }
 
-    /// Those of some keys, of any kinds, that are written.
+    /// The keys among `rules` that are written.
     pub fn keys_among(&self, rules: &[KeyRule]) -> impl Iterator<Item = Word<'_>> {
         rules.iter().filter_map(|rule| self.entry(rule.name).map(Entry::key))
     }
@@ -239,7 +239,7 @@ impl Table {
         self.list(key).iter().filter_map(move |node| key.kind.0.meaning(node))
     }
 
-    /// The same, as they are written.
+    /// The choices under a key, as they are written.
     pub fn choice_words<T>(&self, key: Key<Choices<T>>) -> impl Iterator<Item = Word<'_>> {
         self.list(key).iter().filter_map(Node::word)
     }

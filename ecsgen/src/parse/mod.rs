@@ -115,7 +115,7 @@ impl Schema {
         sections.find_map(|entry| entry.node.table().entry(item.declared_name().as_str()))
     }
 
-    /// The same for a stage or a system.
+    /// Where a stage or a system is declared.
     pub fn listed_as(&self, section: Key<Members>, item: &Header) -> Option<&Node> {
         let mut nodes = self.files(item.module()).trees.iter().flat_map(|tree| tree.table().members(section));
         nodes.find(|node| node.word_or(keys::NAME).is_some_and(|word| word.text == item.declared_name().as_str()))

@@ -205,7 +205,7 @@ pub(super) fn other_term(written: &str) -> Option<String> {
     }
 }
 
-/// The same among an archetype's `components`.
+/// How to say what another ECS would write as `written`, among an archetype's `components`.
 pub(super) fn other_member(written: &str) -> Option<String> {
     let inner = within_option(written).or(written.strip_suffix('?'))?;
     Some(format!("list `{inner}` under `optional`, if an entity may lack it"))
@@ -221,7 +221,7 @@ impl Resolver<'_> {
         self.find_or_advise(word, expected, pick, |_| None)
     }
 
-    /// The same, where `advice` may know what an unknown name was meant to say.
+    /// Finds the item that `word` names, where `advice` may know what an unknown name was meant to say.
     pub(super) fn find_or_advise<T>(
         &mut self,
         word: Word,

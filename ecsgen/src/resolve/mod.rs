@@ -96,7 +96,7 @@ struct Resolver<'a> {
     diagnostics: &'a mut Diagnostics,
     model: Model,
     type_progress: Map<Symbol, types::Progress>,
-    /// That of each component and resource, which a field may need ahead of the item's turn.
+    /// The data of each component and resource, which a field may need ahead of the item's turn.
     item_data: Map<Symbol, Data>,
     /// The entry among the types of each that is used as one.
     item_types: Map<Symbol, TypeId>,

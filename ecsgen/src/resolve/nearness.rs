@@ -124,7 +124,8 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Of a size that is finite and not negative. An integer from 2^53 up may have been rounded on its way here.
+/// Whether a scalar can hold a size that is finite and not negative. An integer from 2^53 up may have been rounded on
+/// its way here.
 fn holds(scalar: Scalar, size: f64) -> bool {
     let is_signed = matches!(scalar, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 | Scalar::Isize);
     match scalar {

@@ -21,7 +21,7 @@ pub fn sort(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
     sort_deferring(edges, |_| false)
 }
 
-/// The same, but an index that `is_deferred` is taken only when no other can be.
+/// Sorts topologically. An index that `is_deferred` is taken only when no other can be.
 fn sort_deferring(edges: &[Vec<Edge>], is_deferred: impl Fn(usize) -> bool) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
     let mut waiting: Vec<usize> = edges.iter().map(Vec::len).collect();
     let mut followers = vec![Vec::new(); edges.len()];

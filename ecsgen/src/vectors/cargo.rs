@@ -20,7 +20,7 @@ pub struct Package {
     /// Not the game's usual one, whose contents these builds would push out.
     target_directory: PathBuf,
     sets_codegen_units: bool,
-    /// Those of all its targets, as Rust spells them.
+    /// The crate names of all its targets, as Rust spells them.
     crate_names: Vec<String>,
     pub remaps: Remaps,
 }

@@ -120,7 +120,7 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// Of the loops around the system's function or, for a chunk system, of the game's own.
+    /// The innermost of the loops around the system's function or, for a chunk system, of the game's own.
     fn innermost_loops(&self, system: SystemId, model: &Model) -> Vec<&Loop> {
         let (is_chunk, is_near) = (model.systems[system].is_chunk(), model.systems[system].nearness().is_some());
         let is_generated = |it: &Loop| {

@@ -17,7 +17,7 @@ pub struct Remaps {
 }
 
 impl Remaps {
-    /// Those of a build that starts in `package`, with these options for Cargo.
+    /// The remaps of a build that starts in `package`, with these options for Cargo.
     pub fn of_build(package: &Path, workspace: &Path, options: &[String]) -> Self {
         let mut flags = Vec::new();
         for (name, value) in env::vars_os().filter(|(name, _)| name.to_string_lossy().ends_with("RUSTFLAGS")) {

@@ -19,7 +19,7 @@ impl<S: Schema> World<S> {
         Tables { stores: &self.stores, runs: Stretches::new(&self.structure) }
     }
 
-    /// The same, to write.
+    /// An archetype's tables, to write.
     pub fn tables_of_mut<A: BundleIn<S>>(&mut self) -> TablesMut<'_, S, A> {
         TablesMut { stores: &mut self.stores, runs: Stretches::new(&self.structure) }
     }

@@ -91,17 +91,17 @@ impl Field {
 }
 
 impl Shape {
-    /// That of codec `K`.
+    /// The shape of codec `K`.
     pub fn of<K: Decode>() -> Self {
         K::shape()
     }
 
-    /// That of a struct with these fields.
+    /// The shape of a struct with these fields.
     pub fn of_struct<const N: usize>(fields: [Field; N]) -> Self {
         Self::Struct(fields.into())
     }
 
-    /// That of an enum with these variants.
+    /// The shape of an enum with these variants.
     pub fn of_enum<const N: usize>(variants: [Field; N]) -> Self {
         Self::Enum(variants.into())
     }

@@ -18,7 +18,8 @@ macro_rules! generated_from {
     };
 }
 
-/// The same for files that a packaged crate would lack, at paths from the package. It panics, and only under Cargo.
+/// Checks the digests of schema files that a packaged crate would lack, at paths from the package. It panics, and only
+/// under Cargo.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __check_files {

@@ -15,16 +15,16 @@ pub struct Handles {
 }
 
 impl Handles {
-    /// Those of a handle.
+    /// What a type has that is itself a handle.
     pub const SHOWN: Self = Self { any_shown: true, any_hidden: false };
 
-    /// Those of a type with these two parts.
+    /// The handles of a type with these two parts.
     #[must_use]
     pub const fn and(self, other: Self) -> Self {
         Self { any_shown: self.any_shown || other.any_shown, any_hidden: self.any_hidden || other.any_hidden }
     }
 
-    /// Those of a container of the type, given whether its contents can be edited.
+    /// The handles of a container of the type, given whether its contents can be edited.
     #[must_use]
     pub const fn within(self, opens: bool) -> Self {
         if opens { self } else { Self { any_shown: false, any_hidden: self.any_shown || self.any_hidden } }

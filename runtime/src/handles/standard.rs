@@ -42,7 +42,8 @@ macro_rules! contents {
     )*};
 }
 
-/// The same, and `MapHandles`, for a type of the game's that is an alias of a container or has one as a field.
+/// Gives each type `Contents` and `MapHandles`, for a type of the game's that is an alias of a container or has one as
+/// a field.
 macro_rules! containers {
     ($($(#[$meta:meta])* [$($generics:tt)*] $type:ty, $item:ty => $open:expr;)*) => {$(
         contents! { $(#[$meta])* [$($generics)*] $type, $item => $open; }

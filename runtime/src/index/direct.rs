@@ -88,7 +88,7 @@ impl Direct {
         self.has_cells()
     }
 
-    /// That of a key with this many integers, if it is in the box.
+    /// The cell of a key with this many integers, if it is in the box.
     #[inline(always)]
     pub fn cell(&self, key: [i64; 3], axes: usize) -> Option<usize> {
         cell(self.extent.least, self.sides, key, axes)

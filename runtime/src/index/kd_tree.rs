@@ -180,7 +180,7 @@ impl<T: Coordinate, const N: usize> KdTree<T, N> {
 
 /// A tree, and the account that decides when to build it. Costs are in points tested.
 pub(super) struct Fallback<T, const N: usize> {
-    /// That of the structure, for which alone the rest holds.
+    /// The version of the structure, for which alone the rest holds.
     version: Option<u64>,
     tree: KdTree<T, N>,
     is_built: bool,

@@ -32,7 +32,7 @@ pub(super) struct Shortlist<T, const N: usize, R: Ruler<[T; N]>> {
     count: usize,
     /// In no order, and perhaps with repeats, until it is settled.
     entries: Vec<(Rank<R::Distance>, [T; N])>,
-    /// That of the last wanted entry when it was last settled, if there were enough.
+    /// The rank of the last wanted entry when it was last settled, if there were enough.
     bound: Option<Rank<R::Distance>>,
 }
 

@@ -99,8 +99,8 @@ pub(super) fn read<Q: Indexed<K>, K, I: Index<Q, K>, T>(
     )
 }
 
-/// The same, but where a rebuild is due it calls `scan` instead, until the scans have cost as much. `scan` returns its
-/// cost, in values that a rebuild would take in that time.
+/// Reads an index, but where a rebuild is due it calls `scan` instead, until the scans have cost as much. `scan`
+/// returns its cost, in values that a rebuild would take in that time.
 pub(super) fn read_or_scan<Q: Indexed<K>, K, I: Index<Q, K>, T>(
     structure: &Structure,
     views: &Q::Views<'_>,

@@ -123,7 +123,7 @@ impl<S: Inspectable> History<S> {
         self.steps.get(usize::try_from(step.checked_sub(self.steps.front()?.step)?).ok()?)
     }
 
-    /// That of a snapshot of the present.
+    /// The size of a snapshot of the present.
     fn measure(&mut self, world: &mut World<S>) -> Size {
         let catalog = world.catalog().clone();
         let heap = self.scale.weigh(self.limits.bytes, |scale| {

@@ -122,7 +122,7 @@ impl<S: Inspectable> Profile<S> {
         staged.chain(S::INFO.observers.iter().map(|(_, observer)| &self.systems[observer.index()]))
     }
 
-    /// Those of one system or flush.
+    /// The figures of one system or flush.
     pub fn of(&self, work: Work<S>) -> &Figures<S> {
         match work {
             Work::System(system) => &self.systems[system.index()],
@@ -161,7 +161,7 @@ impl<S: Inspectable> World<S> {
         self.start_profiling_with(if has_clock { || START.elapsed() } else { || Duration::ZERO });
     }
 
-    /// The same, by a clock that gives the time since any fixed moment.
+    /// Starts to profile, by a clock that gives the time since any fixed moment.
     pub fn start_profiling_with(&mut self, clock: fn() -> Duration) {
         let figures = |work, looping, run| {
             let is_per_frame = matches!(run, Some(StageRun::EarlyFrame | StageRun::Frame));

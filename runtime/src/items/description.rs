@@ -43,10 +43,10 @@ pub struct Support {
 }
 
 impl Support {
-    /// That of a number.
+    /// The support of a number.
     pub const PLAIN: Self = Self { encodes: true, decodes: true, has_handles: false };
 
-    /// That of a type with these two parts.
+    /// The support of a type with these two parts.
     #[must_use]
     pub const fn and(self, other: Self) -> Self {
         Self {

@@ -191,7 +191,7 @@ fn open(file: String, bytes: Vec<u8>, sources: &mut Vec<Source>) -> Result<(KeyP
     parsed.map_err(|fault| top.fault(fault)).map(|value| (top, value))
 }
 
-/// Those of a table that may be left out.
+/// The entries of a table that may be left out.
 fn entries(place: &KeyPath, table: Option<Value>) -> Result<BTreeMap<String, Value>, Mistake> {
     let mut entries = BTreeMap::new();
     match table {

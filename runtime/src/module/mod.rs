@@ -26,7 +26,7 @@ impl<S: Schema> World<S> {
         R::FIELD(&self.resources)
     }
 
-    /// The same, to write.
+    /// A module's resource, to write.
     #[inline]
     pub fn module_resource_mut<R: Resource<S>>(&mut self) -> &mut R {
         R::FIELD_MUT(&mut self.resources)

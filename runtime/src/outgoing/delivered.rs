@@ -24,7 +24,7 @@ pub(super) struct Delivered {
 
 struct Undone {
     count: usize,
-    /// That of the restore.
+    /// The round of the restore.
     round: u64,
 }
 

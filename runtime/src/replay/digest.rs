@@ -116,7 +116,7 @@ fn optional<S: Saves>(world: &World<S>, item: &ComponentItem<S>, out: &mut impl 
     }
 }
 
-/// Of its pairs, and of their payloads.
+/// The hashes of its pairs, and of their payloads.
 fn relation<S: Saves>(world: &World<S>, item: &RelationItem<S>) -> (u64, u64) {
     let (graph, info) = (world.structure.graph(item.kind.index()), S::INFO.relation(item.kind));
     let (mut pairs, mut payloads) = (0_u64, 0_u64);

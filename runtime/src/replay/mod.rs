@@ -122,7 +122,7 @@ impl Wire for Aspect {
 
 /// A run that can be played again. [`World::start_recording`](crate::World::start_recording) makes one.
 pub struct Recording {
-    /// Of the format, which also says by which rules the game ran.
+    /// The version of the format, which also says by which rules the game ran.
     version: u32,
     tape: Tape,
     /// `None` in version 1.

@@ -76,7 +76,7 @@ pub(crate) fn vectorized<T>(body: impl FnOnce(WriteBack) -> T) -> T {
     vectorized_as(Runtime, body)
 }
 
-/// The same, with the copies named after a type.
+/// Calls a closure as `vectorized` does, with the copies named after a type.
 #[doc(hidden)]
 #[inline(always)]
 pub fn vectorized_as<L: Levels, T>(_: L, body: impl FnOnce(WriteBack) -> T) -> T {

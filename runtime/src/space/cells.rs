@@ -94,7 +94,7 @@ impl<const N: usize> Window<N> {
         (!is_empty).then_some(self)
     }
 
-    /// Of one of its cells, row by row. It has no more than fit a `u32`.
+    /// The position of one of its cells, row by row. It has no more than fit a `u32`.
     #[inline(always)]
     pub fn position(self, cell: Cell<N>) -> u32 {
         (0..N).rev().fold(0, |position, axis| {

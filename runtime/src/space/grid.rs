@@ -30,7 +30,7 @@ pub(crate) struct Grid<T, const N: usize> {
     starts: Vec<u32>,
     /// By slot, with a block to spare at the end.
     axes: [Vec<T>; N],
-    /// The same, with a number of the caller's for each point.
+    /// By slot, like the axes: a number of the caller's for each point.
     pub tags: Vec<u32>,
     /// Whether most points are in a row of three cells that fills more than a narrow block.
     pub is_crowded: bool,

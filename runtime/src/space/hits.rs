@@ -76,7 +76,8 @@ pub(super) fn find<T: Coordinate, const N: usize>(
     )
 }
 
-/// The same, for a source at an edge of the world, or so far out that rounding gives it a large window.
+/// Lists the slots near a point, for a source at an edge of the world, or so far out that rounding gives it a large
+/// window.
 #[inline(never)]
 fn find_in_order<T: Coordinate, const N: usize>(
     grid: &Grid<T, N>,

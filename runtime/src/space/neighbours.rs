@@ -33,7 +33,7 @@ pub struct Neighbours<T: Coordinate, const N: usize, V, S> {
     pub(super) by_slot: Vec<(Location, V)>,
     /// By entity, if the system may move a source ahead of its turn.
     starts: Vec<[T; N]>,
-    /// Of the present run.
+    /// The sources of the present run.
     pub(super) sources: Sources<T, N>,
     pub(super) packs: Packs<T, N>,
 }
@@ -111,7 +111,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         self
     }
 
-    /// The same, for pairs that are within the sum of a radius of the source and one of the target.
+    /// Sorts the list, for pairs that are within the sum of a radius of the source and one of the target.
     #[inline]
     pub fn finish_with_radii(
         &mut self,

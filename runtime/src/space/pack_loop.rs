@@ -247,7 +247,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         self.visited()
     }
 
-    /// The same, with the packs shared among threads under the setting of `threads`.
+    /// Visits the located sources in packs, which are shared among threads under the setting of `threads`.
     #[cfg(feature = "parallel")]
     #[inline(always)]
     pub fn in_parallel_packs<X: Plain, W: 'static, P: Partitions + Send + Sync, const A: usize, const B: usize>(

@@ -58,7 +58,7 @@ impl<T: Coordinate, const N: usize> Tests<T, N> {
 
 /// The packs of a run.
 pub(super) struct Packs<T: Coordinate, const N: usize> {
-    /// Of the sources, unless that of the targets has them. A tag is a row.
+    /// A grid of the sources, unless the grid of the targets has them. A tag is a row.
     grid: Grid<T, N>,
     points: Vec<([T; N], u32)>,
     pub packs: Vec<Pack<T, N>>,

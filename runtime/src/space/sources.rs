@@ -86,7 +86,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Pending<'_, T, N
         Some((row, self.targets_of(row, len)))
     }
 
-    /// The same, after `finish_with_radii`, with the targets in table order.
+    /// After `finish_with_radii`: the row of the next source, and its targets in table order.
     #[inline(always)]
     pub fn next_source_by_radii(&mut self) -> Option<(usize, impl Iterator<Item = Neighbour<V, S::Offset>>)> {
         let (row, left_out) = self.advance()?;

@@ -21,7 +21,7 @@ pub trait Column: sealed::Sealed + Default + 'static {
     type Held;
     /// A slice, or a tuple with one for each lane.
     type Slices<'a>: Copy;
-    /// The same, to write.
+    /// A slice for each lane, to write.
     type SlicesMut<'a>;
 
     /// Whether the data is plain.
@@ -35,7 +35,7 @@ pub trait Column: sealed::Sealed + Default + 'static {
     fn try_reserve(&mut self, rows: usize) -> bool;
     /// Adds `row`, the one after the last.
     fn push(&mut self, row: usize, item: Self::Item);
-    /// The same where there is room for it. It makes no call, so a loop can keep the column in registers.
+    /// Adds `row` where there is room for it. It makes no call, so a loop can keep the column in registers.
     #[inline(always)]
     fn push_reserved(&mut self, row: usize, item: Self::Item) {
         self.push(row, item);
@@ -48,9 +48,9 @@ pub trait Column: sealed::Sealed + Default + 'static {
     fn swap(&mut self, a: usize, b: usize);
     /// Some adjacent rows.
     fn slices(&self, start: usize, len: usize) -> Self::Slices<'_>;
-    /// The same, to write.
+    /// Some adjacent rows, to write.
     fn slices_mut(&mut self, start: usize, len: usize) -> Self::SlicesMut<'_>;
-    /// The same, value by value.
+    /// Some adjacent rows, value by value.
     fn range(&self, start: usize, len: usize) -> impl Iterator<Item = Self::Ref<'_>>;
     /// Starts to load a row, which need not exist.
     fn prefetch(&self, row: usize);

@@ -37,7 +37,7 @@ impl<S, C: Stored<S>> Store<S, C> {
         self.columns[column].slices_mut(start, run.indices.len())
     }
 
-    /// The same for data that is not plain, with a guard that `end_edit` consults.
+    /// The values of a run, to write, for data that is not plain, with a guard that `end_edit` consults.
     #[inline]
     pub fn guarded(&mut self, run: Run<'_>) -> Tracked<'_, [C]>
     where
@@ -103,7 +103,7 @@ impl<S, C: Stored<S, Column = Packed<L>>, L: Layout> Store<S, C> {
         self.columns[run.table.index()].values(run.start, run.indices.len())
     }
 
-    /// The same, to write. The caller sees to the marks.
+    /// The values of a run, one at a time, to write. The caller sees to the marks.
     #[inline(always)]
     pub fn values_mut(&mut self, run: Run<'_>) -> Values<'_, L, Write> {
         self.columns[run.table.index()].values_mut(run.start, run.indices.len())

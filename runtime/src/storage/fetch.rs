@@ -43,8 +43,8 @@ impl<S, C: Stored<S> + Copy> Store<S, C> {
         values
     }
 
-    /// The same, for a loop that passes over the rows without a value. Those get that of another row, so the loop need
-    /// not test for one. `None` if no row has one.
+    /// Copies values into a block, for a loop that passes over the rows without a value. Those get that of another row,
+    /// so the loop need not test for one. `None` if no row has one.
     #[inline(always)]
     pub fn fetch_full<'a, W: Whose, const N: usize>(
         &self,
@@ -197,14 +197,14 @@ impl<S, C: Stored<S, Column = Packed<Whole<C>>> + Copy> Store<S, C> {
         self.columns.get(place.column)?.as_slice().get(place.row)
     }
 
-    /// The same, to write. The caller sees to the marks.
+    /// An entity's value where it lies, to write. The caller sees to the marks.
     #[inline(always)]
     pub fn value_mut(&mut self, structure: &Structure, at: Location) -> Option<&mut C> {
         let place = Self::place(structure, at)?;
         self.columns.get_mut(place.column)?.as_mut_slice().get_mut(place.row)
     }
 
-    /// The same for two entities.
+    /// The values of two entities, to write.
     #[inline(always)]
     pub fn both_mut(&mut self, structure: &Structure, [a, b]: [Location; 2]) -> Option<[&mut C; 2]> {
         let (a, b) = (Self::place(structure, a)?, Self::place(structure, b)?);

@@ -119,7 +119,7 @@ impl<S, C: Stored<S>> Detached<'_, S, C> {
         (self.store, self.column.slices(self.run.start, self.run.indices.len()))
     }
 
-    /// The same, to write.
+    /// The rest of the store, and the run's values to write.
     pub fn slices_mut(&mut self) -> (&mut Store<S, C>, <C::Column as Column>::SlicesMut<'_>) {
         (self.store, self.column.slices_mut(self.run.start, self.run.indices.len()))
     }

@@ -52,7 +52,7 @@ pub trait Lanes: sealed::Sealed + 'static {
     type Row: Copy;
     /// A slice of each.
     type Slices<'a>: Copy;
-    /// The same, to write.
+    /// A slice of each lane, to write.
     type SlicesMut<'a>;
 
     /// How many lanes there are.
@@ -70,7 +70,7 @@ pub trait Lanes: sealed::Sealed + 'static {
     unsafe fn write(base: *mut u8, capacity: usize, row: usize, value: Self::Row);
     /// Borrows some rows.
     unsafe fn slices<'a>(base: *const u8, capacity: usize, start: usize, len: usize) -> Self::Slices<'a>;
-    /// The same, to write.
+    /// Borrows some rows, to write.
     unsafe fn slices_mut<'a>(base: *mut u8, capacity: usize, start: usize, len: usize) -> Self::SlicesMut<'a>;
     /// Copies the first `len` rows between two separate allocations.
     unsafe fn copy(from: *const u8, from_capacity: usize, to: *mut u8, to_capacity: usize, len: usize);

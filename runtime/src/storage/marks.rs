@@ -51,7 +51,8 @@ impl Unseen {
 /// An index of a component, and what it has not seen yet. A removal is marked by key.
 pub(crate) struct IndexSlot {
     pub unseen: Unseen,
-    /// Those of its query, once it has been built. The rows of other tables get no marks, and do not make it stale.
+    /// The tables of its query, once it has been built. The rows of other tables get no marks, and do not make it
+    /// stale.
     pub tables: &'static TableSet,
     /// How many more marks are worth keeping. At zero the slot is stale, its index must be rebuilt, and `unseen` means
     /// nothing.
@@ -80,7 +81,7 @@ impl Lazy<IndexSlot> {
         (slot.allowance > 0).then_some(&mut slot.unseen)
     }
 
-    /// The same for marks in the table of `first`, unless the index ignores that.
+    /// Where to put `count` marks in the table of `first`, unless the index ignores that.
     #[inline(always)]
     fn spend_at(&mut self, first: Mark, count: usize) -> Option<&mut Unseen> {
         if self.peek().allowance > 0 && self.records(first) { self.spend(count) } else { None }
@@ -122,7 +123,7 @@ impl Marks {
         Self { unseen: systems.iter().map(unseen).collect(), indexes: indexes.iter().map(slot).collect() }
     }
 
-    /// Those of the systems, and then those of the indexes.
+    /// The marks of the systems, and then those of the indexes.
     #[inline(always)]
     pub(super) fn all(&mut self) -> impl Iterator<Item = &mut Unseen> {
         self.unseen.iter_mut().chain(self.indexes.iter_mut().map(|slot| &mut slot.get_mut().unseen))

@@ -15,7 +15,7 @@ pub(crate) fn in_link_order(graph: &Graph, slots: usize) -> Vec<PairKey> {
     order
 }
 
-/// The same for the pairs that pass `is_among`, whose ends are all in `entities`.
+/// The link order of the pairs that pass `is_among`, whose ends are all in `entities`.
 pub(crate) fn link_order_among(
     graph: &Graph,
     entities: impl Iterator<Item = u32> + Clone,

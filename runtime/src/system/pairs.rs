@@ -40,7 +40,7 @@ impl<'a> PairEnds<'a> {
         LinkedTargets { run, only, tables, rows: run.target_rows(self.relation) }
     }
 
-    /// The same by look-ups, for the pairs whose source and target pass the test.
+    /// The targets of a run by look-ups, for the pairs whose source and target pass the test.
     #[inline(always)]
     pub fn find_targets<const N: usize>(
         self,

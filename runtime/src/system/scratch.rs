@@ -20,7 +20,7 @@ pub trait Cells: 'static {
 
     /// Cells for `len` rows.
     fn on_heap(heap: &mut Self::Heap, len: usize) -> Self::Slices<'_>;
-    /// The same, for a short run.
+    /// Cells on the stack, for a short run.
     fn on_stack(stack: &mut Self::Stack, len: usize) -> Self::Slices<'_>;
 }
 

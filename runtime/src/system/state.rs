@@ -123,7 +123,7 @@ pub struct Streams {
 }
 
 impl Streams {
-    /// That of this run. It costs nothing if the system draws no numbers.
+    /// The generator of this run. It costs nothing if the system draws no numbers.
     #[inline(always)]
     pub fn rng(&self, seed: &u64) -> Rng {
         Rng::for_run(*seed, self.name_hash, self.runs)

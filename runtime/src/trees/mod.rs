@@ -89,7 +89,7 @@ impl<S: FindsHandles> World<S> {
 
 struct Batch {
     given: Vec<Entity>,
-    /// The same, once each.
+    /// The entities, once each.
     members: Vec<Entity>,
     /// The handle that each is about to get.
     copies: BTreeMap<Entity, Entity>,

@@ -44,7 +44,7 @@ impl<S: Schema> World<S> {
         Err(Error::NoDefault { archetype: archetype.name(), component: component.name() })
     }
 
-    /// The same for the data of the state that `state_in` gives for each partition.
+    /// Puts defaults in transit for the data of the state that `state_in` gives for each partition.
     #[inline(always)]
     pub(super) fn supply_state_data(
         &mut self,

@@ -37,7 +37,7 @@ impl<S: Schema, R: Relation<S> + Clone> FormerPairs<S, R> {
         }
     }
 
-    /// Those of one entity.
+    /// The former pairs of one entity.
     pub fn of(&self, entity: Entity) -> &[Unlinked<S, R>] {
         self.0.get(&entity.index).map_or(&[], Vec::as_slice)
     }

@@ -89,7 +89,7 @@ impl<S: Schema> World<S> {
         }
     }
 
-    /// The same before a frame stage, unless frames must leave the simulation alone.
+    /// Runs the stages that are due before a frame stage, unless frames must leave the simulation alone.
     #[inline(always)]
     pub(super) fn run_turns_for_frame(&mut self) {
         let may_run = Self::HAS_TURNS && !S::INFO.deterministic && !self.turns.awaits_replay;

@@ -30,7 +30,7 @@ impl<'a> Types<'a> {
         fields.iter().all(|field| field.default.is_none() && self.has_own_default(&field.ty))
     }
 
-    /// The same as `has_own_default`, for the type of a component.
+    /// Whether a component's type is sure to have a `Default` that gives its own default.
     pub(super) fn item_has_own_default(self, body: &'a Body) -> bool {
         if let Body::Extern { ty, default } = body {
             return default.is_none() && self.has_own_default(ty);

@@ -11,7 +11,7 @@ const MOST_VECTOR_CLASSES: usize = 4;
 /// Some tables that one loop serves.
 pub struct Class {
     pub tables: TableSet,
-    /// Of its rows, or of its sources.
+    /// The tests of its rows, or of its sources.
     pub tests: Tests,
     pub(super) routes: List<InputId, Route>,
     /// `None` if its loop is built to vectorise.

@@ -21,7 +21,7 @@ use crate::plan::{Borrows, Tests};
 /// A system has one for each class of its tables.
 pub struct Kernel {
     pub tables: TableSet,
-    /// Of its rows, or of its sources.
+    /// The tests of its rows, or of its sources.
     pub tests: Tests,
     /// `None` if it is built to vectorise.
     pub obstacle: Option<Obstacle>,
@@ -178,9 +178,9 @@ pub struct Fetch {
 pub enum Whose {
     /// Each row's own, or that of its pair.
     Row,
-    /// That of each row's target.
+    /// The value of each row's target.
     Target,
-    /// That of the entity whose handle is in this input, at the end of the follow's path.
+    /// The value of the entity whose handle is in this input, at the end of the follow's path.
     Handle(InputId),
 }
 
@@ -245,7 +245,7 @@ pub enum Sink {
     Queue,
     /// To a column each, which lets the loop vectorise.
     Columns(Vec<ColumnId>),
-    /// The same for a row that has many calls, of which the last stands.
+    /// To a column each, for a row that has many calls, of which the last stands.
     Merged(Vec<ColumnId>),
 }
 

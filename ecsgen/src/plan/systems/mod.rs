@@ -117,7 +117,7 @@ impl<'m> Runner<'m> {
         }
     }
 
-    /// Those of the kernels that take their rows from the selection.
+    /// The tables of the kernels that take their rows from the selection.
     pub fn selected_tables(&self) -> TableSet {
         let is_selected = |kernel: &&Kernel| matches!(kernel.walk, Walk::Runs { is_selected: true, .. });
         self.kernels.values().filter(is_selected).flat_map(|kernel| kernel.tables.iter().copied()).collect()

@@ -32,7 +32,7 @@ struct Finding {
 pub(super) struct Comparer {
     /// The recording's first save.
     old: Document,
-    /// Those of its legend, with their items named as in `old`.
+    /// The parts of its legend, with their items named as in `old`.
     parts: Option<Vec<Part>>,
     /// By finding: whether it differed at the start, which only the migration can have caused.
     is_migrated: Vec<bool>,

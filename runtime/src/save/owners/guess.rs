@@ -51,7 +51,7 @@ pub(super) fn guess<S: Saves>(document: &Document, names: &mut Names) -> Result<
 struct Evidence<'a, S: Saves> {
     document: &'a Document,
     items: SavedItems<S>,
-    /// Those of the save, each with whether it is a system's.
+    /// The names of the save, each with whether it is a system's.
     names: BTreeSet<(bool, &'a str)>,
 }
 

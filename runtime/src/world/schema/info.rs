@@ -303,7 +303,7 @@ pub enum StageRun {
     Manual,
     /// Once its condition has turned true.
     Enter,
-    /// The same, once it has turned false.
+    /// Once its condition has turned false.
     Exit,
 }
 

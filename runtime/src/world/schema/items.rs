@@ -288,7 +288,7 @@ pub trait TakesTarget<S, H> {}
 pub trait Event<S: Schema>: Sized + 'static {
     #[doc(hidden)]
     const LOG: StoreField<S, Log<Self>>;
-    /// That of its log, among all logs.
+    /// The position of its log, among all logs.
     #[doc(hidden)]
     const POSITION: usize;
 }

@@ -134,7 +134,7 @@ pub trait ComponentOp<S: Schema> {
     fn apply<C: Component<S>>(self) -> Self::Output;
 }
 
-/// The same for an archetype.
+/// An operation that is generic over an archetype.
 pub trait ArchetypeOp<S: Schema> {
     /// Its result.
     type Output;
@@ -142,7 +142,7 @@ pub trait ArchetypeOp<S: Schema> {
     fn apply<A: BundleIn<S>>(self) -> Self::Output;
 }
 
-/// The same for a relation.
+/// An operation that is generic over a relation.
 pub trait RelationOp<S: Schema> {
     /// Its result.
     type Output;

@@ -52,7 +52,7 @@ impl<'a> KernelEmitter<'a> {
         }
     }
 
-    /// The same as a call has them.
+    /// The requests as a call has them.
     fn requests(&self) -> [TokenStream; 2] {
         match self.kernel.frame {
             Frame::Function(_) => [quote!(requests), quote!(requests)],
