@@ -62,7 +62,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 relation: Relation::Chasing,
                 target_rows: true,
                 order: None,
-                ends: &[],
+                ends: None,
             }),
             ..rt::SystemInfo::of(System::ConsumeMeal, Some(Stage::Update))
         },

@@ -53,7 +53,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 relation: Relation::Hunting,
                 target_rows: true,
                 order: None,
-                ends: &[],
+                ends: None,
             }),
             ..rt::SystemInfo::of(System::Pursuit, Some(Stage::Update))
         },

@@ -83,7 +83,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 relation: Relation::ChildOf,
                 target_rows: false,
                 order: Some(rt::Order::ByRow),
-                ends: &[],
+                ends: None,
             }),
             ..rt::SystemInfo::of(System::PlaceChildren, Some(Stage::Update))
         },

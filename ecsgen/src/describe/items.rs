@@ -162,7 +162,9 @@ fn tracking(plan: &Plan, item: Borrowed, entry: &mut Entry) {
     };
     let name = |&system: &_| &plan.model.systems[system].header.name;
     let watchers = plan.tracking.watchers.get(&watched).into_iter().flatten();
-    entry.list("watched by", watchers.map(|(system, _)| name(system)));
+    let mut watchers = Vec::from_iter(watchers.map(|(system, _)| system));
+    watchers.dedup();
+    entry.list("watched by", watchers.into_iter().map(name));
     entry.list("removals to", plan.tracking.logs.get(&LogSubject::Removals(removable)).into_iter().flatten().map(name));
 }
 

@@ -81,14 +81,14 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
         Selection::All => {}
         Selection::Changed => entry.list(
             "visits",
-            system.watches.iter().map(|watch| {
+            system.watches.iter().filter_map(|watch| {
                 let verb = if watch.kind == WatchKind::Added { "was added" } else { "changed" };
                 let end = match watch.ends {
                     [true, true] => " at either end",
                     [false, _] => " in the target",
                     [true, false] => "",
                 };
-                format!("where {} {verb}{end}", model.watched_header(watch.subject).name)
+                Some(format!("where {} {verb}{end}", model.watched_name(system, watch)?))
             }),
         ),
         Selection::RarestOf(components) if components.len() > 1 => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::outline::{Named, named};
 use super::owners::Names;
 use super::{Changes, Effect, Outline, successor};
-use crate::model::{Filter, Model, Query, StageRun, System, SystemKind, WatchKind};
+use crate::model::{Filter, Model, Query, StageRun, System, SystemKind, Watch, WatchKind};
 
 /// What of a schema decides the next step, apart from its items.
 pub struct Schedule {
@@ -77,9 +77,14 @@ fn selection(model: &Model, system: &System) -> BTreeSet<(String, String)> {
             selection.extend(filters.iter().map(|&filter| (format!("{side} {key}"), name(filter))));
         }
     }
-    let watches = system.watches.iter().map(|watch| (watch.kind, model.watched_header(watch.subject)));
-    let resources = system.watched_resources.iter().map(|&id| (WatchKind::Changed, &model.resources[id].header));
-    selection.extend(watches.chain(resources).map(|(kind, header)| (format!("{kind:?}"), header.name.to_string())));
+    let how = |watch: &Watch| match watch.kind {
+        WatchKind::Handle(it) => format!("handle{} {:?}", system.watched_follows[it].fields(), watch.ends),
+        WatchKind::Named(it) => format!("behind{} {:?}", system.watched_follows[it].fields(), watch.ends),
+        kind => format!("{kind:?}"),
+    };
+    let watches = system.watches.iter().map(|watch| (how(watch), model.watched_header(watch.subject)));
+    let resources = system.watched_resources.iter().map(|&id| ("Changed".into(), &model.resources[id].header));
+    selection.extend(watches.chain(resources).map(|(how, header)| (how, header.name.to_string())));
     selection
 }
 

@@ -4,8 +4,11 @@ use proc_macro2::{Literal, TokenStream};
 use quote::format_ident;
 
 use super::Emitter;
+use super::splits::part;
 use super::tokens::number;
-use crate::model::{ArchetypeId, Relation, RelationId, StageId, StageRun, SystemId, SystemKind, Watched};
+use crate::model::{
+    ArchetypeId, Relation, RelationId, StageId, StageRun, SystemId, SystemKind, Watch, WatchKind, Watched,
+};
 use crate::plan::Tracking;
 use crate::template::quote;
 
@@ -140,7 +143,7 @@ impl Emitter<'_> {
         let (system, tracking) = (&self.model.systems[id], &self.plan.tracking);
         let stage = system.stage.map(|stage| self.stage_kind(stage)).map_or(quote!(None), |stage| quote!(Some(#stage)));
         let every = (system.every > 1).then(|| number(system.every as usize)).map(|every| quote!(every: #every,));
-        let watches = system.watches.iter().map(|&watch| {
+        let watches = system.watches.iter().filter(|watch| watch.is_direct()).map(|&watch| {
             let (subject, watcher) = (self.subject(watch.subject), number(tracking.watcher(id, watch)));
             quote!((#subject, #watcher))
         });
@@ -161,6 +164,7 @@ impl Emitter<'_> {
             list("awaits", self.plan.awaited_stages(id).into_iter().map(|id| self.stage_kind(id))),
             list("sorted", self.plan.runners[id].stretches().iter().map(|&id| self.component_kind(id))),
             list("watches", watches),
+            list("follows", system.watches.iter().filter_map(|&watch| self.watched_follow(id, watch))),
             list("resources", resources),
             list("partitions", system.observed_partitions().map(|id| self.partition_kind(id))),
             hides,
@@ -172,14 +176,37 @@ impl Emitter<'_> {
         updated(quote!(rt::SystemInfo), fields, quote!(#kind, #stage))
     }
 
+    /// For the watch on a component behind a handle.
+    fn watched_follow(&self, id: SystemId, watch: Watch) -> Option<TokenStream> {
+        let WatchKind::Named(position) = watch.kind else { return None };
+        let follow = &self.model.systems[id].watched_follows[position];
+        let of_handle =
+            Watch { subject: Watched::Component(follow.handle.item), kind: WatchKind::Handle(position), ..watch };
+        let [holder, component] =
+            [(follow.handle.item, of_handle), (follow.component, watch)].map(|(component, watch)| {
+                let (kind, watcher) = (self.component_kind(component), number(self.plan.tracking.watcher(id, watch)));
+                quote!((#kind, #watcher))
+            });
+        let (store, handle) = (self.store_field(follow.handle.item), part(&quote!(value), &follow.path));
+        let (fields, [source, target]) = (follow.fields(), watch.ends);
+        Some(quote!(rt::WatchedFollow {
+            holder: #holder,
+            fields: #fields,
+            component: #component,
+            ends: [#source, #target],
+            handle: |stores, structure, at| stores.#store.get(structure, at).map(|value| rt::Follow::entity(#handle)),
+        }))
+    }
+
     fn pairs_info(&self, id: SystemId) -> Option<TokenStream> {
         let (system, runner) = (&self.model.systems[id], &self.plan.runners[id]);
         let (relation, target_rows) = (self.relation_kind(system.pair_relation()?), runner.keeps_target_rows());
         let order =
             runner.order.map(|order| variant(quote!(Order), order)).map_or(quote!(None), |it| quote!(Some(#it)));
-        let ends = system.watches.iter().filter(|_| runner.selects_pairs).map(|watch| watch.ends);
+        let ends = system.watches.iter().filter(|watch| watch.is_direct()).map(|watch| watch.ends);
         let ends = ends.map(|[source, target]| quote!([#source, #target]));
-        let info = quote!(rt::PairsInfo { relation: #relation, target_rows: #target_rows, order: #order, ends: &[#(#ends),*] });
+        let ends = if runner.selects_pairs { quote!(Some(&[#(#ends),*])) } else { quote!(None) };
+        let info = quote!(rt::PairsInfo { relation: #relation, target_rows: #target_rows, order: #order, ends: #ends });
         (target_rows || runner.order.is_some() || runner.selects_pairs).then(|| quote!(pairs: Some(#info),))
     }
 

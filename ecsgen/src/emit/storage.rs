@@ -136,6 +136,7 @@ impl Emitter<'_> {
         let systems = tracking.watchers.get(&watched).into_iter().flatten().map(|&(id, kind)| match kind {
             WatchKind::Changed => (&model.systems[id].header, quote!(rt::Watch::Changed)),
             WatchKind::Added => (&model.systems[id].header, quote!(rt::Watch::Added)),
+            WatchKind::Handle(_) | WatchKind::Named(_) => (&model.systems[id].header, quote!(rt::Watch::Followed)),
         });
         let indexes = if let Watched::Component(id) = watched { tracking.indexes.get(&id) } else { None };
         let indexes =

@@ -135,6 +135,8 @@ pub struct System {
     pub queries: Vec<QueryId>,
     /// `changed` and `added`. For a pair system: its own relation, and components of its ends.
     pub watches: Vec<Watch>,
+    /// The paths under `changed`. Each has two of `watches`, which say at which ends; its handle need not be a term.
+    pub watched_follows: Vec<Follow>,
     /// The resources under `changed`.
     pub watched_resources: Vec<ResourceId>,
     pub locals: Vec<LocalId>,
@@ -312,6 +314,24 @@ pub enum Watched {
 pub enum WatchKind {
     Changed,
     Added,
+    /// Of the component that holds the handle, for one of the system's `watched_follows`.
+    Handle(usize),
+    /// Of the component behind that handle.
+    Named(usize),
+}
+
+impl Watch {
+    /// Whether the marks select the entity or pair that has them, rather than those that follow a handle.
+    pub fn is_direct(&self) -> bool {
+        !matches!(self.kind, WatchKind::Handle(_) | WatchKind::Named(_))
+    }
+}
+
+impl Follow {
+    /// The fields that lead to the handle, each after a dot.
+    pub fn fields(&self) -> &str {
+        self.handle.text.find('.').map_or("", |dot| &self.handle.text[dot..])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -353,12 +373,21 @@ impl super::Model {
 }
 
 impl Model {
-    #[cfg(feature = "cli")]
     pub fn watched_header(&self, subject: Watched) -> &Header {
         match subject {
             Watched::Component(id) => &self.components[id].header,
             Watched::Relation(id) => &self.relations[id].header,
             Watched::Partition(id) => &self.partitions[id].header,
+        }
+    }
+
+    /// What a watch looks at, as a schema writes it. `None` for that of a handle, which is part of another.
+    pub fn watched_name(&self, system: &System, watch: &Watch) -> Option<String> {
+        let name = &self.watched_header(watch.subject).name;
+        match watch.kind {
+            WatchKind::Handle(_) => None,
+            WatchKind::Named(follow) => Some(format!("{}.{name}", system.watched_follows[follow].handle.text)),
+            _ => Some(name.to_string()),
         }
     }
 

@@ -306,7 +306,8 @@ keys!(system {
     LOCAL: Words = words("local", "Types of which it has a value of its own, which is saved with the world.");
     CHANGED: Words = words(
         "changed",
-        "Visits only entities where one of these has changed since its last run, or all if a resource among them has.",
+        "Visits only entities where one of these has changed since its last run, or all if a resource among them has. \
+         \"Handle.Component\" is that of the entity that the handle names.",
     );
     ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");

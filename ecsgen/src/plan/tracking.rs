@@ -83,7 +83,11 @@ impl Tracking {
 
     /// Whether a system writes something that it watches. It is not shown those writes.
     pub fn hides_own_writes(system: &System, loans: &Borrows) -> bool {
-        let watched = system.watches.iter().filter_map(|watch| Borrowed::watched(watch.subject));
+        let watched = system
+            .watches
+            .iter()
+            .filter(|watch| watch.is_direct())
+            .filter_map(|watch| Borrowed::watched(watch.subject));
         let mut watched = watched.chain(system.watched_resources.iter().copied().map(Borrowed::Resource));
         watched.any(|item| loans.get(&item) == Some(&Access::Write))
     }
@@ -96,7 +100,7 @@ impl Tracking {
 
     /// Whether writes must be compared and marked.
     pub fn tracks_writes(&self, subject: Watched) -> bool {
-        self.watchers.get(&subject).is_some_and(|readers| readers.iter().any(|(_, kind)| *kind == WatchKind::Changed))
+        self.watchers.get(&subject).is_some_and(|readers| readers.iter().any(|(_, kind)| *kind != WatchKind::Added))
             || matches!(subject, Watched::Component(id) if self.indexes.contains_key(&id))
     }
 }

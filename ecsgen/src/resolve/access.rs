@@ -117,6 +117,14 @@ impl<'a> Resolver<'a> {
         let mut filters = Vec::new();
         for (key, kind) in [(keys::system::CHANGED, WatchKind::Changed), (keys::system::ADDED, WatchKind::Added)] {
             for word in draft.table.words(key) {
+                if is_path(word) && kind == WatchKind::Changed {
+                    filters.extend(self.watch_behind(draft, 0, word));
+                    continue;
+                } else if is_path(word) {
+                    self.error(word.span, format!("`added` cannot follow `{word}`"))
+                        .help("list it under `changed`, which includes additions");
+                    continue;
+                }
                 if let (Some(symbol @ (Symbol::Resource(_) | Symbol::Partition(_))), WatchKind::Changed) =
                     (self.declared.symbol(word), kind)
                 {
@@ -143,7 +151,7 @@ impl<'a> Resolver<'a> {
                     _ => continue,
                 };
                 // An addition counts as a change, so `added` says nothing more of what is under `changed`.
-                if draft.system.watches.iter().any(|watch| watch.subject == subject) {
+                if draft.system.watches.iter().any(|watch| watch.subject == subject && watch.is_direct()) {
                     continue;
                 }
                 let kind = if matches!(data.body, Body::Unit) { WatchKind::Added } else { kind };
@@ -178,11 +186,15 @@ impl<'a> Resolver<'a> {
         let pick =
             |symbol| if let Symbol::Component(id) | Symbol::Tag(id) = symbol { Some((symbol, id)) } else { None };
         for word in draft.table.table(keys::system::TARGET).words(keys::target::CHANGED) {
+            if is_path(word) {
+                self.watch_behind(draft, 1, word);
+                continue;
+            }
             let Some((symbol, id)) = self.find(word, "a component or tag", pick) else { continue };
             let (subject, has_data) =
                 (Watched::Component(id), !matches!(self.model.components[id].data.body, Body::Unit));
             let kind = if has_data { WatchKind::Changed } else { WatchKind::Added };
-            match draft.system.watches.iter_mut().find(|watch| watch.subject == subject) {
+            match draft.system.watches.iter_mut().find(|watch| watch.subject == subject && watch.is_direct()) {
                 Some(watch) if watch.kind == kind => watch.ends[1] = true,
                 Some(_) => {
                     self.error(word.span, format!("this system already has `{word}` under `added`"))

@@ -15,10 +15,13 @@ pub fn is_path(word: Word) -> bool {
 
 /// Each path that a system or an end of its pairs lists, with the part that holds the handle, and the component.
 fn paths(table: &Table) -> impl Iterator<Item = (Word<'_>, Access, [Word<'_>; 2])> {
-    accesses(table).filter_map(|(written, access)| {
-        let (handle, component) = split_maybe(written).0.text.rsplit_once('.')?;
-        Some((written, access, [handle, component].map(|text| Word { text, ..written })))
-    })
+    accesses(table).filter_map(|(written, access)| Some((written, access, halves(split_maybe(written).0)?)))
+}
+
+/// The part of a path that holds the handle, and the component.
+pub fn halves(path: Word) -> Option<[Word; 2]> {
+    let (handle, component) = path.text.rsplit_once('.')?;
+    Some([handle, component].map(|text| Word { text, ..path }))
 }
 
 /// The components that hold the handles, which the system reads as if it listed them.
@@ -68,15 +71,8 @@ impl<'a> Resolver<'a> {
     ) {
         // A faulty holder of the handle has been reported as a term.
         let Some(Symbol::Component(holder)) = self.declared.symbol(owner(handle)) else { return };
-        let Some(handle) = self.part(handle, holder, |model| &model.components[holder].data.body) else { return };
+        let Some((handle, path)) = self.handle(word, handle, holder) else { return };
         let Some(component) = self.term_component(component) else { return };
-        let Some(path) = path_to_handle(&self.model, &handle) else {
-            self.error(word.span, format!("cannot follow `{word}`: `{}` is not a handle", handle.text)).help(
-                "name a component or a field, as in \"Brain.quarry.Position\", whose type is an `Entity`, an `Id` or \
-                 an `Option` of one",
-            );
-            return;
-        };
         let follow = Follow { side, handle, path, component };
         let is_same = |it: &Follow| (it.side, &it.handle.text, it.component) == (side, &follow.handle.text, component);
         if draft.system.follows.iter().any(is_same) && access == Access::Read {
@@ -88,6 +84,24 @@ impl<'a> Resolver<'a> {
         }
         draft.system.follows.push(follow);
         draft.uses.push(Use { symbol: Symbol::Component(component), access, word });
+    }
+
+    /// The part of `holder` that the first half of the path `word` names, and the way to the handle in it.
+    pub(super) fn handle(
+        &mut self,
+        word: Word,
+        half: Word,
+        holder: ComponentId,
+    ) -> Option<(Part<ComponentId>, Vec<Step>)> {
+        let handle = self.part(half, holder, |model| &model.components[holder].data.body)?;
+        let path = path_to_handle(&self.model, &handle);
+        if path.is_none() {
+            self.error(word.span, format!("cannot follow `{word}`: `{}` is not a handle", handle.text)).help(
+                "name a component or a field, as in \"Brain.quarry.Position\", whose type is an `Entity`, an `Id` or \
+                 an `Option` of one",
+            );
+        }
+        Some((handle, path?))
     }
 
     fn fault_in(&self, draft: &Draft, follow: &Follow, access: Access) -> Option<(String, &'static str)> {

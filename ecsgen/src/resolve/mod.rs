@@ -39,6 +39,7 @@ mod types;
 mod unsaved;
 mod unused;
 mod values;
+mod wakeups;
 
 use declarations::{Declarations, Symbol};
 use scopes::Scopes;

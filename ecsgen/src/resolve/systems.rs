@@ -87,6 +87,7 @@ impl<'a> Resolver<'a> {
             relations: Vec::new(),
             queries: Vec::new(),
             watches: Vec::new(),
+            watched_follows: Vec::new(),
             watched_resources: Vec::new(),
             locals: Vec::new(),
             follows: Vec::new(),

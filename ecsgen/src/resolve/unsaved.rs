@@ -225,8 +225,11 @@ impl<'a> Resolver<'a> {
     fn watched_tables(&self, system: &System, symbol: Symbol) -> Option<TableSet> {
         let id = symbol.component_or_tag()?;
         let subject = Watched::Component(id);
-        let watch = system.watches.iter().find(|watch| watch.subject == subject && watch.kind == WatchKind::Changed)?;
         let component = &self.model.components[id];
+        if system.watches.iter().any(|watch| watch.subject == subject && !watch.is_direct()) {
+            return Some(&component.required_in | &component.optional_in);
+        }
+        let watch = system.watches.iter().find(|watch| watch.subject == subject && watch.kind == WatchKind::Changed)?;
         let mut tables = TableSet::new();
         for (query, _) in system.own_queries().zip(watch.ends).filter(|(_, is_watched)| *is_watched) {
             tables.extend(query.tables.intersection(&(&component.required_in | &component.optional_in)));
@@ -244,9 +247,11 @@ impl<'a> Resolver<'a> {
             query.terms.iter().any(|term| term.component == id) || filters.any(|&it| it == Filter::Component(id))
         };
         let is_watched = system.watches.iter().any(|watch| watch.subject == Watched::Component(id));
+        let is_followed = system.follows.iter().any(|follow| follow.component == id)
+            || system.watched_follows.iter().any(|follow| [follow.handle.item, follow.component].contains(&id));
         self.queries_of(system).into_iter().any(|query| is_named(query) && is_optional_in(&query.tables))
             || is_watched && system.own_queries().any(|query| is_optional_in(&query.tables))
-            || system.follows.iter().any(|follow| follow.component == id) && is_optional_in(&component.optional_in)
+            || is_followed && is_optional_in(&component.optional_in)
     }
 }
 

@@ -7,30 +7,55 @@ use crate::Entity;
 use crate::Kind;
 use crate::storage::{Bits, Marks, Unseen};
 use crate::structure::{Location, Structure};
-use crate::world::schema::{Component, ComponentOp, Relation, RelationOp, Schema, Subject};
+use crate::world::schema::{Component, ComponentOp, Relation, RelationOp, Schema, Subject, WatchedFollow};
 
 /// One system's watch on one component or relation.
 pub(crate) struct Watcher<S: Schema> {
     pub system: S::System,
     pub subject: Subject<S>,
     position: usize,
+    /// The handle behind which it watches the component, if it does.
+    pub follow: Option<&'static WatchedFollow<S>>,
 }
 
 pub(crate) fn watchers<S: Schema>() -> impl Iterator<Item = Watcher<S>> {
     S::System::ALL.iter().flat_map(|&system| {
-        S::INFO.system(system).watches.iter().map(move |&(subject, position)| Watcher { system, subject, position })
+        let info = S::INFO.system(system);
+        let own =
+            info.watches.iter().map(move |&(subject, position)| Watcher { system, subject, position, follow: None });
+        own.chain(info.follows.iter().map(
+            move |follow @ &WatchedFollow { component: (component, position), .. }| Watcher {
+                system,
+                subject: Subject::Component(component),
+                position,
+                follow: Some(follow),
+            },
+        ))
     })
+}
+
+impl<S: Resumable> WatchedFollow<S> {
+    /// Whether the load stages rebuild the handle or the value behind it.
+    pub(crate) fn is_derived(&self) -> bool {
+        S::DERIVED.contains(&self.holder.0) || S::DERIVED.contains(&self.component.0)
+    }
 }
 
 impl<S: Resumable> Watcher<S> {
     /// Whether its marks are part of the simulation.
     pub fn is_kept(&self) -> bool {
         S::INFO.system(self.system).is_simulated()
+            && self.follow.is_none_or(|follow| !S::TRANSIENT.contains(&follow.holder.0))
             && match self.subject {
                 Subject::Component(component) => !S::TRANSIENT.contains(&component),
                 Subject::Relation(relation) => !S::TRANSIENT_RELATIONS.contains(&relation),
                 Subject::Partition(_) => true,
             }
+    }
+
+    /// The same system's watch on the component that holds the handle.
+    pub fn of_handles(&self, &WatchedFollow { holder: (holder, position), .. }: &WatchedFollow<S>) -> Self {
+        Self { system: self.system, subject: Subject::Component(holder), position, follow: None }
     }
 
     pub fn watches_derived(&self) -> bool {
@@ -51,6 +76,11 @@ impl<S: Resumable> Watcher<S> {
     }
 
     pub fn mark_all(&self, structure: &Structure, stores: &mut S::Stores) {
+        if let Some(follow) = self.follow {
+            self.unseen_mut(stores).clear();
+            follow.handles(stores).clear();
+            return follow.handles(stores).followers.get_or_insert_default().forget();
+        }
         let unseen = self.unseen_mut(stores);
         unseen.clear();
         match self.subject {
@@ -79,6 +109,9 @@ impl<S: Resumable> Watcher<S> {
 
     /// Leaves marks on those of the entities that have the component, and on no others.
     pub fn mark_only(&self, structure: &Structure, stores: &mut S::Stores, entities: Vec<Entity>) {
+        if let Some(follow) = self.follow {
+            follow.handles(stores).followers.get_or_insert_default().is_unchecked = true;
+        }
         self.unseen_mut(stores).clear();
         self.put_marks(structure, stores, entities, true);
     }

@@ -7,6 +7,7 @@ use super::document::{
     ComponentValues, Document, Marked, Owner, Pair, Pairs, Population, StageRecord, States, SystemRecord, Unread,
     Values,
 };
+use super::followers::NAMED;
 use super::items::Skim;
 use super::{Blob, LATCHES, READINGS, SaveError, SavedItems, Saves, notes};
 use crate::Kind;
@@ -121,7 +122,9 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
         document.logs.extend((log.count > 0).then_some(log));
     }
     for watcher in watchers::<S>().filter(Watcher::is_kept) {
-        document.systems[watcher.system.index()].marks.push(marked(world, &watcher, &orders));
+        let marks = &mut document.systems[watcher.system.index()].marks;
+        marks.push(marked(world, &watcher, &orders));
+        marks.extend(watcher.follow.map(|follow| follow.save_followers(structure, &world.stores, &watcher)));
     }
     Ok(document)
 }
@@ -175,5 +178,6 @@ fn marked<S: Saves>(world: &World<S>, watcher: &Watcher<S>, orders: &[Vec<PairKe
             (relation.name(), marked.map(|(position, _)| position).collect())
         }
     };
-    Marked { subject: subject.into(), is_added: reader.watch == Watch::Added, items }
+    let subject = watcher.follow.map_or_else(|| subject.into(), |follow| follow.saved_name(NAMED));
+    Marked { subject, is_added: reader.watch == Watch::Added, items }
 }

@@ -7,6 +7,7 @@ pub(crate) mod document;
 mod error;
 #[cfg(feature = "std")]
 pub(crate) mod file;
+mod followers;
 mod inputs;
 mod items;
 #[cfg(feature = "json")]

@@ -23,9 +23,12 @@ pub(super) fn copy<S: Snapshots>(
 ) {
     to.copy_entities(from);
     for watcher in watchers::<S>().filter(|watcher| watcher.is_kept()) {
-        let (to, from) = (watcher.unseen_mut(to_stores), watcher.unseen(from_stores));
-        to.rows.iter_mut().zip(&from.rows).for_each(|(to, from)| to.copy_from(from));
-        to.by_key.copy_from(&from.by_key);
+        watcher.unseen_mut(to_stores).copy_from(watcher.unseen(from_stores));
+        if let Some(follow) = watcher.follow {
+            let handles = follow.handles(to_stores);
+            handles.copy_from(watcher.of_handles(follow).unseen(from_stores));
+            handles.followers.get_or_insert_default().is_unchecked |= follow.is_derived();
+        }
     }
     S::list(&mut Copying::<S> { from, to, from_stores, to_stores });
 }

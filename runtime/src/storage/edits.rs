@@ -51,7 +51,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub(crate) fn begin_edit(&mut self, run: Run<'_>) {
         let (values, touched) = &mut self.before_edit;
         *touched = false;
-        if C::Column::PLAIN && (Self::INDEXED || C::WATCHERS.contains(&Watch::Changed)) {
+        if C::Column::PLAIN && C::WATCHERS.iter().any(|&watch| watch != Watch::Added) {
             let (column, start) = Self::start_of(run);
             let present = self.columns[column].range(start, run.indices.len());
             values.clear();

@@ -6,7 +6,7 @@
 use alloc::boxed::Box;
 
 use super::lazy::{Erased, Lazy};
-use super::{Bits, pack_flags};
+use super::{Bits, Followers, pack_flags};
 use crate::structure::{Run, Structure, TableId, TableSet};
 
 /// What a watcher looks for.
@@ -16,6 +16,8 @@ pub enum Watch {
     Changed,
     /// `added`.
     Added,
+    /// For either component of `changed = ["Handle.Component"]`: changes, additions and removals.
+    Followed,
     /// For an index: changes, additions, removals, and values that change row. These watchers come last.
     Index,
 }
@@ -27,12 +29,27 @@ pub(crate) struct Unseen {
     pub rows: Box<[Bits]>,
     /// By entity index for an optional component, and by key for a pair.
     pub by_key: Bits,
+    /// For [`Watch::Followed`], the indices of the entities whose value has been taken away.
+    pub lost: Bits,
+    /// For such a watcher of the component with the handle, what each handle led to.
+    pub followers: Option<Box<Followers>>,
 }
 
 impl Unseen {
     pub fn clear(&mut self) {
         self.rows.iter_mut().for_each(Bits::clear);
         self.by_key.clear();
+        self.lost.clear();
+    }
+
+    pub fn copy_from(&mut self, from: &Self) {
+        self.rows.iter_mut().zip(&from.rows).for_each(|(to, from)| to.copy_from(from));
+        self.by_key.copy_from(&from.by_key);
+        self.lost.copy_from(&from.lost);
+        match &from.followers {
+            Some(followers) => self.followers.get_or_insert_default().copy_from(followers),
+            None => self.followers = None,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -107,7 +124,8 @@ impl<const N: usize> Default for StateMarks<N> {
 impl Marks {
     pub(crate) fn new(watchers: &[Watch], tables: usize) -> Self {
         let rows = || (0..tables).map(|_| Bits::default()).collect();
-        let unseen = |&watch| Unseen { watch, rows: rows(), by_key: Bits::default() };
+        let unseen =
+            |&watch| Unseen { watch, rows: rows(), by_key: Bits::default(), lost: Bits::default(), followers: None };
         let (systems, indexes) = watchers.split_at(watchers.partition_point(|&watch| watch != Watch::Index));
         let slot = |watch| {
             let tables = const { &TableSet::new(&[]) };
@@ -198,7 +216,7 @@ impl Marks {
                         mark(unseen);
                     }
                 }
-                (Watch::Added, _) | (_, Watch::Changed) => mark(&mut self.unseen[watcher]),
+                (Watch::Added, _) | (_, Watch::Changed | Watch::Followed) => mark(&mut self.unseen[watcher]),
                 _ => {}
             }
             watcher += 1;
@@ -214,6 +232,18 @@ impl Marks {
             #[inline(always)]
             |unseen| mark.bits(unseen).set(mark.bit()),
         );
+    }
+
+    /// Tells the watchers of handles that the value of entity `index` has been taken away.
+    #[inline(always)]
+    pub(super) fn mark_lost(&mut self, watchers: &[Watch], index: u32) {
+        let mut watcher = 0;
+        while watcher < watchers.len() {
+            if let Watch::Followed = watchers[watcher] {
+                self.unseen[watcher].lost.set(index as usize);
+            }
+            watcher += 1;
+        }
     }
 
     #[inline(always)]

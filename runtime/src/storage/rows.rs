@@ -90,6 +90,9 @@ impl<S, C: Stored<S>> Store<S, C> {
     #[inline(always)]
     pub(crate) fn take_at(&mut self, place: Place, last: usize) -> C {
         self.move_marks(place, last, None);
+        if Self::WATCHED {
+            self.marks.mark_lost(C::WATCHERS, place.index);
+        }
         if C::INTERPOLATED {
             self.past[place.column].take(place.row, last);
         }

@@ -19,6 +19,17 @@ impl ChangedPairs {
     pub fn contains(&self, key: PairKey) -> bool {
         self.0.get(key.0 as usize)
     }
+
+    /// Adds the pairs of which an entity is the source, the target, or either.
+    #[inline(always)]
+    pub(crate) fn add_those_of(&mut self, graph: &Graph, index: u32, [as_source, as_target]: [bool; 2]) {
+        if as_source {
+            graph.leaving(index).for_each(|key| self.0.set(key.0 as usize));
+        }
+        if as_target {
+            graph.arriving(index).for_each(|key| self.0.set(key.0 as usize));
+        }
+    }
 }
 
 impl Selection {
@@ -61,6 +72,12 @@ impl Selection {
         if tables.contains(at.table) {
             self.0[at.table.index()].set(at.row as usize);
         }
+    }
+
+    /// Adds those of these living entities that are in the tables.
+    pub(crate) fn add_entities(&mut self, structure: &Structure, tables: &TableSet, indices: &[u32]) {
+        self.cover(tables);
+        indices.iter().for_each(|&index| self.add(tables, structure.at(index)));
     }
 
     /// Adds the source of each pair.

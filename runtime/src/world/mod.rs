@@ -41,6 +41,7 @@ pub(crate) mod states;
 mod take;
 mod turns;
 mod underway;
+mod wakeups;
 mod work;
 
 use alloc::boxed::Box;

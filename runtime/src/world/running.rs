@@ -85,7 +85,8 @@ impl<S: Schema> World<S> {
 }
 
 impl<S: Schema> World<S> {
-    const HAS_WATCHES: bool = any_const!(S::INFO.systems, |info| !info.watches.is_empty());
+    const HAS_WATCHES: bool = any_const!(S::INFO.systems, |info| info.selects());
+    const WATCHES_FOLLOWS: bool = any_const!(S::INFO.systems, |info| !info.follows.is_empty());
     const SORTS: bool = any_const!(S::INFO.systems, |info| !info.sorted.is_empty());
     const WATCHES_RESOURCES: bool = any_const!(S::INFO.systems, |info| !info.resources.is_empty());
 
@@ -105,7 +106,7 @@ impl<S: Schema> World<S> {
         let (mut condition, mut visits_all) = (condition || state.overridden.is_some(), false);
         if Self::WATCHES_RESOURCES && !info.resources.is_empty() && condition && is_turn {
             visits_all = self.see_resources(system);
-            condition = visits_all || !info.watches.is_empty();
+            condition = visits_all || info.selects();
         }
         if const { !S::INFO.logs.is_empty() } && !info.logs.is_empty() {
             let state = &mut self.systems[system.index()];
@@ -118,7 +119,7 @@ impl<S: Schema> World<S> {
         if !(condition && is_turn) {
             return false;
         }
-        if Self::HAS_WATCHES && !info.watches.is_empty() {
+        if Self::HAS_WATCHES && info.selects() {
             self.select_changes(system);
             if visits_all {
                 self.select_all(system);
@@ -214,8 +215,11 @@ impl<S: Schema> World<S> {
     fn select_changes(&mut self, system: S::System) {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.changed_pairs.0.clear();
-        if let Some(pairs) = info.pairs.as_ref().filter(|pairs| !pairs.ends.is_empty()) {
-            return self.select_changed_pairs(system, pairs);
+        if let Some(pairs @ PairsInfo { ends: Some(ends), .. }) = &info.pairs {
+            return self.select_changed_pairs(system, pairs, ends);
+        }
+        for follow in if Self::WATCHES_FOLLOWS { info.follows } else { &[] } {
+            state.selection.add_entities(&self.structure, info.tables, follow.wake(&self.structure, &mut self.stores));
         }
         for &(subject, watcher) in info.watches {
             let pairs = match subject {
@@ -242,22 +246,18 @@ impl<S: Schema> World<S> {
         }
     }
 
-    fn select_changed_pairs(&mut self, system: S::System, pairs: &PairsInfo<S>) {
+    fn select_changed_pairs(&mut self, system: S::System, pairs: &PairsInfo<S>, ends: &[[bool; 2]]) {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         let (structure, graph) = (&self.structure, self.structure.graph(pairs.relation.index()));
-        let mut select = |key: PairKey| state.changed_pairs.0.set(key.0 as usize);
-        for (&(subject, watcher), &[of_source, of_target]) in info.watches.iter().zip(pairs.ends) {
-            subject.marks(&mut self.stores).unseen[watcher].drain(structure, |marked| {
-                if let Subject::Relation(_) = subject {
-                    return select(PairKey(marked));
-                }
-                if of_source {
-                    graph.leaving(marked).for_each(&mut select);
-                }
-                if of_target {
-                    graph.arriving(marked).for_each(&mut select);
-                }
+        for (&(subject, watcher), &ends) in info.watches.iter().zip(ends) {
+            subject.marks(&mut self.stores).unseen[watcher].drain(structure, |marked| match subject {
+                Subject::Relation(_) => state.changed_pairs.0.set(marked as usize),
+                _ => state.changed_pairs.add_those_of(graph, marked, ends),
             });
+        }
+        for follow in if Self::WATCHES_FOLLOWS { info.follows } else { &[] } {
+            let woken = follow.wake(structure, &mut self.stores);
+            woken.iter().for_each(|&index| state.changed_pairs.add_those_of(graph, index, follow.ends));
         }
         if pairs.order.is_none() {
             state.selection.add_sources(structure, info.tables, graph, &state.changed_pairs);

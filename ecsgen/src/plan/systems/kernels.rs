@@ -309,7 +309,7 @@ impl Drawing<'_, '_> {
     fn descent(&self, order: Order, relation: RelationId) -> Walk {
         let Outline { model, system, inputs, .. } = self.outline;
         let written = || inputs.values().filter(|input| input.side == 0 && input.writes()).filter_map(Input::component);
-        let watches = system.watches.iter().copied();
+        let watches = system.watches.iter().copied().filter(|watch| watch.is_direct());
         let spreads = watches.filter(|it| it.ends[1] && written().any(|id| it.subject == Watched::Component(id)));
         Walk::Descent {
             order,

@@ -114,7 +114,7 @@ const INFO: rt::Info<Schema> = rt::Info {
                 relation: Relation::ChildOf,
                 target_rows: true,
                 order: None,
-                ends: &[],
+                ends: None,
             }),
             ..rt::SystemInfo::of(System::FollowCreep, Some(Stage::Tidy))
         },

@@ -8,6 +8,7 @@ use crate::Kind;
 use crate::renames::{Namespace, item_named, present_name};
 use crate::resume::{Progress, Watcher, watchers};
 use crate::save::document::{Marked, SystemRecord};
+use crate::save::followers::{FOLLOWERS, NAMED};
 use crate::save::items::NOWHERE;
 use crate::save::{LoadError, READINGS, SavedItems, Saves, notes};
 use crate::storage::Watch;
@@ -46,9 +47,17 @@ impl<S: Saves> Loader<'_, '_, S> {
                 .filter(|_| watcher.is_kept())
                 .into_iter()
                 .flat_map(|record| &record.marks);
-            let saved = marks
-                .filter(|saved| saved.is_added == is_added)
-                .find(|saved| is_subject(&saved.subject, watcher.subject));
+            let mut marks = marks.filter(|saved| saved.is_added == is_added);
+            let saved = match watcher.follow {
+                None => marks.find(|saved| is_subject(&saved.subject, watcher.subject)),
+                Some(follow) => {
+                    let find = |prefix| marks.clone().find(|saved| follow.is_named(prefix, &saved.subject));
+                    find(NAMED).zip(find(FOLLOWERS)).map(|(named, followers)| {
+                        follow.load_followers(&self.structure, &mut self.stores, followers);
+                        named
+                    })
+                }
+            };
             match saved {
                 Some(saved) => self.mark(watcher, saved, &mut readers),
                 None => watcher.mark_all(&self.structure, &mut self.stores),

@@ -11,6 +11,7 @@ use alloc::format;
 use alloc::string::String;
 
 use super::document::{Document, Owner};
+use super::followers::{self, FOLLOWERS, NAMED};
 use super::notes::STALE;
 use super::{LoadError, Saves};
 use crate::renames::ModuleItem;
@@ -73,6 +74,12 @@ impl Names {
 
     /// Renames the item whose name follows a mark, or that has none before it.
     pub fn marked_item(&self, mark: &str, name: &mut String) {
+        for prefix in [NAMED, FOLLOWERS] {
+            if let Some([holder, fields, component]) = followers::split(prefix, name) {
+                *name = format!("{prefix}{}{fields}.{}", claimed(&self.items, holder), claimed(&self.items, component));
+                return;
+            }
+        }
         match name.strip_prefix(mark) {
             Some(item) => *name = [mark, claimed(&self.items, item)].concat(),
             None => self.item(name),

@@ -3,8 +3,8 @@
 use core::ops::Range;
 
 use super::Schema;
-use crate::Kind;
-use crate::structure::{Bookkeeping, Order, TableId, TableRange, TableSet};
+use crate::structure::{Bookkeeping, Location, Order, Structure, TableId, TableRange, TableSet};
+use crate::{Entity, Kind};
 
 /// All that the runtime looks up about a schema.
 pub struct Info<S: Schema> {
@@ -327,6 +327,8 @@ pub struct SystemInfo<S: Schema> {
     pub sorted: &'static [S::Component],
     /// What it watches, and its position among the watchers of that subject.
     pub watches: &'static [(Subject<S>, usize)],
+    /// The components that it watches behind a handle.
+    pub follows: &'static [WatchedFollow<S>],
     /// The resources that it watches.
     pub resources: &'static [WatchedResource<S>],
     /// For an enter or exit observer, the partitions of the states that it is called for.
@@ -340,6 +342,23 @@ pub struct SystemInfo<S: Schema> {
     /// For a pair system that needs more than a walk over its sources.
     pub pairs: Option<PairsInfo<S>>,
 }
+
+/// `"Handle.Component"` under `changed`.
+pub struct WatchedFollow<S: Schema> {
+    /// The component with the handle, and the system's position among its watchers.
+    pub holder: (S::Component, usize),
+    /// The fields that lead to the handle, each after a dot.
+    pub fields: &'static str,
+    /// The component behind the handle, and the system's position among its watchers.
+    pub component: (S::Component, usize),
+    /// Whether the handle is that of the system's own entity or source, and whether that of its target.
+    pub ends: [bool; 2],
+    /// Reads the handle.
+    pub handle: ReadHandle<S>,
+}
+
+/// Gives the entity that a handle names, or `None` if the entity at the location lacks the component that holds it.
+pub type ReadHandle<S> = fn(&<S as Schema>::Stores, &Structure, Location) -> Option<Option<Entity>>;
 
 /// A resource under `changed`.
 pub struct WatchedResource<S: Schema> {
@@ -357,9 +376,9 @@ pub struct PairsInfo<S: Schema> {
     pub target_rows: bool,
     /// The order that it goes in.
     pub order: Option<Order>,
-    /// For each of its watches, whether that is of the source and whether of the target. Empty if it visits all the
+    /// For each of its watches, whether that is of the source and whether of the target. `None` if it visits all the
     /// pairs of each source that has changed.
-    pub ends: &'static [[bool; 2]],
+    pub ends: Option<&'static [[bool; 2]]>,
 }
 
 impl<S: Schema> SystemInfo<S> {
@@ -372,6 +391,7 @@ impl<S: Schema> SystemInfo<S> {
             awaits: &[],
             sorted: &[],
             watches: &[],
+            follows: &[],
             resources: &[],
             partitions: &[],
             hides_own_writes: false,
@@ -379,6 +399,12 @@ impl<S: Schema> SystemInfo<S> {
             logs: &[],
             pairs: None,
         }
+    }
+
+    /// Whether marks choose the rows that it visits.
+    #[inline(always)]
+    pub(crate) const fn selects(&self) -> bool {
+        !self.watches.is_empty() || !self.follows.is_empty()
     }
 
     /// Whether what it has yet to read is part of the simulation. Frame and load systems start afresh instead.

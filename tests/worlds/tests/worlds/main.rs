@@ -28,3 +28,4 @@ mod tables;
 mod threads;
 mod time;
 mod trees;
+mod wakeups;

@@ -3,7 +3,7 @@
 use super::super::super::compact::filled;
 use super::KernelEmitter;
 use crate::collections::Set;
-use crate::model::{Filter, Nearness, TableSet, Watched};
+use crate::model::{Filter, Nearness, TableSet};
 use crate::plan::Tests;
 use crate::plan::systems::{Effects, Passing, Visits, Walk};
 
@@ -34,11 +34,7 @@ impl KernelEmitter<'_> {
                 format!("for each {own} with each other {target} {}", self.nearness_text())
             }
         };
-        let watched = self.system.watches.iter().map(|watch| match watch.subject {
-            Watched::Component(id) => &self.model.components[id].header.name,
-            Watched::Relation(id) => &self.model.relations[id].header.name,
-            Watched::Partition(id) => &self.model.partitions[id].header.name,
-        });
+        let watched = self.system.watches.iter().filter_map(|watch| self.model.watched_name(self.system, watch));
         match listed(watched.map(|name| format!("`{name}`")), "or") {
             Some(watched) => format!("{visited}, where {watched} is new or has changed"),
             None => visited,

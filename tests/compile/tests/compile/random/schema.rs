@@ -415,6 +415,7 @@ impl RandomSchema {
         }
         if self.is_played() {
             self.add_rovers();
+            self.add_followers();
             self.add_screens();
         }
         self.lines.push("]".into());
@@ -427,6 +428,20 @@ impl RandomSchema {
             format!("{{ name = 'roam', write = ['{place}'] }},"),
             format!("{{ name = 'breed', read = ['{place}'], spawn = ['{archetype}'], rare_effects = true }},"),
         ]);
+    }
+
+    /// Systems that wake through a handle. Those whose first half is no handle are taken out.
+    fn add_followers(&mut self) {
+        let (place, handle, of_state) = (self.components[0], self.components[2], self.of_states[0]);
+        self.lines.extend([
+            format!("{{ name = 'wake', changed = ['{handle}.{of_state}'], write = ['{place}', '{handle}'] }},"),
+            format!("{{ name = 'stir', changed = ['{of_state}.id.{place}'], write = ['{place}'], every = 2 }},"),
+        ]);
+    }
+
+    /// A path from a component that may be a handle, to any component or tag.
+    fn watched_path(&mut self) -> String {
+        format!("{}.{}", self.components[2], self.subset(&[&self.components[..], &self.tags].concat(), 1, 1)[0])
     }
 
     /// Systems that turn the switch and send to its stages. `Shown` tells whether its enter stage ran last or its exit
@@ -463,7 +478,8 @@ impl RandomSchema {
                 format!("pair = {:?}", self.subset(&self.relations.clone(), 1, 1)[0]),
                 format!("source = {}", table(&self.query(&[], &[]))),
                 format!("target = {}", {
-                    let changed = list("changed", &self.subset(&self.components.clone(), 0, 1));
+                    let path = self.watched_path();
+                    let changed = list("changed", &self.subset(&[&self.components[..], &[&path]].concat(), 0, 1));
                     table(&[self.query(&[], &[]), vec![changed]].concat())
                 }),
                 list("read", &read),
@@ -512,7 +528,9 @@ impl RandomSchema {
         }
         for (key, odds) in [("changed", 4), ("added", 10), ("removed", 5)] {
             if self.one_in(odds) {
-                let whole = [&self.partitions[..], &self.resources[..self.resources.len().min(2)]].concat();
+                let paths = [self.watched_path(), self.watched_path()];
+                let paths = [paths[0].as_str(), &paths[1]];
+                let whole = [&self.partitions[..], &self.resources[..self.resources.len().min(2)], &paths].concat();
                 let names = [&watchable[..], if key == "changed" { &whole } else { &[] }].concat();
                 keys.push(list(key, &self.subset(&names, 1, 2)));
             }
