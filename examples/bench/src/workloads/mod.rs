@@ -6,6 +6,7 @@ pub mod boids;
 pub mod bullets;
 pub mod children;
 pub mod crowd;
+pub mod dogfight;
 pub mod field;
 pub mod flocking;
 pub mod fragmented;
@@ -24,6 +25,7 @@ pub mod state_data;
 pub mod steer;
 pub mod tiny;
 pub mod tracked;
+pub mod traffic;
 pub mod transforms;
 pub mod wolves;
 

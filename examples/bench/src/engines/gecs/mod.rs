@@ -7,6 +7,7 @@ mod all_pairs;
 mod boids;
 mod bullets;
 mod crowd;
+mod dogfight;
 mod flocking;
 mod grid;
 mod lookup;
@@ -16,6 +17,7 @@ mod rpg;
 mod shooter;
 mod state_data;
 mod tiny;
+mod traffic;
 mod transforms;
 mod wolves;
 
@@ -41,6 +43,8 @@ pub fn register(suite: &mut Suite) {
     nbody::register(suite);
     lookup::register(suite);
     wolves::register(suite);
+    dogfight::register(suite);
+    traffic::register(suite);
     iterate::add::<bodies::Bodies>(suite, "gecs");
     steer::add::<bodies::Bodies>(suite, "gecs");
     fragmented::add::<kinds::Kinds>(suite, "gecs");

@@ -4,6 +4,7 @@ mod all_pairs;
 mod boids;
 mod bullets;
 mod crowd;
+mod dogfight;
 mod flocking;
 mod grid;
 mod lookup;
@@ -14,6 +15,7 @@ mod shooter;
 mod spatial;
 mod state_data;
 mod tiny;
+mod traffic;
 mod transforms;
 mod wolves;
 
@@ -40,6 +42,8 @@ pub fn register(suite: &mut Suite) {
     nbody::register(suite);
     lookup::register(suite);
     wolves::register(suite);
+    dogfight::register(suite);
+    traffic::register(suite);
     iterate::add::<Iterate>(suite, "hecs");
     steer::add::<Iterate>(suite, "hecs");
     fragmented::add::<Fragmented>(suite, "hecs");

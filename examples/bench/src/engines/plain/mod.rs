@@ -7,6 +7,7 @@ mod boids;
 mod bullets;
 mod children;
 mod crowd;
+mod dogfight;
 mod flocking;
 mod grid;
 mod iterate;
@@ -23,6 +24,7 @@ mod state_data;
 mod storage;
 mod tiny;
 mod tracked;
+mod traffic;
 mod transforms;
 mod wolves;
 
@@ -42,6 +44,8 @@ pub fn register(suite: &mut crate::harness::Suite) {
     nbody::register(suite);
     lookup::register(suite);
     wolves::register(suite);
+    dogfight::register(suite);
+    traffic::register(suite);
     iterate::register(suite);
     spawn::register(suite);
     add_remove::register(suite);
