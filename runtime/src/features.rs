@@ -11,6 +11,7 @@ pub mod switches {
         };
     }
 
+    switch!(feed, "feed");
     switch!(parallel, "parallel");
     switch!(prefabs, "prefabs");
     switch!(save, "save");
@@ -117,4 +118,10 @@ absent! {
     "trees", FindsHandles, "cloning and transferring groups of entities needs ecsgen-runtime's `trees` feature",
     "run `cargo add ecsgen-runtime --features trees`":
     clone_tree clone_batch transfer transfer_tree transfer_batch
+}
+
+absent! {
+    "feed", Feeds, "this world has no feed of changes",
+    "add \"feed\" to `features` under `[world]` in the schema":
+    changes
 }

@@ -48,6 +48,9 @@ pub mod math;
 
 mod outgoing;
 
+#[cfg(all(feature = "feed", target_has_atomic = "ptr"))]
+mod feed;
+
 pub mod module;
 
 mod features;
@@ -103,6 +106,8 @@ pub use codec::Value as SavedValue;
 pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, Site};
+#[cfg(all(feature = "feed", target_has_atomic = "ptr"))]
+pub use feed::{Changes, Cursor, Feeds};
 #[cfg(feature = "trees")]
 pub use handles::{HandleMap, MapHandles};
 pub use kind::Kind;
@@ -152,6 +157,8 @@ pub mod internal {
     pub use crate::data::{Float, Lerp};
     pub use crate::encode::{Encode, Hashed, Sink, Unit};
     pub use crate::features::switches as features;
+    #[cfg(all(feature = "feed", target_has_atomic = "ptr"))]
+    pub use crate::feed::{Feed, Feeds};
     pub use crate::freshness::{check_files, digest};
     #[cfg(feature = "trees")]
     pub use crate::handles::{Closed, HandleMap, Handles, Inside};

@@ -162,9 +162,10 @@ fn tracking(plan: &Plan, item: Borrowed, entry: &mut Entry) {
     };
     let name = |&system: &_| &plan.model.systems[system].header.name;
     let watchers = plan.tracking.watchers.get(&watched).into_iter().flatten();
-    let mut watchers = Vec::from_iter(watchers.map(|(system, _)| system));
+    let mut watchers = Vec::from_iter(watchers.map(|(system, _)| name(system).to_string()));
     watchers.dedup();
-    entry.list("watched by", watchers.into_iter().map(name));
+    watchers.extend(plan.tracking.feed_watcher(watched).map(|_| "the feed of changes".into()));
+    entry.list("watched by", watchers);
     entry.list("removals to", plan.tracking.logs.get(&LogSubject::Removals(removable)).into_iter().flatten().map(name));
 }
 

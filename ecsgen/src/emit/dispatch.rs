@@ -26,6 +26,7 @@ impl Emitter<'_> {
         let (defaults, logs, running) = (self.declared_defaults(), self.log_methods(), self.run_methods());
         let (marks, requests, pairs) = (self.state_marks(), self.read_request(), self.former_pairs());
         let checks = self.world_checks();
+        let feed = self.feed_members();
         quote! {
             impl rt::Schema for Schema {
                 type Extension = #extension;
@@ -37,6 +38,7 @@ impl Emitter<'_> {
                 #defaults
                 #logs
                 #marks
+                #feed
                 #requests
                 #pairs
                 #running

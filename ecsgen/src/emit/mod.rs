@@ -5,6 +5,7 @@ mod components;
 mod data;
 mod dispatch;
 pub mod docs;
+mod feed;
 mod filters;
 mod freshness;
 mod indexes;

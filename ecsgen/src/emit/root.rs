@@ -95,6 +95,7 @@ impl Emitter<'_> {
             ("serde", is_game && features.save && !features.prefabs && self.saves_user_types()),
             ("prefabs", is_game && features.prefabs),
             ("toml", is_game && features.prefabs),
+            ("feed", is_game && features.feed),
             ("spatial", has_indexes || is_game && has_searches),
         ];
         needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).collect()

@@ -36,7 +36,9 @@ impl Emitter<'_> {
         let locals = self.locals();
         fields.extend(locals.as_ref().map(|_| quote!(pub locals_: Locals)));
         fields.extend(self.outbox_fields());
+        fields.extend(self.feed_field());
         let outboxes = self.outbox_impls();
+        let feed = self.feed_impl();
         let components = model.components.ids().map(|id| self.component(id));
         let relations = model.relations.ids().map(|id| self.relation(id));
         let events = model.events.iter().map(|(id, event)| {
@@ -76,6 +78,7 @@ impl Emitter<'_> {
             #(#relations)*
             #(#events)*
             #outboxes
+            #feed
             #(#partitions)*
             #all_partitions
             #destinations
@@ -141,8 +144,9 @@ impl Emitter<'_> {
         let indexes = if let Watched::Component(id) = watched { tracking.indexes.get(&id) } else { None };
         let indexes =
             indexes.into_iter().flatten().map(|&(id, _)| (&model.queries[id].header, quote!(rt::Watch::Index)));
-        let (names, kinds): (Vec<_>, Vec<_>) =
-            systems.chain(indexes).map(|(header, kind)| (format!("`{}`", header.name), kind)).unzip();
+        let named = |(header, kind): (&Header, TokenStream)| (format!("`{}`", header.name), kind);
+        let feed = tracking.feed_watcher(watched).map(|_| ("the feed of changes".into(), quote!(rt::Watch::Changed)));
+        let (names, kinds): (Vec<_>, Vec<_>) = systems.map(named).chain(feed).chain(indexes.map(named)).unzip();
         let docs = own_doc(&format!("For {}.", names.join(", ")));
         (!kinds.is_empty()).then(|| quote!(#docs const WATCHERS: &'static [rt::Watch] = &[#(#kinds),*];))
     }

@@ -26,6 +26,8 @@ pub struct Component {
     pub layout: LayoutChoice,
     /// Only on plain data that holds a float.
     pub interpolate: bool,
+    /// Whether the feed of changes has its values.
+    pub is_fed: bool,
     pub persistence: Persistence,
     /// The tables that have a column of it, for their archetype or one of their states.
     pub required_in: TableSet,

@@ -91,6 +91,13 @@ pub struct Features {
     pub save: bool,
     pub prefabs: bool,
     pub parallel: bool,
+    pub feed: bool,
+}
+
+impl Features {
+    pub fn has_feed(self) -> bool {
+        self.feed
+    }
 }
 
 impl Model {

@@ -39,6 +39,7 @@ pub enum Feature {
     Save,
     Prefabs,
     Parallel,
+    Feed,
 }
 
 /// What `kind` under `[world]` says.
@@ -113,6 +114,7 @@ const FEATURE: Choice<Feature> = among! {
     "save" => Feature::Save,
     "prefabs" => Feature::Prefabs,
     "parallel" => Feature::Parallel,
+    "feed" => Feature::Feed,
 };
 
 keys!(world {
@@ -141,6 +143,7 @@ keys!(component {
         "A column per field, or one in all. Default: \"auto\".",
     );
     INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
+    FEED: Flag = flag("feed", "With `false`, the feed of changes leaves it out, and its writes cost nothing more.");
 });
 const COMPONENT: Grammar = record!("a component": &[FIELDS.rule, COPY.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
 const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);

@@ -1,7 +1,7 @@
 //! Who watches what. What is not listed here has no tracking in the generated code.
 
 use super::{Borrowed, Borrows};
-use crate::collections::Map;
+use crate::collections::{Map, Set};
 use crate::model::{
     Access, ComponentId, EventId, Header, Model, PartitionId, QueryId, RelationId, Removable, System, SystemId,
     TableSet, Watch, WatchKind, Watched,
@@ -28,6 +28,8 @@ impl LogSubject {
 pub struct Tracking {
     /// The readers of each subject's marks, in order.
     pub watchers: Map<Watched, Vec<(SystemId, WatchKind)>>,
+    /// What the feed of changes watches, after those systems.
+    fed: Set<Watched>,
     /// The indexes of each component, in order: a query, and a position among its own.
     pub indexes: Map<ComponentId, Vec<(QueryId, usize)>>,
     /// The readers of each log. Every event has one.
@@ -58,7 +60,9 @@ impl Tracking {
                 former_pairs.get_or_default(id).extend(system.own_queries().flat_map(|query| &query.tables));
             }
         }
-        Self { watchers, indexes, logs, former_pairs }
+        let components = model.components.iter().filter(|(_, it)| it.is_fed).map(|(id, _)| Watched::Component(id));
+        let relations = model.relations.ids().filter(|_| model.world.features.has_feed()).map(Watched::Relation);
+        Self { watchers, fed: components.chain(relations).collect(), indexes, logs, former_pairs }
     }
 
     /// The logs that a system reads, in the order of its cursors.
@@ -81,6 +85,11 @@ impl Tracking {
         self.watchers[&watch.subject].iter().take_while(|&&watcher| watcher != (system, watch.kind)).count()
     }
 
+    /// The position of the feed of changes among the watchers of the subject, if it is one.
+    pub fn feed_watcher(&self, subject: Watched) -> Option<usize> {
+        self.fed.contains(&subject).then(|| self.watchers.get(&subject).map_or(0, Vec::len))
+    }
+
     /// Whether a system writes something that it watches. It is not shown those writes.
     pub fn hides_own_writes(system: &System, loans: &Borrows) -> bool {
         let watched = system
@@ -101,6 +110,7 @@ impl Tracking {
     /// Whether writes must be compared and marked.
     pub fn tracks_writes(&self, subject: Watched) -> bool {
         self.watchers.get(&subject).is_some_and(|readers| readers.iter().any(|(_, kind)| *kind != WatchKind::Added))
+            || self.fed.contains(&subject)
             || matches!(subject, Watched::Component(id) if self.indexes.contains_key(&id))
     }
 }

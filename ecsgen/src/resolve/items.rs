@@ -35,6 +35,7 @@ impl Resolver<'_> {
                 is_tag,
                 layout: item.table.choice(keys::component::LAYOUT).unwrap_or(LayoutChoice::Auto),
                 interpolate: item.table.enabled(keys::component::INTERPOLATE).is_some(),
+                is_fed: self.is_fed(item),
                 persistence: self.persistence(item),
                 required_in: TableSet::new(),
                 optional_in: TableSet::new(),
@@ -42,6 +43,16 @@ impl Resolver<'_> {
             };
             self.model.components.push(component);
         }
+    }
+
+    fn is_fed(&mut self, item: &Item) -> bool {
+        let has_feature = self.model.world.features.feed;
+        if let Some(key) =
+            item.table.key(keys::component::FEED).filter(|key| !has_feature && !self.is_in_module(key.span))
+        {
+            self.error(key.span, "`feed` needs the \"feed\" feature").help("add it to `features` under `[world]`");
+        }
+        has_feature && item.table.flag(keys::component::FEED) != Some(false)
     }
 
     fn check_storage_keys(&mut self, item: &Item, body: &Body) {

@@ -159,6 +159,7 @@ fn world_settings(root: &Files, diagnostics: &mut Diagnostics) -> WorldSettings 
             save: has(Feature::Save),
             prefabs: has(Feature::Prefabs),
             parallel: has(Feature::Parallel),
+            feed: has(Feature::Feed),
         },
         deterministic: table.enabled(keys::world::DETERMINISTIC).is_some(),
     }

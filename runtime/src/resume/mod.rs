@@ -64,6 +64,11 @@ impl<S: Resumable> Hook<S> for Persistence<S> {
     fn cursor(&self, log: usize) -> Option<u64> {
         self.recorder.as_ref()?.cursor(log)
     }
+
+    #[inline]
+    fn era_of(&self, entity: Entity) -> u32 {
+        self.lineage.era_of(entity)
+    }
 }
 
 /// Does not compile unless an unsaved component can be made anew.
@@ -146,6 +151,7 @@ impl<S: Resumable> World<S> {
     pub(crate) fn replace_entities<T>(&mut self, replace: impl FnOnce(&mut Self) -> T) -> T {
         self.extension.recorder.iter_mut().for_each(|recorder| recorder.set_listening(false));
         self.collect_outgoing(None);
+        S::touched(&mut self.stores).into_iter().for_each(|touched| touched.is_complete = false);
         self.on_panic(Self::reset_entities, |world| {
             let result = replace(world);
             // An index holds copies of keys, so this too calls the game's `Drop`.

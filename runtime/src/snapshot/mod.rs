@@ -143,7 +143,7 @@ impl<S: Snapshots> World<S> {
         let lineage = &mut self.extension.lineage;
         let is_same = |entity| lineage.era_of(entity) == snapshot.lineage.era_of(entity);
         let mut tells_entities_apart =
-            S::LISTS_RESTORED || !(S::TRANSIENT.is_empty() && S::TRANSIENT_RELATIONS.is_empty());
+            S::LISTS_RESTORED || S::HAS_FEED || !(S::TRANSIENT.is_empty() && S::TRANSIENT_RELATIONS.is_empty());
         // A frame system that sets up each new entity must not do so again for those that stay.
         let afresh = watchers::<S>().filter(|watcher| !watcher.is_kept()).map(|watcher| {
             let is_load = S::INFO.system(watcher.system).run() == Some(StageRun::Load);

@@ -19,6 +19,7 @@ mod past;
 mod payloads;
 mod rows;
 mod store;
+mod touched;
 mod view;
 
 pub(crate) use bits::{Bits, ones, pack_flags};
@@ -43,4 +44,6 @@ pub use payloads::{Comparison, Payload, PayloadMut, Payloads};
 pub use rows::{Gap, Moves, NewRow};
 pub(crate) use store::Place;
 pub use store::{Ref, Store, Stored, is_same};
+pub(crate) use touched::Touch;
+pub use touched::Touched;
 pub use view::{Division, Mut, View, ViewMut};

@@ -1,8 +1,8 @@
 //! What frames blend between, and the jumps that they must not draw as movement.
 
-use super::World;
 use super::schema::{Component, ComponentOp, Schema};
-use crate::storage::CatchUp;
+use super::{World, touch};
+use crate::storage::{CatchUp, Touch};
 use crate::structure::Location;
 use crate::{Entity, Error};
 
@@ -26,6 +26,7 @@ impl<S: Schema> World<S> {
         }
 
         let at = self.structure.check_alive(entity.into())?;
+        touch::<S>(&mut self.stores, at.index, Touch::Jumped);
         if const { !S::INFO.interpolated.is_empty() } {
             for &component in S::INFO.interpolated {
                 if self.structure.has_kind::<S>(at, component) {

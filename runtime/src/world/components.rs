@@ -1,8 +1,8 @@
 //! Reading, writing, inserting and removing components.
 
-use super::World;
 use super::schema::{Component, ComponentOp, Interpolated, Schema};
-use crate::storage::{Mut, Ref, Removed, Store, ViewMut};
+use super::{World, touch};
+use crate::storage::{Mut, Ref, Removed, Store, Touch, ViewMut};
 use crate::structure::{Location, Structure};
 use crate::{Entity, Error, Kind};
 
@@ -181,7 +181,12 @@ impl<S: Schema> World<S> {
         }
         let (row, is_new) = self.structure.optional_mut(C::INDEX).insert(at.index);
         let place = Store::<S, C>::optional_place(row, at.index);
-        if is_new { store.push_at(place, component) } else { drop(store.replace(place, component)) }
+        if is_new {
+            store.push_at(place, component);
+            touch::<S>(&mut self.stores, at.index, Touch::Shape);
+        } else {
+            drop(store.replace(place, component));
+        }
     }
 
     #[inline(always)]
@@ -197,6 +202,7 @@ impl<S: Schema> World<S> {
 /// Gives the value back unless a log keeps it.
 #[inline(always)]
 pub(super) fn log_removal<S: Schema, C: Component<S>>(stores: &mut S::Stores, entity: Entity, value: C) -> Option<C> {
+    touch::<S>(stores, entity.index, Touch::Lost(C::INDEX));
     let Some(log) = C::REMOVALS else { return Some(value) };
     log(stores).push(Removed { entity, value });
     None

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::World;
 use super::carry::{Carry, InTransit};
 use super::schema::{ArchetypeInfo, BundleIn, Schema, Trigger};
-use crate::storage::{Departure, Gap};
+use super::{World, touch};
+use crate::storage::{Departure, Gap, Touch};
 use crate::structure::Location;
 use crate::{Entity, Error, Handle, Id, Kind, Reason};
 
@@ -51,6 +51,7 @@ impl<S: Schema> World<S> {
         let before = self.observers_of(Trigger::Move, from);
         let (mut gap, mut to) = (Gap { at: from, last: 0 }, from);
         if old.archetype != new.archetype {
+            touch::<S>(&mut self.stores, from.index, Touch::Moved);
             self.release_misfit_pairs(entity, from, new.tables.first());
             gap.last = self.structure.swap_remove_row(from, old.bookkeeping);
             to = self.structure.place(entity, new.table_for(states.iter().copied()), new.bookkeeping);

@@ -1,10 +1,10 @@
 //! Despawning, with cascades.
 
-use super::World;
 use super::carry::InTransit;
 use super::components::log_removal;
 use super::schema::{ArchetypeOp, BundleIn, Component, ComponentOp, Schema, Trigger, Visitor};
-use crate::storage::{Departure, Gap};
+use super::{World, touch};
+use crate::storage::{Departure, Gap, Touch};
 use crate::structure::Location;
 use crate::{Entity, Error, Reason, Site};
 
@@ -129,6 +129,7 @@ impl<S: Schema> World<S> {
                 S::with_component(component, Remove::<S, (), IN_TRANSIT> { world: self, entity, row: () });
             }
         }
+        touch::<S>(&mut self.stores, at.index, Touch::Shape);
         S::log_departure(&mut self.stores, departure, at.table, None);
         if cfg!(debug_assertions) {
             self.structure.set_despawn_site(entity, self.work.site);

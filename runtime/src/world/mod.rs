@@ -61,6 +61,7 @@ pub(crate) use take::NewLink;
 pub(crate) use turns::Latch;
 pub use underway::Unfinished;
 
+use crate::storage::Touch;
 use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;
 use crate::time::Clock;
@@ -202,6 +203,16 @@ impl<S: Schema> World<S> {
     pub fn set_threading(&mut self, threading: crate::Threading) {
         let of_systems = self.systems.iter_mut().map(|system| &mut system.dispatcher);
         of_systems.chain(&mut self.waves).for_each(|dispatcher| dispatcher.threading = threading);
+    }
+}
+
+/// Tells the feed of changes, if the schema has one.
+#[inline(always)]
+pub(crate) fn touch<S: Schema>(stores: &mut S::Stores, index: u32, touch: Touch) {
+    if S::HAS_FEED
+        && let Some(touched) = S::touched(stores)
+    {
+        touched.note(index, touch);
     }
 }
 

@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::World;
 use super::schema::{Schema, Subject, Trigger};
 use super::states::Move;
+use super::{World, touch};
+use crate::storage::Touch;
 use crate::structure::Location;
 use crate::system::{Partitions, Request};
 use crate::{Entity, Kind, Reason};
@@ -63,6 +64,7 @@ impl<S: Schema> World<S> {
     /// Tells of a new entity.
     #[inline(always)]
     pub(super) fn announce(&mut self, entity: Entity, at: Location, reason: Reason) {
+        touch::<S>(&mut self.stores, at.index, Touch::Shape);
         self.mark_states(at, true, |_| true);
         if self.is_observed(Trigger::Spawn, at) || self.is_observed(Trigger::Enter, at) {
             let observers = self.listed(at, |on, _| matches!(on, Trigger::Spawn | Trigger::Enter));

@@ -3,9 +3,9 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use super::World;
 use super::schema::{Cardinality, OnDespawn, Relation, RelationOp, Schema, TakesSource, TakesTarget, ToOne};
-use crate::storage::{Mark, RemovedPair, Watch};
+use super::{World, touch};
+use crate::storage::{Mark, RemovedPair, Touch, Watch};
 use crate::structure::{Location, PairKey, Structure, TableId};
 use crate::{Entity, Error, Handle, Kind};
 
@@ -144,6 +144,7 @@ impl<S: Schema> World<S> {
             return self.replace_link(source, payload, target);
         }
         let key = self.structure.link(R::KIND.index(), source, target);
+        touch_pair::<S, R>(&self.structure, &mut self.stores, key);
         R::payloads_mut(&mut self.stores).insert(key, payload);
     }
 
@@ -160,6 +161,7 @@ impl<S: Schema> World<S> {
             graph.arriving(target).next().filter(|_| S::INFO.relation(R::KIND).cardinality == Cardinality::OneToOne);
         let former = [graph.leaving(source).next(), rival].map(|key| key.and_then(|key| self.remove_pair::<R>(key)));
         let key = self.structure.link(R::KIND.index(), source, target);
+        touch_pair::<S, R>(&self.structure, &mut self.stores, key);
         R::payloads_mut(&mut self.stores).insert(key, payload);
         drop(former);
     }
@@ -273,10 +275,21 @@ impl<S: Schema> World<S> {
     }
 }
 
+/// Tells the feed of changes of a pair that has just come, or is about to go.
+#[inline(always)]
+fn touch_pair<S: Schema, R: Relation<S>>(structure: &Structure, stores: &mut S::Stores, key: PairKey) {
+    if S::HAS_FEED {
+        let graph = structure.graph_of::<S, R>();
+        touch::<S>(stores, graph.source(key), Touch::Relinked(R::KIND.index()));
+        graph.target(key).into_iter().for_each(|target| touch::<S>(stores, target, Touch::Shape));
+    }
+}
+
 /// Takes a pair's payload out, and gives it back unless the log of removals keeps it. The caller removes the pair.
 #[inline(always)]
 fn take_payload<S: Schema, R: Relation<S>>(structure: &Structure, stores: &mut S::Stores, key: PairKey) -> Option<R> {
     let payload = R::payloads_mut(stores).take(key)?;
+    touch_pair::<S, R>(structure, stores, key);
     let Some(log) = R::REMOVALS else { return Some(payload) };
     let graph = structure.graph_of::<S, R>();
     let source = structure.entity(graph.source(key));

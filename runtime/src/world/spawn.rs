@@ -73,6 +73,7 @@ impl<S: Schema> World<S> {
         if Self::has_observers(Trigger::Spawn)
             || info.partitions.iter().any(|&(partition, _)| Self::is_watched(partition))
             || info.of_states.iter().any(|data| data.is_of(0))
+            || S::HAS_FEED
             || may_run_out
             || self.reserve_in(TableRange::new(table.0, table.0 + 1), expected).is_err()
         {

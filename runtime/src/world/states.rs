@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::World;
 use super::carry::InTransit;
 use super::schema::{ArchetypeOp, BundleIn, Gives, IntoState, Schema, StateIn, StateStorage, Trigger};
-use crate::storage::{Gap, Moves};
+use super::{World, touch};
+use crate::storage::{Gap, Moves, Touch};
 use crate::structure::{Location, TableId};
 use crate::system::{MoveValues, Words};
 use crate::{Entity, Error, Kind, Reason};
@@ -117,6 +117,9 @@ impl<S: Schema> World<S> {
         table: TableId,
     ) -> Location {
         let (info, mut to) = (S::INFO.owner_of(from.table), from);
+        if S::HAS_FEED && self.structure.state::<S>(from, partition) != Some(state) {
+            touch::<S>(&mut self.stores, from.index, Touch::Moved);
+        }
         if table != from.table {
             to = self.structure.move_row(from, table, info.bookkeeping);
         } else if info.storage_of(partition) == Some(StateStorage::Flag) {

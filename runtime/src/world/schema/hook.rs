@@ -66,6 +66,12 @@ pub trait Hook<S: Schema>: Default {
         None
     }
 
+    /// A number that tells the entity from others that have had its handle, before or after a restore.
+    #[inline(always)]
+    fn era_of(&self, _entity: crate::Entity) -> u32 {
+        0
+    }
+
     /// What a stage's `run_if` counts as, given whether it holds now.
     #[inline(always)]
     fn latch(&mut self, _stage: S::Stage, holds: bool) -> bool {

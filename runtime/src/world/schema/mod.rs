@@ -14,7 +14,7 @@ pub use probe::*;
 
 use super::{Observed, World};
 use crate::Kind;
-use crate::storage::{Departure, LogControl, Marks};
+use crate::storage::{Departure, LogControl, Marks, Touched};
 use crate::structure::{Location, Structure, TableId};
 use crate::system::{Partitions, Words};
 
@@ -50,6 +50,9 @@ pub trait Schema: Sized + 'static {
     /// False if systems may run on other threads, and some component is not `Send`.
     #[doc(hidden)]
     const VALUES_MAY_QUEUE: bool = true;
+    /// Whether [`touched`](Self::touched) gives anything.
+    #[doc(hidden)]
+    const HAS_FEED: bool = false;
 
     #[doc(hidden)]
     fn with_component<O: ComponentOp<Self>>(component: Self::Component, op: O) -> O::Output;
@@ -90,6 +93,13 @@ pub trait Schema: Sized + 'static {
     #[doc(hidden)]
     #[inline(always)]
     fn state_marks_mut(_stores: &mut Self::Stores, _partition: Self::Partition) -> Option<&mut Marks> {
+        None
+    }
+
+    /// Where changes of structure are noted for the feed of changes.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn touched(_stores: &mut Self::Stores) -> Option<&mut Touched> {
         None
     }
 

@@ -17,10 +17,17 @@ enum Alteration {
     Indexes,
     Layouts,
     Scalar,
+    Feed,
 }
 
-const ALTERATIONS: [Alteration; 5] =
-    [Alteration::Observers, Alteration::Readers, Alteration::Indexes, Alteration::Layouts, Alteration::Scalar];
+const ALTERATIONS: [Alteration; 6] = [
+    Alteration::Observers,
+    Alteration::Readers,
+    Alteration::Indexes,
+    Alteration::Layouts,
+    Alteration::Scalar,
+    Alteration::Feed,
+];
 
 /// The schema of one twin, which keeps each edit that `check` accepts.
 struct Twin<'a> {
@@ -103,6 +110,10 @@ impl Twin<'_> {
                     self.set_key(line, &layouts, layout)
                 }))
             }
+            Alteration::Feed => vec![self.edit(|lines| {
+                let features = lines.iter_mut().find(|line| line.starts_with("features = [")).unwrap();
+                *features = features.replace('[', "['feed', ");
+            })],
             Alteration::Scalar => {
                 let systems = (0..self.lines.len()).filter(|&line| self.lines[line].starts_with("{ name"));
                 let keys = ["vectorize = true", "vectorize = false"];

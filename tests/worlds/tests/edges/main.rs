@@ -2,6 +2,7 @@
 
 mod between_steps;
 mod events;
+mod feed;
 mod handles;
 mod levels;
 mod linked_entities;

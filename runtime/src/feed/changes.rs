@@ -1,0 +1,107 @@
+//! What a cursor is told in one round.
+
+use core::fmt;
+
+use super::journal::Journal;
+use super::{Cursor, Feed, Feeds};
+use crate::storage::Ref;
+use crate::world::schema::{Component, Relation};
+use crate::{Entity, Kind, World};
+
+/// The difference between a world and what a [`Cursor`] had seen of it. No list names an entity twice.
+///
+/// Deal with [`gone`](Self::gone) before [`appeared`](Self::appeared): after a restore or a load, one handle can be in
+/// both, for two entities. What has changed and changed back may be listed too.
+pub struct Changes<'a, S: Feeds> {
+    pub(super) world: &'a World<S>,
+    pub(super) feed: &'a Feed,
+    pub(super) cursor: &'a Cursor<S>,
+    pub(super) since: u64,
+}
+
+impl<'a, S: Feeds> Changes<'a, S> {
+    /// The world, to read.
+    pub fn world(&self) -> &'a World<S> {
+        self.world
+    }
+
+    /// The entities that the cursor knew, and that have died or no longer match its query.
+    pub fn gone(&self) -> &'a [Entity] {
+        &self.cursor.gone
+    }
+
+    /// The entities that are new to the cursor. One that came and went between two looks is in no list.
+    pub fn appeared(&self) -> &'a [Entity] {
+        &self.cursor.appeared
+    }
+
+    /// Each value of a component or tag that has changed, has been added, or belongs to an entity that has appeared.
+    pub fn changed<C: Component<S>>(&self) -> impl Iterator<Item = (Entity, Ref<'a, S, C>)> + use<'a, S, C> {
+        let world = self.world;
+        let entities = self.appeared().iter().copied().chain(self.stayed(self.journal_of::<C>()));
+        entities.filter_map(move |entity| Some((entity, world.get::<C>(entity)?)))
+    }
+
+    /// The entities that have stayed, and have lost a component or tag.
+    pub fn removed<C: Component<S>>(&self) -> impl Iterator<Item = Entity> + use<'a, S, C> {
+        let world = self.world;
+        self.stayed(self.journal_of::<C>()).filter(move |&entity| !world.has::<C>(entity))
+    }
+
+    /// The entities that have stayed, and have changed their state in some partition, or their archetype.
+    pub fn moved(&self) -> impl Iterator<Item = Entity> + use<'a, S> {
+        self.stayed(&self.feed.moved)
+    }
+
+    /// The entities that have stayed, and for which [`skip_blending`](World::skip_blending) has been called.
+    pub fn teleported(&self) -> impl Iterator<Item = Entity> + use<'a, S> {
+        self.stayed(&self.feed.jumped)
+    }
+
+    /// The sources that have gained or lost a pair of a relation, or have one whose payload has changed, and the sources
+    /// that have appeared.
+    pub fn relinked<R: Relation<S>>(&self) -> impl Iterator<Item = Entity> + use<'a, S, R> {
+        let structure = &self.world.structure;
+        let is_source = move |entity: &Entity| structure.is_source::<S, R>(structure.at(entity.index()));
+        self.appeared().iter().copied().filter(is_source).chain(self.stayed(&self.feed.relations[R::KIND.index()]))
+    }
+
+    /// The entities that have stayed, and whose value of this component has changed, come or gone.
+    #[doc(hidden)]
+    pub fn touched(&self, component: S::Component) -> impl Iterator<Item = Entity> + use<'a, S> {
+        self.stayed(&self.feed.components[component.index()].journal)
+    }
+
+    /// The entities that have stayed, and may have come to match a query or ceased to.
+    #[doc(hidden)]
+    pub fn reshaped(&self) -> impl Iterator<Item = Entity> + use<'a, S> {
+        self.stayed(&self.feed.shape)
+    }
+
+    fn journal_of<C: Component<S>>(&self) -> &'a Journal {
+        const {
+            assert!(
+                S::COMPONENTS[C::INDEX].is_some(),
+                "the feed lacks this component: it has `feed = false`, or the schema lacks the \"feed\" feature"
+            );
+        };
+        &self.feed.components[C::INDEX].journal
+    }
+
+    fn stayed(&self, journal: &'a Journal) -> impl Iterator<Item = Entity> + use<'a, S> {
+        let cursor = self.cursor;
+        journal.since(self.since).filter_map(move |index| {
+            let known = cursor.known.get(index);
+            known.entity.filter(|_| !known.is_new)
+        })
+    }
+}
+
+impl<S: Feeds> fmt::Debug for Changes<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Changes")
+            .field("gone", &self.gone())
+            .field("appeared", &self.appeared())
+            .finish_non_exhaustive()
+    }
+}
