@@ -68,6 +68,7 @@ const INFO: rt::Info<Schema> = rt::Info {
 impl rt::Schema for Schema {
     type Extension = ();
     type Outboxes = ();
+    type Timers = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

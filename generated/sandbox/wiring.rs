@@ -58,6 +58,7 @@ const INFO: rt::Info<Schema> = rt::Info {
 impl rt::Schema for Schema {
     type Extension = rt::Persistence<Self>;
     type Outboxes = ();
+    type Timers = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

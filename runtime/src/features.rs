@@ -18,6 +18,7 @@ pub mod switches {
     switch!(serde, "serde");
     switch!(snapshot, "snapshot");
     switch!(spatial, "spatial");
+    switch!(timers, "timers");
     // Prefabs can be in any of serde's formats. A game that has none is told to take TOML.
     switch!(toml, "serde");
 

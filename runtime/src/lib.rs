@@ -7,7 +7,14 @@
 #![deny(unsafe_code)]
 // The core has helpers that only some feature calls. A build with all of those finds what is really unused.
 #![cfg_attr(
-    not(all(feature = "snapshot", feature = "save", feature = "prefabs", feature = "spatial", feature = "json")),
+    not(all(
+        feature = "snapshot",
+        feature = "save",
+        feature = "prefabs",
+        feature = "spatial",
+        feature = "timers",
+        feature = "json"
+    )),
     allow(dead_code, unused_imports)
 )]
 
@@ -26,6 +33,7 @@ mod kind;
 mod rng;
 pub mod simd;
 mod time;
+mod timer;
 
 mod structure;
 
@@ -71,6 +79,9 @@ mod reflection;
 mod items;
 
 mod checksum;
+
+#[cfg(feature = "timers")]
+mod timers;
 
 #[cfg(feature = "trees")]
 mod trees;
@@ -131,6 +142,7 @@ pub use system::Skipped;
 #[cfg(feature = "parallel")]
 pub use system::Threading;
 pub use time::Time;
+pub use timer::Timer;
 #[cfg(feature = "trees")]
 pub use trees::FindsHandles;
 pub use world::schema::{
@@ -147,6 +159,7 @@ pub mod internal {
     pub use core::marker::PhantomData;
 
     pub use crate::__check_files as check_files;
+    pub use crate::__timer as timer;
     pub use crate::access::*;
     pub use crate::accessor::Accessor;
     pub use crate::checksum::{Checksummed, checksum_of};
@@ -183,6 +196,9 @@ pub mod internal {
         Allocator, Bookkeeping, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet,
     };
     pub use crate::system::*;
+    pub use crate::timer::{Timer, Timing};
+    #[cfg(feature = "timers")]
+    pub use crate::timers::{TimerOf, Timers};
     pub use crate::world::schema::*;
     pub use crate::world::{CommandQueue, FormerPairs, Holder, Observed, RequestQueue, Running, World};
     pub use crate::{

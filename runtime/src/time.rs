@@ -1,9 +1,10 @@
 //! Time, counted in whole steps.
 
+use core::fmt;
 use core::time::Duration;
 
 /// The time as a system sees it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Time {
     /// In seconds, the frame's length in a frame stage, and one step elsewhere, whatever the system's `every`.
@@ -16,6 +17,20 @@ pub struct Time {
     pub elapsed: f64,
     /// In a frame stage, how far the present lies between the last step and the next, from 0 to 1. Elsewhere 1.
     pub alpha: f32,
+    /// Steps per second, for timers.
+    pub(crate) tick_rate: f32,
+}
+
+impl fmt::Debug for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Time")
+            .field("delta", &self.delta)
+            .field("interval", &self.interval)
+            .field("step", &self.step)
+            .field("elapsed", &self.elapsed)
+            .field("alpha", &self.alpha)
+            .finish()
+    }
 }
 
 const DEFAULT_CATCH_UP: u32 = 8;
@@ -30,6 +45,7 @@ pub(crate) struct Clock {
     pub backlog: Duration,
     pub paused: bool,
     pub catch_up_limit: u32,
+    tick_rate: f32,
     step_seconds: f64,
     /// Rounded down, so that a frame of one step's length always brings a step.
     step_length: Duration,
@@ -45,6 +61,7 @@ impl Clock {
             backlog: Duration::ZERO,
             paused: false,
             catch_up_limit: DEFAULT_CATCH_UP,
+            tick_rate: tick_rate as f32,
             step_seconds: 1.0 / tick_rate,
             step_length: Duration::from_nanos(((1e9 / tick_rate) as u64).max(1)),
         }
@@ -68,13 +85,13 @@ impl Clock {
     pub fn in_step(&self) -> Time {
         let elapsed = self.step as i64 as f64 * self.step_seconds;
         let delta = self.step_seconds as f32;
-        Time { delta, interval: delta, step: self.step, elapsed, alpha: 1.0 }
+        Time { delta, interval: delta, step: self.step, elapsed, alpha: 1.0, tick_rate: self.tick_rate }
     }
 
     pub fn in_frame(&self, length: Duration) -> Time {
         let alpha = self.alpha();
         let elapsed = (self.step as f64 + f64::from(alpha)) * self.step_seconds;
         let delta = length.as_secs_f32();
-        Time { delta, interval: delta, step: self.step, elapsed, alpha }
+        Time { delta, interval: delta, step: self.step, elapsed, alpha, tick_rate: self.tick_rate }
     }
 }

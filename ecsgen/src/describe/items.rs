@@ -7,7 +7,7 @@ use crate::emit::print::type_text;
 use crate::emit::splits::lane_name;
 use crate::model::{
     Access, Archetype, Body, Cardinality, ComponentId, End, Header, MOST_LANES, Model, Name, OnDespawn,
-    PartitionStorage, Relation, Removable, TableId, TableSet, Watched,
+    PartitionStorage, Relation, Removable, TableId, TableSet, WatchKind, Watched,
 };
 use crate::plan::{Borrowed, LogSubject, Plan, Why, state_words};
 
@@ -139,6 +139,7 @@ fn component<'m>(plan: &Plan<'m>, id: ComponentId) -> Entry<'m> {
         };
         entry.fact("layout", format!("{layout}, because {why}"));
     }
+    entry.list("timer", component.data.body.is_timer().then_some("holds the step at which it runs out"));
     entry.list("copied by", component.copy.iter().map(type_text));
     let (by_flag, optional) =
         (&component.optional_in & &component.by_state, &component.optional_in - &component.by_state);
@@ -162,10 +163,12 @@ fn tracking(plan: &Plan, item: Borrowed, entry: &mut Entry) {
     };
     let name = |&system: &_| &plan.model.systems[system].header.name;
     let watchers = plan.tracking.watchers.get(&watched).into_iter().flatten();
-    let mut watchers = Vec::from_iter(watchers.map(|(system, _)| name(system).to_string()));
+    let (due, watchers): (Vec<&_>, Vec<&_>) = watchers.partition(|(_, kind)| *kind == WatchKind::Due);
+    let mut watchers = Vec::from_iter(watchers.into_iter().map(|(system, _)| name(system).to_string()));
     watchers.dedup();
     watchers.extend(plan.tracking.feed_watcher(watched).map(|_| "the feed of changes".into()));
     entry.list("watched by", watchers);
+    entry.list("due in", due.into_iter().map(|(system, _)| name(system)));
     entry.list("removals to", plan.tracking.logs.get(&LogSubject::Removals(removable)).into_iter().flatten().map(name));
 }
 

@@ -82,7 +82,11 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
         Selection::Changed => entry.list(
             "visits",
             system.watches.iter().filter_map(|watch| {
-                let verb = if watch.kind == WatchKind::Added { "was added" } else { "changed" };
+                let verb = match watch.kind {
+                    WatchKind::Added => "was added",
+                    WatchKind::Due => "ran out",
+                    _ => "changed",
+                };
                 let end = match watch.ends {
                     [true, true] => " at either end",
                     [false, _] => " in the target",

@@ -14,6 +14,7 @@ impl Changes {
             }
             (SavedType::Scalar(Scalar::Char), SavedType::String) => self.note(Effect::Kept, path, change()),
             (SavedType::String, SavedType::String) | (SavedType::Handle, SavedType::Handle) => {}
+            (SavedType::Timer, SavedType::Timer) => {}
             (SavedType::Option(old), SavedType::Option(new)) | (SavedType::List(old), SavedType::List(new)) => {
                 self.shape(path, old, new)
             }

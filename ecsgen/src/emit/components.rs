@@ -45,6 +45,9 @@ impl Emitter<'_> {
             quote!(#[inline(always)] fn is_same(&self, other: &Self) -> bool { #same })
         });
         let interpolated = component.interpolate.then(|| quote! { const INTERPOLATED: bool = true; });
+        let timer = self.plan.tracking.wheel(id).map(super::tokens::number).map(|watcher| {
+            quote!(const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing { read: |it| it.0, wrap: Self, watcher: #watcher });)
+        });
         let blend = component.interpolate.then(|| {
             let blend = self.types().blend_item(&component.data.body);
             quote! {
@@ -64,6 +67,7 @@ impl Emitter<'_> {
                 #stored
                 #(#sets)*
                 #interpolated
+                #timer
                 #may_queue
                 #watchers
                 #is_same

@@ -21,6 +21,13 @@ impl Emitter<'_> {
         let features = model.world.features;
         let extension = if features.snapshot || features.save { quote!(rt::Persistence<Self>) } else { quote!(()) };
         let outboxes = if model.events.values().any(|it| it.outgoing) { quote!(rt::Outboxes) } else { quote!(()) };
+        let timers = Vec::from_iter(self.plan.tracking.timers.iter().map(|&id| self.component_kind(id)));
+        let timers = match timers.is_empty() {
+            true => quote!(
+                type Timers = ();
+            ),
+            false => quote!(type Timers = rt::Timers; const TIMERS: &'static [Component] = &[#(#timers),*];),
+        };
         let may_queue =
             self.may_queue("VALUES_MAY_QUEUE", &quote!(Value), model.components.values().map(|it| &it.data));
         let (defaults, logs, running) = (self.declared_defaults(), self.log_methods(), self.run_methods());
@@ -31,6 +38,7 @@ impl Emitter<'_> {
             impl rt::Schema for Schema {
                 type Extension = #extension;
                 type Outboxes = #outboxes;
+                #timers
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue
                 #lists

@@ -97,6 +97,7 @@ impl Emitter<'_> {
             ("toml", is_game && features.prefabs),
             ("feed", is_game && features.feed),
             ("spatial", has_indexes || is_game && has_searches),
+            ("timers", !self.plan.tracking.timers.is_empty()),
         ];
         needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).collect()
     }

@@ -136,17 +136,23 @@ impl Emitter<'_> {
     /// The constant that switches tracking on for a component or relation, if anything watches it.
     pub fn watchers(&self, watched: Watched) -> Option<TokenStream> {
         let (model, tracking) = (self.model, &self.plan.tracking);
-        let systems = tracking.watchers.get(&watched).into_iter().flatten().map(|&(id, kind)| match kind {
-            WatchKind::Changed => (&model.systems[id].header, quote!(rt::Watch::Changed)),
-            WatchKind::Added => (&model.systems[id].header, quote!(rt::Watch::Added)),
-            WatchKind::Handle(_) | WatchKind::Named(_) => (&model.systems[id].header, quote!(rt::Watch::Followed)),
+        let systems = tracking.watchers.get(&watched).into_iter().flatten().map(|&(id, kind)| {
+            let watch = match kind {
+                WatchKind::Changed => quote!(rt::Watch::Changed),
+                WatchKind::Added => quote!(rt::Watch::Added),
+                WatchKind::Due => quote!(rt::Watch::Due),
+                WatchKind::Handle(_) | WatchKind::Named(_) => quote!(rt::Watch::Followed),
+            };
+            (format!("`{}`", model.systems[id].header.name), watch)
         });
-        let indexes = if let Watched::Component(id) = watched { tracking.indexes.get(&id) } else { None };
+        let component = if let Watched::Component(id) = watched { Some(id) } else { None };
+        let wheel =
+            component.and_then(|id| tracking.wheel(id)).map(|_| ("its wheel".into(), quote!(rt::Watch::Changed)));
+        let indexes = component.and_then(|id| tracking.indexes.get(&id)).into_iter().flatten();
         let indexes =
-            indexes.into_iter().flatten().map(|&(id, _)| (&model.queries[id].header, quote!(rt::Watch::Index)));
-        let named = |(header, kind): (&Header, TokenStream)| (format!("`{}`", header.name), kind);
+            indexes.map(|&(id, _)| (format!("`{}`", model.queries[id].header.name), quote!(rt::Watch::Index)));
         let feed = tracking.feed_watcher(watched).map(|_| ("the feed of changes".into(), quote!(rt::Watch::Changed)));
-        let (names, kinds): (Vec<_>, Vec<_>) = systems.map(named).chain(feed).chain(indexes.map(named)).unzip();
+        let (names, kinds): (Vec<_>, Vec<_>) = systems.chain(feed).chain(wheel).chain(indexes).unzip();
         let docs = own_doc(&format!("For {}.", names.join(", ")));
         (!kinds.is_empty()).then(|| quote!(#docs const WATCHERS: &'static [rt::Watch] = &[#(#kinds),*];))
     }

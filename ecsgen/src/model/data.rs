@@ -96,12 +96,17 @@ pub enum Ty {
     Enum(EnumId),
     Named(TypeId),
     Glam(Glam),
+    /// Only as all that a component with `timer = true` wraps.
+    Timer,
     /// A type that the generator knows nothing about, such as `crate::Mood` or `std::collections::VecDeque<Entity>`.
     Opaque {
         path: TokenStream,
         arguments: Vec<TypeArgument>,
     },
 }
+
+/// The size of the runtime's `Timer`.
+pub const TIMER_BYTES: usize = 16;
 
 impl Ty {
     /// A `&'static T` is as opaque as a `Box<T>`, and has `&'static` for its path.
@@ -190,6 +195,7 @@ pub enum Value {
     /// An array, tuple, `Vec` or glam type, with every member given.
     List(Vec<Value>),
     Some(Box<Value>),
+    Timer(TimerStart),
     /// A value per field in declared order; `None` where the field keeps its own default, which it then has.
     Struct(Vec<Option<Value>>),
     Variant {
@@ -200,6 +206,14 @@ pub enum Value {
     Rust(TokenStream),
     /// A long default, wherever it is used or inherited. It is never part of another value.
     Shared(Rc<SharedDefault>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TimerStart {
+    Stopped,
+    /// Finite as an `f32`, and not negative.
+    Seconds(f64),
+    Steps(u32),
 }
 
 /// A default that the output has once, as a function.
@@ -247,6 +261,10 @@ impl Model {
 }
 
 impl Body {
+    pub fn is_timer(&self) -> bool {
+        matches!(self, Self::Newtype { ty: Ty::Timer, .. })
+    }
+
     /// The types of its fields, or its one type.
     pub fn types(&self) -> impl Iterator<Item = &Ty> {
         let (fields, single) = match self {

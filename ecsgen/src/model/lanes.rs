@@ -126,6 +126,7 @@ impl Model {
         Some(match ty {
             Ty::Scalar(scalar) => scalar.bytes(),
             Ty::Entity | Ty::Id(_) => 8,
+            Ty::Timer => super::TIMER_BYTES,
             Ty::String | Ty::Vec(_) => 24,
             Ty::Array(inner, len) => self.bytes(inner)?.saturating_mul(*len),
             Ty::Tuple(members) => members.iter().map(|ty| self.bytes(ty)).sum::<Option<usize>>()?,

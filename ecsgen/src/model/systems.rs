@@ -133,7 +133,7 @@ pub struct System {
     pub relations: Vec<(RelationId, Access)>,
     /// No two of them share a table in which one writes a component that the other names.
     pub queries: Vec<QueryId>,
-    /// `changed` and `added`. For a pair system: its own relation, and components of its ends.
+    /// `changed`, `added` and `due`. For a pair system: its own relation, and components of its ends.
     pub watches: Vec<Watch>,
     /// The paths under `changed`. Each has two of `watches`, which say at which ends; its handle need not be a term.
     pub watched_follows: Vec<Follow>,
@@ -314,6 +314,8 @@ pub enum Watched {
 pub enum WatchKind {
     Changed,
     Added,
+    /// Only of a timer, and not in a target.
+    Due,
     /// Of the component that holds the handle, for one of the system's `watched_follows`.
     Handle(usize),
     /// Of the component behind that handle.

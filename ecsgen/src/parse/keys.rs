@@ -144,6 +144,7 @@ keys!(component {
     );
     INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
     FEED: Flag = flag("feed", "With `false`, the feed of changes leaves it out, and its writes cost nothing more.");
+    TIMER: Flag = flag("timer", "Makes it a timer, which systems can list under `due`. Its `default` is in seconds.");
 });
 const COMPONENT: Grammar = record!("a component": &[FIELDS.rule, COPY.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
 const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
@@ -313,6 +314,7 @@ keys!(system {
          \"Handle.Component\" is that of the entity that the handle names.",
     );
     ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
+    DUE: Words = words("due", "Visits only entities where one of these timers has run out since its last run.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
     RESTORED: Flag = flag("restored", "Tells a load system which entities have vanished, and which have come back.");
     SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");

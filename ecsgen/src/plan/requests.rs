@@ -62,6 +62,7 @@ fn words(model: &Model, ty: &Ty) -> Option<usize> {
         Ty::Scalar(Scalar::U128 | Scalar::I128) => None,
         Ty::Scalar(scalar) => Some(scalar.bytes().div_ceil(4)),
         Ty::Entity | Ty::Id(_) => Some(2),
+        Ty::Timer => Some(crate::model::TIMER_BYTES / 4),
         Ty::Option(inner) => Some(1 + words(model, inner)?),
         Ty::Array(inner, len) => Some(len * words(model, inner)?),
         _ => None,

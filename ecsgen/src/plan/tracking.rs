@@ -32,6 +32,8 @@ pub struct Tracking {
     fed: Set<Watched>,
     /// The indexes of each component, in order: a query, and a position among its own.
     pub indexes: Map<ComponentId, Vec<(QueryId, usize)>>,
+    /// The timers. The wheel of each watches it too, after the systems and the feed.
+    pub timers: Set<ComponentId>,
     /// The readers of each log. Every event has one.
     pub logs: Map<LogSubject, Vec<SystemId>>,
     /// The relations whose former pairs despawn observers read, with the tables that those observe.
@@ -60,9 +62,10 @@ impl Tracking {
                 former_pairs.get_or_default(id).extend(system.own_queries().flat_map(|query| &query.tables));
             }
         }
+        let timers = model.components.iter().filter(|(_, it)| it.data.body.is_timer()).map(|(id, _)| id).collect();
         let components = model.components.iter().filter(|(_, it)| it.is_fed).map(|(id, _)| Watched::Component(id));
         let relations = model.relations.ids().filter(|_| model.world.features.has_feed()).map(Watched::Relation);
-        Self { watchers, fed: components.chain(relations).collect(), indexes, logs, former_pairs }
+        Self { watchers, fed: components.chain(relations).collect(), indexes, timers, logs, former_pairs }
     }
 
     /// The logs that a system reads, in the order of its cursors.
@@ -90,13 +93,17 @@ impl Tracking {
         self.fed.contains(&subject).then(|| self.watchers.get(&subject).map_or(0, Vec::len))
     }
 
+    /// The position of a timer's wheel among its watchers.
+    pub fn wheel(&self, id: ComponentId) -> Option<usize> {
+        let subject = Watched::Component(id);
+        let before = self.watchers.get(&subject).map_or(0, Vec::len) + usize::from(self.fed.contains(&subject));
+        self.timers.contains(&id).then_some(before)
+    }
+
     /// Whether a system writes something that it watches. It is not shown those writes.
     pub fn hides_own_writes(system: &System, loans: &Borrows) -> bool {
-        let watched = system
-            .watches
-            .iter()
-            .filter(|watch| watch.is_direct())
-            .filter_map(|watch| Borrowed::watched(watch.subject));
+        let of_writes = system.watches.iter().filter(|watch| watch.is_direct() && watch.kind != WatchKind::Due);
+        let watched = of_writes.filter_map(|watch| Borrowed::watched(watch.subject));
         let mut watched = watched.chain(system.watched_resources.iter().copied().map(Borrowed::Resource));
         watched.any(|item| loans.get(&item) == Some(&Access::Write))
     }
@@ -111,6 +118,6 @@ impl Tracking {
     pub fn tracks_writes(&self, subject: Watched) -> bool {
         self.watchers.get(&subject).is_some_and(|readers| readers.iter().any(|(_, kind)| *kind != WatchKind::Added))
             || self.fed.contains(&subject)
-            || matches!(subject, Watched::Component(id) if self.indexes.contains_key(&id))
+            || matches!(subject, Watched::Component(id) if self.indexes.contains_key(&id) || self.timers.contains(&id))
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Resolves `changed` and `added`. Returns the filters of which a visited entity passes at least one.
+    /// Resolves `changed`, `added` and `due`. Returns the filters of which a visited entity passes at least one.
     pub(super) fn watches(&mut self, draft: &mut Draft<'a>) -> Vec<Written<'a>> {
         let pick =
             |symbol| matches!(symbol, Symbol::Component(_) | Symbol::Tag(_) | Symbol::Relation(_)).then_some(symbol);
@@ -160,6 +160,7 @@ impl<'a> Resolver<'a> {
                 filters.push((filter, word));
             }
         }
+        filters.extend(self.due_timers(draft));
         // A resource that changes sets it off for every entity.
         if draft.system.watched_resources.is_empty() { filters } else { Vec::new() }
     }
@@ -194,7 +195,8 @@ impl<'a> Resolver<'a> {
             let (subject, has_data) =
                 (Watched::Component(id), !matches!(self.model.components[id].data.body, Body::Unit));
             let kind = if has_data { WatchKind::Changed } else { WatchKind::Added };
-            match draft.system.watches.iter_mut().find(|watch| watch.subject == subject && watch.is_direct()) {
+            let is_of_writes = |watch: &Watch| watch.is_direct() && watch.kind != WatchKind::Due;
+            match draft.system.watches.iter_mut().find(|watch| watch.subject == subject && is_of_writes(watch)) {
                 Some(watch) if watch.kind == kind => watch.ends[1] = true,
                 Some(_) => {
                     self.error(word.span, format!("this system already has `{word}` under `added`"))

@@ -205,6 +205,10 @@ impl Resolver<'_> {
 
     fn body(&mut self, item: &Item, role: &'static str, depth: usize) -> Body {
         let table = item.table;
+        if table.enabled(keys::component::TIMER).is_some() {
+            self.refuse_keys(table, keys::BODIES, "a timer", "keep other data in another component");
+            return Body::Newtype { ty: Ty::Timer, default: self.default(item, &Ty::Timer) };
+        }
         let Some(word) = table.word(keys::data::TYPE).or(table.word(keys::data::EXTERN)) else {
             let help = "give each field its own: `x = { type = \"f32\", default = 1.0 }`";
             self.refuse_keys(table, &[keys::DEFAULT.rule], "an item without `type` or `extern`", help);

@@ -56,6 +56,7 @@ fn lacks(model: &Model, ty: &Ty, name: &str) -> bool {
     match ty {
         Ty::String | Ty::Vec(_) => name == "Copy",
         Ty::Scalar(scalar) => scalar.is_float() && matches!(name, "Eq" | "Hash" | "Ord"),
+        Ty::Timer => is_ordering,
         Ty::Glam(glam) => is_ordering || (glam.scalar.is_float() && name != "Copy"),
         // Plain data is `Copy` without asking.
         Ty::Enum(_) | Ty::Named(_) if name == "Copy" && model.is_plain_type(ty) => false,

@@ -56,6 +56,11 @@ impl<'a> Resolver<'a> {
                 .help("list it under `with` to filter by it");
             return None;
         }
+        if self.is_timer(id) {
+            self.error(word.span, format!("`{}` is a timer, which cannot be searched by", owner(word)))
+                .help("list it under a system's `due` to visit those that run out");
+            return None;
+        }
         self.part(word, id, |model| &model.components[id].data.body)
     }
 

@@ -35,6 +35,7 @@ mod stages;
 mod systems;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+mod timers;
 mod types;
 mod unsaved;
 mod unused;

@@ -33,7 +33,9 @@ impl Resolver<'_> {
 /// About how many numbers it takes to write. `None` if it has to stay where it is, as it mentions `Self`.
 fn weight(value: &Value) -> Option<usize> {
     match value {
-        Value::Bool(_) | Value::Char(_) | Value::Integer(_) | Value::Float(_) | Value::Shared(_) => Some(1),
+        Value::Bool(_) | Value::Char(_) | Value::Integer(_) | Value::Float(_) | Value::Timer(_) | Value::Shared(_) => {
+            Some(1)
+        }
         Value::String(text) => Some(1 + text.len() / WORD_BYTES),
         Value::Rust(code) => (!mentions_self(code.clone())).then(|| 1 + code.to_string().len() / WORD_BYTES),
         Value::Some(inner) => weight(inner),

@@ -66,6 +66,7 @@ fn inline_bytes(model: &Model, ty: &Ty) -> usize {
     match ty {
         Ty::Scalar(scalar) => scalar.bytes(),
         Ty::Entity | Ty::Id(_) => 8,
+        Ty::Timer => crate::model::TIMER_BYTES,
         Ty::String | Ty::Vec(_) => size_of::<String>(),
         Ty::Glam(glam) => glam.scalar.bytes() * glam.len,
         Ty::Opaque { .. } => 0,

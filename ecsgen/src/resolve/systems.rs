@@ -14,7 +14,7 @@ use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Unit, Word};
 use crate::template::quote;
 
-pub const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule];
+pub const WATCH_KEYS: &[KeyRule] = &[system::CHANGED.rule, system::ADDED.rule, system::DUE.rule];
 const LOOP_KEYS: &[KeyRule] = &[
     system::PARALLEL.rule,
     system::VECTORIZE.rule,
@@ -187,7 +187,7 @@ impl<'a> Resolver<'a> {
         if table.has(system::PAIR) {
             return self.pair(draft, &components, watched).unwrap_or(SystemKind::Once);
         }
-        let mut narrowing = FILTER_KEYS.into_iter().chain([system::ADDED]);
+        let mut narrowing = FILTER_KEYS.into_iter().chain([system::ADDED, system::DUE]);
         let selects_entities = !components.is_empty()
             || narrowing.any(|key| table.words(key).next().is_some())
             || table.words(system::CHANGED).count() > draft.system.watched_resources.len();

@@ -60,6 +60,7 @@ impl Resolver<'_> {
             Ty::Scalar(scalar) => scalar.name(),
             Ty::String => "String".to_owned(),
             Ty::Entity => "Entity".to_owned(),
+            Ty::Timer => "Timer".to_owned(),
             Ty::Id(id) => format!("Id<{}>", self.declared.archetypes[*id].word),
             Ty::Array(inner, len) => format!("[{}; {len}]", self.spelling(inner)),
             Ty::Tuple(members) => format!("({})", list(members.iter().map(|member| self.spelling(member)).collect())),
@@ -194,6 +195,12 @@ impl Resolver<'_> {
                 return None;
             }
         };
+        if matches!(symbol, Symbol::Component(id) if self.is_timer(id)) {
+            self.error(name.span, format!("`{name}` is a timer, not a field type"))
+                .related(declaration, "declared here")
+                .help("a timer runs only as a component of its own; keep a length here, in seconds or steps");
+            return None;
+        }
         match self.declared_type(symbol, depth + 1) {
             Progress::Finished(extent) if depth + extent.depth >= limits::TYPE_DEPTH => self.too_deep(name.span),
             Progress::Finished(_) => match symbol {
@@ -344,6 +351,7 @@ impl Resolver<'_> {
             Ty::Scalar(scalar) => leaf(scalar.bytes()),
             Ty::String => leaf(size_of::<String>()),
             Ty::Entity | Ty::Id(_) => leaf(8),
+            Ty::Timer => leaf(crate::model::TIMER_BYTES),
             Ty::Glam(glam) => leaf(glam.scalar.bytes() * glam.len),
             Ty::Array(inner, len) => {
                 let element = self.extent(inner);

@@ -82,6 +82,7 @@ impl Resolver<'_> {
         }
         match (&ty, &node.value) {
             (Ty::Scalar(scalar), value) => scalar_value(*scalar, value),
+            (Ty::Timer, value) => super::timers::start(value).map(Value::Timer),
             (Ty::String, Toml::Text(text)) => Some(Value::String(text.clone())),
             (Ty::Option(inner), _) => Some(Value::Some(Box::new(self.value(node, inner)))),
             (Ty::Vec(inner), Toml::List(members)) => Some(self.list(members, std::iter::repeat(&**inner))),
@@ -233,6 +234,7 @@ fn expectation(ty: &Ty) -> String {
             None => "a number that the type can hold".to_owned(),
         },
         Ty::String => "a string".to_owned(),
+        Ty::Timer => "seconds from 0 up, `{ steps = 30 }` or \"stopped\"".to_owned(),
         Ty::Vec(_) => "a list".to_owned(),
         Ty::Array(_, len) => format!("a list of {len}"),
         Ty::Tuple(members) => format!("a list of {}", members.len()),

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Fault, Input, Scalar, Shape};
+use super::{Fault, Input, Scalar, Shape, Value};
 use crate::encode::Encode;
 use crate::{Entity, Handle, Id};
 
@@ -19,6 +19,11 @@ pub trait Decode: Encode {
     fn shape() -> Shape;
     /// Reads one value.
     fn decode(input: &mut Input<'_>) -> Result<Self::Value, Fault>;
+
+    /// What a prefab writes for a whole item, in the form of [`shape`](Self::shape).
+    fn spelled_out(written: Value) -> Result<Value, Fault> {
+        Ok(written)
+    }
 }
 
 macro_rules! scalars {

@@ -106,7 +106,9 @@ impl<S: Inspectable> World<S> {
     }
 
     fn reading(&self, spot: &Spot<S>) -> Reading {
-        Reading { whole: self.read_up_to(spot, usize::MAX).map(|it| it.to_string()), excerpt: self.read_spot(spot) }
+        let timeless = self.catalog().entry(spot.item).and_then(|entry| entry.values.timeless(self, spot.item));
+        let whole = timeless.or_else(|| self.read_up_to(spot, usize::MAX).map(|it| it.to_string()));
+        Reading { whole, excerpt: self.read_spot(spot) }
     }
 
     pub(super) fn follow_trail(&mut self, point: &HookPoint<S>) {

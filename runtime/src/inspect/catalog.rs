@@ -1,10 +1,12 @@
 //! A schema's items as an inspector sees them, with the types erased.
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 
+use super::timers::TimerValues;
 use super::{Datum, Edit, EditError, Inspectable, Item, Key};
 use crate::accessor::Accessor;
 use crate::items::{Description, ItemList, Keeping, Member, Resource};
@@ -57,6 +59,10 @@ pub(super) trait Values<S: Inspectable>: Send + Sync {
     fn edit(&self, world: &mut World<S>, item: Item<S>, path: &[Key], edit: &Edit) -> Result<(), EditError>;
     /// Adds what they all own on the heap.
     fn weigh(&self, world: &World<S>, scale: &mut Scale);
+    /// For a value that reads differently as time passes: a text that changes only if the value is written.
+    fn timeless(&self, _world: &World<S>, _item: Item<S>) -> Option<String> {
+        None
+    }
 }
 
 /// Where values of type `T` are kept.
@@ -188,7 +194,11 @@ impl<S: Inspectable> Entry<S> {
 
 impl<S: Inspectable> ItemList<S> for Catalog<S> {
     fn component<K: Description<S, Value: Component<S>>, R: Keeping<K::Value>>(&mut self, _: R) {
-        self.components.push(Entry::new::<K, R>(InStore, false));
+        let mut entry = Entry::new::<K, R>(InStore, false);
+        if let Some(timing) = K::Value::TIMER {
+            entry.values = Box::new(TimerValues { timing, stored: entry.values });
+        }
+        self.components.push(entry);
         self.required_in.push(K::Value::REQUIRED_IN);
         self.optional_in.push(K::Value::OPTIONAL_IN);
     }

@@ -22,6 +22,7 @@ mod profile;
 mod rows;
 mod spot;
 mod stepping;
+mod timers;
 mod values;
 
 use alloc::boxed::Box;

@@ -44,7 +44,7 @@ pub(super) fn read_over<K: Decode>(
     names: Names<'_>,
 ) -> Result<Option<K::Value>, Fault> {
     let default = default.map(|default| Output::of(|out| K::encode(default, out)));
-    let bytes = coerce(name, &K::shape(), written, default.transpose()?.as_deref(), names)?;
+    let bytes = coerce(name, &K::shape(), K::spelled_out(written)?, default.transpose()?.as_deref(), names)?;
     bytes.map(|bytes| Input::whole(&bytes, K::decode)).transpose()
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod heap;
 mod leaves;
 mod lists;
 mod records;
+mod timer;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;

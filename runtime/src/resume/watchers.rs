@@ -1,13 +1,15 @@
 //! The marks of systems with `changed` or `added`, seen by entity rather than by row.
 
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 use super::Resumable;
 use crate::Entity;
 use crate::Kind;
-use crate::storage::{Bits, Marks, Unseen};
+use crate::storage::{Bits, Marks, Unseen, Watch};
 use crate::structure::{Location, Structure};
 use crate::world::schema::{Component, ComponentOp, Relation, RelationOp, Schema, Subject, WatchedFollow};
+use crate::world::timer_of;
 
 /// One system's watch on one component or relation.
 pub(crate) struct Watcher<S: Schema> {
@@ -105,6 +107,40 @@ impl<S: Resumable> Watcher<S> {
                 tables.flat_map(|table| structure.rows(table)).for_each(|&index| unseen.by_key.set(index as usize));
             }
         }
+    }
+
+    pub fn is_due(&self, stores: &S::Stores) -> bool {
+        !S::TIMERS.is_empty() && self.unseen(stores).watch == Watch::Due
+    }
+
+    /// For a watcher with `due`: adds a mark for each timer that has run out, or will, at one of these steps.
+    pub fn mark_due_in(&self, structure: &Structure, stores: &mut S::Stores, steps: RangeInclusive<u64>) {
+        let rows = structure.scan(S::INFO.system(self.system).tables);
+        let due = rows.filter(|&at| self.due_at(structure, stores, at).is_some_and(|due| steps.contains(&due)));
+        let entities = due.map(|at| structure.entity(at.index)).collect();
+        self.put_marks(structure, stores, entities, true);
+    }
+
+    /// For a watcher with `due` whose marks no snapshot holds, after a restore from step `from` to step `to`. It goes
+    /// on waiting for those of `waiting` that have still run out, and gains the transient timers that the jump passed.
+    pub fn carry_due(
+        &self,
+        structure: &Structure,
+        stores: &mut S::Stores,
+        mut waiting: Vec<Entity>,
+        [from, to]: [u64; 2],
+    ) {
+        let due_of = |entity| self.due_at(structure, stores, structure.locate(entity)?);
+        waiting.retain(|&entity| due_of(entity).is_some_and(|due| due <= to));
+        self.mark_only(structure, stores, waiting);
+        if from < to && matches!(self.subject, Subject::Component(component) if S::TRANSIENT.contains(&component)) {
+            self.mark_due_in(structure, stores, from + 1..=to);
+        }
+    }
+
+    fn due_at(&self, structure: &Structure, stores: &S::Stores, at: Location) -> Option<u64> {
+        let Subject::Component(component) = self.subject else { return None };
+        timer_of::<S>(structure, stores, component, at)?.due()
     }
 
     /// Leaves marks on those of the entities that have the component, and on no others.

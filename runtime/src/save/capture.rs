@@ -178,6 +178,7 @@ fn marked<S: Saves>(world: &World<S>, watcher: &Watcher<S>, orders: &[Vec<PairKe
             (relation.name(), marked.map(|(position, _)| position).collect())
         }
     };
-    let subject = watcher.follow.map_or_else(|| subject.into(), |follow| follow.saved_name(NAMED));
+    let prefix = if reader.watch == Watch::Due { notes::DUE } else { "" };
+    let subject = watcher.follow.map_or_else(|| [prefix, subject].concat(), |follow| follow.saved_name(NAMED));
     Marked { subject, is_added: reader.watch == Watch::Added, items }
 }

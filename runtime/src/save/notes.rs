@@ -13,6 +13,8 @@ const TURNS_SAT_OUT: &str = "(turns)";
 const ROUNDS_BEHIND: &str = "(behind)";
 /// What comes before the name of a log.
 pub(super) const STALE: &str = "(stale)";
+/// What comes before the name of a timer, for the marks of a system that has it under `due`.
+pub(super) const DUE: &str = "(due)";
 
 /// Those that are zero are left out.
 pub(super) fn pack<S: Saves>(info: &SystemInfo<S>, progress: &Progress) -> Vec<Marked> {

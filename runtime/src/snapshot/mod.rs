@@ -148,10 +148,15 @@ impl<S: Snapshots> World<S> {
         let afresh = watchers::<S>().filter(|watcher| !watcher.is_kept()).map(|watcher| {
             let is_load = S::INFO.system(watcher.system).run() == Some(StageRun::Load);
             let remembers = watcher.unseen(&self.stores).watch == Watch::Added && !is_load;
-            let mut seen = if remembers { watcher.seen(&self.structure, &mut self.stores) } else { Vec::new() };
-            seen.retain(|&entity| is_same(entity));
-            tells_entities_apart |= remembers;
-            (seen, watcher)
+            let is_due = watcher.is_due(&self.stores);
+            let mut noted = match () {
+                () if is_due => marked_entities(&self.structure, watcher.unseen(&self.stores)),
+                () if remembers => watcher.seen(&self.structure, &mut self.stores),
+                () => Vec::new(),
+            };
+            noted.retain(|&entity| is_same(entity));
+            tells_entities_apart |= remembers || is_due;
+            (noted, watcher)
         });
         let afresh: Vec<_> = afresh.collect();
 
@@ -171,9 +176,13 @@ impl<S: Snapshots> World<S> {
         // The log of an unsaved item has just been emptied, and its count has nothing to do with the restored cursors.
         self.clamp_cursors();
 
-        for (seen, watcher) in afresh {
+        for (noted, watcher) in afresh {
+            if watcher.is_due(&self.stores) {
+                watcher.carry_due(&self.structure, &mut self.stores, noted, [self.clock.step, snapshot.moment.step]);
+                continue;
+            }
             watcher.mark_all(&self.structure, &mut self.stores);
-            watcher.put_marks(&self.structure, &mut self.stores, seen, false);
+            watcher.put_marks(&self.structure, &mut self.stores, noted, false);
         }
     }
 }

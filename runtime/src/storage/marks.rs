@@ -18,6 +18,8 @@ pub enum Watch {
     Added,
     /// For either component of `changed = ["Handle.Component"]`: changes, additions and removals.
     Followed,
+    /// `due`, which no write concerns.
+    Due,
     /// For an index: changes, additions, removals, and values that change row. These watchers come last.
     Index,
 }
@@ -36,6 +38,11 @@ pub(crate) struct Unseen {
 }
 
 impl Unseen {
+    #[inline(always)]
+    pub fn put(&mut self, mark: Mark, is_marked: bool) {
+        mark.bits(self).put(mark.bit(), is_marked);
+    }
+
     pub fn clear(&mut self) {
         self.rows.iter_mut().for_each(Bits::clear);
         self.by_key.clear();
@@ -211,6 +218,8 @@ impl Marks {
         let mut watcher = 0;
         while watcher < watchers.len() {
             match (event, watchers[watcher]) {
+                (Watch::Due, Watch::Due) => mark(&mut self.unseen[watcher]),
+                (Watch::Due, _) | (_, Watch::Due) => {}
                 (_, Watch::Index) => {
                     if let Some(unseen) = self.indexes[watcher - self.unseen.len()].spend_at(first, count) {
                         mark(unseen);

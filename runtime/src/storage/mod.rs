@@ -19,6 +19,7 @@ mod past;
 mod payloads;
 mod rows;
 mod store;
+mod timed;
 mod touched;
 mod view;
 

@@ -118,7 +118,11 @@ impl<S, C: Stored<S>> Store<S, C> {
             self.marks.transfer(mark, to.map(Self::mark_of));
             if let Mark::Row(table, _) = mark {
                 self.marks.transfer(Mark::Row(table, last), Some(mark));
+                if from.row != last {
+                    self.note_arrival(mark);
+                }
             }
+            to.into_iter().for_each(|to| self.note_arrival(Self::mark_of(to)));
         }
         if Self::INDEXED {
             self.marks.move_for_indexes(from.index, Self::mark_of(from), last, to.map(Self::mark_of));
@@ -132,6 +136,7 @@ impl<S, C: Stored<S>> Store<S, C> {
         if Self::WATCHED && !unchanged() {
             self.mark(Watch::Changed, place);
         }
+        self.forget_running_out(place);
         self.columns[place.column].replace(place.row, value)
     }
 
@@ -152,6 +157,7 @@ impl<S, C: Stored<S>> Store<S, C> {
             }
             if Self::WATCHED {
                 self.marks.swap(table, a, b);
+                [a, b].into_iter().for_each(|row| self.note_arrival(Mark::Row(table, row)));
             }
             if Self::INDEXED {
                 self.marks.swap_for_indexes(table, [a, b]);

@@ -16,6 +16,7 @@ use core::borrow::Borrow;
 use super::past::Past;
 use super::{Column, Columns, Mark, Marks, Watch};
 use crate::structure::{Location, Run, Structure, TableId, TableSet};
+use crate::timer::Timing;
 
 /// What the storage of schema `S` knows of a component.
 pub trait Stored<S>: Sized + 'static {
@@ -38,6 +39,8 @@ pub trait Stored<S>: Sized + 'static {
     const WATCHERS: &'static [Watch] = &[];
     /// Whether its values at the ends of the last two steps are kept.
     const INTERPOLATED: bool = false;
+    /// For a component with `timer = true`.
+    const TIMER: Option<Timing<Self>> = None;
     /// False if systems may run on other threads, and it is not `Send`.
     const MAY_QUEUE: bool = true;
 
@@ -158,7 +161,7 @@ impl<S, C: Stored<S>> Store<S, C> {
     }
 
     #[inline(always)]
-    pub(super) fn mark_of(place: Place) -> Mark {
+    pub(crate) fn mark_of(place: Place) -> Mark {
         let is_optional = Self::OPTIONAL && place.column == Self::OPTIONAL_COLUMN;
         if is_optional { Mark::Key(place.index) } else { Mark::Row(TableId(place.column as u16), place.row) }
     }

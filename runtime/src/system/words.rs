@@ -1,6 +1,6 @@
 //! A few numbers as 32-bit words, which a vector loop can store for every row without a branch.
 
-use crate::{Entity, Handle, Id};
+use crate::{Entity, Handle, Id, Timer};
 
 /// The most words that the values of one state take in a request.
 pub(crate) const MOST_WORDS: usize = 16;
@@ -118,5 +118,7 @@ words! {
     [] f32 as u32: |value| value.to_bits(), |word| Self::from_bits(word);
     [] f64 as u64: |value| value.to_bits(), |word| Self::from_bits(word);
     [] Entity as [u32; 2]: |entity| [entity.index, entity.stamp.get()], |[index, stamp]| Self::new(index, stamp);
+    [] Timer as [u32; 4]: |timer| [timer.due as u32, (timer.due >> 32) as u32, timer.length, timer.rate],
+        |[low, high, length, rate]| Self { due: u64::from(high) << 32 | u64::from(low), length, rate };
     [A: 'static] Id<A> as Entity: |id| id.entity(), |entity| Self::assume(entity);
 }

@@ -39,6 +39,7 @@ mod sorting;
 mod spawn;
 pub(crate) mod states;
 mod take;
+mod timed;
 mod turns;
 mod underway;
 mod wakeups;
@@ -58,6 +59,7 @@ pub use observe::Observed;
 pub use running::{CommandQueue, RequestQueue, Running};
 pub(crate) use schedule::Rules;
 pub(crate) use take::NewLink;
+pub(crate) use timed::timer_of;
 pub(crate) use turns::Latch;
 pub use underway::Unfinished;
 
@@ -99,6 +101,7 @@ pub struct World<S: Schema> {
     pub(crate) extension: S::Extension,
     pub(crate) monitor: S::Monitor,
     pub(crate) outboxes: S::Outboxes,
+    pub(crate) timers: S::Timers,
     /// By the first system of each wave.
     #[cfg(feature = "parallel")]
     waves: Box<[crate::system::Dispatcher]>,
@@ -128,6 +131,7 @@ impl<S: Schema> World<S> {
             extension: Default::default(),
             monitor: Default::default(),
             outboxes: Default::default(),
+            timers: Default::default(),
             #[cfg(feature = "parallel")]
             waves: S::INFO.systems.iter().map(|_| Default::default()).collect(),
         };

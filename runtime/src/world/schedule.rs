@@ -47,6 +47,7 @@ impl<S: Schema> World<S> {
             self.turns.awaits_replay = false;
         }
         self.catch_up_blending(CatchUp::Newcomers);
+        self.reach(HookPoint::StepBegan);
     }
 
     #[inline(always)]
@@ -56,6 +57,7 @@ impl<S: Schema> World<S> {
             self.clock.calls = 0;
         }
         self.catch_up_blending(CatchUp::Step);
+        self.reach(HookPoint::StepEnded);
         self.clock.step += 1;
         self.time = self.clock.in_step();
     }

@@ -60,10 +60,13 @@ impl<S: Schema> World<S> {
     fn take_out(&mut self, entity: Entity) -> Holder<S> {
         let at = self.structure.at(entity.index);
         let (info, states) = (S::INFO.owner_of(at.table), self.structure.states::<S>(at).collect());
+        let awaited = self.awaited_timers(at);
         self.extract(Departure { entity, reason: Reason::TakenOut }, at);
         let values =
             info.components().filter_map(|component| S::with_component(component, Collect(&mut *self.stores, entity)));
-        Holder { archetype: Some(info.archetype), values: values.collect(), states }
+        let mut values = Vec::from_iter(values);
+        self.lift_timers(&mut values, &awaited);
+        Holder { archetype: Some(info.archetype), values, states }
     }
 
     /// A holder with copies of an entity's components, and its states.
@@ -73,7 +76,9 @@ impl<S: Schema> World<S> {
     pub fn to_holder(&self, entity: impl Into<Entity>) -> Result<Holder<S>, Error> {
         let entity = entity.into();
         let at = self.structure.check_alive(entity)?;
-        let values = self.components_at(at).map(|component| self.value(entity, component)).collect::<Result<_, _>>()?;
+        let values = self.components_at(at).map(|component| self.value(entity, component));
+        let mut values = values.collect::<Result<Vec<_>, _>>()?;
+        self.lift_timers(&mut values, &self.awaited_timers(at));
         let states = self.structure.states::<S>(at).collect();
         Ok(Holder { archetype: Some(S::INFO.archetype_at(at.table)), values, states })
     }

@@ -14,7 +14,7 @@ impl<'a> Types<'a> {
     /// Whether `Default::default()` is sure to exist, and to give what the schema means by the type's own default.
     pub(super) fn has_own_default(self, ty: &'a Ty) -> bool {
         match self.model.unaliased(ty) {
-            Ty::Scalar(_) | Ty::String | Ty::Vec(_) | Ty::Option(_) | Ty::Glam(_) => true,
+            Ty::Scalar(_) | Ty::String | Ty::Vec(_) | Ty::Option(_) | Ty::Glam(_) | Ty::Timer => true,
             Ty::Entity | Ty::Id(_) | Ty::Opaque { .. } => false,
             Ty::Array(item, len) => *len <= DEFAULT_ARRAY && self.has_own_default(item),
             Ty::Tuple(members) => members.iter().all(|member| self.has_own_default(member)),

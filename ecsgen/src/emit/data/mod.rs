@@ -91,10 +91,12 @@ fn item<'a>(types: Types<'a>, header: &Header, data: &'a Data, about: &str) -> T
             let Traits { derive, impls } = traits(types, &name, &form(vec![(None, ty)]), extra, &data.derives);
             let ty = types.ty(ty);
             let deref = verbatim(&format!("rt::deref!({name} => {});", type_text(&ty)));
+            let constructors = data.body.is_timer().then(|| verbatim(&format!("rt::timer!({name});")));
             quote! {
                 #docs #derive #(#[#attributes])*
                 pub struct #name(pub #ty);
                 #deref
+                #constructors
                 #default
                 #impls
             }

@@ -5,7 +5,7 @@ use quote::format_ident;
 
 use super::super::tokens::number;
 use crate::model::{
-    Body, Field, Glam, GlamForm, Header, Model, Scalar, Ty, TypeArgument, TypeShape, Value, identifier,
+    Body, Field, Glam, GlamForm, Header, Model, Scalar, TimerStart, Ty, TypeArgument, TypeShape, Value, identifier,
 };
 use crate::template::quote;
 
@@ -48,6 +48,7 @@ impl<'a> Types<'a> {
             }
             Ty::String => quote!(String),
             Ty::Entity => quote!(Entity),
+            Ty::Timer => quote!(rt::Timer),
             Ty::Id(id) => generic(quote!(Id), [self.declared(&self.model.archetypes[*id].header)]),
             Ty::Array(inner, len) => {
                 let (inner, len) = (self.ty(inner), number(*len));
@@ -114,6 +115,7 @@ impl<'a> Types<'a> {
         Some(match (value, self.model.unaliased(ty)) {
             (Value::Rust(code), _) => self.aliased(code),
             (Value::Shared(shared), _) => self.call_shared(shared, needs),
+            (Value::Timer(start), _) => timer(*start),
             (Value::String(text), _) => quote!(String::from(#text)),
             (Value::List(items), Ty::Array(inner, _)) => {
                 let items = all(items, inner)?;
@@ -180,6 +182,7 @@ impl<'a> Types<'a> {
             }
             Ty::Tuple(members) => tuple(members.iter().map(|ty| self.default(ty, needs)).collect::<Option<Vec<_>>>()?),
             Ty::Glam(_) => quote!(#name::default()),
+            Ty::Timer => timer(TimerStart::Stopped),
             Ty::Opaque { .. } => {
                 needs.add(&name);
                 quote!(<#name as ::core::default::Default>::default())
@@ -302,6 +305,15 @@ pub fn glam_to_array(glam: &Glam, value: &TokenStream) -> TokenStream {
     } else {
         quote!(#value.to_array())
     }
+}
+
+fn timer(start: TimerStart) -> TokenStream {
+    let (constructor, length) = match start {
+        TimerStart::Stopped => return quote!(rt::Timer::STOPPED),
+        TimerStart::Seconds(seconds) => (quote!(seconds), Literal::f32_unsuffixed(seconds.abs() as f32)),
+        TimerStart::Steps(steps) => (quote!(steps), Literal::u32_unsuffixed(steps)),
+    };
+    quote!(rt::Timer::#constructor(#length))
 }
 
 fn scalar(value: &Value, ty: Scalar) -> Option<TokenStream> {

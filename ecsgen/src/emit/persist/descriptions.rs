@@ -103,6 +103,7 @@ impl<'a> Descriptions<'a> {
                 let path = self.path_of(header);
                 self.record(path, header, fields, Spelling::Snake, wants)
             }
+            _ if body.is_timer() => quote!(rt::TimerOf<Schema, #name>),
             Body::Newtype { ty, .. } => self.newtype(header, ty, wants),
         }
     }
@@ -111,7 +112,7 @@ impl<'a> Descriptions<'a> {
         let types = self.types;
         let as_item = Wants { default: true, ..wants };
         match ty {
-            Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) => types.ty(ty),
+            Ty::Scalar(_) | Ty::String | Ty::Entity | Ty::Id(_) | Ty::Timer => types.ty(ty),
             Ty::Array(inner, len) => {
                 let inner = self.of(inner, wants);
                 let len = number(*len);

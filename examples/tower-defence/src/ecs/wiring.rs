@@ -141,6 +141,7 @@ const INFO: rt::Info<Schema> = rt::Info {
 impl rt::Schema for Schema {
     type Extension = rt::Persistence<Self>;
     type Outboxes = rt::Outboxes;
+    type Timers = ();
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {

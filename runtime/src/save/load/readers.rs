@@ -47,8 +47,12 @@ impl<S: Saves> Loader<'_, '_, S> {
                 .filter(|_| watcher.is_kept())
                 .into_iter()
                 .flat_map(|record| &record.marks);
+            let is_due = watcher.is_due(&self.stores);
             let mut marks = marks.filter(|saved| saved.is_added == is_added);
             let saved = match watcher.follow {
+                None if is_due => marks.find(|saved| {
+                    saved.subject.strip_prefix(notes::DUE).is_some_and(|name| is_subject(name, watcher.subject))
+                }),
                 None => marks.find(|saved| is_subject(&saved.subject, watcher.subject)),
                 Some(follow) => {
                     let find = |prefix| marks.clone().find(|saved| follow.is_named(prefix, &saved.subject));
@@ -60,6 +64,10 @@ impl<S: Saves> Loader<'_, '_, S> {
             };
             match saved {
                 Some(saved) => self.mark(watcher, saved, &mut readers),
+                None if is_due && watcher.is_kept() => {
+                    watcher.mark_due_in(&self.structure, &mut self.stores, 0..=self.document.step);
+                }
+                None if is_due => {}
                 None => watcher.mark_all(&self.structure, &mut self.stores),
             }
         }

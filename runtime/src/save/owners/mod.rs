@@ -12,7 +12,7 @@ use alloc::string::String;
 
 use super::document::{Document, Owner};
 use super::followers::{self, FOLLOWERS, NAMED};
-use super::notes::STALE;
+use super::notes::{DUE, STALE};
 use super::{LoadError, Saves};
 use crate::renames::ModuleItem;
 
@@ -98,7 +98,9 @@ impl Names {
         }
         for system in &mut document.systems {
             system.name = claimed(&self.systems, &system.name).into();
-            system.marks.iter_mut().for_each(|marks| self.marked_item(STALE, &mut marks.subject));
+            for marks in &mut system.marks {
+                self.marked_item(if marks.subject.starts_with(DUE) { DUE } else { STALE }, &mut marks.subject);
+            }
             system.unread.iter_mut().for_each(|unread| self.item(&mut unread.log));
         }
     }

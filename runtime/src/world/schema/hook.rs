@@ -1,4 +1,5 @@
-//! How what is outside the core follows a world as it runs, and holds it up: a recorder, an inspector or outboxes.
+//! How what is outside the core follows a world as it runs, and holds it up: a recorder, an inspector, outboxes
+//! or timers.
 
 use super::{Schema, StageRun};
 use crate::world::World;
@@ -29,6 +30,10 @@ pub enum HookPoint<S: Schema> {
     Call(Call<S>),
     /// A frame is about to start.
     Frame,
+    /// A step is about to run its first stage.
+    StepBegan,
+    /// It has run its last, and the clock moves on next.
+    StepEnded,
     /// A stage is about to run.
     Stage(S::Stage),
     /// A system is about to be tested for being due, unless refused.
@@ -85,7 +90,10 @@ impl<S: Schema> World<S> {
     /// A hook that refuses a call makes the call itself, so the later hooks hear of it once.
     #[inline(always)]
     pub(crate) fn reach(&mut self, point: HookPoint<S>) -> bool {
-        S::Extension::reach(self, &point) && S::Monitor::reach(self, &point) && S::Outboxes::reach(self, &point)
+        S::Extension::reach(self, &point)
+            && S::Monitor::reach(self, &point)
+            && S::Outboxes::reach(self, &point)
+            && S::Timers::reach(self, &point)
     }
 
     /// Makes a call, as a recording does.

@@ -46,7 +46,12 @@ pub trait Schema: Sized + 'static {
     #[doc(hidden)]
     type Outboxes: Hook<Self>;
     #[doc(hidden)]
+    type Timers: Hook<Self>;
+    #[doc(hidden)]
     const INFO: &'static Info<Self>;
+    /// The components with `timer = true`.
+    #[doc(hidden)]
+    const TIMERS: &'static [Self::Component] = &[];
     /// False if systems may run on other threads, and some component is not `Send`.
     #[doc(hidden)]
     const VALUES_MAY_QUEUE: bool = true;

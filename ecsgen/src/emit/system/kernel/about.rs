@@ -3,7 +3,7 @@
 use super::super::super::compact::filled;
 use super::KernelEmitter;
 use crate::collections::Set;
-use crate::model::{Filter, Nearness, TableSet};
+use crate::model::{Filter, Nearness, TableSet, WatchKind};
 use crate::plan::Tests;
 use crate::plan::systems::{Effects, Passing, Visits, Walk};
 
@@ -34,10 +34,18 @@ impl KernelEmitter<'_> {
                 format!("for each {own} with each other {target} {}", self.nearness_text())
             }
         };
-        let watched = self.system.watches.iter().filter_map(|watch| self.model.watched_name(self.system, watch));
-        match listed(watched.map(|name| format!("`{name}`")), "or") {
-            Some(watched) => format!("{visited}, where {watched} is new or has changed"),
-            None => visited,
+        let watched = |is_due: bool| {
+            let watches = self.system.watches.iter().filter(|watch| (watch.kind == WatchKind::Due) == is_due);
+            let names = watches.filter_map(|watch| self.model.watched_name(self.system, watch));
+            listed(names.map(|name| format!("`{name}`")), "or")
+        };
+        match (watched(false), watched(true)) {
+            (Some(changed), Some(due)) => {
+                format!("{visited}, where {changed} is new or has changed, or {due} has run out")
+            }
+            (Some(changed), None) => format!("{visited}, where {changed} is new or has changed"),
+            (None, Some(due)) => format!("{visited}, where {due} has run out"),
+            (None, None) => visited,
         }
     }
 
