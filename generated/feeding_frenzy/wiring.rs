@@ -39,6 +39,8 @@ const INFO: rt::Info<Schema> = rt::Info {
             sources: &rt::TableSet::new(&[tables::FISH]),
             targets: &rt::TableSet::new(&[tables::MEAL]),
             cardinality: rt::Cardinality::OneToOne,
+            when_taken: rt::WhenTaken::Replace,
+            symmetric: false,
             on_source_despawn: rt::OnDespawn::Cascade,
             on_target_despawn: rt::OnDespawn::Cascade,
             acyclic: false,

@@ -30,6 +30,8 @@ const INFO: rt::Info<Schema> = rt::Info {
             sources: &rt::TableSet::new(&[tables::PREDATOR]),
             targets: &rt::TableSet::new(&[tables::PREY]),
             cardinality: rt::Cardinality::ManyToOne,
+            when_taken: rt::WhenTaken::Replace,
+            symmetric: false,
             on_source_despawn: rt::OnDespawn::Release,
             on_target_despawn: rt::OnDespawn::Release,
             acyclic: false,

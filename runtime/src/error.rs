@@ -91,6 +91,28 @@ pub enum Error {
         /// Its target.
         target: Entity,
     },
+    /// An end of the link already has another pair, in a relation with `when_taken = "refuse"`.
+    #[non_exhaustive]
+    Taken {
+        /// The name of the relation.
+        relation: &'static str,
+        /// The end that has one.
+        end: PairEnd,
+        /// The target of the link.
+        target: Entity,
+    },
+    /// The state needs a pair, which the entity does not have.
+    #[non_exhaustive]
+    NoPair {
+        /// The entity.
+        entity: Entity,
+        /// The name of the state.
+        state: &'static str,
+        /// The name of the relation.
+        relation: &'static str,
+        /// The end that the entity has to be.
+        end: PairEnd,
+    },
     /// The call needs a copy of a component whose type is not `Clone`.
     #[non_exhaustive]
     NotClone {
@@ -109,6 +131,21 @@ pub enum Error {
         /// How many more were wanted.
         wanted: usize,
     },
+}
+
+/// One end of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PairEnd {
+    /// The entity that is linked.
+    Source,
+    /// The entity that it is linked to.
+    Target,
+}
+
+impl fmt::Display for PairEnd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Source { "source" } else { "target" })
+    }
 }
 
 /// Where an entity was despawned.
@@ -155,6 +192,12 @@ impl fmt::Display for Error {
             Self::SelfLink { relation, entity } => write!(f, "`{relation}` cannot link entity {entity} to itself"),
             Self::Cycle { relation, source, target } => {
                 write!(f, "linking {source} to {target} would close a cycle in the acyclic relation `{relation}`")
+            }
+            Self::Taken { relation, end, target } => {
+                write!(f, "`{relation}` refuses the link to {target}, as its {end} is taken")
+            }
+            Self::NoPair { entity, state, relation, end } => {
+                write!(f, "entity {entity} cannot be in `{state}`, as it is not a {end} of `{relation}`")
             }
             Self::NotClone { component } => write!(f, "`{component}` must be copied, but it is not `Clone`"),
             Self::TooManyEntities { wanted } => {

@@ -116,7 +116,7 @@ pub use checksum::{Checksummed, Checksums};
 pub use codec::Value as SavedValue;
 pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
-pub use error::{Error, Site};
+pub use error::{Error, PairEnd, Site};
 #[cfg(all(feature = "feed", target_has_atomic = "ptr"))]
 pub use feed::{Changes, Cursor, Feeds};
 #[cfg(feature = "trees")]
@@ -216,7 +216,7 @@ pub mod internal {
         __fingerprint as fingerprint,
         snapshot::{Snapshots, fingerprint},
     };
-    pub use crate::{__monitor as monitor, Entity, Handle, Kind, Reason, RestoredEntities, Rng, Time};
+    pub use crate::{__monitor as monitor, Entity, Handle, Kind, PairEnd, Reason, RestoredEntities, Rng, Time};
     #[cfg(feature = "inspect")]
     pub use crate::{__opaque_reflection as opaque_reflection, inspect::internal::*};
 

@@ -1,6 +1,7 @@
 //! Generates the worlds that the tests look into.
 
 fn main() {
+    ecsgen::build("schemas/couples.toml");
     ecsgen::build("schemas/duel.toml");
     ecsgen::build("schemas/farm.toml");
     ecsgen::build("schemas/heap.toml");

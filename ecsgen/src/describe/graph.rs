@@ -39,7 +39,8 @@ pub fn relations(model: &Model) -> Option<Graph> {
     let mut graph = Graph { title: "Relations".into(), nodes: Vec::new(), edges: Vec::new() };
     let mut archetypes = BTreeMap::new();
     for relation in model.relations.values() {
-        let hub = graph.add(format!("{}, {}", relation.header.name, cardinality(relation)), true);
+        let symmetric = if relation.symmetric { ", symmetric" } else { "" };
+        let hub = graph.add(format!("{}, {}{symmetric}", relation.header.name, cardinality(relation)), true);
         for (declared, is_source) in [(&relation.source, true), (&relation.target, false)] {
             for name in end(model, declared) {
                 let node = *archetypes.entry(name).or_insert_with(|| graph.add(name.into(), false));

@@ -7,7 +7,7 @@ use crate::emit::print::type_text;
 use crate::emit::splits::lane_name;
 use crate::model::{
     Access, Archetype, Body, Cardinality, ComponentId, End, Header, MOST_LANES, Model, Name, OnDespawn,
-    PartitionStorage, Relation, Removable, TableId, TableSet, WatchKind, Watched,
+    PartitionStorage, Relation, Removable, TableId, TableSet, WatchKind, Watched, WhenTaken,
 };
 use crate::plan::{Borrowed, LogSubject, Plan, Why, state_words};
 
@@ -46,6 +46,15 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
             let route =
                 if state_words(model, data).is_some() { "" } else { "; e.move_to with these keeps a loop scalar" };
             entry.fact("data", format!("{}: {names}{route}", partition.states[state].name));
+        }
+        for need in &partition.needs {
+            let (state, otherwise) = (&partition.states[need.state].name, &partition.states[need.otherwise].name);
+            let (end, relation) = (need.end, &model.relations[need.relation].header.name);
+            let label = if need.holds { "holds" } else { "needs" };
+            entry.fact(
+                label,
+                format!("{state}: a pair as a {end} of {relation}, and without one it ends in {otherwise}"),
+            );
         }
         let watchers = plan.tracking.watchers.get(&Watched::Partition(id)).into_iter().flatten();
         entry.list("watched by", watchers.map(|&(id, _)| &model.systems[id].header.name));
@@ -178,12 +187,17 @@ fn relation<'m>(model: &Model, relation: &'m Relation) -> Entry<'m> {
     entry.list("target", end(model, &relation.target));
     let traits =
         [Some(cardinality(relation)), relation.acyclic.then_some("acyclic"), relation.grouped.then_some("grouped")];
-    entry.list("pairs", traits.into_iter().flatten());
+    entry.list("pairs", traits.into_iter().flatten().chain(relation.symmetric.then_some("symmetric")));
+    entry.list("when taken", (relation.when_taken == WhenTaken::Refuse).then_some("the link is refused"));
     let outcome = |policy, other| match policy {
         OnDespawn::Release => "the pair is removed".into(),
         OnDespawn::Cascade => format!("so does the {other}"),
         OnDespawn::Keep => format!("the {other} stays as an orphan"),
     };
+    if relation.symmetric {
+        entry.fact("one dies", outcome(relation.on_target_despawn, "other"));
+        return entry;
+    }
     entry.fact("target dies", outcome(relation.on_target_despawn, "source"));
     entry.fact("source dies", outcome(relation.on_source_despawn, "target"));
     entry

@@ -174,7 +174,12 @@ fn called(model: &Model, kind: &SystemKind) -> String {
         SystemKind::Chunk(_) => "for each run of rows".into(),
         SystemKind::Pair { pairs: Pairs::Searched(search), .. } => format!("for {search}"),
         SystemKind::Pair { pairs: Pairs::Linked(relation), order, .. } => {
-            let order = if *order == PairOrder::TargetsFirst { ", targets first" } else { "" };
+            let order = match order {
+                PairOrder::Sources if model.relations[*relation].symmetric => ", from both ends",
+                PairOrder::Sources => "",
+                PairOrder::Unordered => ", from one end",
+                PairOrder::TargetsFirst => ", targets first",
+            };
             format!("for each pair of {}{order}", model.relations[*relation].header.name)
         }
         SystemKind::Observer(Trigger::Spawn, _) => "when an entity is spawned".into(),

@@ -2,6 +2,7 @@
 //! It assumes the worst save that the old schema could have written.
 
 mod future;
+mod links;
 mod outline;
 mod owners;
 mod shapes;
@@ -70,7 +71,10 @@ impl Changes {
             changes.only(&path, &before).into_iter().for_each(|before| changes.relation(&path, before, after, new));
         }
         for (path, before, after) in changes.pair_up("", &old.partitions, &new.partitions, Effect::Dropped) {
-            before.into_iter().for_each(|before| changes.partition(&path, before, after));
+            for before in before {
+                changes.partition(&path, before, after);
+                changes.needs(&path, [before, after], [old, new]);
+            }
         }
         for (path, before, after) in changes.pair_up("", &old.archetypes, &new.archetypes, Effect::Dropped) {
             before.into_iter().for_each(|before| changes.archetype(&path, before, after, [old, new]));
@@ -183,7 +187,7 @@ impl Changes {
         if old.grouped != new.grouped {
             self.alters(path, "puts entities in another order");
         }
-        if old.cardinality != new.cardinality || old.acyclic != new.acyclic {
+        if old.cardinality != new.cardinality || old.acyclic != new.acyclic || old.when_taken != new.when_taken {
             self.alters(path, "treats a new link in another way");
         }
         if old.on_despawn[1] == OnDespawn::Keep && new.on_despawn[1] != OnDespawn::Keep {
@@ -197,6 +201,7 @@ impl Changes {
         if strictness(new.cardinality) > strictness(old.cardinality) {
             self.note(Effect::Refused, path, "allows fewer pairs per entity");
         }
+        self.symmetry(path, old, new, schema);
         if new.acyclic && !old.acyclic {
             self.note(Effect::Refused, path, "becomes acyclic, and a save may hold a cycle");
         }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::future::Schedule;
 use crate::model::{
-    Body, Cardinality, ComponentId, Container, Data, End, Field, Header, Model, ModuleItem, OnDespawn,
-    PartitionStorage, Persistence, Scalar, Ty, TypeArgument, TypeShape, Value,
+    Body, Cardinality, ComponentId, Container, Data, End, Field, Header, Model, ModuleItem, OnDespawn, PairEnd,
+    PartitionStorage, Persistence, Scalar, Ty, TypeArgument, TypeShape, Value, WhenTaken,
 };
 
 /// Something with a name, and perhaps former ones.
@@ -50,6 +50,16 @@ pub struct Slot {
 pub struct Partition {
     pub states: Vec<Named<()>>,
     pub storage: PartitionStorage,
+    pub needs: Vec<Need>,
+}
+
+/// A pair that a state needs.
+pub struct Need {
+    pub state: String,
+    pub relation: String,
+    pub end: PairEnd,
+    pub holds: bool,
+    pub otherwise: String,
 }
 
 pub enum SavedType {
@@ -81,6 +91,8 @@ pub struct Relation {
     /// The archetypes of its sources, and of its targets.
     pub ends: [BTreeSet<String>; 2],
     pub cardinality: Cardinality,
+    pub when_taken: WhenTaken,
+    pub symmetric: bool,
     pub acyclic: bool,
     /// What the end of a source does, and that of a target.
     pub on_despawn: [OnDespawn; 2],
@@ -132,6 +144,8 @@ impl Outline {
                 payload: item(&it.header, &it.data).it.shape,
                 ends: [end(&it.source), end(&it.target)],
                 cardinality: it.cardinality,
+                when_taken: it.when_taken,
+                symmetric: it.symmetric,
                 acyclic: it.acyclic,
                 on_despawn: [it.on_source_despawn, it.on_target_despawn],
                 grouped: it.grouped,
@@ -148,6 +162,13 @@ impl Outline {
         let states = |it: &crate::model::Partition| Partition {
             states: it.states.values().map(|state| named(state, ())).collect(),
             storage: it.storage,
+            needs: Vec::from_iter(it.needs.iter().map(|need| Need {
+                state: it.states[need.state].name.to_string(),
+                relation: model.relations[need.relation].header.name.to_string(),
+                end: need.end,
+                holds: need.holds,
+                otherwise: it.states[need.otherwise].name.to_string(),
+            })),
         };
         Self {
             // Any game that uses a module may save its items.

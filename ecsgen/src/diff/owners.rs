@@ -92,6 +92,8 @@ impl Outline {
         names.list(&mut self.partitions);
         names.list(&mut self.archetypes);
         self.relations.iter_mut().flat_map(|relation| &mut relation.it.ends).for_each(|end| names.set(end));
+        let needs = self.partitions.iter_mut().flat_map(|partition| &mut partition.it.needs);
+        needs.for_each(|need| need.relation = names.item(&need.relation));
         for Named { it, .. } in &mut self.archetypes {
             [&mut it.required, &mut it.optional, &mut it.partitions].into_iter().for_each(|set| names.set(set));
             names.keys(&mut it.defaults);

@@ -34,6 +34,7 @@ impl Emitter<'_> {
         let (marks, requests, pairs) = (self.state_marks(), self.read_request(), self.former_pairs());
         let checks = self.world_checks();
         let feed = self.feed_members();
+        let needs = self.needs();
         quote! {
             impl rt::Schema for Schema {
                 type Extension = #extension;
@@ -41,6 +42,7 @@ impl Emitter<'_> {
                 #timers
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue
+                #needs
                 #lists
                 #checks
                 #defaults

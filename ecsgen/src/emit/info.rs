@@ -110,12 +110,15 @@ impl Emitter<'_> {
         let cardinality = variant(quote!(Cardinality), relation.cardinality);
         let [on_source, on_target] =
             [relation.on_source_despawn, relation.on_target_despawn].map(|it| variant(quote!(OnDespawn), it));
-        let Relation { acyclic, grouped, .. } = relation;
+        let Relation { acyclic, grouped, symmetric, .. } = relation;
+        let when_taken = variant(quote!(WhenTaken), relation.when_taken);
         quote!(rt::RelationInfo {
             relation: #kind,
             sources: #sources,
             targets: #targets,
             cardinality: #cardinality,
+            when_taken: #when_taken,
+            symmetric: #symmetric,
             on_source_despawn: #on_source,
             on_target_despawn: #on_target,
             acyclic: #acyclic,

@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 
 use super::Emitter;
+use super::info::variant;
 use super::print::type_text;
 use super::tokens::verbatim;
-use crate::model::{Cardinality, End, RelationId, Removable, Watched};
+use crate::model::{Cardinality, End, Need, RelationId, Removable, Watched};
 use crate::template::quote;
 
 impl Emitter<'_> {
@@ -24,15 +25,39 @@ impl Emitter<'_> {
         });
         let to_one =
             (relation.cardinality != Cardinality::ManyToMany).then(|| quote!(impl rt::ToOne<Schema> for #ty {}));
+        let symmetric = relation.symmetric.then(|| {
+            quote!(
+                const SYMMETRIC: bool = true;
+            )
+        });
         let sources = self.takes(&ty, &quote!(TakesSource), &relation.source);
         let targets = self.takes(&ty, &quote!(TakesTarget), &relation.target);
         quote! {
             #place
-            impl rt::Payload<Schema> for #ty { #is_same #may_queue #watchers }
+            impl rt::Payload<Schema> for #ty { #symmetric #is_same #may_queue #watchers }
             #to_one
             #sources
             #targets
         }
+    }
+
+    /// The constant of `Schema` that lists the pairs which states need.
+    pub fn needs(&self) -> Option<TokenStream> {
+        let needs = self.model.partitions.iter().flat_map(|(id, it)| it.needs.iter().map(move |&need| (id, need)));
+        let needs = Vec::from_iter(needs.map(|(id, Need { state, relation, end, holds, otherwise })| {
+            let (partition, relation) = (self.partition_kind(id), self.relation_kind(relation));
+            let (state, otherwise, end) =
+                (self.state(id, state), self.state(id, otherwise), variant(quote!(PairEnd), end));
+            quote!(rt::Need {
+                partition: #partition,
+                state: #state as u8,
+                relation: #relation,
+                end: #end,
+                holds: #holds,
+                otherwise: #otherwise as u8,
+            })
+        }));
+        (!needs.is_empty()).then(|| quote!(const NEEDS: &'static [rt::Need<Self>] = &[#(#needs),*];))
     }
 
     pub fn end_handle(&self, end: &End) -> TokenStream {

@@ -7,6 +7,7 @@ use super::data::{Needs, default_impl, glam_from_array, glam_to_array};
 use super::names::type_of;
 use super::splits::part;
 use super::tokens::{docs, entry_doc, number, own_doc};
+use crate::collections::Set;
 use crate::model::{ComponentId, Idx, Name, Partition, PartitionId, Split, StateId, Ty};
 use crate::plan::{state_words, value_words};
 use crate::template::quote;
@@ -84,7 +85,12 @@ impl<'a> Emitter<'a> {
         let mut code = TokenStream::new();
         for (id, partition) in self.partitions_with_data() {
             code.extend(partition.states.ids().map(|state| self.destination(id, state)));
-            for &id in &partition.data[StateId::new(0)] {
+            let mut defaulted = Set::from_iter(partition.data[StateId::new(0)].iter().copied());
+            for state in partition.states.ids() {
+                let gained = partition.fallbacks(state).flat_map(|fallback| &partition.data[fallback]);
+                defaulted.extend(gained.filter(|id| !partition.data[state].contains(id)));
+            }
+            for &id in &defaulted {
                 let (component, ty, mut needs) =
                     (&self.model.components[id], self.component_type(id), Needs::default());
                 self.types().item_default(&component.header, &component.data.body, &mut needs);

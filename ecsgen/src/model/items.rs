@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::{ArchetypeId, ComponentId, Data, Header, List, Model, PartitionId, StateId, TableId, Value};
+use super::{ArchetypeId, ComponentId, Data, Header, List, Model, PartitionId, RelationId, StateId, TableId, Value};
 use crate::collections::{Map, Set};
 
 pub type TableSet = Set<TableId>;
@@ -78,11 +78,45 @@ pub struct Partition {
     /// The components and tags of each state. Those of the first have defaults.
     pub data: List<StateId, Vec<ComponentId>>,
     pub storage: PartitionStorage,
+    /// By state. The first state has none.
+    pub needs: Vec<Need>,
+}
+
+/// A pair that an entity has for as long as it is in a state.
+#[derive(Clone, Copy, Debug)]
+pub struct Need {
+    pub state: StateId,
+    /// Never `transient`.
+    pub relation: RelationId,
+    /// Always the source in a symmetric relation.
+    pub end: PairEnd,
+    /// Whether leaving the state unlinks the pair.
+    pub holds: bool,
+    /// Following these leads to a state without needs. The data of each state on the way has defaults or carries over.
+    pub otherwise: StateId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PairEnd {
+    Source,
+    Target,
+}
+
+impl std::fmt::Display for PairEnd {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Source { "source" } else { "target" })
+    }
 }
 
 impl Partition {
     pub fn has_data(&self) -> bool {
         self.data.values().any(|components| !components.is_empty())
+    }
+
+    /// The states that an entity can end up in when this one loses its pair, nearest first.
+    pub fn fallbacks(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        let next = |state| self.needs.iter().find(|need| need.state == state).map(|need| need.otherwise);
+        std::iter::successors(next(state), move |&state| next(state)).take(self.states.len())
     }
 
     pub fn states_with(&self, component: ComponentId) -> impl Iterator<Item = StateId> {
@@ -133,6 +167,11 @@ pub struct Relation {
     pub source: End,
     pub target: End,
     pub cardinality: Cardinality,
+    /// Never `Refuse` if it is many-to-many.
+    pub when_taken: WhenTaken,
+    /// Its ends are then the same, and so are its policies unless the target's is `Keep`. It is not many-to-one,
+    /// `acyclic` or `grouped`.
+    pub symmetric: bool,
     pub on_target_despawn: OnDespawn,
     /// Never `Keep`.
     pub on_source_despawn: OnDespawn,
@@ -143,7 +182,7 @@ pub struct Relation {
     pub persistence: Persistence,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct End {
     /// As listed; empty for any entity.
     pub archetypes: Vec<ArchetypeId>,
@@ -166,6 +205,12 @@ pub enum Cardinality {
     ManyToOne,
     OneToOne,
     ManyToMany,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WhenTaken {
+    Replace,
+    Refuse,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -269,6 +269,8 @@ pub enum Fold {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PairOrder {
     Sources,
+    /// As `Sources`, but a pair of a symmetric relation that could come from both ends comes only from the first.
+    Unordered,
     TargetsFirst,
 }
 

@@ -8,7 +8,7 @@ use super::key::{
     text, text_or_nested, word_or_words, words, words_or_all,
 };
 use crate::limits;
-use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, StageRun, Trigger};
+use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, StageRun, Trigger, WhenTaken};
 
 /// A module of keys, and their rules as `ALL`, so that none can be read without being accepted.
 macro_rules! keys {
@@ -178,6 +178,12 @@ const TYPE: Grammar = record!("a type": &[FIELDS.rule], named_type::ALL, DEFINIT
 
 keys!(state {
     COMPONENTS: Words = words("components", "Components and tags that an entity has exactly while it is in this state.");
+    NEEDS: Words = word_or_words(
+        "needs",
+        "Relations (\"Name.target\" for that end) in which an entity must have a pair to enter this state and to stay.",
+    );
+    HOLDS: Words = word_or_words("holds", "As `needs`, and leaving for a state that does not need the pair unlinks it.");
+    OTHERWISE: Text = text("otherwise", "The state that an entity goes to when such a pair ends. Default: the first.");
 });
 
 keys!(partition {
@@ -220,6 +226,12 @@ keys!(relation {
         },
         "How many sources go with how many targets. Default: \"many-to-one\".",
     );
+    WHEN_TAKEN: Choice<WhenTaken> = choice(
+        "when_taken",
+        among!("replace" => WhenTaken::Replace, "refuse" => WhenTaken::Refuse),
+        "When an end that takes one pair has another: replace that pair (the default), or refuse the link.",
+    );
+    SYMMETRIC: Flag = flag("symmetric", "A link is seen from both ends, with one payload.");
     ON_TARGET_DESPAWN: Choice<OnDespawn> = choice(
         "on_target_despawn",
         among!("release" => OnDespawn::Release, "cascade" => OnDespawn::Cascade, "keep" => OnDespawn::Keep),

@@ -8,7 +8,7 @@ use crate::collections::Map;
 use crate::limits;
 use crate::model::{
     Body, Cardinality, Component, ComponentId, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage,
-    Persistence, Relation, Resource, TableSet, Ty,
+    Persistence, Relation, Resource, TableSet, Ty, WhenTaken,
 };
 use crate::parse::key::{Flag, Key, Words};
 use crate::parse::keys;
@@ -150,7 +150,13 @@ impl Resolver<'_> {
             let data =
                 states.iter().enumerate().map(|(position, state)| self.state_data(state, position == 0)).collect();
             let states = states.into_iter().map(|state| state.header).collect();
-            self.model.partitions.push(Partition { header: item.header.clone(), states, data, storage });
+            self.model.partitions.push(Partition {
+                header: item.header.clone(),
+                states,
+                data,
+                storage,
+                needs: Vec::new(),
+            });
         }
     }
 
@@ -172,7 +178,7 @@ impl Resolver<'_> {
         for item in self.declared.relations.values() {
             let relation = self.relation(item);
             self.refuse_saved_reference(item, &relation.data.body);
-            if let Some(span) = item.table.enabled(keys::relation::GROUPED) {
+            if let Some(span) = item.table.enabled(keys::relation::GROUPED).filter(|_| relation.grouped) {
                 let sources = &relation.source.tables;
                 if relation.cardinality == Cardinality::ManyToMany {
                     self.error(span, "a many-to-many relation cannot be `grouped`")
@@ -192,28 +198,42 @@ impl Resolver<'_> {
 
     fn relation(&mut self, item: &Item) -> Relation {
         let table = item.table;
-        let cardinality = table.choice(keys::relation::CARDINALITY).unwrap_or(Cardinality::ManyToOne);
+        let symmetric = table.enabled(keys::relation::SYMMETRIC);
+        let usual = if symmetric.is_some() { Cardinality::ManyToMany } else { Cardinality::ManyToOne };
+        let cardinality = table.choice(keys::relation::CARDINALITY).unwrap_or(usual);
+        let many = table.word(keys::relation::CARDINALITY).map(|word| word.span).or(symmetric);
+        let many = many.filter(|_| cardinality == Cardinality::ManyToMany);
         let policy = |key| table.choice(key).unwrap_or(OnDespawn::Release);
-        if let (Some(keep), Some(many)) =
-            (table.word(keys::relation::ON_TARGET_DESPAWN), table.word(keys::relation::CARDINALITY))
-            && (policy(keys::relation::ON_TARGET_DESPAWN), cardinality) == (OnDespawn::Keep, Cardinality::ManyToMany)
+        if let (Some(keep), Some(many)) = (table.word(keys::relation::ON_TARGET_DESPAWN), many)
+            && policy(keys::relation::ON_TARGET_DESPAWN) == OnDespawn::Keep
         {
             self.error(keep.span, "a many-to-many relation cannot \"keep\" a pair whose target is gone")
-                .related(many.span, "it is many-to-many here")
+                .related(many, "it is many-to-many here")
                 .help("use \"release\", and read the lost pairs with `removed`");
         }
-        Relation {
+        if let (Some(word), Some(many)) = (table.word(keys::relation::WHEN_TAKEN), many) {
+            self.error(word.span, "a many-to-many relation cannot have `when_taken`")
+                .related(many, "it is many-to-many here")
+                .help("an end that takes any number of pairs is never taken; set `cardinality`");
+        }
+        let mut relation = Relation {
             header: item.header.clone(),
             data: self.data(item, "relation", 0),
             source: self.end(item, keys::relation::SOURCE),
             target: self.end(item, keys::relation::TARGET),
             cardinality,
+            when_taken: table.choice(keys::relation::WHEN_TAKEN).unwrap_or(WhenTaken::Replace),
+            symmetric: symmetric.is_some(),
             on_target_despawn: policy(keys::relation::ON_TARGET_DESPAWN),
             on_source_despawn: policy(keys::relation::ON_SOURCE_DESPAWN),
             acyclic: table.enabled(keys::relation::ACYCLIC).is_some(),
             grouped: table.enabled(keys::relation::GROUPED).is_some(),
             persistence: self.persistence(item),
+        };
+        if let Some(span) = symmetric {
+            self.make_symmetric(&mut relation, table, span);
         }
+        relation
     }
 
     fn end(&mut self, item: &Item, key: Key<Words>) -> End {

@@ -22,6 +22,7 @@ mod locals;
 mod modules;
 mod names;
 mod nearness;
+mod needs;
 mod order;
 mod overrides;
 mod pairs;
@@ -32,6 +33,7 @@ mod scopes;
 mod sharing;
 mod stack;
 mod stages;
+mod symmetry;
 mod systems;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
@@ -81,6 +83,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
     resolver.partitions();
     resolver.archetypes()?;
     resolver.relations();
+    resolver.needs();
     resolver.named_queries();
     resolver.stages();
     resolver.systems();

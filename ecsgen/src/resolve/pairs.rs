@@ -9,6 +9,7 @@ use super::systems::{Draft, WATCH_KEYS};
 use crate::model::{Access, Filter, PairOrder, Pairs, Query, Search, SystemKind, Watched};
 use crate::parse::Word;
 use crate::parse::keys::{self, pair, radii, system};
+use crate::source::Span;
 
 impl<'a> Resolver<'a> {
     pub(super) fn pair(
@@ -63,8 +64,15 @@ impl<'a> Resolver<'a> {
         mut watched: Vec<Written<'a>>,
     ) -> Option<SystemKind> {
         let table = draft.table;
-        self.refuse_keys(table, &[system::UNORDERED.rule], "a system over a relation", "each link is visited once");
         let relation = self.find(word, "a relation", Symbol::relation)?;
+        let is_symmetric = self.model.relations[relation].symmetric;
+        if is_symmetric {
+            let subject = "a system over a symmetric relation";
+            self.refuse_keys(table, &[system::ORDER.rule], subject, "its pairs have no roots to start from");
+        } else {
+            let help = "each link is visited once, unless the relation is `symmetric`";
+            self.refuse_keys(table, &[system::UNORDERED.rule], "a system over this relation", help);
+        }
         draft.uses.push(Use { symbol: Symbol::Relation(relation), access: Access::Read, word });
         for (_, word) in watched.iter().filter(|(filter, _)| matches!(filter, Filter::Source(id) if *id != relation)) {
             self.error(word.span, format!("this pair system cannot watch `{word}`"))
@@ -78,13 +86,21 @@ impl<'a> Resolver<'a> {
         let implied = [(Filter::Source(relation), watched), (Filter::Target(relation), Vec::new())];
         let [source, target] =
             self.ends(draft, implied.map(|(end, any)| Implied { with: Some((end, word)), any }), Default::default());
-        if let Some(order) = table.word(system::ORDER).filter(|_| !self.model.relations[relation].acyclic) {
+        if let Some(order) =
+            table.word(system::ORDER).filter(|_| !(self.model.relations[relation].acyclic || is_symmetric))
+        {
             let declaration = self.declared.relations[relation].word.span;
             self.error(order.span, format!("`order` needs an acyclic relation, and `{word}` is not one"))
                 .related(declaration, "declared here")
                 .help("give the relation `acyclic = true`");
         }
-        let order = table.choice(system::ORDER).unwrap_or(PairOrder::Sources);
+        let order = match table.enabled(system::UNORDERED) {
+            Some(span) => {
+                self.warn_if_never_mirrored(draft, span, [&source, &target]);
+                PairOrder::Unordered
+            }
+            None => table.choice(system::ORDER).unwrap_or(PairOrder::Sources),
+        };
         Some(SystemKind::Pair { pairs: Pairs::Linked(relation), source, target, order })
     }
 
@@ -111,14 +127,19 @@ impl<'a> Resolver<'a> {
         let also = [radii::SOURCE, radii::TARGET].map(|end| [by, radii.word(end)].map(|word| word.map(owner)));
         let implied = [Implied { with: None, any: watched }, Implied::default()];
         let [source, target] = self.ends(draft, implied, also);
-        if let Some(span) =
-            unordered.filter(|&span| !self.is_in_module(span) && source.tables.is_disjoint(&target.tables))
-        {
-            self.diagnostics
-                .warning(span, format!("`unordered` does nothing in `{}`", draft.word))
-                .help("no entity can be both a source and a target, so no pair comes twice");
+        if let Some(span) = unordered {
+            self.warn_if_never_mirrored(draft, span, [&source, &target]);
         }
         let pairs = Pairs::Searched(Box::new(Search { near, unordered: unordered.is_some() }));
         Some(SystemKind::Pair { pairs, source, target, order: PairOrder::Sources })
+    }
+
+    /// `unordered` is the place of that key.
+    fn warn_if_never_mirrored(&mut self, draft: &Draft, unordered: Span, [source, target]: [&Query; 2]) {
+        if !self.is_in_module(unordered) && source.tables.is_disjoint(&target.tables) {
+            self.diagnostics
+                .warning(unordered, format!("`unordered` does nothing in `{}`", draft.word))
+                .help("no entity can be both a source and a target, so no pair comes twice");
+        }
     }
 }

@@ -225,7 +225,7 @@ impl<'a> Resolver<'a> {
         None
     }
 
-    fn qualified_filter(&mut self, owner: Word, member: Word) -> Option<Filter> {
+    pub(super) fn qualified_filter(&mut self, owner: Word, member: Word) -> Option<Filter> {
         let has_members = |symbol| matches!(symbol, Symbol::Partition(_) | Symbol::Relation(_)).then_some(symbol);
         match (self.find(owner, "a partition or relation", has_members)?, member.text) {
             (Symbol::Relation(id), "source") => Some(Filter::Source(id)),

@@ -142,3 +142,22 @@ fn searches_indexes_and_conditions_are_explained() {
     ];
     assert_has(&text, &facts);
 }
+
+#[test]
+fn claims_and_symmetry_are_explained() {
+    let schema = r#"
+        partitions.Life.states = ["Single", { name = "Wedded", holds = "Married" }]
+        archetypes.Person.partitions = ["Life"]
+        relations.Married = { symmetric = true, cardinality = "one-to-one", when_taken = "refuse" }
+        systems = [{ name = "dote", pair = "Married" }, { name = "wed", pair = "Married", unordered = true }]
+    "#;
+    let text = Sandbox::with(schema).run(&["explain", "ecs.toml"]).succeeds().stdout;
+    let parts = [
+        "one-to-one, symmetric",
+        "the link is refused",
+        "Wedded: a pair as a source of Married, and without one it ends in Single",
+        "for each pair of Married, from both ends",
+        "for each pair of Married, from one end",
+    ];
+    assert_has(&text, &parts);
+}

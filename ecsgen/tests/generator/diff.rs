@@ -46,6 +46,7 @@ fn what_alters_a_loaded_games_future_is_reported() {
         ("\"keep\"", "'keep', grouped = true", "`Tows` puts entities in another order"),
         (r#""Up", "Down""#, "'Down', 'Up'", "`Sails` starts new entities in `Down`"),
         ("Wind.type", "Wind.default = 2\nresources.Wind.type", "`Wind` has another default"),
+        ("\"keep\"", "'keep', when_taken = 'refuse'", "`Tows` treats a new link in another way"),
         ("input = true", "input = false", "`Steer` is no longer an input event"),
     ];
     for (old, new, expected) in cases {
@@ -75,6 +76,8 @@ fn each_change_is_reported_with_its_effect() {
         (r#", "Blue""#, "", "refused    `Hull.flag.Blue`"),
         ("plates =", "captain = 'Entity', plates =", "refused    `Hull.captain`"),
         ("\"keep\"", "'keep', cardinality = 'one-to-one'", "refused    `Tows` allows fewer"),
+        ("\"keep\"", "'keep', cardinality = 'one-to-one', symmetric = true", "refused    `Tows` gives an entity one"),
+        ("\"Down\"", "{ name = 'Down', needs = 'Tows' }", "dropped    `Sails.Down` needs a pair of `Tows`"),
         ("Hail", "Shout", "dropped    `Hail` is gone"),
         ("x = ", "y = 'f32', x = ", "refused    `Orders.Go.y` is not in every save, and needs"),
         ("\"save\"", "", "refused    `[world]`"),

@@ -227,6 +227,18 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         self.push_values(move |world, skipped| skipped.note(world.apply_link(source, payload, target)));
     }
 
+    /// Links a source to a target and moves the source to a state, or does neither.
+    #[inline(always)]
+    pub fn link_and_move<R, A, B: Handle, P: IntoState<S>>(&mut self, source: A, payload: R, target: B, state: P)
+    where
+        A: Handle + Fits<M, MoveTo<P::State>>,
+        R: Relation<S> + TakesSource<S, A> + TakesTarget<S, B>,
+    {
+        assert_may_queue!(R::MAY_QUEUE && P::MAY_QUEUE);
+        let (source, target) = (source.into(), target.into());
+        self.push_values(move |world, skipped| skipped.note(world.apply_link_and_move(source, payload, target, state)));
+    }
+
     /// Points a source's pair at another target, keeping its payload.
     #[inline(always)]
     pub fn retarget<R: ToOne<S> + Clone>(
@@ -235,7 +247,7 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         target: impl Into<Entity> + Fits<M, TargetOf<R>>,
     ) {
         let (source, target) = (source.into(), target.into());
-        self.push(move |world, skipped| skipped.note(world.retarget::<R>(source, target)));
+        self.push(move |world, skipped| skipped.note(world.apply_retarget::<R>(source, target)));
     }
 
     /// Removes a pair.
@@ -246,13 +258,13 @@ impl<'a, S: Schema, G, M> Commands<'a, S, G, M> {
         target: impl Into<Entity> + Fits<M, TargetOf<R>>,
     ) {
         let (source, target) = (source.into(), target.into());
-        self.push(move |world, skipped| skipped.note(world.unlink::<R>(source, target)));
+        self.push(move |world, skipped| skipped.note(world.apply_unlink::<R>(source, target)));
     }
 
     /// Removes all of a source's pairs, or its orphan.
     #[inline(always)]
     pub fn unlink_all<R: Relation<S>>(&mut self, source: impl Into<Entity> + Fits<M, SourceOf<R>>) {
         let source = source.into();
-        self.push(move |world, skipped| skipped.note(world.unlink_all::<R>(source)));
+        self.push(move |world, skipped| skipped.note(world.apply_unlink_all::<R>(source)));
     }
 }

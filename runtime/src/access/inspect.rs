@@ -142,11 +142,13 @@ impl<S: Schema> RelationOp<S> for Lines<'_, '_, S> {
                 None => f.write_str(R::KIND.name())?,
             }
             match graph.target(key) {
+                Some(target) if R::SYMMETRIC => write!(f, " <-> {}", world.structure.entity(target))?,
                 Some(target) => write!(f, " -> {}", world.structure.entity(target))?,
                 None => f.write_str(" -> nothing: its target died")?,
             }
         }
         match graph.source_count(at.index) {
+            _ if R::SYMMETRIC => Ok(()),
             0 => Ok(()),
             1 => write!(f, "\n  {} <- 1 source", R::KIND.name()),
             count => write!(f, "\n  {} <- {count} sources", R::KIND.name()),

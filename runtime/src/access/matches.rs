@@ -52,7 +52,8 @@ impl<S: Schema> World<S> {
 
     /// Removes the pairs of relation `R` whose sources a named query matches, and returns how many those are.
     pub fn unlink_matches<Q: NamedQuery<Schema = S>, R: Relation<S>>(&mut self) -> usize {
-        self.matches_of::<Q>().into_iter().filter_map(|source| self.unlink_all::<R>(source).ok()).sum()
+        let matches = self.matches_of::<Q>();
+        self.change(|world| matches.into_iter().filter_map(|source| world.apply_unlink_all::<R>(source).ok()).sum())
     }
 
     /// Retargets all that a named query matches to one target.

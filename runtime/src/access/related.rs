@@ -90,10 +90,10 @@ impl<'a, S: Schema, R: Relation<S>> Links<'a, S, R> {
         self.graph().find(self.index(source)?, self.index(target)?)
     }
 
-    /// The number of pairs, not counting orphans.
+    /// The number of pairs, not counting orphans. A symmetric pair counts once.
     #[inline]
     pub fn len(&self) -> usize {
-        self.graph().len()
+        self.graph().len() >> u32::from(R::SYMMETRIC)
     }
 
     /// Whether there are no pairs.
@@ -203,14 +203,18 @@ impl<'a, S: Schema, R: Relation<S>> Related<'a, S, R> {
     }
 
     /// Every pair as source, target and payload: by source in table order, then in link order. It scans all that could
-    /// be sources.
+    /// be sources. A symmetric pair comes once, from the end that is first in that order.
     #[inline]
     pub fn pairs(&self) -> impl Iterator<Item = (R::Source, R::Target, &'a R)> + use<'a, S, R> {
         let Self { links, payloads } = *self;
         let sources = links.structure.scan(S::INFO.relation(R::KIND).sources);
         sources.flat_map(move |at| links.structure.leaving::<S, R>(at.index)).filter_map(move |key| {
             let target = links.graph().target(key)?;
-            Some((links.handle(links.graph().source(key)), links.handle(target), payloads.get(key)?))
+            let source = links.graph().source(key);
+            if R::SYMMETRIC && links.structure.at(target).order() < links.structure.at(source).order() {
+                return None;
+            }
+            Some((links.handle(source), links.handle(target), payloads.get(key)?))
         })
     }
 }

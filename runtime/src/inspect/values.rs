@@ -16,7 +16,9 @@ impl<S: Inspectable> World<S> {
         let states = self.structure.states::<S>(at).map(|(partition, _)| Item::State(entity, partition));
         let mut items = Vec::from_iter(states.chain(self.components_of(entity).map(|it| Item::Component(entity, it))));
         for &relation in S::INFO.owner_of(at.table).relations {
-            let is_target = self.structure.graph(relation.index()).is_target(at.index);
+            // The sources of a symmetric relation are its targets over again.
+            let is_target =
+                !S::INFO.relation(relation).symmetric && self.structure.graph(relation.index()).is_target(at.index);
             items.extend(self.leaving(entity, relation).next().map(|_| Item::Targets(entity, relation)));
             items.extend(is_target.then_some(Item::Sources(entity, relation)));
         }

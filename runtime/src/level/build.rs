@@ -15,7 +15,7 @@ use crate::prefab::{ARCHETYPE, LevelItems, Prefabs};
 use crate::structure::{Graph, TableId};
 use crate::trees::map_handles;
 use crate::world::NewLink;
-use crate::world::schema::Cardinality;
+use crate::world::schema::{Cardinality, Need};
 use crate::{Entity, Error, Holder, Kind};
 
 pub(super) struct Built<S: Prefabs> {
@@ -48,6 +48,9 @@ impl<S: Prefabs> Outline<S> {
             read.map_err(|fault| link.place.fault(fault))
         });
         let links = links.collect::<Result<_, _>>()?;
+        for (index, ((holder, _), (own, _))) in (0..).zip(members.iter().zip(&self.entities)) {
+            check_needs(holder, index, &graphs).map_err(|fault| own.place.fault(fault))?;
+        }
         let written = resources.iter().flat_map(|&present| self.resources.iter().map(move |it| (present, it)));
         let resources =
             written.map(|(present, (position, value))| items.resources[*position].1(present, value.clone(), scope));
@@ -110,6 +113,14 @@ fn member<S: Prefabs>(
     holder.fit(S::Archetype::ALL).map_err(|refused| own.place.mistake(refused))
 }
 
+/// A state without its pair would end at once, which no level means.
+fn check_needs<S: Prefabs>(holder: &Holder<S>, index: u32, graphs: &[Graph]) -> Result<(), Fault> {
+    let mut needs = holder.states.iter().flat_map(|&(partition, state)| Need::<S>::of(partition, state));
+    let Some(need) = needs.find(|need| !need.is_met(&graphs[need.relation.index()], index)) else { return Ok(()) };
+    let (state, end, relation) = (S::INFO.state_name(need.partition, need.state), need.end, need.relation.name());
+    Err(Fault::new(format_args!("`{state}` needs the entity to be a {end} of `{relation}`")).at(need.partition.name()))
+}
+
 /// Relations and typed handles take all of an archetype's tables, or none.
 fn table_of<S: Prefabs>(archetype: S::Archetype) -> TableId {
     S::INFO.archetype(archetype).tables.first()
@@ -151,7 +162,8 @@ impl<S: Prefabs> Link<S> {
         } else if source == target {
             Fault::new("an entity cannot be linked to itself")
         } else if graph.find(source, target).is_some() {
-            Fault::new("this pair is given twice")
+            let why = if info.symmetric { ": the relation is symmetric, so give it at one end" } else { "" };
+            Fault::new(format_args!("this pair is given twice{why}"))
         } else if !info.is_many_to_many() && graph.leaving(source).next().is_some() {
             Fault::new(format_args!("`{relation}` takes one target for each source"))
         } else if info.cardinality == Cardinality::OneToOne && graph.is_target(target) {
@@ -160,6 +172,9 @@ impl<S: Prefabs> Link<S> {
             Fault::new(format_args!("this link would close a cycle in the acyclic relation `{relation}`"))
         } else {
             graph.insert(source, target);
+            if info.symmetric {
+                graph.insert(target, source);
+            }
             return Ok(());
         })
     }

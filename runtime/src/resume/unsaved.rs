@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Resumable;
 use crate::items::{Description, ItemList, Items, Keeping, Resource, Role};
-use crate::storage::{Column, Store};
+use crate::storage::{Column, Payloads, Store};
 use crate::structure::link_order::in_link_order;
 use crate::structure::{Graph, Location, SparseSet, Structure, TableId};
 use crate::world::default_of;
@@ -92,14 +92,21 @@ impl<S: Schema> RelationOp<S> for Carry<'_, S::Stores> {
     fn apply<R: Relation<S>>(self) {
         let (Self { stores, old, new, is_same }, info) = (self, S::INFO.relation(R::KIND));
         let (before, payloads) = (old.graph_of::<S, R>(), R::payloads_mut(stores));
-        let (mut values, mut graph) = (core::mem::take(&mut payloads.values), Graph::new(before.many_to_many));
+        let (mut former, mut graph) = (Payloads::<S, R>::default(), Graph::new(before.many_to_many));
+        core::mem::swap(&mut former.values, &mut payloads.values);
+        core::mem::swap(&mut former.mirrors, &mut payloads.mirrors);
         let is_dead = |entity: &Entity| new.locate(*entity).is_none();
         for key in in_link_order(before, old.slot_count()) {
             let source = survivor(old, new, is_same, before.source(key)).filter(|at| info.sources.contains(at.table));
-            let Some((source, payload)) = source.zip(values[key.0 as usize].take()) else { continue };
+            let Some((source, payload)) = source.zip(former.take(key)) else { continue };
             let target = before.target(key).and_then(|target| survivor(old, new, is_same, target));
             if let Some(target) = target.filter(|at| info.targets.contains(at.table)) {
-                payloads.insert(graph.insert(source.index, target.index), payload);
+                let key = if R::SYMMETRIC {
+                    payloads.join(graph.insert_halves(source.index, target.index))
+                } else {
+                    graph.insert(source.index, target.index)
+                };
+                payloads.insert(key, payload);
             } else if let Some(lost) = before.lost_target(key).filter(is_dead) {
                 graph.orphan(source.index, lost);
                 payloads.insert(key, payload);

@@ -46,8 +46,9 @@ impl<S: Items> ItemList<S> for Copying<'_, S> {
         _: Option<fn() -> K::Value>,
     ) {
         if R::IS_SAVED {
-            let to = &mut K::Value::payloads_mut(self.to_stores).values;
-            keeping.copy_payloads(to, &K::Value::payloads(self.from_stores).values);
+            let (to, from) = (K::Value::payloads_mut(self.to_stores), K::Value::payloads(self.from_stores));
+            keeping.copy_payloads(&mut to.values, &from.values);
+            to.mirrors.clone_from(&from.mirrors);
             self.to.copy_relation(<K::Value as Relation<S>>::KIND.index(), self.from);
         }
     }

@@ -1,4 +1,4 @@
-//! The pairs of one relation, as a directed graph.
+//! The pairs of one relation, as a directed graph. A symmetric pair is two of them, its *halves*, one from each end.
 
 use alloc::vec::Vec;
 
@@ -139,6 +139,18 @@ impl Graph {
         *grown(&mut self.targets, key, || NO_END) = End { index: target, position };
         self.len += 1;
         PairKey(key)
+    }
+
+    /// Inserts both halves of a symmetric pair. In a many-to-many relation their keys differ only in the lowest bit.
+    #[inline]
+    pub fn insert_halves(&mut self, source: u32, target: u32) -> [PairKey; 2] {
+        [self.insert(source, target), self.insert(target, source)]
+    }
+
+    /// The other half of a symmetric pair; `None` for an orphan.
+    #[inline(always)]
+    pub fn mirror(&self, key: PairKey) -> Option<PairKey> {
+        if self.many_to_many { Some(PairKey(key.0 ^ 1)) } else { self.target(key).map(PairKey) }
     }
 
     fn new_key(&mut self, source: u32) -> u32 {

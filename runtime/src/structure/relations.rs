@@ -80,6 +80,25 @@ impl Structure {
         relation.graph.remove(key);
     }
 
+    /// Links both halves of a symmetric pair.
+    #[inline]
+    pub(crate) fn link_halves(&mut self, relation: usize, source: u32, target: u32) -> [PairKey; 2] {
+        self.version += 1;
+        let relation = &mut self.relations[relation];
+        relation.note_relinked(source);
+        relation.note_relinked(target);
+        relation.graph.insert_halves(source, target)
+    }
+
+    /// Unlinks both halves of a symmetric pair, or an orphan.
+    #[inline]
+    pub(crate) fn unlink_halves(&mut self, relation: usize, key: PairKey) {
+        let Some(mirror) = self.graph(relation).mirror(key) else { return self.unlink(relation, key) };
+        // The last key to be freed is the first to be used again, and that must be the even one.
+        self.unlink(relation, PairKey(key.0.max(mirror.0)));
+        self.unlink(relation, PairKey(key.0.min(mirror.0)));
+    }
+
     #[inline(always)]
     pub(crate) fn unlink_arriving(&mut self, relation: usize, target: u32) {
         self.version += 1;

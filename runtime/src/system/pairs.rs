@@ -32,6 +32,18 @@ impl<'a> PairEnds<'a> {
         Some(at)
     }
 
+    /// Whether a symmetric pair is seen from the end that comes first in the order of entities.
+    #[inline(always)]
+    pub fn is_from_first(self, source: Location, target: Location) -> bool {
+        source.order() < target.order()
+    }
+
+    /// The key of a symmetric pair as it is seen from its target.
+    #[inline(always)]
+    pub fn mirror(self, key: PairKey) -> PairKey {
+        self.graph.mirror(key).unwrap_or(key)
+    }
+
     /// The targets of a run of to-one sources, from the rows that the world keeps for the relation.
     #[inline(always)]
     pub fn kept_targets(self, run: Run<'a>) -> LinkedTargets<'a> {

@@ -3,7 +3,7 @@
 mod finding;
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 pub use finding::FindsHandles;
@@ -125,7 +125,13 @@ impl Batch {
         let (graph, is_member) =
             (structure.graph(relation.index()), |index| self.copies.contains_key(&structure.entity(index)));
         let is_among = |&key: &PairKey| is_member(graph.source(key)) && graph.target(key).is_some_and(is_member);
-        link_order_among(graph, self.members.iter().map(|entity| entity.index), is_among)
+        let mut keys = link_order_among(graph, self.members.iter().map(|entity| entity.index), is_among);
+        if S::INFO.relation(relation).symmetric {
+            // Linking the first half of a pair makes the second.
+            let mut seen = BTreeSet::new();
+            keys.retain(|&key| graph.mirror(key).is_some_and(|mirror| seen.insert(key.0.min(mirror.0))));
+        }
+        keys
     }
 
     /// After an error no payload has been taken.
@@ -169,14 +175,14 @@ impl<S: FindsHandles> RelationOp<S> for Relink<'_, S> {
     type Output = Vec<NewLink<S>>;
 
     fn apply<R: Relation<S>>(self) -> Self::Output {
-        let Self(batch, World { structure, stores, .. }, keys) = self;
+        let Self(batch, world, keys) = self;
         let link = |key| -> Option<NewLink<S>> {
-            let graph = structure.graph_of::<S, R>();
+            let graph = world.structure.graph_of::<S, R>();
             let [source, target] =
-                [graph.source(key), graph.target(key)?].map(|end| batch.translate(structure.entity(end)));
+                [graph.source(key), graph.target(key)?].map(|end| batch.translate(world.structure.entity(end)));
             let mut payload = match R::ABILITIES.clone {
-                Some(clone) => clone(R::payloads(stores).get(key)?),
-                None => R::payloads_mut(stores).take(key).inspect(|_| structure.unlink(R::KIND.index(), key))?,
+                Some(clone) => clone(R::payloads(&world.stores).get(key)?),
+                None => world.remove_pair::<R>(key)?,
             };
             map_handles::<S>(&mut payload, &mut HandleMap::new(&mut |entity, _| batch.translate(entity)));
             Some(Box::new(move |world| world.put_link(source.index, payload, target.index)))

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::World;
 use super::carry::InTransit;
+use super::checks::Claims;
 use super::schema::{ArchetypeIn, BundleIn, Component, Gives, IntoState, IsArchetype, Relation, Schema, StateIn};
 use crate::structure::{Location, Structure, TableId};
 use crate::system::Skipped;
@@ -25,7 +26,7 @@ pub trait BlueprintIn<S: Schema>: Sized + 'static {
     #[doc(hidden)]
     fn outcome<T>(result: Result<T, Error>) -> Self::Checked<T>;
     #[doc(hidden)]
-    fn check(&self, structure: &Structure) -> Result<(), Error>;
+    fn check(&self, structure: &Structure, claims: &mut Claims) -> Result<(), Error>;
     #[doc(hidden)]
     fn table(&self) -> TableId;
     /// Its state in a partition, and what it gives for that state's data.
@@ -57,7 +58,7 @@ impl<S: Schema, A: IsArchetype + BundleIn<S>> BlueprintIn<S> for A {
     }
 
     #[inline(always)]
-    fn check(&self, _: &Structure) -> Result<(), Error> {
+    fn check(&self, _: &Structure, _: &mut Claims) -> Result<(), Error> {
         Ok(())
     }
 
@@ -95,8 +96,8 @@ impl<S: Schema, B: BlueprintIn<S>, P: IntoState<S>> BlueprintIn<S> for InState<B
     }
 
     #[inline(always)]
-    fn check(&self, structure: &Structure) -> Result<(), Error> {
-        self.0.check(structure)
+    fn check(&self, structure: &Structure, claims: &mut Claims) -> Result<(), Error> {
+        self.0.check(structure, claims)
     }
 
     #[inline(always)]
@@ -140,8 +141,8 @@ impl<S: Schema, B: BlueprintIn<S>, C: Component<S>> BlueprintIn<S> for With<B, C
     }
 
     #[inline(always)]
-    fn check(&self, structure: &Structure) -> Result<(), Error> {
-        self.0.check(structure)
+    fn check(&self, structure: &Structure, claims: &mut Claims) -> Result<(), Error> {
+        self.0.check(structure, claims)
     }
 
     #[inline(always)]
@@ -193,9 +194,10 @@ impl<S: Schema, B: BlueprintIn<S>, R: Relation<S>> BlueprintIn<S> for Linked<B, 
     }
 
     #[inline(always)]
-    fn check(&self, structure: &Structure) -> Result<(), Error> {
-        self.0.check(structure)?;
-        structure.check_target::<S, R>(self.2)
+    fn check(&self, structure: &Structure, claims: &mut Claims) -> Result<(), Error> {
+        self.0.check(structure, claims)?;
+        structure.check_target::<S, R>(self.2)?;
+        claims.check::<S, R>(structure, self.2)
     }
 
     #[inline(always)]

@@ -1,8 +1,11 @@
 //! The tests that a change must pass before any of it is made.
 
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
 use super::schema::{Component, Relation, Schema};
-use crate::structure::{Location, Structure};
-use crate::{Entity, Error, Kind};
+use crate::structure::{Location, PairKey, Structure};
+use crate::{Entity, Error, Kind, PairEnd};
 
 impl Structure {
     #[inline(always)]
@@ -51,6 +54,18 @@ impl Structure {
 
     #[inline(always)]
     pub(crate) fn check_link<S: Schema, R: Relation<S>>(&self, source: Entity, target: Entity) -> Result<(), Error> {
+        self.check_relink::<S, R>(source, target)?;
+        if S::INFO.relation(R::KIND).refuses_taken_sources()
+            && self.graph_of::<S, R>().target(PairKey(source.index)).is_some_and(|former| former != target.index)
+        {
+            return taken::<S, R>(PairEnd::Source, target);
+        }
+        Ok(())
+    }
+
+    /// For a source that gives up whatever pair it has.
+    #[inline(always)]
+    pub(crate) fn check_relink<S: Schema, R: Relation<S>>(&self, source: Entity, target: Entity) -> Result<(), Error> {
         let (info, relation) = (S::INFO.relation(R::KIND), R::KIND.name());
         let at = self.check_alive(source)?;
         if !info.sources.contains(at.table) {
@@ -63,8 +78,56 @@ impl Structure {
         if info.acyclic && self.graph_of::<S, R>().would_cycle(source.index, target.index) {
             return Err(Error::Cycle { relation, source, target });
         }
+        if info.refuses_taken_targets() && self.sources_of::<S, R>(target).any(|rival| rival != source.index) {
+            return taken::<S, R>(PairEnd::Target, target);
+        }
         Ok(())
     }
+}
+
+/// The links that new entities are about to make, in relations with `when_taken = "refuse"`.
+#[derive(Default)]
+pub struct Claims {
+    /// The relation and target of each that the latest entity makes.
+    own: Vec<(usize, Entity)>,
+    /// Those of the entities before it.
+    earlier: BTreeSet<(usize, Entity)>,
+}
+
+impl Claims {
+    /// Goes on to the next entity.
+    #[inline]
+    pub(super) fn next_entity(&mut self) {
+        if !self.own.is_empty() {
+            self.earlier.extend(self.own.drain(..));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn check<S: Schema, R: Relation<S>>(
+        &mut self,
+        structure: &Structure,
+        target: Entity,
+    ) -> Result<(), Error> {
+        let (info, claim) = (S::INFO.relation(R::KIND), (R::KIND.index(), target));
+        if !info.refuses_taken_sources() {
+            return Ok(());
+        }
+        if self.own.iter().any(|&(relation, other)| relation == claim.0 && other != target) {
+            return taken::<S, R>(PairEnd::Source, target);
+        }
+        if info.refuses_taken_targets()
+            && (structure.graph_of::<S, R>().is_target(target.index) || self.earlier.contains(&claim))
+        {
+            return taken::<S, R>(PairEnd::Target, target);
+        }
+        self.own.push(claim);
+        Ok(())
+    }
+}
+
+pub(super) fn taken<S: Schema, R: Relation<S>>(end: PairEnd, target: Entity) -> Result<(), Error> {
+    Err(Error::Taken { relation: R::KIND.name(), end, target })
 }
 
 #[cold]

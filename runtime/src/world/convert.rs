@@ -49,6 +49,9 @@ impl<S: Schema> World<S> {
         self.supply_state_data(new.archetype, Some(from), state_in)?;
         self.leave_states(entity, from, Reason::Converted, |partition| new.storage_of(partition).is_none());
         let before = self.observers_of(Trigger::Move, from);
+        for &(partition, state) in states.iter().filter(|(partition, _)| new.storage_of(*partition).is_none()) {
+            self.release_held_pairs(entity, partition, state, None);
+        }
         let (mut gap, mut to) = (Gap { at: from, last: 0 }, from);
         if old.archetype != new.archetype {
             touch::<S>(&mut self.stores, from.index, Touch::Moved);

@@ -68,6 +68,7 @@ impl<S: Schema> World<S> {
             };
             drop(mover);
             let result = self.apply_despawn(despawn);
+            self.end_unpaired_states();
             self.systems[system.index()].skipped.note(result);
         }
     }
@@ -109,6 +110,7 @@ impl<S: Schema> World<S> {
         }
         let mut skipped = self.systems[system.index()].skipped;
         while count > 0 && Queue::apply_first(self, |world| &mut world.systems[system.index()].queue, &mut skipped) {
+            self.end_unpaired_states();
             count -= 1;
         }
         self.systems[system.index()].skipped = skipped;

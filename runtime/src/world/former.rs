@@ -26,7 +26,9 @@ impl<S: Schema, R: Relation<S> + Clone> FormerPairs<S, R> {
             let (source, target) = (graph.source(key), graph.target(key));
             let handle = target.map(|target| structure.entity(target)).or(graph.lost_target(key));
             let Some((handle, payload)) = handle.zip(payloads.get(key)) else { continue };
-            for end in [source].into_iter().chain(target).filter(|&end| observed.contains(structure.at(end).table)) {
+            // Each end of a symmetric pair gets the half that leaves it.
+            let ends = [source].into_iter().chain(target.filter(|_| !R::SYMMETRIC));
+            for end in ends.filter(|&end| observed.contains(structure.at(end).table)) {
                 let pairs = self.0.entry(end).or_default();
                 // An orphan has its pair already, if the target died in this despawn.
                 if target.is_some() || !pairs.iter().any(|pair| Into::<Entity>::into(pair.target) == handle) {

@@ -28,6 +28,7 @@ mod despawn;
 mod flush;
 mod former;
 mod holder;
+mod needs;
 mod observe;
 mod readers;
 mod regroup;

@@ -3,30 +3,35 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
+use super::checks::taken;
 use super::schema::{Cardinality, OnDespawn, Relation, RelationOp, Schema, TakesSource, TakesTarget, ToOne};
 use super::{World, touch};
 use crate::storage::{Mark, RemovedPair, Touch, Watch};
 use crate::structure::{Location, PairKey, Structure, TableId};
-use crate::{Entity, Error, Handle, Kind};
+use crate::{Entity, Error, Handle, Kind, PairEnd};
 
 impl<S: Schema> World<S> {
     /// Links a source to a target. If they are a pair already, only the payload is replaced. An end that takes one pair
-    /// loses its former one, with no cascade.
+    /// loses its former one, with no cascade, unless the relation has `when_taken = "refuse"`.
     ///
     /// # Errors
-    /// If an end is dead or of the wrong archetype, the two are one entity, or the link would close a cycle.
+    /// If an end is dead or of the wrong archetype, the two are one entity, the link would close a cycle, or an end is
+    /// [taken](Error::Taken).
     #[inline]
     pub fn link<R, A: Handle, B: Handle>(&mut self, source: A, payload: R, target: B) -> Result<(), Error>
     where
         R: Relation<S> + TakesSource<S, A> + TakesTarget<S, B>,
     {
-        self.apply_link(source.into(), payload, target.into())
+        self.change_pairs::<R, _>(
+            #[inline(always)]
+            |world| world.apply_link(source.into(), payload, target.into()),
+        )
     }
 
     /// Links all these sources to one target, each with a copy of the payload.
     ///
     /// # Errors
-    /// If any one link would fail.
+    /// If any one link would fail, after those before it.
     pub fn link_batch<R, A: Handle, B: Handle>(
         &mut self,
         sources: impl IntoIterator<Item = A>,
@@ -36,15 +41,19 @@ impl<S: Schema> World<S> {
     where
         R: Relation<S> + TakesSource<S, A> + TakesTarget<S, B> + Clone,
     {
-        let target = target.into();
+        let (target, mut first) = (target.into(), None);
         self.batch(
             sources,
-            |world, source| world.structure.check_link::<S, R>(source, target),
+            |world, source| {
+                world.structure.check_link::<S, R>(source, target)?;
+                check_is_first::<S, R>(&mut first, source, target)
+            },
             |world, batch| batch.iter().for_each(|source| world.put_link(source.index, payload.clone(), target.index)),
         )
     }
 
-    /// Points a source's pair, or its orphan, at another target, keeping the payload. The former pair counts as removed.
+    /// Points a source's pair, or its orphan, at another target, keeping the payload. The former pair counts as removed,
+    /// even with `when_taken = "refuse"`.
     ///
     /// # Errors
     /// If the source has no pair, or the link would fail.
@@ -53,7 +62,10 @@ impl<S: Schema> World<S> {
         source: impl Into<Entity>,
         target: impl Into<Entity>,
     ) -> Result<(), Error> {
-        let (source, target) = (source.into(), target.into());
+        self.change_pairs::<R, _>(|world| world.apply_retarget::<R>(source.into(), target.into()))
+    }
+
+    pub(crate) fn apply_retarget<R: ToOne<S> + Clone>(&mut self, source: Entity, target: Entity) -> Result<(), Error> {
         let payload = self.check_retarget::<R>(source, target)?.clone();
         self.put_link(source.index, payload, target.index);
         Ok(())
@@ -72,19 +84,24 @@ impl<S: Schema> World<S> {
         let target = target.into();
         let is_one_to_one = S::INFO.relation(R::KIND).cardinality == Cardinality::OneToOne;
         let (mut linked, mut displaced) = (self.structure.sources_of::<S, R>(target).next(), BTreeSet::new());
+        let mut first = None;
         self.batch(
             sources,
             |world, source| {
                 world.check_retarget::<R>(source, target)?;
+                check_is_first::<S, R>(&mut first, source, target)?;
                 if displaced.contains(&source.index) {
                     return Err(Error::Missing { entity: source, component: R::KIND.name() });
                 }
                 if is_one_to_one {
                     displaced.extend(linked.replace(source.index).filter(|&former| former != source.index));
                 }
+                if R::SYMMETRIC {
+                    displaced.extend(world.structure.graph_of::<S, R>().target(PairKey(source.index)));
+                }
                 Ok(())
             },
-            |world, batch| batch.iter().for_each(|&source| _ = world.retarget::<R>(source, target)),
+            |world, batch| batch.iter().for_each(|&source| _ = world.apply_retarget::<R>(source, target)),
         )
     }
 
@@ -98,7 +115,12 @@ impl<S: Schema> World<S> {
         source: impl Into<Entity>,
         target: impl Into<Entity>,
     ) -> Result<bool, Error> {
-        let (source, target) = (self.structure.check_alive(source.into())?, self.structure.check_alive(target.into())?);
+        self.change_pairs::<R, _>(|world| world.apply_unlink::<R>(source.into(), target.into()))
+    }
+
+    #[inline]
+    pub(crate) fn apply_unlink<R: Relation<S>>(&mut self, source: Entity, target: Entity) -> Result<bool, Error> {
+        let (source, target) = (self.structure.check_alive(source)?, self.structure.check_alive(target)?);
         let key = self.structure.graph_of::<S, R>().find(source.index, target.index);
         Ok(key.map(|key| self.remove_pair::<R>(key)).is_some())
     }
@@ -108,12 +130,16 @@ impl<S: Schema> World<S> {
     /// # Errors
     /// If the source is dead.
     pub fn unlink_all<R: Relation<S>>(&mut self, source: impl Into<Entity>) -> Result<usize, Error> {
-        let source = self.structure.check_alive(source.into())?;
+        self.change_pairs::<R, _>(|world| world.apply_unlink_all::<R>(source.into()))
+    }
+
+    pub(crate) fn apply_unlink_all<R: Relation<S>>(&mut self, source: Entity) -> Result<usize, Error> {
+        let source = self.structure.check_alive(source)?;
         Ok(self.remove_leaving::<R>(source.index, OnDespawn::Release))
     }
 
     fn check_retarget<R: Relation<S>>(&self, source: Entity, target: Entity) -> Result<&R, Error> {
-        self.structure.check_link::<S, R>(source, target)?;
+        self.structure.check_relink::<S, R>(source, target)?;
         R::payloads(&self.stores)
             .get(PairKey(source.index))
             .ok_or(Error::Missing { entity: source, component: R::KIND.name() })
@@ -137,13 +163,23 @@ impl<S: Schema> World<S> {
         let (graph, cardinality) = (self.structure.graph_of::<S, R>(), S::INFO.relation(R::KIND).cardinality);
         let is_free = match cardinality {
             Cardinality::ManyToOne => !graph.is_used(PairKey(source)),
+            Cardinality::OneToOne if R::SYMMETRIC => !graph.is_used(PairKey(source)) && !graph.is_used(PairKey(target)),
             Cardinality::OneToOne => !graph.is_used(PairKey(source)) && !graph.is_target(target),
             Cardinality::ManyToMany => graph.find(source, target).is_none(),
         };
         if !is_free {
             return self.replace_link(source, payload, target);
         }
-        let key = self.structure.link(R::KIND.index(), source, target);
+        self.insert_pair(source, payload, target);
+    }
+
+    #[inline(always)]
+    fn insert_pair<R: Relation<S>>(&mut self, source: u32, payload: R, target: u32) {
+        let key = if R::SYMMETRIC {
+            R::payloads_mut(&mut self.stores).join(self.structure.link_halves(R::KIND.index(), source, target))
+        } else {
+            self.structure.link(R::KIND.index(), source, target)
+        };
         touch_pair::<S, R>(&self.structure, &mut self.stores, key);
         R::payloads_mut(&mut self.stores).insert(key, payload);
     }
@@ -157,25 +193,39 @@ impl<S: Schema> World<S> {
             }
             return;
         }
-        let rival =
-            graph.arriving(target).next().filter(|_| S::INFO.relation(R::KIND).cardinality == Cardinality::OneToOne);
+        let mut rivals = if R::SYMMETRIC { graph.leaving(target) } else { graph.arriving(target) };
+        let rival = rivals.next().filter(|_| S::INFO.relation(R::KIND).cardinality == Cardinality::OneToOne);
         let former = [graph.leaving(source).next(), rival].map(|key| key.and_then(|key| self.remove_pair::<R>(key)));
-        let key = self.structure.link(R::KIND.index(), source, target);
-        touch_pair::<S, R>(&self.structure, &mut self.stores, key);
-        R::payloads_mut(&mut self.stores).insert(key, payload);
+        self.insert_pair(source, payload, target);
         drop(former);
     }
 
     /// Returns the payload, to be dropped, unless the log of removals keeps it.
     #[inline]
-    fn remove_pair<R: Relation<S>>(&mut self, key: PairKey) -> Option<R> {
+    pub(crate) fn remove_pair<R: Relation<S>>(&mut self, key: PairKey) -> Option<R> {
+        self.note_unpaired::<R>(key);
         let payload = take_payload::<S, R>(&self.structure, &mut self.stores, key);
-        self.structure.unlink(R::KIND.index(), key);
+        if R::SYMMETRIC {
+            self.structure.unlink_halves(R::KIND.index(), key);
+        } else {
+            self.structure.unlink(R::KIND.index(), key);
+        }
         payload
     }
 
+    /// Makes an orphan of the partner that an entity has in a symmetric one-to-one relation, if it has one.
+    fn orphan_partner<R: Relation<S>>(&mut self, entity: Entity) {
+        let (relation, key) = (R::KIND.index(), PairKey(entity.index));
+        let Some(partner) = self.structure.graph(relation).target(key) else { return };
+        self.note_unpaired::<R>(key);
+        touch_pair::<S, R>(&self.structure, &mut self.stores, key);
+        self.structure.unlink_halves(relation, key);
+        self.structure.orphan(relation, partner, entity);
+        R::payloads_mut(&mut self.stores).bequeath(key);
+    }
+
     #[inline(always)]
-    fn remove_leaving<R: Relation<S>>(&mut self, source: u32, policy: OnDespawn) -> usize {
+    pub(super) fn remove_leaving<R: Relation<S>>(&mut self, source: u32, policy: OnDespawn) -> usize {
         let remove = |world: &mut Self, key| {
             if policy == OnDespawn::Cascade
                 && let Some(target) = world.structure.graph_of::<S, R>().target(key)
@@ -201,8 +251,12 @@ impl<S: Schema> World<S> {
 
     /// A short loop for each job overlaps more cache misses than one long loop would.
     #[inline]
-    fn remove_arriving<R: Relation<S>>(&mut self, target: Entity, policy: OnDespawn) {
+    pub(super) fn remove_arriving<R: Relation<S>>(&mut self, target: Entity, policy: OnDespawn) {
         let (structure, relation) = (&mut self.structure, R::KIND.index());
+        if Self::is_needed(R::KIND) {
+            let sources = structure.sources_of::<S, R>(target).map(|source| structure.entity(source));
+            self.work.unpaired.extend(sources.chain([target]));
+        }
         if policy == OnDespawn::Keep {
             self.work.keys.extend(structure.graph(relation).arriving(target.index));
             structure.unlink_arriving(relation, target.index);
@@ -235,10 +289,13 @@ impl<S: Schema> World<S> {
             #[inline(always)]
             fn apply<R: Relation<S>>(self) {
                 let (Self(world, entity, at), info) = (self, S::INFO.relation(R::KIND));
+                if R::SYMMETRIC && info.on_target_despawn == OnDespawn::Keep {
+                    world.orphan_partner::<R>(entity);
+                }
                 if info.sources.contains(at.table) {
                     world.remove_leaving::<R>(entity.index, info.on_source_despawn);
                 }
-                if info.targets.contains(at.table) && world.structure.is_target::<S, R>(at) {
+                if !R::SYMMETRIC && info.targets.contains(at.table) && world.structure.is_target::<S, R>(at) {
                     world.remove_arriving::<R>(entity, info.on_target_despawn);
                 }
             }
@@ -263,7 +320,7 @@ impl<S: Schema> World<S> {
                 if !info.sources.contains(table) {
                     world.remove_leaving::<R>(entity.index, OnDespawn::Release);
                 }
-                if !info.targets.contains(table) {
+                if !R::SYMMETRIC && !info.targets.contains(table) {
                     world.remove_arriving::<R>(entity, OnDespawn::Release);
                 }
             }
@@ -281,8 +338,22 @@ fn touch_pair<S: Schema, R: Relation<S>>(structure: &Structure, stores: &mut S::
     if S::HAS_FEED {
         let graph = structure.graph_of::<S, R>();
         touch::<S>(stores, graph.source(key), Touch::Relinked(R::KIND.index()));
-        graph.target(key).into_iter().for_each(|target| touch::<S>(stores, target, Touch::Shape));
+        let of_target = if R::SYMMETRIC { Touch::Relinked(R::KIND.index()) } else { Touch::Shape };
+        graph.target(key).into_iter().for_each(|target| touch::<S>(stores, target, of_target));
     }
+}
+
+/// In a batch of links to a target that takes one source and refuses more, the `first` source is the only one.
+#[inline(always)]
+fn check_is_first<S: Schema, R: Relation<S>>(
+    first: &mut Option<Entity>,
+    source: Entity,
+    target: Entity,
+) -> Result<(), Error> {
+    if S::INFO.relation(R::KIND).refuses_taken_targets() && *first.get_or_insert(source) != source {
+        return taken::<S, R>(PairEnd::Target, target);
+    }
+    Ok(())
 }
 
 /// Takes a pair's payload out, and gives it back unless the log of removals keeps it. The caller removes the pair.

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::iter::Fuse;
 use core::ops::Range;
 
+use super::checks::Claims;
 use super::schema::{BundleIn, Component, ComponentOp, Gives, Schema, Trigger};
 use super::{BlueprintIn, World};
 use crate::storage::NewRow;
@@ -14,13 +15,16 @@ use crate::{Entity, Error, Handle, Id, Kind, MAX_ENTITIES, Reason};
 impl<S: Schema> World<S> {
     /// Spawns an entity and returns its handle.
     ///
-    /// A blueprint with links gives a `Result`, and is refused if a target is dead or of the wrong archetype.
+    /// A blueprint with links gives a `Result`, and is refused if a target is dead, of the wrong archetype or
+    /// [taken](Error::Taken).
     ///
     /// # Panics
     /// If the world already holds [`MAX_ENTITIES`]. [`reserve`](Self::reserve) tells of that beforehand.
     #[inline(always)]
     pub fn spawn<B: BlueprintIn<S>>(&mut self, blueprint: B) -> B::Checked<Id<B::Bundle>> {
-        if let Err(error) = blueprint.check(&self.structure) {
+        if B::CAN_FAIL
+            && let Err(error) = blueprint.check(&self.structure, &mut Claims::default())
+        {
             return B::outcome(Err(error));
         }
         B::outcome(Ok(self.change(
@@ -42,7 +46,11 @@ impl<S: Schema> World<S> {
             return B::outcome(Ok(B::spawn_all(self, blueprints.into_iter())));
         }
         let blueprints = Vec::from_iter(blueprints);
-        let checked = blueprints.iter().try_for_each(|blueprint| blueprint.check(&self.structure));
+        let mut claims = Claims::default();
+        let checked = blueprints.iter().try_for_each(|blueprint| {
+            claims.next_entity();
+            blueprint.check(&self.structure, &mut claims)
+        });
         B::outcome(checked.map(|()| self.build_all(blueprints.into_iter())))
     }
 
@@ -127,6 +135,7 @@ impl<S: Schema> World<S> {
         }
         blueprint.fill(self, at, skipped);
         self.drop_state_data(B::Bundle::ARCHETYPE);
+        let at = self.start_within_needs(entity, at);
         self.announce(entity, at, Reason::Spawned);
     }
 

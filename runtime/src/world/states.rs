@@ -21,7 +21,7 @@ impl<S: Schema> World<S> {
     /// state carries over, or takes its default. If the entity is there already, it stays.
     ///
     /// # Errors
-    /// If the entity is dead, or its archetype does not have the partition.
+    /// If the entity is dead, its archetype does not have the partition, or it lacks a pair that the state needs.
     #[inline]
     pub fn move_to<P: IntoState<S>>(&mut self, entity: impl Into<Entity>, state: P) -> Result<(), Error> {
         let entity = entity.into();
@@ -38,9 +38,13 @@ impl<S: Schema> World<S> {
         entities: impl IntoIterator<Item: Into<Entity>>,
         state: P,
     ) -> Result<(), Error> {
+        let number = state.state().index() as u8;
         self.batch(
             entities,
-            |world, entity| world.structure.check_partition::<S>(entity, P::State::KIND).map(drop),
+            |world, entity| {
+                let at = world.structure.check_partition::<S>(entity, P::State::KIND)?;
+                world.structure.check_needs::<S>(at, P::State::KIND, number, |_| false)
+            },
             |world, batch| {
                 let mut mover = Mover::new(world);
                 batch.iter().for_each(|&entity| _ = mover.move_to(entity, Move::to(state.clone())));
@@ -57,18 +61,28 @@ impl<S: Schema> World<S> {
     pub(crate) fn apply_move(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
         let Move { partition, state, .. } = change;
         let from = self.structure.check_partition::<S>(entity, partition)?;
+        self.structure.check_needs::<S>(from, partition, state, |_| false)?;
         let is_new = Self::is_watched(partition) && self.structure.state::<S>(from, partition) != Some(state);
         self.supply_move(from, change)?;
         self.leave_states(entity, from, Reason::Moved, |left| is_new && left == partition);
         let before = self.observers_of(Trigger::Move, from);
+        let left = if Self::has_needs(partition) { self.structure.state::<S>(from, partition) } else { None };
+        let to = self.shift(entity, from, partition, state);
+        left.into_iter().for_each(|left| self.release_held_pairs(entity, partition, left, Some(state)));
+        self.announce_move(before, entity, to, Reason::Moved, |entered| is_new && entered == partition);
+        Ok(())
+    }
+
+    /// Changes the state and its data, and tells no one. The values that the state needs are in transit.
+    #[inline(always)]
+    pub(super) fn shift(&mut self, entity: Entity, from: Location, partition: S::Partition, state: u8) -> Location {
         let route = self.route(from.table, S::INFO.owner_of(from.table).table_with(from.table, partition, state));
         let to = self.set_state(entity, from, (partition, state), route.to);
         if route.from != route.to {
             self.move_values(Moves { rows: &[from.row], ..route });
         }
         self.drop_state_data(S::INFO.archetype_at(from.table));
-        self.announce_move(before, entity, to, Reason::Moved, |entered| is_new && entered == partition);
-        Ok(())
+        to
     }
 
     #[inline(always)]
@@ -190,10 +204,15 @@ impl<'a, S: Schema> Mover<'a, S> {
 
     #[inline(always)]
     pub fn move_to(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
-        if World::<S>::has_observers(Trigger::Move) || World::<S>::is_watched(change.partition) {
+        if World::<S>::has_observers(Trigger::Move)
+            || World::<S>::is_watched(change.partition)
+            || World::<S>::has_needs(change.partition)
+        {
             // This move takes its values at once, from rows that the earlier moves have refilled.
             self.move_values();
-            return self.world.apply_move(entity, change);
+            let result = self.world.apply_move(entity, change);
+            self.world.end_unpaired_states();
+            return result;
         }
         let Move { partition, state, .. } = change;
         let from = self.world.structure.check_partition::<S>(entity, partition)?;

@@ -142,6 +142,7 @@ impl<S: Schema> World<S> {
                 world.place_holder(entity, holder, archetype);
             }
             links.into_iter().for_each(|link| link(world));
+            entities.iter().for_each(|&entity| _ = world.start_within_needs(entity, world.structure.at(entity.index)));
             entities.iter().for_each(|&entity| world.announce(entity, world.structure.at(entity.index), reason));
         });
     }
@@ -149,6 +150,7 @@ impl<S: Schema> World<S> {
     /// The holder must fit the archetype.
     pub(crate) fn apply_add(&mut self, entity: Entity, holder: Holder<S>, archetype: S::Archetype, reason: Reason) {
         let at = self.place_holder(entity, holder, archetype);
+        let at = self.start_within_needs(entity, at);
         self.announce(entity, at, reason);
     }
 

@@ -12,6 +12,8 @@ use crate::{Entity, Error, Kind, Site};
 pub(super) struct Work<S: Schema> {
     /// The entities that a cascade has reached, in order.
     pub cascade: Vec<Entity>,
+    /// The entities that have lost a pair which some state needs, in order.
+    pub unpaired: Vec<Entity>,
     /// Observers that have commands waiting, and how many each run made.
     pub pending: VecDeque<(S::System, usize)>,
     pub observers: Vec<S::System>,
@@ -27,6 +29,7 @@ impl<S: Schema> Default for Work<S> {
     fn default() -> Self {
         Self {
             cascade: Vec::new(),
+            unpaired: Vec::new(),
             pending: VecDeque::new(),
             observers: Vec::new(),
             entities: Vec::new(),
@@ -39,7 +42,7 @@ impl<S: Schema> Default for Work<S> {
 }
 
 impl<S: Schema> World<S> {
-    /// Makes a change, and then applies the commands of the observers that it set off.
+    /// Makes a change, and then ends the states that have lost their pairs and applies the commands of observers.
     #[inline(always)]
     pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
         self.on_panic(
@@ -47,6 +50,7 @@ impl<S: Schema> World<S> {
             #[inline(always)]
             |world| {
                 let result = change(world);
+                world.end_unpaired_states();
                 world.flush_observers();
                 result
             },
@@ -95,6 +99,7 @@ impl<S: Schema> World<S> {
     #[inline(never)]
     pub(crate) fn abandon_work(&mut self) {
         self.work.cascade.clear();
+        self.work.unpaired.clear();
         self.work.pending.clear();
         S::forget_pairs(&mut self.stores);
         self.allocator.release_reserved(&mut self.structure);

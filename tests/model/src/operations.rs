@@ -31,6 +31,7 @@ pub enum Part {
 pub enum Axis {
     Work,
     Side,
+    Duty,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,10 +41,24 @@ pub enum Tie {
     Mate,
     Likes,
     Owns,
+    Does,
+    Allied,
+    Wed,
+}
+
+impl Tie {
+    pub fn is_symmetric(self) -> bool {
+        matches!(self, Self::Allied | Self::Wed)
+    }
+
+    /// Which end of a symmetric pair a reader gets first can depend on the order of rows, which the model leaves open.
+    pub fn ordered(self, [a, b]: [Serial; 2]) -> [Serial; 2] {
+        if self.is_symmetric() { [a.min(b), a.max(b)] } else { [a, b] }
+    }
 }
 
 pub const PARTS: [Part; 7] = [Part::Body, Part::Name, Part::Shield, Part::Mark, Part::Task, Part::Plan, Part::Lean];
-pub const TIES: [Tie; 5] = [Tie::Parent, Tie::Post, Tie::Mate, Tie::Likes, Tie::Owns];
+pub const TIES: [Tie; 8] = [Tie::Parent, Tie::Post, Tie::Mate, Tie::Likes, Tie::Owns, Tie::Does, Tie::Allied, Tie::Wed];
 pub const BUSY: usize = 1;
 
 /// What can be done both directly and by command.
@@ -62,6 +77,8 @@ pub enum Op {
     Convert(Serial, Kind),
     ConvertWith(Serial, Kind, u32),
     Link(Tie, Serial, Serial, u32),
+    /// With this state of `Duty` for the source.
+    LinkAndMove(Tie, Serial, Serial, usize),
     Unlink(Tie, Serial, Serial),
     UnlinkAll(Tie, Serial),
     /// Of `Post`.
@@ -123,6 +140,8 @@ pub enum Note<E = Serial> {
     ChangedEarly(E),
     ChangedLate(E),
     ChangedPair(E, E),
+    /// With the ends in the order of spawning.
+    ChangedAlliance(E, E),
     Heard(E),
     Removed(E, Part, u32),
     Unlinked(Tie, E, E, u32),
@@ -145,6 +164,10 @@ impl<E> Note<E> {
             Self::ChangedEarly(e) => Note::ChangedEarly(serial(e)),
             Self::ChangedLate(e) => Note::ChangedLate(serial(e)),
             Self::ChangedPair(a, b) => Note::ChangedPair(serial(a), serial(b)),
+            Self::ChangedAlliance(a, b) => {
+                let [a, b] = Tie::Allied.ordered([serial(a), serial(b)]);
+                Note::ChangedAlliance(a, b)
+            }
             Self::ParentChanged(e) => Note::ParentChanged(serial(e)),
             Self::Weight(total) => Note::Weight(total),
             Self::Pressed(key) => Note::Pressed(key),
@@ -154,7 +177,10 @@ impl<E> Note<E> {
             Self::Exited(e, lean) => Note::Exited(serial(e), lean),
             Self::Heard(e) => Note::Heard(serial(e)),
             Self::Removed(e, part, value) => Note::Removed(serial(e), part, value),
-            Self::Unlinked(tie, a, b, payload) => Note::Unlinked(tie, serial(a), serial(b), payload),
+            Self::Unlinked(tie, a, b, payload) => {
+                let [a, b] = tie.ordered([serial(a), serial(b)]);
+                Note::Unlinked(tie, a, b, payload)
+            }
             Self::NoLongerUnit(e) => Note::NoLongerUnit(serial(e)),
             Self::Mourned(e, value) => Note::Mourned(serial(e), value),
         }

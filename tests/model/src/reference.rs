@@ -27,8 +27,8 @@ impl Kind {
     fn axes(self) -> &'static [Axis] {
         match self {
             Self::Unit => &[Axis::Work, Axis::Side],
-            Self::Wall => &[Axis::Side],
-            Self::Ghost => &[Axis::Work],
+            Self::Wall => &[Axis::Side, Axis::Duty],
+            Self::Ghost => &[Axis::Work, Axis::Duty],
         }
     }
 }
@@ -56,15 +56,40 @@ impl Thing {
 
 impl Tie {
     pub fn takes_source(self, kind: Kind) -> bool {
-        !matches!((self, kind), (Self::Post, Kind::Wall) | (Self::Mate, Kind::Wall | Kind::Ghost))
+        !matches!(
+            (self, kind),
+            (Self::Post, Kind::Wall) | (Self::Mate, Kind::Wall | Kind::Ghost) | (Self::Wed, Kind::Unit)
+        )
     }
 
     pub fn takes_target(self, kind: Kind) -> bool {
-        !matches!((self, kind), (Self::Post, Kind::Unit | Kind::Ghost) | (Self::Mate, Kind::Ghost))
+        !matches!(
+            (self, kind),
+            (Self::Post, Kind::Unit | Kind::Ghost) | (Self::Mate, Kind::Ghost) | (Self::Wed, Kind::Unit)
+        )
     }
 }
 
+/// The states of `Duty` that need pairs.
+const BOUND: usize = 1;
+const LOYAL: usize = 2;
+const MANNED: usize = 3;
+
 impl Pair {
+    /// A symmetric pair is listed from each end, unless it is an orphan's.
+    fn mirror(&self) -> Option<Self> {
+        (self.tie.is_symmetric() && !self.orphan).then_some(Self { source: self.target, target: self.source, ..*self })
+    }
+
+    /// Whether it is what an entity needs in this state of `Duty`.
+    fn serves(&self, it: Serial, state: usize) -> bool {
+        match (state, self.tie) {
+            (BOUND, Tie::Does) | (LOYAL, Tie::Wed) => self.source == it && !self.orphan,
+            (MANNED, Tie::Does) => self.target == it,
+            _ => false,
+        }
+    }
+
     /// The end that dies with this one.
     fn cascade_from(&self, it: Serial) -> Option<Serial> {
         match self.tie {
@@ -137,6 +162,7 @@ impl Model {
                 Some(())
             }
         };
+        self.end_duties();
         done.is_none().into()
     }
 
@@ -240,9 +266,10 @@ impl Model {
         self.changed_parts.retain(|(_, part)| *part == Part::Body);
         for (tie, source, target) in take(&mut self.changed_pairs) {
             match tie {
-                Tie::Parent | Tie::Post => _ = late.insert(source),
+                Tie::Parent | Tie::Post | Tie::Wed => _ = late.insert(source),
                 Tie::Likes => self.notes.push(Note::ChangedPair(source, target)),
-                Tie::Mate | Tie::Owns => {}
+                Tie::Allied => self.notes.extend((source < target).then_some(Note::ChangedAlliance(source, target))),
+                Tie::Mate | Tie::Owns | Tie::Does => {}
             }
         }
         self.notes.extend(late.into_iter().map(Note::ChangedLate));
@@ -280,6 +307,12 @@ impl Model {
             Op::Link(tie, source, target, payload) => {
                 self.link(Pair { tie, source, target, payload, orphan: false })?
             }
+            Op::LinkAndMove(tie, source, target, state) => {
+                let mut linked = self.clone();
+                linked.link(Pair { tie, source, target, payload: 0, orphan: false })?;
+                linked.move_to(source, Axis::Duty, state, None)?;
+                *self = linked;
+            }
             Op::Unlink(tie, source, target) => {
                 self.kind(source).and(self.kind(target))?;
                 self.unlink(|pair| (pair.tie, pair.source, pair.target) == (tie, source, target));
@@ -293,7 +326,27 @@ impl Model {
                 self.link(Pair { target, orphan: false, ..*former })?;
             }
         }
+        self.end_duties();
         Some(())
+    }
+
+    fn can_be(&self, it: Serial, state: usize) -> bool {
+        state == 0 || self.pairs.iter().any(|pair| pair.serves(it, state))
+    }
+
+    /// A state that holds a pair ends only for the lack of it, so none of these moves releases another.
+    fn end_duties(&mut self) {
+        for (it, thing) in self.things.clone() {
+            let Some(&state) = thing.states.get(&Axis::Duty).filter(|&&state| !self.can_be(it, state)) else {
+                continue;
+            };
+            let otherwise = if state == LOYAL && self.can_be(it, BOUND) { BOUND } else { 0 };
+            self.things.entry(it).and_modify(|thing| _ = thing.states.insert(Axis::Duty, otherwise));
+        }
+    }
+
+    fn leave_duty(&mut self, it: Serial, state: usize) {
+        self.unlink(|pair| state != LOYAL && pair.serves(it, state));
     }
 
     fn kind(&self, it: Serial) -> Option<Kind> {
@@ -360,7 +413,11 @@ impl Model {
     }
 
     fn move_to(&mut self, it: Serial, axis: Axis, state: usize, given: Option<u32>) -> Option<()> {
-        let turns = *self.things.get(&it)?.states.get(&axis)? != state && axis == Axis::Side;
+        let former = *self.things.get(&it)?.states.get(&axis)?;
+        if axis == Axis::Duty && former != state {
+            self.can_be(it, state).then(|| self.leave_duty(it, former))?;
+        }
+        let turns = former != state && axis == Axis::Side;
         turns.then(|| self.exit_side(it));
         self.things.get_mut(&it)?.states.insert(axis, state);
         self.fit_states(it);
@@ -405,7 +462,10 @@ impl Model {
             Kind::Wall => self.notes.push(Note::Mourned(it, thing.parts[&Part::Shield])),
             Kind::Ghost => {}
         }
-        for pair in self.pairs.iter_mut().filter(|pair| (pair.tie, pair.target) == (Tie::Post, it)) {
+        for half in self.pairs.extract_if(.., |pair| (pair.tie, pair.source) == (Tie::Wed, it) && !pair.orphan) {
+            self.changed_pairs.remove(&(half.tie, half.source, half.target));
+        }
+        for pair in self.pairs.iter_mut().filter(|pair| matches!(pair.tie, Tie::Post | Tie::Wed) && pair.target == it) {
             pair.orphan = true;
             self.changed_pairs.insert((pair.tie, pair.source, pair.target));
         }
@@ -418,6 +478,9 @@ impl Model {
         let old = self.things.get(&it)?.clone();
         let [had_side, has_side] = [old.kind, kind].map(|kind| kind.axes().contains(&Axis::Side));
         (!has_side).then(|| self.exit_side(it));
+        if let Some(&duty) = old.states.get(&Axis::Duty).filter(|_| kind == Kind::Unit) {
+            self.leave_duty(it, duty);
+        }
         let thing = self.things.get_mut(&it)?;
         thing.kind = kind;
         thing.states = kind.axes().iter().map(|&axis| (axis, old.states.get(&axis).copied().unwrap_or(0))).collect();
@@ -439,19 +502,27 @@ impl Model {
         if !fits || source == target || matches!(tie, Tie::Parent | Tie::Owns) && self.reaches(tie, target, source) {
             return None;
         }
-        let same = self.pairs.iter_mut().find(|pair| (pair.tie, pair.source, pair.target) == (tie, source, target));
-        if let Some(pair) = same {
-            if std::mem::replace(pair, new) == new {
-                return Some(());
-            }
-        } else {
-            let to_one = !matches!(tie, Tie::Likes | Tie::Owns);
-            self.unlink(|old| {
-                old.tie == tie && (to_one && old.source == source || tie == Tie::Mate && old.target == target)
-            });
-            self.pairs.push(new);
+        let is_same = |old: &Pair| tie.ordered([old.source, old.target]) == tie.ordered([source, target]);
+        let is_rival = |old: &Pair| match tie {
+            _ if old.tie != tie || is_same(old) => false,
+            Tie::Parent | Tie::Post => old.source == source,
+            Tie::Mate | Tie::Does => old.source == source || old.target == target,
+            Tie::Wed => [source, target].contains(&old.source),
+            Tie::Likes | Tie::Owns | Tie::Allied => false,
+        };
+        if tie == Tie::Does && self.pairs.iter().any(is_rival) {
+            return None;
         }
-        self.changed_pairs.insert((tie, source, target));
+        self.unlink(is_rival);
+        for half in [new].into_iter().chain(new.mirror()) {
+            let ends = (tie, half.source, half.target);
+            match self.pairs.iter_mut().find(|pair| (pair.tie, pair.source, pair.target) == ends) {
+                Some(same) if *same == half => continue,
+                Some(same) => *same = half,
+                None => self.pairs.push(half),
+            }
+            self.changed_pairs.insert(ends);
+        }
         Some(())
     }
 
@@ -461,10 +532,15 @@ impl Model {
     }
 
     fn unlink(&mut self, chosen: impl Fn(&Pair) -> bool) -> Vec<Pair> {
-        let ended = Vec::from_iter(self.pairs.extract_if(.., |pair| chosen(pair)));
-        for &Pair { tie, source, target, payload, .. } in &ended {
+        let ended = Vec::from_iter(
+            self.pairs.extract_if(.., |pair| chosen(pair) || pair.mirror().is_some_and(|it| chosen(&it))),
+        );
+        for pair @ &Pair { tie, source, target, payload, .. } in &ended {
             self.changed_pairs.remove(&(tie, source, target));
-            self.unread.push(Note::Unlinked(tie, source, target, payload));
+            let [first, second] = tie.ordered([source, target]);
+            if pair.mirror().is_none() || first == source {
+                self.unread.push(Note::Unlinked(tie, first, second, payload));
+            }
         }
         ended
     }

@@ -198,6 +198,7 @@ pub enum Visits {
         picks_pairs: bool,
         /// Whether the relation takes targets of other tables too.
         tests_tables: bool,
+        mirror: super::Mirror,
     },
     /// One for each row that has a target. The targets of a block are found ahead, or the world keeps their rows.
     Target { relation: RelationId, is_kept: bool, tests_tables: bool },

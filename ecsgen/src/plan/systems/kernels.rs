@@ -2,10 +2,10 @@
 
 use super::classes::{Class, Route};
 use super::kernel::*;
-use super::{Input, Order, Outline, Selection, Subject};
+use super::{Input, Mirror, Order, Outline, Selection, Subject};
 use crate::model::{
-    Access, Cardinality, ColumnId, ComponentId, Filter, InputId, List, RelationId, ResourceId, Scalar, Split,
-    SystemKind, Ty, Watched,
+    Access, Cardinality, ColumnId, ComponentId, Filter, InputId, List, PairOrder, RelationId, ResourceId, Scalar,
+    Split, SystemKind, Ty, Watched,
 };
 use crate::plan::{Borrows, Layout};
 
@@ -254,8 +254,10 @@ impl Drawing<'_, '_> {
         }
         let is_many_to_many = model.relations[relation].cardinality == Cardinality::ManyToMany;
         let watches_pairs = self.outline.selects_pairs() || self.outline.watches_its_relation();
-        let picks_pairs = is_many_to_many && watches_pairs && self.outline.order().is_none();
-        Visits::Links { relation, is_many_to_many, picks_pairs, tests_tables }
+        let is_unordered = matches!(system.kind, SystemKind::Pair { order: PairOrder::Unordered, .. });
+        let picks_pairs = (is_many_to_many || is_unordered) && watches_pairs && self.outline.order().is_none();
+        let mirror = if is_unordered { Mirror::between(&sides[0], &sides[1]) } else { Mirror::Never };
+        Visits::Links { relation, is_many_to_many, picks_pairs, tests_tables, mirror }
     }
 
     /// `parallel = true` cannot share out a write that is looked up, or marked as a whole.

@@ -35,6 +35,8 @@ pub enum Obstacle {
     Opaque(Borrowed),
     ManyToMany(RelationId),
     Ordered,
+    /// It visits each pair of this symmetric relation from one end only.
+    OneHalf(RelationId),
     /// The sources of a pack would each need another window of cells.
     OwnRadii,
 }
@@ -65,6 +67,7 @@ impl Obstacle {
             }
             Self::ManyToMany(id) => format!("`{}` is many-to-many", model.relations[id].header.name),
             Self::Ordered => "it has an `order`".into(),
+            Self::OneHalf(id) => format!("it picks one end of each pair of `{}`", model.relations[id].header.name),
             Self::OwnRadii => "its entities have their own radii".into(),
         })
     }
@@ -111,7 +114,8 @@ impl Outline<'_> {
                 Some(Obstacle::ManyToMany(id))
             }
             _ if self.system.nearness().is_some_and(Nearness::has_own_radii) => Some(Obstacle::OwnRadii),
-            _ if *order != PairOrder::Sources => Some(Obstacle::Ordered),
+            _ if *order == PairOrder::TargetsFirst => Some(Obstacle::Ordered),
+            Pairs::Linked(id) if *order == PairOrder::Unordered => Some(Obstacle::OneHalf(id)),
             _ => (!self.system.queries.is_empty()).then_some(Obstacle::Lookups),
         }
     }

@@ -1,6 +1,6 @@
 //! Pair systems without a relation: what is copied of their targets, and what is tested for each pair.
 
-use super::{Fetch, Outline, Subject};
+use super::{Fetch, Outline, Side, Subject};
 use crate::collections::Set;
 use crate::model::{Access, ComponentId, InputId, Model, Nearness, Number, Query, Radius, Step, System, SystemKind};
 
@@ -36,14 +36,20 @@ pub enum Mirror {
     Tested,
 }
 
+impl Mirror {
+    pub(super) fn between(source: &Side, target: &Side) -> Self {
+        match (&source.query.tables, &target.query.tables) {
+            (sources, targets) if sources.is_disjoint(targets) => Self::Never,
+            (sources, targets) if sources == targets && source.tests == target.tests => Self::Always,
+            _ => Self::Tested,
+        }
+    }
+}
+
 impl<'m> Outline<'m> {
     pub(super) fn target_list(&self) -> Option<TargetList<'m>> {
         let (search, [source, target]) = (self.system.search()?, &self.sides[..]) else { return None };
-        let mirror = match (&source.query.tables, &target.query.tables) {
-            (sources, targets) if !search.unordered || sources.is_disjoint(targets) => Mirror::Never,
-            (sources, targets) if sources == targets && source.tests == target.tests => Mirror::Always,
-            _ => Mirror::Tested,
-        };
+        let mirror = if search.unordered { Mirror::between(source, target) } else { Mirror::Never };
         let near = search.near.as_ref().map(|nearness| Near {
             nearness,
             points: [0, 1].map(|side| self.own_input(side, nearness.by.item).expect("both ends read it")),

@@ -59,7 +59,7 @@ impl Outline<'_> {
         else {
             return false;
         };
-        *order == PairOrder::TargetsFirst
+        *order != PairOrder::Sources
             || first.ends[1]
             || others.iter().any(|watch| watch.ends[1] || self.watches_its_relation())
     }

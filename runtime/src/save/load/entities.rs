@@ -41,6 +41,26 @@ impl<S: Saves> Loader<'_, '_, S> {
         Ok(())
     }
 
+    /// Moves each entity whose state lacks the pair that it needs. No entity has values yet.
+    pub(super) fn end_unpaired_states(&mut self) {
+        let indices = if S::NEEDS.is_empty() { 0..0 } else { 0..self.is_saved.len() as u32 };
+        for index in indices {
+            let Some(mut at) = self.place_of(index) else { continue };
+            let info = S::INFO.owner_of(at.table);
+            for &(partition, _) in info.partitions {
+                let states = self.structure.fallback::<S>(at, partition).zip(self.structure.state::<S>(at, partition));
+                let Some((state, saved)) = states else { continue };
+                let saved = S::INFO.state_name(partition, saved);
+                self.migration.notes.dropped.insert(format!("{}.{saved}", partition.name()));
+                let table = info.table_with(at.table, partition, state);
+                if table != at.table {
+                    at = self.structure.move_row(at, table, info.bookkeeping);
+                }
+                self.structure.set_flag(at, partition.index(), state);
+            }
+        }
+    }
+
     /// `None` unless an entity has been placed at that index.
     pub(super) fn place_of(&self, index: u32) -> Option<Location> {
         self.structure.locate(self.structure.entity(index))

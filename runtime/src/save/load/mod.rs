@@ -61,8 +61,9 @@ pub(super) fn load<S: Saves>(
     };
     check_counters([document.step, document.streams])?;
     loader.place_entities()?;
-    loader.read_components(&items.components)?;
     loader.read_relations(&items.relations)?;
+    loader.end_unpaired_states();
+    loader.read_components(&items.components)?;
     let mut unsaved = Structure::empty::<S>();
     carry_over::<S>(&mut loader.stores, &mut unsaved, &loader.structure, &|_| false);
     for component in S::TRANSIENT.iter().chain(S::DERIVED).map(|component| component.index()) {

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Schema;
 use crate::structure::{Bookkeeping, Location, Order, Structure, TableId, TableRange, TableSet};
-use crate::{Entity, Kind};
+use crate::{Entity, Kind, PairEnd};
 
 /// All that the runtime looks up about a schema.
 pub struct Info<S: Schema> {
@@ -200,6 +200,22 @@ impl<S: Schema> StateData<S> {
     }
 }
 
+/// A pair that an entity has for as long as it is in a state.
+pub struct Need<S: Schema> {
+    /// The partition of that state.
+    pub partition: S::Partition,
+    /// Its number.
+    pub state: u8,
+    /// The relation of the pair.
+    pub relation: S::Relation,
+    /// The end that the entity is; always the source in a symmetric relation.
+    pub end: PairEnd,
+    /// Whether leaving the state unlinks the pair, unless the next state needs it too.
+    pub holds: bool,
+    /// The state that an entity without the pair goes to. Following these leads to one that needs nothing.
+    pub otherwise: u8,
+}
+
 /// How an archetype keeps a partition.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StateStorage {
@@ -222,6 +238,10 @@ pub struct RelationInfo<S: Schema> {
     pub targets: &'static TableSet,
     /// How many pairs each end takes.
     pub cardinality: Cardinality,
+    /// What a link does to the pair that an end has already.
+    pub when_taken: WhenTaken,
+    /// Whether each pair is seen from both ends.
+    pub symmetric: bool,
     /// What a source's death does.
     pub on_source_despawn: OnDespawn,
     /// What a target's does.
@@ -239,6 +259,16 @@ impl<S: Schema> RelationInfo<S> {
     pub(crate) fn is_many_to_many(&self) -> bool {
         matches!(self.cardinality, Cardinality::ManyToMany)
     }
+
+    #[inline(always)]
+    pub(crate) fn refuses_taken_sources(&self) -> bool {
+        matches!(self.when_taken, WhenTaken::Refuse)
+    }
+
+    #[inline(always)]
+    pub(crate) fn refuses_taken_targets(&self) -> bool {
+        matches!((self.when_taken, self.cardinality), (WhenTaken::Refuse, Cardinality::OneToOne))
+    }
 }
 
 /// How many pairs each end of a relation takes.
@@ -250,6 +280,15 @@ pub enum Cardinality {
     OneToOne,
     /// There is no limit.
     ManyToMany,
+}
+
+/// What a link does when an end that takes one pair has another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WhenTaken {
+    /// The new pair replaces it.
+    Replace,
+    /// The link is refused.
+    Refuse,
 }
 
 /// What the death of one end does to a pair.

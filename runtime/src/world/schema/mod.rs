@@ -58,6 +58,9 @@ pub trait Schema: Sized + 'static {
     /// Whether [`touched`](Self::touched) gives anything.
     #[doc(hidden)]
     const HAS_FEED: bool = false;
+    /// The pairs that states need.
+    #[doc(hidden)]
+    const NEEDS: &'static [Need<Self>] = &[];
 
     #[doc(hidden)]
     fn with_component<O: ComponentOp<Self>>(component: Self::Component, op: O) -> O::Output;

@@ -33,7 +33,8 @@ macro_rules! typed {
     (tie $tie:expr, $value:expr, |$made:ident| $action:expr) => {
         typed!(@ $tie, $made, $action,
             Tie::Parent => Parent($value), Tie::Post => Post($value), Tie::Mate => Mate($value),
-            Tie::Likes => Likes($value), Tie::Owns => Owns($value))
+            Tie::Likes => Likes($value), Tie::Owns => Owns($value), Tie::Does => Does($value),
+            Tie::Allied => Allied($value), Tie::Wed => Wed($value))
     };
     (@ $choice:expr, $made:ident, $action:expr, $($pattern:pat => $value:expr),*) => {
         match $choice { $($pattern => { let $made = $value; $action })* }
@@ -71,11 +72,13 @@ macro_rules! perform {
             Op::MoveWith(it, Axis::Side, ..) => $finish($on.move_to(at(it), side::Right)),
             Op::Move(it, Axis::Work, state) => $finish($on.move_to(at(it), Work::ALL[state])),
             Op::Move(it, Axis::Side, state) => $finish($on.move_to(at(it), Side::ALL[state])),
+            Op::Move(it, Axis::Duty, state) | Op::MoveWith(it, Axis::Duty, state, _) => $finish($on.move_to(at(it), Duty::ALL[state])),
             Op::Convert(it, Kind::Unit) => $finish($on.convert::<Unit>(at(it))),
             Op::Convert(it, Kind::Wall) => $finish($on.convert::<Wall>(at(it))),
             Op::Convert(it, Kind::Ghost) => $finish($on.convert::<Ghost>(at(it))),
             Op::ConvertWith(it, kind, value) => typed!(kind kind, value, |new| $finish($on.convert_with(at(it), new))),
             Op::Link(tie, a, b, value) => typed!(tie tie, value, |payload| $finish($on.link(at(a), payload, at(b)))),
+            Op::LinkAndMove(tie, a, b, to) => typed!(tie tie, 0, |payload| $finish($on.link_and_move(at(a), payload, at(b), Duty::ALL[to]))),
             Op::Unlink(tie, a, b) => by_tie!(tie, R => $finish($on.unlink::<R>(at(a), at(b)))),
             Op::UnlinkAll(tie, source) => by_tie!(tie, R => $finish($on.unlink_all::<R>(at(source)))),
             Op::Retarget(source, target) => $finish($on.retarget::<Post>(at(source), at(target))),
@@ -86,7 +89,7 @@ macro_rules! perform {
 /// Evaluates `$action` with `$R` as the relation's type.
 macro_rules! by_tie {
     ($tie:expr, $R:ident => $action:expr) => {
-        by_tie!($tie, $R, $action, Parent Post Mate Likes Owns)
+        by_tie!($tie, $R, $action, Parent Post Mate Likes Owns Does Allied Wed)
     };
     ($tie:expr, $R:ident, $action:expr, $($name:ident)*) => {
         match $tie { $(Tie::$name => { type $R = $name; $action })* }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use model::reference::Model;
 
-use crate::operations::{Axis, Kind, Op, PARTS, Part, Serial, Step, TIES};
+use crate::operations::{Axis, Kind, Op, PARTS, Part, Serial, Step, TIES, Tie};
 
 pub struct Dice {
     rng: Rng,
@@ -57,7 +57,7 @@ impl Dice {
         let kind = self.one_of(&[Kind::Unit, Kind::Unit, Kind::Wall, Kind::Ghost]);
         let (tie, (part, held)) = (self.one_of(&TIES), self.part());
         let pair = self.rng.choice(&model.pairs);
-        match (self.rng.u32(0..100), pair) {
+        match (self.rng.u32(0..125), pair) {
             (0..14, _) if self.living.len() < self.crowd => {
                 self.living.push(self.spawned);
                 self.spawned += 1;
@@ -77,6 +77,11 @@ impl Dice {
             (66..71, Some(pair)) => Op::Retarget(pair.source, other),
             (71..72, _) => Op::Unlink(tie, it, other),
             (72..74, _) => Op::UnlinkAll(tie, it),
+            (74..78, Some(pair)) => {
+                Op::Move(self.one_of(&[pair.source, pair.target]), Axis::Duty, self.rng.usize(0..4))
+            }
+            (78..84, _) => Op::LinkAndMove(Tie::Does, it, other, 1),
+            (84..88, _) => Op::LinkAndMove(self.one_of(&[Tie::Wed, tie]), it, other, self.rng.usize(0..4)),
             _ => Op::Link(tie, it, other, value % 3),
         }
     }

@@ -161,6 +161,7 @@ impl Game {
         ];
         let states =
             [(Axis::Work, world.state(entity).map(Work::index)), (Axis::Side, world.state(entity).map(Side::index))];
+        let states = states.into_iter().chain([(Axis::Duty, world.state(entity).map(Duty::index))]);
         Thing {
             kind: match world.archetype_of(entity).unwrap() {
                 Archetype::Unit => Kind::Unit,
@@ -168,7 +169,7 @@ impl Game {
                 Archetype::Ghost => Kind::Ghost,
             },
             parts: parts.into_iter().filter_map(|(part, value)| Some((part, value?))).collect(),
-            states: states.into_iter().filter_map(|(axis, state)| Some((axis, state?))).collect(),
+            states: states.filter_map(|(axis, state)| Some((axis, state?))).collect(),
         }
     }
 
@@ -183,6 +184,10 @@ impl Game {
                 picture.leaving.extend(relation.targets(entity).map(|to| pair(self.serial(to), payload(to), false)));
                 picture.arriving.extend(relation.sources(entity).map(|source| (tie, it, self.serial(source))));
             });
+            if tie == Tie::Wed {
+                let lost = self.world.relation::<Wed>().lost_target(entity).zip(self.world.relation::<Wed>().payload(entity));
+                picture.leaving.extend(lost.map(|(target, payload)| pair(self.serial(target), payload.0, true)));
+            }
             if tie == Tie::Post {
                 let lost = posts.lost_target(entity).zip(posts.payload(entity));
                 picture.leaving.extend(lost.map(|(target, payload)| pair(self.serial(target), payload.0, true)));
@@ -190,6 +195,7 @@ impl Game {
                 assert_eq!(self.sorted(grouped), self.sorted(posts.sources(entity)));
             }
         }
-        assert_eq!(by_tie!(tie, R => self.world.relation::<R>().len()), picture.arriving.len() - before);
+        let count = (picture.arriving.len() - before) / if tie.is_symmetric() { 2 } else { 1 };
+        assert_eq!(by_tie!(tie, R => [self.world.relation::<R>().len(), self.world.pairs::<R>().count()]), [count; 2]);
     }
 }

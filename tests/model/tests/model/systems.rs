@@ -125,3 +125,14 @@ pub fn collect(cx: &mut collect::Context) {
     notes.extend(removed.likes.iter().map(|it| unlinked(Tie::Likes, it.source, it.target, it.payload.0)));
     notes.extend(removed.owns.iter().map(|it| unlinked(Tie::Owns, it.source, it.target, it.payload.0)));
 }
+
+pub fn collect_links(cx: &mut collect_links::Context) {
+    let (removed, notes) = (&cx.removed, &mut cx.late.notes);
+    notes.extend(removed.does.iter().map(|it| Note::Unlinked(Tie::Does, it.source, it.target, it.payload.0)));
+    notes.extend(removed.allied.iter().map(|it| Note::Unlinked(Tie::Allied, it.source, it.target, it.payload.0)));
+    notes.extend(removed.wed.iter().map(|it| Note::Unlinked(Tie::Wed, it.source, it.target, it.payload.0)));
+}
+
+pub fn watch_allies(e: watch_allies::Pair, cx: &mut watch_allies::Context) {
+    cx.late.notes.push(Note::ChangedAlliance(e.source.entity(), e.target.entity()));
+}

@@ -19,13 +19,14 @@ impl KernelEmitter<'_> {
         match self.kernel.visits {
             Visits::Row => self.each_row(&self.visit(&[own()], self.flag_mask(), &skip).value),
             Visits::Chunk => self.chunk(),
-            Visits::Links { relation, is_many_to_many, picks_pairs, tests_tables } => {
+            Visits::Links { relation, is_many_to_many, picks_pairs, tests_tables, mirror } => {
                 let picked = match self.kernel.frame {
                     Frame::Inline => quote!(state.changed_pairs),
                     Frame::Function(_) => quote!(picked),
                 };
+                let once = self.comes_once(mirror, picks_pairs.then_some(&picked));
                 let picked = picks_pairs.then(|| quote!(#picked.contains(key)));
-                let test = skip_unless(picked.into_iter().chain(self.target_tests(tests_tables)), &skip);
+                let test = skip_unless(picked.into_iter().chain(self.target_tests(tests_tables)).chain(once), &skip);
                 let visit = self.visit_link();
                 let visit = quote!(let Some(target) = pairs.target(key) else { continue }; #test #visit);
                 let rows = self.each_row(&match is_many_to_many {
@@ -41,6 +42,18 @@ impl KernelEmitter<'_> {
             Visits::All => self.all_pairs(),
             Visits::Near { .. } => self.near_pairs(),
         }
+    }
+
+    /// What the symmetric pair `key` must pass, so that it does not come from its other end too.
+    fn comes_once(&self, mirror: Mirror, picked: Option<&TokenStream>) -> Option<TokenStream> {
+        let mut comes_back = Vec::from_iter(picked.map(|picked| quote!(#picked.contains(pairs.mirror(key)))));
+        match mirror {
+            Mirror::Never => return None,
+            Mirror::Always => {}
+            Mirror::Tested => comes_back.extend([self.is_on_side(0, &quote!(target)), self.is_on_side(1, &quote!(at))]),
+        }
+        let is_first = quote!(pairs.is_from_first(at, target));
+        Some(if comes_back.is_empty() { is_first } else { quote!((#is_first || !(#(#comes_back)&&*))) })
     }
 
     /// Runs `body` for each row `i` that passes the tests.

@@ -29,6 +29,10 @@ const REPLACEMENTS: &[(&[&str], &str, &str)] = &[
     (&["[relations]"], " = { ", " = { cardinality = 'many-to-many', "),
     (&["[relations]"], r#"cardinality = "many-to-many""#, "cardinality = 'many-to-one'"),
     (&["[relations]"], r#"on_target_despawn = "keep""#, "on_target_despawn = 'release'"),
+    (&["[relations]"], " = { ", " = { symmetric = true, "),
+    (&["[relations]"], "symmetric = true, cardinality", "cardinality"),
+    (&["[relations]"], " = { ", " = { when_taken = 'refuse', "),
+    (&["[partitions]"], "holds = ", "needs = "),
     (&["[relations]"], "grouped = true", "grouped = false"),
 ];
 
@@ -42,13 +46,14 @@ pub struct Changer<'a> {
 impl Changer<'_> {
     /// Returns `None` if the change that it drew has no place in this schema.
     pub fn change(&mut self) -> Option<()> {
-        match self.rng.u8(..12) {
+        match self.rng.u8(..13) {
             0..4 => self.replace(),
             4..7 => self.retype(),
             7 => self.rename_field(),
             8 => self.rename_item(),
             9 => self.remove_item(),
             10 => self.unlist(),
+            11 => self.add_need(),
             _ => self.add_item(),
         }
     }
@@ -142,6 +147,12 @@ impl Changer<'_> {
         self.lines[line] = without(&self.lines[line], &name);
         let list = *self.rng.choice(&["optional = [", "components = [", "nowhere"])?;
         self.replace_in(line, list, &format!("{list}{name:?}, "));
+        Some(())
+    }
+
+    fn add_need(&mut self) -> Option<()> {
+        let (line, relation) = (self.line(&["[partitions]"], "name = 'Type'")?, self.line(&["[relations]"], " = ")?);
+        self.replace_in(line, "name = 'Type'", &format!("name = 'Type', needs = [{:?}]", self.name(relation)));
         Some(())
     }
 

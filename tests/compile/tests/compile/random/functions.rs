@@ -349,6 +349,11 @@ impl Functions {
         if let Some(name) = pick(self.items("relations")) {
             let link = format!("cx.commands.link(entity, dice.make::<ecs::{name}>(), dice.other)");
             code += &sometimes("Link", odds, &link);
+            for state in self.items("partitions").iter().take(2).flat_map(|(name, _)| self.states(name).pop()) {
+                let both =
+                    format!("cx.commands.link_and_move(entity, dice.make::<ecs::{name}>(), dice.other, {state})");
+                code += &sometimes("Link", odds * 2, &both);
+            }
             code += &sometimes("Link", odds * 8, &format!("cx.commands.unlink_all::<ecs::{name}>(entity)"));
         }
         for state in pick(self.items("partitions")).iter().flat_map(|name| self.states(name)) {

@@ -294,13 +294,17 @@ impl RandomSchema {
     fn add_structure(&mut self) {
         self.lines.push("[partitions]".into());
         let mut partitions = self.partitions.clone();
+        let needed = self.relations.last().copied().filter(|_| !self.one_in(3));
         if self.is_played() {
             self.rng.shuffle(&mut partitions);
         }
         for (position, name) in partitions.into_iter().enumerate() {
             let storage = self.choose(if self.is_played() { r#";;storage = "flag""# } else { r#";storage = "flag""# });
             let data = self.of_states.get(position).copied();
-            let second = table(&["name = 'Type'".into(), list("components", data.as_slice())]);
+            let need = needed.filter(|_| position == 1).map_or(String::new(), |relation| {
+                self.choose(r#"needs = ["@"];holds = ["@"];holds = ["@"]"#).replace('@', relation)
+            });
+            let second = table(&["name = 'Type'".into(), list("components", data.as_slice()), need]);
             self.item(name, &[format!("states = ['None', {second}]"), storage]);
         }
         self.lines.push("[archetypes]".into());
@@ -329,16 +333,7 @@ impl RandomSchema {
         }
         self.lines.push("[relations]".into());
         for name in self.relations.clone() {
-            let keys = [
-                if self.one_in(3) { String::new() } else { self.data(true) },
-                list("source", &self.subset(&archetypes, 0, 2)),
-                list("target", &self.subset(&archetypes, 0, 2)),
-                self.choose(r#";grouped = true;cardinality = "one-to-one";cardinality = "many-to-many""#),
-                self.choose(
-                    r#";on_target_despawn = "cascade";on_target_despawn = "keep";on_source_despawn = "cascade""#,
-                ),
-                self.choose(";acyclic = true;acyclic = true;transient = true"),
-            ];
+            let keys = self.relation(Some(name) == needed);
             self.item(name, &keys);
         }
         self.lines.push("[queries]".into());
@@ -357,6 +352,32 @@ impl RandomSchema {
             }
             self.item(name, &keys);
         }
+    }
+
+    /// One that a state needs is saved, and takes any source.
+    fn relation(&mut self, is_needed: bool) -> Vec<String> {
+        let (archetypes, is_symmetric) = (self.archetypes.clone(), self.one_in(3));
+        let (shapes, many) = match is_symmetric {
+            true => (r#"symmetric = true;symmetric = true, cardinality = "one-to-one""#, "symmetric = true"),
+            false => (
+                r#";grouped = true;cardinality = "one-to-one";cardinality = "many-to-many""#,
+                r#"cardinality = "many-to-many""#,
+            ),
+        };
+        let shape = self.choose(shapes);
+        let is_many = shape == many;
+        let policies = r#";on_target_despawn = "cascade";on_source_despawn = "cascade""#;
+        let keep = if is_many { "" } else { r#";on_target_despawn = "keep""# };
+        vec![
+            if self.one_in(3) { String::new() } else { self.data(true) },
+            list("source", &self.subset(&archetypes, 0, if is_needed { 0 } else { 2 })),
+            list("target", &self.subset(&archetypes, 0, if is_symmetric { 0 } else { 2 })),
+            shape,
+            self.choose(&format!("{policies}{keep}")),
+            self.choose(if is_many { "" } else { r#";when_taken = "refuse""# }),
+            self.choose(if is_symmetric { "" } else { ";acyclic = true" }),
+            self.choose(if is_needed { "" } else { ";;;transient = true" }),
+        ]
     }
 
     /// In a played game every archetype has the first three, so that any row can move in several.
@@ -484,7 +505,7 @@ impl RandomSchema {
                 }),
                 list("read", &read),
                 list("write", &written),
-                self.choose(r#";;order = "targets-first""#),
+                self.choose(r#";;order = "targets-first";unordered = true"#),
             ],
             9..12 => [self.query(&read, &written), vec![r#"kind = "chunk""#.into()]].concat(),
             15..17 => {
