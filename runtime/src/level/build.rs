@@ -5,13 +5,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
 
-use super::error::{KeyPath, Mistake};
-use super::outline::{Layer, Link, Outline, RESOURCES};
+use super::outline::{Link, Outline, RESOURCES};
 use crate::accessor::Assignment;
 use crate::codec::{Fault, Names, excerpt};
 use crate::handles::HandleMap;
 use crate::prefab::level_items::Scope;
-use crate::prefab::{ARCHETYPE, LevelItems, Prefabs};
+use crate::prefab::library::Layer;
+use crate::prefab::place::{KeyPath, Mistake};
+use crate::prefab::{LevelItems, Prefabs};
 use crate::structure::{Graph, TableId};
 use crate::trees::map_handles;
 use crate::world::NewLink;
@@ -30,11 +31,11 @@ impl<S: Prefabs> Outline<S> {
     pub fn build(&self, handles: &[Entity], resources: Option<&S::Resources>) -> Result<Built<S>, Mistake> {
         let names = self.handles_by_name(handles);
         let members =
-            self.entities.iter().map(|(own, prefab)| member(prefab.map(|it| &self.prefabs[it]), own, Some(&names)));
+            self.entities.iter().map(|own| member(own, &self.prefabs, Some(&names)));
         let mut members = members.collect::<Result<Vec<_>, _>>()?;
         let archetypes = Vec::from_iter(members.iter().map(|(_, archetype)| *archetype));
         let targets = self.targets(handles, &archetypes);
-        for ((holder, _), (own, _)) in members.iter_mut().zip(&self.entities) {
+        for ((holder, _), own) in members.iter_mut().zip(&self.entities) {
             targets.check_holder(holder, &own.place)?;
         }
 
@@ -65,16 +66,18 @@ impl<S: Prefabs> Outline<S> {
         let Built { names, members, .. } = self.build(&stand_ins, None)?;
         let archetypes = Vec::from_iter(members.iter().map(|(_, archetype)| *archetype));
         let targets = self.targets(&stand_ins, &archetypes);
-        let used = BTreeSet::from_iter(self.entities.iter().filter_map(|(_, prefab)| *prefab));
+        // A prefab that another extends is checked as a part of that one.
+        let used = BTreeSet::from_iter(self.entities.iter().chain(&self.prefabs).filter_map(|layer| layer.base));
         for (_, prefab) in self.prefabs.iter().enumerate().filter(|(position, _)| !used.contains(position)) {
             let lay_over = |mut holder: Holder<S>| {
-                prefab.lay_over(&mut holder, Some(&names))?;
+                prefab.lay_over(&mut holder, &self.prefabs, Some(&names))?;
                 targets.check_holder(&mut holder, &prefab.place)
             };
-            let checked = lay_over(prefab.empty_holder()?);
+            let start = prefab.start::<S>(&self.prefabs)?;
+            let (has_archetype, checked) = (start.archetype().is_some(), lay_over(start));
             // An entity may bring an archetype, whose defaults have the fields that the prefab leaves out.
             let fits_some = || S::Archetype::ALL.iter().any(|&archetype| lay_over(Holder::of(archetype)).is_ok());
-            if checked.is_err() && (prefab.archetype.is_some() || !fits_some()) {
+            if checked.is_err() && (has_archetype || !fits_some()) {
                 return checked;
             }
         }
@@ -90,26 +93,9 @@ impl<S: Prefabs> Outline<S> {
     }
 }
 
-impl Layer {
-    /// A holder with only the defaults of the layer's archetype, if it names one.
-    fn empty_holder<S: Prefabs>(&self) -> Result<Holder<S>, Mistake> {
-        let Some(name) = &self.archetype else { return Ok(Holder::new()) };
-        Holder::of_named(name).map_err(|fault| self.place.key(ARCHETYPE).fault(fault))
-    }
-
-    fn lay_over<S: Prefabs>(&self, holder: &mut Holder<S>, names: Names<'_>) -> Result<(), Mistake> {
-        holder.lay(self.components.clone(), names).map_err(|fault| self.place.fault(fault))
-    }
-}
-
-fn member<S: Prefabs>(
-    prefab: Option<&Layer>,
-    own: &Layer,
-    names: Names<'_>,
-) -> Result<(Holder<S>, S::Archetype), Mistake> {
-    let layers = || prefab.into_iter().chain([own]);
-    let mut holder = layers().rfind(|layer| layer.archetype.is_some()).unwrap_or(own).empty_holder()?;
-    layers().try_for_each(|layer| layer.lay_over(&mut holder, names))?;
+fn member<S: Prefabs>(own: &Layer, prefabs: &[Layer], names: Names<'_>) -> Result<(Holder<S>, S::Archetype), Mistake> {
+    let mut holder = own.start(prefabs)?;
+    own.lay_over(&mut holder, prefabs, names)?;
     holder.fit(S::Archetype::ALL).map_err(|refused| own.place.mistake(refused))
 }
 

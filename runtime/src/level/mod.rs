@@ -8,15 +8,16 @@ mod lines;
 mod outline;
 
 use alloc::collections::BTreeMap;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 pub use error::LevelError;
-use error::Source;
 use outline::Outline;
 
 use crate::prefab::Prefabs;
+use crate::prefab::library::{Library, ReadFile};
+use crate::prefab::place::Source;
 use crate::{Entity, Reason, World};
 
 /// A level, read from TOML or JSON. It can be [added](World::add_level) any number of times, to any world of its schema.
@@ -35,10 +36,7 @@ impl<S: Prefabs> LevelFile<S> {
     pub fn from_file(path: impl AsRef<std::path::Path>) -> Result<Self, LevelError> {
         let (path, file) = (path.as_ref(), path.as_ref().to_string_lossy());
         let bytes = std::fs::read(path).map_err(|error| LevelError::of_file(&file, error))?;
-        Self::read(&file, &bytes, &mut |prefab| {
-            let path = path.parent().unwrap_or(path).join(prefab);
-            (path.to_string_lossy().into(), std::fs::read(path).map_err(|error| error.to_string()))
-        })
+        Self::read(&file, bytes, &mut |prefab| prefab.read_beside(path))
     }
 
     /// Reads a level that is in memory and names no prefab file. `file` names it in errors, and its ending chooses the
@@ -51,7 +49,7 @@ impl<S: Prefabs> LevelFile<S> {
     }
 
     /// [`parse`](Self::parse), with a function that gives the contents of a prefab file. That is called once for each,
-    /// with its name as the level has it.
+    /// with its name as the level has it. A file that only another extends gets the name that the level would give it.
     ///
     /// # Errors
     /// As for `parse`, or if the function fails.
@@ -60,15 +58,13 @@ impl<S: Prefabs> LevelFile<S> {
         contents: impl AsRef<[u8]>,
         mut read_prefab: impl FnMut(&str) -> Result<B, E>,
     ) -> Result<Self, LevelError> {
-        Self::read(file, contents.as_ref(), &mut |prefab| {
-            (prefab.into(), read_prefab(prefab).map(|bytes| bytes.as_ref().into()).map_err(|error| error.to_string()))
-        })
+        Self::read(file, contents.as_ref().into(), &mut |prefab| prefab.read_with(&mut read_prefab))
     }
 
-    fn read(file: &str, bytes: &[u8], read_prefab: &mut outline::ReadPrefab<'_>) -> Result<Self, LevelError> {
-        let mut sources = Vec::new();
-        let checked =
-            Outline::read(file, bytes, &mut sources, read_prefab).and_then(|outline| outline.check().map(|()| outline));
+    fn read<'a>(file: &str, bytes: Vec<u8>, read_prefab: &'a mut ReadFile<'a>) -> Result<Self, LevelError> {
+        let mut library = Library::new(read_prefab);
+        let outline = Outline::read(Source { file: file.into(), bytes }, &mut library);
+        let (checked, sources) = (outline.and_then(|outline| outline.check().map(|()| outline)), library.sources);
         checked.map_err(|mistake| mistake.locate(&sources)).map(|outline| Self { sources, outline })
     }
 }

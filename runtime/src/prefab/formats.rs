@@ -4,6 +4,9 @@ use alloc::string::String;
 use core::fmt;
 
 use super::Prefabs;
+use super::file_name::FileName;
+use super::library::{Library, ReadFile};
+use super::place::{Mistake, Source};
 use crate::Holder;
 use crate::codec::{Fault, Value, text_of};
 
@@ -11,7 +14,7 @@ use crate::codec::{Fault, Value, text_of};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PrefabError {
-    /// The name of its file.
+    /// The name of its file, or of the one that it extends which is at fault.
     pub file: String,
     /// The key, such as `Health.max`; empty if the fault is in the file as a whole.
     pub key: String,
@@ -38,23 +41,54 @@ impl fmt::Display for PrefabError {
 impl core::error::Error for PrefabError {}
 
 impl<S: Prefabs> Holder<S> {
-    /// Reads a prefab file, whose name ends in `.toml` or `.json`.
+    /// Reads a prefab file, whose name ends in `.toml` or `.json`, and those that it extends.
     ///
     /// # Errors
-    /// If the file cannot be read or parsed, or has a key or value that the schema does not allow.
+    /// If a file cannot be read or parsed, or has a key or value that the schema does not allow, or if files extend each
+    /// other in a cycle.
     #[cfg(feature = "std")]
     pub fn from_file(path: impl AsRef<std::path::Path>) -> Result<Self, PrefabError> {
-        let file = path.as_ref().to_string_lossy();
-        let bytes = std::fs::read(&path).map_err(|error| PrefabError::new(&file, Fault::new(error)))?;
-        Self::parse(&file, bytes)
+        let (path, file) = (path.as_ref(), path.as_ref().to_string_lossy());
+        let bytes = std::fs::read(path).map_err(|error| PrefabError::new(&file, Fault::new(error)))?;
+        let name = FileName::new(&path.file_name().unwrap_or_default().to_string_lossy());
+        Self::read(Source { file: file.into(), bytes }, name, &mut |base| base.read_beside(path))
     }
 
-    /// Reads a prefab that is in memory. `file` names it in errors, and its ending chooses the format.
+    /// Reads a prefab that is in memory and extends no other. `file` names it in errors, and its ending chooses the
+    /// format.
     ///
     /// # Errors
     /// If it cannot be parsed, or has a key or value that the schema does not allow.
     pub fn parse(file: &str, contents: impl AsRef<[u8]>) -> Result<Self, PrefabError> {
-        parse(file, contents.as_ref()).and_then(Self::of_value).map_err(|fault| PrefabError::new(file, fault))
+        Self::parse_with(file, contents, |_| Err::<&[u8], _>("`Holder::parse` reads no files; use `parse_with`"))
+    }
+
+    /// [`parse`](Self::parse), with a function that gives the contents of each file that the prefab extends. If
+    /// `units/viper.toml` extends `soldier.toml`, the function is asked for `units/soldier.toml`.
+    ///
+    /// # Errors
+    /// As for `parse`, or if the function fails, or if files extend each other in a cycle.
+    pub fn parse_with<B: AsRef<[u8]>, E: fmt::Display>(
+        file: &str,
+        contents: impl AsRef<[u8]>,
+        mut read_prefab: impl FnMut(&str) -> Result<B, E>,
+    ) -> Result<Self, PrefabError> {
+        let source = Source { file: file.into(), bytes: contents.as_ref().into() };
+        Self::read(source, FileName::new(file), &mut |base| base.read_with(&mut read_prefab))
+    }
+
+    fn read<'a>(source: Source, name: FileName, read: &'a mut ReadFile<'a>) -> Result<Self, PrefabError> {
+        let mut library = Library::new(read);
+        let holder = library.add_file::<S>(source, name).and_then(|position| {
+            let (prefab, prefabs) = (&library.prefabs[position], &library.prefabs);
+            let mut holder = prefab.start(prefabs)?;
+            prefab.lay_over(&mut holder, prefabs, None).map(|()| holder)
+        });
+        holder.map_err(|Mistake { place, cause }| PrefabError {
+            file: library.sources[place.source].file.clone(),
+            key: place.key,
+            cause,
+        })
     }
 }
 

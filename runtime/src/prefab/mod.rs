@@ -1,8 +1,14 @@
 //! Prefabs: holders that are written as data.
 
 #[cfg(any(feature = "json", feature = "toml"))]
+pub(super) mod file_name;
+#[cfg(any(feature = "json", feature = "toml"))]
 pub(super) mod formats;
 pub(super) mod level_items;
+#[cfg(any(feature = "json", feature = "toml"))]
+pub(super) mod library;
+#[cfg(any(feature = "json", feature = "toml"))]
+pub(super) mod place;
 mod readers;
 
 use alloc::vec::Vec;
@@ -34,20 +40,29 @@ impl<'de, S: Prefabs> Deserialize<'de> for Holder<S> {
 }
 
 /// The keys that are not the schema's. An item of the same name comes first.
-pub(super) const ARCHETYPE: &str = "archetype";
+const ARCHETYPE: &str = "archetype";
 const TAGS: &str = "tags";
-/// Those that an entity of a level has besides.
+const PREFAB: &str = "prefab";
+/// The key that an entity of a level has besides.
 pub(super) const NAME: &str = "name";
-pub(super) const PREFAB: &str = "prefab";
 
 /// Takes out such a key.
-pub(super) fn take_key<S: Prefabs>(prefab: &mut Value, key: &str) -> Option<Value> {
+fn take_key<S: Prefabs>(prefab: &mut Value, key: &str) -> Option<Value> {
     let is_item = S::Component::NAMES.contains(&key) || S::Partition::NAMES.contains(&key);
     if is_item { None } else { prefab.remove(key) }
 }
 
+/// With a `$` before it, the key is safe from an item of the same name.
+pub(super) fn own_key<S: Prefabs>(entity: &mut Value, key: &str) -> Option<Value> {
+    let plain = |entity| if S::Relation::NAMES.contains(&key) { None } else { take_key::<S>(entity, key) };
+    entity.remove(&alloc::format!("${key}")).or_else(|| plain(entity))
+}
+
 impl<S: Prefabs> Holder<S> {
     fn of_value(mut prefab: Value) -> Result<Self, Fault> {
+        if own_key::<S>(&mut prefab, PREFAB).is_some() {
+            return Err(Fault::new("`Deserialize` reads no other prefab; use `Holder::from_file` or `parse_with`").at(PREFAB));
+        }
         let archetype = take_key::<S>(&mut prefab, ARCHETYPE);
         let mut holder = archetype
             .as_ref()
@@ -58,7 +73,7 @@ impl<S: Prefabs> Holder<S> {
         holder.lay(prefab, None).map(|()| holder)
     }
 
-    /// Lays a prefab, less its `archetype`, over what it holds.
+    /// Lays a prefab, less its `archetype` and `prefab`, over what it holds.
     pub(super) fn lay(&mut self, mut prefab: Value, names: Names<'_>) -> Result<(), Fault> {
         let tags = take_key::<S>(&mut prefab, TAGS);
         // Editors look for it in JSON files.
@@ -103,16 +118,19 @@ impl<S: Prefabs> Holder<S> {
         if let Some(partition) = item_named::<S, S::Partition>(Namespace::Partition, key) {
             return self.read_state(partition, &value).map(|()| partition.name());
         }
-        let known = S::Component::NAMES.iter().chain(S::Partition::NAMES).chain(&[ARCHETYPE, TAGS]);
+        let known = S::Component::NAMES.iter().chain(S::Partition::NAMES).chain(&[ARCHETYPE, TAGS, PREFAB]);
         if known.clone().any(|known| *known == key) {
             return Err(Fault::new("it is given twice"));
         }
         if S::Relation::NAMES.contains(&key) {
             return Err(Fault::new("a prefab holds no relations; an entity of a level can"));
         }
+        if key == "extends" {
+            return Err(Fault::new("name the prefab that this extends under `prefab`"));
+        }
         Err(match names {
             Some(_) => {
-                let known = known.chain(S::Relation::NAMES).chain(&[NAME, PREFAB]);
+                let known = known.chain(S::Relation::NAMES).chain(&[NAME]);
                 Fault::unknown("component, tag, partition or relation", key, known.copied())
             }
             None => Fault::unknown("component, tag or partition", key, known.copied()),
