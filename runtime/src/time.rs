@@ -9,7 +9,7 @@ use core::time::Duration;
 pub struct Time {
     /// In seconds, the frame's length in a frame stage, and one step elsewhere, whatever the system's `every`.
     pub delta: f32,
-    /// For a system with `every`, the sum of `delta` since it last ran or the world began. Elsewhere `delta`.
+    /// For a system with `every`, or in a stage with it, the sum of `delta` since it last ran or the world began. Elsewhere `delta`.
     pub interval: f32,
     /// How many fixed steps are complete.
     pub step: u64,

@@ -95,8 +95,29 @@ pub fn name(model: &Model, item: Borrowed) -> String {
     }
 }
 
-pub fn when(stage: &Stage) -> &'static str {
-    match stage.run {
+/// A stage's name, and how often a system with this `every` runs in it.
+pub fn pace(stage: &Stage, every: u32) -> String {
+    let name = &stage.header.name;
+    match (every / stage.every, stage.every) {
+        (1, 1) => name.to_string(),
+        (1, _) => format!("{name}, {}", one_in(stage, every)),
+        (own, 1) => format!("{name}, one run in {own}"),
+        (own, _) => format!("{name}, one run in {own}, so {}", one_in(stage, every)),
+    }
+}
+
+fn one_in(stage: &Stage, every: u32) -> String {
+    let unit = match stage.run {
+        StageRun::Fixed => "step",
+        StageRun::Frame => "frame",
+        _ => "request",
+    };
+    format!("one {unit} in {every}")
+}
+
+pub fn when(stage: &Stage) -> String {
+    let when = match stage.run {
+        _ if stage.every > 1 => return one_in(stage, stage.every),
         StageRun::Fixed => "each step",
         StageRun::Frame => "each frame",
         StageRun::Startup => "at the start",
@@ -104,5 +125,6 @@ pub fn when(stage: &Stage) -> &'static str {
         StageRun::Manual => "on request",
         StageRun::Enter => "when its condition turns true",
         StageRun::Exit => "when its condition turns false",
-    }
+    };
+    when.into()
 }

@@ -67,8 +67,7 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
 fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     let (model, system, runner) = (plan.model, &plan.model.systems[id], &plan.runners[id]);
     let mut entry = Entry::new(Kind::System, &system.header);
-    let pace = if system.every > 1 { format!(", one run in {}", system.every) } else { String::new() };
-    entry.list("stage", system.stage.map(|stage| format!("{}{pace}", model.stages[stage].header.name)));
+    entry.list("stage", system.stage.map(|stage| schedule::pace(&model.stages[stage], system.every)));
     entry.list("only if", system.conditions(model).map(|it| condition(model, it)));
     entry.list("not before", plan.awaited_stages(id).into_iter().map(|id| &model.stages[id].header.name));
     entry.fact("called", called(model, &system.kind));

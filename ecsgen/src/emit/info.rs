@@ -139,7 +139,9 @@ impl Emitter<'_> {
         let (kind, regroups) = (self.stage_kind(id), self.plan.regroups_after(id).then(|| quote!(regroups: true,)));
         let screen = list("screen", self.plan.screen_of(id).into_iter().map(|id| self.stage_kind(id)));
         let tests_unsaved = self.plan.tests_unsaved(id).then(|| quote!(tests_unsaved: true,));
-        updated(quote!(rt::StageInfo), [regroups, screen, tests_unsaved], quote!(#kind, #run, #start..#end))
+        let every = self.model.stages[id].every;
+        let every = (every > 1).then(|| number(every as usize)).map(|every| quote!(every: #every,));
+        updated(quote!(rt::StageInfo), [every, regroups, screen, tests_unsaved], quote!(#kind, #run, #start..#end))
     }
 
     fn system_info(&self, id: SystemId) -> TokenStream {

@@ -93,6 +93,8 @@ pub struct Stage {
     pub run_if: Vec<Condition>,
     /// At least one for an enter or exit stage, and none for another.
     pub when: Vec<Condition>,
+    /// At least 1, and 1 unless it is a fixed, frame or manual stage.
+    pub every: u32,
 }
 
 impl Model {
@@ -162,7 +164,7 @@ pub struct System {
     /// Only on an `Each` or `Pair` system.
     pub rare_effects: bool,
     pub run_if: Vec<Condition>,
-    /// At least 1, and 1 for an observer.
+    /// Its own `every` times its stage's. At least 1, and 1 for an observer.
     pub every: u32,
 }
 

@@ -279,6 +279,7 @@ keys!(stage {
         "When it runs. Default: \"fixed\".",
     );
     WHEN: Words = word_or_words("when", "The tests, as in `run_if`, on whose turning an enter or exit stage runs.");
+    EVERY: Count = count("every", 1, u32::MAX, "Runs it on one in this many steps, frames or calls of `run_stage`.");
     AFTER: Text = text("after", "Adds it to the other stages, just after this one.");
     BEFORE: Text = text("before", "Adds it to the other stages, just before this one.");
 });

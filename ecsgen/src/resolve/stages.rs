@@ -5,8 +5,8 @@ use super::names::{self, Item};
 use super::queries::Use;
 use crate::collections::{Map, Set};
 use crate::diagnostic::one_of;
-use crate::model::{Header, Stage, StageRun};
-use crate::parse::keys::{self, stage};
+use crate::model::{Header, Stage, StageId, StageRun};
+use crate::parse::keys::{self, stage, system};
 use crate::parse::{Table, Unit};
 
 const DEFAULT_STAGES: [(&str, StageRun); 5] = [
@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
                 let header =
                     Header { name: names::built_in(name), doc: None, was: Vec::new(), origin: None, entry: None };
                 Placed {
-                    stage: Stage { header, run, run_if: Vec::new(), when: Vec::new() },
+                    stage: Stage { header, run, run_if: Vec::new(), when: Vec::new(), every: 1 },
                     uses: Vec::new(),
                     after: None,
                 }
@@ -82,7 +82,8 @@ impl<'a> Resolver<'a> {
             };
             let is_root = |other: &Item| other.header.origin.is_none() && other.word.text == item.word.text;
             let is_gated = |it: &Item| it.table.has(keys::RUN_IF) || it.table.has(stage::WHEN);
-            let differ = run_of(first.table) != run_of(item.table) || is_gated(first) || is_gated(item);
+            let pace = |it: &Item| (run_of(it.table), it.table.count(stage::EVERY).unwrap_or(1));
+            let differ = pace(first) != pace(item) || is_gated(first) || is_gated(item);
             if first.word.text != item.word.text {
                 self.error(item.word.span, format!("`{}` and `{}` are one name in Rust", item.word, first.word))
                     .related(first.word.span, "the other stage");
@@ -121,12 +122,34 @@ impl<'a> Resolver<'a> {
             self.error(item.word.span, format!("`{}` needs a `when`", item.word))
                 .help("it runs each time that turns true or false, as in `when = \"Game.screen == Shop\"`");
         }
+        let every = self.every_of_stage(table, run);
         let [run_if, when] = [keys::RUN_IF, stage::WHEN].map(|key| self.conditions(table, key, &mut uses));
         Placed {
-            stage: Stage { header: item.header.clone(), run, run_if, when },
+            stage: Stage { header: item.header.clone(), run, run_if, when, every },
             uses,
             after: table.text(stage::AFTER),
         }
+    }
+
+    fn every_of_stage(&mut self, table: &Table, run: StageRun) -> u32 {
+        let (subject, help) = match run {
+            StageRun::Fixed | StageRun::Frame | StageRun::Manual => return table.count(stage::EVERY).unwrap_or(1),
+            StageRun::Startup => ("a startup stage", "it runs once"),
+            StageRun::Load => ("a load stage", "it must run after each load and restore"),
+            StageRun::Enter | StageRun::Exit => ("an enter or exit stage", "it runs each time that its `when` turns"),
+        };
+        self.refuse_keys(table, &[stage::EVERY.rule], subject, help);
+        1
+    }
+
+    /// How many steps, frames or calls lie between two runs of a system whose own `every` is in `table`.
+    pub(super) fn every_of_system(&mut self, table: &Table, stage: Option<StageId>) -> u32 {
+        let (own, of_stage) = (table.count(system::EVERY).unwrap_or(1), stage.map_or(1, |id| self.model.stages[id].every));
+        if let (None, Some(node)) = (own.checked_mul(of_stage), table.get(system::EVERY)) {
+            self.error(node.span, format!("with its stage's `every` of {of_stage}, this one is more than {}", u32::MAX))
+                .help("a system's `every` counts the runs of its stage, so the two multiply");
+        }
+        own.saturating_mul(of_stage)
     }
 
     /// Those that are added at one place keep their declared order.

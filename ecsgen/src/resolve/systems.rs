@@ -74,10 +74,11 @@ impl<'a> Resolver<'a> {
         let run = self.run_as_declared(unit, stage_name(table)).filter(|_| !is_observer);
         let is_deterministic = self.schema.files(unit).world().enabled(keys::world::DETERMINISTIC).is_some();
         let has_threads = unit.is_none() || self.model.world.features.parallel;
+        let stage = if is_observer { None } else { self.stage(item, overrides) };
         let system = System {
             header: item.header.clone(),
             function: function.unwrap_or_else(|| quote!(#functions::#name)),
-            stage: if is_observer { None } else { self.stage(item, overrides) },
+            stage,
             kind: SystemKind::Once,
             after: Vec::new(),
             resources: Vec::new(),
@@ -102,7 +103,7 @@ impl<'a> Resolver<'a> {
             vectorize: table.flag(system::VECTORIZE),
             rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
             run_if: Vec::new(),
-            every: overrides.count(system::EVERY).or(table.count(system::EVERY)).unwrap_or(1),
+            every: self.every_of_system(if overrides.has(system::EVERY) { overrides } else { table }, stage),
         };
         let mut draft = Draft { word: item.word, table, system, uses: Vec::new() };
         for table in [table, overrides] {

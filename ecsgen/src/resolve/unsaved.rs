@@ -7,7 +7,7 @@ use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
 use crate::collections::{Map, Set};
-use crate::model::{
+use crate::model::{Model, 
     Access, Filter, OnDespawn, Persistence, Query, StageRun, System, SystemKind, TableSet, WatchKind, Watched,
 };
 use crate::parse::Word;
@@ -116,7 +116,7 @@ impl<'a> Resolver<'a> {
         for loader in loaders {
             let uses = self.derived_uses(loader);
             let before = loaded.clone();
-            if is_unconditional(&loader.system, true) && loader.system.conditions(&self.model).next().is_none() {
+            if is_unconditional(&self.model, &loader.system, true) && loader.system.conditions(&self.model).next().is_none() {
                 loaded.everything |= matches!(loader.system.kind, SystemKind::Exclusive);
                 self.note_writes(loader, &mut loaded);
             }
@@ -147,9 +147,9 @@ impl<'a> Resolver<'a> {
             for used in uses.iter().filter(is_read_ahead) {
                 report(used.symbol, self.leak_of_value(draft, used, &in_stage));
             }
-            if let Some(stage) = system.stage.filter(|_| is_unconditional(system, false)) {
+            if let Some(stage) = system.stage.filter(|_| is_unconditional(&self.model, system, false)) {
                 self.note_writes(draft, &mut in_stage);
-                if is_fixed && self.model.stages[stage].run_if.is_empty() {
+                if is_fixed && self.model.stages[stage].run_if.is_empty() && system.every == 1 {
                     self.note_writes(draft, &mut in_step);
                 }
             }
@@ -256,8 +256,8 @@ impl<'a> Resolver<'a> {
 }
 
 /// Whether the system visits all its entities each time that its stage runs. After a restore, `changed` gives all.
-fn is_unconditional(system: &System, is_loader: bool) -> bool {
-    system.every == 1
+fn is_unconditional(model: &Model, system: &System, is_loader: bool) -> bool {
+    system.stage.is_some_and(|id| model.stages[id].every == system.every)
         && system.run_if.is_empty()
         && system.watched_resources.is_empty()
         && (system.watches.is_empty() || is_loader && system.watches.iter().any(|it| it.kind == WatchKind::Changed))

@@ -20,6 +20,8 @@ pub(crate) enum Rules {
 }
 
 impl<S: Schema> World<S> {
+    const COUNTS_STAGE_RUNS: bool = any_const!(S::INFO.stages, |info| info.every > 1 && !matches!(info.run, StageRun::Fixed));
+
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
     pub fn tick(&mut self) {
@@ -196,6 +198,9 @@ impl<S: Schema> World<S> {
     pub(super) fn run_one(&mut self, stage: S::Stage) {
         self.reach(HookPoint::Stage(stage));
         let _span = stage_span(stage);
+        if Self::COUNTS_STAGE_RUNS {
+            self.align_stage_runs(stage);
+        }
         self.on_panic(
             Self::abandon_work,
             #[inline(always)]
@@ -205,6 +210,17 @@ impl<S: Schema> World<S> {
             },
         );
         self.end_stage(stage);
+    }
+
+    /// Outside fixed stages each system counts its stage's runs. One that is new since a save, or that a panic kept from
+    /// counting, would take its turns apart from the others of a stage with `every`.
+    fn align_stage_runs(&mut self, stage: S::Stage) {
+        let info = &S::INFO.stages[stage.index()];
+        if info.every > 1 {
+            let systems = &mut self.systems[info.systems.clone()];
+            let runs = systems.iter().map(|system| system.stage_runs).max().unwrap_or(0);
+            systems.iter_mut().for_each(|system| system.stage_runs = runs);
+        }
     }
 
     #[inline(always)]

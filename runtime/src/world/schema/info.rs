@@ -310,6 +310,8 @@ pub struct StageInfo<S: Schema> {
     pub run: StageRun,
     /// Its positions in the enum of systems.
     pub systems: Range<usize>,
+    /// It runs one time in this many. The `every` of each of its systems includes this factor.
+    pub every: u32,
     /// Whether its flush sorts the rows of grouped relations.
     pub regroups: bool,
     /// For an enter or exit stage: all such stages whose `when` holds only while this one's does, itself included.
@@ -321,7 +323,7 @@ pub struct StageInfo<S: Schema> {
 impl<S: Schema> StageInfo<S> {
     /// One whose flush sorts nothing.
     pub const fn of(stage: S::Stage, run: StageRun, systems: Range<usize>) -> Self {
-        Self { stage, run, systems, regroups: false, screen: &[], tests_unsaved: false }
+        Self { stage, run, systems, every: 1, regroups: false, screen: &[], tests_unsaved: false }
     }
 }
 
