@@ -13,7 +13,7 @@ use crate::items::{Description, ItemList, Items, Keeping, Member, Resource};
 use crate::storage::{Column, Store};
 use crate::structure::TableId;
 use crate::world::schema::{Component, Relation, Schema};
-use crate::{Entity, World};
+use crate::{Constant, Entity, World};
 
 /// A schema whose worlds have a [`checksum`](World::checksum).
 #[diagnostic::on_unimplemented(
@@ -59,7 +59,7 @@ impl FromIterator<(String, u64)> for Checksums {
 }
 
 impl<S: Checksummed> World<S> {
-    /// A hash of the simulation's state, which leaves out what is `transient` or `derived`.
+    /// A hash of the simulation's state, which leaves out what is `transient`, `derived` or `constant`.
     ///
     /// It is the same for every layout, vector level and thread count. All NaNs count as one value, and so do 0 and -0.
     pub fn checksum(&self) -> u64 {
@@ -215,4 +215,33 @@ pub fn checksum_of<K: Encode>(value: &K::Value) -> u64 {
     let mut hasher = Hasher::new();
     K::encode(value, &mut hasher);
     hasher.finish()
+}
+
+/// The checksum of a constant, which is computed once.
+pub fn checksum_of_constant<K: Encode>(constant: &Constant<K::Value>) -> u64 {
+    Constant::seal(constant).checksum(|| checksum_of::<K>(constant))
+}
+
+impl<S: Items> World<S> {
+    /// The checksum of each `constant` resource, by which players can tell that they have the same data. Each is
+    /// computed once.
+    ///
+    /// With "save", every constant has one. Otherwise one is left out if a type of yours in it lacks what a
+    /// [`checksum`](Self::checksum) needs.
+    pub fn constant_checksums(&self) -> Checksums {
+        self.assert_same_constants();
+        let mut constants = HashingConstants(&self.resources, Vec::new());
+        S::list(&mut constants);
+        Checksums(constants.1)
+    }
+}
+
+struct HashingConstants<'a, Resources>(&'a Resources, Vec<(String, u64)>);
+
+impl<S: Items> ItemList<S> for HashingConstants<'_, S::Resources> {
+    fn constant<K: Description<S>>(&mut self, member: Member<S::Resources, Constant<K::Value>>) {
+        if const { K::SUPPORT.encodes } {
+            self.1.push((member.name.into(), checksum_of_constant::<K>(member.field.0(self.0))));
+        }
+    }
 }

@@ -24,6 +24,7 @@ extern crate std;
 
 // Each of these imports only those above it; `tests/layers.rs` holds them to that.
 mod accessor;
+mod constant;
 mod copy;
 mod data;
 mod entity;
@@ -114,6 +115,7 @@ pub use access::{
 pub use checksum::{Checksummed, Checksums};
 #[cfg(any(feature = "save", feature = "serde"))]
 pub use codec::Value as SavedValue;
+pub use constant::Constant;
 pub use entity::MAX_ENTITIES;
 pub use entity::{Entity, Handle, Id, Reason};
 pub use error::{Error, PairEnd, Site};
@@ -162,11 +164,12 @@ pub mod internal {
     pub use crate::__timer as timer;
     pub use crate::access::*;
     pub use crate::accessor::Accessor;
-    pub use crate::checksum::{Checksummed, checksum_of};
+    pub use crate::checksum::{Checksummed, checksum_of, checksum_of_constant};
     #[cfg(feature = "serde")]
     pub use crate::codec::Serialize;
     #[cfg(any(feature = "save", feature = "serde"))]
     pub use crate::codec::{Collection, Decode, Dictionary, Fault, Field, Input, Pointer, Serde, Shape};
+    pub use crate::constant::Constant;
     pub use crate::data::{Float, Lerp};
     pub use crate::encode::{Encode, Hashed, Sink, Unit};
     pub use crate::features::switches as features;

@@ -30,6 +30,7 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
     for (id, it) in model.resources.iter() {
         let mut entry = sized(model, Kind::Resource, &it.header, &it.data.body);
         entry.list("copied by", it.copy.iter().map(type_text));
+        entry.list("constant", it.is_constant().then_some("given when the world is made, and never copied or saved"));
         entries.push(used(entry, Borrowed::Resource(id)));
     }
     for (id, it) in model.events.iter() {

@@ -141,8 +141,10 @@ impl Changes {
             self.alters(path, format!("was `{}`, and draws other random numbers under its new name", old.name));
         }
         let stage = before.stage.as_ref().map(|name| renamed(&schema.schedule.stages, name));
-        let conditions =
-            before.conditions.iter().map(|(not, name)| (*not, renamed(&schema.resources, name).to_owned()));
+        let conditions = before
+            .conditions
+            .iter()
+            .map(|(not, name)| (*not, renamed(&schema.constants, renamed(&schema.resources, name)).to_owned()));
         if stage != after.stage.as_deref()
             || before.every != after.every
             || Vec::from_iter(conditions) != after.conditions
@@ -151,7 +153,7 @@ impl Changes {
         }
         let selection = before.selection.iter().map(|(part, name)| {
             let name = renamed(&schema.relations, renamed(&schema.archetypes, renamed(&schema.components, name)));
-            let name = renamed(&schema.partitions, renamed(&schema.resources, name));
+            let name = renamed(&schema.partitions, renamed(&schema.constants, renamed(&schema.resources, name)));
             let name = schema.partitions.iter().fold(name, |name, partition| renamed(&partition.it.states, name));
             (part.clone(), name.to_owned())
         });

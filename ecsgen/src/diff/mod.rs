@@ -1,6 +1,7 @@
 //! What a change of schema does to existing saves and recordings.
 //! It assumes the worst save that the old schema could have written.
 
+mod constants;
 mod future;
 mod links;
 mod outline;
@@ -47,6 +48,7 @@ impl Changes {
     pub fn between(mut old: Outline, new: &Outline) -> Self {
         let mut changes = Self::default();
         changes.follow_modules(&mut old, new);
+        changes.constants(&mut old, new);
         let old = &old;
         if !new.saves {
             changes.note(Effect::Refused, "[world]", "lacks the \"save\" feature");
@@ -54,7 +56,8 @@ impl Changes {
         for (path, before, after) in changes.pair_up("", &old.components, &new.components, Effect::Dropped) {
             changes.only(&path, &before).into_iter().for_each(|before| changes.slot(&path, before, after));
         }
-        let resources = changes.pair_up("", &old.resources, &new.resources, Effect::Dropped);
+        let mut resources = changes.pair_up("", &old.resources, &new.resources, Effect::Dropped);
+        resources.retain(|(name, before, _)| !(before.is_empty() && constants::was_constant(old, new, name)));
         changes.slots(resources);
         for gone in old.events.iter().filter(|it| successor(&new.declared_events, &it.name).is_none()) {
             changes.note(

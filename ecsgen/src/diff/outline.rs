@@ -26,6 +26,8 @@ pub struct Outline {
     pub components: Vec<Named<Slot>>,
     /// With the local state of systems.
     pub resources: Vec<Named<Slot>>,
+    /// The resources of which a save holds only a checksum.
+    pub constants: Vec<Named<Slot>>,
     /// Those that a save can hold unread.
     pub events: Vec<Named<Slot>>,
     /// Each with whether it is an `input`.
@@ -154,6 +156,7 @@ impl Outline {
         });
         let saved_components = model.components.values().filter(|it| is_saved(it.persistence));
         let saved_resources = model.resources.values().filter(|it| is_saved(it.persistence));
+        let constants = model.resources.values().filter(|it| it.is_constant());
         let locals = model.locals.values().filter(|it| it.is_saved).map(|it| {
             let slot = Slot { has_default: true, ..slot(shape(model, &it.ty), None) };
             Named { name: it.label(), was: it.former_labels(), it: slot }
@@ -175,6 +178,7 @@ impl Outline {
             saves: model.world.features.save || model.world.is_module,
             components: saved_components.map(|it| item(&it.header, &it.data)).collect(),
             resources: saved_resources.map(|it| item(&it.header, &it.data)).chain(locals).collect(),
+            constants: constants.map(|it| item(&it.header, &it.data)).collect(),
             events: received.into_iter().map(|&id| item(&model.events[id].header, &model.events[id].data)).collect(),
             declared_events: model.events.values().map(|it| named(&it.header, it.input)).collect(),
             relations: relations.collect(),

@@ -78,6 +78,7 @@ impl Outline {
         }
         says(&self.components, name, former)
             || says(&self.resources, name, former)
+            || says(&self.constants, name, former)
             || says(&self.declared_events, name, former)
             || says(&self.relations, name, former)
             || says(&self.partitions, name, former)
@@ -87,6 +88,7 @@ impl Outline {
 
     fn rename(&mut self, names: &Names) {
         [&mut self.components, &mut self.resources, &mut self.events].into_iter().for_each(|items| names.list(items));
+        names.list(&mut self.constants);
         names.list(&mut self.declared_events);
         names.list(&mut self.relations);
         names.list(&mut self.partitions);

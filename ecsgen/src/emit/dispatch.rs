@@ -35,6 +35,7 @@ impl Emitter<'_> {
         let checks = self.world_checks();
         let feed = self.feed_members();
         let needs = self.needs();
+        let constants = self.constants();
         quote! {
             impl rt::Schema for Schema {
                 type Extension = #extension;
@@ -43,6 +44,7 @@ impl Emitter<'_> {
                 const INFO: &'static rt::Info<Self> = &INFO;
                 #may_queue
                 #needs
+                #constants
                 #lists
                 #checks
                 #defaults
@@ -54,6 +56,15 @@ impl Emitter<'_> {
                 #running
             }
         }
+    }
+
+    fn constants(&self) -> Option<TokenStream> {
+        let infos = self.model.resources.values().filter(|it| it.is_constant()).map(|resource| {
+            let (name, field) = (resource.header.name.as_str(), resource.header.name.snake());
+            quote!(rt::ConstantInfo { name: #name, seal: |resources| rt::Constant::seal(&resources.#field) })
+        });
+        let infos = Vec::from_iter(infos);
+        (!infos.is_empty()).then(|| quote!(const CONSTANTS: &'static [rt::ConstantInfo<Self>] = &[#(#infos),*];))
     }
 
     fn declared_defaults(&self) -> Option<TokenStream> {

@@ -63,12 +63,13 @@ impl Emitter<'_> {
         for resource in self.model.resources.values() {
             let (name, ty, docs) =
                 (resource.header.name.snake(), type_of(&resource.header), docs(&resource.header, "The {} resource."));
+            let default = types.item_default(&resource.header, &resource.data.body, &mut needs);
+            let (ty, default) = match resource.is_constant() {
+                true => (quote!(rt::Constant<#ty>), default.map(|value| quote!(rt::Constant::new(#value)))),
+                false => (ty, default),
+            };
             fields.push(quote!(#docs pub #name: #ty));
-            defaults.push(
-                types
-                    .item_default(&resource.header, &resource.data.body, &mut needs)
-                    .map(|value| quote!(#name: #value)),
-            );
+            defaults.push(default.map(|value| quote!(#name: #value)));
         }
         let default = defaults.into_iter().collect::<Option<Vec<_>>>().map(|fields| quote!(Self { #(#fields),* }));
         let default = default_impl(&format_ident!("Resources"), default, &needs);

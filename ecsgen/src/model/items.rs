@@ -13,6 +13,8 @@ pub enum Persistence {
     Saved,
     Transient,
     Derived,
+    /// Only for a resource, which no system then writes.
+    Constant,
 }
 
 #[derive(Debug)]
@@ -59,6 +61,12 @@ pub struct Resource {
     pub copy: Option<TokenStream>,
     pub input: bool,
     pub persistence: Persistence,
+}
+
+impl Resource {
+    pub fn is_constant(&self) -> bool {
+        self.persistence == Persistence::Constant
+    }
 }
 
 #[derive(Debug)]

@@ -151,6 +151,7 @@ const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
 
 keys!(resource {
     INPUT: Flag = flag("input", "Marks it as set from outside the simulation, so that recordings capture it.");
+    CONSTANT: Flag = flag("constant", "It is given when the world is made, and never written, copied, saved or reset.");
 });
 const RESOURCE: Grammar =
     record!("a resource": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);

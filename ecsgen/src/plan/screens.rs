@@ -31,10 +31,9 @@ impl Plan<'_> {
     }
 
     pub fn tests_unsaved(&self, id: StageId) -> bool {
-        self.model.stages[id]
-            .when
-            .iter()
-            .any(|test| self.model.resources[test.resource].persistence != Persistence::Saved)
+        self.model.stages[id].when.iter().any(|test| {
+            matches!(self.model.resources[test.resource].persistence, Persistence::Transient | Persistence::Derived)
+        })
     }
 }
 

@@ -76,7 +76,9 @@ impl<'a> Resolver<'a> {
             Symbol::Resource(id) => !self.model.resources[id].input,
             _ => false,
         };
-        let for_state = if can_be_derived {
+        let for_state = if can_be_derived && matches!(used, Symbol::Resource(_)) {
+            "make the state `derived` if the simulation can rebuild it, or `constant` if it never changes"
+        } else if can_be_derived {
             "make the state `derived` if the simulation can rebuild it"
         } else {
             "take `transient` off it"

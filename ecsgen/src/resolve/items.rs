@@ -3,12 +3,13 @@
 use super::Resolver;
 use super::declarations::Symbol;
 use super::names::{self, Item};
+use super::systems::Draft;
 use super::types::is_unknown;
 use crate::collections::Map;
 use crate::limits;
 use crate::model::{
-    Body, Cardinality, Component, ComponentId, End, Event, LayoutChoice, OnDespawn, Partition, PartitionStorage,
-    Persistence, Relation, Resource, TableSet, Ty, WhenTaken,
+    Access, Body, Cardinality, Component, ComponentId, End, Event, LayoutChoice, OnDespawn, Partition,
+    PartitionStorage, Persistence, Relation, Resource, TableSet, Ty, WhenTaken,
 };
 use crate::parse::key::{Flag, Key, Words};
 use crate::parse::keys;
@@ -79,6 +80,7 @@ impl Resolver<'_> {
         match (item.table.enabled(keys::TRANSIENT), item.table.enabled(keys::DERIVED)) {
             (Some(_), _) => Persistence::Transient,
             (_, Some(_)) => Persistence::Derived,
+            _ if item.table.enabled(keys::resource::CONSTANT).is_some() => Persistence::Constant,
             _ => Persistence::Saved,
         }
     }
@@ -104,7 +106,7 @@ impl Resolver<'_> {
 
     fn refuse_saved_reference(&mut self, item: &Item, body: &Body) {
         let is_unsaved = item.table.enabled(keys::TRANSIENT).or(item.table.enabled(keys::DERIVED)).is_some();
-        if self.model.world.features.save && !is_unsaved {
+        if self.model.world.features.save && !is_unsaved && item.table.enabled(keys::resource::CONSTANT).is_none() {
             self.refuse_reference(item, body, "no save can load");
         }
     }
@@ -122,9 +124,24 @@ impl Resolver<'_> {
             self.require_default_if_unsaved(item, self.body_has_default(&data.body));
             self.refuse_saved_reference(item, &data.body);
             self.refuse_together(item, keys::resource::INPUT, keys::DERIVED);
+            for key in [keys::resource::INPUT, keys::TRANSIENT, keys::DERIVED] {
+                self.refuse_together(item, keys::resource::CONSTANT, key);
+            }
             let (input, persistence) = (item.table.enabled(keys::resource::INPUT).is_some(), self.persistence(item));
             let copy = self.copy_of_resource(item, &data.body, persistence);
             self.model.resources.push(Resource { header: item.header.clone(), data, copy, input, persistence });
+        }
+    }
+
+    pub(super) fn refuse_writes_to_constants(&mut self, draft: &Draft) {
+        for used in draft.uses.iter().filter(|used| used.access == Access::Write) {
+            if let Symbol::Resource(id) = used.symbol
+                && let Some(key) = self.declared.resources[id].table.enabled(keys::resource::CONSTANT)
+            {
+                self.error(used.word.span, format!("`{}` cannot write `{}`, which is constant", draft.word, used.word))
+                    .related(key, "it is `constant` here")
+                    .help("list it under `read`, and give its value to `World::new`");
+            }
         }
     }
 

@@ -22,7 +22,9 @@ impl<'a> Resolver<'a> {
             let Some((symbol, item)) = self.find(word, "a type, enum, component or resource", pick) else { continue };
             let Some(ty) = self.named(word, 0) else { continue };
             let persistence = self.persistence_of(symbol);
-            let is_saved = persistence == Persistence::Saved && !(in_frame && self.model.world.deterministic);
+            // Only the world's value of a `constant` resource is constant.
+            let is_saved = matches!(persistence, Persistence::Saved | Persistence::Constant)
+                && !(in_frame && self.model.world.deterministic);
             let local = Local { owner: draft.system.header.clone(), header: item.header.clone(), ty, is_saved };
             if let Some((fault, help)) = self.fault_in_local(draft, word, &local, persistence) {
                 self.error(word.span, format!("`{word}` cannot be local to `{}`: {fault}", draft.word)).help(help);

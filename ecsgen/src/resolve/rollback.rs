@@ -33,6 +33,7 @@ impl Resolver<'_> {
             }
             Persistence::Saved => "only a snapshot would: add \"snapshot\" to `features` under `[world]`",
             Persistence::Transient | Persistence::Derived => "snapshots leave out what is `transient` or `derived`",
+            Persistence::Constant => "snapshots leave out what is `constant`",
         };
         self.error(word.span, format!("nothing copies the resource `{}`", item.word)).help(help);
         None

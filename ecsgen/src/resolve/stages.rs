@@ -144,10 +144,14 @@ impl<'a> Resolver<'a> {
 
     /// How many steps, frames or calls lie between two runs of a system whose own `every` is in `table`.
     pub(super) fn every_of_system(&mut self, table: &Table, stage: Option<StageId>) -> u32 {
-        let (own, of_stage) = (table.count(system::EVERY).unwrap_or(1), stage.map_or(1, |id| self.model.stages[id].every));
+        let (own, of_stage) =
+            (table.count(system::EVERY).unwrap_or(1), stage.map_or(1, |id| self.model.stages[id].every));
         if let (None, Some(node)) = (own.checked_mul(of_stage), table.get(system::EVERY)) {
-            self.error(node.span, format!("with its stage's `every` of {of_stage}, this one is more than {}", u32::MAX))
-                .help("a system's `every` counts the runs of its stage, so the two multiply");
+            self.error(
+                node.span,
+                format!("with its stage's `every` of {of_stage}, this one is more than {}", u32::MAX),
+            )
+            .help("a system's `every` counts the runs of its stage, so the two multiply");
         }
         own.saturating_mul(of_stage)
     }

@@ -127,6 +127,7 @@ impl<'a> Resolver<'a> {
         draft.system.kind = self.kind(&mut draft);
         self.folds(&mut draft);
         self.follows(&mut draft);
+        self.refuse_writes_to_constants(&draft);
         self.check_restored(&draft);
         self.check_blending(&draft, overrides);
         // With a name missing, the system would seem to match more than it does.

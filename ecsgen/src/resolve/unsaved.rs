@@ -7,8 +7,8 @@ use super::declarations::Symbol;
 use super::queries::Use;
 use super::systems::Draft;
 use crate::collections::{Map, Set};
-use crate::model::{Model, 
-    Access, Filter, OnDespawn, Persistence, Query, StageRun, System, SystemKind, TableSet, WatchKind, Watched,
+use crate::model::{
+    Access, Filter, Model, OnDespawn, Persistence, Query, StageRun, System, SystemKind, TableSet, WatchKind, Watched,
 };
 use crate::parse::Word;
 use crate::parse::keys::{self, relation};
@@ -116,7 +116,9 @@ impl<'a> Resolver<'a> {
         for loader in loaders {
             let uses = self.derived_uses(loader);
             let before = loaded.clone();
-            if is_unconditional(&self.model, &loader.system, true) && loader.system.conditions(&self.model).next().is_none() {
+            if is_unconditional(&self.model, &loader.system, true)
+                && loader.system.conditions(&self.model).next().is_none()
+            {
                 loaded.everything |= matches!(loader.system.kind, SystemKind::Exclusive);
                 self.note_writes(loader, &mut loaded);
             }

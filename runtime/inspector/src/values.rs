@@ -31,7 +31,9 @@ impl<S: Inspectable> Inspector<S> {
             } else {
                 ui.label(label)
             };
-            if let Some(edit) = this.editor(ui, world, spot, datum) {
+            if world.is_constant(spot.item) {
+                ui.add_enabled_ui(false, |ui| this.editor(ui, world, spot, datum));
+            } else if let Some(edit) = this.editor(ui, world, spot, datum) {
                 this.edit(world, spot, &edit);
             }
             this.question(ui, world, spot);
@@ -55,7 +57,9 @@ impl<S: Inspectable> Inspector<S> {
                     ui.push_id(name, |ui| self.value(ui, world, name, &spot.clone().field(name), field));
                 }
             }
-            &Datum::List { len, is_resizable, .. } => self.list(ui, world, spot, len, is_resizable),
+            &Datum::List { len, is_resizable, .. } => {
+                self.list(ui, world, spot, len, is_resizable && !world.is_constant(spot.item));
+            }
             _ => {}
         });
     }

@@ -15,7 +15,7 @@ use crate::reflection::{Comparison, EXCERPT, Reflection};
 use crate::storage::{Column, Log, Store, Stored};
 use crate::structure::{PairKey, TableSet};
 use crate::world::schema::{Component, Event, Relation};
-use crate::{Entity, Kind, World};
+use crate::{Constant, Entity, Kind, World};
 
 /// Which comparisons an item counts in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub(super) enum Standing {
     Input,
     /// It is `transient` or `derived`.
     Unsaved,
+    /// It is a `constant` resource.
+    Constant,
 }
 
 /// Each list is in the order of the schema's enum, if there is one.
@@ -148,6 +150,21 @@ impl<S: Inspectable, T: 'static> Home<S, T> for Accessor<S::Resources, T> {
     }
 }
 
+struct InConstant<S: Inspectable, T>(Accessor<S::Resources, Constant<T>>);
+
+impl<S: Inspectable, T: 'static> Home<S, T> for InConstant<S, T> {
+    fn get<'w>(&self, world: &'w World<S>, _: Item<S>) -> Option<impl Borrow<T> + use<'w, S, T>> {
+        Some(&**self.0.0(&world.resources))
+    }
+
+    /// No snapshot holds it.
+    fn weigh(&self, _: &World<S>, _: &Reflection<T>, _: &mut Scale) {}
+
+    fn change(&self, _: &mut World<S>, _: Item<S>, _: impl FnOnce(&mut T)) -> Option<()> {
+        None
+    }
+}
+
 struct InLocal<S: Inspectable, T>(Accessor<S::Stores, T>);
 
 impl<S: Inspectable, T: 'static> Home<S, T> for InLocal<S, T> {
@@ -213,6 +230,12 @@ impl<S: Inspectable> ItemList<S> for Catalog<S> {
 
     fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, _: R, member: Resource<S, K::Value>) {
         self.resources.push((member.name, Entry::new::<K, R>(member.field, member.is_input)));
+    }
+
+    fn constant<K: Description<S>>(&mut self, member: Member<S::Resources, Constant<K::Value>>) {
+        let values = Box::new((InConstant(member.field), K::reflection()));
+        self.resources
+            .push((member.name, Entry { standing: Standing::Constant, bytes: size_of::<K::Value>(), values }));
     }
 
     /// Local state is shown as a resource.

@@ -130,12 +130,12 @@ impl<S: Inspectable> Search<'_, S> {
 
 impl<S: Inspectable> World<S> {
     /// The first `limit` values that differ from the other world's, of those that a [checksum](Self::checksum) covers:
-    /// the entities' in table order, then the resources and the clock. If all of those agree, it compares the order of
+    /// the entities' in table order, then the resources, `constant` ones too, and the clock. If all of those agree, it compares the order of
     /// links, rows and free handles.
     ///
     /// A type whose fields the schema does not list is compared whole, by `PartialEq` or else `Debug`, if it has either.
     pub fn differences(&self, other: &Self, limit: usize) -> Vec<Difference<S>> {
-        self.differences_in(other, &[Standing::Saved, Standing::Input], limit)
+        self.differences_in(other, &[Standing::Saved, Standing::Input, Standing::Constant], limit)
     }
 
     fn differences_in(&self, other: &Self, standings: &[Standing], limit: usize) -> Vec<Difference<S>> {

@@ -7,6 +7,8 @@ use core::ops::RangeInclusive;
 
 use super::Inspectable;
 use super::catalog::Standing;
+use crate::Constant;
+use crate::items::{Description, ItemList, Items, Member};
 use crate::reflection::heap::Scale;
 use crate::world::schema::{Call, HookPoint, Schema};
 use crate::{Kind, Snapshot, Snapshots, World};
@@ -219,7 +221,8 @@ impl<S: Inspectable> World<S> {
         Ok(())
     }
 
-    /// Another world, as this one was when this many steps were complete. Its unsaved state has its defaults.
+    /// Another world, as this one was when this many steps were complete. Its unsaved state has its defaults, and
+    /// its constants are this world's.
     ///
     /// # Errors
     /// If the history does not have the step, or no second set of resources can be made.
@@ -238,7 +241,9 @@ impl<S: Inspectable> World<S> {
     pub(super) fn twin(&self) -> Result<Self, HistoryError> {
         let resources = S::RESOURCES.default.map(|default| default());
         let resources = resources.or_else(|| S::RESOURCES.clone.map(|clone| clone(&self.resources)));
-        resources.map(Self::new).ok_or(HistoryError::NoResources)
+        let mut resources = resources.ok_or(HistoryError::NoResources)?;
+        S::list(&mut SharingConstants { from: &self.resources, to: &mut resources });
+        Ok(Self::new(resources))
     }
 
     pub(super) fn keep_step(&mut self, point: &HookPoint<S>) {
@@ -274,5 +279,16 @@ impl<S: Inspectable> World<S> {
         });
         let fixed = size_of::<S::Snapshot>() + size_of::<S::Stores>() + self.systems.len() * HEADERS;
         tables.chain(components).chain(relations).sum::<usize>() + slots * SLOT + fixed
+    }
+}
+
+struct SharingConstants<'a, Resources> {
+    from: &'a Resources,
+    to: &'a mut Resources,
+}
+
+impl<S: Items> ItemList<S> for SharingConstants<'_, S::Resources> {
+    fn constant<K: Description<S>>(&mut self, member: Member<S::Resources, Constant<K::Value>>) {
+        *member.field.1(self.to) = member.field.0(self.from).clone();
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::catalog::Standing;
 use super::{Datum, Edit, EditError, Inspectable, Item, Key, Spot, state_names};
 use crate::reflection::EXCERPT;
 use crate::system::MoveValues;
@@ -28,6 +29,11 @@ impl<S: Inspectable> World<S> {
     /// Each resource, and then each system's `local` state.
     pub fn resource_items(&self) -> Vec<Item<S>> {
         self.catalog().resources.iter().map(|(name, _)| Item::Resource(name)).collect()
+    }
+
+    /// Whether the item is a `constant` resource, which takes no edit.
+    pub fn is_constant(&self, item: Item<S>) -> bool {
+        matches!(item, Item::Resource(_)) && self.catalog().standing(item) == Standing::Constant
     }
 
     /// The living entity whose handle is written like this, as in `3v1`.
@@ -88,9 +94,10 @@ impl<S: Inspectable> World<S> {
     /// Changes a component, a payload, a resource or a state, as a direct call would: watchers and observers see it.
     ///
     /// # Errors
-    /// If the value is not there, or the edit does not fit its type.
+    /// If the value is not there or is constant, or the edit does not fit its type.
     pub fn edit_spot(&mut self, Spot { item, path }: &Spot<S>, edit: &Edit) -> Result<(), EditError> {
         match (*item, edit) {
+            _ if self.is_constant(*item) => Err(EditError::Constant),
             (Item::Component(..) | Item::Payload(..) | Item::Resource(_), _) => {
                 self.catalog().clone().entry(*item).ok_or(EditError::Absent)?.values.edit(self, *item, path, edit)
             }

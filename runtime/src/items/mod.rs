@@ -20,6 +20,7 @@ pub use keeping::{Cloned, CopiedBy, Derived, Keeping, Role, Saved, Transient};
 #[cfg(any(feature = "snapshot", feature = "save"))]
 pub use removals::{PairRemoval, Removal};
 
+use crate::Constant;
 use crate::accessor::Accessor;
 use crate::storage::Log;
 use crate::world::schema::{Component, Event, Relation, Schema};
@@ -55,8 +56,11 @@ pub trait ItemList<S: Items> {
     ) {
     }
 
-    /// A resource.
+    /// A resource that is not `constant`.
     fn resource<K: Description<S>, R: Keeping<K::Value>>(&mut self, keeping: R, member: Resource<S, K::Value>) {}
+
+    /// A `constant` resource, which is no part of the simulation's state.
+    fn constant<K: Description<S>>(&mut self, member: Member<S::Resources, Constant<K::Value>>) {}
 
     /// The `local` state of a system, under the name `system.Type`.
     fn local<K: Description<S>, R: Keeping<K::Value>>(&mut self, keeping: R, member: Member<S::Stores, K::Value>) {}

@@ -30,8 +30,7 @@ impl<S: Prefabs> Outline<S> {
     /// There is a handle for each entity. Without `resources` to lay them over, the level's own are passed over.
     pub fn build(&self, handles: &[Entity], resources: Option<&S::Resources>) -> Result<Built<S>, Mistake> {
         let names = self.handles_by_name(handles);
-        let members =
-            self.entities.iter().map(|own| member(own, &self.prefabs, Some(&names)));
+        let members = self.entities.iter().map(|own| member(own, &self.prefabs, Some(&names)));
         let mut members = members.collect::<Result<Vec<_>, _>>()?;
         let archetypes = Vec::from_iter(members.iter().map(|(_, archetype)| *archetype));
         let targets = self.targets(handles, &archetypes);

@@ -115,6 +115,9 @@ impl<S: Prefabs> Outline<S> {
         let known = Vec::from_iter(LevelItems::<S>::new().resources.iter().map(|(name, _)| *name));
         for (name, value) in entries(place, written)? {
             let position = known.iter().position(|known| *known == present_name::<S>(Namespace::Resource, &name));
+            if S::CONSTANTS.iter().any(|constant| constant.name == present_name::<S>(Namespace::Resource, &name)) {
+                return Err(place.key(&name).mistake("it is `constant`, so no level can set it"));
+            }
             let unknown = || place.key(&name).fault(Fault::unknown("resource", &name, known.iter().copied()));
             let position = position.ok_or_else(unknown)?;
             if self.resources.iter().any(|(earlier, _)| *earlier == position) {

@@ -31,4 +31,6 @@ pub trait OtherComponent<S: Schema>: Component<S> + for<'a> Stored<S, Ref<'a> = 
 
 impl<S: Schema, C: Component<S> + for<'a> Stored<S, Ref<'a> = &'a C>> OtherComponent<S> for C {}
 
-pub use super::{Blueprint as ModuleBlueprint, Commands as ModuleCommands, Declared, Resource as ModuleResource};
+pub use super::{
+    Blueprint as ModuleBlueprint, Commands as ModuleCommands, Declared, ReadableResource, Resource as ModuleResource,
+};

@@ -12,9 +12,17 @@ use crate::{Handle, Id, InState, Linked, With, World};
     message = "`{Self}` is not a resource of one of this schema's modules",
     note = "a game's resources are the fields of `world.resources`"
 )]
-pub trait Resource<S: Schema> {
+pub trait ReadableResource<S: Schema> {
     #[doc(hidden)]
     const FIELD: fn(&S::Resources) -> &Self;
+}
+
+/// A resource that schema `S` has from a module, and that is not `constant`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is `constant`, or is not a resource of one of this schema's modules",
+    note = "a game's resources are the fields of `world.resources`"
+)]
+pub trait Resource<S: Schema>: ReadableResource<S> {
     #[doc(hidden)]
     const FIELD_MUT: fn(&mut S::Resources) -> &mut Self;
 }
@@ -22,7 +30,7 @@ pub trait Resource<S: Schema> {
 impl<S: Schema> World<S> {
     /// A module's resource, for code that does not know the world's [`resources`](Self::resources).
     #[inline]
-    pub fn module_resource<R: Resource<S>>(&self) -> &R {
+    pub fn module_resource<R: ReadableResource<S>>(&self) -> &R {
         R::FIELD(&self.resources)
     }
 

@@ -48,7 +48,12 @@ impl Layer {
     }
 
     /// Lays the chain over a holder, with this layer last.
-    pub fn lay_over<S: Prefabs>(&self, holder: &mut Holder<S>, prefabs: &[Self], names: Names<'_>) -> Result<(), Mistake> {
+    pub fn lay_over<S: Prefabs>(
+        &self,
+        holder: &mut Holder<S>,
+        prefabs: &[Self],
+        names: Names<'_>,
+    ) -> Result<(), Mistake> {
         self.base.map_or(Ok(()), |base| prefabs[base].lay_over(holder, prefabs, names))?;
         holder.lay(self.components.clone(), names).map_err(|fault| self.place.fault(fault))
     }
@@ -130,7 +135,8 @@ impl<'a> Library<'a> {
     }
 
     fn find<S: Prefabs>(&mut self, place: &KeyPath, written: &Value) -> Result<usize, Mistake> {
-        let name = written.as_str().ok_or_else(|| place.fault(written.mismatch("the name of a prefab or of its file")))?;
+        let name =
+            written.as_str().ok_or_else(|| place.fault(written.mismatch("the name of a prefab or of its file")))?;
         let file_name = self.file_names[place.source].beside(name);
         let Some(&position) = self.by_name.get(name).or_else(|| self.by_file.get(&file_name.identity())) else {
             let source = self.fetch(place, name, &file_name)?;
@@ -147,7 +153,10 @@ impl<'a> Library<'a> {
     fn fetch(&mut self, place: &KeyPath, written: &str, name: &FileName) -> Result<Source, Mistake> {
         if !written.contains('.') {
             return Err(match self.by_name.is_empty() {
-                true => place.mistake(format_args!("there is no prefab `{}`; give a file's name with its ending", excerpt(written))),
+                true => place.mistake(format_args!(
+                    "there is no prefab `{}`; give a file's name with its ending",
+                    excerpt(written)
+                )),
                 false => place.fault(Fault::unknown("prefab", written, self.by_name.keys().map(String::as_str))),
             });
         }

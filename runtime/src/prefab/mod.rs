@@ -61,7 +61,9 @@ pub(super) fn own_key<S: Prefabs>(entity: &mut Value, key: &str) -> Option<Value
 impl<S: Prefabs> Holder<S> {
     fn of_value(mut prefab: Value) -> Result<Self, Fault> {
         if own_key::<S>(&mut prefab, PREFAB).is_some() {
-            return Err(Fault::new("`Deserialize` reads no other prefab; use `Holder::from_file` or `parse_with`").at(PREFAB));
+            return Err(
+                Fault::new("`Deserialize` reads no other prefab; use `Holder::from_file` or `parse_with`").at(PREFAB)
+            );
         }
         let archetype = take_key::<S>(&mut prefab, ARCHETYPE);
         let mut holder = archetype

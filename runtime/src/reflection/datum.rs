@@ -138,6 +138,8 @@ pub enum EditError {
     NoDefault,
     /// The value does not take this kind of edit, or takes none.
     Unsupported,
+    /// The value is part of a `constant` resource.
+    Constant,
     /// The world refused.
     Refused(Error),
 }
@@ -149,6 +151,7 @@ impl fmt::Display for EditError {
             Self::DoesNotFit { given, expected } => write!(f, "`{given}` does not fit `{expected}`"),
             Self::NoDefault => f.write_str("the new value has no default"),
             Self::Unsupported => f.write_str("the value cannot be edited in this way"),
+            Self::Constant => f.write_str("the resource is constant"),
             Self::Refused(error) => error.fmt(f),
         }
     }

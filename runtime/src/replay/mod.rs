@@ -127,12 +127,20 @@ pub struct Recording {
     tape: Tape,
     /// `None` in version 1.
     legend: Option<Legend>,
+    /// No part of its file.
+    allows_changed_constants: bool,
 }
 
 impl Recording {
     /// The number of fixed steps in it.
     pub fn steps(&self) -> u64 {
         self.tape.entries.iter().filter(|entry| entry.stage.is_empty()).count() as u64
+    }
+
+    /// Lets it play in a world whose `constant` resources are not the recorded ones, up to the step at which that shows.
+    #[must_use]
+    pub fn allow_changed_constants(self) -> Self {
+        Self { allows_changed_constants: true, ..self }
     }
 
     /// Its form in a file.
@@ -160,7 +168,7 @@ impl Recording {
         {
             return Err(LoadError::corrupt("a step names an unknown input or table"));
         }
-        Ok(Self { version, tape, legend })
+        Ok(Self { version, tape, legend, allows_changed_constants: false })
     }
 
     /// Writes it to a file, which is replaced at once or not at all.

@@ -13,7 +13,7 @@ use crate::renames::{Namespace, present_name};
 use crate::save::capture::{Proofread, capture};
 use crate::save::document::Document;
 use crate::save::owners::Names;
-use crate::save::{InputEvent, Migration, ResourceItem, SavedItems};
+use crate::save::{InputEvent, Migration, ResourceItem, SavedItems, constants};
 use crate::world::Rules;
 use crate::{Checksums, LoadError, LoadOptions, SaveError, Saves, World};
 
@@ -23,6 +23,9 @@ use crate::{Checksums, LoadError, LoadOptions, SaveError, Saves, World};
 pub enum ReplayError {
     /// The recording does not fit the schema.
     Load(LoadError),
+    /// It was recorded with other values of these `constant` resources. The world is as it was. See
+    /// [`Recording::allow_changed_constants`].
+    ChangedConstants(Vec<String>),
     /// The world went another way than the recorded one. It is left as it was when that showed.
     #[non_exhaustive]
     Diverged {
@@ -45,6 +48,11 @@ impl fmt::Display for ReplayError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Load(error) => error.fmt(f),
+            Self::ChangedConstants(names) => write!(
+                f,
+                "the recording was made with other constant data in `{}`; `allow_changed_constants` plays it anyway",
+                names.join("`, `")
+            ),
             Self::Diverged { step, table, causes } => {
                 write!(f, "the replay differs from the recording after step {step}, in `{table}`")?;
                 causes.iter().take(8).try_for_each(|cause| write!(f, "; {cause}"))?;
@@ -83,7 +91,7 @@ impl<S: Saves> World<S> {
     /// is dropped, and only what both schemas have is compared.
     ///
     /// # Errors
-    /// If it does not fit the schema, or at the first step whose checksum is not the recorded one.
+    /// If it does not fit the schema or the world's `constant` resources, or at the first step whose checksum is not the recorded one.
     pub fn replay(&mut self, recording: &Recording) -> Result<(), ReplayError> {
         let mut playback = self.start_replay(recording)?;
         while playback.advance(self)? {}
@@ -101,6 +109,10 @@ impl<S: Saves> World<S> {
         owned.apply(&mut old);
         let mut inputs = Vec::from_iter(tape.inputs.iter().map(|input| input.name.clone()));
         inputs.iter_mut().for_each(|name| owned.marked_item(EVENT_MARK, name));
+        let changed = constants::changed(self, &old, &items);
+        if !changed.is_empty() && !recording.allows_changed_constants {
+            return Err(ReplayError::ChangedConstants(changed));
+        }
         let report = self.load_document(&old, LoadOptions::new().allow_dropping())?;
         self.turns.awaits_replay = !tape.entries.is_empty();
         let (now, digester) = (document_of(self)?, Digester::new());

@@ -162,7 +162,7 @@ impl<S: Saves> World<S> {
         let recorder: Box<dyn Any> = self.extension.recorder.take()?;
         let TapeRecorder::<S> { mut tape, standing, legend, .. } = *recorder.downcast().ok()?;
         tape.entries.truncate(standing);
-        Some(Recording { version: VERSION, tape, legend: Some(legend) })
+        Some(Recording { version: VERSION, tape, legend: Some(legend), allows_changed_constants: false })
     }
 
     /// A restart waits for the next entry, since a snapshot may be from before the startup stages. If the world cannot be

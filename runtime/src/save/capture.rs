@@ -59,6 +59,7 @@ pub(crate) fn capture<S: Saves>(world: &World<S>, proofread: Proofread) -> Resul
         systems: S::System::ALL.iter().map(|&system| system_record(world, system)).collect(),
         stages: Some(World::<S>::turn_stages().map(|info| stage_record(world, info.stage)).collect()),
         owners: Some(S::MODULE_ITEMS.iter().map(owner).collect()),
+        constants: super::constants::noted(world),
     };
 
     for item in items.components {

@@ -27,6 +27,7 @@ pub(crate) struct Document {
     pub stages: Option<Vec<StageRecord>>,
     /// What modules declare; all else is the game's. `None` in a file that does not say.
     pub owners: Option<Vec<Owner>>,
+    pub constants: Vec<NotedConstant>,
 }
 
 records! {
@@ -36,6 +37,12 @@ records! {
         latch: u32,
         /// Whether its condition held in the saved world.
         holds: bool,
+    }
+
+    /// All that a save holds of a `constant` resource.
+    struct NotedConstant {
+        name: String,
+        checksum: u64,
     }
 
     /// The module that declares an item or a system.
@@ -133,6 +140,7 @@ impl Document {
             self.systems.put(out);
             self.stages.as_ref().unwrap_or(&Vec::new()).put(out);
             self.owners.as_ref().unwrap_or(&Vec::new()).put(out);
+            self.constants.put(out);
         })
     }
 
@@ -155,6 +163,7 @@ impl Document {
                 systems: Wire::get(input)?,
                 stages: (version >= 3).then(|| Wire::get(input)).transpose()?,
                 owners: (version >= 3).then(|| Wire::get(input)).transpose()?,
+                constants: if version >= 3 { Wire::get(input)? } else { Vec::new() },
             })
         };
         Input::whole(body, read).map_err(LoadError::corrupt)

@@ -80,12 +80,20 @@ pub struct LoadReport {
     pub defaulted: Vec<String>,
     /// What the save had, and the schema has no place for.
     pub dropped: Vec<String>,
+    /// The `constant` resources that the saved world had other values of. They keep this world's. One that was constant
+    /// then and is not now counts too, since the save lacks its value.
+    pub changed_constants: Vec<String>,
 }
 
 impl fmt::Display for LoadReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |items: &[String]| if items.is_empty() { "nothing".into() } else { items.join(", ") };
-        write!(f, "defaulted {}; dropped {}", list(&self.defaulted), list(&self.dropped))
+        write!(f, "defaulted {}; dropped {}", list(&self.defaulted), list(&self.dropped))?;
+        if self.changed_constants.is_empty() {
+            Ok(())
+        } else {
+            write!(f, "; saved with other {}", list(&self.changed_constants))
+        }
     }
 }
 
@@ -163,11 +171,11 @@ impl<'a> Migration<'a> {
         coerce_written(name, shape, [(value.clone(), None)], None).map(Some).map_err(LoadError::incompatible)
     }
 
-    pub fn finish(self) -> Result<LoadReport, LoadError> {
+    pub fn finish(self, changed_constants: Vec<String>) -> Result<LoadReport, LoadError> {
         let dropped = Vec::from_iter(self.notes.dropped);
         if !dropped.is_empty() && !self.options.allows_dropping {
             return Err(LoadError::WouldDrop(dropped));
         }
-        Ok(LoadReport { defaulted: self.notes.defaulted.into_iter().collect(), dropped })
+        Ok(LoadReport { defaulted: self.notes.defaulted.into_iter().collect(), dropped, changed_constants })
     }
 }

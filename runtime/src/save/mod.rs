@@ -3,6 +3,7 @@
 //! `capture` turns a world into a document and `load` turns one back; `wire` and `json` are its two forms in a file.
 
 pub(crate) mod capture;
+pub(crate) mod constants;
 pub(crate) mod document;
 mod error;
 #[cfg(feature = "std")]
@@ -102,7 +103,8 @@ impl<S: Saves> World<S> {
     }
 
     /// Replaces the world with a save in either format, and runs the load stages. No observer fires, and `transient`
-    /// and `derived` state takes its default.
+    /// and `derived` state takes its default. `constant` resources stay, and the report lists those that the saved world
+    /// had other values of.
     ///
     /// # Errors
     /// If the save is damaged, cannot be migrated, or has data that the schema has no place for, or if an

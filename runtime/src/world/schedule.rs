@@ -20,7 +20,8 @@ pub(crate) enum Rules {
 }
 
 impl<S: Schema> World<S> {
-    const COUNTS_STAGE_RUNS: bool = any_const!(S::INFO.stages, |info| info.every > 1 && !matches!(info.run, StageRun::Fixed));
+    const COUNTS_STAGE_RUNS: bool =
+        any_const!(S::INFO.stages, |info| info.every > 1 && !matches!(info.run, StageRun::Fixed));
 
     /// Runs one fixed step, even while paused. The first runs the startup stages before it.
     #[inline]
@@ -104,6 +105,7 @@ impl<S: Schema> World<S> {
     /// Runs the startup stages now, unless they have run. Otherwise the first step, frame or stage does.
     #[inline(always)]
     pub fn start(&mut self) {
+        self.assert_same_constants();
         if !self.started {
             self.started = true;
             self.run_startup_stages();

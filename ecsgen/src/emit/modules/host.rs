@@ -95,7 +95,10 @@ impl Emitter<'_> {
         }
         bounds.extend(self.relation_bounds());
         let resources = model.resources.values().filter(|it| is_own(&it.header));
-        bounds.extend(resources.map(|it| has(&type_of(&it.header), [quote!(rt::ModuleResource<Self>)])));
+        for resource in resources {
+            let kind = if resource.is_constant() { quote!(ReadableResource) } else { quote!(ModuleResource) };
+            bounds.push(has(&type_of(&resource.header), [quote!(rt::#kind<Self>)]));
+        }
         for event in model.events.values().filter(|it| is_own(&it.header)) {
             let kind = if event.outgoing { quote!(GoesOut) } else { quote!(Event) };
             bounds.push(has(&type_of(&event.header), [quote!(rt::#kind<Self>)]));

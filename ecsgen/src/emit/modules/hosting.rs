@@ -27,11 +27,18 @@ impl Emitter<'_> {
         });
         let resources = model.resources.values().filter(|it| it.header.module() == Some(id)).map(|resource| {
             let (ty, field) = (type_of(&resource.header), resource.header.name.snake());
-            quote! {
-                impl rt::ModuleResource<Schema> for #ty {
-                    const FIELD: fn(&Resources) -> &Self = |resources| &resources.#field;
-                    const FIELD_MUT: fn(&mut Resources) -> &mut Self = |resources| &mut resources.#field;
+            let writable = (!resource.is_constant()).then(|| {
+                quote! {
+                    impl rt::ModuleResource<Schema> for #ty {
+                        const FIELD_MUT: fn(&mut Resources) -> &mut Self = |resources| &mut resources.#field;
+                    }
                 }
+            });
+            quote! {
+                impl rt::ReadableResource<Schema> for #ty {
+                    const FIELD: fn(&Resources) -> &Self = |resources| &resources.#field;
+                }
+                #writable
             }
         });
         quote! {

@@ -54,6 +54,14 @@ impl<'a> Emitter<'a> {
     fn resource_call(&self, resource: &'a Resource, descriptions: &mut Descriptions<'a>) -> String {
         let features = self.model.world.features;
         let Resource { header, data, persistence, .. } = resource;
+        if resource.is_constant() {
+            let description = type_text(&descriptions.item(header, &data.body, Wants::default()));
+            let field = header.name.snake();
+            return format!(
+                "list.constant::<{description}>({});",
+                member(header.name.as_str(), &quote!(Resources.#field), [])
+            );
+        }
         let is_saved = *persistence == Persistence::Saved;
         // A `transient` input is recorded if its types allow that.
         let is_in_files = features.prefabs || features.save && (is_saved || resource.input);

@@ -47,7 +47,7 @@ impl<'a> Emitter<'a> {
     /// Whether a schema with saves has a type of the user's that must go through serde.
     pub(super) fn saves_user_types(&self) -> bool {
         let mut needs = Needs::default();
-        self.descriptions().user_types(self.types_in_saves().chain(self.watched_types()), &mut needs);
+        self.descriptions().user_types(self.types_in_saves().chain(self.hashed_types()), &mut needs);
         !needs.is_empty()
     }
 
@@ -101,8 +101,11 @@ impl<'a> Emitter<'a> {
         watched.into_iter().map(|&id| &model.resources[id])
     }
 
-    fn watched_types(&self) -> impl Iterator<Item = &'a Ty> + use<'a> {
-        self.watched_resources().flat_map(|resource| resource.data.body.types())
+    /// The types of the resources that are watched, or that saves note a checksum of.
+    fn hashed_types(&self) -> impl Iterator<Item = &'a Ty> + use<'a> {
+        let has_saves = self.model.world.features.save;
+        let noted = self.resources_that_are(Persistence::Constant).filter(move |_| has_saves);
+        self.watched_resources().chain(noted).flat_map(|resource| resource.data.body.types())
     }
 
     /// A world has a checksum if the user's types allow that. With saves, `needed_traits` insists that they do.
@@ -128,7 +131,7 @@ impl<'a> Emitter<'a> {
         let mut needs = Needs::default();
         descriptions.user_types(self.types_in_saves().filter(|_| self.model.world.features.save), &mut needs);
         let decoded = needs.types().len();
-        descriptions.user_types(self.watched_types(), &mut needs);
+        descriptions.user_types(self.hashed_types(), &mut needs);
         let checks = needs.types().iter().enumerate().map(|(position, ty)| {
             let check = if position < decoded { quote!(needs_decode) } else { quote!(needs_encode) };
             let codec = descriptions.user_codec(ty);
@@ -139,12 +142,13 @@ impl<'a> Emitter<'a> {
 
     /// A function for each resource under some `changed`.
     fn watched_checksums(&self, descriptions: &mut Descriptions<'a>) -> TokenStream {
-        let functions = self.watched_resources().map(|Resource { header, data, .. }| {
+        let functions = self.watched_resources().map(|resource @ Resource { header, data, .. }| {
+            let checksum = if resource.is_constant() { quote!(checksum_of_constant) } else { quote!(checksum_of) };
             let name = Self::checksum_function(header);
             let field = header.name.snake();
             let codec = descriptions.item(header, &data.body, Wants::default());
             let about = own_doc(&format!("For the systems that watch `{}`.", header.name));
-            quote!(#about pub fn #name(resources: &Resources) -> u64 { rt::checksum_of::<#codec>(&resources.#field) })
+            quote!(#about pub fn #name(resources: &Resources) -> u64 { rt::#checksum::<#codec>(&resources.#field) })
         });
         functions.collect()
     }

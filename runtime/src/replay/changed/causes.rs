@@ -33,7 +33,8 @@ pub(in crate::replay) fn causes<S: Saves>(
 ) -> Vec<String> {
     let unrecordable =
         items.unrecordable.iter().map(|name| format!("the input `{name}` lacks serde's traits, so it is not recorded"));
-    let mut causes = Vec::from_iter(unrecordable);
+    let constants = report.changed_constants.iter().map(|name| format!("the constant `{name}` has changed"));
+    let mut causes = Vec::from_iter(constants.chain(unrecordable));
     let events = (0..).zip(inputs).filter_map(|(input, name)| Some((input, name.strip_prefix(EVENT_MARK)?)));
     for (input, name) in events {
         let is_input = items.input_events.iter().any(|event| event.name == present_name::<S>(Namespace::Event, name));

@@ -10,8 +10,8 @@ use super::{FORMAT, MARKED, marks};
 use crate::Entity;
 use crate::codec::{Fault, Shape, Value, coerce_written, excerpt, json_fault, text_of};
 use crate::save::document::{
-    ComponentValues, Document, Marked, Owner, Pair, Pairs, Population, StageRecord, States, SystemRecord, Unread,
-    Values,
+    ComponentValues, Document, Marked, NotedConstant, Owner, Pair, Pairs, Population, StageRecord, States,
+    SystemRecord, Unread, Values,
 };
 use crate::save::wire::check_version;
 use crate::save::{Blob, LATCHES, LoadError, READINGS};
@@ -164,6 +164,7 @@ fn document(mut root: Node, version: u32) -> Result<Document, Fault> {
         systems: root.take("systems")?.entries(system)?,
         stages: root.take("stages").ok().map(|stages| stages.entries(stage)).transpose()?,
         owners: root.take("modules").ok().map(owners).transpose()?,
+        constants: root.take("constants").map_or(Ok(Vec::new()), |constants| constants.entries(constant))?,
     })
 }
 
@@ -230,6 +231,10 @@ fn stage(name: String, mut node: Node) -> Result<StageRecord, Fault> {
     let latch = node.take("latch")?.text()?;
     let latch = LATCHES.iter().take_while(|(_, name)| *name != latch).count() as u32;
     Ok(StageRecord { name, latch, holds: node.take("holds")?.flag()? })
+}
+
+fn constant(name: String, checksum: Node) -> Result<NotedConstant, Fault> {
+    Ok(NotedConstant { name, checksum: checksum.number()? })
 }
 
 fn owners(modules: Node) -> Result<Vec<Owner>, Fault> {

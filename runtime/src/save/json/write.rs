@@ -58,6 +58,11 @@ pub(in crate::save) fn write(document: &Document, of_flags: &[&str]) -> Result<S
         ("stages", Value::record(stages.iter().map(|record| (&*record.name, stage(record))))),
         ("modules", modules(owners)),
     ]);
+    if !document.constants.is_empty() {
+        let constants = document.constants.iter().map(|it| (&*it.name, alloc::format!("{}", it.checksum).into()));
+        root.set("constants", Value::record(constants));
+        version.set(VERSION);
+    }
     // It keeps its place at the top, but is known only now.
     root.get_mut("version").into_iter().for_each(|place| *place = version.get().into());
     let mut text = String::new();

@@ -15,7 +15,7 @@ use core::time::Duration;
 use super::document::{ComponentValues, Document, Values};
 use super::items::{ComponentItem, NOWHERE, SavedColumn, ValueItem};
 use super::migrate::lazy_default;
-use super::{LoadError, LoadOptions, LoadReport, Migration, SavedItems, Saves};
+use super::{LoadError, LoadOptions, LoadReport, Migration, SavedItems, Saves, constants};
 use crate::Kind;
 use crate::World;
 use crate::accessor::Assignment;
@@ -72,7 +72,7 @@ pub(super) fn load<S: Saves>(
     let resources = loader.read_resources(&items)?;
     let readers = loader.read_systems(&items)?;
     let latches = stages::SavedLatches::read::<S>(document)?;
-    let report = loader.migration.finish()?;
+    let report = loader.migration.finish(constants::changed(world, document, &items))?;
 
     // The old values go last, since dropping one may panic.
     let _old = world.replace_entities(|world| {
@@ -123,16 +123,17 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         &mut self,
         namespace: Namespace,
         names: impl Iterator<Item = &'static str>,
-        records: &'a [T],
+        records: impl IntoIterator<Item = &'a T>,
         values: fn(&T) -> &Values,
     ) -> Vec<Option<&'a T>> {
+        let records = Vec::from_iter(records);
         let present: Vec<_> = records.iter().map(|record| present_name::<S>(namespace, &values(record).name)).collect();
         let mut is_used = vec![false; records.len()];
         let matches = names.map(|name| {
             let exact = records.iter().position(|record| values(record).name == name);
             let position = exact.or_else(|| present.iter().position(|present| *present == name))?;
             is_used[position] = true;
-            Some(&records[position])
+            Some(records[position])
         });
         let matches = matches.collect();
         let dropped = records.iter().zip(is_used).filter(|(record, is_used)| !is_used && values(record).count > 0);
@@ -193,7 +194,8 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
 
     /// The local state of systems goes straight to the new stores.
     fn read_resources(&mut self, items: &SavedItems<S>) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
-        let records = self.matched(Namespace::Resource, items.value_names(), &self.document.resources, |saved| saved);
+        let saved = self.document.resources.iter().filter(|saved| !constants::is_constant::<S>(&saved.name));
+        let records = self.matched(Namespace::Resource, items.value_names(), saved, |saved| saved);
         let (resources, locals) = records.split_at(items.resources.len());
         for (item, &saved) in items.locals.iter().zip(locals) {
             self.read_value(item, saved)?(&mut self.stores);
@@ -208,8 +210,13 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
                 Some(self.migration.bytes(item.name, saved.parts(), &item.shape, None, &mut |_| default.as_ref())?)
             }
             None => {
+                let supplied = self.migration.supplied(item.name, &item.shape)?;
+                // It used to be constant, so the game has given the world its value.
+                if supplied.is_none() && constants::checksum_in::<S>(self.document, item.name).is_some() {
+                    return Ok(Box::new(|_| {}));
+                }
                 self.migration.notes.defaulted.insert(item.name.into());
-                self.migration.supplied(item.name, &item.shape)?.map(Into::into)
+                supplied.map(Into::into)
             }
         };
         (item.read)(bytes.as_deref()).map_err(unreadable(item.name))

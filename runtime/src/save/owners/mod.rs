@@ -96,6 +96,7 @@ impl Names {
         for values in components.chain(relations).chain(&mut document.resources).chain(&mut document.logs) {
             self.item(&mut values.name);
         }
+        document.constants.iter_mut().for_each(|constant| self.item(&mut constant.name));
         for system in &mut document.systems {
             system.name = claimed(&self.systems, &system.name).into();
             for marks in &mut system.marks {

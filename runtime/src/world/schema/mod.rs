@@ -61,6 +61,8 @@ pub trait Schema: Sized + 'static {
     /// The pairs that states need.
     #[doc(hidden)]
     const NEEDS: &'static [Need<Self>] = &[];
+    #[doc(hidden)]
+    const CONSTANTS: &'static [ConstantInfo<Self>] = &[];
 
     #[doc(hidden)]
     fn with_component<O: ComponentOp<Self>>(component: Self::Component, op: O) -> O::Output;
