@@ -135,7 +135,7 @@ pub use prefab::Prefabs;
 pub use replay::{Playback, Recording, ReplayError};
 pub use rng::Rng;
 #[cfg(feature = "save")]
-pub use save::{LoadError, LoadOptions, LoadReport, SaveError, Saves};
+pub use save::{LoadError, LoadOptions, LoadReport, SaveError, SavedEntity, Saves};
 #[cfg(feature = "snapshot")]
 pub use snapshot::{Snapshot, Snapshots};
 pub use storage::{Copied, Departure, Mut, PayloadMut, Ref, Removed, RemovedPair, Tracked};
@@ -186,7 +186,7 @@ pub mod internal {
     #[cfg(all(feature = "prefabs", feature = "serde"))]
     pub use crate::prefab::Prefabs;
     #[cfg(any(feature = "save", feature = "serde"))]
-    pub use crate::renames::{ModuleItem, Namespace, Renames};
+    pub use crate::renames::{FormerPlace, ModuleItem, Namespace, Renames};
     #[cfg(any(feature = "snapshot", feature = "save"))]
     pub use crate::resume::{Persistence, Resumable, needs_default};
     #[cfg(feature = "save")]

@@ -30,8 +30,26 @@ pub enum Namespace {
 pub trait Renames: Schema {
     /// Each former name, followed by the present one.
     const RENAMES: &'static [(Namespace, &'static str, &'static str)] = &[];
+    /// The values that have moved between components, or between resources. Those with longer paths come first.
+    const FORMER_PLACES: &'static [FormerPlace] = &[];
     /// What its modules declare.
     const MODULE_ITEMS: &'static [ModuleItem] = &[];
+}
+
+/// Where older saves have the value of a component or resource, or of one of its fields: `was = ["Cooldown.period"]`.
+pub struct FormerPlace {
+    /// That of components, or of resources.
+    pub namespace: Namespace,
+    /// The item that has the value now.
+    pub item: &'static str,
+    /// The name of its field there, and then that field's former names. Empty if the value is all of the item.
+    pub field: &'static [&'static str],
+    /// The item that had it, by its present name if it has one.
+    pub source: &'static str,
+    /// The fields that led to it. Empty if it was all of that item.
+    pub path: &'static [&'static str],
+    /// Whether the source is a struct now, so that a saved struct is its own and no whole value to move.
+    pub keeps_structs: bool,
 }
 
 /// An item or a system of a module's. Its name in a world can change while the module does not.

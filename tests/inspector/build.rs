@@ -2,6 +2,7 @@
 
 fn main() {
     ecsgen::build("schemas/couples.toml");
+    ecsgen::build("schemas/constants.toml");
     ecsgen::build("schemas/duel.toml");
     ecsgen::build("schemas/farm.toml");
     ecsgen::build("schemas/heap.toml");

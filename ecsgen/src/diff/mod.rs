@@ -4,6 +4,7 @@
 mod constants;
 mod future;
 mod links;
+mod moves;
 mod outline;
 mod owners;
 mod shapes;
@@ -48,6 +49,7 @@ impl Changes {
     pub fn between(mut old: Outline, new: &Outline) -> Self {
         let mut changes = Self::default();
         changes.follow_modules(&mut old, new);
+        changes.follow_moves(&mut old, new);
         changes.constants(&mut old, new);
         let old = &old;
         if !new.saves {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::future::Schedule;
 use crate::model::{
-    Body, Cardinality, ComponentId, Container, Data, End, Field, Header, Model, ModuleItem, OnDespawn, PairEnd,
-    PartitionStorage, Persistence, Scalar, Ty, TypeArgument, TypeShape, Value, WhenTaken,
+    Body, Cardinality, ComponentId, Container, Data, End, Field, FormerPlace, Header, Model, ModuleItem, OnDespawn,
+    PairEnd, PartitionStorage, Persistence, Scalar, Ty, TypeArgument, TypeShape, Value, WhenTaken,
 };
 
 /// Something with a name, and perhaps former ones.
@@ -37,6 +37,7 @@ pub struct Outline {
     pub schedule: Schedule,
     pub archetypes: Vec<Named<Archetype>>,
     pub module_items: Vec<ModuleItem>,
+    pub former_places: Vec<FormerPlace>,
 }
 
 /// The place for a value.
@@ -186,6 +187,7 @@ impl Outline {
             schedule: Schedule::new(model),
             archetypes: archetypes.collect(),
             module_items: model.module_items(),
+            former_places: model.former_places.clone(),
         }
     }
 }
@@ -198,7 +200,7 @@ fn item(model: &Model, body: &Body) -> Slot {
     }
 }
 
-fn slot(shape: SavedType, default: Option<&Value>) -> Slot {
+pub fn slot(shape: SavedType, default: Option<&Value>) -> Slot {
     let default = default.map(|value| match (value, &shape) {
         (Value::Variant { index, .. }, SavedType::Enum(variants)) => {
             format!("{}{}", variants[*index].name, spelling(value))

@@ -9,6 +9,7 @@ mod index;
 mod items;
 mod lanes;
 mod modules;
+mod moves;
 mod name;
 mod nearness;
 mod opaque;
@@ -25,6 +26,7 @@ pub use index::*;
 pub use items::*;
 pub use lanes::{MOST_LANES, Member, Split, Step};
 pub use modules::{Module, ModuleItem, path_spelling};
+pub use moves::FormerPlace;
 pub use name::*;
 pub use nearness::{Nearness, Number, Radius, Wrap};
 pub use opaque::Interior;
@@ -60,6 +62,8 @@ pub struct Model {
     /// By stage and then in running order; observers come last, in declared order as amended by `after` and `before`.
     pub systems: List<SystemId, System>,
     pub locals: List<LocalId, Local>,
+    /// Those with longer paths come first. No two have one source and path, nor does the present schema save a value there.
+    pub former_places: Vec<FormerPlace>,
     /// All that a `Value::Shared` refers to.
     pub shared_defaults: Vec<Rc<SharedDefault>>,
 }

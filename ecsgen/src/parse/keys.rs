@@ -57,7 +57,8 @@ pub enum Calling {
 }
 
 pub const DOC: Key<Text> = text("doc", "Plain text that documents this in the generated code.");
-pub const WAS: Key<Words> = words("was", "Former names, so that older saves still load.");
+pub const WAS: Key<Words> =
+    words("was", "Former names, or a former place such as \"Cooldown.period\", so that older saves still load.");
 pub const NAME: Key<Text> =
     text("name", "What to call it: an ASCII letter, then letters, digits and underscores.").required();
 pub const DERIVE: Key<Words> = words("derive", "Further derive macros, such as \"Hash\" or \"serde::Serialize\".");

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::declarations::Symbol;
-use super::names::{self, Item};
+use super::names::{self, Formers, Item};
 use super::types::{self, Extent, Progress};
 use crate::limits;
 use crate::model::{
@@ -101,7 +101,10 @@ impl Resolver<'_> {
         }
         let variants: Vec<Variant> = names::listed(nodes, self.diagnostics)
             .into_iter()
-            .map(|variant| Variant { fields: self.fields(variant.table, depth), header: variant.header })
+            .map(|variant| Variant {
+                fields: self.fields(variant.table, Formers::Names, depth),
+                header: variant.header,
+            })
             .collect();
         let types: Vec<&Ty> = variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty).collect();
         let extent = self.measure(item.word, types.iter().copied())?;
@@ -127,7 +130,7 @@ impl Resolver<'_> {
             self.error(item.word.span, format!("the type `{}` needs `fields`, a `path` or both", item.word));
             return None;
         }
-        let fields = self.fields(item.table, depth);
+        let fields = self.fields(item.table, Formers::Names, depth);
         let types: Vec<&Ty> = fields.iter().map(|field| &field.ty).collect();
         let extent = self.measure(item.word, types.iter().copied())?;
         self.model.types[id].shape = if let Some(word) = path {
@@ -166,9 +169,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn fields(&mut self, owner: &Table, depth: usize) -> Vec<Field> {
+    fn fields(&mut self, owner: &Table, formers: Formers, depth: usize) -> Vec<Field> {
         let entries = owner.entries(keys::FIELDS);
-        let items = names::scoped(entries.iter().map(|entry| (entry.key(), entry.node.table())), self.diagnostics);
+        let items =
+            names::scoped(entries.iter().map(|entry| (entry.key(), entry.node.table())), formers, self.diagnostics);
         let field = |(item, entry): (Item, &crate::parse::Entry)| {
             let ty = entry.node.word_or(keys::field::TYPE).map_or_else(types::unknown, |word| self.ty(word, depth));
             let default = self.default(&item, &ty);
@@ -212,7 +216,13 @@ impl Resolver<'_> {
         let Some(word) = table.word(keys::data::TYPE).or(table.word(keys::data::EXTERN)) else {
             let help = "give each field its own: `x = { type = \"f32\", default = 1.0 }`";
             self.refuse_keys(table, &[keys::DEFAULT.rule], "an item without `type` or `extern`", help);
-            let fields = self.fields(table, depth);
+            let formers = if matches!(self.declared.symbol(item.word), Some(Symbol::Component(_) | Symbol::Resource(_)))
+            {
+                Formers::NamesAndPlaces
+            } else {
+                Formers::Names
+            };
+            let fields = self.fields(table, formers, depth);
             return if fields.is_empty() { Body::Unit } else { Body::Fields(fields) };
         };
         let ty = self.ty(word, depth);

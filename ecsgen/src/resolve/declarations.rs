@@ -1,7 +1,7 @@
 //! The shared namespace: every item gets its index before any is resolved, so order never matters.
 
 use super::Resolver;
-use super::names::{self, Item};
+use super::names::{self, Formers, Item};
 use super::scopes::{Namespace, Scopes};
 use crate::collections::{Map, sort_by, sort_by_key};
 use crate::diagnostic::Diagnostics;
@@ -124,14 +124,15 @@ impl<'a> Declarations<'a> {
         let kinds = [
             declared.enums.as_mut_slice(),
             declared.types.as_mut_slice(),
-            declared.components.as_mut_slice(),
-            declared.resources.as_mut_slice(),
             declared.events.as_mut_slice(),
             declared.partitions.as_mut_slice(),
             declared.archetypes.as_mut_slice(),
             declared.relations.as_mut_slice(),
         ];
-        kinds.into_iter().for_each(|items| names::settle_former_names(items, diagnostics));
+        kinds.into_iter().for_each(|items| names::settle_former_names(items, Formers::Names, diagnostics));
+        for items in [declared.components.as_mut_slice(), declared.resources.as_mut_slice()] {
+            names::settle_former_names(items, Formers::NamesAndPlaces, diagnostics);
+        }
         unambiguous.then_some(declared)
     }
 

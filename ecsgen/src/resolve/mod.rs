@@ -20,6 +20,7 @@ mod items;
 mod known;
 mod locals;
 mod modules;
+mod moves;
 mod names;
 mod nearness;
 mod needs;
@@ -79,6 +80,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
     resolver.declared_types();
     resolver.components();
     resolver.resources();
+    resolver.former_places();
     resolver.events();
     resolver.partitions();
     resolver.archetypes()?;
@@ -190,6 +192,7 @@ fn empty_model(world: WorldSettings) -> Model {
         stages: List::default(),
         systems: List::default(),
         locals: List::default(),
+        former_places: Vec::new(),
         shared_defaults: Vec::new(),
     }
 }

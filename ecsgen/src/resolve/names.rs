@@ -64,7 +64,8 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn declare(&mut self, word: Word<'a>, table: &'a Table, diagnostics: &mut Diagnostics) -> Item<'a> {
         let name = checked(word, diagnostics).inspect(|name| self.claim(name, word, diagnostics));
-        let was = table.words(keys::WAS).map(|former| former.text.to_owned()).collect();
+        let was =
+            table.words(keys::WAS).filter(|former| !is_place(*former)).map(|former| former.text.to_owned()).collect();
         Item {
             word,
             table,
@@ -97,14 +98,28 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// What `was` can list on the items of one kind.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Formers {
+    Names,
+    /// For components, resources and their fields.
+    NamesAndPlaces,
+}
+
+/// Whether a word under `was` is a place in another item, such as `Cooldown.period`.
+pub fn is_place(former: Word) -> bool {
+    former.text.contains('.')
+}
+
 /// Declares names that have a scope to themselves.
 pub fn scoped<'a>(
     members: impl Iterator<Item = (Word<'a>, &'a Table)>,
+    formers: Formers,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Item<'a>> {
     let mut scope = Scope::default();
     let mut items: Vec<Item> = members.map(|(word, table)| scope.declare(word, table, diagnostics)).collect();
-    settle_former_names(&mut items, diagnostics);
+    settle_former_names(&mut items, formers, diagnostics);
     items
 }
 
@@ -115,15 +130,21 @@ pub fn members<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> impl Iterator<I
 
 /// Declares those.
 pub fn listed<'a>(nodes: impl IntoIterator<Item = &'a Node>, diagnostics: &mut Diagnostics) -> Vec<Item<'a>> {
-    scoped(members(nodes), diagnostics)
+    scoped(members(nodes), Formers::Names, diagnostics)
 }
 
 /// A name in a save must lead to one item only. A module cannot know the names in its games, so it gives way.
-pub fn settle_former_names(items: &mut [Item], diagnostics: &mut Diagnostics) {
+pub fn settle_former_names(items: &mut [Item], formers: Formers, diagnostics: &mut Diagnostics) {
     let mut taken: Map<_, _> = items.iter().map(|item| (item.header.name.to_string(), item.word.span)).collect();
     for former in items.iter().filter(|item| item.header.origin.is_none()).flat_map(|item| item.table.words(keys::WAS))
     {
-        if checked(former, diagnostics).is_some()
+        if is_place(former) {
+            if formers == Formers::Names {
+                diagnostics
+                    .error(former.span, format!("`{former}` is not a valid name"))
+                    .help("only a component, a resource or a field of one can take its value from another item");
+            }
+        } else if checked(former, diagnostics).is_some()
             && let Some(other) = taken.insert(former.text.to_owned(), former.span)
         {
             diagnostics

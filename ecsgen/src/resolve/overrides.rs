@@ -23,7 +23,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn roster(&mut self) -> Roster<'a> {
         let mut items = self.scopes.declare(names::members(self.schema.listed(section::SYSTEMS)), self.diagnostics);
         self.scopes.rename(&mut items, &[]);
-        names::settle_former_names(&mut items, self.diagnostics);
+        names::settle_former_names(&mut items, names::Formers::Names, self.diagnostics);
         let mut roster = Roster {
             items: Vec::new(),
             overrides: Vec::new(),

@@ -36,7 +36,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn stages(&mut self) {
         let mut declared =
             self.scopes.declare(names::members(self.schema.listed(keys::section::STAGES)), self.diagnostics);
-        names::settle_former_names(&mut declared, self.diagnostics);
+        names::settle_former_names(&mut declared, names::Formers::Names, self.diagnostics);
         let (added, own): (Vec<_>, Vec<_>) =
             self.merged(&declared).into_iter().partition(|item| is_anchored(item) || self.is_in_module(item.word.span));
         let mut stages = Vec::from_iter(own.iter().map(|item| self.declared_stage(item)));

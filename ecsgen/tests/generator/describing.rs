@@ -161,3 +161,13 @@ fn claims_and_symmetry_are_explained() {
     ];
     assert_has(&text, &parts);
 }
+
+#[test]
+fn explain_tells_of_slow_stages_and_constants() {
+    let schema = "stages = [{ name = 'Update', every = 4 }]\nresources.Costs = { type = 'u8', constant = true }\n\
+                  systems = [{ name = 'plan', every = 2, read = ['Costs'] }]";
+    let stdout = Sandbox::with(schema).run(&["explain", "ecs.toml"]).succeeds().stdout;
+    for fact in ["one step in 4", "Update, one run in 2, so one step in 8", "given when the world is made"] {
+        assert!(stdout.contains(fact), "{stdout}");
+    }
+}

@@ -103,3 +103,41 @@ fn the_data_of_states_and_local_state_are_compared() {
     assert!(stdout.contains("defaulted  `Ship.Cargo`"), "{stdout}");
     assert!(diff(&[("\"drift\"", "'drift', local = ['Flag']")]).succeeds().stdout.contains("defaulted  `drift.Flag`"));
 }
+
+#[test]
+fn a_value_that_moves_is_followed() {
+    let moved = |to: &str, listed: &str| {
+        let edits = [("plates = \"u16\", ", ""), ("components.Cargo.type = \"u8\"", to), ("[\"Hull\"], opt", listed)];
+        diff(&edits).stdout
+    };
+    let plates = |ty: &str| {
+        format!("components.Cargo.type = 'u8'\ncomponents.Plates = {{ type = '{ty}', was = ['Hull.plates'] }}")
+    };
+    let stdout = moved(&plates("u16"), "['Hull', 'Plates'], opt");
+    assert!(stdout.starts_with("kept       `Plates` was `Hull.plates`\nRecordings"), "{stdout}");
+    assert!(moved(&plates("u8"), "['Hull', 'Plates'], opt").starts_with("refused    `Plates` changes from `u16`"));
+    assert!(moved(&plates("u16"), "['Hull'], opt").starts_with("dropped    `Ship.Plates` is no longer part"));
+
+    let both = "components.Cargo.fields = { a = { type = 'u8', was = ['Cargo.0'] }, b = { type = 'u16', was = ['Hull.plates'] } }";
+    let stdout = moved(both, "['Hull'], opt");
+    assert!(
+        stdout.starts_with("defaulted  `Cargo.a` takes") && stdout.contains("`Cargo.b` was `Hull.plates`"),
+        "{stdout}"
+    );
+}
+
+#[test]
+fn a_resource_can_become_constant_or_stop_being_so() {
+    let constant = ("Wind.type", "Wind.constant = true\nresources.Wind.type");
+    assert!(diff(&[constant]).succeeds().stdout.starts_with("alters     `Wind` becomes constant"));
+    let sandbox = Sandbox::with(OLD);
+    sandbox.write("old.toml", OLD.replace(constant.0, constant.1));
+    let stdout = sandbox.run(&["diff", "old.toml", "ecs.toml"]).succeeds().stdout;
+    assert!(stdout.starts_with("alters     `Wind` is no longer constant"), "{stdout}");
+}
+
+#[test]
+fn a_stages_every_alters_its_systems() {
+    let stdout = diff(&[("systems =", "stages = [{ name = 'Update', every = 2 }]\nsystems =")]).succeeds().stdout;
+    assert!(stdout.contains("alters     `drift` runs at other times"), "{stdout}");
+}

@@ -111,6 +111,11 @@ impl Shape {
         if let Self::Struct(fields) = self { fields } else { &[] }
     }
 
+    /// The shape of a struct's field.
+    pub(crate) fn field(&self, name: &str) -> Option<&Self> {
+        self.fields().iter().find(|field| field.name == name).map(|field| &field.shape)
+    }
+
     /// Whether a part of it is a user's type, which can change without the shape showing it.
     pub(crate) fn has_user_type(&self) -> bool {
         self.count(|part| matches!(part, Self::User(_))) > 0

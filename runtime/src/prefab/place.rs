@@ -1,7 +1,7 @@
 //! Places in the files of prefabs and levels.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 

@@ -7,22 +7,25 @@ use alloc::vec::Vec;
 use core::cell::LazyCell;
 use core::fmt;
 
-use super::LoadError;
 use super::document::Values;
+use super::moves::Held;
+use super::{LoadError, SavedEntity};
 use crate::codec::{
     Coercer, Fault, Input, Notes, Origin, Output, Shape, Value, bytes_of_next, coerce_written, decode_tree,
 };
 
 type Hook<'a> = Box<dyn FnMut(&mut Value) -> Result<(), String> + 'a>;
+type EntityHook<'a> = Box<dyn FnMut(&mut SavedEntity<'_>) -> Result<(), String> + 'a>;
 
 /// What [`World::load_with`](crate::World::load_with) may do to a save from another version of the schema.
 ///
-/// SavedItems go by the names that they have now.
+/// Items go by the names that they have now.
 #[derive(Default)]
 #[must_use]
 pub struct LoadOptions<'a> {
     allows_dropping: bool,
     hooks: Vec<(&'a str, Hook<'a>)>,
+    entity_hooks: Vec<EntityHook<'a>>,
     supplies: Vec<(&'a str, Value)>,
     pub(super) renames: Vec<(&'a str, &'a str)>,
 }
@@ -44,6 +47,16 @@ impl<'a> LoadOptions<'a> {
     /// The hook runs only if the type has changed since the save, or holds a type of yours that could have.
     pub fn convert(mut self, item: &'a str, hook: impl FnMut(&mut Value) -> Result<(), String> + 'a) -> Self {
         self.hooks.push((item, Box::new(hook)));
+        self
+    }
+
+    /// Edits each saved entity with all its components at once, as to move a value from one to another. That comes after
+    /// the moves of `was`, and before the hooks of [`convert`](Self::convert).
+    ///
+    /// The hook runs only if the components, their types or their archetypes have changed since the save, or if one
+    /// holds a type of yours that could have.
+    pub fn convert_entities(mut self, hook: impl FnMut(&mut SavedEntity<'_>) -> Result<(), String> + 'a) -> Self {
+        self.entity_hooks.push(Box::new(hook));
         self
     }
 
@@ -164,6 +177,32 @@ impl<'a> Migration<'a> {
         }
         input.finish().map_err(damaged)?;
         coercer.finish().map(Cow::Owned).map_err(LoadError::incompatible)
+    }
+
+    pub fn has_entity_hooks(&self) -> bool {
+        !self.options.entity_hooks.is_empty()
+    }
+
+    pub(super) fn convert_entity(&mut self, entity: &mut SavedEntity<'_>) -> Result<(), LoadError> {
+        let converted = self.options.entity_hooks.iter_mut().try_for_each(|hook| hook(entity));
+        converted.map_err(|cause| LoadError::Incompatible { item: entity.title(), cause })
+    }
+
+    /// The bytes of a value that has been taken apart. Its hooks run unless the type `is_unchanged`.
+    pub(super) fn assemble(
+        &mut self,
+        Held { name, mut value, mut is_edited, .. }: Held<'_>,
+        shape: &Shape,
+        is_unchanged: bool,
+        base: Option<&Value>,
+    ) -> Result<Vec<u8>, LoadError> {
+        for (_, hook) in self.options.hooks.iter_mut().filter(|(item, _)| *item == name && !is_unchanged) {
+            hook(&mut value).map_err(|cause| LoadError::Incompatible { item: (*name).into(), cause })?;
+            is_edited = true;
+        }
+        let mut coercer =
+            Coercer::new(&name, if is_edited { Origin::Converted } else { Origin::Saved }, &mut self.notes);
+        coercer.push(shape, value, base).and_then(|()| coercer.finish()).map_err(LoadError::incompatible)
     }
 
     pub fn supplied(&self, name: &str, shape: &Shape) -> Result<Option<Vec<u8>>, LoadError> {

@@ -5,6 +5,7 @@
 pub(crate) mod capture;
 pub(crate) mod constants;
 pub(crate) mod document;
+mod entity;
 mod error;
 #[cfg(feature = "std")]
 pub(crate) mod file;
@@ -15,6 +16,7 @@ mod items;
 mod json;
 mod load;
 mod migrate;
+mod moves;
 mod notes;
 pub(crate) mod owners;
 mod wire;
@@ -23,6 +25,7 @@ use alloc::vec::Vec;
 
 use capture::Proofread;
 use document::Document;
+pub use entity::SavedEntity;
 pub use error::{LoadError, SaveError};
 pub(crate) use inputs::InputEvent;
 pub(crate) use items::SavedItems;

@@ -48,3 +48,7 @@ pub fn dangle(world: &mut World, wolf: Id<Wolf>) {
     world.clear(); // also borrowed as immutable
     drop(name);
 }
+
+pub fn cheat(world: &mut World) {
+    world.resources.costs.0.clear(); // cannot borrow data in dereference of
+}

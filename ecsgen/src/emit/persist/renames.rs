@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use crate::emit::Emitter;
-use crate::model::{Header, ModuleItem};
+use crate::model::{FormerPlace, Header, ModuleItem};
 use crate::template::quote;
 
 impl Emitter<'_> {
@@ -35,8 +35,22 @@ impl Emitter<'_> {
         let constant =
             quote!(const RENAMES: &'static [(rt::Namespace, &'static str, &'static str)] = &[#(#renames),*];);
         let constant = (!renames.is_empty()).then_some(constant);
+        let former_places = self.former_places();
         let module_items = self.module_items();
-        quote!(impl rt::Renames for Schema { #constant #module_items })
+        quote!(impl rt::Renames for Schema { #constant #former_places #module_items })
+    }
+
+    fn former_places(&self) -> Option<TokenStream> {
+        let places = self.model.former_places.iter().filter(|_| self.model.world.features.save).map(|place| {
+            let FormerPlace { is_resource, item, field, source, path, keeps_structs } = place;
+            let namespace = if *is_resource { quote!(Resource) } else { quote!(Component) };
+            quote!(rt::FormerPlace {
+                namespace: rt::Namespace::#namespace, item: #item, field: &[#(#field),*], source: #source,
+                path: &[#(#path),*], keeps_structs: #keeps_structs
+            })
+        });
+        let places = Vec::from_iter(places);
+        (!places.is_empty()).then(|| quote!(const FORMER_PLACES: &'static [rt::FormerPlace] = &[#(#places),*];))
     }
 
     fn module_items(&self) -> Option<TokenStream> {

@@ -10,6 +10,9 @@ use crate::save::document::{SystemRecord, Values};
 use crate::save::items::LogItem;
 use crate::save::{LoadError, SavedItems, Saves};
 
+/// The field of a removal that has the last value.
+pub(super) const VALUE: &str = "value";
+
 /// Adjacent items of one saved log that the same readers have yet to read.
 struct Stretch {
     is_unread_by: Vec<bool>,
@@ -18,10 +21,14 @@ struct Stretch {
 }
 
 impl<S: Saves> Loader<'_, '_, S> {
-    /// A log that merely has no reader any more is no loss; one whose subject is gone is.
+    /// A log that merely has no reader any more is no loss; one whose subject is gone is, unless its values
+    /// have moved to other items.
     pub(super) fn note_lost_logs(&mut self, items: &SavedItems<S>) {
         let subjects = [S::Archetype::NAMES, S::Component::NAMES, S::Relation::NAMES, &items.other_subjects];
-        let is_lost = |log: &&Values| !subjects.iter().copied().flatten().any(|name| is_log::<S>(&log.name, name));
+        let sources = S::FORMER_PLACES.iter().map(|place| &place.source);
+        let is_lost = |log: &&Values| {
+            !subjects.iter().copied().flatten().chain(sources.clone()).any(|name| is_log::<S>(&log.name, name))
+        };
         let lost = self.document.logs.iter().filter(|log| log.count > 0).filter(is_lost);
         self.migration.notes.dropped.extend(lost.map(|log| excerpt(&log.name)));
     }
@@ -55,8 +62,11 @@ impl<S: Saves> Loader<'_, '_, S> {
     ) -> Result<(), LoadError> {
         // A hook converts the last value of what was removed.
         let is_removal = S::Component::NAMES.contains(&item.name) || S::Relation::NAMES.contains(&item.name);
-        let hooked = is_removal.then_some("value");
-        let bytes = self.migration.bytes(item.name, saved.parts(), &item.shape, hooked, &mut |_| None)?;
+        let hooked = is_removal.then_some(VALUE);
+        let bytes = match self.move_in_removals(item.name, saved, &item.shape)? {
+            Some(bytes) => bytes.into(),
+            None => self.migration.bytes(item.name, saved.parts(), &item.shape, hooked, &mut |_| None)?,
+        };
         let cursor = |reader: &Option<&SystemRecord>| {
             let unread = reader.and_then(|record| record.unread.iter().find(|unread| unread.log == saved.name));
             saved.count.saturating_sub(unread.map_or(0, |unread| unread.count))

@@ -2,10 +2,12 @@
 
 mod entities;
 mod logs;
+mod moved;
 mod pairs;
 mod readers;
 mod stages;
 
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec;
@@ -142,23 +144,19 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
     }
 
     fn read_components(&mut self, items: &[ComponentItem<S>]) -> Result<(), LoadError> {
+        let mut moved = self.move_components(items)?;
         let names = items.iter().map(|item| item.kind.name());
-        let records = self.matched(Namespace::Component, names, &self.document.components, |saved| &saved.values);
+        let saved = self.document.components.iter().filter(|saved| !moved.used.contains(&&*saved.values.name));
+        let records = self.matched(Namespace::Component, names, saved, |saved| &saved.values);
         for (item, saved) in items.iter().zip(records) {
             let name = item.kind.name();
-            let owners = saved.map(|saved| self.owners(item.kind, saved)).transpose()?.unwrap_or_default();
-            let default_in = |&archetype| lazy_default(&item.shape, move |out| (item.write_default)(archetype, out));
-            let defaults: Vec<_> = S::Archetype::ALL.iter().map(default_in).collect();
-            let mut base = |position: usize| {
-                let owner = Some(owners[position]).filter(|&owner| owner != NOWHERE)?;
-                defaults[S::INFO.archetype_at(self.structure.at(owner).table).index()].as_ref()
+            let (owners, bytes) = match (moved.values.remove(name), saved) {
+                (Some(column), _) => (column.owners, column.bytes.into()),
+                (None, Some(saved)) => self.convert_column(item, saved)?,
+                (None, None) => Default::default(),
             };
-            let bytes =
-                saved.map(|saved| self.migration.bytes(name, saved.values.parts(), &item.shape, None, &mut base));
-            let bytes = bytes.transpose()?;
             let supplied = self.migration.supplied(name, &item.shape)?;
-            let column =
-                SavedColumn { owners: &owners, bytes: &bytes.unwrap_or_default(), supplied: supplied.as_deref() };
+            let column = SavedColumn { owners: &owners, bytes: &bytes, supplied: supplied.as_deref() };
             if (item.read)(&mut self.stores, &mut self.structure, column).map_err(unreadable(name))? {
                 self.migration.notes.defaulted.insert(name.into());
             }
@@ -166,27 +164,54 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         Ok(())
     }
 
-    /// The entity that takes each of the saved values.
-    fn owners(&mut self, component: S::Component, saved: &ComponentValues) -> Result<Vec<u32>, LoadError> {
+    /// The owners of a component's saved values, and those values in its present shape.
+    fn convert_column(
+        &mut self,
+        item: &ComponentItem<S>,
+        saved: &'a ComponentValues,
+    ) -> Result<(Vec<u32>, Cow<'a, [u8]>), LoadError> {
+        let owners = self.owners(item.kind, saved)?;
+        let default_in = |&archetype| lazy_default(&item.shape, move |out| (item.write_default)(archetype, out));
+        let defaults: Vec<_> = S::Archetype::ALL.iter().map(default_in).collect();
+        let mut base = |position: usize| {
+            let owner = Some(owners[position]).filter(|&owner| owner != NOWHERE)?;
+            defaults[S::INFO.archetype_at(self.structure.at(owner).table).index()].as_ref()
+        };
+        let bytes = self.migration.bytes(item.kind.name(), saved.values.parts(), &item.shape, None, &mut base)?;
+        Ok((owners, bytes))
+    }
+
+    /// The entity that had each of the saved values.
+    fn holders(&self, saved: &ComponentValues) -> Result<Vec<u32>, LoadError> {
         let populations = saved.archetypes.iter().map(|&position| self.document.archetypes.get(position as usize));
         let populations: Option<Vec<_>> = populations.collect();
         let populations = populations.ok_or_else(|| LoadError::corrupt("a component names an unknown archetype"))?;
-        let always_fits = |info: &ArchetypeInfo<S>| info.fits(component) && info.state_data(component).is_none();
-        let fits: Vec<_> = S::INFO.archetypes.iter().map(always_fits).collect();
-        let (mut may_own, mut misfits) = (self.is_saved.clone(), vec![false; fits.len()]);
-        let mut owners = Vec::new();
+        let (mut may_own, mut holders) = (self.is_saved.clone(), Vec::new());
         for &index in populations.into_iter().flat_map(|population| &population.entities).chain(&saved.holders) {
             let is_first = may_own.get_mut(index as usize).is_some_and(core::mem::take);
             require(is_first, "a component belongs to a dead entity, or twice to one")?;
-            let takes_it = self.place_of(index).is_some_and(|at| {
+            holders.push(index);
+        }
+        require(holders.len() as u64 == saved.values.count, "a component has the wrong number of values")?;
+        Ok(holders)
+    }
+
+    /// The entity that takes each of the saved values.
+    fn owners(&mut self, component: S::Component, saved: &ComponentValues) -> Result<Vec<u32>, LoadError> {
+        let always_fits = |info: &ArchetypeInfo<S>| info.fits(component) && info.state_data(component).is_none();
+        let fits: Vec<_> = S::INFO.archetypes.iter().map(always_fits).collect();
+        let (mut owners, mut misfits) = (self.holders(saved)?, vec![false; fits.len()]);
+        for owner in &mut owners {
+            let takes_it = self.place_of(*owner).is_some_and(|at| {
                 let archetype = S::INFO.archetype_at(at.table).index();
                 let takes_it = fits[archetype] || self.structure.takes::<S>(at, component);
                 misfits[archetype] |= !takes_it;
                 takes_it
             });
-            owners.push(if takes_it { index } else { NOWHERE });
+            if !takes_it {
+                *owner = NOWHERE;
+            }
         }
-        require(owners.len() as u64 == saved.values.count, "a component has the wrong number of values")?;
         let misfits = S::Archetype::NAMES.iter().zip(misfits).filter(|(_, misfit)| *misfit);
         self.migration.notes.dropped.extend(misfits.map(|(archetype, _)| format!("{archetype}.{}", component.name())));
         Ok(owners)
@@ -194,13 +219,19 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
 
     /// The local state of systems goes straight to the new stores.
     fn read_resources(&mut self, items: &SavedItems<S>) -> Result<Vec<Assignment<S::Resources>>, LoadError> {
-        let saved = self.document.resources.iter().filter(|saved| !constants::is_constant::<S>(&saved.name));
+        let moved = self.move_resources(&items.resources)?;
+        let is_left = |name: &str| !moved.used.contains(&name) && !constants::is_constant::<S>(name);
+        let saved = self.document.resources.iter().filter(|saved| is_left(&saved.name));
         let records = self.matched(Namespace::Resource, items.value_names(), saved, |saved| saved);
         let (resources, locals) = records.split_at(items.resources.len());
         for (item, &saved) in items.locals.iter().zip(locals) {
             self.read_value(item, saved)?(&mut self.stores);
         }
-        items.resources.iter().zip(resources).map(|(item, &saved)| self.read_value(item, saved)).collect()
+        let read = items.resources.iter().zip(resources).map(|(item, &saved)| match moved.values.get(item.name) {
+            Some(bytes) => (item.read)(Some(bytes)).map_err(unreadable(item.name)),
+            None => self.read_value(item, saved),
+        });
+        read.collect()
     }
 
     fn read_value<W>(&mut self, item: &ValueItem<W>, saved: Option<&Values>) -> Result<Assignment<W>, LoadError> {

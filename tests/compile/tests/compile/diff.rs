@@ -76,7 +76,8 @@ fn diff_agrees_with_a_load() {
             for _ in 0..1 + number % 3 / 2 {
                 new = std::iter::repeat_with(|| {
                     let mut changer = Changer { lines: new.clone(), rng: &mut rng };
-                    changer.change().map(|()| changer.lines)
+                    // Each schema has a value that moves.
+                    if number == 0 { changer.move_value() } else { changer.change() }.map(|()| changer.lines)
                 })
                 .flatten()
                 .find(|lines| *lines != new && accepts(&package, &path, lines))

@@ -1,6 +1,7 @@
 //! `ecsgen_runtime::inspect` by itself, and the panel through egui_kittest.
 
 mod comparing;
+mod constants;
 mod couples;
 mod duel;
 mod farm;

@@ -11,3 +11,8 @@ pub mod ecs {
 /// A type that the generator cannot see into.
 #[derive(Clone, Default)]
 pub struct Lines(pub Vec<&'static str>);
+
+/// The constant that the game has given its world.
+pub fn title<W: ecs::Host>(world: &ecs::World<W>) -> &'static str {
+    world.module_resource::<ecs::Title>().0
+}

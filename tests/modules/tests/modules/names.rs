@@ -96,3 +96,22 @@ fn an_earlier_save_whose_names_could_be_either_crates_is_refused_until_the_game_
     after.load_with(&save, options).unwrap();
     assert_eq!(positions(&after, pawn), [42, 1]);
 }
+
+#[test]
+fn a_value_that_moves_within_a_module_reaches_the_modules_item() {
+    let (before, pawn) = first_world();
+    let save = before.save_json().unwrap().replace(r#""Position": "u8""#, r#""Square": {"struct":{"at":"u8"}}"#);
+    let save = save.replace(r#""Position":42"#, r#""Square":{"at":42}"#);
+    assert_eq!(save.matches("Square").count(), 2);
+    let mut after = later::World::default();
+    after.load(save.as_bytes()).unwrap();
+    assert_eq!(positions(&after, pawn), [42, 1]);
+}
+
+#[test]
+fn a_game_gives_a_modules_constant_its_value() {
+    let mut world = later::World::new(later::Resources { title: later::Title("chess").into(), ..Default::default() });
+    assert_eq!(world.load(&first_world().0.save().unwrap()).unwrap().changed_constants, ["Title"]);
+    world.tick();
+    assert_eq!((journal::title(&world), world.resources.log.0.0[0]), ("chess", "chess"));
+}

@@ -2,6 +2,7 @@
 
 mod between_steps;
 mod events;
+mod extending;
 mod feed;
 mod handles;
 mod levels;

@@ -1,12 +1,14 @@
 //! Checksums, snapshots, saves, replays and prefabs, in generated code that is compiled and run.
 
 mod allocations;
+mod constants;
 mod damage;
 mod determinism;
 mod item_list;
 mod kept_state;
 mod later_versions;
 mod migration;
+mod moves;
 mod own_types;
 mod panics;
 mod prefabs;

@@ -22,6 +22,7 @@ mod relations;
 mod safety;
 mod screens;
 mod searches;
+mod slow_stages;
 mod states;
 mod system_memory;
 mod tables;

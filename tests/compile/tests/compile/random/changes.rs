@@ -14,6 +14,8 @@ const REPLACEMENTS: &[(&[&str], &str, &str)] = &[
     (&["[components]"], "fields = { ", "fields = { fresh = 'Entity', "),
     (&["[components]", "[tags]", "[resources]", "[relations]"], " = { ", " = { transient = true, "),
     (&["[components]"], " = { ", " = { layout = 'split', "),
+    (&["[resources]"], " = { ", " = { constant = true, "),
+    (&["[resources]"], ", constant = true", ""),
     (&["[enums]"], r#""None", "#, ""),
     (&["[enums]"], r#""None", "#, "'Fresh', 'None', "),
     (&["[enums]"], r#""None", "Type""#, "{ name = 'Fresh', was = ['None', 'Type'] }"),
@@ -46,7 +48,7 @@ pub struct Changer<'a> {
 impl Changer<'_> {
     /// Returns `None` if the change that it drew has no place in this schema.
     pub fn change(&mut self) -> Option<()> {
-        match self.rng.u8(..13) {
+        match self.rng.u8(..16) {
             0..4 => self.replace(),
             4..7 => self.retype(),
             7 => self.rename_field(),
@@ -54,7 +56,8 @@ impl Changer<'_> {
             9 => self.remove_item(),
             10 => self.unlist(),
             11 => self.add_need(),
-            _ => self.add_item(),
+            12 => self.add_item(),
+            _ => self.move_value(),
         }
     }
 
@@ -115,6 +118,44 @@ impl Changer<'_> {
         let from = format!("fields = {{ {name} = {ty:?}");
         let to = format!("fields = {{ renamed = {{ type = {ty:?}{was} }}");
         self.replace_in(line, &from, &to);
+        Some(())
+    }
+
+    /// Moves a first field, or all of a newtype, to a new item or into the fields of one.
+    pub fn move_value(&mut self) -> Option<()> {
+        let section = *self.rng.choice(&["[components]", "[components]", "[components]", "[resources]"])?;
+        let line = self.line(&[section], "\"")?;
+        let (source, text) = (self.name(line), self.lines[line].clone());
+        let (field, ty) = match text.split_once("fields = { ") {
+            Some((_, fields)) => fields.split_once(" = \"").filter(|(name, _)| !name.contains('{'))?,
+            None => ("0", text.split_once("{ type = \"")?.1),
+        };
+        // `diff` cannot see into the game's own types.
+        let ty = ty.split('"').next().filter(|ty| !ty.contains("crate::") && !ty.contains("std::"))?;
+        let is_gone = field == "0" && self.rng.bool();
+        if field == "0" {
+            self.replace_in(line, &format!("type = {ty:?}"), "fields = { }");
+        } else {
+            self.replace_in(line, &format!("{{ {field} = {ty:?}"), "{");
+            self.replace_in(line, "{, ", "{ ");
+        }
+        let value = format!("{{ type = {ty:?}, was = ['{source}.{field}'] }}");
+        if self.rng.bool() {
+            let target = self.line(&[section], "fields = { ")?;
+            self.replace_in(target, "fields = { ", &format!("fields = {{ moved = {value}, "));
+        } else {
+            let item =
+                if field == "0" || self.rng.bool() { format!("{{ fields = {{ moved = {value} }} }}") } else { value };
+            self.lines.insert(line + 1, format!("Moved = {item}"));
+            let listed = format!("{source:?}");
+            if self.rng.u8(..4) > 0 {
+                self.lines.iter_mut().for_each(|line| *line = line.replace(&listed, &format!("{listed}, \"Moved\"")));
+            }
+        }
+        if is_gone {
+            self.lines.remove(line);
+            self.lines.iter_mut().for_each(|line| *line = without(line, &source));
+        }
         Some(())
     }
 

@@ -127,7 +127,7 @@ impl Functions {
         states
     }
 
-    /// The functions of `Calls`, and `fill`, which sets every resource and sends every event.
+    /// The functions of `Calls`, and `fill`, which sets every resource that it can and sends every event.
     fn direct_calls(&self) -> String {
         let mut edit = String::new();
         for (name, _) in [self.items("components"), self.items("tags")].concat() {
@@ -148,7 +148,7 @@ impl Functions {
             String::from_iter(set.chain(send))
         };
         let input = give(|item| item.get("input").is_some());
-        let fill = give(|_| true);
+        let fill = give(|item| item.get("constant").is_none());
         // The first step or frame runs the startup stage, unless `run_stage` has.
         let manual = "if world.time().step > 0 && dice.one_in(2) { world.run_stage(ecs::schema::Stage::Match); }";
         format!(

@@ -277,8 +277,9 @@ impl RandomSchema {
                 _ => self.data(true),
             };
             let extra = self.choose(";;input = true;transient = true;derived = true");
-            self.item(name, &[data, extra]);
+            self.item(name, &[data, if position == 3 { "constant = true".into() } else { extra }]);
         }
+        self.lines.push("Tariffs = { type = 'Vec<u32>', default = [3, 1, 4], constant = true }".into());
         if self.is_played() {
             self.lines.extend(["Shown = { type = 'bool' }".into(), "Heard = { type = 'Vec<u32>' }".into()]);
         }
@@ -415,6 +416,10 @@ impl RandomSchema {
         if self.kind == SchemaKind::Module {
             stages = vec![stages[1].clone(), stages[2].replace(" }", ", before = 'PreUpdate' }"), stages[5].clone()];
         }
+        stages.push("{ name = 'Slow', after = 'Update', every = 2 }".into());
+        if self.components.len().is_multiple_of(2) {
+            stages.iter_mut().for_each(|stage| *stage = stage.replace("\"manual\"", "\"manual\", every = 2"));
+        }
         let keys = self
             .resources
             .first()
@@ -447,6 +452,7 @@ impl RandomSchema {
         let (place, archetype) = (self.components[0], self.archetypes[self.archetypes.len() - 1]);
         self.lines.extend([
             format!("{{ name = 'roam', write = ['{place}'] }},"),
+            format!("{{ name = 'retune', stage = 'Slow', changed = ['Tariffs'], write = ['{place}'] }},"),
             format!("{{ name = 'breed', read = ['{place}'], spawn = ['{archetype}'], rare_effects = true }},"),
         ]);
     }
@@ -484,10 +490,11 @@ impl RandomSchema {
 
     fn system(&mut self) -> Vec<String> {
         let listable = [&self.resources[..], &self.events, &self.relations].concat();
-        let (read, written) = (self.subset(&listable, 0, 2), self.subset(&listable, 0, 1));
+        let (mut read, written) = (self.subset(&listable, 0, 2), self.subset(&listable, 0, 1));
+        read.extend((read.len() == 1).then_some("Tariffs"));
         let stages = match self.kind {
-            SchemaKind::Played => "Update;Update;Update;Update;Update;Update;Frame;Startup;Match;Turn;Leave;Other",
-            _ => "Update;Update;Update;Update;Frame;Frame;Early;Startup;Load;Match;Turn",
+            SchemaKind::Played => "Update;Update;Update;Update;Update;Slow;Frame;Startup;Match;Turn;Leave;Other",
+            _ => "Update;Update;Update;Slow;Frame;Frame;Early;Startup;Load;Match;Turn",
         };
         let stage = format!("stage = {:?}", self.choose(stages));
         let watchable = [&self.components[..], &self.tags, &self.relations].concat();
