@@ -168,7 +168,7 @@ pub mod internal {
     #[cfg(feature = "serde")]
     pub use crate::codec::Serialize;
     #[cfg(any(feature = "save", feature = "serde"))]
-    pub use crate::codec::{Collection, Decode, Dictionary, Fault, Field, Input, Pointer, Serde, Shape};
+    pub use crate::codec::{Borrowing, Collection, Decode, Dictionary, Fault, Field, Input, Pointer, Serde, Shape};
     pub use crate::constant::Constant;
     pub use crate::data::{Float, Lerp};
     pub use crate::encode::{Encode, Hashed, Sink, Unit};

@@ -74,4 +74,15 @@ impl Model {
         });
         found.into_inner()
     }
+
+    /// Whether it holds a reference, even among the arguments of a generic type.
+    pub fn borrows(&self, ty: &Ty) -> bool {
+        let in_argument = |argument: &TypeArgument| match argument {
+            TypeArgument::Type(ty) | TypeArgument::Slice(ty) => self.borrows(ty),
+            TypeArgument::Other(_) => false,
+        };
+        self.any_within(ty, &|part| {
+            part.is_reference() || matches!(part, Ty::Opaque { arguments, .. } if arguments.iter().any(in_argument))
+        })
+    }
 }

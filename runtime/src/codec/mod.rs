@@ -42,3 +42,19 @@ pub use value::Value;
 
 /// The codec of a user's type in a schema with saves or prefabs. It works only with the `serde` feature.
 pub struct Serde<T>(core::marker::PhantomData<T>);
+
+/// The codec of a type that holds a reference, and so can only be written. The compiler overlooks lifetimes when it
+/// finds out whether [`Serde`] can decode, and would then refuse its own choice.
+pub struct Borrowing<T>(core::marker::PhantomData<T>);
+
+impl<T> crate::encode::Encode for Borrowing<T>
+where
+    Serde<T>: crate::encode::Encode<Value = T>,
+    T: 'static,
+{
+    type Value = T;
+
+    fn encode(value: &T, out: &mut impl crate::encode::Sink) {
+        Serde::<T>::encode(value, out);
+    }
+}

@@ -313,7 +313,9 @@ impl<'a> Descriptions<'a> {
         let marker = format_ident!("Type{position}");
         self.define(quote!(opaque::#marker), wants, |this, wants| {
             let subject = format!("opaque::{marker} => {}", type_text(&name));
-            let mut parts = vec![subject, format!("by {}", type_text(&this.user_codec(&name)))];
+            let is_borrowing = this.uses_serde && this.types.model.borrows(ty);
+            let codec = if is_borrowing { quote!(rt::Borrowing<#name>) } else { this.user_codec(&name) };
+            let mut parts = vec![subject, format!("by {}", type_text(&codec))];
             // A game may have written serde's traits for the contents by hand, and then its saves hold what those write.
             if let Some(container) = this.container(ty) {
                 let wants = Wants::new(wants.decoding, false);

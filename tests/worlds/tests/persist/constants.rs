@@ -113,6 +113,8 @@ fn a_snapshot_takes_on_the_constants_of_the_world_that_it_is_restored_into() {
     other.tick();
     assert_eq!((other.resources.gold.0, other.get::<Price>(unit).unwrap().0), (8, 50));
     assert_eq!(world.constant_checksums().first_difference(&other.constant_checksums()), Some("Prices"));
+    let ranked = World::new(Resources { ranks: Ranks([("major", 1)].into()).into(), ..Resources::default() });
+    assert_eq!(ranked.constant_checksums().first_difference(&World::default().constant_checksums()), Some("Ranks"));
     assert_eq!(world.constant_checksums(), world_with([3, 40]).constant_checksums());
 }
 
