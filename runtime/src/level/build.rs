@@ -48,7 +48,7 @@ impl<S: Prefabs> Outline<S> {
             read.map_err(|fault| link.place.fault(fault))
         });
         let links = links.collect::<Result<_, _>>()?;
-        for (index, ((holder, _), (own, _))) in (0..).zip(members.iter().zip(&self.entities)) {
+        for (index, ((holder, _), own)) in (0..).zip(members.iter().zip(&self.entities)) {
             check_needs(holder, index, &graphs).map_err(|fault| own.place.fault(fault))?;
         }
         let written = resources.iter().flat_map(|&present| self.resources.iter().map(move |it| (present, it)));
