@@ -468,7 +468,8 @@ impl RandomSchema {
 
     /// A path from a component that may be a handle, to any component or tag.
     fn watched_path(&mut self) -> String {
-        format!("{}.{}", self.components[2], self.subset(&[&self.components[..], &self.tags].concat(), 1, 1)[0])
+        let named = self.subset(&[&self.components[..], &self.tags].concat(), 1, 1)[0];
+        format!("{}.{named}", self.components[2])
     }
 
     /// Systems that turn the switch and send to its stages. `Shown` tells whether its enter stage ran last or its exit
