@@ -1,10 +1,15 @@
 //! The options, summary and window that the examples share.
 
+#[cfg(feature = "saves")]
+mod files;
 #[cfg(feature = "window")]
 pub mod window;
 
 use std::fmt::{self, Display};
 use std::io::{self, ErrorKind};
+
+#[cfg(feature = "saves")]
+pub use files::Files;
 
 const DEFAULT_TICKS: u64 = 600;
 

@@ -455,6 +455,12 @@ impl RandomSchema {
             format!("{{ name = 'retune', stage = 'Slow', changed = ['Tariffs'], write = ['{place}'] }},"),
             format!("{{ name = 'breed', read = ['{place}'], spawn = ['{archetype}'], rare_effects = true }},"),
         ]);
+        // `check` leaves those whose relation is symmetric.
+        for (number, relation) in self.relations.clone().into_iter().enumerate() {
+            let changed = self.choose(&format!(";changed = ['{relation}'];changed = ['{relation}', '{place}']"));
+            let keys = format!("name = 'meet{number}', pair = '{relation}', unordered = true, write = ['{relation}']");
+            self.lines.push(table(&[keys, format!("source = {{ write = ['{place}'] }}"), changed]) + ",");
+        }
     }
 
     /// Systems that wake through a handle. Those whose first half is no handle are taken out.
