@@ -2,6 +2,7 @@
 
 mod changed;
 mod digest;
+mod moved;
 mod playback;
 mod recorder;
 

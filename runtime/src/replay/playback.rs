@@ -7,11 +7,12 @@ use core::fmt;
 
 use super::changed::{Comparer, causes, have_same_items};
 use super::digest::{Digester, sum};
-use super::{EVENT_MARK, Entry, InputValue, Part, PartChecksum, Recording, call_named, log_end};
+use super::{EVENT_MARK, Entry, InputValue, Part, PartChecksum, Recording, call_named, log_end, moved};
 use crate::codec::{Fault, Shape, excerpt};
 use crate::renames::{Namespace, present_name};
 use crate::save::capture::{Proofread, capture};
 use crate::save::document::Document;
+use crate::save::moves::Moves;
 use crate::save::owners::Names;
 use crate::save::{InputEvent, Migration, ResourceItem, SavedItems, constants};
 use crate::world::Rules;
@@ -70,6 +71,8 @@ pub struct Playback<'a, S: Saves> {
     entries: core::slice::Iter<'a, Entry>,
     /// The names of the recording's inputs, once each module's items have been followed.
     inputs: Vec<String>,
+    /// The values that have moved out of those inputs.
+    moves: Moves,
     resources: Vec<ResourceItem<S>>,
     /// Each with the end of its log, as the last entry left it.
     events: Vec<(InputEvent<S>, u64)>,
@@ -126,6 +129,10 @@ impl<S: Saves> World<S> {
             recording,
             entries: tape.entries.iter(),
             causes: causes::<S>(recording, &inputs, &old, &report, &items),
+            moves: Moves::of::<S>(Namespace::Resource, |name| {
+                let position = inputs.iter().position(|input| present_name::<S>(Namespace::Resource, input) == name);
+                position.map(|position| &tape.inputs[position].shape)
+            }),
             inputs,
             resources: items.resources.into_iter().chain(items.transient_inputs).collect(),
             events: items.input_events.into_iter().map(|event| (event, 0)).collect(),
@@ -197,6 +204,10 @@ impl<S: Saves> Playback<'_, S> {
             return (event.send)(&mut world.stores, &bytes).map_err(|fault| LoadError::incompatible(fault.at(name)));
         }
         let name = present_name::<S>(Namespace::Resource, name);
+        if self.moves.involve(name) {
+            let recorded = (name, &saved.shape, &value.bytes.0[..]);
+            return moved::set_input::<S>(&mut world.resources, &self.resources, &self.moves, recorded);
+        }
         let Some(item) = self.resources.iter().find(|item| item.name == name) else { return Ok(()) };
         let bytes = migrated(name, &item.shape)?;
         (item.read)(Some(&bytes)).map_err(|fault| LoadError::incompatible(fault.at(name)))?(&mut world.resources);

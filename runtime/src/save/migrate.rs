@@ -111,7 +111,7 @@ impl fmt::Display for LoadReport {
 }
 
 /// A default that is worked out only if a migration needs it.
-pub(super) fn lazy_default(
+pub(crate) fn lazy_default(
     shape: &Shape,
     write: impl FnOnce(&mut Output) -> bool,
 ) -> LazyCell<Option<Value>, impl FnOnce() -> Option<Value>> {
@@ -189,7 +189,7 @@ impl<'a> Migration<'a> {
     }
 
     /// The bytes of a value that has been taken apart. Its hooks run unless the type `is_unchanged`.
-    pub(super) fn assemble(
+    pub fn assemble(
         &mut self,
         Held { name, mut value, mut is_edited, .. }: Held<'_>,
         shape: &Shape,

@@ -16,7 +16,7 @@ mod items;
 mod json;
 mod load;
 mod migrate;
-mod moves;
+pub(crate) mod moves;
 mod notes;
 pub(crate) mod owners;
 mod wire;
@@ -30,8 +30,8 @@ pub use error::{LoadError, SaveError};
 pub(crate) use inputs::InputEvent;
 pub(crate) use items::SavedItems;
 pub(crate) use items::{ComponentItem, RelationItem, ResourceItem, ValueItem};
-pub(crate) use migrate::Migration;
 pub use migrate::{LoadOptions, LoadReport};
+pub(crate) use migrate::{Migration, lazy_default};
 pub(crate) use wire::{Blob, FileKind, Wire, records};
 
 use crate::renames::Renames;

@@ -9,7 +9,7 @@ use crate::renames::{FormerPlace, Namespace, Renames};
 
 /// The value of one item, taken apart.
 #[derive(Debug)]
-pub(super) struct Held<'a> {
+pub(crate) struct Held<'a> {
     /// The present name, if the item has one.
     pub name: Cow<'a, str>,
     pub value: Value,
@@ -43,7 +43,7 @@ fn is_empty(value: &Value) -> bool {
 }
 
 /// Those of a schema's former places that a save has.
-pub(super) struct Moves(Vec<&'static FormerPlace>);
+pub(crate) struct Moves(Vec<&'static FormerPlace>);
 
 impl Moves {
     /// `saved` gives the shape in which an item was saved.

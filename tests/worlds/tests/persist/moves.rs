@@ -87,8 +87,11 @@ fn a_recording_plays_across_a_move() {
     let (mut world, _) = first_world();
     world.tick();
     world.start_recording().unwrap();
+    world.resources.game = first::Game { gold: 80, turn: 4 };
     world.tick();
-    later::World::default().replay(&world.finish_recording().unwrap()).unwrap();
+    let mut later = later::World::default();
+    later.replay(&world.finish_recording().unwrap()).unwrap();
+    assert_eq!((later.resources.treasury.0, later.resources.game.turn), (80, 4));
 }
 
 fn period_to_seconds(entity: &mut SavedEntity<'_>) -> Result<(), String> {
