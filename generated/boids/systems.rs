@@ -86,7 +86,7 @@ pub mod flock {
                 Some(([target_position.0.x, target_position.0.y], (target_position, target_velocity)))
             });
         }
-        let targets = targets.finish(rt::Coordinate::to_f64(sky_resource.sight));
+        let targets = targets.finish(structure, rt::Coordinate::to_f64(sky_resource.sight));
         for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
             let position_column = position_store.values(run);
             let mut flockmates_column = flockmates_store.values_mut(run);

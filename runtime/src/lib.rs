@@ -31,6 +31,8 @@ mod entity;
 mod error;
 mod freshness;
 mod kind;
+#[cfg(target_has_atomic = "8")]
+mod lock;
 mod rng;
 pub mod simd;
 mod time;
@@ -193,7 +195,7 @@ pub mod internal {
     pub use crate::save::Saves;
     pub use crate::simd::{WriteBack, vectorized_as};
     #[cfg(feature = "spatial")]
-    pub use crate::space::{Coordinate, Dry, Flat, Neighbours, Real, Targets, Torus, is_before};
+    pub use crate::space::{Coordinate, Dry, Neighbours, OwnRadii, Real, Targets, Torus, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
         Allocator, Bookkeeping, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet,

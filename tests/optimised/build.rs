@@ -1,4 +1,4 @@
-//! Generates the two worlds, and a twin of `loops.toml` in which every loop is scalar and stays on one thread.
+//! Generates the worlds, and a twin of `loops.toml` in which every loop is scalar and stays on one thread.
 
 use std::path::Path;
 use std::{env, fs};
@@ -13,6 +13,7 @@ fn scalar(line: &str) -> String {
 
 fn main() {
     ecsgen::build("neighbours.toml");
+    ecsgen::build("wrapping.toml");
     ecsgen::build_as("loops.toml", "vector");
 
     let loops = fs::read_to_string("loops.toml").expect("a file of this package");

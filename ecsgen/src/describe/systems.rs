@@ -21,7 +21,10 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
             entry.fact(
                 "index",
                 match &index.kind {
-                    IndexKind::Near { cell, .. } => format!("a grid of {}, with cells of side {cell}", index.by.text),
+                    IndexKind::Near { cell, wrap, .. } => {
+                        let wrap = wrap.as_ref().map_or(String::new(), |wrap| format!(", that wraps at {wrap}"));
+                        format!("a grid of {}, with cells of side {cell}{wrap}", index.by.text)
+                    }
                     IndexKind::Key => format!("a hash table of {}", index.by.text),
                     IndexKind::Sort => format!("a sorted tree of {}", index.by.text),
                 },

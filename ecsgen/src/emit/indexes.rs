@@ -9,7 +9,9 @@ use super::modules::{Generics, Member};
 use super::names::type_of;
 use super::splits::part;
 use super::tokens::{nested, number, own_doc};
-use crate::model::{Access, Body, ComponentId, EnumId, Field, Index, IndexKind, Point, QueryId, Scalar, Step, Ty};
+use crate::model::{
+    Access, Body, ComponentId, EnumId, Field, Index, IndexKind, Point, QueryId, ResourceId, Scalar, Step, Ty, Wrap,
+};
 use crate::template::quote;
 
 /// The type of a key, and the expression that makes it. Keys compare and hash as the schema's values are said to.
@@ -46,7 +48,7 @@ impl Emitter<'_> {
             None => self.key_of_body(&self.model.components[by.item].data.body, &value),
         };
         let (marker, (key_type, key), particulars) = match kind {
-            IndexKind::Near { point, cell } => {
+            IndexKind::Near { point, cell, .. } => {
                 let cell = Literal::f64_unsuffixed(*cell);
                 ("Near", (self.point_type(point), self::point(point, &value, &[])), quote!(const CELL: f64 = #cell;))
             }
@@ -118,6 +120,50 @@ impl Emitter<'_> {
     fn integers_of_fields(&self, fields: Vec<(String, Vec<Step>, Ty)>, path: &[Step]) -> Option<Vec<TokenStream>> {
         let each = fields.iter().map(|(_, rest, ty)| self.integers(ty, &[path, rest].concat()));
         Some(each.collect::<Option<Vec<_>>>()?.concat()).filter(|all| (1..=MOST_AXES).contains(&all.len()))
+    }
+
+    pub fn torus_type(&self, point: &Point) -> TokenStream {
+        let (scalar, axes) = (self.types().ty(&Ty::Scalar(point.scalar)), number(point.axes.len()));
+        quote!(rt::Torus<#scalar, #axes>)
+    }
+
+    /// A world that wraps. `resource` gives a reference to one.
+    pub fn torus(&self, wrap: &Wrap, point: &Point, resource: impl Fn(ResourceId) -> TokenStream) -> TokenStream {
+        let sizes = match wrap {
+            Wrap::Fixed(sizes) => Vec::from_iter(sizes.iter().map(|&size| match point.scalar {
+                Scalar::F32 => Literal::f32_unsuffixed(size as f32).into_token_stream(),
+                Scalar::F64 => Literal::f64_unsuffixed(size).into_token_stream(),
+                _ => Literal::u64_unsuffixed(size as u64).into_token_stream(),
+            })),
+            Wrap::Resource(part, size) => {
+                let ty = (size.scalar != point.scalar).then(|| self.types().ty(&Ty::Scalar(point.scalar)));
+                let (resource, cast) = (resource(part.item), ty.map(|ty| quote!(as #ty)));
+                let numbers = size.axes.iter().map(|axis| place(&resource, &[part.path(), axis].concat()));
+                Vec::from_iter(numbers.map(|number| quote!(#number #cast)))
+            }
+        };
+        quote!(rt::Torus::new([#(#sizes),*]))
+    }
+
+    /// The function by which a query with `wrap` finds the size of the world, outside systems.
+    pub fn topology(&self, id: QueryId) -> Option<TokenStream> {
+        let (wrap, point) = self.model.queries[id].wrap()?;
+        let find = wrap.resource().map(|id| match &self.model.resources[id].header {
+            header if self.model.world.is_module => {
+                let ty = type_of(header);
+                quote!(let resource = <#ty as rt::ModuleResource<Schema>>::FIELD(resources);)
+            }
+            header => {
+                let field = header.name.snake();
+                quote!(let resource = &resources.#field;)
+            }
+        });
+        let parameter = if find.is_some() { quote!(resources) } else { quote!(_) };
+        let torus = self.torus(wrap, point, |_| quote!(resource));
+        Some(quote! {
+            #[inline(always)]
+            fn topology(#parameter: &<Schema as rt::Schema>::Resources) -> Self::Topology { #find #torus }
+        })
     }
 
     fn point_type(&self, point: &Point) -> TokenStream {

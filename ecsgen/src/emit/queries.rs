@@ -156,7 +156,12 @@ impl Emitter<'_> {
         }
         let is_module = self.model.world.is_module;
         let lender = is_module.then(|| format!("; lent by {}", expression_text(&Member::Stores.path(header))));
-        let views = verbatim(&format!("rt::views!({}{});", views.join(", "), lender.unwrap_or_default()));
+        let torus = self.model.queries[id]
+            .wrap()
+            .map(|(_, it)| format!(" => rt::Torus<{}, {}>", it.scalar.name(), it.axes.len()));
+        let [lender, torus] = [lender, torus].map(Option::unwrap_or_default);
+        let (views, topology) =
+            (verbatim(&format!("rt::views!({}{lender}{torus});", views.join(", "))), self.topology(id));
         let items =
             query.terms.iter().map(|term| format!(" {}", self.model.components[term.component].header.name.camel()));
         let read_only =
@@ -171,6 +176,7 @@ impl Emitter<'_> {
                 type Row<'a> = Row<'a #used>;
                 #selection
                 #views
+                #topology
 
                 #[inline(always)]
                 fn row<'a>(views: &mut Self::Views<'a>, at: rt::Location, entity: Entity) -> Option<Row<'a #used>> {

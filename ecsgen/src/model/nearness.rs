@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{ComponentId, Part, Point, ResourceId, Step};
+use super::{ComponentId, IndexKind, NamedQuery, Part, Point, ResourceId, Step};
 
 #[derive(Debug)]
 pub struct Nearness {
@@ -39,16 +39,27 @@ pub enum Wrap {
     Resource(Part<ResourceId>, Point),
 }
 
+impl Wrap {
+    pub fn resource(&self) -> Option<ResourceId> {
+        if let Self::Resource(part, _) = self { Some(part.item) } else { None }
+    }
+}
+
+impl NamedQuery {
+    /// If its `near` wraps: the size, and the kind of point.
+    pub fn wrap(&self) -> Option<(&Wrap, &Point)> {
+        self.indexes.iter().find_map(|index| match &index.kind {
+            IndexKind::Near { point, wrap, .. } => Some((wrap.as_ref()?, point)),
+            _ => None,
+        })
+    }
+}
+
 impl Nearness {
     /// Those that the search reads when the system starts.
     pub fn resources(&self) -> impl Iterator<Item = ResourceId> + use<> {
         let radius = if let Radius::Resource(number) = &self.within { Some(number.part.item) } else { None };
-        let size = if let Some(Wrap::Resource(part, _)) = &self.wrap { Some(part.item) } else { None };
-        radius.into_iter().chain(size)
-    }
-
-    pub fn has_own_radii(&self) -> bool {
-        matches!(self.within, Radius::Own(_))
+        radius.into_iter().chain(self.wrap.as_ref().and_then(Wrap::resource))
     }
 }
 

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::{
     ArchetypeId, ComponentId, EnumId, EventId, Header, LocalId, Model, Nearness, Part, PartitionId, Point, QueryId,
-    RelationId, ResourceId, StageId, StateId, TableSet, Ty,
+    RelationId, ResourceId, StageId, StateId, TableSet, Ty, Wrap,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +81,7 @@ pub enum IndexKind {
     Near {
         point: Point,
         cell: f64,
+        wrap: Option<Wrap>,
     },
     Key,
     Sort,

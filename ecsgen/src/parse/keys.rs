@@ -253,7 +253,9 @@ keys!(near {
     BY: Text = text("by", "A component, or a field of one, of two or three numbers.").required();
     CELL: Number = number("cell", "The side of a cell of its grid: about the usual radius of a search.").required();
 });
-const NEAR: Record = Record { noun: "`near`", groups: &[near::ALL] };
+const NEAR: Record = Record { noun: "`near`", groups: &[near::ALL, &[WRAP.rule]] };
+pub const WRAP: Key<Quantities> =
+    quantities("wrap", "The size of a world whose edges meet: numbers, or a resource's as in \"Sky.size\".");
 
 keys!(index {
     NEAR: Nested = nested("near", &super::NEAR, "Finds its matches within a radius, in a box, or nearest to a point.");
@@ -308,10 +310,8 @@ keys!(pair {
         "The greatest distance: a number, a resource's as in \"Settings.sight\", or the sum of the two ends' radii.",
     )
     .required();
-    WRAP: Quantities =
-        quantities("wrap", "The size of a world whose edges meet: numbers, or a resource's as in \"Sky.size\".");
 });
-const PAIRS: [Grammar; 2] = [Grammar::Text, record!("`pair`": pair::ALL)];
+const PAIRS: [Grammar; 2] = [Grammar::Text, record!("`pair`": pair::ALL, &[WRAP.rule])];
 
 const PAIR_SOURCE: Record = Record { noun: "the source of a pair", groups: &[access::ALL, filter::ALL] };
 

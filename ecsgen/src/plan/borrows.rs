@@ -46,7 +46,8 @@ impl System {
         uses.extend(self.follows.iter().map(|follow| (Borrowed::Component(follow.component), Access::Read)));
         uses.extend(self.resources.iter().map(|&(id, access)| (Borrowed::Resource(id), access)));
         let searched = self.nearness().into_iter().flat_map(Nearness::resources);
-        uses.extend(searched.map(|id| (Borrowed::Resource(id), Access::Read)));
+        let sizes = self.queries.iter().filter_map(|&id| model.queries[id].wrap()?.0.resource());
+        uses.extend(searched.chain(sizes).map(|id| (Borrowed::Resource(id), Access::Read)));
         uses.extend(self.folds.iter().map(|&(id, _)| (Borrowed::Resource(id), Access::Write)));
         uses.extend(self.relations.iter().map(|&(id, access)| (Borrowed::Relation(id), access)));
         uses.extend(self.pair_relation().map(|id| (Borrowed::Relation(id), Access::Read)));

@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use super::declarations::Symbol;
+use super::queries::Use;
 use super::types::is_unknown;
 use crate::diagnostic::one_of;
 use crate::model::{Access, Body, ComponentId, Index, IndexKind, Part, Point};
@@ -15,7 +16,11 @@ pub fn owner(word: Word) -> Word {
 
 impl<'a> Resolver<'a> {
     /// The indexes, and their components, which the query reads as if it listed them.
-    pub(super) fn indexes(&mut self, table: &'a Table) -> (Vec<Index>, Vec<(Word<'a>, Access)>) {
+    pub(super) fn indexes(
+        &mut self,
+        table: &'a Table,
+        uses: &mut Vec<Use<'a>>,
+    ) -> (Vec<Index>, Vec<(Word<'a>, Access)>) {
         let near = table.table(index::NEAR);
         let cell = near.number(near::CELL).unwrap_or(1.0);
         if let Some(node) = near.get(near::CELL).filter(|_| !(cell > 0.0 && cell.is_finite())) {
@@ -23,7 +28,8 @@ impl<'a> Resolver<'a> {
         }
         let near = near.word(near::BY).and_then(|word| {
             let (by, point) = self.point(word)?;
-            Some((Index { by, kind: IndexKind::Near { point, cell } }, word))
+            let wrap = self.wrap(near, (&by, &point), uses);
+            Some((Index { by, kind: IndexKind::Near { point, cell, wrap } }, word))
         });
         let by_value = [(index::KEY, IndexKind::Key), (index::SORT, IndexKind::Sort)].map(|(key, kind)| {
             let word = table.word(key)?;

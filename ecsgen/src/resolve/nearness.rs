@@ -1,23 +1,32 @@
-//! The keys of `pair = { near, within, wrap }`.
+//! The keys of `pair = { near, within, wrap }`, and the `wrap` of a query.
 
 use super::Resolver;
 use super::declarations::Symbol;
 use super::indexes::owner;
 use super::queries::Use;
 use crate::model::{Access, ComponentId, Nearness, Number, Part, Point, Radius, ResourceId, Scalar, Wrap};
-use crate::parse::keys::{pair, radii};
+use crate::parse::keys::{WRAP, pair, radii};
 use crate::parse::{Table, Word};
 
 impl<'a> Resolver<'a> {
     pub(super) fn nearness(&mut self, by: Word<'a>, table: &'a Table, uses: &mut Vec<Use<'a>>) -> Option<Nearness> {
         let (point, within) = (self.point(by), self.radius(table, uses));
         let (by, point) = point?;
-        let wrap = match table.word(pair::WRAP) {
-            _ if !table.has(pair::WRAP) => None,
-            Some(word) => Some(self.size_in_resource(word, (&by, &point), uses)?),
-            None => Some(self.fixed_size(table, (&by, &point))?),
-        };
+        let wrap = self.wrap(table, (&by, &point), uses);
         Some(Nearness { by, point, within: within?, wrap })
+    }
+
+    pub(super) fn wrap(
+        &mut self,
+        table: &'a Table,
+        of: (&Part<ComponentId>, &Point),
+        uses: &mut Vec<Use<'a>>,
+    ) -> Option<Wrap> {
+        match table.word(WRAP) {
+            _ if !table.has(WRAP) => None,
+            Some(word) => self.size_in_resource(word, of, uses),
+            None => self.fixed_size(table, of),
+        }
     }
 
     fn radius(&mut self, table: &'a Table, uses: &mut Vec<Use<'a>>) -> Option<Radius> {
@@ -104,7 +113,7 @@ impl<'a> Resolver<'a> {
 
     fn fixed_size(&mut self, table: &Table, (by, point): (&Part<ComponentId>, &Point)) -> Option<Wrap> {
         let (mut sizes, axes) = (Vec::new(), point.axes.len());
-        for (size, span) in table.numbers(pair::WRAP) {
+        for (size, span) in table.numbers(WRAP) {
             if !(size >= 0.0 && size.is_finite()) {
                 self.error(span, format!("a size in `wrap` must be finite and at least 0, but is {size}"))
                     .help("an axis of size 0 does not wrap");
@@ -116,7 +125,7 @@ impl<'a> Resolver<'a> {
         }
         if ![1, axes].contains(&sizes.len()) {
             let message = format!("`wrap` has {} numbers, and `{}` has {axes}", sizes.len(), by.text);
-            self.error(table.get(pair::WRAP)?.span, message).help("an axis of size 0 does not wrap");
+            self.error(table.get(WRAP)?.span, message).help("an axis of size 0 does not wrap");
             return None;
         }
         sizes.resize(axes, sizes[0]);

@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn named_queries(&mut self) {
         for item in self.declared.queries.values() {
             let mut uses = Vec::new();
-            let (indexes, indexed) = self.indexes(item.table);
+            let (indexes, indexed) = self.indexes(item.table, &mut uses);
             let terms = indexed.into_iter().chain(accesses(item.table));
             let query = self.query(item.word, item.table, terms, &Implied::default(), &mut uses);
             self.warn_if_empty(item.word, &query);

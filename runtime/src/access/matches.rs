@@ -12,12 +12,14 @@ impl<S: Schema> World<S> {
     #[inline(always)]
     pub fn query<Q: ReadOnly<Schema = S>>(&self) -> Query<'_, Q> {
         Query::new(&self.structure, [None; 2], Q::views(&self.stores, &self.structure))
+            .wrapping(Q::topology(&self.resources))
     }
 
     /// The matches of a named query that writes.
     #[inline(always)]
     pub fn query_mut<Q: NamedQuery<Schema = S>>(&mut self) -> QueryMut<'_, Q> {
         QueryMut::new(&self.structure, [None; 2], Q::views_mut(&mut self.stores, &self.structure))
+            .wrapping(Q::topology(&self.resources))
     }
 
     /// Despawns all that a named query matches, and returns how many that is.

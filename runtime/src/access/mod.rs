@@ -25,5 +25,5 @@ pub use groups::Group;
 pub use inspect::{Dump, TableStats};
 pub use moves::Parking;
 pub(crate) use query::Matches;
-pub use query::{LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
+pub use query::{Flat, LinkedTo, NamedQuery, Query, QueryMut, ReadOnly, Rows};
 pub use related::{Links, Related, RelatedMut};

@@ -7,6 +7,10 @@ use crate::structure::{Graph, Items, Location, Structure, TableId, TableIds, Tab
 use crate::world::schema::{Relation, Schema, StateIn};
 use crate::{Entity, Handle};
 
+/// A world without edges.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Flat;
+
 /// The marker type of a `[queries]` entry.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a named query")]
 pub trait NamedQuery: Sized + 'static {
@@ -19,6 +23,9 @@ pub trait NamedQuery: Sized + 'static {
 
     #[doc(hidden)]
     type Views<'a>;
+    /// How the places join up that its `near` searches.
+    #[doc(hidden)]
+    type Topology: Copy + Default;
     #[doc(hidden)]
     const TABLES: &'static TableSet;
     /// Whether every row of those tables matches.
@@ -29,6 +36,12 @@ pub trait NamedQuery: Sized + 'static {
     #[inline(always)]
     fn matches(_structure: &Structure, _at: Location) -> bool {
         true
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn topology(_resources: &<Self::Schema as Schema>::Resources) -> Self::Topology {
+        Self::Topology::default()
     }
 
     #[doc(hidden)]
@@ -138,6 +151,12 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
 /// The methods that need no values.
 macro_rules! membership {
     () => {
+        #[doc(hidden)]
+        #[inline(always)]
+        pub fn wrapping(self, topology: Q::Topology) -> Self {
+            Self { topology, ..self }
+        }
+
         /// How many entities match. It is O(1) if the query selects whole tables, and a scan otherwise.
         #[inline]
         pub fn len(&self) -> usize {
@@ -184,13 +203,15 @@ macro_rules! membership {
 pub struct Query<'a, Q: ReadOnly> {
     pub(crate) matches: Matches<'a, Q>,
     pub(crate) views: Q::Views<'a>,
+    #[allow(dead_code, reason = "only `near` reads it")]
+    pub(crate) topology: Q::Topology,
 }
 
 impl<'a, Q: ReadOnly> Query<'a, Q> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(structure: &'a Structure, left_out: [Option<Location>; 2], views: Q::Views<'a>) -> Self {
-        Self { matches: Matches { structure, left_out, query: PhantomData }, views }
+        Self { matches: Matches { structure, left_out, query: PhantomData }, views, topology: Default::default() }
     }
 
     membership!();
@@ -219,13 +240,15 @@ impl<'a, Q: ReadOnly> Query<'a, Q> {
 pub struct QueryMut<'a, Q: NamedQuery> {
     pub(crate) matches: Matches<'a, Q>,
     pub(crate) views: Q::Views<'a>,
+    #[allow(dead_code, reason = "only `near` reads it")]
+    pub(crate) topology: Q::Topology,
 }
 
 impl<'a, Q: NamedQuery> QueryMut<'a, Q> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(structure: &'a Structure, left_out: [Option<Location>; 2], views: Q::Views<'a>) -> Self {
-        Self { matches: Matches { structure, left_out, query: PhantomData }, views }
+        Self { matches: Matches { structure, left_out, query: PhantomData }, views, topology: Default::default() }
     }
 
     membership!();
@@ -404,7 +427,10 @@ macro_rules! __views {
             }
         }
     };
-    ($($access:ident $item:ident in $field:ident),* $(; lent by $lender:expr)?) => {
+    (@topology) => { $crate::internal::Flat };
+    (@topology $topology:ty) => { $topology };
+    ($($access:ident $item:ident in $field:ident),* $(; lent by $lender:expr)? $(=> $topology:ty)?) => {
+        type Topology = $crate::internal::views!(@topology $($topology)?);
         type Views<'a> = ($($crate::internal::views!(@type 'a $access $item),)*);
 
         #[inline(always)]

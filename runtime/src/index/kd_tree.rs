@@ -8,8 +8,8 @@ use core::ops::Range;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 
-use super::shortlist::{Ruler, Shortlist};
-use crate::space::Coordinate;
+use super::shortlist::Shortlist;
+use crate::space::{Bounds, Coordinate, Topology, greater, lesser};
 use crate::structure::{Location, grown};
 
 const LEAF: usize = 12;
@@ -46,22 +46,6 @@ impl<T: Coordinate, const N: usize> Node<T, N> {
         }
         node
     }
-
-    /// No item is closer to the centre than this point.
-    #[inline(always)]
-    fn closest(&self, centre: [T; N]) -> [T; N] {
-        core::array::from_fn(|axis| lesser(greater(centre[axis], self.least[axis]), self.greatest[axis]))
-    }
-}
-
-#[inline(always)]
-fn lesser<T: PartialOrd>(a: T, b: T) -> T {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn greater<T: PartialOrd>(a: T, b: T) -> T {
-    if a > b { a } else { b }
 }
 
 pub(super) struct KdTree<T, const N: usize> {
@@ -123,7 +107,7 @@ impl<T: Coordinate, const N: usize> KdTree<T, N> {
     /// Returns how many items it has passed that a new tree would have spared it.
     fn search(
         &self,
-        shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+        shortlist: &mut Shortlist<T, N, impl Topology<T, N>>,
         locate: &impl Fn(u32) -> Option<Location>,
     ) -> usize {
         let gone = if self.covered > 0 { self.descend(1, 0..self.covered, shortlist, locate) } else { 0 };
@@ -135,7 +119,7 @@ impl<T: Coordinate, const N: usize> KdTree<T, N> {
         &self,
         number: usize,
         range: Range<usize>,
-        shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+        shortlist: &mut Shortlist<T, N, impl Topology<T, N>>,
         locate: &impl Fn(u32) -> Option<Location>,
     ) -> usize {
         if range.len() <= LEAF {
@@ -144,7 +128,7 @@ impl<T: Coordinate, const N: usize> KdTree<T, N> {
         let middle = range.start + range.len() / 2;
         let half = |number: usize, range| {
             let node = &self.nodes[number];
-            ((shortlist.ruler.measure(node.closest(shortlist.centre)), node.least_order), number, range)
+            ((shortlist.distance_to(Bounds(node.least, node.greatest)), node.least_order), number, range)
         };
         let mut halves = [half(2 * number, range.start..middle), half(2 * number + 1, middle..range.end)];
         if halves[1].0 < halves[0].0 {
@@ -164,7 +148,7 @@ impl<T: Coordinate, const N: usize> KdTree<T, N> {
     fn offer(
         &self,
         range: Range<usize>,
-        shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+        shortlist: &mut Shortlist<T, N, impl Topology<T, N>>,
         locate: &impl Fn(u32) -> Option<Location>,
     ) -> usize {
         let mut gone = 0;
@@ -244,7 +228,7 @@ impl<T: Coordinate, const N: usize> Fallback<T, N> {
     pub fn serve(
         &self,
         cost: usize,
-        shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+        shortlist: &mut Shortlist<T, N, impl Topology<T, N>>,
         locate: impl Fn(u32) -> Option<Location>,
     ) -> bool {
         let waste = if self.is_built { self.tree.search(shortlist, &locate) } else { cost };

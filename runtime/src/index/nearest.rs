@@ -7,30 +7,30 @@ use core::sync::atomic::Ordering::Relaxed;
 use super::found::Answer;
 use super::kd_tree::ROWS_TO_A_POINT;
 use super::points::Points;
-use super::shortlist::{Ruler, Shortlist};
+use super::shortlist::Shortlist;
 use super::{Indexed, Near, upkeep};
 use crate::NamedQuery;
 use crate::access::Matches;
-use crate::space::{Ball, Coordinate, Shape, is_finite};
+use crate::space::{Ball, Coordinate, Reach, Shape, Topology, is_finite};
 use crate::storage::Stored;
 use crate::structure::{Location, Structure};
 
-pub(super) fn find_nearest<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
+pub(super) fn find_nearest<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize, S: Topology<T, N>>(
     matches: Matches<'_, Q>,
     views: &Q::Views<'_>,
-    centre: [T; N],
+    (centre, topology): ([T; N], S),
     count: usize,
 ) -> Answer {
     if count == 0 || !is_finite(centre) {
         return Answer::default();
     }
-    let mut shortlist = Shortlist::new(centre, |point| T::distance(centre, point), count);
-    upkeep::read_or_scan::<Q, Near, Points<T, N>, _>(
+    let mut shortlist = Shortlist::new(centre, topology, count);
+    upkeep::read_or_scan::<Q, Near, Points<T, N, S>, _>(
         matches.structure,
         views,
         &mut shortlist,
         |shortlist| scan(matches, views, shortlist),
-        |points, shortlist| widen(points, matches, shortlist),
+        |points, shortlist| points.read_in(matches.structure, topology, |points| widen(points, matches, shortlist)),
     );
     shortlist.into_places().into_answer()
 }
@@ -45,16 +45,16 @@ fn all_matches<Q: NamedQuery>(structure: &Structure) -> impl Iterator<Item = Loc
 }
 
 /// Offers every match, and returns the cost in points.
-fn scan<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
+fn scan<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize, S: Topology<T, N>>(
     matches: Matches<'_, Q>,
     views: &Q::Views<'_>,
-    shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+    shortlist: &mut Shortlist<T, N, S>,
 ) -> usize {
     let mut cost = matches.structure.count(Q::TABLES) / ROWS_TO_A_POINT + 1;
     for at in all_matches::<Q>(matches.structure) {
         let point = Q::view(views).get(at).map(|component| Q::key(Q::value(component.borrow())));
         if let Some(point) = point.filter(|&point| is_finite(point)) {
-            shortlist.offer(point, || matches.matching(at));
+            shortlist.offer(shortlist.topology.wrapped(point), || matches.matching(at));
         }
         cost += 1;
     }
@@ -62,15 +62,16 @@ fn scan<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
 }
 
 /// Searches ever wider balls, until the last of the nearest lies so far inside that rounding has hidden none.
-fn widen<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
-    points: &Points<T, N>,
+fn widen<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize, S: Topology<T, N>>(
+    points: &Points<T, N, S>,
     matches: Matches<'_, Q>,
-    shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+    shortlist: &mut Shortlist<T, N, S>,
 ) {
     let mut length = Q::CELL;
     let mut spent = 0;
     while let Some(ball) = Ball::new(shortlist.centre, length) {
-        let cost = match points.cost(ball) {
+        let reach = Reach::of(ball, points.topology);
+        let cost = match points.cost(reach) {
             _ if length.is_infinite() => points.len(),
             Some(cost) => cost + points.moved_crowd.load(Relaxed),
             None => {
@@ -90,14 +91,14 @@ fn widen<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
             }
         }
         let mut met = 0;
-        points.search(ball, |index, point| {
+        points.search(reach, |index, point| {
             met += 1;
             shortlist.offer(point, || matches.at(index));
         });
         if met > cost + shortlist.fair_cost() {
             points.moved_crowd.store(met, Relaxed);
         }
-        let inner = Ball::new(ball.centre, ball.length * 0.99);
+        let inner = Ball::new(ball.centre, ball.length * 0.99).map(|ball| Reach::of(ball, points.topology));
         if length.is_infinite() || shortlist.settle().zip(inner).is_some_and(|(last, inner)| inner.contains(last)) {
             return;
         }
@@ -107,11 +108,11 @@ fn widen<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
 }
 
 /// Returns false if a tree is not worth building yet. `cost` is that of the grid's next search.
-fn ask_tree<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize>(
-    points: &Points<T, N>,
+fn ask_tree<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize, S: Topology<T, N>>(
+    points: &Points<T, N, S>,
     matches: Matches<'_, Q>,
     cost: usize,
-    shortlist: &mut Shortlist<T, N, impl Ruler<[T; N]>>,
+    shortlist: &mut Shortlist<T, N, S>,
 ) -> bool {
     let structure = matches.structure;
     let locate = |index| matches.at(index);

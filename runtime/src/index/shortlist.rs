@@ -3,42 +3,51 @@
 use alloc::vec::Vec;
 
 use super::found::Places;
-use crate::space::Coordinate;
+use crate::space::{Bounds, Coordinate, Distance, Topology, greater, lesser};
 use crate::structure::Location;
 
-/// Says how far a point is from the centre of a search.
-pub(super) trait Ruler<P> {
-    type Distance: Ord + Copy;
-
-    fn measure(&self, point: P) -> Self::Distance;
-}
-
-impl<P, D: Ord + Copy, F: Fn(P) -> D> Ruler<P> for F {
-    type Distance = D;
-
-    #[inline(always)]
-    fn measure(&self, point: P) -> D {
-        self(point)
-    }
-}
-
 /// A distance, and then a place in table order.
-type Rank<D> = (D, u64);
+type Rank = (Distance, u64);
 
-pub(super) struct Shortlist<T, const N: usize, R: Ruler<[T; N]>> {
-    pub ruler: R,
+pub(super) struct Shortlist<T, const N: usize, S> {
+    pub topology: S,
+    /// It is wrapped, as the points that are offered must be.
     pub centre: [T; N],
     /// How many are wanted, which is not zero.
     count: usize,
     /// In no order, and perhaps with repeats, until it is settled.
-    entries: Vec<(Rank<R::Distance>, [T; N])>,
+    entries: Vec<(Rank, [T; N])>,
     /// The rank of the last wanted entry when it was last settled, if there were enough.
-    bound: Option<Rank<R::Distance>>,
+    bound: Option<Rank>,
 }
 
-impl<T: Coordinate, const N: usize, R: Ruler<[T; N]>> Shortlist<T, N, R> {
-    pub fn new(centre: [T; N], ruler: R, count: usize) -> Self {
-        Self { ruler, centre, count, entries: Vec::with_capacity(count.min(8) * 2), bound: None }
+impl<T: Coordinate, const N: usize, S: Topology<T, N>> Shortlist<T, N, S> {
+    pub fn new(centre: [T; N], topology: S, count: usize) -> Self {
+        let (centre, entries) = (topology.wrapped(centre), Vec::with_capacity(count.min(8) * 2));
+        Self { topology, centre, count, entries, bound: None }
+    }
+
+    #[inline(always)]
+    fn distance(&self, point: [T; N]) -> Distance {
+        let [from, to] = self.topology.short_way(self.centre, point);
+        T::distance(from, to)
+    }
+
+    /// No point in a box is nearer than this.
+    #[inline(always)]
+    pub fn distance_to(&self, Bounds(least, greatest): Bounds<T, N>) -> Distance {
+        self.distance(core::array::from_fn(|axis| {
+            let (centre, least, greatest) = (self.centre[axis], least[axis], greatest[axis]);
+            let gap = |end| {
+                let [from, to] = T::short_way(centre, end, self.topology.sizes()[axis]);
+                T::distance([from], [to])
+            };
+            match S::WRAPS && (centre < least || centre > greatest) {
+                true if gap(least) < gap(greatest) => least,
+                true => greatest,
+                false => lesser(greater(centre, least), greatest),
+            }
+        }))
     }
 
     /// How many points a search may test before it counts as wasteful.
@@ -53,14 +62,14 @@ impl<T: Coordinate, const N: usize, R: Ruler<[T; N]>> Shortlist<T, N, R> {
 
     /// Whether nothing at this rank or beyond can get on the list.
     #[inline(always)]
-    pub fn rules_out(&self, rank: Rank<R::Distance>) -> bool {
+    pub fn rules_out(&self, rank: Rank) -> bool {
         self.bound.is_some_and(|bound| rank >= bound)
     }
 
     /// `locate` gives the point's entity if that matches.
     #[inline(always)]
     pub fn offer(&mut self, point: [T; N], locate: impl FnOnce() -> Option<Location>) {
-        let distance = self.ruler.measure(point);
+        let distance = self.distance(point);
         if !self.rules_out((distance, 0))
             && let Some(at) = locate()
             && !self.rules_out((distance, at.order()))

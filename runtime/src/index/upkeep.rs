@@ -20,7 +20,7 @@ pub(super) trait Index<Q: Indexed<K>, K>: Default + Send + Sync + 'static {
 
 /// The values that an index is to have: all that the query can match, and every optional one.
 pub(super) struct Values<'a, Q: Indexed<K>, K> {
-    structure: &'a Structure,
+    pub structure: &'a Structure,
     view: View<'a, Q::Schema, Q::Component>,
     /// The entities whose values were out of the view's reach.
     unread: Vec<Location>,

@@ -10,7 +10,7 @@ const ROUNDER: f64 = (3_u64 << 51) as f64;
 const FARTHEST: f64 = (1_u64 << 50) as f64;
 
 /// Cells of one size. By default there is only one.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Cells {
     per_unit: f64,
 }
@@ -136,6 +136,76 @@ impl<const N: usize> Window<N> {
             }
         }
     }
+}
+
+/// The cells that a shape has on one axis. If it crosses an edge, they lie at both sides of the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Sides {
+    /// The first cell and the last, at the near side and at the far one. A range may be empty.
+    ranges: [[i64; 2]; 2],
+    /// The turns of the way from the shape's middle to the near side.
+    turns: i8,
+    /// Whether the two would share a cell, and so are one range of every cell.
+    pub meet: bool,
+}
+
+impl Sides {
+    #[inline(always)]
+    pub fn of(range: [i64; 2]) -> Self {
+        Self { ranges: [range, [1, 0]], turns: 0, meet: false }
+    }
+
+    /// The cells up to `end`, and a range that ends at the far edge.
+    #[inline(always)]
+    pub fn across(end: i64, far @ [start, last]: [i64; 2], is_at_near_side: bool) -> Self {
+        match end < start {
+            true => Self { ranges: [[0, end], far], turns: i8::from(!is_at_near_side), meet: false },
+            false => Self { meet: true, ..Self::of([0, last]) },
+        }
+    }
+
+    /// Whether the way to one side goes over the far edge (1), the near one (-1) or neither.
+    #[inline(always)]
+    pub fn turns(self, side: usize) -> i8 {
+        self.turns - side as i8
+    }
+
+    /// Leaves out the cells that are not in a window.
+    #[inline(always)]
+    pub fn clip<const N: usize>(all: &mut [Self; N], bounds: Window<N>) {
+        for (axis, sides) in all.iter_mut().enumerate() {
+            for [first, last] in &mut sides.ranges {
+                (*first, *last) = (bounds.first[axis].max(*first), bounds.last[axis].min(*last));
+            }
+        }
+    }
+
+    /// Passes on each piece of a row of cells in order, with its side on each axis.
+    #[inline(always)]
+    pub fn each_row<const N: usize>(all: [Self; N], mut visit: impl FnMut([usize; N], Window<N>)) {
+        let layers = if N > 2 { &all[N - 1].ranges[..] } else { &[[0, 0]] };
+        for (of_layer, &[bottom, top]) in layers.iter().enumerate() {
+            for layer in bottom..top + 1 {
+                for (of_row, &[bottom, top]) in all[1].ranges.iter().enumerate() {
+                    for row in bottom..top + 1 {
+                        for (side, &[left, right]) in all[0].ranges.iter().enumerate() {
+                            if left <= right {
+                                let (first, last) = (first_of([left, row, layer]), first_of([right, row, layer]));
+                                visit(first_of([side, of_row, of_layer]), Window { first, last });
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn first_of<X: Copy, const N: usize>(three: [X; 3]) -> [X; N] {
+    let mut first = [three[0]; N];
+    first.copy_from_slice(&three[..N]);
+    first
 }
 
 #[cfg(test)]

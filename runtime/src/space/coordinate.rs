@@ -13,6 +13,9 @@ pub trait Coordinate: Copy + Default + PartialOrd + Send + Sync + UnwindSafe + R
     /// The difference of two: a float's own type, or `i64`.
     type Offset: Copy;
 
+    /// The most that rounding changes a difference, as a share of it.
+    const EPSILON: f64;
+
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
     /// Prepares a radius that is not negative, and gives the length that it has been rounded to.
@@ -27,7 +30,16 @@ pub trait Coordinate: Copy + Default + PartialOrd + Send + Sync + UnwindSafe + R
     fn wrapped(self, size: Self) -> Self;
     /// For two wrapped coordinates, two whose offset is the shorter of the two ways round.
     fn short_way(from: Self, to: Self, size: Self) -> [Self; 2];
+    /// What [`way_by`](Self::way_by) needs to go round the world once forwards, once backwards or not at all.
+    fn shift(size: Self, turns: i8) -> Self;
+    /// The short way and its offset, more quickly, where it is known to be the one with this shift.
+    fn way_by(from: Self, to: Self, size: Self, shift: Self) -> ([Self; 2], Self::Offset);
+    /// A radius that gives the same answers more quickly. Its length must be in [`ORDINARY`].
+    fn ordinary(radius: Self::Radius) -> Self::Radius;
 }
+
+/// The radii whose squares are so far from the limits of a float that no test needs to scale its offsets.
+pub(super) const ORDINARY: core::ops::Range<f64> = 1e-9..1e9;
 
 macro_rules! float {
     ($float:ty, $bits:ty) => {
@@ -36,13 +48,14 @@ macro_rules! float {
             /// `dx * dx + dy * dy <= r * r` wherever that does not overflow or underflow.
             type Radius = (Self, Self);
             type Offset = Self;
+            const EPSILON: f64 = <$float>::EPSILON as f64;
 
             #[inline(always)]
             fn to_f64(self) -> f64 {
                 self.into()
             }
 
-            #[inline]
+            #[inline(always)]
             fn radius(length: f64) -> (Self::Radius, f64) {
                 const MANTISSA: u32 = <$float>::MANTISSA_DIGITS - 1;
                 const LARGEST: $bits = <$float>::MAX.to_bits() >> MANTISSA;
@@ -69,7 +82,8 @@ macro_rules! float {
 
             #[inline(always)]
             fn offset(from: Self, to: Self) -> Self {
-                to - from
+                // It is never -0, since a shared grid may have either zero for a point.
+                to - from + 0.0
             }
 
             #[inline(always)]
@@ -82,11 +96,26 @@ macro_rules! float {
                 if rest == size { 0.0 } else { rest }
             }
 
-            /// The one that is moved is above half the size, so moving it is exact.
             #[inline(always)]
             fn short_way(from: Self, to: Self, size: Self) -> [Self; 2] {
-                let half = size * 0.5;
-                [if from - to > half { from - size } else { from }, if to - from > half { to - size } else { to }]
+                let direct = to - from;
+                if size > 0.0 && direct.abs() > size * 0.5 { [0.0, direct - size.copysign(direct)] } else { [from, to] }
+            }
+
+            #[inline(always)]
+            fn shift(size: Self, turns: i8) -> Self {
+                size * Self::from(turns) + 0.0
+            }
+
+            #[inline(always)]
+            fn way_by(from: Self, to: Self, _: Self, shift: Self) -> ([Self; 2], Self) {
+                let offset = to - from + shift;
+                ([0.0, offset], offset)
+            }
+
+            #[inline(always)]
+            fn ordinary((scale, limit): Self::Radius) -> Self::Radius {
+                (1.0, limit / scale / scale)
             }
         }
     };
@@ -126,6 +155,7 @@ macro_rules! integers {
         impl Coordinate for $integer {
             type Radius = Distance;
             type Offset = i64;
+            const EPSILON: f64 = 0.0;
 
             #[inline(always)]
             fn to_f64(self) -> f64 {
@@ -178,6 +208,22 @@ macro_rules! integers {
                     (true, true) => [rest, 0],
                     (true, false) => [0, rest],
                 }
+            }
+
+            #[inline(always)]
+            fn shift(_: Self, _: i8) -> Self {
+                0
+            }
+
+            #[inline(always)]
+            fn way_by(from: Self, to: Self, size: Self, _: Self) -> ([Self; 2], i64) {
+                let [from, to] = Self::short_way(from, to, size);
+                ([from, to], Self::offset(from, to))
+            }
+
+            #[inline(always)]
+            fn ordinary(radius: Distance) -> Distance {
+                radius
             }
         }
     )*};

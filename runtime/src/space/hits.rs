@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::topology::Reach;
-use super::{Ball, Coordinate, Grid, Shape, Topology, is_finite};
+use super::{Ball, Coordinate, Grid, Reach, Shape, Topology, is_finite};
 use crate::simd::{self, Level, vectorized};
 use crate::storage::ones;
 use crate::structure::grown;
@@ -26,7 +25,7 @@ static POSITIONS: [[u8; 8]; 256] = {
 #[inline(never)]
 pub(super) fn find<T: Coordinate, const N: usize>(
     grid: &Grid<T, N>,
-    (ball, topology): (&Option<Ball<T, N>>, impl Topology<T, N>),
+    (ball, topology): (&Ball<T, N>, impl Topology<T, N>),
     centre: [T; N],
     [least, greatest]: [u32; 2],
     hits: &mut Vec<u32>,
@@ -34,8 +33,10 @@ pub(super) fn find<T: Coordinate, const N: usize>(
     vectorized(
         #[inline(always)]
         move |_| {
-            let Some(mut ball) = ball.filter(|_| is_finite(centre)) else { return 0 };
-            ball.centre = centre;
+            if !is_finite(centre) {
+                return 0;
+            }
+            let ball = Ball { centre, ..*ball };
             let (window, reach, mut len) = (grid.cells.around(ball), Reach::of(ball, topology), 0);
             let keeps = move |tag: u32| tag.wrapping_sub(least) > greatest - least;
             if !window.is_small() || reach.crosses_an_edge() {

@@ -2,23 +2,29 @@
 
 mod cells;
 mod coordinate;
+mod cutter;
 mod grid;
 mod hits;
 mod neighbours;
 mod pack_loop;
 mod packs;
+mod pool;
 mod radii;
+mod search;
 mod shapes;
 mod sieve;
+mod sorting;
 mod sources;
 mod targets;
 mod topology;
 
 pub(crate) use cells::{Cells, Window};
 pub use coordinate::Coordinate;
+pub(crate) use coordinate::Distance;
 pub(crate) use grid::Grid;
 pub use neighbours::Neighbours;
 pub use pack_loop::{Dry, Real};
-pub(crate) use shapes::{Ball, Bounds, Shape, is_finite};
+pub use radii::OwnRadii;
+pub(crate) use shapes::{Ball, Bounds, Reach, Shape, WrappedBox, greater, is_finite, lesser};
 pub use targets::{Targets, is_before};
-pub use topology::{Flat, Topology, Torus};
+pub use topology::{Topology, Torus};

@@ -4,145 +4,145 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 use super::packs::Packs;
-use super::radii::Radii;
-use super::sieve::Sieve;
+use super::search::{ONLY_TARGET, OneRadius, Search, Within};
+use super::shapes::all_of;
 use super::sources::Sources;
-use super::{Ball, Cells, Coordinate, Grid, Topology, is_finite};
-use crate::structure::{Location, Run, Structure, TableId, TableSet, grown};
+use super::{Ball, Cells, Coordinate, OwnRadii, Topology, is_finite};
+use crate::structure::{Location, Run, Structure, TableSet, grown};
 
-/// In a tag: the target is no source, so it has no pair the other way round.
-pub(super) const ONLY_TARGET: u32 = 1 << 31;
+/// The index of a target, and the copies of its values.
+pub(super) type Target<V> = (u32, V);
 
 /// The targets in the order of their cells, so that those near one point are near each other in memory.
-pub struct Neighbours<T: Coordinate, const N: usize, V, S> {
-    pub(super) topology: S,
-    /// `None` if nothing is within the radius, or if each entity has its own.
-    pub(super) ball: Option<Ball<T, N>>,
-    pub(super) radii: Radii<T, N>,
-    /// A tag is the target's rank among the rows of the targets' tables.
-    pub(super) grid: Grid<T, N>,
-    /// Only if targets are sparse.
-    pub(super) sieve: Sieve,
-    /// How many rows those tables have, listed or not.
-    rows: usize,
-    listed: usize,
-    /// By table: the rank of its first row.
-    ranks: Vec<Option<u32>>,
-    points: Vec<([T; N], u32)>,
-    in_table_order: Vec<(Location, V)>,
-    pub(super) by_slot: Vec<(Location, V)>,
+pub struct Neighbours<T: Coordinate, const N: usize, V, S: Topology<T, N>, R = OneRadius<T, N>> {
+    pub(super) search: Search<T, N, S, R>,
+    list: List<T, N, V>,
+    pub(super) by_slot: Vec<Target<V>>,
     /// By entity, if the system may move a source ahead of its turn.
     starts: Vec<[T; N]>,
     /// The sources of the present run.
     pub(super) sources: Sources<T, N>,
-    pub(super) packs: Packs<T, N>,
+    pub(super) packs: Packs<T, N, S>,
 }
 
-impl<T: Coordinate, const N: usize, V, S: Default> Default for Neighbours<T, N, V, S> {
-    fn default() -> Self {
-        let (sieve, ranks, points, in_table_order, by_slot, starts) = Default::default();
-        Self {
-            topology: S::default(),
-            ball: None,
-            radii: Radii::default(),
-            grid: Grid::default(),
-            sieve,
-            rows: 0,
-            listed: 0,
-            ranks,
-            points,
-            in_table_order,
-            by_slot,
-            starts,
-            sources: Sources::default(),
-            packs: Packs::default(),
+/// The targets in table order. The columns keep their length from run to run, so that an entry is a store and not a push.
+struct List<T, const N: usize, V> {
+    len: usize,
+    points: Vec<[T; N]>,
+    ranks: Vec<u32>,
+    targets: Vec<Target<V>>,
+}
+
+impl<T: Coordinate, const N: usize, V: Copy> List<T, N, V> {
+    /// Drops the targets that are near nothing, and wraps the rest.
+    fn close(&mut self, topology: impl Topology<T, N>) {
+        if !all_of(&self.points[..self.len], |&point| is_finite(point)) {
+            for position in 0..take(&mut self.len) {
+                let (point, rank, target) = (self.points[position], self.ranks[position], self.targets[position]);
+                (self.points[self.len], self.ranks[self.len], self.targets[self.len]) = (point, rank, target);
+                self.len += usize::from(is_finite(point));
+            }
         }
+        self.points.truncate(self.len);
+        topology.wrap_all(&mut self.points);
+    }
+}
+
+impl<T: Coordinate, const N: usize, V, S: Topology<T, N>, R: Default> Default for Neighbours<T, N, V, S, R> {
+    fn default() -> Self {
+        let (search, by_slot, starts, sources, packs) = Default::default();
+        let list = List { len: 0, points: Vec::new(), ranks: Vec::new(), targets: Vec::new() };
+        Self { search, list, by_slot, starts, sources, packs }
     }
 }
 
 impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N, V, S> {
-    /// Starts a new list, of targets in these tables.
-    #[inline]
-    pub fn clear(&mut self, structure: &Structure, tables: &TableSet, topology: S) {
-        self.topology = topology;
-        self.ranks.resize(tables.end(), None);
-        self.rows = 0;
-        for table in tables.iter() {
-            self.ranks[table.index()] = Some(self.rows as u32);
-            self.rows += structure.rows(table).len();
-        }
-        self.listed = 0;
-    }
-
-    /// Lists the rows of a run for which `copy` gives a point and values.
-    #[inline(always)]
-    pub fn extend(&mut self, run: Run<'_>, copy: impl Fn(usize) -> Option<([T; N], V)>) {
-        let first = self.first_rank(run.table).unwrap_or(0) + run.start as u32;
-        let topology = self.topology;
-        let entry = |row| {
-            copy(row).filter(|(point, _)| is_finite(*point)).map(|(point, values)| (topology.wrapped(point), values))
-        };
-        let len = run.indices.len();
-        let Some((point, values)) = (0..len).find_map(entry) else { return };
-        // The lists keep their length from run to run, so that an entry is a store and not a push.
-        if self.points.len() < self.listed + len {
-            self.points.resize(self.listed + len, (point, 0));
-            self.in_table_order.resize(self.listed + len, (run.at(0), values));
-        }
-        let (points, listed) = (&mut self.points[self.listed..][..len], &mut self.in_table_order[self.listed..][..len]);
-        let mut count = 0;
-        for row in 0..len {
-            if let Some((point, values)) = entry(row) {
-                (points[count], listed[count]) = ((point, first + row as u32), (run.at(row), values));
-                count += 1;
-            }
-        }
-        self.listed += count;
-    }
-
     /// Sorts the list by cell, for pairs that are at most this far apart.
     #[inline(never)]
-    pub fn finish(&mut self, within: f64) -> &mut Self {
-        self.ball = Ball::new([T::default(); N], within);
-        let length = self.ball.map_or(1.0, |ball| ball.length);
-        self.sort(Cells::new(length));
-        let is_sparse = !self.grid.is_crowded && !self.grid.is_dense();
-        self.sieve.fill(length, is_sparse.then_some(&self.points));
+    pub fn finish(&mut self, structure: &Structure, within: f64) -> &mut Self {
+        let ball = Ball::new([T::default(); N], within);
+        let length = ball.map_or(1.0, |ball| ball.length);
+        self.list.close(self.search.topology);
+        self.sort(structure, Cells::new(length));
+        let Search { within, grid, .. } = &mut self.search;
+        within.ball = ball;
+        within.sieve.fill(length, (!grid.is_crowded() && !grid.is_dense()).then_some(&grid.points));
         self
     }
+}
 
+impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N, V, S, OwnRadii<T, N>> {
     /// Sorts the list, for pairs that are within the sum of a radius of the source and one of the target.
     #[inline]
-    pub fn finish_with_radii(
+    pub fn finish(
         &mut self,
         structure: &Structure,
         sources: &TableSet,
         of_source: impl Fn(Location) -> Option<f64>,
         of_target: impl Fn(Location) -> Option<f64>,
     ) -> &mut Self {
-        // In one cell, slots are in table order.
-        self.sort(Cells::default());
-        let sources = structure.scan(sources).map(|at| (at.index, of_source(at).unwrap_or(f64::NAN)));
-        let targets = self.by_slot.iter().map(|&(at, _)| (at.index, of_target(at).unwrap_or(f64::NAN)));
-        self.radii.note(sources, targets);
-        self.radii.sort(&self.grid);
+        self.list.close(self.search.topology);
+        let (radii, targets) = (&mut self.search.within, self.list.targets[..self.list.len].iter());
+        radii.note(0, structure.scan(sources).map(|at| (at.index, of_source(at).unwrap_or(f64::NAN))));
+        radii.note(1, targets.map(|&(index, _)| (index, of_target(structure.at(index)).unwrap_or(f64::NAN))));
+        let cells = radii.cells();
+        self.sort(structure, cells);
+        self.search.within.sort(structure, &self.search.grid, self.by_slot.iter().map(|&(index, _)| index));
         self
     }
+}
 
-    fn sort(&mut self, cells: Cells) {
-        self.points.truncate(self.listed);
-        self.in_table_order.truncate(self.listed);
-        self.grid.build(cells, &self.points);
-        self.by_slot.truncate(self.points.len());
-        self.by_slot.extend_from_slice(&self.in_table_order[self.by_slot.len()..]);
-        self.grid.slots.iter().zip(&self.in_table_order).for_each(|(&slot, it)| self.by_slot[slot as usize] = *it);
+impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, R: Within<T, N>> Neighbours<T, N, V, S, R> {
+    /// Starts a new list, of targets in these tables.
+    #[inline]
+    pub fn clear(&mut self, structure: &Structure, tables: &TableSet, topology: S) {
+        let search = &mut self.search;
+        (search.topology, search.rows, self.list.len) = (topology, 0, 0);
+        search.ranks.resize(tables.end(), None);
+        for table in tables.iter() {
+            search.ranks[table.index()] = Some(search.rows as u32);
+            search.rows += structure.rows(table).len();
+        }
+    }
+
+    /// Lists the rows of a run for which `copy` gives a point and values.
+    #[inline(always)]
+    pub fn extend(&mut self, run: Run<'_>, copy: impl Fn(usize) -> Option<([T; N], V)>) {
+        let (first, len, list) = (self.search.rank_of(run).unwrap_or(0), run.indices.len(), &mut self.list);
+        let Some((point, values)) = (0..len).find_map(&copy) else { return };
+        let end = list.len + len;
+        if list.points.len().min(list.ranks.len()) < end {
+            list.points.resize(end, point);
+            list.ranks.resize(end, 0);
+            list.targets.resize(end, (0, values));
+        }
+        let (points, ranks) = (&mut list.points[list.len..][..len], &mut list.ranks[list.len..][..len]);
+        let (targets, mut count) = (&mut list.targets[list.len..][..len], 0);
+        for (row, &index) in run.indices.iter().enumerate() {
+            if let Some((point, values)) = copy(row) {
+                (points[count], ranks[count], targets[count]) = (point, first + row as u32, (index, values));
+                count += 1;
+            }
+        }
+        list.len += count;
+    }
+
+    fn sort(&mut self, structure: &Structure, cells: Cells) {
+        let (List { len, points, ranks, targets }, Search { grid, rows, .. }) = (&mut self.list, &mut self.search);
+        let (ranks, targets) = (ranks.as_slice(), targets.as_slice());
+        match len == rows {
+            true => grid.build(structure, cells, points, |position| position),
+            false => grid.build(structure, cells, points, |position| ranks[position as usize]),
+        }
+        self.by_slot.clear();
+        self.by_slot.extend(grid.order.iter().map(|&position| targets[position as usize]));
     }
 
     /// For a system with `unordered`, notes which targets are sources too.
     #[inline]
-    pub fn note_sources(&mut self, is_source: impl Fn(Location) -> bool) {
-        for (tag, (at, _)) in self.grid.tags.iter_mut().zip(&self.by_slot) {
-            *tag |= if is_source(*at) { 0 } else { ONLY_TARGET };
+    pub fn note_sources(&mut self, structure: &Structure, is_source: impl Fn(Location) -> bool) {
+        for (tag, &(index, _)) in self.search.grid.tags.iter_mut().zip(&self.by_slot) {
+            *tag |= if is_source(structure.at(index)) { 0 } else { ONLY_TARGET };
         }
     }
 
@@ -165,23 +165,5 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         let starts = take(&mut self.starts);
         self.locate(run, |row| is_mirrored(row).map(|is_mirrored| (starts[run.indices[row] as usize], is_mirrored)));
         self.starts = starts;
-    }
-
-    /// The rank of a run's first row, if all its rows are sure to be listed.
-    #[inline(always)]
-    pub(super) fn rank_of(&self, run: Run<'_>) -> Option<u32> {
-        self.first_rank(run.table).filter(|_| self.points.len() == self.rows).map(|first| first + run.start as u32)
-    }
-
-    #[inline(always)]
-    fn first_rank(&self, table: TableId) -> Option<u32> {
-        self.ranks.get(table.index()).copied().flatten()
-    }
-
-    /// The least and the greatest tag that a source does not pair with. With `is_mirrored` it has met those before it.
-    #[inline(always)]
-    pub(super) fn left_out(&self, run: Run<'_>, row: usize, is_mirrored: bool) -> [u32; 2] {
-        let own = self.first_rank(run.table).map_or(u32::MAX, |first| first + (run.start + row) as u32);
-        [if is_mirrored { 0 } else { own }, own]
     }
 }

@@ -5,14 +5,15 @@
 
 use alloc::vec::Vec;
 use core::hint::black_box;
-use core::mem::take;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::packs::{NO_LANE, PACK, Pack};
+use super::neighbours::Target;
+use super::packs::{Candidate, PACK, Pack, Packs, Scene, Stretch};
+use super::search::Within;
 use super::{Coordinate, Neighbours, Topology};
 use crate::simd::{Levels, vectorized_as};
-use crate::storage::Block;
-use crate::structure::{Location, Run};
+use crate::storage::Filled;
+use crate::structure::Run;
 use crate::system::{Origins, Partitions, Queue, Requests};
 use crate::{Rng, Time};
 
@@ -60,13 +61,17 @@ type End<P, const WORDS: usize> = (&'static [P], [u32; WORDS]);
 /// The commands and requests of some packs, and the source that each came from.
 type Held<'a, W, P> = (&'a mut Queue<W>, &'a mut Requests<W, P>, &'a mut Origins);
 
-/// The targets, and the stretches of them that the packs pass.
-type Listed<'a, T, const N: usize, V, S> = (&'a Neighbours<T, N, V, S>, &'a [[u32; 2]]);
+/// All that the packs of a run pass.
+struct Course<'a, T: Coordinate, const N: usize, V, S: Topology<T, N>, R> {
+    scene: Scene<'a, T, N, S, R>,
+    by_slot: &'a [Target<V>],
+    stretches: &'a [Stretch<S::Shift>],
+}
 
 /// The sources of a pack.
-#[derive(Clone, Copy)]
-struct Members<X> {
-    values: [X; PACK],
+#[derive(Clone)]
+struct Members<X: Copy> {
+    values: Filled<X, PACK>,
     /// Whether a dry run has left each to be visited alone.
     is_set_aside: [bool; PACK],
 }
@@ -77,25 +82,24 @@ pub trait Plain: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
 impl<X: Copy + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Plain for X {}
 
 /// All that is the same for each pack of a run.
-struct Visitor<'a, K, P: 'static, Call, const A: usize, const B: usize> {
+struct Visitor<K, P: 'static, Call, const A: usize, const B: usize> {
     kernel: K,
-    run: Run<'a>,
     context: (Time, Rng),
     ends: (End<P, A>, End<P, B>),
     call: Call,
 }
 
-impl<L, E, P, Call, const A: usize, const B: usize> Visitor<'_, (L, E), P, Call, A, B>
+impl<L, E, P, Call, const A: usize, const B: usize> Visitor<(L, E), P, Call, A, B>
 where
     L: Levels,
     E: Effects,
     P: Partitions,
 {
     #[inline(always)]
-    fn visit_all<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, X: Plain, W>(
+    fn visit_all<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, R: Within<T, N>, X: Plain, W>(
         &self,
-        (targets, stretches): Listed<'_, T, N, V, S>,
-        (packs, lanes): (&[Pack<T, N>], &mut [Members<X>]),
+        course: &Course<'_, T, N, V, S, R>,
+        (packs, lanes): (&[Pack], &mut [Members<X>]),
         (queue, requests, origins): Held<'_, W, P>,
     ) where
         Call: Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
@@ -105,46 +109,50 @@ where
             #[inline(always)]
             |_| {
                 for (pack, lanes) in packs.iter().zip(lanes) {
-                    self.visit((targets, stretches), pack, lanes, (queue, requests, origins));
+                    self.visit(course, pack, lanes, (queue, requests, origins));
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn visit<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, X: Plain, W>(
+    fn visit<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, R: Within<T, N>, X: Plain, W>(
         &self,
-        (targets, stretches): Listed<'_, T, N, V, S>,
-        pack: &Pack<T, N>,
+        Course { scene, by_slot, stretches }: &Course<'_, T, N, V, S, R>,
+        pack: &Pack,
         lanes: &mut Members<X>,
         (queue, requests, origins): Held<'_, W, P>,
     ) where
         Call: Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     {
         // As locals, these can be read without a test of whether the lane has a pair.
-        let (call, (time, rng), run) = (self.call, self.context.clone(), self.run);
-        let (tests, topology) = (pack.tests, targets.topology);
+        let (call, (time, rng), run) = (self.call, self.context.clone(), scene.run);
         let ((of_sources, _), (of_targets, _)) = self.ends;
-        let mut indices = [0; PACK];
-        indices.iter_mut().zip(pack.rows).for_each(|(index, row)| *index = run.indices[row as usize]);
-        let mut values = Block::<_, PACK>::new();
-        let mut values = values.fill(PACK, |lane| lanes.values[lane]);
-        let mut words = Block::<_, PACK>::new();
-        let mut words = words.fill(PACK, |_| [0; A]);
-        let mut target_words = Block::<_, PACK>::new();
-        let mut target_words = target_words.fill(PACK, |_| [0; B]);
+        let (first, len) = (pack.slots.start as usize, pack.slots.len().min(PACK));
+        let rows = scene.rows(first, len);
+        let (tests, indices) = (scene.tests(first, len, rows), scene.indices(rows));
+        let (grid, within) = (&scene.search.grid, &scene.search.within);
+        let mut values = lanes.values.clone();
+        let (mut words, mut target_words) = (Filled::<_, PACK>::new([0; A]), Filled::<_, PACK>::new([0; B]));
         let mut is_set_aside = [0_u32; PACK];
         // Knowing how few the lanes are, the compiler would unroll a short function's loop and then not vectorise it.
         let width = black_box(PACK) & PACK;
-        for &[from, to] in &stretches[pack.stretches.start as usize..pack.stretches.end as usize] {
-            for (point, &(target, target_values)) in targets.in_slots(from as usize..to as usize) {
+        for &Stretch { from, to, shift, is_large } in
+            &stretches[pack.stretches.start as usize..pack.stretches.end as usize]
+        {
+            let slots = from as usize..to as usize;
+            for (offset, ((point, tag), &(target, target_values))) in
+                grid.in_slots(slots.clone()).zip(&by_slot[slots]).enumerate()
+            {
+                let candidate =
+                    Candidate { point, tag, radius: within.of_target(from as usize + offset, is_large), shift };
                 let (mut lane, mut is_target_requested) = (0, 0);
                 while lane < width {
                     let (mut own, mut request, mut target_request) = (values.get(lane), words.get(lane), [0; B]);
                     let mut has_given = false;
-                    let (is_pair, offset) = tests.meet(topology, lane, point);
+                    let (is_pair, offset) = tests.meet(lane, candidate);
                     if is_pair {
-                        let (mut rng, indices) = (rng.clone(), [indices[lane], target.index]);
+                        let (mut rng, indices) = (rng.clone(), [indices[lane], target]);
                         rng.visit_pair(indices[0], indices[1]);
                         let words = (&mut request, &mut target_request);
                         (own, has_given) =
@@ -155,26 +163,26 @@ where
                     if E::IS_DRY {
                         is_set_aside[lane] |= u32::from(has_given) | any_of(target_request);
                     } else {
-                        origins.note(pack.rows[lane], if has_given { Some(queue.len()) } else { None }, None);
+                        origins.note(rows[lane], if has_given { Some(queue.len()) } else { None }, None);
                         target_words.set(lane, target_request);
                         is_target_requested |= any_of(target_request);
                     }
                     lane += 1;
                 }
                 if is_target_requested != 0 {
-                    for lane in 0..pack.len.min(PACK) {
-                        push(run, (target, pack.rows[lane]), (of_targets, target_words.get(lane)), requests, origins);
+                    for (lane, &row) in rows[..len].iter().enumerate() {
+                        push(run, (target, row), (of_targets, target_words.get(lane)), requests, origins);
                     }
                 }
             }
         }
-        for (lane, &row) in pack.rows.iter().enumerate() {
+        lanes.values = values;
+        for (lane, &row) in rows.iter().enumerate() {
             let request = words.get(lane);
-            lanes.values[lane] = values.get(lane);
             if E::IS_DRY {
                 lanes.is_set_aside[lane] = is_set_aside[lane] | any_of(request) != 0;
             } else if any_of(request) != 0 {
-                push(run, (run.at(row as usize), row), (of_sources, request), requests, origins);
+                push(run, (indices[lane], row), (of_sources, request), requests, origins);
             }
         }
     }
@@ -194,22 +202,23 @@ fn any_of<const WORDS: usize>(words: [u32; WORDS]) -> u32 {
 #[inline(always)]
 fn push<W, P: Partitions, const WORDS: usize>(
     run: Run<'_>,
-    (entity, source): (Location, u32),
+    (index, source): (u32, u32),
     (partitions, words): End<P, WORDS>,
     requests: &mut Requests<W, P>,
     origins: &mut Origins,
 ) {
     if any_of(words) != 0 {
-        requests.push(run.structure, entity.index, partitions, words);
+        requests.push(run.structure, index, partitions, words);
         origins.note(source, None, Some(requests.count()));
     }
 }
 
 /// The row and the new values of each source that the packs have visited.
-pub struct Visited<'a, X> {
+pub struct Visited<'a, X: Copy> {
     lanes: &'a [Members<X>],
     lane_of_row: &'a [u32],
     pending: &'a mut [u8],
+    is_dry: bool,
     next: usize,
 }
 
@@ -221,15 +230,16 @@ impl<X: Copy> Iterator for Visited<'_, X> {
         loop {
             let (row, lane) = (self.next, *self.lane_of_row.get(self.next)? as usize);
             self.next += 1;
-            if let Some(lanes) = self.lanes.get(lane / PACK).filter(|lanes| !lanes.is_set_aside[lane % PACK]) {
+            if let Some(lanes) = self.lanes.get(lane / PACK).filter(|it| !(self.is_dry && it.is_set_aside[lane % PACK]))
+            {
                 self.pending[row] = 0;
-                return Some((row, lanes.values[lane % PACK]));
+                return Some((row, lanes.values.get(lane % PACK)));
             }
         }
     }
 }
 
-impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N, V, S> {
+impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>, R: Within<T, N>> Neighbours<T, N, V, S, R> {
     /// Visits the located sources in packs, if they are crowded. `load` gives the values of a row. `call` gives them
     /// back, and tells whether it gave a command or sent an event.
     #[inline(always)]
@@ -242,9 +252,9 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         load: impl Fn(usize) -> X,
         call: impl Fn(X, (V, S::Offset), PackCall<'_, W, P, A, B>) -> (X, bool) + Copy,
     ) -> Visited<'_, X> {
-        let visitor = Visitor { kernel, run, context: (time, rng), ends, call };
-        self.with_packs(run, outputs, load, |targets, packs, held| visitor.visit_all(targets, packs, held));
-        self.visited()
+        let visitor = Visitor { kernel, context: (time, rng), ends, call };
+        self.with_packs(run, outputs, load, |course, packs, held| visitor.visit_all(course, packs, held));
+        self.visited(visitor.kernel.1)
     }
 
     /// Visits the located sources in packs, which are shared among threads under the setting of `threads`.
@@ -262,22 +272,22 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
     where
         V: Sync,
     {
-        let visitor = Visitor { kernel: (levels, effects), run, context: (time, rng), ends, call };
-        let mut dispatcher = take(&mut self.packs.dispatcher);
+        let visitor = Visitor { kernel: (levels, effects), context: (time, rng), ends, call };
+        let mut dispatcher = core::mem::take(&mut self.packs.dispatcher);
         dispatcher.threading = threads.threading;
-        self.with_packs(run, outputs, load, |targets, packs: (&[_], &mut [Members<X>]), held| {
+        self.with_packs(run, outputs, load, |course, packs: (&[_], &mut [Members<X>]), held| {
             dispatcher.split::<(Queue<W>, Requests<W, P>, Origins), _>(
                 packs.0.len(),
                 1,
                 packs,
                 held,
                 |_, packs, held| {
-                    visitor.visit_all(targets, packs, held);
+                    visitor.visit_all(course, packs, held);
                 },
             );
         });
         self.packs.dispatcher = dispatcher;
-        self.visited()
+        self.visited(visitor.kernel.1)
     }
 
     #[inline(always)]
@@ -286,30 +296,38 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         run: Run<'_>,
         (queue, requests): (&mut Queue<W>, &mut Requests<W, P>),
         load: impl Fn(usize) -> X,
-        visit: impl FnOnce(Listed<'_, T, N, V, S>, (&[Pack<T, N>], &mut [Members<X>]), Held<'_, W, P>),
+        visit: impl FnOnce(&Course<'_, T, N, V, S, R>, (&[Pack], &mut [Members<X>]), Held<'_, W, P>),
     ) {
-        let mut packs = take(&mut self.packs);
-        packs.form(self, run);
-        let lanes = packs.values.kept::<Vec<Members<X>>>(0);
-        if let Some(first) = packs.packs.first() {
-            let values = [load(first.rows[0] as usize); PACK];
-            lanes.resize(packs.packs.len(), Members { values, is_set_aside: [false; PACK] });
+        let Packs { sorter, cut, values, .. } = &mut self.packs;
+        if let Some(scene) = sorter.pack(&self.search, &self.sources, run, cut) {
+            let lanes = values.kept::<Vec<Members<X>>>(0);
+            let values = Filled::new(load(scene.rows(0, 1)[0] as usize));
+            lanes.resize(cut.packs.len(), Members { values, is_set_aside: [false; PACK] });
+            let (lanes, lane_of_row) = (lanes.as_mut_slice(), &cut.lane_of_row[..run.indices.len()]);
             // In the order of rows, so that each column is read straight through.
-            for (row, &lane) in packs.lane_of_row.iter().enumerate().filter(|(_, lane)| **lane != NO_LANE) {
-                lanes[lane as usize / PACK].values[lane as usize % PACK] = load(row);
+            for (row, &lane) in lane_of_row.iter().enumerate() {
+                if let Some(lanes) = lanes.get_mut(lane as usize / PACK) {
+                    lanes.values.set(lane as usize % PACK, load(row));
+                }
             }
             let (mut own_queue, mut own_requests, mut origins) = Default::default();
-            visit((self, &packs.stretches), (&packs.packs, lanes), (&mut own_queue, &mut own_requests, &mut origins));
+            let course = Course { scene, by_slot: &self.by_slot, stretches: &cut.stretches };
+            visit(&course, (&cut.packs, lanes), (&mut own_queue, &mut own_requests, &mut origins));
             Origins::sort(&origins, |row| row, &mut own_queue, &mut own_requests);
             queue.append(own_queue);
             requests.append(own_requests);
         }
-        self.packs = packs;
     }
 
     #[inline(always)]
-    fn visited<X: Plain>(&mut self) -> Visited<'_, X> {
+    fn visited<X: Plain, E: Effects>(&mut self, _: E) -> Visited<'_, X> {
         let lanes = self.packs.values.kept::<Vec<Members<X>>>(0);
-        Visited { lanes, lane_of_row: &self.packs.lane_of_row, pending: &mut self.sources.pending, next: 0 }
+        Visited {
+            lanes,
+            lane_of_row: &self.packs.cut.lane_of_row,
+            pending: &mut self.sources.pending,
+            is_dry: E::IS_DRY,
+            next: 0,
+        }
     }
 }

@@ -1,85 +1,193 @@
-//! Where neighbours are many, sources are cut into packs of adjacent ones, for the vector loop of `pack_loop.rs`.
+//! Where neighbours are many, sources go in packs of adjacent ones through the vector loop of `pack_loop.rs`.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::hits::find;
-use super::neighbours::ONLY_TARGET;
-use super::sources::MIRRORED;
-use super::topology::Reach;
-use super::{Ball, Bounds, Coordinate, Grid, Neighbours, Topology, is_finite};
+use super::cutter::Cutter;
+use super::search::{ONLY_TARGET, Search, Within, left_out};
+use super::sources::{MIRRORED, Sources};
+use super::{Coordinate, Grid, Topology, is_finite};
 use crate::simd::{self, Level};
-use crate::structure::{Location, Run};
+use crate::structure::Run;
 use crate::system::Scratch;
 
 /// The most sources in a pack. A longer one would pass too many targets that are near none of a vector's lanes.
 pub(super) const PACK: usize = 8;
-/// With fewer sources to a pack on average, they are quicker one by one.
-const FEWEST: usize = 3;
-/// A pack of sources that lie further apart would pass more targets than they do one by one. Where many
-/// cells have no target, it may be that much wider.
-const CELLS_PER_SOURCE: usize = 3;
-/// More than this to a source, and they are lists of hits, whose memory would follow the number of pairs.
-const MOST_STRETCHES: usize = 32;
 pub(super) const NO_LANE: u32 = u32::MAX;
 
+/// A value for each lane. Unlike `array::from_fn`, it is sure to be inlined into the copy for each vector level.
+#[inline(always)]
+pub(super) fn lanes<X: Copy>(value: impl Fn(usize) -> X) -> [X; PACK] {
+    [value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)]
+}
+
+/// Some slots of a grid's column, with the first again in the lanes that are left.
+#[inline(always)]
+pub(super) fn in_lanes<X: Copy>(column: &[X], first: usize, len: usize) -> [X; PACK] {
+    let column = &column[first..][..PACK];
+    // All are read ahead of the choice, which would otherwise become a gather.
+    let all = lanes(
+        #[inline(always)]
+        |lane| column[lane],
+    );
+    lanes(
+        #[inline(always)]
+        |lane| core::hint::select_unpredictable(lane < len, all[lane], all[0]),
+    )
+}
+
 /// Some sources, each in a lane.
-pub(super) struct Pack<T: Coordinate, const N: usize> {
-    /// In their run. A lane without a source has the row of the first.
-    pub rows: [u32; PACK],
-    pub len: usize,
-    pub tests: Tests<T, N>,
+pub(super) struct Pack {
+    /// In the grid of sources.
+    pub slots: Range<u32>,
     /// Which of the run's stretches hold every target of its sources.
     pub stretches: Range<u32>,
 }
 
-/// What a target must pass to pair with the source in each lane.
+/// Some slots of targets, which a pack reaches over the same edges of the world.
 #[derive(Clone, Copy)]
-pub(super) struct Tests<T: Coordinate, const N: usize> {
+pub(super) struct Stretch<Shift> {
+    pub from: u32,
+    pub to: u32,
+    pub shift: Shift,
+    /// Whether it is for the large targets in those slots, or for the rest.
+    pub is_large: bool,
+}
+
+/// The sources of a run by cell, and the targets.
+pub(super) struct Scene<'a, T, const N: usize, S, R> {
+    pub search: &'a Search<T, N, S, R>,
+    /// A tag is a row.
+    pub sources: &'a Grid<T, N>,
+    pub run: Run<'a>,
+    /// By row, unless no source is mirrored.
+    pub pending: Option<&'a [u8]>,
+}
+
+impl<T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Scene<'_, T, N, S, R> {
+    /// The row in each lane. A lane without a source has the row of the first.
+    #[inline(always)]
+    pub fn rows(&self, first: usize, len: usize) -> [u32; PACK] {
+        let tags = in_lanes(&self.sources.tags, first, len);
+        lanes(
+            #[inline(always)]
+            |lane| tags[lane] & !ONLY_TARGET,
+        )
+    }
+
+    /// The entities in those rows. It cannot panic, so that it is left out where they are not used.
+    #[inline(always)]
+    pub fn indices(&self, rows: [u32; PACK]) -> [u32; PACK] {
+        lanes(
+            #[inline(always)]
+            |lane| self.run.indices.get(rows[lane] as usize).map_or(0, |&index| index),
+        )
+    }
+
+    #[inline(always)]
+    pub fn is_mirrored(&self, row: u32) -> bool {
+        self.pending.is_some_and(|pending| pending[row as usize] == MIRRORED)
+    }
+
+    #[inline(always)]
+    pub fn tests(&self, first: usize, len: usize, rows: [u32; PACK]) -> Tests<T, N, S, R> {
+        let mut axes = [[T::default(); PACK]; N];
+        for (lanes, axis) in axes.iter_mut().zip(&self.sources.axes) {
+            lanes.copy_from_slice(&axis[first..][..PACK]);
+        }
+        let rank = self.search.rank_of(self.run);
+        let own = lanes(
+            #[inline(always)]
+            |lane| left_out(rank, rows[lane], false)[1],
+        );
+        let mut left = [
+            lanes(
+                #[inline(always)]
+                |lane| if lane < len { own[lane] } else { 0 },
+            ),
+            lanes(
+                #[inline(always)]
+                |lane| if lane < len { 0 } else { u32::MAX },
+            ),
+        ];
+        if self.pending.is_some() {
+            for lane in (0..len).filter(|&lane| self.is_mirrored(rows[lane])) {
+                (left[0][lane], left[1][lane]) = (0, own[lane]);
+            }
+        }
+        let radii = self.search.within.lanes(&self.indices(rows));
+        Tests { axes, left_out: left, radii, topology: self.search.topology }
+    }
+}
+
+/// What a target must pass to pair with the source in each lane.
+pub(super) struct Tests<T: Coordinate, const N: usize, S, R: Within<T, N>> {
     axes: [[T; PACK]; N],
     /// The least tag that each leaves out, and how many more. A lane without a source leaves out all.
     left_out: [[u32; PACK]; 2],
-    radius: T::Radius,
+    radii: R::Lanes,
+    topology: S,
 }
 
-impl<T: Coordinate, const N: usize> Tests<T, N> {
+/// A target, as a pack sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<T, const N: usize, Shift> {
+    pub point: [T; N],
+    pub tag: u32,
+    pub radius: f64,
+    pub shift: Shift,
+}
+
+impl<T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Tests<T, N, S, R> {
     /// Whether a lane's source pairs with a target, and the way to that.
     #[inline(always)]
-    pub fn meet<S: Topology<T, N>>(&self, topology: S, lane: usize, (point, tag): ([T; N], u32)) -> (bool, S::Offset) {
-        let (mut own, mut axis) = (point, 0);
+    pub fn meet(&self, lane: usize, target: Candidate<T, N, S::Shift>) -> (bool, S::Offset) {
+        let (mut own, mut axis) = (target.point, 0);
         while axis < N {
             own[axis] = self.axes[axis][lane];
             axis += 1;
         }
-        let is_kept = tag.wrapping_sub(self.left_out[0][lane]) > self.left_out[1][lane];
-        (topology.is_within(own, point, self.radius) & is_kept, topology.offset(own, || point))
+        let is_kept = target.tag.wrapping_sub(self.left_out[0][lane]) > self.left_out[1][lane];
+        let (radius, can_pair) = R::radius(&self.radii, lane, target.radius);
+        let (is_within, offset) = match R::HAS_LARGE {
+            true => (self.topology.is_within(own, target.point, radius), self.topology.offset(own, || target.point)),
+            false => self.topology.meet(own, target.point, target.shift, radius),
+        };
+        (is_within & is_kept & can_pair, offset)
     }
 }
 
-/// The packs of a run.
-pub(super) struct Packs<T: Coordinate, const N: usize> {
-    /// A grid of the sources, unless the grid of the targets has them. A tag is a row.
-    grid: Grid<T, N>,
-    points: Vec<([T; N], u32)>,
-    pub packs: Vec<Pack<T, N>>,
-    /// The first slot and the end of each.
-    pub stretches: Vec<[u32; 2]>,
+/// The packs of a run, and the targets that they pass.
+pub(super) struct Cut<Shift> {
+    pub packs: Vec<Pack>,
+    pub stretches: Vec<Stretch<Shift>>,
     /// By row: its pack times `PACK` plus its lane, or `NO_LANE`. Empty if there are no packs.
     pub lane_of_row: Vec<u32>,
-    /// The values of the sources in each.
+}
+
+impl<Shift> Cut<Shift> {
+    pub fn clear(&mut self) {
+        self.packs.clear();
+        self.stretches.clear();
+        self.lane_of_row.clear();
+    }
+}
+
+/// What a system keeps for its packs.
+pub(super) struct Packs<T: Coordinate, const N: usize, S: Topology<T, N>> {
+    pub sorter: Sorter<T, N>,
+    pub cut: Cut<S::Shift>,
+    /// The values of the sources in each pack.
     pub values: Scratch,
     #[cfg(feature = "parallel")]
     pub dispatcher: crate::system::Dispatcher,
 }
 
-impl<T: Coordinate, const N: usize> Default for Packs<T, N> {
+impl<T: Coordinate, const N: usize, S: Topology<T, N>> Default for Packs<T, N, S> {
     fn default() -> Self {
         Self {
-            grid: Grid::default(),
-            points: Vec::new(),
-            packs: Vec::new(),
-            stretches: Vec::new(),
-            lane_of_row: Vec::new(),
+            sorter: Sorter { grid: Grid::default(), points: Vec::new(), rows: Vec::new() },
+            cut: Cut { packs: Vec::new(), stretches: Vec::new(), lane_of_row: Vec::new() },
             values: Scratch::default(),
             #[cfg(feature = "parallel")]
             dispatcher: Default::default(),
@@ -87,172 +195,44 @@ impl<T: Coordinate, const N: usize> Default for Packs<T, N> {
     }
 }
 
-impl<T: Coordinate, const N: usize> Packs<T, N> {
-    fn clear(&mut self) {
-        self.packs.clear();
-        self.stretches.clear();
-        self.lane_of_row.clear();
-    }
+/// A grid for sources that are not just the targets.
+pub(super) struct Sorter<T, const N: usize> {
+    grid: Grid<T, N>,
+    points: Vec<[T; N]>,
+    rows: Vec<u32>,
+}
 
+impl<T: Coordinate, const N: usize> Sorter<T, N> {
     /// Packs all the pending sources of a run, or none.
     #[inline(never)]
-    pub fn form<V: Copy, S: Topology<T, N>>(&mut self, targets: &Neighbours<T, N, V, S>, run: Run<'_>) {
-        let (points, pending, len) = (&targets.sources.points, &targets.sources.pending, run.indices.len());
-        self.clear();
+    pub fn pack<'a, S: Topology<T, N>, R: Within<T, N>>(
+        &'a mut self,
+        search: &'a Search<T, N, S, R>,
+        Sources { points, pending, .. }: &'a Sources<T, N>,
+        run: Run<'a>,
+        cut: &mut Cut<S::Shift>,
+    ) -> Option<Scene<'a, T, N, S, R>> {
+        let (targets, len) = (&search.grid, run.indices.len());
+        cut.clear();
         // With four lanes to a vector, a list of hits is quicker.
-        let pays =
-            (targets.grid.is_crowded || targets.grid.is_dense()) && len >= 2 * PACK && simd::level() > Level::Baseline;
-        let Some(ball) = targets.ball.filter(|_| pays) else { return };
-        let shared = targets.rank_of(run).filter(|_| len * 2 >= targets.grid.len());
-        if shared.is_none() {
-            let sources = (0..len).filter(|&row| pending[row] != 0 && is_finite(points[row]));
+        if !(targets.is_crowded() || targets.is_dense()) || len < 2 * PACK || simd::level() == Level::Baseline {
+            return None;
+        }
+        let (least, greatest) = pending.iter().fold((u8::MAX, 0), |(a, b), &flag| (a.min(flag), b.max(flag)));
+        if !search.within.allows_packs(search.topology, greatest == MIRRORED) {
+            return None;
+        }
+        let are_targets = least != 0 && len == targets.len() && search.lists(run);
+        if !are_targets {
+            self.rows.clear();
+            self.rows
+                .extend((0..len as u32).filter(|&row| pending[row as usize] != 0 && is_finite(points[row as usize])));
             self.points.clear();
-            self.points.extend(sources.map(|row| (points[row], row as u32)));
-            self.grid.build(targets.grid.cells, &self.points);
+            self.points.extend(self.rows.iter().map(|&row| points[row as usize]));
+            self.grid.build(run.structure, targets.cells, &mut self.points, |position| self.rows[position as usize]);
         }
-        let (grid, first) = shared.map_or((&self.grid, 0), |first| (&targets.grid, first));
-        self.lane_of_row.resize(len, NO_LANE);
-        let (packs, stretches, lane_of_row) = (&mut self.packs, &mut self.stretches, &mut self.lane_of_row);
-        let cells_per_source = CELLS_PER_SOURCE * targets.grid.buckets_per_point().max(1);
-        let mut cutter =
-            Cutter { packs, stretches, lane_of_row, targets, ball, cells_per_source, hits: Vec::new(), count: 0 };
-        let (mut waiting, mut count) = ([Source::default(); PACK], 0);
-        for (point, tag) in grid.in_slots(0..grid.len()) {
-            let row = (tag & !ONLY_TARGET).wrapping_sub(first) as usize;
-            let Some(&flag) = pending.get(row).filter(|&&flag| flag != 0) else { continue };
-            waiting[count] = Source { row: row as u32, point, left_out: targets.left_out(run, row, flag == MIRRORED) };
-            count += 1;
-            if count == PACK {
-                let taken = cutter.take(&waiting);
-                waiting.copy_within(taken.., 0);
-                count -= taken;
-                if cutter.stretches.len() > MOST_STRETCHES * len {
-                    break;
-                }
-            }
-        }
-        let mut rest = &waiting[..count];
-        while !rest.is_empty() {
-            rest = &rest[cutter.take(rest)..];
-        }
-        if cutter.count < FEWEST * cutter.packs.len() || cutter.stretches.len() > MOST_STRETCHES * len {
-            self.clear();
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Source<T, const N: usize> {
-    row: u32,
-    point: [T; N],
-    /// The least and the greatest tag that it does not pair with.
-    left_out: [u32; 2],
-}
-
-impl<T: Coordinate, const N: usize> Default for Source<T, N> {
-    fn default() -> Self {
-        Self { row: 0, point: [T::default(); N], left_out: [0, u32::MAX] }
-    }
-}
-
-/// Makes packs of sources, which come in the order of their buckets.
-struct Cutter<'a, T: Coordinate, const N: usize, V, S> {
-    packs: &'a mut Vec<Pack<T, N>>,
-    stretches: &'a mut Vec<[u32; 2]>,
-    lane_of_row: &'a mut [u32],
-    targets: &'a Neighbours<T, N, V, S>,
-    ball: Ball<T, N>,
-    cells_per_source: usize,
-    hits: Vec<u32>,
-    /// How many sources the packs have.
-    count: usize,
-}
-
-impl<T: Coordinate, const N: usize, V, S: Topology<T, N>> Cutter<'_, T, N, V, S> {
-    /// How many of the first sources lie side by side, in one row of cells.
-    #[inline(always)]
-    fn adjacent(&self, sources: &[Source<T, N>]) -> usize {
-        let cells = self.targets.grid.cells;
-        let first = cells.of(sources[0].point);
-        let is_beside = |position: usize| {
-            let cell = cells.of(sources[position].point);
-            let is_close = cell[0].abs_diff(first[0]) <= (self.cells_per_source * (position + 1)) as u64;
-            (1..N).fold(is_close, |all, axis| all & (cell[axis] == first[axis]))
-        };
-        match self.targets.grid.is_dense() && is_beside(sources.len() - 1) {
-            true => sources.len(),
-            false => (1..sources.len()).find(|&position| !is_beside(position)).unwrap_or(sources.len()),
-        }
-    }
-
-    /// Lists stretches that give each target of these sources once and in order, if the grid has such.
-    #[inline(always)]
-    fn list_stretches(&mut self, sources: &[Source<T, N>]) -> Option<()> {
-        let Bounds(centre, greatest) = Bounds::of(sources.iter().map(|source| source.point))?;
-        let reach = Reach { ball: Ball { centre, ..self.ball }, greatest, topology: self.targets.topology };
-        let (grid, start) = (&self.targets.grid, self.stretches.len());
-        if !grid.is_exact_in(grid.cells.around(reach)) {
-            return None;
-        }
-        reach.each_window(
-            grid.cells,
-            #[inline(always)]
-            |window| {
-                grid.each_stretch(window, |from, to| self.stretches.push([from as u32, to as u32]));
-            },
-        );
-        // Cells at opposite edges may share a bucket.
-        let listed = &self.stretches[start..];
-        let overlaps = |(position, a): (_, &[u32; 2])| listed[..position].iter().any(|b| a[0] < b[1] && b[0] < a[1]);
-        if !grid.is_dense() && reach.crosses_an_edge() && listed.iter().enumerate().any(overlaps) {
-            self.stretches.truncate(start);
-            return None;
-        }
-        Some(())
-    }
-
-    /// Lists each target of one source as a stretch.
-    #[cold]
-    fn list_hits(&mut self, source: Source<T, N>) {
-        let Neighbours { grid, ball, topology, .. } = self.targets;
-        let len = find(grid, (ball, *topology), source.point, source.left_out, &mut self.hits);
-        self.stretches.extend(self.hits[..len].iter().map(|&slot| [slot, slot + 1]));
-    }
-
-    /// Packs as many of the first sources as lie side by side, and returns their number.
-    #[inline(never)]
-    fn take(&mut self, sources: &[Source<T, N>]) -> usize {
-        let (mut sources, start) = (&sources[..self.adjacent(sources)], self.stretches.len() as u32);
-        while self.list_stretches(sources).is_none() {
-            if let [source] = *sources {
-                self.list_hits(source);
-                break;
-            }
-            sources = &sources[..sources.len() / 2];
-        }
-        let stretches = start..self.stretches.len() as u32;
-        let tests = Tests {
-            axes: [[T::default(); PACK]; N],
-            left_out: [[0; PACK], [u32::MAX; PACK]],
-            radius: self.ball.radius,
-        };
-        let mut pack = Pack { rows: [sources[0].row; PACK], len: sources.len(), tests, stretches };
-        for (lane, &Source { row, point, left_out: [least, greatest] }) in sources.iter().enumerate() {
-            (pack.rows[lane], pack.tests.left_out[0][lane], pack.tests.left_out[1][lane]) =
-                (row, least, greatest - least);
-            (0..N).for_each(|axis| pack.tests.axes[axis][lane] = point[axis]);
-            self.lane_of_row[row as usize] = (self.packs.len() * PACK + lane) as u32;
-        }
-        self.packs.push(pack);
-        self.count += sources.len();
-        sources.len()
-    }
-}
-
-impl<T: Coordinate, const N: usize, V, S> Neighbours<T, N, V, S> {
-    /// For each slot of a stretch, what [`Tests::meet`] needs, and its target.
-    #[inline(always)]
-    pub(super) fn in_slots(&self, slots: Range<usize>) -> impl Iterator<Item = (([T; N], u32), &(Location, V))> {
-        self.grid.in_slots(slots.clone()).zip(&self.by_slot[slots])
+        let sources = if are_targets { targets } else { &self.grid };
+        let scene = Scene { search, sources, run, pending: (greatest == MIRRORED).then_some(pending.as_slice()) };
+        Cutter::new(&scene, cut).cut().then_some(scene)
     }
 }

@@ -1,113 +1,226 @@
 //! Pairs that are within the sum of their ends' own radii.
 //!
-//! Targets of like radius share a grid with cells to suit, so that a few huge ones do not widen the search for the rest.
+//! The cells suit the usual radii. Large targets have further grids, of like radii each, so that a few huge ones do not
+//! widen the search for the rest. A source meets its usual targets by cell, and then the large ones by slot.
 
 use alloc::vec::Vec;
 
-use super::hits::each_hit;
-use super::topology::Reach;
-use super::{Ball, Cells, Coordinate, Grid, Neighbours, Topology};
-use crate::structure::grown;
+use super::hits::{self, each_hit};
+use super::packs::{PACK, lanes};
+use super::search::{Source, Within};
+use super::shapes::greater;
+use super::{Ball, Bounds, Cells, Coordinate, Grid, Reach, Shape, Topology};
+use crate::structure::{Structure, grown};
 
 /// How many radii are looked at, to find a usual one.
 const SAMPLE: usize = 31;
 
-pub(super) struct Radii<T, const N: usize> {
-    /// By entity.
-    of_sources: Vec<f64>,
-    of_targets: Vec<f64>,
-    /// The radius of each source in table order, and that of each target by slot.
+/// A radius for each entity.
+pub struct OwnRadii<T, const N: usize> {
+    /// By entity: its radius as a source, and as a target.
+    by_entity: [Vec<f64>; 2],
+    /// The radius of each source in table order, and that of each target in the order of their list.
     listed: [Vec<f64>; 2],
+    /// The radius of each target, and the one that it has as a source.
+    by_slot: Vec<[f64; 2]>,
+    /// Whether each target has one radius at either end, so that its pairs hold both ways round.
+    is_symmetric: bool,
+    /// A target with more is large.
+    greatest_usual: f64,
     /// By rising size. Some may be empty.
     tiers: Vec<Tier<T, N>>,
 }
 
-/// The targets that a usual source reaches from about the same distance.
+/// Large targets that a usual source reaches from about the same distance.
 struct Tier<T, const N: usize> {
     /// A quarter of the distance gives the size before.
     size: u64,
     greatest_radius: f64,
-    /// A tag is a slot of the list of targets.
-    points: Vec<([T; N], u32)>,
+    points: Vec<[T; N]>,
+    /// Among all the targets. They are the grid's tags.
+    slots: Vec<u32>,
     grid: Grid<T, N>,
 }
 
-impl<T, const N: usize> Default for Radii<T, N> {
+impl<T, const N: usize> Default for OwnRadii<T, N> {
     fn default() -> Self {
-        Self { of_sources: Vec::new(), of_targets: Vec::new(), listed: Default::default(), tiers: Vec::new() }
+        let (by_entity, listed, by_slot, is_symmetric, greatest_usual, tiers) = Default::default();
+        Self { by_entity, listed, by_slot, is_symmetric, greatest_usual, tiers }
     }
 }
 
-/// The median of a sample, in which a radius that is not above zero counts as zero.
-fn usual(radii: &[f64]) -> f64 {
-    let (mut sample, len) = ([0.0; SAMPLE], radii.len().min(SAMPLE));
-    (0..len).for_each(|position| sample[position] = radii[position * radii.len() / len].max(0.0));
-    sample[..len].sort_unstable_by(f64::total_cmp);
-    sample[len / 2]
+/// Some of the radii, from least to greatest. One that is not above zero counts as zero.
+fn sample(radii: &[f64]) -> [f64; SAMPLE] {
+    let mut sample = core::array::from_fn(|it| radii.get(it * radii.len() / SAMPLE).map_or(0.0, |it| it.max(0.0)));
+    <[f64]>::sort_unstable_by(&mut sample, f64::total_cmp);
+    sample
 }
 
-impl<T: Coordinate, const N: usize> Radii<T, N> {
-    /// Takes each entity's index and radius.
-    #[inline]
-    pub fn note(&mut self, sources: impl Iterator<Item = (u32, f64)>, targets: impl Iterator<Item = (u32, f64)>) {
-        fn keep(radii: impl Iterator<Item = (u32, f64)>, by_entity: &mut Vec<f64>, listed: &mut Vec<f64>) {
-            listed.clear();
-            radii.for_each(|(index, radius)| {
-                *grown(by_entity, index, || 0.0) = radius;
-                listed.push(radius);
-            });
-        }
-        keep(sources, &mut self.of_sources, &mut self.listed[0]);
-        keep(targets, &mut self.of_targets, &mut self.listed[1]);
+impl<T: Coordinate, const N: usize> OwnRadii<T, N> {
+    /// Takes the index and the radius of each source (0) or target (1).
+    #[inline(always)]
+    pub(super) fn note(&mut self, end: usize, radii: impl Iterator<Item = (u32, f64)>) {
+        let (by_entity, listed) = (&mut self.by_entity[end], &mut self.listed[end]);
+        listed.clear();
+        radii.for_each(|(index, radius)| {
+            *grown(by_entity, index, || f64::NAN) = radius;
+            listed.push(radius);
+        });
     }
 
-    /// Deals the targets out to their tiers.
+    /// Decides which targets are large, and gives the cells that suit the rest.
     #[inline(never)]
-    pub fn sort(&mut self, targets: &Grid<T, N>) {
-        let [of_source, of_target] = self.listed.each_ref().map(|radii| usual(radii));
-        let first_bound = ((of_source + of_target) * 2.0).clamp(f64::MIN_POSITIVE, f64::MAX);
-        self.tiers.retain(|tier| !tier.points.is_empty());
+    pub(super) fn cells(&mut self) -> Cells {
+        let [of_sources, of_targets] = self.listed.each_ref().map(|radii| sample(radii));
+        let bound = of_sources[SAMPLE / 2] + of_targets[SAMPLE / 2] * 2.0;
+        let usual = self.listed[1].iter().map(|&radius| if radius <= bound { radius } else { f64::NEG_INFINITY });
+        self.greatest_usual = usual.fold(f64::NEG_INFINITY, greater);
+        let of_source = of_sources[SAMPLE - 3].min(of_sources[SAMPLE / 2] * 2.0 + of_targets[SAMPLE / 2]);
+        Cells::new(of_source + self.greatest_usual.max(0.0))
+    }
+
+    /// Takes the entity in each slot of the grid, and deals the large ones out to their tiers.
+    #[inline]
+    pub(super) fn sort(&mut self, structure: &Structure, grid: &Grid<T, N>, indices: impl Iterator<Item = u32>) {
+        let [of_sources, of_targets] = &self.by_entity;
+        let radii = |index| [of_targets[index], of_sources.get(index).copied().unwrap_or(f64::NAN)];
+        self.by_slot.clear();
+        self.by_slot.extend(indices.map(|index| radii(index as usize)));
+        self.sort_tiers(structure, grid);
+    }
+
+    #[inline(never)]
+    fn sort_tiers(&mut self, structure: &Structure, grid: &Grid<T, N>) {
+        self.is_symmetric = self.by_slot.iter().fold(true, |all, [a, b]| all & (a.to_bits() == b.to_bits()));
+        let of_source = sample(&self.listed[0])[SAMPLE / 2];
+        self.tiers.retain(|tier| !tier.slots.is_empty());
         for tier in &mut self.tiers {
             tier.points.clear();
+            tier.slots.clear();
             tier.greatest_radius = f64::NEG_INFINITY;
         }
-        for (slot, &radius) in self.listed[1].iter().enumerate().filter(|(_, radius)| !radius.is_nan()) {
+        for (slot, &[radius, _]) in (0..).zip(&self.by_slot).filter(|(_, [radius, _])| *radius > self.greatest_usual) {
             // The bits of a positive float grow as its logarithm does.
-            let size = ((of_source + radius).max(first_bound).to_bits() - first_bound.to_bits()).div_ceil(2 << 52);
+            let size = (of_source + radius).to_bits() >> 53;
             let position = self.tiers.binary_search_by_key(&size, |tier| tier.size).unwrap_or_else(|position| {
-                let tier = Tier { size, greatest_radius: radius, points: Vec::new(), grid: Grid::default() };
-                self.tiers.insert(position, tier);
+                let (points, slots, grid) = Default::default();
+                self.tiers.insert(position, Tier { size, greatest_radius: radius, points, slots, grid });
                 position
             });
             let tier = &mut self.tiers[position];
             tier.greatest_radius = tier.greatest_radius.max(radius);
-            tier.points.push((targets.point(slot), slot as u32));
+            tier.points.push(grid.point(slot as usize));
+            tier.slots.push(slot);
         }
-        for tier in self.tiers.iter_mut().filter(|tier| !tier.points.is_empty()) {
-            tier.grid.build(Cells::new(of_source + tier.greatest_radius), &tier.points);
+        for Tier { greatest_radius, points, slots, grid, .. } in self.tiers.iter_mut().filter(|it| !it.slots.is_empty())
+        {
+            grid.build(structure, Cells::new(of_source + *greatest_radius), points, |it| slots[it as usize]);
         }
+    }
+
+    fn tiers(&self) -> impl Iterator<Item = &Tier<T, N>> {
+        self.tiers.iter().filter(|tier| !tier.slots.is_empty())
     }
 }
 
-impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N, V, S> {
-    /// Puts in `hits` the slots that pair with a source, in table order. Those in a range of tags are the source itself,
-    /// or have had their turn as sources, and are left out if they met it then.
+/// Sorts the end of a list, and takes out its repeats.
+fn sort_from(hits: &mut Vec<u32>, start: usize) {
+    hits[start..].sort_unstable();
+    hits.dedup();
+}
+
+impl<T: Coordinate, const N: usize> Within<T, N> for OwnRadii<T, N> {
+    const HAS_LARGE: bool = true;
+    type Lanes = [f64; PACK];
+
+    #[inline(always)]
+    fn sift(&self, _: impl Topology<T, N>, _: &mut [u8], _: u32, _: &[[T; N]]) {}
+
+    /// A target whose tag is left out has had its turn as a source, and is skipped only if it met this one then.
     #[inline(never)]
-    pub(super) fn find_by_radii(&self, index: u32, centre: [T; N], [least, own]: [u32; 2], hits: &mut Vec<u32>) {
-        let Radii { of_sources, of_targets, listed: [_, by_slot], tiers } = &self.radii;
-        let (topology, radius) = (self.topology, of_sources[index as usize]);
-        hits.clear();
-        for tier in tiers.iter().filter(|tier| !tier.points.is_empty()) {
-            let Some(ball) = Ball::new(centre, radius + tier.greatest_radius) else { continue };
+    fn find(
+        &self,
+        grid: &Grid<T, N>,
+        topology: impl Topology<T, N>,
+        source: Source<T, N>,
+        hits: &mut Vec<u32>,
+    ) -> usize {
+        let Source { index, point, left_out: [least, own] } = source;
+        let radius = self.by_entity[0][index as usize];
+        let usual = Ball::new(point, radius + self.greatest_usual);
+        let len = usual.map_or(0, |ball| hits::find(grid, (&ball, topology), point, [own, own], hits));
+        hits.truncate(len);
+        hits.retain(|&slot| !self.is_large(slot as usize));
+        let len = hits.len();
+        for tier in self.tiers() {
+            let Some(ball) = Ball::new(point, radius + tier.greatest_radius) else { continue };
             each_hit(&tier.grid, Reach::of(ball, topology), |_| true, |hit| hits.push(tier.grid.tags[hit]));
         }
+        sort_from(hits, len);
         hits.retain(|&slot| {
-            let (slot, tag) = (slot as usize, self.grid.tags[slot as usize]);
-            let is_within = |sum| sum >= 0.0 && topology.is_within(self.grid.point(slot), centre, T::radius(sum).0);
-            let has_met = || is_within(of_sources[self.by_slot[slot].0.index as usize] + of_targets[index as usize]);
-            tag != own && is_within(radius + by_slot[slot]) && !((least..own).contains(&tag) && has_met())
+            let (tag, [of_target, as_source]) = (grid.tags[slot as usize], self.by_slot[slot as usize]);
+            let is_within = |sum| sum >= 0.0 && topology.is_within(grid.point(slot as usize), point, T::radius(sum).0);
+            let has_met = || is_within(as_source + self.by_entity[1][index as usize]);
+            tag != own && is_within(radius + of_target) && !((least..own).contains(&tag) && has_met())
         });
-        hits.sort_unstable();
-        hits.dedup();
+        hits.len()
     }
+
+    fn allows_packs(&self, _: impl Topology<T, N>, is_mirrored: bool) -> bool {
+        self.is_symmetric || !is_mirrored
+    }
+
+    #[inline(always)]
+    fn lanes(&self, indices: &[u32; PACK]) -> [f64; PACK] {
+        lanes(
+            #[inline(always)]
+            |lane| self.by_entity[0][indices[lane] as usize],
+        )
+    }
+
+    #[inline(always)]
+    fn ball(&self, radii: &[f64; PACK]) -> Option<Ball<T, N>> {
+        Ball::new([T::default(); N], greatest(radii) + self.greatest_usual)
+    }
+
+    #[inline(always)]
+    fn find_large(
+        &self,
+        topology: impl Topology<T, N>,
+        bounds: Bounds<T, N>,
+        radii: &[f64; PACK],
+        hits: &mut Vec<u32>,
+    ) {
+        for Tier { grid, greatest_radius, .. } in self.tiers() {
+            let Some(ball) = Ball::new(bounds.0, greatest(radii) + greatest_radius) else { continue };
+            let reach = Reach::around(bounds, ball, topology);
+            let mut list = |from: usize, to: usize| hits.extend_from_slice(&grid.tags[from..to]);
+            match grid.cells.around(reach).is_worth_more_than(grid.len()) {
+                true => reach.each_window(grid.cells, |window| grid.each_stretch(window, &mut list)),
+                false => list(0, grid.len()),
+            }
+        }
+        sort_from(hits, 0);
+    }
+
+    #[inline(always)]
+    fn is_large(&self, slot: usize) -> bool {
+        self.by_slot[slot][0] > self.greatest_usual
+    }
+
+    #[inline(always)]
+    fn of_target(&self, slot: usize, is_large: bool) -> f64 {
+        if self.is_large(slot) == is_large { self.by_slot[slot][0] } else { f64::NAN }
+    }
+
+    #[inline(always)]
+    fn radius(radii: &[f64; PACK], lane: usize, of_target: f64) -> (T::Radius, bool) {
+        let sum = radii[lane] + of_target;
+        (T::radius(sum).0, sum >= 0.0)
+    }
+}
+
+#[inline(always)]
+fn greatest(radii: &[f64; PACK]) -> f64 {
+    radii.iter().fold(f64::NEG_INFINITY, |greatest, &radius| greater(radius, greatest))
 }

@@ -30,7 +30,7 @@ impl Sieve {
         self.cells.of(point.map(|it| it.to_f64() - offset)).map(|cell| cell.clamp(-FARTHEST, FARTHEST))
     }
 
-    pub fn fill<T: Coordinate, const N: usize>(&mut self, radius: f64, targets: Option<&[([T; N], u32)]>) {
+    pub fn fill<T: Coordinate, const N: usize>(&mut self, radius: f64, targets: Option<&[[T; N]]>) {
         self.bytes.clear();
         let Some(targets) = targets.filter(|_| (1e-100..1e100).contains(&radius)) else { return };
         (self.cells, self.reach) = (Cells::new(radius * 2.01), radius * 1.002);
@@ -41,7 +41,7 @@ impl Sieve {
             vectorized(
                 #[inline(always)]
                 |_| {
-                    for (bucket, &(point, _)) in buckets.iter_mut().zip(block) {
+                    for (bucket, &point) in buckets.iter_mut().zip(block) {
                         *bucket = Cells::bucket(self.cell(point, 0.0), self.bits) as u32;
                     }
                 },

@@ -33,6 +33,8 @@ impl<T: Copy, const N: usize> Block<T, N> {
         Self([const { MaybeUninit::uninit() }; N])
     }
 
+    /// The offsets of the word and of the row are added one by one. The compiler may turn their sum into an `or`, and then
+    /// not see that rows are apart.
     #[inline(always)]
     fn write(&mut self, row: usize, value: MaybeUninit<T>) {
         assert!(row < N, "row out of range");
@@ -41,7 +43,11 @@ impl<T: Copy, const N: usize> Block<T, N> {
         while word < const { size_of::<T>() / Self::WORD } {
             // SAFETY: the word lies in the value, and its place in the block. The bytes may be uninitialised.
             unsafe {
-                copy_nonoverlapping(from.add(word * Self::WORD), to.add((word * N + row) * Self::WORD), Self::WORD)
+                copy_nonoverlapping(
+                    from.add(word * Self::WORD),
+                    to.add(word * N * Self::WORD).add(row * Self::WORD),
+                    Self::WORD,
+                )
             }
             word += 1;
         }
@@ -56,7 +62,11 @@ impl<T: Copy, const N: usize> Block<T, N> {
         while word < const { size_of::<T>() / Self::WORD } {
             // SAFETY: as in `write`.
             unsafe {
-                copy_nonoverlapping(from.add((word * N + row) * Self::WORD), to.add(word * Self::WORD), Self::WORD)
+                copy_nonoverlapping(
+                    from.add(word * N * Self::WORD).add(row * Self::WORD),
+                    to.add(word * Self::WORD),
+                    Self::WORD,
+                )
             }
             word += 1;
         }
@@ -105,6 +115,40 @@ impl<T: Copy, const N: usize> Full<'_, T, N> {
     #[inline(always)]
     pub(crate) fn set(&mut self, row: usize, value: T) {
         self.block.write(row, MaybeUninit::new(value));
+    }
+}
+
+/// A block that has a value in every row, and can be kept. No vector of it lies in two cache lines.
+#[cfg(feature = "spatial")]
+#[repr(align(64))]
+pub(crate) struct Filled<T, const N: usize>(Block<T, N>);
+
+#[cfg(feature = "spatial")]
+impl<T: Copy, const N: usize> Filled<T, N> {
+    #[inline(always)]
+    pub fn new(value: T) -> Self {
+        let mut block = Block::new();
+        block.fill(N, |_| value);
+        Self(block)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> T {
+        // SAFETY: `new` wrote every row, and `set` writes only values.
+        unsafe { self.0.read(row).assume_init() }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, value: T) {
+        self.0.write(row, MaybeUninit::new(value));
+    }
+}
+
+#[cfg(feature = "spatial")]
+impl<T: Copy, const N: usize> Clone for Filled<T, N> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self(Block(self.0.0))
     }
 }
 

@@ -9,9 +9,6 @@ use core::sync::atomic::AtomicU8;
 
 const STALE: u8 = 0;
 
-#[cfg(target_has_atomic = "8")]
-pub(crate) use reading::Shared;
-
 /// A box of any type, which is checked without the virtual call that `dyn Any` makes.
 pub(crate) struct Erased {
     type_id: TypeId,
@@ -68,10 +65,10 @@ impl<T> Lazy<T> {
 
 #[cfg(target_has_atomic = "8")]
 mod reading {
-    use core::sync::atomic::AtomicUsize;
-    use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+    use core::sync::atomic::Ordering::{Acquire, Release};
 
-    use super::{AtomicU8, Lazy, STALE, UnsafeCell};
+    use super::{AtomicU8, Lazy, STALE};
+    use crate::lock::wait;
 
     const LOCKED: u8 = 1;
     /// Only `get_mut` ends this state, so it lasts as long as any `&Lazy`.
@@ -109,64 +106,6 @@ mod reading {
             }
             lock.1 = FRESH;
             None
-        }
-    }
-
-    fn wait() {
-        #[cfg(feature = "std")]
-        std::thread::yield_now();
-    }
-
-    /// A lock for many readers or one writer, for a value that goes stale without being written.
-    #[derive(Default)]
-    pub(crate) struct Shared<T> {
-        /// The number of readers, and `WRITER` once a writer has it or waits for them.
-        holders: AtomicUsize,
-        value: UnsafeCell<T>,
-    }
-
-    const WRITER: usize = 1 << (usize::BITS - 1);
-
-    // SAFETY: it gives any thread `&mut T`, or several `&T`.
-    unsafe impl<T: Send + Sync> Sync for Shared<T> {}
-
-    struct Hold<'a>(&'a AtomicUsize, usize);
-
-    impl Drop for Hold<'_> {
-        fn drop(&mut self) {
-            self.0.fetch_sub(self.1, Release);
-        }
-    }
-
-    impl<T> Shared<T> {
-        pub fn get_mut(&mut self) -> &mut T {
-            self.value.get_mut()
-        }
-
-        pub fn read<R>(&self, read: impl FnOnce(&T) -> R) -> R {
-            let _hold = self.hold(1);
-            // SAFETY: no writer had it, and the next waits for this reader.
-            read(unsafe { &*self.value.get() })
-        }
-
-        pub fn write<R>(&self, write: impl FnOnce(&mut T) -> R) -> R {
-            let _hold = self.hold(WRITER);
-            while self.holders.load(Acquire) != WRITER {
-                wait();
-            }
-            // SAFETY: the readers have left, and all others wait for this writer.
-            write(unsafe { &mut *self.value.get() })
-        }
-
-        fn hold(&self, share: usize) -> Hold<'_> {
-            let mut holders = self.holders.load(Relaxed) & !WRITER;
-            while let Err(present) = self.holders.compare_exchange_weak(holders, holders + share, Acquire, Relaxed) {
-                if present & WRITER != 0 {
-                    wait();
-                }
-                holders = present & !WRITER;
-            }
-            Hold(&self.holders, share)
         }
     }
 }

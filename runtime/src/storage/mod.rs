@@ -24,6 +24,8 @@ mod touched;
 mod view;
 
 pub(crate) use bits::{Bits, ones, pack_flags};
+#[cfg(feature = "spatial")]
+pub(crate) use block::Filled;
 pub use block::{Block, Full, Sparse};
 pub use column::{Column, Tracked};
 pub use columns::{Columns, Inline};
@@ -34,8 +36,6 @@ pub(crate) use followers::{Followers, Sight};
 pub use guards::Cached;
 pub use lanes::{Lane, Lanes, Layout, Whole};
 pub(crate) use lazy::Erased;
-#[cfg(target_has_atomic = "8")]
-pub(crate) use lazy::Shared;
 pub use log::{Departure, Log, LogControl, Removed, RemovedPair};
 pub(crate) use marks::{IndexSlot, Mark, Unseen};
 pub use marks::{Marks, StateMarks, Watch};

@@ -54,6 +54,10 @@ pub struct Structure {
     pub(crate) version: u64,
     /// Empty unless some system has `restored = true`.
     pub restored: RestoredEntities,
+    /// The points that searches have sorted, for other searches of the same. The box keeps the lock out of the structure,
+    /// of which loops may then assume that it does not change.
+    #[cfg(all(feature = "spatial", target_has_atomic = "ptr"))]
+    pub(crate) sortings: Box<crate::lock::Shared<Vec<alloc::sync::Arc<dyn core::any::Any + Send + Sync>>>>,
 }
 
 impl Structure {
@@ -66,6 +70,8 @@ impl Structure {
             despawn_sites: Vec::new(),
             version: 0,
             restored: RestoredEntities::default(),
+            #[cfg(all(feature = "spatial", target_has_atomic = "ptr"))]
+            sortings: Box::default(),
         }
     }
 

@@ -10,6 +10,10 @@ pub const PAIR: f32 = 0.9066;
 pub const OPAQUE: f32 = 0.9077;
 pub const ALL_PAIRS: f32 = 0.9088;
 pub const NEAR_PAIRS: f32 = 0.9099;
+pub const SEPARATION: f32 = 0.9121;
+pub const COUNTING: f32 = 0.9122;
+pub const WRAPPED_PAIRS: f32 = 0.9123;
+pub const TOUCHING: f32 = 0.9124;
 pub const SINE: f32 = 0.9101;
 pub const EXPONENTIAL: f32 = 0.9102;
 pub const LOGARITHM: f32 = 0.9103;
@@ -89,6 +93,30 @@ mod systems {
     #[inline(always)]
     pub fn near_pairs(e: near_pairs::Pair, _: &mut near_pairs::Context) {
         e.source.velocity.x += (e.target.position.x - e.source.position.x) * crate::NEAR_PAIRS;
+    }
+
+    #[inline(always)]
+    pub fn separation(e: separation::Pair, _: &mut separation::Context) {
+        let (x, y) = (e.source.position.x - e.target.position.x, e.source.position.y - e.target.position.y);
+        let push = crate::SEPARATION / (x * x + y * y);
+        e.source.velocity.x += x * push * crate::SEPARATION;
+        e.source.velocity.y += y * push;
+    }
+
+    #[inline(always)]
+    pub fn counting(e: counting::Pair, _: &mut counting::Context) {
+        e.source.life.0 = e.source.life.0 * crate::COUNTING + 1.0;
+    }
+
+    #[inline(always)]
+    pub fn wrapped_pairs(e: wrapped_pairs::Pair, _: &mut wrapped_pairs::Context) {
+        e.source.velocity.x += e.offset[0] * crate::WRAPPED_PAIRS;
+        e.source.velocity.y += e.offset[1];
+    }
+
+    #[inline(always)]
+    pub fn touching(e: touching::Pair, _: &mut touching::Context) {
+        e.source.velocity.x -= e.target.life.0 * crate::TOUCHING;
     }
 
     #[inline(always)]

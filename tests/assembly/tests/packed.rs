@@ -49,6 +49,11 @@ fn build() -> String {
 
 /// The levels at which a function fills a vector register with `factor` and multiplies registers of that width.
 fn packed_levels(factor: f32) -> Vec<Level> {
+    levels_with_lanes(factor, 16)
+}
+
+/// For a loop that has at most so many lanes, whatever the level.
+fn levels_with_lanes(factor: f32, most: usize) -> Vec<Level> {
     let word = format!("\t.long\t{:#010x}", factor.to_bits());
     let mut levels = BTreeSet::new();
     let mut is_found = false;
@@ -75,7 +80,8 @@ fn packed_levels(factor: f32) -> Vec<Level> {
             if fills("%ymm", 8) && has(&["\tvmulps\t", "%ymm"]) && !has(&["%zmm"]) && !has(&["%k"]) {
                 levels.insert(Level::Avx2);
             }
-            if fills("%zmm", 16) && has(&["\tvmulps\t", "%zmm"]) {
+            let widest = if most == 8 { "%ymm" } else { "%zmm" };
+            if fills(widest, most) && has(&["\tvmulps\t", widest]) && (has(&["%zmm"]) || has(&["%k"])) {
                 levels.insert(Level::Avx512);
             }
         }
@@ -127,9 +133,11 @@ fn a_loop_over_all_pairs_is_packed() {
 }
 
 #[test]
-fn a_loop_over_near_pairs_is_packed() {
-    // A pack has eight lanes, so no level uses wider registers.
-    assert!(packed_levels(assembly::NEAR_PAIRS).contains(&Level::Avx2));
+fn short_functions_of_near_pairs_are_packed() {
+    use assembly::{COUNTING, NEAR_PAIRS, SEPARATION, TOUCHING, WRAPPED_PAIRS};
+    for factor in [NEAR_PAIRS, SEPARATION, COUNTING, WRAPPED_PAIRS, TOUCHING] {
+        assert_eq!(levels_with_lanes(factor, 8), [Level::Avx2, Level::Avx512], "{factor}");
+    }
 }
 
 #[test]

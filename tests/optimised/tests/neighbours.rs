@@ -16,7 +16,9 @@ mod ecs {
 #[inline(always)]
 fn note(met: &mut Met, target: u32, [x, y, z]: [f32; 3]) {
     met.count += 1;
-    met.hash = met.hash.wrapping_mul(31).wrapping_add(target) ^ (x + y * 3.0 + z * 7.0 + 0.0).to_bits();
+    let pair = target.wrapping_mul(0x9E37_79B9) ^ (x + y * 3.0 + z * 7.0 + 0.0).to_bits();
+    met.hash = met.hash.wrapping_mul(31).wrapping_add(pair);
+    met.sum = met.sum.wrapping_add(pair);
 }
 
 mod systems {
@@ -62,6 +64,8 @@ const SKIES: &[([f64; 2], f64, f32, usize)] = &[
     ([4096.0, 1024.0], 14.0, 1.0, 400),
     ([3.0, 40.0], 50.0, 2.5, 120),
     ([2.0, 2.0], 9.0, 1.0, 40),
+    ([5.0, 3.5], 9.0, 1.0, 200),
+    ([60.0, 50.0], 60.0, 1.0, 400),
     ([16.0, 0.0], 24.0, 2.0, 200),
     ([-1.0, f64::NAN], 12.0, 1.0, 200),
     ([8.0, 8.0], 2.0, 0.0, 100),
@@ -71,7 +75,8 @@ const SKIES: &[([f64; 2], f64, f32, usize)] = &[
 
 fn populate(world: &mut World, rng: &mut Rng, side: f64, count: usize) -> Vec<Thing> {
     let sixteenths = |rng: &mut Rng, most: f64| (rng.f64() * most * 16.0).floor() / 16.0;
-    let radius = |rng: &mut Rng| match rng.u8(..100) {
+    let is_tame = rng.bool();
+    let radius = |rng: &mut Rng| match rng.u8(if is_tame { 7 } else { 0 }..100) {
         0 => f64::NAN,
         1 => f64::INFINITY,
         2 => -0.5,
@@ -93,7 +98,7 @@ fn populate(world: &mut World, rng: &mut Rng, side: f64, count: usize) -> Vec<Th
     }))
 }
 
-fn double_loop(system: System, things: &[Thing], sky: &Sky) -> Vec<(u32, u32)> {
+fn double_loop(system: System, things: &[Thing], sky: &Sky) -> Vec<Met> {
     let size = match system {
         System::Wrapped | System::Perching | System::Seeing => [sky.size[0], sky.size[1], 0.0],
         System::Tiled => [12.0, 0.0, 7.0],
@@ -126,16 +131,14 @@ fn double_loop(system: System, things: &[Thing], sky: &Sky) -> Vec<(u32, u32)> {
     let meet = |source: usize| {
         let is_new = |target: usize| !(is_unordered && target < source && pairs(target, source));
         let mut targets = Vec::from_iter((0..things.len()).filter(|&target| pairs(source, target) && is_new(target)));
-        if !matches!(system, System::Seeing | System::Noticing | System::Touching) {
-            targets.sort_by_key(cell);
-        }
+        targets.sort_by_key(cell);
         let has_offset = !matches!(system, System::Flat | System::Noticing | System::Touching);
         let mut met = Met::default();
         for target in targets {
             let offset = if has_offset { offset(source, target).map(|it| it as f32) } else { [0.0; 3] };
             note(&mut met, things[target].index, offset);
         }
-        (met.count, met.hash)
+        met
     };
     (0..things.len()).filter(|&source| things[source].is_bird).map(meet).collect()
 }
@@ -155,15 +158,21 @@ fn near_pairs_are_those_of_a_double_loop() {
             world.resources.sky = sky;
             let things = populate(&mut world, &mut rng, side, count);
             for &system in System::ALL {
-                let expected = double_loop(system, &things, &sky);
-                if expected.iter().any(|&(count, _)| count > 1) {
+                let mut expected = double_loop(system, &things, &sky);
+                if expected.iter().any(|met| met.count > 1) {
                     idle.remove(system.name());
                 }
                 for &level in &levels {
                     simd::cap(level);
                     world.set_threading(if rng.bool() { Threading::Always } else { Threading::Never });
                     world.run_alone(system);
-                    let met = Vec::from_iter(world.each::<Met>().map(|(entity, met)| (entity, (met.count, met.hash))));
+                    let met = Vec::from_iter(world.each::<Met>().map(|(entity, met)| (entity, *met)));
+                    // With radii the order is not stated, but is the same at every level.
+                    if level == Level::Baseline
+                        && matches!(system, System::Seeing | System::Noticing | System::Touching)
+                    {
+                        expected.iter_mut().zip(&met).for_each(|(expected, (_, met))| expected.hash = met.hash);
+                    }
                     assert!(met.iter().map(|it| &it.1).eq(&expected), "{system:?}, {level:?}, seed {seed}, {sky:?}");
                     met.into_iter().for_each(|(entity, _)| _ = world.set(entity, Met::default()));
                 }

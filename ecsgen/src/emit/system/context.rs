@@ -199,7 +199,8 @@ impl SystemEmitter<'_> {
         let left_out = (0..2).map(|position| own.get(position).map_or(quote!(None), |at| quote!(Some(#at))));
         let (query, kind) =
             (self.emitter.query_type(id), if self.emitter.is_read_only(id) { quote!(Query) } else { quote!(QueryMut) });
-        let value = quote!(rt::#kind::new(structure, [#(#left_out),*], #views));
+        let wrapping = self.topology(id).map(|topology| quote!(.wrapping(#topology)));
+        let value = quote!(rt::#kind::new(structure, [#(#left_out),*], #views) #wrapping);
         Field::named(self.name_of(&named.header), "The {} query.", quote!(rt::#kind<'a, #query>), value)
     }
 

@@ -47,7 +47,7 @@ impl SystemEmitter<'_> {
         let interval = (self.system.every > 1).then(|| quote!(let time = &state.with_interval(time);));
         let [opening, closing] = self.log_statements();
         let targets = runner.targets.as_ref().map(|list| self.list_targets(list));
-        let select = self.select();
+        let (topologies, select) = (self.topologies(), self.select());
         let parameters = self.parameters(&runner.loans);
         let observed = self.system.stage.is_none().then(|| quote!(observed: rt::Observed,));
         let allocator = self.system.spawns.then(|| quote!(allocator: &mut rt::Allocator));
@@ -75,6 +75,7 @@ impl SystemEmitter<'_> {
             ) {
                 #interval
                 #opening
+                #topologies
                 #targets
                 #select
                 #body

@@ -8,7 +8,7 @@ use super::super::splits::part;
 use super::super::tokens::{nested, number};
 use super::SystemEmitter;
 use super::locals::constant;
-use crate::model::{InputId, Number, Radius, Scalar, Ty, Wrap};
+use crate::model::{InputId, Number, Point, QueryId, Radius, Ty, Wrap};
 use crate::plan::Borrowed;
 use crate::plan::systems::{FETCHED_ROWS, Fetch, Mirror, Near, Subject, TargetList, Whose};
 use crate::template::quote;
@@ -100,8 +100,11 @@ impl SystemEmitter<'_> {
                 let axes = number(near.nearness.point.axes.len());
                 let (topology, of_world) = match &near.nearness.wrap {
                     None => (quote!(rt::Flat), quote!(rt::Flat)),
-                    Some(wrap) => (quote!(rt::Torus<#scalar, #axes>), self.torus(wrap, near.nearness.point.scalar)),
+                    Some(wrap) => {
+                        (self.emitter.torus_type(&near.nearness.point), self.torus(wrap, &near.nearness.point))
+                    }
                 };
+                let radii = near.radii.map(|_| quote!(, rt::OwnRadii<#scalar, #axes>));
                 let (finish, notes) = (self.finish_list(near), self.notes(list, near));
                 let is_listed = list.fetches.iter().any(|fetch| fetch.input == near.points[1]);
                 let locate = (!is_listed).then(|| self.look_up_point(near, 1, &quote!(run.at(i))));
@@ -109,7 +112,7 @@ impl SystemEmitter<'_> {
                 let copies: TokenStream = copies.map(|(local, copy)| quote!(let #local = #copy;)).collect();
                 let point = self.point(near, 1);
                 (
-                    quote!(rt::Neighbours<#scalar, #axes, #types, #topology>),
+                    quote!(rt::Neighbours<#scalar, #axes, #types, #topology #radii>),
                     quote!(structure, TARGET_TABLES, #of_world),
                     quote!(#copies #locate Some((#point, #locals))),
                     quote!(#finish; #notes),
@@ -128,22 +131,24 @@ impl SystemEmitter<'_> {
         }
     }
 
-    fn torus(&self, wrap: &Wrap, scalar: Scalar) -> TokenStream {
-        let sizes = match wrap {
-            Wrap::Fixed(sizes) => Vec::from_iter(sizes.iter().map(|&size| match scalar {
-                Scalar::F32 => Literal::f32_unsuffixed(size as f32).into_token_stream(),
-                Scalar::F64 => Literal::f64_unsuffixed(size).into_token_stream(),
-                _ => Literal::u64_unsuffixed(size as u64).into_token_stream(),
-            })),
-            Wrap::Resource(part, size) => {
-                let resource = self.loan(Borrowed::Resource(part.item)).into_token_stream();
-                let ty = (size.scalar != scalar).then(|| self.emitter.types().ty(&Ty::Scalar(scalar)));
-                let cast = ty.map(|ty| quote!(as #ty));
-                let numbers = size.axes.iter().map(|axis| place(&resource, &[part.path(), axis].concat()));
-                Vec::from_iter(numbers.map(|number| quote!(#number #cast)))
-            }
+    fn torus(&self, wrap: &Wrap, point: &Point) -> TokenStream {
+        self.emitter.torus(wrap, point, |id| self.loan(Borrowed::Resource(id)).into_token_stream())
+    }
+
+    /// The local that holds the size of the world, for a query with `wrap`.
+    pub fn topology(&self, id: QueryId) -> Option<Ident> {
+        let named = &self.model.queries[id];
+        named.wrap().map(|_| self.locals.name(&id, &named.header.name.snake_text(), "topology"))
+    }
+
+    /// Fills those locals, at the start of `run`.
+    pub fn topologies(&self) -> TokenStream {
+        let topology = |&id: &QueryId| {
+            let (wrap, point) = self.model.queries[id].wrap()?;
+            let (local, torus) = (self.topology(id), self.torus(wrap, point));
+            Some(quote!(let #local = #torus;))
         };
-        quote!(rt::Torus::new([#(#sizes),*]))
+        self.system.queries.iter().filter_map(topology).collect()
     }
 
     /// The call that sorts the list, for the radius or the radii.
@@ -161,10 +166,10 @@ impl SystemEmitter<'_> {
                     let number = place(&local.to_token_stream(), path);
                     quote!(|at| #store.get(structure, at).map(|#local| rt::Coordinate::to_f64(#number)))
                 });
-                return quote!(finish_with_radii(structure, TABLES, #(#radii),*));
+                return quote!(finish(structure, TABLES, #(#radii),*));
             }
         };
-        quote!(finish(#radius))
+        quote!(finish(structure, #radius))
     }
 
     /// What the list must know of the sources before any is visited.
@@ -174,7 +179,7 @@ impl SystemEmitter<'_> {
             let (locate, point) = (self.look_up_point(near, 0, &quote!(at)), self.point(near, 0));
             quote!(targets.note_starts(structure, TABLES, |at| { #locate Some(#point) });)
         });
-        quote!(#(targets.note_sources(|at| #sources);)* #starts)
+        quote!(#(targets.note_sources(structure, |at| #sources);)* #starts)
     }
 }
 

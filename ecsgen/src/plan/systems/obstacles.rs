@@ -2,9 +2,7 @@
 
 use super::classes::{Class, Route};
 use super::{Input, Outline, Subject};
-use crate::model::{
-    Access, Cardinality, Filter, Model, Nearness, PairOrder, Pairs, RelationId, Removable, SystemKind, Ty,
-};
+use crate::model::{Access, Cardinality, Filter, Model, PairOrder, Pairs, RelationId, Removable, SystemKind, Ty};
 use crate::plan::Borrowed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +35,6 @@ pub enum Obstacle {
     Ordered,
     /// It visits each pair of this symmetric relation from one end only.
     OneHalf(RelationId),
-    /// The sources of a pack would each need another window of cells.
-    OwnRadii,
 }
 
 impl Obstacle {
@@ -68,7 +64,6 @@ impl Obstacle {
             Self::ManyToMany(id) => format!("`{}` is many-to-many", model.relations[id].header.name),
             Self::Ordered => "it has an `order`".into(),
             Self::OneHalf(id) => format!("it picks one end of each pair of `{}`", model.relations[id].header.name),
-            Self::OwnRadii => "its entities have their own radii".into(),
         })
     }
 
@@ -113,7 +108,6 @@ impl Outline<'_> {
             Pairs::Linked(id) if self.model.relations[id].cardinality == Cardinality::ManyToMany => {
                 Some(Obstacle::ManyToMany(id))
             }
-            _ if self.system.nearness().is_some_and(Nearness::has_own_radii) => Some(Obstacle::OwnRadii),
             _ if *order == PairOrder::TargetsFirst => Some(Obstacle::Ordered),
             Pairs::Linked(id) if *order == PairOrder::Unordered => Some(Obstacle::OneHalf(id)),
             _ => (!self.system.queries.is_empty()).then_some(Obstacle::Lookups),

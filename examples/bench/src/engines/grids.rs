@@ -1,8 +1,9 @@
-//! The hand-written grids of `boids`, `bullets` and `crowd`. They hold copies of what a search needs, and not only handles.
+//! The hand-written grids of `boids`, `collisions`, `bullets` and `crowd`. They hold copies of what a search needs, and not
+//! only handles.
 
 use crate::workloads::{
     boids::{self, Steering},
-    crowd,
+    collisions, crowd,
     field::within,
 };
 use glam::Vec2;
@@ -140,6 +141,45 @@ impl<T: Copy + 'static, const CELL: u32, const DENSE: bool> Index<T> for Sorted<
             }
         }
         hits[..found].iter().map(|&place| points[place as usize]).for_each(|(at, item)| visit(at, item));
+    }
+}
+
+/// For `collisions`: a grid of the usual ones, and a list of the huge.
+pub struct BodyGrid {
+    usual: Sorted<f32, 1, true>,
+    huge: Vec<(Vec2, f32)>,
+}
+
+impl BodyGrid {
+    pub fn new() -> Self {
+        Self { usual: Sorted::new(collisions::SIDE), huge: Vec::new() }
+    }
+
+    pub fn refill(&mut self, all: impl Iterator<Item = (Vec2, f32)>) {
+        self.huge.clear();
+        self.usual.refill(all.filter(|&body| {
+            body.1 <= collisions::USUAL || {
+                self.huge.push(body);
+                false
+            }
+        }));
+    }
+
+    /// It lists the hits without a branch.
+    #[inline(always)]
+    pub fn collide(&mut self, position: Vec2, radius: f32, push: &mut Vec2) {
+        let (Sorted { layout, starts, points, hits, .. }, mut found) = (&mut self.usual, 0);
+        let (points, hits) = (&points[..], &mut hits[..]);
+        for row in layout.around(position, radius + collisions::USUAL) {
+            let (start, end) = (starts[row.start], starts[row.end]);
+            for (place, &(at, other)) in (start..end).zip(&points[start as usize..end as usize]) {
+                hits[found] = place;
+                found += usize::from(within(position, at, radius + other));
+            }
+        }
+        let huge = self.huge.iter().filter(|&&(at, other)| within(position, at, radius + other));
+        let touched = hits[..found].iter().map(|&place| &points[place as usize]).chain(huge);
+        *push = touched.fold(*push, |sum, &(at, other)| sum + collisions::push(position, at, radius + other));
     }
 }
 

@@ -1,4 +1,5 @@
-//! One op: each of 10,000 enemies adds up the `push` of all within 1 of it, at a given number to each unit square.
+//! One op: each of 10,000 enemies moves by `mirror`, and then adds up the `push` of all within 1 of it.
+//! There are a given number of them to each unit square.
 
 use super::field::snap;
 use crate::{
@@ -25,6 +26,12 @@ pub trait Crowd: 'static {
 pub fn enemies(side: f32) -> impl Iterator<Item = (Position, Push)> {
     let random = |serial: u32| Vec2::from([0, 1].map(|k| rng::unit(serial.into(), k)));
     (0..COUNT).map(move |serial| (Position(snap(random(serial) * side)), Push(Vec2::ZERO)))
+}
+
+/// Mirrors it in the diagonal, which keeps the density. A crowd that stood still would need no sorting.
+#[inline(always)]
+pub fn mirror(position: &mut Vec2) {
+    *position = Vec2::new(position.y, position.x);
 }
 
 /// It is `snap`ped, so that sums are exact in any order. That of an enemy on itself is zero.

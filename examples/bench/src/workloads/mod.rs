@@ -5,6 +5,7 @@ pub mod all_pairs;
 pub mod boids;
 pub mod bullets;
 pub mod children;
+pub mod collisions;
 pub mod crowd;
 pub mod dogfight;
 pub mod field;

@@ -191,7 +191,7 @@ impl Trial {
         let by_cell = |world: &World, mut entities: Vec<Entity>| {
             entities.sort_by_key(|&entity| {
                 let at = world.get::<Position>(entity).unwrap().0;
-                ([at.y, at.x].map(|coordinate| cell(coordinate).round_ties_even() as i64), entity.index())
+                [at.y, at.x].map(|coordinate| cell(coordinate).round_ties_even() as i64)
             });
             entities
         };

@@ -110,14 +110,13 @@ impl KernelEmitter<'_> {
 
     /// A source stays in locals while it meets its neighbours.
     pub(super) fn near_pairs(&self) -> TokenStream {
-        let Some((list, near)) = self.list() else { return quote!() };
+        let Some((list, _)) = self.list() else { return quote!() };
         let ends = [SideAt { is_outer: true, ..SideAt::at(quote!(at)) }, SideAt::at(quote!(target))];
         let Surrounded { before, value: visit, after } = self.visit(&ends, None, &quote!(continue));
         let (listed, offset) = (self.listed_locals(list), self.offset_pattern());
-        let next = if near.radii.is_some() { quote!(next_source_by_radii) } else { quote!(next_source) };
         quote! {
             let mut pending = targets.pending(run);
-            while let Some((i, neighbours)) = pending.#next() {
+            while let Some((i, neighbours)) = pending.next_source() {
                 let at = run.at(i);
                 #before
                 for (target, #listed, #offset) in neighbours { #visit }

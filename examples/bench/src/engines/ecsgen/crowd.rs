@@ -7,6 +7,11 @@ mod ecs {
 }
 
 #[inline(always)]
+pub fn mirror(e: mirror::Row, _: &mut mirror::Context) {
+    game::mirror(&mut e.position.0);
+}
+
+#[inline(always)]
 pub fn separate(e: separate::Pair, _: &mut separate::Context) {
     e.source.push.0 += game::push(e.source.position.0, e.target.position.0);
 }

@@ -5,6 +5,7 @@ mod all_pairs;
 mod boids;
 mod bullets;
 mod children;
+mod collisions;
 mod crowd;
 mod dense_tracked;
 mod dogfight;
@@ -47,6 +48,7 @@ pub fn register(suite: &mut Suite) {
     workloads::boids::add::<boids::Engine>(suite, "ecsgen");
     workloads::bullets::add::<bullets::Engine>(suite, "ecsgen");
     workloads::flocking::add::<flocking::Engine>(suite, "ecsgen");
+    workloads::collisions::add::<collisions::Engine>(suite, "ecsgen");
     workloads::crowd::add::<crowd::Engine>(suite, "ecsgen");
     workloads::nbody::add::<nbody::Engine>(suite, "ecsgen");
     workloads::lookup::add::<lookup::Engine>(suite, "ecsgen");

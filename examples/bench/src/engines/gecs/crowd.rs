@@ -25,6 +25,7 @@ impl<I: Index<()>> Crowd for Field<I> {
     }
     fn tick(&mut self) {
         let (all, index) = (self.0.enemy.get_all_slices_mut(), &mut self.1);
+        all.position.iter_mut().for_each(|p| mirror(&mut p.0));
         index.refill(all.position.iter().map(|p| (p.0, ())));
         all.position.iter().zip(all.push).for_each(|(p, push)| separate(index, p.0, &mut push.0));
     }

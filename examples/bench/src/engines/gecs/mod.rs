@@ -6,6 +6,7 @@
 mod all_pairs;
 mod boids;
 mod bullets;
+mod collisions;
 mod crowd;
 mod dogfight;
 mod flocking;
@@ -39,6 +40,7 @@ pub fn register(suite: &mut Suite) {
     boids::register(suite);
     bullets::register(suite);
     flocking::register(suite);
+    collisions::register(suite);
     crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);

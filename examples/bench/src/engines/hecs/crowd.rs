@@ -20,6 +20,7 @@ impl<I: Index<()>> Crowd for Field<I> {
     }
     fn tick(&mut self) {
         let Self(world, index) = self;
+        world.query_mut::<&mut Position>().into_iter().for_each(|p| mirror(&mut p.0));
         index.refill(world.query_mut::<&Position>().into_iter().map(|p| (p.0, ())));
         world.query_mut::<(&Position, &mut Push)>().into_iter().for_each(|(p, push)| separate(index, p.0, &mut push.0));
     }

@@ -18,6 +18,7 @@ impl<I: Index<()>> Crowd for Field<I> {
     }
     fn tick(&mut self) {
         let Self((position, push), index) = self;
+        position.iter_mut().for_each(|p| mirror(&mut p.0));
         index.refill(position.iter().map(|p| (p.0, ())));
         position.iter().zip(push).for_each(|(p, push)| separate(index, p.0, &mut push.0));
     }

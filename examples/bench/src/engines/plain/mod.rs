@@ -6,6 +6,7 @@ mod all_pairs;
 mod boids;
 mod bullets;
 mod children;
+mod collisions;
 mod crowd;
 mod dogfight;
 mod flocking;
@@ -40,6 +41,7 @@ pub fn register(suite: &mut crate::harness::Suite) {
     boids::register(suite);
     bullets::register(suite);
     flocking::register(suite);
+    collisions::register(suite);
     crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);

@@ -341,7 +341,9 @@ impl RandomSchema {
         for name in self.queries.clone() {
             let mut keys = self.query(&[], &[]);
             keys.push(self.choose(";;include_self = true"));
-            for key in ["near = { by = @, cell = 2 }", "key = @", "sort = @"] {
+            let near =
+                ["near = { by = @, cell = 2 }", "near = { by = @, cell = 2, wrap = [9, 7] }"][self.rng.usize(0..2)];
+            for key in [near, "key = @", "sort = @"] {
                 let by = if key.starts_with("near") { 0 } else { self.rng.usize(0..self.components.len()) };
                 // The game's own types are neither `Ord` nor `Hash`.
                 let is_known = |name: &&str| {
