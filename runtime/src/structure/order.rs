@@ -3,9 +3,11 @@
 
 use alloc::vec::Vec;
 
-use super::{Graph, Location, PairKey, Structure, TableId, TableSet, grown};
+use super::{Graph, Location, PairKey, Structure, Subtrees, TableId, TableSet, grown};
 
 const UNLISTED: u32 = u32::MAX;
+/// Links that change in most steps would not repay the listing of subtrees.
+const USES_BEFORE_SUBTREES: u32 = 4;
 
 /// Which order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,9 +31,18 @@ pub(crate) struct Ordered {
     /// For `ByRow`, the pairs above the one in hand. For `BreadthFirst`, by entity, how many of its pairs are listed.
     pending: Vec<u32>,
     pub(super) valid: bool,
+    /// How often it has been wanted for some of its pairs since it was made.
+    uses: u32,
+    subtrees: Subtrees,
 }
 
 impl Ordered {
+    /// `None` unless the order has lasted long enough to be worth them.
+    #[inline]
+    pub fn subtrees(&self) -> Option<&Subtrees> {
+        (self.uses >= USES_BEFORE_SUBTREES).then_some(&self.subtrees)
+    }
+
     /// `None` for an orphan.
     #[inline(always)]
     pub fn position(&self, key: PairKey) -> Option<usize> {
@@ -91,6 +102,17 @@ impl Structure {
         &self.relations[relation].orders[order as usize]
     }
 
+    /// For a system that will visit the pairs below some others, in an order by row that is up to date.
+    pub(crate) fn want_subtrees(&mut self, relation: usize) {
+        let kept = &mut self.relations[relation].orders[Order::ByRow as usize];
+        kept.uses = kept.uses.saturating_add(1);
+        if kept.uses == USES_BEFORE_SUBTREES {
+            let mut subtrees = core::mem::take(&mut kept.subtrees);
+            subtrees.list(kept);
+            kept.subtrees = subtrees;
+        }
+    }
+
     pub(crate) fn update_order(&mut self, relation: usize, order: Order, [sources, targets]: [&TableSet; 2]) {
         if self.order(relation, order).valid {
             return;
@@ -104,7 +126,7 @@ impl Structure {
             Order::ByRow => kept.by_row(self, self.graph(relation), sources),
             Order::BreadthFirst => kept.breadth_first(self, self.graph(relation), targets),
         }
-        kept.valid = true;
+        (kept.valid, kept.uses) = (true, 0);
         self.relations[relation].orders[order as usize] = kept;
     }
 }

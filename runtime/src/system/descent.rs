@@ -6,8 +6,9 @@
 use alloc::vec::Vec;
 
 use super::{ChangedPairs, PairEnds};
+use crate::copy::prefetch;
 use crate::storage::Bits;
-use crate::structure::{Graph, Location, Order, Ordered, PairKey, TableId};
+use crate::structure::{Branch, Graph, Location, Order, Ordered, PairKey, Subtrees, TableId};
 
 const AHEAD: usize = 12;
 
@@ -60,19 +61,45 @@ impl Descent {
     ) -> impl Iterator<Item = (Step, Step)> + use<'_> {
         self.keys.clear();
         changed.0.iter().for_each(|key| self.keys.push(PairKey(key as u32)));
-        if and_below {
-            self.spread(pairs.graph);
-        }
-        let ordered = pairs.structure.order(pairs.relation, order);
-        self.keys.iter().filter_map(|&key| ordered.position(key)).for_each(|position| self.listed.set(position));
-        self.scratch.clear();
-        self.listed.drain(|position| self.scratch.push(position as u32));
-        let Ordered { keys, tables, rows, indices, .. } = ordered;
-        let positions = self.scratch.iter().map(|&position| position as usize);
         self.steps.clear();
-        self.steps.extend(positions.map(|at| pairs.step(keys[at], tables[at], rows[at], indices[at])));
+        let ordered = pairs.structure.order(pairs.relation, order);
+        match ordered.subtrees().filter(|_| and_below) {
+            Some(subtrees) => self.list_subtrees(pairs, subtrees),
+            None => {
+                if and_below {
+                    self.spread(pairs.graph);
+                }
+                self.sort(|key| ordered.position(key));
+                let Ordered { keys, tables, rows, indices, .. } = ordered;
+                let positions = self.scratch.iter().map(|&position| position as usize);
+                self.steps.extend(positions.map(|at| pairs.step(keys[at], tables[at], rows[at], indices[at])));
+            }
+        }
         let steps = self.steps.as_slice();
         (0..steps.len()).map(|at| (steps[at], steps[(at + AHEAD).min(steps.len() - 1)]))
+    }
+
+    /// Leaves the positions of the keys in `scratch`, in rising order.
+    #[inline(always)]
+    fn sort(&mut self, position: impl Fn(PairKey) -> Option<usize>) {
+        self.keys.iter().filter_map(|&key| position(key)).for_each(|position| self.listed.set(position));
+        self.scratch.clear();
+        self.listed.drain(|position| self.scratch.push(position as u32));
+    }
+
+    #[inline]
+    fn list_subtrees(&mut self, pairs: PairEnds<'_>, subtrees: &Subtrees) {
+        self.sort(|key| subtrees.position(key));
+        let (branches, mut listed) = (subtrees.branches.as_slice(), 0);
+        self.scratch.iter().for_each(|&top| prefetch(branches.as_ptr().wrapping_add(top as usize).cast()));
+        for top in self.scratch.iter().map(|&top| top as usize) {
+            if top >= listed {
+                listed = branches[top].end as usize;
+                let step =
+                    |&Branch { tables, rows, indices, .. }: &_| pairs.step(PairKey(indices[0]), tables, rows, indices);
+                self.steps.extend(branches[top..listed].iter().map(step));
+            }
+        }
     }
 
     fn spread(&mut self, graph: &Graph) {

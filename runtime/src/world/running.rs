@@ -126,13 +126,16 @@ impl<S: Schema> World<S> {
                 self.select_all(system);
             }
         }
-        if let Some(PairsInfo { relation, target_rows, order, .. }) = info.pairs {
+        if let Some(PairsInfo { relation, target_rows, order, ends }) = info.pairs {
             let RelationInfo { sources, targets, .. } = S::INFO.relation(relation);
             if target_rows {
                 self.structure.update_target_rows(relation.index(), [sources, targets]);
             }
             if let Some(order) = order {
                 self.structure.update_order(relation.index(), order, [sources, targets]);
+                if order == Order::ByRow && info.hides_own_writes && ends.is_some() {
+                    self.structure.want_subtrees(relation.index());
+                }
             }
         }
         if Self::SORTS && self.rules == Rules::Present {

@@ -82,11 +82,13 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 fn a_change_visits_the_pairs_that_it_reaches_and_no_others() {
     let mut rng = Rng::new(1);
     let (mut world, mut nodes) = forest(&mut rng);
-    for round in 0..200 {
+    for round in 0..400 {
+        // Links that last have their subtrees listed.
+        let is_calm = round % 50 >= 25;
         let before = BTreeMap::from_iter(world.each::<Global>());
         let echoes = BTreeMap::from_iter(world.each::<Echo>());
         let (node, other, mut touched) = (*rng.pick(&nodes).unwrap(), *rng.pick(&nodes).unwrap(), Vec::new());
-        match rng.below(6) {
+        match if is_calm { 5 } else { rng.below(6) } {
             0 if world.target::<ChildOf>(node) != Some(other) => {
                 touched.extend(world.link(node, ChildOf, other).map(|()| node))
             }
@@ -98,7 +100,12 @@ fn a_change_visits_the_pairs_that_it_reaches_and_no_others() {
             }
             _ => touched.extend(world.modify(node, |local: &mut Local| local.0 = (local.0 + 37) % 100).map(|()| node)),
         }
+        for other in (0..round % 4).map(|_| *rng.pick(&nodes).unwrap()).filter(|_| is_calm) {
+            world.modify(other, |local: &mut Local| local.0 = (local.0 + 37) % 100).unwrap();
+            touched.push(other);
+        }
         match round % 7 {
+            _ if is_calm => {}
             0 => world.restore(&world.snapshot()),
             1 => _ = world.load(&world.save().unwrap()).unwrap(),
             _ => {}
