@@ -100,15 +100,22 @@ impl Bits {
         if other.words.len() < self.words.len() {
             other.grow(self.words.len());
         }
-        for (group, summary) in self.summary.iter_mut().enumerate().filter(|(_, summary)| **summary != 0) {
-            other.summary[group] |= *summary;
-            let words =
-                group * 64 + summary.trailing_zeros() as usize..group * 64 + 64 - summary.leading_zeros() as usize;
-            for (to, from) in other.words[words.clone()].iter_mut().zip(&mut self.words[words]) {
-                *to |= core::mem::take(from);
-            }
-            *summary = 0;
+        if other.is_blank() {
+            return core::mem::swap(self, other);
         }
+        for (group, summary) in self.summary.iter_mut().enumerate().filter(|(_, summary)| **summary != 0) {
+            let summary = core::mem::take(summary);
+            other.summary[group] |= summary;
+            let mut merge =
+                |word: usize| other.words[group * 64 + word] |= core::mem::take(&mut self.words[group * 64 + word]);
+            if summary == u64::MAX { (0..64).for_each(&mut merge) } else { ones(summary).for_each(&mut merge) }
+        }
+    }
+
+    /// True only if no bit is set.
+    #[inline]
+    fn is_blank(&self) -> bool {
+        self.summary.iter().fold(0, |any, summary| any | summary) == 0
     }
 
     /// The position of each word that may have a bit.
@@ -124,34 +131,6 @@ impl Bits {
         self.used_words().map(|word| self.words[word].count_ones() as usize).sum()
     }
 
-    /// Clears and returns the bits of a word, but for a run that reaches its end.
-    #[inline(always)]
-    pub fn take_inner_runs(&mut self, word: usize) -> u64 {
-        let Some(bits) = self.words.get_mut(word) else { return 0 };
-        let inner = *bits & u64::MAX.checked_shr(bits.leading_ones()).unwrap_or(0);
-        *bits ^= inner;
-        inner
-    }
-
-    /// The first word with a bit, given that none is set below bit `from`.
-    #[inline(always)]
-    fn first_word(&mut self, from: usize) -> Option<usize> {
-        let mut group = from / 4096;
-        loop {
-            let summary = self.summary.get_mut(group)?;
-            if *summary == 0 {
-                group += 1;
-                continue;
-            }
-            let word = group * 64 + summary.trailing_zeros() as usize;
-            if word >= from / 64 && self.words[word] != 0 {
-                return Some(word);
-            }
-            // All before `from` is clear, so its summary bits can go at once.
-            *summary &= (*summary - 1) & u64::MAX << (from / 64).saturating_sub(group * 64);
-        }
-    }
-
     pub fn copy_from(&mut self, from: &Self) {
         self.words.clone_from(&from.words);
         self.summary.clone_from(&from.summary);
@@ -161,28 +140,61 @@ impl Bits {
         self.drain_words(|_, _| ());
     }
 
-    /// Clears the first run of set bits and returns its start and length. The search starts at bit `from`, below which
-    /// none may be set. A run ends at the first word boundary past `limit` bits.
+    /// Clears the next run of set bits and returns its start and length. A run ends at the first word boundary past
+    /// `limit` bits.
     #[inline(always)]
-    pub fn take_run(&mut self, from: usize, limit: usize) -> Option<(usize, usize)> {
-        let mut word = self.first_word(from)?;
-        let mut offset = self.words[word].trailing_zeros();
-        let (start, mut len) = (word * 64 + offset as usize, 0);
-        while let Some(bits) = self.words.get_mut(word) {
-            if *bits == u64::MAX && len < limit {
-                (*bits, len, word) = (0, len + 64, word + 1);
-                continue;
+    pub fn take_run(&mut self, cursor: &mut Cursor, limit: usize) -> Option<(usize, usize)> {
+        while cursor.bits == 0 {
+            while cursor.summary == 0 {
+                // A summary stays until its words are clear, so that a walk which is given up leaves a sound set.
+                if let Some(done) = self.summary.get_mut(cursor.groups.wrapping_sub(1)) {
+                    *done = 0;
+                }
+                cursor.summary = *self.summary.get(cursor.groups)?;
+                cursor.groups += 1;
             }
-            let ones = if len < limit { (*bits >> offset).trailing_ones() } else { 0 };
-            *bits &= u64::MAX.checked_shl(offset + ones).unwrap_or(0);
-            len += ones as usize;
-            if offset + ones < 64 {
-                break;
-            }
-            (word, offset) = (word + 1, 0);
+            cursor.word = (cursor.groups - 1) * 64 + cursor.summary.trailing_zeros() as usize;
+            cursor.summary &= cursor.summary - 1;
+            cursor.bits = core::mem::take(&mut self.words[cursor.word]);
         }
+        let offset = cursor.bits.trailing_zeros() as usize;
+        let start = cursor.word * 64 + offset;
+        let past = cursor.bits.wrapping_add(1 << offset);
+        cursor.bits &= past;
+        if past != 0 {
+            return Some((start, past.trailing_zeros() as usize - offset));
+        }
+        let len = self.take_rest_of_run(cursor.word + 1, 64 - offset, limit);
+        let passed = ((start + len) / 64).saturating_sub((cursor.groups - 1) * 64);
+        cursor.summary &= if passed < 64 { u64::MAX << passed } else { 0 };
         Some((start, len))
     }
+
+    /// Clears the bits with which a run of `len` goes on at the start of a word, and returns its whole length.
+    fn take_rest_of_run(&mut self, word: usize, mut len: usize, limit: usize) -> usize {
+        for bits in &mut self.words[word..] {
+            if len >= limit {
+                break;
+            } else if *bits != u64::MAX {
+                len += bits.trailing_ones() as usize;
+                *bits &= *bits + 1;
+                break;
+            }
+            (*bits, len) = (0, len + 64);
+        }
+        len
+    }
+}
+
+/// How far [`Bits::take_run`] has got.
+#[derive(Default)]
+pub(crate) struct Cursor {
+    /// How many words of the summary it has read, and what is left of the last.
+    groups: usize,
+    summary: u64,
+    /// The word that it has taken last, and what is left of that.
+    word: usize,
+    bits: u64,
 }
 
 /// Sets the bits from `start` up to `end`, of which there is at least one.
@@ -239,12 +251,13 @@ mod tests {
                 let cleared = start + rng.below(100);
                 assert_eq!(bits.take(cleared), expected.remove(&cleared));
             }
-            let mut found: Vec<usize> = Vec::new();
-            while let Some((start, len)) = bits.take_run(found.last().map_or(0, |last| last + 1), 128) {
+            let (mut found, mut cursor) = (Vec::new(), Cursor::default());
+            while let Some((start, len)) = bits.take_run(&mut cursor, 128) {
                 assert!(len > 0 && len < 128 + 64);
                 found.extend(start..start + len);
             }
             assert_eq!(found, Vec::from_iter(expected));
+            assert!(bits.is_blank());
         }
     }
 }

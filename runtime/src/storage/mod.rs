@@ -23,7 +23,7 @@ mod timed;
 mod touched;
 mod view;
 
-pub(crate) use bits::{Bits, ones, pack_flags};
+pub(crate) use bits::{Bits, Cursor, ones, pack_flags};
 #[cfg(feature = "spatial")]
 pub(crate) use block::Filled;
 pub use block::{Block, Full, Sparse};

@@ -2,12 +2,17 @@
 
 use alloc::vec::Vec;
 
-use crate::storage::{Bits, Stored, Unseen};
+use crate::storage::{Bits, Cursor, Stored, Unseen};
 use crate::structure::{Graph, Location, PairKey, Run, Structure, TableId, TableIds, TableSet};
 
-/// A bit for each row, by table.
+/// The rows that a system is to visit.
 #[derive(Default)]
-pub struct Selection(Vec<Bits>);
+pub struct Selection {
+    /// A bit for each row, by table.
+    rows: Vec<Bits>,
+    /// Scratch space.
+    listed: Vec<u32>,
+}
 
 /// The pairs that a system is to visit, by key.
 #[derive(Default)]
@@ -35,8 +40,8 @@ impl ChangedPairs {
 impl Selection {
     #[inline(always)]
     fn cover(&mut self, tables: &TableSet) {
-        if self.0.len() < tables.end() {
-            self.0.resize_with(tables.end(), Bits::default);
+        if self.rows.len() < tables.end() {
+            self.rows.resize_with(tables.end(), Bits::default);
         }
     }
 
@@ -53,7 +58,7 @@ impl Selection {
         self.cover(tables);
         for (table, marked) in unseen.rows.iter_mut().enumerate() {
             if tables.contains(TableId(table as u16)) {
-                marked.drain_into(&mut self.0[table]);
+                marked.drain_into(&mut self.rows[table]);
             } else {
                 marked.clear();
             }
@@ -70,7 +75,7 @@ impl Selection {
     #[inline(always)]
     fn add(&mut self, tables: &TableSet, at: Location) {
         if tables.contains(at.table) {
-            self.0[at.table.index()].set(at.row as usize);
+            self.rows[at.table.index()].set(at.row as usize);
         }
     }
 
@@ -99,7 +104,7 @@ impl Selection {
         let entities = structure.optional(C::INDEX).entities();
         let common = entities.len() * 2 > structure.count(tables);
         for table in tables.iter().filter(|&table| common || C::REQUIRED_IN.contains(table)) {
-            self.0[table.index()].set_range(0, structure.rows(table).len());
+            self.rows[table.index()].set_range(0, structure.rows(table).len());
         }
         if !common {
             entities.iter().for_each(|&index| self.add(tables, structure.at(index)));
@@ -108,7 +113,29 @@ impl Selection {
 
     pub(crate) fn add_all(&mut self, structure: &Structure, tables: &TableSet) {
         self.cover(tables);
-        tables.iter().for_each(|table| self.0[table.index()].set_range(0, structure.rows(table).len()));
+        tables.iter().for_each(|table| self.rows[table.index()].set_range(0, structure.rows(table).len()));
+    }
+
+    /// Drops the rows that fail a test, in the tables where few are selected. Making all the tests first overlaps their
+    /// cache misses, and spares the loop a run for each row that fails.
+    #[inline]
+    pub fn thin(&mut self, structure: &Structure, tables: &TableSet, test: impl Fn(Location) -> bool) {
+        const SPARSE: usize = 8;
+        const BATCH: usize = 64;
+        self.cover(tables);
+        for table in tables.iter().map(|table| structure.table(table)) {
+            let selected = &mut self.rows[table.table.index()];
+            if !(2..table.indices.len() / SPARSE).contains(&selected.count()) {
+                continue;
+            }
+            self.listed.clear();
+            selected.drain(|row| self.listed.push(row as u32));
+            for rows in self.listed.chunks(BATCH) {
+                let mut passes = [false; BATCH];
+                passes.iter_mut().zip(rows).for_each(|(passes, &row)| *passes = test(table.at(row as usize)));
+                passes.iter().zip(rows).filter(|(passes, _)| **passes).for_each(|(_, &row)| selected.set(row as usize));
+            }
+        }
     }
 
     /// The position of the least count.
@@ -119,12 +146,12 @@ impl Selection {
 
     #[cfg(feature = "inspect")]
     pub(crate) fn rows(&self, table: TableId) -> impl Iterator<Item = usize> {
-        self.0.get(table.index()).into_iter().flat_map(Bits::iter)
+        self.rows.get(table.index()).into_iter().flat_map(Bits::iter)
     }
 
     /// Empties the selection.
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(Bits::clear);
+        self.rows.iter_mut().for_each(Bits::clear);
     }
 
     /// Empties the selection, run by run. A run passes `limit` by less than 64 rows.
@@ -132,7 +159,7 @@ impl Selection {
     pub fn drain<'a>(&mut self, structure: &'a Structure, tables: &'a TableSet, limit: usize) -> Drain<'a, '_> {
         self.cover(tables);
         let table = Run { structure, table: TableId(0), start: 0, indices: &[] };
-        Drain { selection: &mut self.0, tables: tables.iter(), table, from: 0, word: 0, limit }
+        Drain { selection: &mut self.rows, tables: tables.iter(), table, cursor: Cursor::default(), limit }
     }
 }
 
@@ -142,10 +169,7 @@ pub struct Drain<'a, 's> {
     tables: TableIds<'a>,
     /// All of the present table.
     table: Run<'a>,
-    /// The end of the last run that was searched for.
-    from: usize,
-    /// What has been taken of the word that holds `from`, and is still to come: only runs that end within it.
-    word: u64,
+    cursor: Cursor,
     limit: usize,
 }
 
@@ -154,23 +178,14 @@ impl<'a> Iterator for Drain<'a, '_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Run<'a>> {
-        if self.word != 0 {
-            let (offset, past) = (self.word.trailing_zeros(), self.word + (self.word & self.word.wrapping_neg()));
-            self.word &= past;
-            return Some(
-                self.table.piece((self.from & !63) + offset as usize, (past.trailing_zeros() - offset) as usize),
-            );
-        }
         loop {
-            if !self.table.indices.is_empty() {
-                let rows = &mut self.selection[self.table.table.index()];
-                if let Some((start, len)) = rows.take_run(self.from, self.limit) {
-                    self.from = start + len;
-                    self.word = rows.take_inner_runs(self.from / 64);
-                    return Some(self.table.piece(start, len));
-                }
+            if !self.table.indices.is_empty()
+                && let Some((start, len)) =
+                    self.selection[self.table.table.index()].take_run(&mut self.cursor, self.limit)
+            {
+                return Some(self.table.piece(start, len));
             }
-            (self.table, self.from) = (self.table.structure.table(self.tables.next()?), 0);
+            (self.table, self.cursor) = (self.table.structure.table(self.tables.next()?), Cursor::default());
         }
     }
 }

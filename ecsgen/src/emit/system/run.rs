@@ -101,7 +101,7 @@ impl SystemEmitter<'_> {
         quote!(for (kernel, tables) in [#(#turns),*] { match kernel { #(#arms)* } })
     }
 
-    /// The statements that choose rows by their optional components.
+    /// The statements that choose rows by their optional components, or thin out those that have changed.
     fn select(&self) -> TokenStream {
         let add = |&id: &ComponentId| {
             let ty = self.emitter.component_type(id);
@@ -110,6 +110,10 @@ impl SystemEmitter<'_> {
             quote!(state.selection.add_with::<Schema, #ty>(structure, #tables))
         };
         match &self.runner.selection {
+            Selection::Changed if self.runner.tests_ahead => {
+                let passes = self.passes(0, &self.runner.sides[0].tests, &quote!(at));
+                quote!(state.selection.thin(structure, TABLES, |at| #passes);)
+            }
             Selection::All | Selection::Changed => quote!(),
             Selection::RarestOf(components) if components.len() > 1 => {
                 let types = components.iter().map(|&id| self.emitter.component_type(id));

@@ -79,6 +79,8 @@ pub struct Runner<'m> {
     /// Components that more than one of its sides and queries name, and at least one writes.
     pub shared: Set<ComponentId>,
     pub selection: Selection,
+    /// Whether the selected rows are tested ahead of the loop too.
+    pub tests_ahead: bool,
     /// For `order = "targets-first"`.
     pub order: Option<Order>,
     /// Whether its watches select single pairs, rather than sources.
@@ -105,6 +107,7 @@ impl<'m> Runner<'m> {
         Self {
             takes_requests: outline.takes_requests(),
             selection: outline.selection(),
+            tests_ahead: outline.tests_ahead(),
             order: outline.order(),
             selects_pairs: outline.selects_pairs(),
             targets: outline.target_list(),

@@ -35,6 +35,13 @@ impl Outline<'_> {
         }
     }
 
+    /// Whether the rows that have changed are tested ahead of the loop. That cuts its runs, which only a fold, a chunk or
+    /// the order of some pairs could tell.
+    pub(super) fn tests_ahead(&self) -> bool {
+        let is_each = matches!(self.system.kind, SystemKind::Each(_)) && self.system.folds.is_empty();
+        is_each && self.selection() == Selection::Changed && !self.sides[0].tests.is_empty()
+    }
+
     pub(super) fn order(&self) -> Option<Order> {
         let Self { model, system, .. } = self;
         let SystemKind::Pair { pairs: Pairs::Linked(relation), target, order: PairOrder::TargetsFirst, .. } =
