@@ -729,6 +729,7 @@ pub mod die {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &Store<data::Health>,
     ) {
+        state.selection.thin(structure, TABLES, |at| own_matches(structure, at));
         for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
             let mut cx = Context {
                 time: *time,

@@ -105,14 +105,16 @@ impl Buckets {
         (home.build, self.len) = (0, self.len - 1);
     }
 
-    /// Passes on each spot with this hash, and seldom another.
+    /// Each spot with this hash, and seldom another.
     #[inline(always)]
-    pub fn each_with(&self, hash: u64, mut visit: impl FnMut(Spot)) {
+    pub fn with(&self, hash: u64) -> impl Iterator<Item = Spot> {
         let (position, tag) = self.split(hash);
         let bucket = &self.buckets[position];
-        ones(Self::lanes_with(bucket, tag)).for_each(|lane| visit((TableId(bucket.tables[lane]), bucket.rows[lane])));
-        if bucket.overflow > 0 {
-            self.overflow.each_with(tag, |&spot, _| visit(spot));
-        }
+        let mut lanes = ones(Self::lanes_with(bucket, tag));
+        let mut chained = (bucket.overflow > 0).then(|| self.overflow.with(tag));
+        core::iter::from_fn(move || match lanes.next() {
+            Some(lane) => Some((TableId(bucket.tables[lane]), bucket.rows[lane])),
+            None => chained.as_mut()?.next().copied(),
+        })
     }
 }

@@ -68,6 +68,14 @@ impl<T> Chains<T> {
         (node.index == index).then_some(&node.item)
     }
 
+    /// The items with this hash.
+    #[inline(always)]
+    pub fn with(&self, hash: u32) -> impl Iterator<Item = &T> {
+        let first = self.nodes.get(self.heads[hash as usize & (self.heads.len() - 1)] as usize);
+        let nodes = core::iter::successors(first, |node| self.nodes.get(node.links[1] as usize));
+        nodes.filter(move |node| node.hash == hash).map(|node| &node.item)
+    }
+
     /// Passes on each item with this hash, and its entity.
     #[inline(always)]
     pub fn each_with(&self, hash: u32, mut visit: impl FnMut(&T, u32)) {

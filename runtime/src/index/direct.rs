@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use crate::structure::grown;
 
 const END: u32 = u32::MAX;
+const HEAD: u32 = 1 << 31;
 /// How far along a list a change looks for its place.
 const SHORT: usize = 8;
 
@@ -48,15 +49,18 @@ impl Extent {
     pub fn sides_for(self, members: usize) -> Option<[u64; 3]> {
         let sides = [0, 1, 2].map(|axis| self.greatest[axis].abs_diff(self.least[axis]).saturating_add(1));
         let cells = sides.into_iter().fold(1, u64::saturating_mul);
-        (cells <= (members as u64 * 8 + 1024).min(END.into())).then_some(sides)
+        // Clearing a small array costs less for each member than hashing would, even if it is mostly empty.
+        let members = members as u64;
+        (cells <= (members * 8 + (members * 128).clamp(1024, 16_384)).min(HEAD.into())).then_some(sides)
     }
 }
 
-/// What points at a member.
-#[derive(Clone, Copy)]
-enum Link {
-    Head(u32),
-    Next(u32),
+/// What points at a member: another member, or with [`HEAD`] a cell.
+#[derive(Clone, Copy, Default)]
+struct Link {
+    from: u32,
+    /// It counts only if this is the array's own, so a rebuild clears none.
+    build: u32,
 }
 
 #[derive(Default)]
@@ -66,9 +70,9 @@ pub(super) struct Direct {
     sides: [u64; 3],
     heads: Vec<u32>,
     next: Vec<u32>,
-    /// By member, with the rebuild that it holds for. Only removals need it, so the first change fills it.
-    links: Vec<Option<(u64, Link)>>,
-    build: u64,
+    /// By member. Only removals need it, so the first change fills it.
+    links: Vec<Link>,
+    build: u32,
     has_links: bool,
 }
 
@@ -83,7 +87,10 @@ impl Direct {
         self.sides = extent.sides_for(members).unwrap_or_default();
         self.heads.clear();
         self.heads.resize(self.sides.iter().product::<u64>() as usize, END);
-        self.build += 1;
+        self.build = self.build.wrapping_add(1);
+        if self.build == 0 {
+            (self.links, self.build) = (Vec::new(), 1);
+        }
         self.has_links = false;
         self.has_cells()
     }
@@ -113,40 +120,38 @@ impl Direct {
         if !self.has_links {
             self.fill_links();
         }
-        if let Some((build, link)) = self.links.get_mut(member as usize).and_then(Option::take)
-            && build == self.build
+        if let Some(link) = self.links.get_mut(member as usize).map(core::mem::take)
+            && link.build == self.build
         {
-            self.point(link, self.next[member as usize]);
+            self.point(link.from, self.next[member as usize]);
         }
         if let Some(cell) = cell {
             grown(&mut self.next, member, || END);
-            let (link, following) = match self.members(cell).take(SHORT).take_while(|&other| is_earlier(other)).last() {
-                Some(earlier) => (Link::Next(earlier), self.next[earlier as usize]),
-                None => (Link::Head(cell as u32), self.heads[cell]),
+            let (from, following) = match self.members(cell).take(SHORT).take_while(|&other| is_earlier(other)).last() {
+                Some(earlier) => (earlier, self.next[earlier as usize]),
+                None => (HEAD | cell as u32, self.heads[cell]),
             };
-            self.point(Link::Next(member), following);
-            self.point(link, member);
+            self.point(member, following);
+            self.point(from, member);
         }
     }
 
     #[inline(always)]
-    fn point(&mut self, link: Link, to: u32) {
-        match link {
-            Link::Head(cell) => self.heads[cell as usize] = to,
-            Link::Next(member) => self.next[member as usize] = to,
-        }
+    fn point(&mut self, from: u32, to: u32) {
+        let links = if from & HEAD == 0 { &mut self.next } else { &mut self.heads };
+        links[(from & !HEAD) as usize] = to;
         if to != END {
-            *grown(&mut self.links, to, || None) = Some((self.build, link));
+            *grown(&mut self.links, to, Link::default) = Link { from, build: self.build };
         }
     }
 
     #[cold]
     fn fill_links(&mut self) {
         for cell in 0..self.heads.len() {
-            let (mut link, mut member) = (Link::Head(cell as u32), self.heads[cell]);
+            let (mut from, mut member) = (HEAD | cell as u32, self.heads[cell]);
             while member != END {
-                self.point(link, member);
-                (link, member) = (Link::Next(member), self.next[member as usize]);
+                self.point(from, member);
+                (from, member) = (member, self.next[member as usize]);
             }
         }
         self.has_links = true;

@@ -169,10 +169,11 @@ fn find<Q: Indexed<Key, Key: Hash + Eq>>(matches: Matches<'_, Q>, views: &Q::Vie
         views,
         #[inline(always)]
         |keys| match keys.cell::<Q>(value) {
-            Some(cell) => match find_few(&keys.direct, cell, matches) {
+            Some(cell) => match find_few(&keys.direct, cell, matches, views) {
                 Some(answer) => answer,
                 None => find_many(&keys.direct, cell, matches),
             },
+            None if keys.hashed.len() == 0 => Answer::default(),
             None => find_hashed(&keys.hashed, matches, views, &Q::key(value)),
         },
     )
@@ -180,10 +181,16 @@ fn find<Q: Indexed<Key, Key: Hash + Eq>>(matches: Matches<'_, Q>, views: &Q::Vie
 
 /// `None` unless the cell's matches are few and in table order, as a rebuild leaves them.
 #[inline(always)]
-fn find_few<Q: Indexed<Key>>(direct: &Direct, cell: usize, matches: Matches<'_, Q>) -> Option<Answer> {
+fn find_few<Q: Indexed<Key>>(
+    direct: &Direct,
+    cell: usize,
+    matches: Matches<'_, Q>,
+    views: &Q::Views<'_>,
+) -> Option<Answer> {
     let mut answer = Answer::default();
     let mut floor = 0;
     for at in in_cell(direct, cell, matches) {
+        Q::prefetch(views, at);
         if at.order() < floor || !answer.try_push(at.order()) {
             return None;
         }
@@ -209,16 +216,18 @@ fn find_hashed<Q: Indexed<Key, Key: Hash + Eq>>(
 ) -> Answer {
     let mut places = Places::default();
     let structure = matches.structure;
-    let is_equal = |&at: &Location| Q::view(views).get(at).is_some_and(|it| Q::key(Q::value(it.borrow())) == *wanted);
-    buckets.each_with(hash(wanted), |(table, row)| {
+    for (table, row) in buckets.with(hash(wanted)) {
         let table = Q::TABLES.only().unwrap_or(table);
         let at =
             if const { is_by_entity::<Q>() } { structure.at(row) } else { structure.table(table).at(row as usize) };
         Q::prefetch(views, at);
-        if let Some(at) = matches.matching(at).filter(is_equal) {
+        if matches.matching(at).is_some()
+            && let Some(component) = Q::view(views).get(at)
+            && Q::key(Q::value(component.borrow())) == *wanted
+        {
             places.push(at.order());
         }
-    });
+    }
     places.sort();
     places.into_answer()
 }

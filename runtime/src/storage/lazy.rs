@@ -86,7 +86,8 @@ mod reading {
         /// Calls `read`, after `refresh` if it is stale. It stays stale unless that returns true.
         #[inline(always)]
         pub fn read<R>(&self, refresh: impl FnOnce(&mut T) -> bool, read: impl FnOnce(&T) -> R) -> R {
-            let _lock = if self.state.load(Acquire) == FRESH { None } else { self.refresh(refresh) };
+            #[allow(clippy::redundant_closure, reason = "what it captures is then put in memory only in that branch")]
+            let _lock = if self.state.load(Acquire) == FRESH { None } else { self.refresh(move |it| refresh(it)) };
             // SAFETY: it is fresh or this call has the lock, so nothing writes it.
             read(unsafe { &*self.value.get() })
         }

@@ -105,6 +105,12 @@ impl Lazy<IndexSlot> {
         (slot.allowance > 0).then_some(&mut slot.unseen)
     }
 
+    /// Out of line, so that dropping a guard on an indexed value is little enough code to be inlined.
+    #[inline(never)]
+    fn spend_on(&mut self, count: usize, mark: impl Fn(&mut Unseen)) {
+        self.spend(count).into_iter().for_each(mark);
+    }
+
     /// Where to put `count` marks in the table of `first`, unless the index ignores that.
     #[inline(always)]
     fn spend_at(&mut self, first: Mark, count: usize) -> Option<&mut Unseen> {
@@ -213,7 +219,7 @@ impl Marks {
         watchers: &[Watch],
         event: Watch,
         (first, count): (Mark, usize),
-        mut mark: impl FnMut(&mut Unseen),
+        mark: impl Fn(&mut Unseen) + Copy,
     ) {
         let mut watcher = 0;
         while watcher < watchers.len() {
@@ -221,8 +227,9 @@ impl Marks {
                 (Watch::Due, Watch::Due) => mark(&mut self.unseen[watcher]),
                 (Watch::Due, _) | (_, Watch::Due) => {}
                 (_, Watch::Index) => {
-                    if let Some(unseen) = self.indexes[watcher - self.unseen.len()].spend_at(first, count) {
-                        mark(unseen);
+                    let slot = &mut self.indexes[watcher - self.unseen.len()];
+                    if slot.peek().allowance > 0 && slot.records(first) {
+                        slot.spend_on(count, mark);
                     }
                 }
                 (Watch::Added, _) | (_, Watch::Changed | Watch::Followed) => mark(&mut self.unseen[watcher]),
@@ -239,7 +246,7 @@ impl Marks {
             event,
             (mark, 1),
             #[inline(always)]
-            |unseen| mark.bits(unseen).set(mark.bit()),
+            move |unseen| mark.bits(unseen).set(mark.bit()),
         );
     }
 

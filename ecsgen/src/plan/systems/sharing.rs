@@ -40,6 +40,19 @@ fn can_detach(model: &Model, system: &System, id: ComponentId) -> bool {
                 && source.tables.is_subset(&model.components[id].required_in)
                 && system.queries.iter().all(|&query| access(&model.queries[query].query).is_none())
         }
+        SystemKind::Each(own) => {
+            let queries = system.queries.iter().map(|&query| &model.queries[query].query);
+            let naming = Vec::from_iter(queries.filter(|query| access(query).is_some()));
+            let component = &model.components[id];
+            access(own).is_some()
+                && own.tables.is_subset(&component.required_in)
+                // A blended value is read through the store.
+                && !(system.blends && component.interpolate)
+                && naming.iter().all(|query| query.tables.is_disjoint(&own.tables))
+                && (naming.len() == 1 || naming.iter().all(|query| access(query) == Some(Access::Read)))
+                // That key would make the loop a vector loop, and so split the component.
+                && system.vectorize != Some(true)
+        }
         _ => false,
     }
 }
