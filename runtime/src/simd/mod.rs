@@ -5,10 +5,12 @@
 //! than x86-64, there is only the baseline: whatever the build's target has.
 #![allow(unsafe_code)]
 
+mod masks;
 mod write_back;
 
 use core::sync::atomic::{AtomicU8, Ordering};
 
+pub(crate) use masks::nonzero;
 #[doc(hidden)]
 pub use write_back::WriteBack;
 

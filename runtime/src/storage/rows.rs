@@ -5,6 +5,9 @@ use core::borrow::Borrow;
 use super::{Column, Mark, Place, Store, Stored, Watch};
 use crate::structure::{Location, TableId};
 
+/// How many rows ahead a loop over moves starts to load.
+const AHEAD: usize = 24;
+
 /// The row after a table's last.
 #[derive(Clone, Copy)]
 pub struct NewRow {
@@ -73,6 +76,18 @@ impl<S, C: Stored<S>> Store<S, C> {
             moves.each(|row, last, new| self.transfer(place(from, row), last, place(to, new)));
         } else if let Ok([from, to]) = self.columns.get_disjoint_mut([from, to]) {
             move_values(from, to, moves);
+        }
+    }
+
+    /// Drops the values of rows that have gone to a table without the component. `indices` are of their entities.
+    #[inline]
+    pub(crate) fn drop_rows(&mut self, moves: Moves<'_>, indices: &[u32]) {
+        let column = moves.from.index();
+        for (moved, (&row, &index)) in moves.rows.iter().zip(indices).enumerate() {
+            if let Some(&row) = moves.rows.get(moved + AHEAD) {
+                self.columns[column].prefetch(row as usize);
+            }
+            self.take_at(Place { column, row: row as usize, index }, moves.lens.0 - 1 - moved);
         }
     }
 
@@ -174,7 +189,6 @@ impl<S, C: Stored<S>> Store<S, C> {
 /// A function of its own, so that the compiler knows that the two columns differ and keeps them in registers.
 #[inline]
 fn move_values<T: Column>(from: &mut T, to: &mut T, moves: Moves<'_>) {
-    const AHEAD: usize = 24;
     let mut ahead = moves.rows.get(AHEAD..).unwrap_or_default().iter();
     moves.each(|row, last, new| {
         if let Some(&row) = ahead.next() {

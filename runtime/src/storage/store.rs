@@ -15,6 +15,7 @@ use core::borrow::Borrow;
 
 use super::past::Past;
 use super::{Column, Columns, Mark, Marks, Watch};
+use crate::Entity;
 use crate::structure::{Location, Run, Structure, TableId, TableSet};
 use crate::timer::Timing;
 
@@ -109,6 +110,13 @@ impl<S, C: Stored<S>> Store<S, C> {
     const ONLY_TABLE: Option<TableId> = if Self::OPTIONAL { None } else { C::REQUIRED_IN.only() };
     pub(super) const WATCHED: bool = !C::WATCHERS.is_empty();
     pub(super) const INDEXED: bool = matches!(C::WATCHERS.last(), Some(Watch::Index));
+
+    /// Where an entity is, if it is alive. It may also be `None` if the entity lacks the component.
+    #[inline(always)]
+    pub(crate) fn locate(structure: &Structure, entity: Entity) -> Option<Location> {
+        let Some(table) = Self::ONLY_TABLE else { return structure.locate(entity) };
+        Some(Location { table, row: structure.row_in(table, entity)?, index: entity.index })
+    }
 
     /// Where the entity's value would be. The column may not exist, or may never have had that row.
     #[inline(always)]

@@ -219,6 +219,16 @@ impl Structure {
         last
     }
 
+    /// Starts to load the slot of an entity that will soon fill a gap, if rows go on leaving the table.
+    #[inline(always)]
+    pub(crate) fn prefetch_filler(&self, table: TableId) {
+        const AHEAD: usize = 16;
+        let rows = self.rows(table);
+        if let Some(&index) = rows.get(rows.len().wrapping_sub(AHEAD)) {
+            self.prefetch(index);
+        }
+    }
+
     /// Moves a row, with its flags, to the end of another table of its archetype.
     #[inline(always)]
     pub(crate) fn move_row(&mut self, from: Location, table: TableId, bookkeeping: Bookkeeping) -> Location {

@@ -11,6 +11,7 @@
 use alloc::vec::Vec;
 
 use super::{Bookkeeping, Location, Structure, TableId, grown};
+use crate::copy::prefetch;
 use crate::entity::{TABLE_BITS, TABLE_MASK};
 use crate::{Entity, Error, Handle, MAX_ENTITIES, Site};
 
@@ -49,6 +50,19 @@ impl Structure {
         } else {
             None
         }
+    }
+
+    /// The entity's row, if it is alive and in this table.
+    #[inline(always)]
+    pub(crate) fn row_in(&self, table: TableId, entity: Entity) -> Option<u32> {
+        let slot = self.slots.get(entity.index as usize)?;
+        (slot.stamp == entity.stamp.get() | u32::from(table.0)).then_some(slot.row)
+    }
+
+    /// Starts to load the slot of the entity with this index.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, index: u32) {
+        prefetch(self.slots.as_ptr().wrapping_add(index as usize).cast());
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 
 use super::Queue;
 use super::words::{MOST_WORDS, Words};
-use crate::storage::ones;
+use crate::simd::nonzero;
 use crate::structure::{PairKey, Run, Structure};
 use crate::{Entity, Kind};
 
@@ -179,9 +179,25 @@ impl<W, P: Partitions> Requests<W, P> {
         }
     }
 
+    /// The words from those of one move on.
+    #[inline(always)]
+    pub(crate) fn words_at(&mut self, position: u32) -> Words<'_> {
+        Words(&mut self.words[position as usize..])
+    }
+
     /// Queues what one row recorded.
-    #[inline(never)]
+    #[inline(always)]
     pub fn push<const N: usize>(&mut self, structure: &Structure, index: u32, partitions: &[P], words: [u32; N]) {
+        // A function that can only despawn makes this test a constant.
+        if N == 1 && words[0] == u32::from(DESPAWN) {
+            self.waiting.push_back(Request::Despawn(structure.entity(index)));
+        } else {
+            self.push_any(structure, index, partitions, words);
+        }
+    }
+
+    #[inline(never)]
+    fn push_any<const N: usize>(&mut self, structure: &Structure, index: u32, partitions: &[P], words: [u32; N]) {
         self.decode(structure.entity(index), partitions, &words);
     }
 
@@ -279,18 +295,35 @@ pub fn merged_values<P: Partitions>(
 /// Passes on each entity with a request in one of the first `tested` columns, and leaves its words zeroed.
 #[inline(always)]
 fn drain<const N: usize>(run: Run<'_>, mut columns: [&mut [u32]; N], tested: usize, mut each: impl FnMut(u32, &[u32])) {
-    const STRIDE: usize = u32::BITS as usize;
-    for start in (0..run.indices.len()).step_by(STRIDE) {
-        // A bit for each such row, found without a branch on each.
-        let mut rows = 0_u32;
-        for words in columns.iter().take(tested) {
-            let (words, bit) = (&words[start..run.indices.len()], |(offset, &word)| u32::from(word != 0) << offset);
-            rows |= match words.first_chunk::<STRIDE>() {
-                Some(words) => words.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
-                None => words.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
-            };
+    const BLOCK: usize = 2048;
+    const AT_ONCE: usize = 4;
+    let (len, mut start) = (run.indices.len(), 0);
+    // Listing the rows first, with few branches, lets the cache misses of their entities overlap.
+    while len - start >= 64 {
+        let (mut rows, mut count, first) = ([0_u16; BLOCK + AT_ONCE], 0, start);
+        while len - start >= 64 && start - first < BLOCK {
+            let words = columns.iter().take(tested).filter_map(|words| words[start..].first_chunk());
+            let mut bits = words.fold(0, |bits, words| bits | nonzero(words));
+            loop {
+                for _ in 0..AT_ONCE {
+                    rows[count] = (start - first) as u16 + (bits | 1 << 63).trailing_zeros() as u16;
+                    count += usize::from(bits != 0);
+                    bits &= bits.wrapping_sub(1);
+                }
+                if bits == 0 {
+                    break;
+                }
+            }
+            start += 64;
         }
-        for row in ones(rows.into()).map(|offset| start + offset) {
+        let rows = rows[..count].iter().map(|&offset| first + usize::from(offset));
+        rows.clone().for_each(|row| run.structure.prefetch(run.indices[row]));
+        for row in rows {
+            each(run.indices[row], &columns.each_mut().map(|words| core::mem::take(&mut words[row])));
+        }
+    }
+    for row in start..len {
+        if columns.iter().take(tested).any(|words| words[row] != 0) {
             each(run.indices[row], &columns.each_mut().map(|words| core::mem::take(&mut words[row])));
         }
     }

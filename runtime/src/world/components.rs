@@ -10,7 +10,7 @@ impl<S: Schema> World<S> {
     /// The component, if the entity is alive and has it: by value if it is plain data, by reference otherwise.
     #[inline(always)]
     pub fn get<C: Component<S>>(&self, entity: impl Into<Entity>) -> Option<Ref<'_, S, C>> {
-        C::store(&self.stores).get(&self.structure, self.structure.locate(entity.into())?)
+        C::store(&self.stores).get(&self.structure, Store::<S, C>::locate(&self.structure, entity.into())?)
     }
 
     /// [`get`](Self::get), with the reason if there is no value.
@@ -26,7 +26,7 @@ impl<S: Schema> World<S> {
     /// A guard through which to change the component.
     #[inline(always)]
     pub fn get_mut<C: Component<S>>(&mut self, entity: impl Into<Entity>) -> Option<Mut<'_, S, C>> {
-        let at = self.structure.locate(entity.into())?;
+        let at = Store::<S, C>::locate(&self.structure, entity.into())?;
         ViewMut::new(C::store_mut(&mut self.stores), &self.structure).claim(at)
     }
 

@@ -134,7 +134,10 @@ impl<S: Schema> World<S> {
         if cfg!(debug_assertions) {
             self.structure.set_despawn_site(entity, self.work.site);
         }
-        S::with_archetype(info.archetype, Remove::<S, Location, IN_TRANSIT> { world: self, entity, row: at });
+        S::with_archetype(
+            S::INFO.archetype_at(at.table),
+            Remove::<S, Location, IN_TRANSIT> { world: self, entity, row: at },
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use super::World;
 use super::schema::{HookPoint, Schema};
 use super::states::{Move, Mover};
-use crate::system::{Queue, Request, Skipped};
+use crate::system::{Queue, Request, Skipped, SystemState};
 use crate::{Kind, Site};
 
 /// Observers are taken to be feeding each other for ever once they have responded this often in one flush, or made this
@@ -45,31 +45,34 @@ impl<S: Schema> World<S> {
     fn apply_all(&mut self, system: S::System) {
         self.apply_commands(system, usize::MAX);
         loop {
-            let mut mover = Mover::new(self);
-            let despawn = loop {
-                let requests = &mut mover.world.systems[system.index()].requests;
-                match requests.pop() {
-                    Some(Request::Move(entity, partition, state, carried, position)) => {
-                        let values = requests.take_values(partition, carried, position);
-                        let change = Move::requested(partition, state, values);
-                        let result = mover.move_to(entity, change);
-                        mover.world.systems[system.index()].skipped.note(result);
-                    }
-                    Some(Request::SkipBlending(entity)) => {
-                        // The values of the rows that have moved must catch up first.
-                        drop(mover);
-                        let result = self.skip_blending(entity);
-                        self.systems[system.index()].skipped.note(result);
-                        mover = Mover::new(self);
-                    }
-                    Some(Request::Despawn(entity)) => break entity,
-                    None => return,
+            if const { !S::Partition::ALL.is_empty() } && self.move_convoy(system) {
+                continue;
+            }
+            let result = match self.systems[system.index()].requests.pop() {
+                Some(Request::Despawn(entity)) => self.apply_despawn(entity),
+                Some(Request::SkipBlending(entity)) => self.skip_blending(entity),
+                Some(first) => {
+                    self.apply_moves(system, first);
+                    continue;
                 }
+                None => return,
             };
-            drop(mover);
-            let result = self.apply_despawn(despawn);
             self.end_unpaired_states();
             self.systems[system.index()].skipped.note(result);
+        }
+    }
+
+    /// Applies a move that has been popped, and those that follow it in the same partition.
+    #[inline(never)]
+    fn apply_moves(&mut self, system: S::System, first: Request<S::Partition>) {
+        let (mut mover, mut next) = (Mover::new(self), Some(first));
+        while let Some(Request::Move(entity, partition, state, carried, position)) = next {
+            let values = mover.world.systems[system.index()].requests.take_values(partition, carried, position);
+            let result = mover.move_to(entity, Move::requested(partition, state, values));
+            let SystemState { requests, skipped, .. } = &mut mover.world.systems[system.index()];
+            skipped.note(result);
+            let follows = matches!(requests.waiting.front(), Some(&Request::Move(_, its, ..)) if its == partition);
+            next = if follows { requests.pop() } else { None };
         }
     }
 

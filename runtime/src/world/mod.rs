@@ -25,6 +25,7 @@ mod checks;
 mod components;
 mod constants;
 mod convert;
+mod convoy;
 mod despawn;
 mod flush;
 mod former;

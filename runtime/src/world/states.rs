@@ -85,6 +85,12 @@ impl<S: Schema> World<S> {
         to
     }
 
+    /// Whether something must see the world whole after each move in the partition.
+    #[inline(always)]
+    pub(super) fn moves_singly(partition: S::Partition) -> bool {
+        Self::has_observers(Trigger::Move) || Self::is_watched(partition) || Self::has_needs(partition)
+    }
+
     #[inline(always)]
     pub(crate) fn put_in_transit(&mut self, destination: impl IntoState<S>) {
         destination.unpack(&mut InTransit(&mut *self.stores));
@@ -204,10 +210,7 @@ impl<'a, S: Schema> Mover<'a, S> {
 
     #[inline(always)]
     pub fn move_to(&mut self, entity: Entity, change: Move<S, impl Give<S>>) -> Result<(), Error> {
-        if World::<S>::has_observers(Trigger::Move)
-            || World::<S>::is_watched(change.partition)
-            || World::<S>::has_needs(change.partition)
-        {
+        if World::<S>::moves_singly(change.partition) {
             // This move takes its values at once, from rows that the earlier moves have refilled.
             self.move_values();
             let result = self.world.apply_move(entity, change);

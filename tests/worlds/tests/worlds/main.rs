@@ -5,6 +5,7 @@ mod batches;
 mod bulk;
 mod commands;
 mod composition;
+mod convoys;
 mod deferred;
 mod disjoint_tables;
 mod fast_paths;
