@@ -32,10 +32,10 @@ impl<'a> PairEnds<'a> {
         Some(at)
     }
 
-    /// Whether a symmetric pair is seen from the end that comes first in the order of entities.
+    /// Whether a symmetric pair is seen from the end that comes later in the order of entities.
     #[inline(always)]
-    pub fn is_from_first(self, source: Location, target: Location) -> bool {
-        source.order() < target.order()
+    pub fn is_second_half(self, source: Location, target: Location) -> bool {
+        target.order() < source.order()
     }
 
     /// The key of a symmetric pair as it is seen from its target.

@@ -17,10 +17,12 @@ pub fn order(cx: &mut order::Context) {
     cx.commands.insert(enemy.entity(), Burning);
     cx.commands.move_to(player, Work::Busy);
     cx.commands.unlink::<Hunts>(player, enemy);
+    cx.commands.link_and_move(player, Hunts, enemy, Work::Busy);
 
     cx.commands.insert(enemy, Burning); // Insert
     cx.commands.remove::<Health>(enemy); // Remove
     cx.commands.move_to(enemy, Work::Busy); // MoveTo
+    cx.commands.link_and_move(enemy, Fears, player, Work::Busy); // MoveTo
     cx.commands.unlink_all::<Hunts>(enemy); // SourceOf
     cx.commands.retarget::<Hunts>(player, player); // TargetOf
 }

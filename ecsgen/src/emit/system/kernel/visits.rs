@@ -24,11 +24,11 @@ impl KernelEmitter<'_> {
                     Frame::Inline => quote!(state.changed_pairs),
                     Frame::Function(_) => quote!(picked),
                 };
-                let once = self.comes_once(mirror, picks_pairs.then_some(&picked));
+                let once = self.skip_second_half(mirror, picks_pairs.then_some(&picked));
                 let picked = picks_pairs.then(|| quote!(#picked.contains(key)));
-                let test = skip_unless(picked.into_iter().chain(self.target_tests(tests_tables)).chain(once), &skip);
+                let test = skip_unless(picked.into_iter().chain(self.target_tests(tests_tables)), &skip);
                 let visit = self.visit_link();
-                let visit = quote!(let Some(target) = pairs.target(key) else { continue }; #test #visit);
+                let visit = quote!(let Some(target) = pairs.target(key) else { continue }; #test #once #visit);
                 let rows = self.each_row(&match is_many_to_many {
                     true => quote!(for key in pairs.leaving(at) { #visit }),
                     false => quote!(let key = rt::PairKey(at.index); #visit),
@@ -44,16 +44,15 @@ impl KernelEmitter<'_> {
         }
     }
 
-    /// What the symmetric pair `key` must pass, so that it does not come from its other end too.
-    fn comes_once(&self, mirror: Mirror, picked: Option<&TokenStream>) -> Option<TokenStream> {
+    /// Skips the symmetric pair `key` if it has already come from its other end.
+    fn skip_second_half(&self, mirror: Mirror, picked: Option<&TokenStream>) -> Option<TokenStream> {
         let mut comes_back = Vec::from_iter(picked.map(|picked| quote!(#picked.contains(pairs.mirror(key)))));
         match mirror {
             Mirror::Never => return None,
             Mirror::Always => {}
             Mirror::Tested => comes_back.extend([self.is_on_side(0, &quote!(target)), self.is_on_side(1, &quote!(at))]),
         }
-        let is_first = quote!(pairs.is_from_first(at, target));
-        Some(if comes_back.is_empty() { is_first } else { quote!((#is_first || !(#(#comes_back)&&*))) })
+        Some(quote!(if pairs.is_second_half(at, target) #(&& #comes_back)* { continue; }))
     }
 
     /// Runs `body` for each row `i` that passes the tests.
