@@ -19,6 +19,8 @@ pub fn saves<S: Saves<Resources: Default>>(calls: &Calls<S>) -> Vec<Vec<u8>> {
             let entity = entities[dice.below(entities.len())];
             (calls.edit)(&mut world, &mut dice, entity);
         }
+        // These have had one edit, and so lack some of their optional components.
+        populate(&mut world, &mut dice, 40, calls);
         if seed % 4 < 2 {
             entities.iter().step_by(6).for_each(|&entity| _ = world.despawn(entity));
         }
