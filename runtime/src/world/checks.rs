@@ -1,5 +1,6 @@
 //! The tests that a change must pass before any of it is made.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
@@ -85,9 +86,13 @@ impl Structure {
     }
 }
 
-/// The links that new entities are about to make, in relations with `when_taken = "refuse"`.
+/// The links that new entities are about to make, in relations with `when_taken = "refuse"`. It is boxed so
+/// that any other spawn has nothing to drop.
 #[derive(Default)]
-pub struct Claims {
+pub struct Claims(Option<Box<Claimed>>);
+
+#[derive(Default)]
+struct Claimed {
     /// The relation and target of each that the latest entity makes.
     own: Vec<(usize, Entity)>,
     /// Those of the entities before it.
@@ -98,8 +103,8 @@ impl Claims {
     /// Goes on to the next entity.
     #[inline]
     pub(super) fn next_entity(&mut self) {
-        if !self.own.is_empty() {
-            self.earlier.extend(self.own.drain(..));
+        if let Some(claimed) = &mut self.0 {
+            claimed.earlier.extend(claimed.own.drain(..));
         }
     }
 
@@ -113,15 +118,16 @@ impl Claims {
         if !info.refuses_taken_sources() {
             return Ok(());
         }
-        if self.own.iter().any(|&(relation, other)| relation == claim.0 && other != target) {
+        let Claimed { own, earlier } = &mut **self.0.get_or_insert_default();
+        if own.iter().any(|&(relation, other)| relation == claim.0 && other != target) {
             return taken::<S, R>(PairEnd::Source, target);
         }
         if info.refuses_taken_targets()
-            && (structure.graph_of::<S, R>().is_target(target.index) || self.earlier.contains(&claim))
+            && (structure.graph_of::<S, R>().is_target(target.index) || earlier.contains(&claim))
         {
             return taken::<S, R>(PairEnd::Target, target);
         }
-        self.own.push(claim);
+        own.push(claim);
         Ok(())
     }
 }
