@@ -155,13 +155,13 @@ mod tests {
             }
             most = most.max(wheel.len());
             wheel.turn(now);
-            let (mut found, mut wanted) = (Vec::new(), expected.remove(&now).unwrap_or_default());
+            let (mut found, mut wanted) = (Vec::<u64>::new(), expected.remove(&now).unwrap_or_default());
             wheel.take(now, |places| found.extend(places));
             found.sort_unstable();
             wanted.sort_unstable();
             assert_eq!(found, wanted, "at step {now}");
         }
-        assert_eq!(wheel.len(), expected.values().map(Vec::len).sum());
+        assert_eq!(wheel.len(), expected.values().map(Vec::len).sum::<usize>());
         assert!(wheel.pool.words.len() <= 2 * most + (RING as usize + 8) * CHUNK);
     }
 }

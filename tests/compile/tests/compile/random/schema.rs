@@ -460,7 +460,9 @@ impl RandomSchema {
         // `check` leaves those whose relation is symmetric.
         for (number, relation) in self.relations.clone().into_iter().enumerate() {
             let changed = self.choose(&format!(";changed = ['{relation}'];changed = ['{relation}', '{place}']"));
-            let keys = format!("name = 'meet{number}', pair = '{relation}', unordered = true, write = ['{relation}'], target = {{}}");
+            let keys = format!(
+                "name = 'meet{number}', pair = '{relation}', unordered = true, write = ['{relation}'], target = {{}}"
+            );
             self.lines.push(table(&[keys, format!("source = {{ write = ['{place}'] }}"), changed]) + ",");
         }
     }
