@@ -14,6 +14,7 @@ pub mod switches {
     switch!(feed, "feed");
     switch!(parallel, "parallel");
     switch!(prefabs, "prefabs");
+    switch!(replicate, "replicate");
     switch!(save, "save");
     switch!(serde, "serde");
     switch!(snapshot, "snapshot");

@@ -107,6 +107,9 @@ mod save;
 #[cfg(feature = "save")]
 mod replay;
 
+#[cfg(all(feature = "replicate", target_has_atomic = "ptr"))]
+mod remote;
+
 #[cfg(feature = "inspect")]
 pub mod inspect;
 
@@ -133,6 +136,8 @@ pub use outgoing::{GoesOut, OutgoingEvent};
 pub use prefab::PrefabError;
 #[cfg(all(feature = "prefabs", feature = "serde"))]
 pub use prefab::Prefabs;
+#[cfg(all(feature = "replicate", target_has_atomic = "ptr"))]
+pub use remote::Replicates;
 #[cfg(feature = "save")]
 pub use replay::{Playback, Recording, ReplayError};
 pub use rng::Rng;
@@ -224,6 +229,16 @@ pub mod internal {
     pub use crate::{__monitor as monitor, Entity, Handle, Kind, PairEnd, Reason, RestoredEntities, Rng, Time};
     #[cfg(feature = "inspect")]
     pub use crate::{__opaque_reflection as opaque_reflection, inspect::internal::*};
+
+    #[cfg(all(feature = "replicate", target_has_atomic = "ptr"))]
+    pub use crate::remote::{BlendedList, Replicates, Replication, Side};
+
+    /// What `ecsgen-net` uses.
+    #[cfg(all(feature = "replicate", target_has_atomic = "ptr"))]
+    pub mod remote {
+        pub use crate::codec::Scalar;
+        pub use crate::remote::*;
+    }
 
     /// The names that a schema's types are written with.
     pub mod prelude {

@@ -7,7 +7,7 @@ use crate::emit::print::type_text;
 use crate::emit::splits::lane_name;
 use crate::model::{
     Access, Archetype, Body, Cardinality, ComponentId, End, Header, MOST_LANES, Model, Name, OnDespawn,
-    PartitionStorage, Relation, Removable, TableId, TableSet, WatchKind, Watched, WhenTaken,
+    PartitionStorage, Relation, Removable, Replicated, TableId, TableSet, WatchKind, Watched, WhenTaken,
 };
 use crate::plan::{Borrowed, LogSubject, Plan, Why, state_words};
 
@@ -77,6 +77,20 @@ pub fn entries<'m>(plan: &Plan<'m>) -> Vec<Entry<'m>> {
         let mut entry = Entry::new(Kind::Type, &named.header);
         entry.fact("size", size(model.bytes(&crate::model::Ty::Named(id))));
         entries.push(entry);
+    }
+    for (&item, how) in model.network.items.iter() {
+        let to = match item {
+            Replicated::Event(id) if model.events[id].input => "to the server, with its sender",
+            _ if model.is_only_compared(item) => "compared when a client connects",
+            _ if how.to_owner => "to the entity's owner",
+            _ => "to clients",
+        };
+        let step = how.step.map(|step| format!("in steps of {step}"));
+        let facts = [Some(to.to_owned()), step, how.is_predicted.then(|| "predicted".into())];
+        let header = model.replicated_header(item);
+        if let Some(entry) = entries.iter_mut().find(|entry| entry.header.name == header.name) {
+            entry.list("replicated", facts.into_iter().flatten());
+        }
     }
     entries
 }

@@ -4,8 +4,8 @@ use super::items::tables;
 use super::schedule::{self, StageConflicts, Wait};
 use super::{Entry, Kind, is_called, joined};
 use crate::model::{
-    Access, Body, ComponentId, Condition, Filter, IndexKind, Model, PairOrder, Pairs, Query, SystemId, SystemKind,
-    Trigger, WatchKind,
+    Access, Body, ComponentId, Condition, Filter, IndexKind, Model, PairOrder, Pairs, Query, Side, SystemId,
+    SystemKind, Trigger, WatchKind,
 };
 use crate::plan::systems::{Effects, Kernel, Order, Passing, Selection, Visits};
 use crate::plan::{Plan, Tests};
@@ -73,6 +73,13 @@ fn system<'m>(plan: &Plan<'m>, id: SystemId) -> Entry<'m> {
     entry.list("stage", system.stage.map(|stage| schedule::pace(&model.stages[stage], system.every)));
     entry.list("only if", system.conditions(model).map(|it| condition(model, it)));
     entry.list("not before", plan.awaited_stages(id).into_iter().map(|id| &model.stages[id].header.name));
+    let side = match system.side {
+        Side::Server => "the server",
+        Side::Client => "clients",
+        Side::Predicted if system.visits_owned() => "the server, and each client for what it owns",
+        Side::Predicted => "the server and clients",
+    };
+    entry.list("runs on", model.world.features.replicate.then_some(side));
     entry.fact("called", called(model, &system.kind));
     let labels: &[_] = if runner.sides.len() == 2 { &["source", "target"] } else { &["matches"] };
     for (label, side) in labels.iter().zip(&runner.sides) {

@@ -154,10 +154,11 @@ impl Emitter<'_> {
         });
         let hides =
             Tracking::hides_own_writes(system, &self.plan.runners[id].loans).then(|| quote!(hides_own_writes: true,));
-        let tables = system.own_queries().next().filter(|_| !system.watches.is_empty()).map(|query| {
-            let tables = self.table_set(&query.tables);
-            quote!(tables: #tables,)
-        });
+        let tables =
+            system.own_queries().next().filter(|_| !system.watches.is_empty() || system.visits_owned()).map(|query| {
+                let tables = self.table_set(&query.tables);
+                quote!(tables: #tables,)
+            });
         let logs = Tracking::logs_of(system).map(|log| number(tracking.position(log))).map(|log| quote!(#log));
         let resources = system.watched_resources.iter().map(|&id| {
             let header = &self.model.resources[id].header;
@@ -173,6 +174,7 @@ impl Emitter<'_> {
             list("resources", resources),
             list("partitions", system.observed_partitions().map(|id| self.partition_kind(id))),
             hides,
+            system.visits_owned().then(|| quote!(visits_owned: true,)),
             tables,
             list("logs", logs),
             self.pairs_info(id),

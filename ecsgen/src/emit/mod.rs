@@ -13,6 +13,7 @@ mod info;
 mod kinds;
 mod modules;
 mod names;
+mod network;
 mod outgoing;
 mod persist;
 pub mod print;

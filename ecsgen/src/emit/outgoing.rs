@@ -40,7 +40,8 @@ impl Emitter<'_> {
             let (log, is_received) =
                 (LogSubject::Event(id), !self.plan.tracking.logs[&LogSubject::Event(id)].is_empty());
             let (log, method) = (self.log_field(log), if is_received { quote!(copy_from) } else { quote!(take_from) });
-            quote!(stores.#field.#method(&mut stores.#log, notice);)
+            let copy = self.clients_outbox(id).map(|field| quote!(stores.#field.copy_from(&mut stores.#log, notice);));
+            quote!(#copy stores.#field.#method(&mut stores.#log, notice);)
         });
         let calls: TokenStream = calls.collect();
         let tell = quote!(#[inline] fn tell(stores: &mut Stores, notice: rt::Notice) { #calls });

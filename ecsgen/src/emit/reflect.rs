@@ -39,6 +39,7 @@ impl Emitter<'_> {
             (_, Some(side)) => {
                 let source = match &runner.selection {
                     Selection::All | Selection::AnyOf(_) => None,
+                    Selection::Changed if system.watches.is_empty() => None,
                     Selection::Changed => Some(quote!(source: rt::RowSource::Changed)),
                     Selection::RarestOf(components) => {
                         let kinds = components.iter().map(|&id| self.component_kind(id));

@@ -92,10 +92,16 @@ impl Emitter<'_> {
             ("parallel", is_game && features.parallel),
             ("snapshot", is_game && features.snapshot),
             ("save", is_game && features.save),
-            ("serde", is_game && features.save && !features.prefabs && self.saves_user_types()),
+            (
+                "serde",
+                is_game
+                    && !features.prefabs
+                    && (features.save && self.saves_user_types() || model.replicates_user_types()),
+            ),
             ("prefabs", is_game && features.prefabs),
             ("toml", is_game && features.prefabs),
             ("feed", is_game && features.feed),
+            ("replicate", is_game && features.replicate),
             ("spatial", has_indexes || is_game && has_searches),
             ("timers", !self.plan.tracking.timers.is_empty()),
         ];

@@ -36,6 +36,7 @@ impl Emitter<'_> {
         let locals = self.locals();
         fields.extend(locals.as_ref().map(|_| quote!(pub locals_: Locals)));
         fields.extend(self.outbox_fields());
+        fields.extend(self.clients_outbox_fields());
         fields.extend(self.feed_field());
         let outboxes = self.outbox_impls();
         let feed = self.feed_impl();

@@ -114,6 +114,11 @@ impl Ty {
         Self::Opaque { path: quote!(&'static), arguments: vec![referent] }
     }
 
+    /// Whether it is a float, or one of glam's types of floats.
+    pub fn is_float(&self) -> bool {
+        matches!(self, Self::Scalar(scalar) | Self::Glam(Glam { scalar, .. }) if scalar.is_float())
+    }
+
     pub fn is_reference(&self) -> bool {
         matches!(self, Self::Opaque { path, .. } if path.to_string().starts_with('&'))
     }

@@ -12,6 +12,7 @@ mod modules;
 mod moves;
 mod name;
 mod nearness;
+mod network;
 mod opaque;
 mod parts;
 mod systems;
@@ -29,6 +30,7 @@ pub use modules::{Module, ModuleItem, path_spelling};
 pub use moves::FormerPlace;
 pub use name::*;
 pub use nearness::{Nearness, Number, Radius, Wrap};
+pub use network::{Network, Replicated, Replication, Side};
 pub use opaque::Interior;
 pub use parts::{Part, Point};
 pub use systems::*;
@@ -64,6 +66,7 @@ pub struct Model {
     pub locals: List<LocalId, Local>,
     /// Those with longer paths come first. No two have one source and path, nor does the present schema save a value there.
     pub former_places: Vec<FormerPlace>,
+    pub network: Network,
     /// All that a `Value::Shared` refers to.
     pub shared_defaults: Vec<Rc<SharedDefault>>,
 }
@@ -96,11 +99,12 @@ pub struct Features {
     pub prefabs: bool,
     pub parallel: bool,
     pub feed: bool,
+    pub replicate: bool,
 }
 
 impl Features {
     pub fn has_feed(self) -> bool {
-        self.feed
+        self.feed || self.replicate
     }
 }
 

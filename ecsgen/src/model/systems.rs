@@ -162,6 +162,8 @@ pub struct System {
     /// Only on an `Each`, `Chunk` or `Pair` system, in a world with the "parallel" feature.
     pub parallel: bool,
     pub vectorize: Option<bool>,
+    /// `Server` in a world that does not replicate.
+    pub side: super::Side,
     /// Only on an `Each` or `Pair` system.
     pub rare_effects: bool,
     pub run_if: Vec<Condition>,

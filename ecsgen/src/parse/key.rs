@@ -36,6 +36,8 @@ kinds! {
     Nested,
     /// A string, or a table with fixed keys.
     TextOrNested,
+    /// `true`, or a table with fixed keys.
+    FlagOrNested,
     /// A number, the name of one, or a table with fixed keys.
     Quantity,
     /// A number or a list of them, or the name of either.
@@ -73,6 +75,15 @@ impl IsNested for Nested {}
 impl IsNested for TextOrNested {}
 
 impl IsNested for Quantity {}
+
+impl IsNested for FlagOrNested {}
+
+/// The kinds that are written as `true` or `false`.
+pub trait IsFlag: Copy {}
+
+impl IsFlag for Flag {}
+
+impl IsFlag for FlagOrNested {}
 
 /// The kinds that are written as a number.
 pub trait IsNumber {}
@@ -131,6 +142,11 @@ pub const fn nested(name: &'static str, record: &'static Record, doc: &'static s
 /// `forms` are those of a string and of the table.
 pub const fn text_or_nested(name: &'static str, forms: &'static [Grammar; 2], doc: &'static str) -> Key<TextOrNested> {
     key(TextOrNested, name, Grammar::Either(forms), doc)
+}
+
+/// `forms` are those of a flag and of the table, which counts as `true`.
+pub const fn flag_or_nested(name: &'static str, forms: &'static [Grammar; 2], doc: &'static str) -> Key<FlagOrNested> {
+    key(FlagOrNested, name, Grammar::Either(forms), doc)
 }
 
 /// `forms` are those of a number, of a string and of the table.
@@ -260,15 +276,16 @@ impl Table {
         self.list(key).iter().filter_map(Node::word)
     }
 
-    pub fn flag(&self, key: Key<Flag>) -> Option<bool> {
+    pub fn flag(&self, key: Key<impl IsFlag>) -> Option<bool> {
         match self.get(key)?.value {
             Toml::Flag(flag) => Some(flag),
+            Toml::Table(_) => Some(true),
             _ => None,
         }
     }
 
     /// The place of `key`, if it is set to true.
-    pub fn enabled(&self, key: Key<Flag>) -> Option<Span> {
+    pub fn enabled(&self, key: Key<impl IsFlag>) -> Option<Span> {
         self.key(key).filter(|_| self.flag(key) == Some(true)).map(|key| key.span)
     }
 

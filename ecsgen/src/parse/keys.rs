@@ -3,12 +3,14 @@
 
 use super::grammar::{Grammar, KeyRule, Record};
 use super::key::{
-    Choice, Choices, Count, Entries, Flag, Key, Literal, Members, Nested, Number, Quantities, Quantity, Text,
-    TextOrNested, Words, choice, choices, count, entries, flag, literal, members, nested, number, quantities, quantity,
-    text, text_or_nested, word_or_words, words, words_or_all,
+    Choice, Choices, Count, Entries, Flag, FlagOrNested, Key, Literal, Members, Nested, Number, Quantities, Quantity,
+    Text, TextOrNested, Words, choice, choices, count, entries, flag, flag_or_nested, literal, members, nested, number,
+    quantities, quantity, text, text_or_nested, word_or_words, words, words_or_all,
 };
 use crate::limits;
-use crate::model::{Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, StageRun, Trigger, WhenTaken};
+use crate::model::{
+    Cardinality, LayoutChoice, OnDespawn, PairOrder, PartitionStorage, Side, StageRun, Trigger, WhenTaken,
+};
 
 /// A module of keys, and their rules as `ALL`, so that none can be read without being accepted.
 macro_rules! keys {
@@ -40,6 +42,7 @@ pub enum Feature {
     Prefabs,
     Parallel,
     Feed,
+    Replicate,
 }
 
 /// What `kind` under `[world]` says.
@@ -77,6 +80,16 @@ pub const RUN_IF: Key<Words> = word_or_words(
 );
 pub const FIELDS: Key<Entries> =
     entries("fields", &Grammar::Either(&[Grammar::Text, FIELD]), "Named fields: each a Rust type, or a table.");
+
+keys!(replicate {
+    STEP: Number = number("step", "Its floats are sent as the nearest multiples of this.");
+    TO: Choice<bool> = choice("to", among!("all" => false, "owner" => true), "Which clients get it. Default: \"all\".");
+});
+pub const REPLICATE: Key<FlagOrNested> = flag_or_nested(
+    "replicate",
+    &[Grammar::Flag, record!("`replicate`": replicate::ALL)],
+    "Sends it from a server to its clients or, for an input event, the other way.",
+);
 
 const HEADER: &[KeyRule] = &[DOC.rule, WAS.rule];
 const VALUED: &[KeyRule] = &[DEFAULT.rule, DERIVE.rule, ATTRIBUTES.rule];
@@ -116,6 +129,7 @@ const FEATURE: Choice<Feature> = among! {
     "prefabs" => Feature::Prefabs,
     "parallel" => Feature::Parallel,
     "feed" => Feature::Feed,
+    "replicate" => Feature::Replicate,
 };
 
 keys!(world {
@@ -144,24 +158,24 @@ keys!(component {
         "A column per field, or one in all. Default: \"auto\".",
     );
     INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
+    OWNER: Flag = flag("owner", "Its value, a `u64`, is the client that owns the entity, or 0 for none.");
     FEED: Flag = flag("feed", "With `false`, the feed of changes leaves it out, and its writes cost nothing more.");
     TIMER: Flag = flag("timer", "Makes it a timer, which systems can list under `due`. Its `default` is in seconds.");
 });
-const COMPONENT: Grammar = record!("a component": &[FIELDS.rule, COPY.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, component::ALL, UNSAVED, HEADER);
-const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], HEADER);
+const COMPONENT: Grammar = record!("a component": &[FIELDS.rule, COPY.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, component::ALL, UNSAVED, &[REPLICATE.rule], HEADER);
+const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], &[REPLICATE.rule], HEADER);
 
 keys!(resource {
     INPUT: Flag = flag("input", "Marks it as set from outside the simulation, so that recordings capture it.");
     CONSTANT: Flag = flag("constant", "It is given when the world is made, and never written, copied, saved or reset.");
 });
-const RESOURCE: Grammar =
-    record!("a resource": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, resource::ALL, UNSAVED, HEADER);
+const RESOURCE: Grammar = record!("a resource": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, resource::ALL, UNSAVED, &[REPLICATE.rule], HEADER);
 
 keys!(event {
     INPUT: Flag = flag("input", "Marks it as sent from outside the simulation, so that recordings capture it.");
     OUTGOING: Flag = flag("outgoing", "Keeps each one, with its step, for the main loop to drain.");
 });
-const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, event::ALL, HEADER);
+const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, event::ALL, &[REPLICATE.rule], HEADER);
 
 keys!(enumeration {
     VARIANTS: Members = members(
@@ -201,7 +215,7 @@ keys!(partition {
         "A table per state (the default), or a column of states.",
     );
 });
-const PARTITION: Grammar = record!("a partition": partition::ALL, HEADER);
+const PARTITION: Grammar = record!("a partition": partition::ALL, &[REPLICATE.rule], HEADER);
 
 keys!(archetype {
     COMPONENTS: Words = words("components", "The components that each of its entities has.");
@@ -247,7 +261,7 @@ keys!(relation {
     ACYCLIC: Flag = flag("acyclic", "Refuses a link that would close a cycle.");
     GROUPED: Flag = flag("grouped", "Stores the sources of each target next to each other.");
 });
-const RELATION: Grammar = record!("a relation": &[FIELDS.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], HEADER);
+const RELATION: Grammar = record!("a relation": &[FIELDS.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], &[REPLICATE.rule], HEADER);
 
 keys!(near {
     BY: Text = text("by", "A component, or a field of one, of two or three numbers.").required();
@@ -365,6 +379,11 @@ keys!(system {
         },
         "Makes it an observer, called when this happens to an entity.",
     );
+    SIDE: Choice<Side> = choice(
+        "side",
+        among!("server" => Side::Server, "client" => Side::Client, "predicted" => Side::Predicted),
+        "Where it runs in a networked game. A predicted one runs on both. Default: \"server\".",
+    );
     PARALLEL: Flag = flag("parallel", "Shares its rows out among threads.");
     VECTORIZE: Flag = flag("vectorize", "Overrides the choice of whether its loop is built for SIMD.");
     RARE_EFFECTS: Flag = flag(
@@ -381,6 +400,7 @@ keys!(overriding {
 });
 const OVERRIDE: Grammar = record!(
     "an override": &[placing::STAGE.rule, placing::AFTER.rule, placing::BEFORE.rule, RUN_IF.rule, system::EVERY.rule],
+    &[system::SIDE.rule],
     overriding::ALL
 );
 

@@ -63,14 +63,9 @@ impl Resolver<'_> {
             self.error(layout.span, format!("`{name}` cannot be split, as it is not plain data")).help(PLAIN);
         }
         let Some(span) = item.table.enabled(keys::component::INTERPOLATE) else { return };
-        let is_float = |ty: &Ty| match ty {
-            Ty::Scalar(scalar) => scalar.is_float(),
-            Ty::Glam(glam) => glam.scalar.is_float(),
-            _ => false,
-        };
         if !is_plain {
             self.error(span, format!("`{name}` cannot be interpolated, as it is not plain data")).help(PLAIN);
-        } else if !body.types().any(|ty| self.model.any_within(ty, &is_float)) {
+        } else if !body.types().any(|ty| self.model.any_within(ty, &Ty::is_float)) {
             self.error(span, format!("`{name}` has no float to interpolate"));
         }
     }

@@ -24,6 +24,7 @@ mod moves;
 mod names;
 mod nearness;
 mod needs;
+mod network;
 mod order;
 mod overrides;
 mod pairs;
@@ -32,6 +33,7 @@ mod rollback;
 mod rust;
 mod scopes;
 mod sharing;
+mod sides;
 mod stack;
 mod stages;
 mod symmetry;
@@ -51,7 +53,7 @@ use scopes::Scopes;
 use crate::collections::{Map, Set};
 use crate::diagnostic::{Diagnostics, Draft};
 use crate::limits;
-use crate::model::{Data, Features, List, Model, QueryId, StageId, TypeId, WorldSettings};
+use crate::model::{Data, Features, List, Model, Network, QueryId, StageId, TypeId, WorldSettings};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Feature};
 use crate::parse::{Files, Schema, Table};
@@ -86,6 +88,7 @@ pub fn resolve(schema: &Schema, diagnostics: &mut Diagnostics) -> Option<Model> 
     resolver.archetypes()?;
     resolver.relations();
     resolver.needs();
+    resolver.replication();
     resolver.named_queries();
     resolver.stages();
     resolver.systems();
@@ -166,6 +169,7 @@ fn world_settings(root: &Files, diagnostics: &mut Diagnostics) -> WorldSettings 
             prefabs: has(Feature::Prefabs),
             parallel: has(Feature::Parallel),
             feed: has(Feature::Feed),
+            replicate: has(Feature::Replicate),
         },
         deterministic: table.enabled(keys::world::DETERMINISTIC).is_some(),
     }
@@ -193,6 +197,7 @@ fn empty_model(world: WorldSettings) -> Model {
         systems: List::default(),
         locals: List::default(),
         former_places: Vec::new(),
+        network: Network::default(),
         shared_defaults: Vec::new(),
     }
 }

@@ -8,7 +8,7 @@ use super::names::Item;
 use super::queries::{FILTER_KEYS, Implied, Use, accesses, split_maybe};
 use crate::collections::Map;
 use crate::diagnostic::one_of;
-use crate::model::{Access, Query, StageId, StageRun, System, SystemKind, TableId, Trigger};
+use crate::model::{Access, Query, Side, StageId, StageRun, System, SystemKind, TableId, Trigger};
 use crate::parse::grammar::KeyRule;
 use crate::parse::keys::{self, Calling, system};
 use crate::parse::{Table, Unit, Word};
@@ -101,6 +101,7 @@ impl<'a> Resolver<'a> {
             blends: run == Some(StageRun::Frame),
             parallel: has_threads && table.enabled(system::PARALLEL).is_some(),
             vectorize: table.flag(system::VECTORIZE),
+            side: Side::Server,
             rare_effects: table.enabled(system::RARE_EFFECTS).is_some(),
             run_if: Vec::new(),
             every: self.every_of_system(if overrides.has(system::EVERY) { overrides } else { table }, stage),
@@ -128,6 +129,7 @@ impl<'a> Resolver<'a> {
         self.folds(&mut draft);
         self.follows(&mut draft);
         self.refuse_writes_to_constants(&draft);
+        self.side(&mut draft, overrides);
         self.check_restored(&draft);
         self.check_blending(&draft, overrides);
         // With a name missing, the system would seem to match more than it does.

@@ -11,6 +11,7 @@ use super::{Decode, Fault, Input, Output, Value, decode_tree};
 /// The types without parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
+#[allow(missing_docs, reason = "each is the Rust type of that name")]
 pub enum Scalar { Bool, Char, U8, U16, U32, U64, U128, I8, I16, I32, I64, I128, F32, F64, String, Entity }
 
 impl Scalar {
@@ -22,7 +23,8 @@ impl Scalar {
         (Self::F32, "f32"), (Self::F64, "f64"), (Self::String, "string"), (Self::Entity, "entity"),
     ];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// As files have it.
+    pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].1
     }
 }
@@ -74,6 +76,16 @@ impl Field {
     /// A variant with these fields.
     pub fn variant<const N: usize>(name: &str, fields: [Self; N]) -> Self {
         Self::new(name, Shape::of_struct(fields))
+    }
+
+    /// Its name in the schema.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The shape of its value.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
     }
 
     /// Gives it former names.

@@ -5,7 +5,7 @@ use core::fmt;
 use super::journal::Journal;
 use super::{Cursor, Feed, Feeds};
 use crate::storage::Ref;
-use crate::world::schema::{Component, Relation};
+use crate::world::schema::{Component, Relation, Subject};
 use crate::{Entity, Kind, World};
 
 /// The difference between a world and what a [`Cursor`] had seen of it. No list names an entity twice.
@@ -66,10 +66,14 @@ impl<'a, S: Feeds> Changes<'a, S> {
         self.appeared().iter().copied().filter(is_source).chain(self.stayed(&self.feed.relations[R::KIND.index()]))
     }
 
-    /// The entities that have stayed, and whose value of this component has changed, come or gone.
+    /// The entities that have stayed, and whose component, pairs as a source or states have changed in any way.
     #[doc(hidden)]
-    pub fn touched(&self, component: S::Component) -> impl Iterator<Item = Entity> + use<'a, S> {
-        self.stayed(&self.feed.components[component.index()].journal)
+    pub fn touched(&self, subject: Subject<S>) -> impl Iterator<Item = Entity> + use<'a, S> {
+        self.stayed(match subject {
+            Subject::Component(component) => &self.feed.components[component.index()].journal,
+            Subject::Relation(relation) => &self.feed.relations[relation.index()],
+            Subject::Partition(_) => &self.feed.moved,
+        })
     }
 
     /// The entities that have stayed, and may have come to match a query or ceased to.

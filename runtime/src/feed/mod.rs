@@ -20,6 +20,7 @@ use crate::accessor::Accessor;
 use crate::storage::{Bits, Touched};
 use crate::structure::{PairKey, Structure};
 use crate::world::schema::{Schema, Subject};
+use crate::world::timer_of;
 
 /// A schema with the "feed" or "replicate" feature.
 #[diagnostic::on_unimplemented(
@@ -57,6 +58,8 @@ struct ComponentJournal {
     journal: Journal,
     /// The indices that had the component in the last round.
     holders: Bits,
+    /// The timers that had just been started then. The world will note their steps in them, and leave no mark.
+    fresh: Vec<u32>,
 }
 
 impl Default for Feed {
@@ -128,6 +131,11 @@ fn collect<S: Feeds>(structure: &Structure, stores: &mut S::Stores) {
                 of.journal.note(index, round);
                 of.holders.put(index as usize, has);
             }
+        }
+        if S::TIMERS.contains(&component) {
+            let timer = |index| timer_of::<S>(structure, stores, component, structure.occupant(index)?);
+            of.fresh.drain(..).filter(|&index| timer(index).is_some()).for_each(|index| of.journal.note(index, round));
+            of.fresh.extend(of.journal.since(round - 1).filter(|&index| timer(index).is_some_and(|it| it.is_fresh())));
         }
         of.journal.tidy();
     }

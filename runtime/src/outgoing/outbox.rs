@@ -68,7 +68,7 @@ impl<E> Outbox<E> {
         }
     }
 
-    pub(super) fn drain(
+    pub(crate) fn drain(
         &mut self,
         fingerprint: Option<fn(&E) -> u64>,
     ) -> impl Iterator<Item = OutgoingEvent<E>> + use<E> {

@@ -116,6 +116,15 @@ impl<S, C: Stored<S>> Store<S, C> {
         }
     }
 
+    /// Gives an entity, which must have the component, the two values that frames blend between.
+    pub(crate) fn set_past(&mut self, structure: &Structure, at: Location, values: [C; 2]) {
+        if let Some(Place { column, row, .. }) = Self::place(structure, at) {
+            let Past { ends, newcomers } = &mut self.past[column];
+            newcomers.take(row);
+            ends.iter_mut().zip(values).for_each(|(end, value)| drop(end.replace(row, value)));
+        }
+    }
+
     /// Has an entity, which must have the component, stand still at its present value.
     pub(crate) fn skip_blending(&mut self, structure: &Structure, at: Location) {
         if let Some(Place { column, row, .. }) = Self::place(structure, at) {

@@ -54,6 +54,8 @@ pub struct Structure {
     /// Rises whenever an entity changes its row, its optional components, its states or its links. What an index has
     /// learnt of those holds until then.
     pub(crate) version: u64,
+    /// Whether a client is making it like its server's. States then need no pairs, which may be hidden or yet to come.
+    pub(crate) is_mirroring: bool,
     /// Empty unless some system has `restored = true`.
     pub restored: RestoredEntities,
     /// The points that searches have sorted, for other searches of the same. The box keeps the lock out of the structure,
@@ -71,6 +73,7 @@ impl Structure {
             relations: graphs.map(Into::into).collect(),
             despawn_sites: Vec::new(),
             version: 0,
+            is_mirroring: false,
             restored: RestoredEntities::default(),
             #[cfg(all(feature = "spatial", target_has_atomic = "ptr"))]
             sortings: Box::default(),

@@ -142,11 +142,13 @@ pub struct Allocator {
     first_free: u32,
     /// The lowest index that was never handed out.
     fresh: u32,
+    /// On a client, the indices below this are the server's to hand out.
+    floor: u32,
 }
 
 impl Default for Allocator {
     fn default() -> Self {
-        Self { first_free: NO_SLOT, fresh: 0 }
+        Self { first_free: NO_SLOT, fresh: 0, floor: 0 }
     }
 }
 
@@ -238,13 +240,30 @@ impl Allocator {
         };
     }
 
+    /// Takes the slot that was released last off the free list again, if it is the server's.
+    #[inline(always)]
+    pub(crate) fn withhold(&mut self, structure: &mut Structure) {
+        if self.first_free < self.floor {
+            self.first_free = core::mem::replace(&mut structure.slots[self.first_free as usize].row, NO_SLOT);
+        }
+    }
+
+    /// Hands out no index below `floor` from now on.
+    pub(crate) fn raise_floor(&mut self, structure: &mut Structure, floor: u32) {
+        let free = Vec::from_iter(self.free(structure).map(Entity::index).filter(|&index| index >= floor));
+        (self.first_free, self.fresh, self.floor) = (NO_SLOT, self.fresh.max(floor), floor);
+        for index in free.into_iter().rev() {
+            structure.slots[index as usize].row = core::mem::replace(&mut self.first_free, index);
+        }
+    }
+
     /// Releases every handle that was reserved and will not be placed.
     #[cold]
     pub(crate) fn release_reserved(&mut self, structure: &mut Structure) {
         structure.skip_to(self.fresh as usize);
         let mut reserved: Vec<_> = structure.slots.iter().map(|slot| slot.stamp & TABLE_MASK == VACANT).collect();
         self.free(structure).for_each(|entity| reserved[entity.index as usize] = false);
-        for (index, _) in (0..).zip(reserved).filter(|(_, is_reserved)| *is_reserved) {
+        for (index, _) in (0..).zip(reserved).skip(self.floor as usize).filter(|(_, is_reserved)| *is_reserved) {
             self.release(structure, structure.entity(index));
         }
     }
@@ -257,7 +276,7 @@ impl Allocator {
             structure.slots[index as usize].row = next;
             index
         };
-        Self { first_free: free.iter().rfold(NO_SLOT, link), fresh: handles.len() as u32 }
+        Self { first_free: free.iter().rfold(NO_SLOT, link), fresh: handles.len() as u32, floor: 0 }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::Entity;
 use crate::storage::{Bits, Cursor, Stored, Unseen};
 use crate::structure::{Graph, Location, PairKey, Run, Structure, TableId, TableIds, TableSet};
 
@@ -136,6 +137,16 @@ impl Selection {
                 passes.iter().zip(rows).filter(|(passes, _)| **passes).for_each(|(_, &row)| selected.set(row as usize));
             }
         }
+    }
+
+    /// Selects only these entities or, with `among_selected`, those of them that are selected now.
+    pub(crate) fn narrow(&mut self, structure: &Structure, tables: &TableSet, to: &[Entity], among_selected: bool) {
+        self.cover(tables);
+        let places = to.iter().filter_map(|&entity| structure.locate(entity)).filter(|at| tables.contains(at.table));
+        let kept =
+            Vec::from_iter(places.filter(|at| !among_selected || self.rows[at.table.index()].get(at.row as usize)));
+        self.clear();
+        kept.into_iter().for_each(|at| self.add(tables, at));
     }
 
     /// The position of the least count.

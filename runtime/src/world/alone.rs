@@ -50,7 +50,7 @@ impl<S: Schema> World<S> {
         Ran { stores: &mut self.stores, ends }
     }
 
-    fn end_overrides(&mut self) {
+    pub(crate) fn end_overrides(&mut self) {
         for state in &mut self.systems {
             state.enabled = state.overridden.take().unwrap_or(state.enabled);
             if !state.enabled {

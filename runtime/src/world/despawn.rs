@@ -195,6 +195,9 @@ impl<S: Schema, const IN_TRANSIT: bool> ArchetypeOp<S> for Remove<'_, S, Locatio
         let at = Location { table, ..self.row };
         let gap = Gap { at, last: structure.swap_remove_row(at, info.bookkeeping) };
         allocator.release(structure, self.entity);
+        if S::HAS_FEED {
+            allocator.withhold(structure);
+        }
         let bundle = A::swap_remove_row(stores, gap);
         if const { World::<S>::HAS_STATE_DATA } {
             for data in info.of_states {

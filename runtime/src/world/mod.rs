@@ -54,7 +54,7 @@ pub use alone::Ran;
 pub use blueprint::{BlueprintIn, InState, Linked, With};
 pub use builder::Blueprint;
 pub use former::FormerPairs;
-#[cfg(feature = "serde")]
+#[cfg(any(feature = "serde", feature = "replicate"))]
 pub(crate) use holder::default_value;
 pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
@@ -103,6 +103,8 @@ pub struct World<S: Schema> {
     pub(crate) turns: turns::Turns,
     pub(crate) underway: underway::Underway<S>,
     pub(crate) rules: Rules,
+    /// On a client, the entities that predicted systems visit.
+    pub(crate) owned: Option<alloc::vec::Vec<Entity>>,
     work: Work<S>,
     pub(crate) extension: S::Extension,
     pub(crate) monitor: S::Monitor,
@@ -134,6 +136,7 @@ impl<S: Schema> World<S> {
             turns: turns::Turns::new::<S>(),
             underway: Default::default(),
             rules: Rules::Present,
+            owned: None,
             work: Work::default(),
             extension: Default::default(),
             monitor: Default::default(),

@@ -47,7 +47,7 @@ impl Structure {
 
     #[inline]
     fn meets<S: Schema>(&self, at: Location, need: &Need<S>) -> bool {
-        need.is_met(self.graph(need.relation.index()), at.index)
+        S::HAS_FEED && self.is_mirroring || need.is_met(self.graph(need.relation.index()), at.index)
     }
 
     /// The state that the entity has to go to, if it lacks a pair that its own needs.
@@ -184,7 +184,7 @@ impl<S: Schema> World<S> {
             }
         }
 
-        if const { !any_const!(S::NEEDS, |need| need.holds) } {
+        if (const { !any_const!(S::NEEDS, |need| need.holds) }) || S::HAS_FEED && self.structure.is_mirroring {
             return;
         }
         for held in Need::<S>::of(partition, left).filter(|need| need.holds) {

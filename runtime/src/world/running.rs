@@ -126,6 +126,14 @@ impl<S: Schema> World<S> {
                 self.select_all(system);
             }
         }
+        if S::HAS_FEED && info.visits_owned {
+            let selection = &mut self.systems[system.index()].selection;
+            match &self.owned {
+                Some(owned) => selection.narrow(&self.structure, info.tables, owned, info.selects()),
+                None if info.selects() => {}
+                None => selection.add_all(&self.structure, info.tables),
+            }
+        }
         if let Some(PairsInfo { relation, target_rows, order, ends }) = info.pairs {
             let RelationInfo { sources, targets, .. } = S::INFO.relation(relation);
             if target_rows {

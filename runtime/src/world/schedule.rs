@@ -85,14 +85,14 @@ impl<S: Schema> World<S> {
         self.end_frame(elapsed);
     }
 
-    fn begin_frame(&mut self, elapsed: Duration) {
+    pub(crate) fn begin_frame(&mut self, elapsed: Duration) {
         self.reach(HookPoint::Frame);
         self.expect_frame_readers();
         self.start();
         self.run_frame_stages(StageRun::EarlyFrame, elapsed);
     }
 
-    fn end_frame(&mut self, elapsed: Duration) {
+    pub(crate) fn end_frame(&mut self, elapsed: Duration) {
         // In a pause no step would come to show what has been written.
         self.catch_up_blending(if self.clock.paused { CatchUp::Written } else { CatchUp::Newcomers });
         self.run_frame_stages(StageRun::Frame, elapsed);

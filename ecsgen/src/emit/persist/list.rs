@@ -24,12 +24,14 @@ impl<'a> Emitter<'a> {
             |persistence| Wants::new(features.prefabs || features.save && persistence == Persistence::Saved, true);
         let mut calls = Vec::new();
         for component in model.components.values() {
-            let description = descriptions.item(&component.header, &component.data.body, wants(component.persistence));
+            let wants = self.or_sent(wants(component.persistence), &component.header);
+            let description = descriptions.item(&component.header, &component.data.body, wants);
             let keeping = self.keeping(component.persistence, &component.header, component.copy.as_ref());
             calls.push(call("component", &description, &[keeping]));
         }
         for relation in model.relations.values() {
-            let description = descriptions.item(&relation.header, &relation.data.body, wants(relation.persistence));
+            let wants = self.or_sent(wants(relation.persistence), &relation.header);
+            let description = descriptions.item(&relation.header, &relation.data.body, wants);
             let keeping = self.keeping(relation.persistence, &relation.header, None);
             let default =
                 features.prefabs.then(|| self.item_maker(&relation.header, &relation.data.body, descriptions));
@@ -51,6 +53,12 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// A replicated item is read back from packets, and searched for handles.
+    fn or_sent(&self, wants: Wants, item: &Header) -> Wants {
+        let mut sent = self.model.network.items.keys().map(|&it| self.model.replicated_header(it));
+        if sent.any(|header| header.name == item.name) { Wants::new(true, true) } else { wants }
+    }
+
     fn resource_call(&self, resource: &'a Resource, descriptions: &mut Descriptions<'a>) -> String {
         let features = self.model.world.features;
         let Resource { header, data, persistence, .. } = resource;
@@ -65,7 +73,8 @@ impl<'a> Emitter<'a> {
         let is_saved = *persistence == Persistence::Saved;
         // A `transient` input is recorded if its types allow that.
         let is_in_files = features.prefabs || features.save && (is_saved || resource.input);
-        let description = descriptions.item(header, &data.body, Wants::new(is_in_files, features.prefabs));
+        let description =
+            descriptions.item(header, &data.body, self.or_sent(Wants::new(is_in_files, features.prefabs), header));
         let field = header.name.snake();
         let needs_default = features.save || features.snapshot && *persistence == Persistence::Derived;
         let default = needs_default.then(|| self.item_maker(header, &data.body, descriptions)).flatten();
@@ -103,7 +112,7 @@ impl<'a> Emitter<'a> {
         let removable = match log {
             LogSubject::Event(id) => {
                 let event = &model.events[id];
-                let wants = Wants::new(features.save && (is_saved || event.input), false);
+                let wants = self.or_sent(Wants::new(features.save && (is_saved || event.input), false), header);
                 let description = descriptions.item(header, &event.data.body, wants);
                 return Some(call("event", &description, &[self.keeping_if(is_saved), member(event.input)]));
             }

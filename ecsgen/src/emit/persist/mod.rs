@@ -36,12 +36,13 @@ impl<'a> Emitter<'a> {
         let watched = self.watched_checksums(&mut descriptions);
         let fingerprints = features.snapshot.then(|| self.fingerprints(&mut descriptions));
         let descriptions = descriptions.finish();
-        quote!(#items #checksummed #snapshots #prefabs #saves #renames #resumable #needs #watched #fingerprints #descriptions)
+        let replicates = self.replicates();
+        quote!(#items #checksummed #snapshots #prefabs #saves #renames #resumable #replicates #needs #watched #fingerprints #descriptions)
     }
 
     fn descriptions(&self) -> Descriptions<'a> {
         let features = self.model.world.features;
-        Descriptions::new(self.types(), features.save || features.prefabs)
+        Descriptions::new(self.types(), features.save || features.prefabs || self.model.replicates_user_types())
     }
 
     /// Whether a schema with saves has a type of the user's that must go through serde.
@@ -113,7 +114,8 @@ impl<'a> Emitter<'a> {
         let features = self.model.world.features;
         let mut needs = Needs::default();
         descriptions.user_types(self.checksummed_types().filter(|_| !features.save), &mut needs);
-        let bound = if features.prefabs { quote!(rt::Serialize) } else { quote!(::core::hash::Hash) };
+        let uses_serde = features.prefabs || self.model.replicates_user_types();
+        let bound = if uses_serde { quote!(rt::Serialize) } else { quote!(::core::hash::Hash) };
         let bounds = needs.where_clause(&bound);
         quote!(impl rt::Checksummed for Schema #bounds {})
     }
@@ -130,7 +132,9 @@ impl<'a> Emitter<'a> {
     fn needed_traits(&self, descriptions: &Descriptions) -> TokenStream {
         let mut needs = Needs::default();
         descriptions.user_types(self.types_in_saves().filter(|_| self.model.world.features.save), &mut needs);
+        descriptions.user_types(self.model.replicated_types(), &mut needs);
         let decoded = needs.types().len();
+        descriptions.user_types(self.model.compared_types(), &mut needs);
         descriptions.user_types(self.hashed_types(), &mut needs);
         let checks = needs.types().iter().enumerate().map(|(position, ty)| {
             let check = if position < decoded { quote!(needs_decode) } else { quote!(needs_encode) };

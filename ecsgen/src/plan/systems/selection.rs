@@ -6,6 +6,7 @@ use crate::model::{Access, Cardinality, ComponentId, Filter, PairOrder, Pairs, S
 #[derive(Debug, PartialEq)]
 pub enum Selection {
     All,
+    /// Those that the world has selected for it: where what it watches has changed, or what a client owns.
     Changed,
     /// The entities that have whichever of these optional components is the rarest.
     RarestOf(Vec<ComponentId>),
@@ -27,7 +28,7 @@ impl Outline<'_> {
         let Some(tests) = self.sides.first().map(|side| &side.tests) else { return Selection::All };
         let (required, any) = (components(&tests.with), components(&tests.any));
         match self.system.kind {
-            _ if !self.system.watches.is_empty() => Selection::Changed,
+            _ if !self.system.watches.is_empty() || self.system.visits_owned() => Selection::Changed,
             SystemKind::Observer(..) | SystemKind::Pair { order: PairOrder::TargetsFirst, .. } => Selection::All,
             _ if !required.is_empty() => Selection::RarestOf(required),
             _ if !any.is_empty() && any.len() == tests.any.len() => Selection::AnyOf(any),

@@ -377,6 +377,8 @@ pub struct SystemInfo<S: Schema> {
     pub partitions: &'static [S::Partition],
     /// Whether it writes something that it watches.
     pub hides_own_writes: bool,
+    /// Whether a client runs it only for the entities that it owns.
+    pub visits_owned: bool,
     /// The tables in which it looks for changes.
     pub tables: &'static TableSet,
     /// The logs that it reads, as positions in [`Info::logs`]; it has a cursor for each.
@@ -445,6 +447,7 @@ impl<S: Schema> SystemInfo<S> {
             resources: &[],
             partitions: &[],
             hides_own_writes: false,
+            visits_owned: false,
             tables: const { &TableSet::new(&[]) },
             logs: &[],
             pairs: None,

@@ -18,15 +18,17 @@ enum Alteration {
     Layouts,
     Scalar,
     Feed,
+    Replication,
 }
 
-const ALTERATIONS: [Alteration; 6] = [
+const ALTERATIONS: [Alteration; 7] = [
     Alteration::Observers,
     Alteration::Readers,
     Alteration::Indexes,
     Alteration::Layouts,
     Alteration::Scalar,
     Alteration::Feed,
+    Alteration::Replication,
 ];
 
 /// The schema of one twin, which keeps each edit that `check` accepts.
@@ -52,6 +54,13 @@ impl Twin<'_> {
     fn add_idle_system(&mut self, keys: &str) -> bool {
         let end = self.lines.iter().position(|line| line == "]").unwrap();
         self.edit(|lines| lines.insert(end, format!("{{ name = 'idle{end}', {keys}, function = 'crate::idle' }},")))
+    }
+
+    fn add_feature(&mut self, feature: &str) -> bool {
+        self.edit(|lines| {
+            let features = lines.iter_mut().find(|line| line.starts_with("features = [")).unwrap();
+            *features = features.replace('[', &format!("['{feature}', "));
+        })
     }
 
     /// Puts `key` in place of the `former` keys, in the table on a line.
@@ -110,10 +119,21 @@ impl Twin<'_> {
                     self.set_key(line, &layouts, layout)
                 }))
             }
-            Alteration::Feed => vec![self.edit(|lines| {
-                let features = lines.iter_mut().find(|line| line.starts_with("features = [")).unwrap();
-                *features = features.replace('[', "['feed', ");
-            })],
+            Alteration::Feed => vec![self.add_feature("feed")],
+            Alteration::Replication => {
+                let mut accepted = vec![self.add_feature("replicate")];
+                let sections = ["partitions", "components", "relations", "resources"];
+                for (name, _) in sections.into_iter().flat_map(|section| self.original.items(section)) {
+                    let line = self.lines.iter().position(|line| line.starts_with(&format!("{name} = ")));
+                    accepted.extend(line.map(|line| self.set_key(line, &[], "replicate = true")));
+                }
+                // Where chunks end decides their random numbers.
+                let is_system = |line: &String| line.starts_with("{ name") && !line.contains("chunk");
+                for line in Vec::from_iter((0..self.lines.len()).filter(|&line| is_system(&self.lines[line]))) {
+                    accepted.push(self.set_key(line, &[], "side = 'predicted'"));
+                }
+                accepted
+            }
             Alteration::Scalar => {
                 let systems = (0..self.lines.len()).filter(|&line| self.lines[line].starts_with("{ name"));
                 let keys = ["vectorize = true", "vectorize = false"];

@@ -29,7 +29,7 @@ pub fn seeds(count: u64) -> Range<u64> {
 
 /// A package for games with [`Functions`]. It leaves out `inspect`, which they would take long to compile.
 pub fn played_package(name: &str) -> Package {
-    let package = Package::with_features(name, &["json", "parallel"]);
+    let package = Package::with_features(name, &["json", "parallel", "replicate"]);
     package.write("blank/Cargo.toml", "");
     package.write("src/main.rs", "");
     package.write("src/user.rs", USER);

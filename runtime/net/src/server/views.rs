@@ -1,0 +1,192 @@
+//! What one client sees, and how much of that it is known to have.
+
+use alloc::vec::Vec;
+
+use ecsgen_runtime::internal::remote;
+use ecsgen_runtime::{Entity, Replicates, World};
+
+use super::Sight;
+use super::set::{Set, slots_in};
+use super::table::{Table, slot_of};
+use crate::ClientId;
+use crate::catalog::Catalog;
+
+/// One slot as one client has it. The numbers are ticks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct View {
+    pub handle: Option<Entity>,
+    /// False while the client is being told that the entity has gone.
+    pub is_present: bool,
+    pub is_owner: bool,
+    /// Whether the client is known to have some version of the entity.
+    pub has_arrived: bool,
+    /// While a record of the slot is in the stream, no other is sent, which could overtake it.
+    pub is_streaming: bool,
+    /// Until a version from this tick on is acknowledged, the record is sent whole.
+    pub since: u64,
+    /// The client has this version or a later one.
+    pub acknowledged: u64,
+    /// The record's travel then.
+    pub travel: u64,
+    /// When a target of its pairs last came into sight or left it.
+    pub targets_changed: u64,
+    /// The latest send, or 0.
+    pub sent: u64,
+    /// What its priority grows from.
+    pub waits_since: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Views {
+    /// By slot: one more than the position of its view, or 0.
+    positions: Vec<u32>,
+    views: Vec<View>,
+    free: Vec<u32>,
+    /// The slots whose views are present.
+    pub present: Set,
+    /// The slots that may have something to send.
+    pub pending: Set,
+    pub owned: Set,
+    sees_all: bool,
+    shown: Set,
+    /// What the game has said since the last send. Until then, the table may not know the handles.
+    sight: Vec<Entity>,
+    has_new_sight: bool,
+    edits: Vec<(Entity, bool)>,
+    has_begun: bool,
+}
+
+impl Views {
+    pub fn new(sight: Sight) -> Self {
+        Self { sees_all: sight == Sight::Everything, ..Self::default() }
+    }
+
+    pub fn set_sight(&mut self, entities: impl Iterator<Item = Entity>) {
+        self.edits.clear();
+        self.sight.clear();
+        self.sight.extend(entities);
+        (self.has_new_sight, self.sees_all) = (true, false);
+    }
+
+    pub fn set_shown(&mut self, entity: Entity, is_shown: bool) {
+        self.edits.push((entity, is_shown));
+    }
+
+    #[inline]
+    pub fn get(&self, slot: u32) -> Option<&View> {
+        self.views.get((*self.positions.get(slot as usize)? as usize).wrapping_sub(1))
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, slot: u32) -> Option<&mut View> {
+        self.views.get_mut((*self.positions.get(slot as usize)? as usize).wrapping_sub(1))
+    }
+
+    /// The view of an entity that the client was last meant to have.
+    pub fn of(&self, entity: Entity) -> Option<&View> {
+        self.get(slot_of(entity)).filter(|view| view.is_present && view.handle == Some(entity))
+    }
+
+    pub fn sees_all(&self) -> bool {
+        self.sees_all
+    }
+
+    /// Whether the client may know of the living entity in a slot, be that replicated or not.
+    pub fn may_know(&self, table: &Table, slot: u32) -> bool {
+        let is_secret = table.sendable[1].has(slot) && !table.sendable[0].has(slot);
+        self.owned.has(slot) || self.shown.has(slot) != self.sees_all && !is_secret
+    }
+
+    fn remove(&mut self, slot: u32) {
+        self.free.push(core::mem::take(&mut self.positions[slot as usize]));
+        self.pending.put(slot, false);
+    }
+
+    /// Takes in who owns what, and what the game has shown. With `sees_all`, `shown` has the exceptions.
+    pub fn follow_sight(&mut self, table: &Table, client: ClientId) {
+        let all = if core::mem::replace(&mut self.has_begun, true) { 0..0 } else { 1..table.records.len() as u32 };
+        for slot in all.chain(table.reowned.iter().copied()) {
+            self.owned.put(slot, table.records[slot as usize].owner == client);
+        }
+        self.owned.put(0, true);
+        if core::mem::take(&mut self.has_new_sight) {
+            self.shown.clear();
+            self.sight.iter().filter_map(|&entity| table.find(entity)).for_each(|slot| self.shown.put(slot, true));
+        } else {
+            for position in 0..table.records.len().div_ceil(64) {
+                *self.shown.word_mut(position) &= !table.gone.word(position);
+            }
+        }
+        for (entity, is_shown) in self.edits.drain(..) {
+            table.find(entity).into_iter().for_each(|slot| self.shown.put(slot, is_shown != self.sees_all));
+        }
+    }
+
+    /// Makes the views follow the table, and finds those with something new to send.
+    pub fn follow_table<S: Replicates>(&mut self, catalog: &Catalog<S>, table: &Table, world: &World<S>) {
+        let (mut turned, exceptions) = (Vec::new(), if self.sees_all { u64::MAX } else { 0 });
+        let has_relations = catalog.relations().next().is_some();
+        for position in 0..table.records.len().div_ceil(64) {
+            let (owned, shown) = (self.owned.word(position), self.shown.word(position) ^ exceptions);
+            let wanted = table.sendable[0].word(position) & shown | table.sendable[1].word(position) & owned;
+            let flipped = wanted ^ core::mem::replace(self.present.word_mut(position), wanted);
+            let anew = flipped | wanted & table.renewed.word(position);
+            let changed = table.changed[0].word(position) | table.changed[1].word(position) & owned;
+            *self.pending.word_mut(position) |= anew | wanted & changed;
+            slots_in(position, anew).for_each(|slot| self.begin(table, slot));
+            turned.extend(slots_in(position, if has_relations { flipped } else { 0 }));
+        }
+        for target in turned.into_iter().filter_map(|slot| table.handles[slot as usize]) {
+            for (item, it) in catalog.relations() {
+                for slot in remote::sources(world, it.relation, target).map(slot_of) {
+                    let is_told =
+                        |view: &&mut View| view.is_present && (view.is_owner || !catalog.items[item].how.to_owner);
+                    if let Some(view) = self.get_mut(slot).filter(is_told) {
+                        view.targets_changed = table.tick;
+                        self.pending.put(slot, true);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Starts a slot afresh, since its entity has come, gone or been renewed.
+    fn begin(&mut self, table: &Table, slot: u32) {
+        if self.get(slot).is_none() {
+            let position = self.free.pop().unwrap_or_else(|| {
+                self.views.push(View::default());
+                self.views.len() as u32
+            });
+            self.positions.resize(self.positions.len().max(slot as usize + 1), 0);
+            self.positions[slot as usize] = position;
+            self.views[position as usize - 1] = View { waits_since: table.tick, ..View::default() };
+        }
+        let (handle, is_present, is_owner) =
+            (table.handles[slot as usize], self.present.has(slot), self.owned.has(slot));
+        let Some(view) = self.get_mut(slot) else { return };
+        let has_arrived = view.has_arrived && is_present && view.handle == handle;
+        *view = View { handle, is_present, is_owner, has_arrived, since: table.tick, ..*view };
+        if !is_present && view.sent == 0 {
+            self.remove(slot);
+        }
+    }
+
+    /// The client has the version of this tick.
+    #[inline]
+    pub fn acknowledge(&mut self, slot: u32, tick: u64, travel: u64) {
+        let Some(view) = self.get_mut(slot).filter(|view| tick >= view.since && tick > view.acknowledged) else {
+            return;
+        };
+        (view.acknowledged, view.travel, view.has_arrived) = (tick, travel, view.is_present);
+        if !view.is_present {
+            self.remove(slot);
+        }
+    }
+
+    /// The client will never get the version of this tick.
+    pub fn lose(&mut self, slot: u32, tick: u64) {
+        if self.get(slot).is_some_and(|view| view.sent == tick) {
+            self.pending.put(slot, true);
+        }
+    }
+}

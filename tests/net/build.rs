@@ -1,0 +1,7 @@
+//! Generates a world for each file in `schemas/`.
+
+fn main() {
+    for schema in ["colony", "duel", "duel_later"] {
+        ecsgen::build(format!("schemas/{schema}.toml"));
+    }
+}
