@@ -1,5 +1,7 @@
 //! The game that the targets read saves and prefabs into.
 
+pub mod colony;
+
 use std::collections::BTreeMap;
 
 use ecs::*;
@@ -9,8 +11,11 @@ pub mod ecs {
     ecsgen_runtime::include_schema!("world");
 }
 
+/// The colony's name for a type that goes through serde.
+pub type Charm = Brain;
+
 /// A user's own type, which can nest without end.
-#[derive(Clone, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Brain {
     goals: BTreeMap<String, i64>,
     inner: Option<Box<Brain>>,
