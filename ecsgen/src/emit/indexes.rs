@@ -151,7 +151,7 @@ impl Emitter<'_> {
         let find = wrap.resource().map(|id| match &self.model.resources[id].header {
             header if self.model.world.is_module => {
                 let ty = type_of(header);
-                quote!(let resource = <#ty as rt::ModuleResource<Schema>>::FIELD(resources);)
+                quote!(let resource = <#ty as rt::ReadableResource<Schema>>::FIELD(resources);)
             }
             header => {
                 let field = header.name.snake();
