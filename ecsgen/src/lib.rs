@@ -118,6 +118,8 @@ fn with_schema<'a, T: Send>(
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let schema = parse::parse(path, &mut packages, &mut sources, &mut diagnostics);
         let model = schema.as_ref().and_then(|schema| resolve::resolve(schema, &mut diagnostics));
+        let glam = packages.own().map(|package| packages::glam::math(&package)).unwrap_or_default();
+        let model = model.map(|model| Model { glam, ..model });
         let product = model.zip(schema).map(|(model, schema)| consume(&model, &schema, &sources, &mut diagnostics));
         (product, Report::new(sources, diagnostics))
     };

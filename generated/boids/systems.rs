@@ -248,7 +248,7 @@ pub mod flee {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, _| {
                 let (position_x, position_y) = position_store.slices(run);
                 let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
                 for (start, run) in run.blocks(256) {
@@ -378,23 +378,38 @@ pub mod steer {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, fours| {
                 let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
                 let (
                     flockmates_count, flockmates_offsets_x, flockmates_offsets_y, flockmates_velocities_x,
                     flockmates_velocities_y, flockmates_crowding_x, flockmates_crowding_y,
                 ) = flockmates_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, velocity_x, velocity_y, flockmates_count, flockmates_offsets_x,
-                    flockmates_offsets_y, flockmates_velocities_x, flockmates_velocities_y,
-                    flockmates_crowding_x, flockmates_crowding_y, own_requests_0, dummy, writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let velocity_x = &mut velocity_x[start..][..run.indices.len()];
+                    let velocity_y = &mut velocity_y[start..][..run.indices.len()];
+                    let flockmates_count = &mut flockmates_count[start..][..run.indices.len()];
+                    let flockmates_offsets_x = &mut flockmates_offsets_x[start..][..run.indices.len()];
+                    let flockmates_offsets_y = &mut flockmates_offsets_y[start..][..run.indices.len()];
+                    let flockmates_velocities_x = &mut flockmates_velocities_x[start..][..run.indices
+                        .len()];
+                    let flockmates_velocities_y = &mut flockmates_velocities_y[start..][..run.indices
+                        .len()];
+                    let flockmates_crowding_x = &mut flockmates_crowding_x[start..][..run.indices.len()];
+                    let flockmates_crowding_y = &mut flockmates_crowding_y[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, velocity_x, velocity_y, flockmates_count, flockmates_offsets_x,
+                        flockmates_offsets_y, flockmates_velocities_x, flockmates_velocities_y,
+                        flockmates_crowding_x, flockmates_crowding_y, own_requests_0, dummy, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
@@ -581,23 +596,32 @@ pub mod fly {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (position_changes, own_requests_0, dummy), writeback| {
+            |run, (position_changes, own_requests_0, dummy), writeback, fours| {
                 let mut position_guard = position_store.marking(run, position_changes);
                 let (position_store, position_changes) = position_guard.parts();
                 let (position_x, position_y) = position_store.slices_mut(run);
                 let (velocity_x, velocity_y) = velocity_store.slices_mut(run);
                 let sky_copy = *sky_resource;
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    sky: &sky_copy,
-                };
-                requested |= rows(
-                    cx, run, position_x, position_y, position_changes, velocity_x, velocity_y, own_requests_0,
-                    dummy, writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let position_x = &mut position_x[start..][..run.indices.len()];
+                    let position_y = &mut position_y[start..][..run.indices.len()];
+                    let position_changes = &mut position_changes[start..][..run.indices.len()];
+                    let velocity_x = &mut velocity_x[start..][..run.indices.len()];
+                    let velocity_y = &mut velocity_y[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                        sky: &sky_copy,
+                    };
+                    requested |= rows(
+                        cx, run, position_x, position_y, position_changes, velocity_x, velocity_y,
+                        own_requests_0, dummy, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }

@@ -186,7 +186,7 @@ pub mod consume_meal {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, target_requests_0), writeback| {
+            |run, (own_requests_0, target_requests_0), writeback, _| {
                 let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices(run);
                 let (destination_x, destination_y, destination_z) = destination_store.slices(run);
                 let scale_column = scale_store.slices_mut(run);
@@ -343,19 +343,29 @@ pub mod swim {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, fours| {
                 let (velocity_x, velocity_y, velocity_z) = velocity_store.slices(run);
                 let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, velocity_x, velocity_y, velocity_z, sim_position_x, sim_position_y,
-                    sim_position_z, own_requests_0, dummy, writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let velocity_x = &velocity_x[start..][..run.indices.len()];
+                    let velocity_y = &velocity_y[start..][..run.indices.len()];
+                    let velocity_z = &velocity_z[start..][..run.indices.len()];
+                    let sim_position_x = &mut sim_position_x[start..][..run.indices.len()];
+                    let sim_position_y = &mut sim_position_y[start..][..run.indices.len()];
+                    let sim_position_z = &mut sim_position_z[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, velocity_x, velocity_y, velocity_z, sim_position_x, sim_position_y,
+                        sim_position_z, own_requests_0, dummy, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
@@ -453,19 +463,27 @@ pub mod idle_bob {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, fours| {
                 let scale_column = scale_store.slices(run);
                 let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, scale_column, sim_position_x, sim_position_y, sim_position_z, own_requests_0,
-                    dummy, writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let scale_column = &scale_column[start..][..run.indices.len()];
+                    let sim_position_x = &mut sim_position_x[start..][..run.indices.len()];
+                    let sim_position_y = &mut sim_position_y[start..][..run.indices.len()];
+                    let sim_position_z = &mut sim_position_z[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, scale_column, sim_position_x, sim_position_y, sim_position_z,
+                        own_requests_0, dummy, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
@@ -562,18 +580,26 @@ pub mod starvation {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, fours| {
                 let scale_column = scale_store.slices_mut(run);
                 let color_column = color_store.slices_mut(run);
                 let settings_copy = *settings_resource;
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    settings: &settings_copy,
-                };
-                requested |= rows(cx, run, scale_column, color_column, own_requests_0, dummy, writeback);
+                fours.each(run, #[inline(always)] |start, run| {
+                    let scale_column = &mut scale_column[start..][..run.indices.len()];
+                    let color_column = &mut color_column[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                        settings: &settings_copy,
+                    };
+                    requested |= rows(
+                        cx, run, scale_column, color_column, own_requests_0, dummy, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
@@ -661,7 +687,7 @@ pub mod smooth {
         sim_rotation_store: &Store<data::SimRotation>,
     ) {
         let scratch = state.scratch.slot::<u8>(0);
-        rt::vectorized_runs(Kernel, structure, TABLES, scratch, #[inline(always)] |run, dummy, writeback| {
+        rt::vectorized_runs(Kernel, structure, TABLES, scratch, #[inline(always)] |run, dummy, writeback, _| {
             let (sim_position_x, sim_position_y, sim_position_z) = sim_position_store.slices(run);
             let position_column = position_store.slices_mut(run);
             let rotation_column = rotation_store.slices_mut(run);

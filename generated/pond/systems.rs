@@ -52,18 +52,25 @@ pub mod hop {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, fours| {
                 let (position_x, position_y) = position_store.slices_mut(run);
                 let energy_column = energy_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, position_x, position_y, energy_column, own_requests_0, dummy, writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let position_x = &mut position_x[start..][..run.indices.len()];
+                    let position_y = &mut position_y[start..][..run.indices.len()];
+                    let energy_column = &mut energy_column[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, position_x, position_y, energy_column, own_requests_0, dummy, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }

@@ -50,19 +50,27 @@ pub mod movement {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, dummy), writeback| {
+            |run, (own_requests_0, dummy), writeback, fours| {
                 let (velocity_dx, velocity_dy) = velocity_store.slices(run);
                 let (position_x, position_y) = position_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, velocity_dx, velocity_dy, position_x, position_y, own_requests_0, dummy,
-                    writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let velocity_dx = &velocity_dx[start..][..run.indices.len()];
+                    let velocity_dy = &velocity_dy[start..][..run.indices.len()];
+                    let position_x = &mut position_x[start..][..run.indices.len()];
+                    let position_y = &mut position_y[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let dummy = &mut dummy[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, velocity_dx, velocity_dy, position_x, position_y, own_requests_0, dummy,
+                        writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }
@@ -247,7 +255,7 @@ pub mod pursuit {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, (own_requests_0, target_requests_0, dummy), writeback| {
+            |run, (own_requests_0, target_requests_0, dummy), writeback, _| {
                 let (position_x, position_y) = position_store.slices(run);
                 let (velocity_dx, velocity_dy) = velocity_store.slices_mut(run);
                 let mut counters_copy = rt::Cached::new(counters_resource);

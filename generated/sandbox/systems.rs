@@ -43,21 +43,6 @@ pub mod wander {
         speed_store: &Store<data::Speed>,
         stride_store: &mut Store<data::Stride>,
     ) {
-        match rt::Selection::rarest([
-            structure.count_with::<Schema, data::Speed>(),
-            structure.count_with::<Schema, data::Stride>(),
-        ]) {
-            0 => {
-                state.selection.add_with::<
-                    Schema, data::Speed,
-                >(structure, const { &rt::TableSet::new(&[tables::ITEM]) })
-            }
-            _ => {
-                state.selection.add_with::<
-                    Schema, data::Stride,
-                >(structure, const { &rt::TableSet::new(&[tables::ITEM]) })
-            }
-        }
         for (kernel, tables) in [
             (0, const { &rt::TableSet::new(&[tables::CREATURE]) }),
             (1, const { &rt::TableSet::new(&[tables::ITEM]) }),
@@ -72,18 +57,25 @@ pub mod wander {
                         tables,
                         scratch,
                         #[inline(always)]
-                        |run, (own_requests_0, dummy), writeback| {
+                        |run, (own_requests_0, dummy), writeback, fours| {
                             let speed_column = speed_store.slices(run);
                             let stride_column = stride_store.slices_mut(run);
                             let mut requested = 0;
-                            let mut cx = Context {
-                                time: *time,
-                                rng: state.streams.rng(seed),
-                                commands: rt::Commands::new(&mut state.queue),
-                            };
-                            requested |= rows_0(
-                                cx, run, speed_column, stride_column, own_requests_0, dummy, writeback,
-                            );
+                            fours.each(run, #[inline(always)] |start, run| {
+                                let speed_column = &speed_column[start..][..run.indices.len()];
+                                let stride_column = &mut stride_column[start..][..run.indices.len()];
+                                let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                                let dummy = &mut dummy[start..][..run.indices.len()];
+                                let mut cx = Context {
+                                    time: *time,
+                                    rng: state.streams.rng(seed),
+                                    commands: rt::Commands::new(&mut state.queue),
+                                };
+                                requested |= rows_0(
+                                    cx, run, speed_column, stride_column, own_requests_0, dummy,
+                                    writeback,
+                                );
+                            });
                             if requested != 0 {
                                 state.requests.collect(run, PARTITIONS, [own_requests_0]);
                             }
@@ -93,14 +85,16 @@ pub mod wander {
                 _ => {
                     // Calls `wander` for each `Item` with `Speed` and `Stride`. The loop is not built to vectorise,
                     // because `Speed` is not a column of every table that it matches.
-                    for run in state.selection.drain(structure, tables, rt::WHOLE_TABLE)
-                    {
-                        let mut cx = Context {
-                            time: *time,
-                            rng: state.streams.rng(seed),
-                            commands: rt::Commands::new(&mut state.queue),
-                        };
-                        rows_1(cx, run, speed_store, stride_store, &mut state.requests);
+                    for table in rt::Runs::new(structure, tables, rt::WHOLE_TABLE) {
+                        for (run, _) in table.holding([Component::Speed, Component::Stride])
+                        {
+                            let mut cx = Context {
+                                time: *time,
+                                rng: state.streams.rng(seed),
+                                commands: rt::Commands::new(&mut state.queue),
+                            };
+                            rows_1(cx, run, speed_store, stride_store, &mut state.requests);
+                        }
                     }
                 }
             }
@@ -301,14 +295,15 @@ pub mod tire {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        state.selection.add_with::<Schema, data::Stamina>(structure, TABLES);
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, stamina_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, held) in table.holding([Component::Stamina]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, stamina_store, held, &mut state.requests);
+            }
         }
     }
 
@@ -317,19 +312,18 @@ pub mod tire {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         stamina_store: &mut Store<data::Stamina>,
+        held: rt::Held,
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
         let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
         while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
             next = i + 1;
-            let at = run.at(i);
-            let Some(mut own_stamina) = rt::ViewMut::new(stamina_store, structure)
-                .claim(at) else { continue };
+            let Some(own_stamina) = stamina_store.held_mut(held) else { continue };
             let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                stamina: &mut own_stamina,
+                stamina: own_stamina,
                 visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::tire(e, &mut cx); // Write `pub fn tire(e: tire::Row, cx: &mut tire::Context)`, or run `ecsgen stubs`.
@@ -341,8 +335,7 @@ pub mod tire {
 
     #[inline(always)]
     fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Stamina>(at)
-            && !structure.has::<Schema, data::Exhausted>(at)
+        !structure.has::<Schema, data::Exhausted>(at)
     }
 }
 
@@ -382,20 +375,15 @@ pub mod rest {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         stamina_store: &mut Store<data::Stamina>,
     ) {
-        match rt::Selection::rarest([
-            structure.count_with::<Schema, data::Stamina>(),
-            structure.count_with::<Schema, data::Exhausted>(),
-        ]) {
-            0 => state.selection.add_with::<Schema, data::Stamina>(structure, TABLES),
-            _ => state.selection.add_with::<Schema, data::Exhausted>(structure, TABLES),
-        }
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, stamina_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, _) in table.holding([Component::Stamina, Component::Exhausted]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, stamina_store, &mut state.requests);
+            }
         }
     }
 
@@ -469,20 +457,15 @@ pub mod burn {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         health_store: &mut Store<data::Health>,
     ) {
-        match rt::Selection::rarest([
-            structure.count_with::<Schema, data::Health>(),
-            structure.count_with::<Schema, data::Burning>(),
-        ]) {
-            0 => state.selection.add_with::<Schema, data::Health>(structure, TABLES),
-            _ => state.selection.add_with::<Schema, data::Burning>(structure, TABLES),
-        }
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, health_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, _) in table.holding([Component::Health, Component::Burning]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, health_store, &mut state.requests);
+            }
         }
     }
 
@@ -556,14 +539,15 @@ pub mod cool {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         burning_store: &mut Store<data::Burning>,
     ) {
-        state.selection.add_with::<Schema, data::Burning>(structure, TABLES);
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, burning_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, held) in table.holding([Component::Burning]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, burning_store, held, &mut state.requests);
+            }
         }
     }
 
@@ -572,19 +556,19 @@ pub mod cool {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         burning_store: &mut Store<data::Burning>,
+        held: rt::Held,
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
         let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
-            next = i + 1;
-            let at = run.at(i);
-            let Some(mut own_burning) = rt::ViewMut::new(burning_store, structure)
-                .claim(at) else { continue };
+        while next < len {
+            let i = next;
+            next += 1;
+            let Some(own_burning) = burning_store.held_mut(held) else { continue };
             let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                burning: &mut own_burning,
+                burning: own_burning,
                 visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::cool(e, &mut cx); // Write `pub fn cool(e: cool::Row, cx: &mut cool::Context)`, or run `ecsgen stubs`.
@@ -592,11 +576,6 @@ pub mod cool {
                 requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
-    }
-
-    #[inline(always)]
-    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Burning>(at)
     }
 }
 
@@ -639,20 +618,15 @@ pub mod heal {
         health_store: &mut Store<data::Health>,
         mana_store: &mut Store<data::Mana>,
     ) {
-        match rt::Selection::rarest([
-            structure.count_with::<Schema, data::Health>(),
-            structure.count_with::<Schema, data::Mana>(),
-        ]) {
-            0 => state.selection.add_with::<Schema, data::Health>(structure, TABLES),
-            _ => state.selection.add_with::<Schema, data::Mana>(structure, TABLES),
-        }
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, health_store, mana_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, _) in table.holding([Component::Health, Component::Mana]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, health_store, mana_store, &mut state.requests);
+            }
         }
     }
 

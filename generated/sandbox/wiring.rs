@@ -36,13 +36,37 @@ const INFO: rt::Info<Schema> = rt::Info {
         rt::StageInfo::of(Stage::Stats, rt::StageRun::Fixed, 2..8),
     ],
     systems: &[
-        rt::SystemInfo::of(System::Wander, Some(Stage::Movement)),
+        rt::SystemInfo {
+            listed: &[&[Component::Speed, Component::Stride]],
+            tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
+            ..rt::SystemInfo::of(System::Wander, Some(Stage::Movement))
+        },
         rt::SystemInfo::of(System::Walk, Some(Stage::Movement)),
-        rt::SystemInfo::of(System::Tire, Some(Stage::Stats)),
-        rt::SystemInfo::of(System::Rest, Some(Stage::Stats)),
-        rt::SystemInfo::of(System::Burn, Some(Stage::Stats)),
-        rt::SystemInfo::of(System::Cool, Some(Stage::Stats)),
-        rt::SystemInfo::of(System::Heal, Some(Stage::Stats)),
+        rt::SystemInfo {
+            listed: &[&[Component::Stamina]],
+            tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
+            ..rt::SystemInfo::of(System::Tire, Some(Stage::Stats))
+        },
+        rt::SystemInfo {
+            listed: &[&[Component::Stamina, Component::Exhausted]],
+            tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
+            ..rt::SystemInfo::of(System::Rest, Some(Stage::Stats))
+        },
+        rt::SystemInfo {
+            listed: &[&[Component::Health, Component::Burning]],
+            tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
+            ..rt::SystemInfo::of(System::Burn, Some(Stage::Stats))
+        },
+        rt::SystemInfo {
+            listed: &[&[Component::Burning]],
+            tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
+            ..rt::SystemInfo::of(System::Cool, Some(Stage::Stats))
+        },
+        rt::SystemInfo {
+            listed: &[&[Component::Health, Component::Mana]],
+            tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),
+            ..rt::SystemInfo::of(System::Heal, Some(Stage::Stats))
+        },
         rt::SystemInfo {
             watches: &[(rt::Subject::Component(Component::Health), 0)],
             tables: &rt::TableSet::new(&[tables::CREATURE, tables::ITEM]),

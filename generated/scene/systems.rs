@@ -195,9 +195,11 @@ pub mod place_children {
     const TARGET_TABLES: &rt::TableSet = &rt::TableSet::new(&[tables::NODE]);
     const TARGET_PARTITIONS: &[Partition] = &[];
 
+    rt::vector_levels!(Kernel);
+
     /// Calls `place_children` for each `ChildOf` from a `Node` to a `Node`. The loop is not built to
     /// vectorise, because it has an `order`.
-    #[inline(never)]
+    #[inline]
     pub(in super::super) fn run(
         structure: &rt::Structure,
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
@@ -205,46 +207,50 @@ pub mod place_children {
         local_store: &Store<data::Local>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let pairs = structure.pair_ends::<Schema, data::ChildOf>();
-        let mut cx = Context {
-            time: *time,
-            rng: state.streams.rng(seed),
-            commands: rt::Commands::new(&mut state.queue),
-        };
-        for (key, at, target) in pairs.in_order(rt::Order::ByRow) {
-            let Some(own_local) = local_store.value(structure, at) else { continue };
-            let Some([own_global, target_global]) = global_store
-                .both_mut(structure, [at, target]) else { continue };
-            let mut own_request = [0];
-            let mut target_request = [0];
-            cx.rng.visit_pair(at.index, target.index);
-            let e = Pair {
-                source: Source {
-                    local: own_local,
-                    global: own_global,
-                    partitions_: PARTITIONS,
-                    parking_: rt::Parking::NONE,
-                    visit_: rt::Visit::<[u32]>::new(structure, at.index, &mut own_request),
-                    world_: rt::PhantomData,
-                },
-                target: Target {
-                    global: target_global,
-                    partitions_: TARGET_PARTITIONS,
-                    parking_: rt::Parking::NONE,
-                    visit_: rt::Visit::<[u32]>::new(structure, target.index, &mut target_request),
-                    world_: rt::PhantomData,
-                },
+        rt::vectorized_as(Kernel, #[inline(always)] |_| {
+            let pairs = structure.pair_ends::<Schema, data::ChildOf>();
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
             };
-            ::transforms::ecs::systems::place_children::call::<Schema>(e, &mut cx);
-            if own_request[0] != 0 {
-                state.requests.push(structure, at.index, PARTITIONS, own_request);
+            for (key, at, target) in pairs.in_order(rt::Order::ByRow) {
+                let Some(own_local) = local_store.value(structure, at) else {
+                    continue
+                };
+                let Some([own_global, target_global]) = global_store
+                    .both_mut(structure, [at, target]) else { continue };
+                let mut own_request = [0];
+                let mut target_request = [0];
+                cx.rng.visit_pair(at.index, target.index);
+                let e = Pair {
+                    source: Source {
+                        local: own_local,
+                        global: own_global,
+                        partitions_: PARTITIONS,
+                        parking_: rt::Parking::NONE,
+                        visit_: rt::Visit::<[u32]>::new(structure, at.index, &mut own_request),
+                        world_: rt::PhantomData,
+                    },
+                    target: Target {
+                        global: target_global,
+                        partitions_: TARGET_PARTITIONS,
+                        parking_: rt::Parking::NONE,
+                        visit_: rt::Visit::<[u32]>::new(structure, target.index, &mut target_request),
+                        world_: rt::PhantomData,
+                    },
+                };
+                ::transforms::ecs::systems::place_children::call::<Schema>(e, &mut cx);
+                if own_request[0] != 0 {
+                    state.requests.push(structure, at.index, PARTITIONS, own_request);
+                }
+                if target_request[0] != 0 {
+                    state.requests.push(structure, target.index, TARGET_PARTITIONS, target_request);
+                }
+                let requests = (own_request[0] | target_request[0] != 0).then(|| state.requests.count());
+                state.origins.note(key.0, cx.commands.count_if_grown(), requests);
             }
-            if target_request[0] != 0 {
-                state.requests.push(structure, target.index, TARGET_PARTITIONS, target_request);
-            }
-            let requests = (own_request[0] | target_request[0] != 0).then(|| state.requests.count());
-            state.origins.note(key.0, cx.commands.count_if_grown(), requests);
-        }
+        });
     }
 }
 
@@ -288,15 +294,16 @@ pub mod afflict {
         damage_log: &mut rt::Log<data::Damage>,
     ) {
         let damage_outbox = damage_log.outbox();
-        state.selection.add_with::<Schema, data::Affliction>(structure, TABLES);
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-                damage: rt::Sender::new(damage_outbox),
-            };
-            rows(cx, run, affliction_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, held) in table.holding([Component::Affliction]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                    damage: rt::Sender::new(damage_outbox),
+                };
+                rows(cx, run, affliction_store, held, &mut state.requests);
+            }
         }
     }
 
@@ -305,19 +312,19 @@ pub mod afflict {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         affliction_store: &mut Store<data::Affliction>,
+        held: rt::Held,
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
         let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
-            next = i + 1;
-            let at = run.at(i);
-            let Some(mut own_affliction) = rt::ViewMut::new(affliction_store, structure)
-                .claim(at) else { continue };
+        while next < len {
+            let i = next;
+            next += 1;
+            let Some(own_affliction) = affliction_store.held_mut(held) else { continue };
             let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                affliction: &mut own_affliction,
+                affliction: own_affliction,
                 visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::afflict(e, &mut cx); // Write `pub fn afflict(e: afflict::Row, cx: &mut afflict::Context)`, or run `ecsgen stubs`.
@@ -325,11 +332,6 @@ pub mod afflict {
                 requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
-    }
-
-    #[inline(always)]
-    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Affliction>(at)
     }
 }
 
@@ -408,14 +410,15 @@ pub mod regenerate {
         health_store: &mut Store<data::Health>,
     ) {
         let time = &state.with_interval(time);
-        state.selection.add_with::<Schema, data::Health>(structure, TABLES);
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
-            let mut cx = Context {
-                time: *time,
-                rng: state.streams.rng(seed),
-                commands: rt::Commands::new(&mut state.queue),
-            };
-            rows(cx, run, health_store, &mut state.requests);
+        for table in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+            for (run, held) in table.holding([Component::Health]) {
+                let mut cx = Context {
+                    time: *time,
+                    rng: state.streams.rng(seed),
+                    commands: rt::Commands::new(&mut state.queue),
+                };
+                rows(cx, run, health_store, held, &mut state.requests);
+            }
         }
     }
 
@@ -424,18 +427,19 @@ pub mod regenerate {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         health_store: &mut Store<data::Health>,
+        held: rt::Held,
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
         let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
-            next = i + 1;
-            let at = run.at(i);
-            let Some(mut own_health) = rt::ViewMut::new(health_store, structure).claim(at) else { continue };
+        while next < len {
+            let i = next;
+            next += 1;
+            let Some(own_health) = health_store.held_mut(held) else { continue };
             let mut own_request = [0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                health: &mut own_health,
+                health: own_health,
                 visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::regenerate(e, &mut cx); // Write `pub fn regenerate(e: regenerate::Row, cx: &mut regenerate::Context)`, or run `ecsgen stubs`.
@@ -443,11 +447,6 @@ pub mod regenerate {
                 requests.push(structure, indices[i], PARTITIONS, own_request);
             }
         }
-    }
-
-    #[inline(always)]
-    fn own_matches(structure: &rt::Structure, at: rt::Location) -> bool {
-        structure.has::<Schema, data::Health>(at)
     }
 }
 
@@ -501,7 +500,7 @@ pub mod wrap_angles {
         local_store: &mut Store<data::Local>,
     ) {
         let scratch = state.scratch.slot::<()>(0);
-        rt::vectorized_runs(Kernel, structure, TABLES, scratch, #[inline(always)] |run, (), _| {
+        rt::vectorized_runs(Kernel, structure, TABLES, scratch, #[inline(always)] |run, (), _, _| {
             let local_column = local_store.slices_mut(run);
             let mut cx = Context {
                 time: *time,

@@ -93,9 +93,18 @@ const INFO: rt::Info<Schema> = rt::Info {
             }),
             ..rt::SystemInfo::of(System::PlaceChildren, Some(Stage::Update))
         },
-        rt::SystemInfo::of(System::Afflict, Some(Stage::Update)),
+        rt::SystemInfo {
+            listed: &[&[Component::Affliction]],
+            tables: &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]),
+            ..rt::SystemInfo::of(System::Afflict, Some(Stage::Update))
+        },
         rt::SystemInfo { logs: &[0], ..rt::SystemInfo::of(System::TakeDamage, Some(Stage::Update)) },
-        rt::SystemInfo { every: 10, ..rt::SystemInfo::of(System::Regenerate, Some(Stage::Update)) },
+        rt::SystemInfo {
+            every: 10,
+            listed: &[&[Component::Health]],
+            tables: &rt::TableSet::new(&[tables::ANYTHING, tables::NODE]),
+            ..rt::SystemInfo::of(System::Regenerate, Some(Stage::Update))
+        },
         rt::SystemInfo::of(System::WrapAngles, Some(Stage::Update)),
     ],
     observers: &[],

@@ -203,7 +203,7 @@ pub mod internal {
     pub use crate::space::{Coordinate, Dry, Neighbours, OwnRadii, Real, Targets, Torus, is_before};
     pub use crate::storage::*;
     pub use crate::structure::{
-        Allocator, Bookkeeping, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet,
+        Allocator, Bookkeeping, Held, Location, Order, PairKey, Run, Structure, TableId, TableRange, TableSet,
     };
     pub use crate::system::*;
     pub use crate::timer::{Timer, Timing};

@@ -88,11 +88,14 @@ fn write_module(schema: &Path, name: &OsStr) -> Result<(), Error> {
     }
     let input = Input { path: schema, packages: Packages::Announced };
     let (product, report) = crate::with_plan(input, |plan, sources| {
-        let stamp = Stamp::new(&stamp_file, &directory, sources);
+        let stamp = Stamp::new(&stamp_file, &directory, sources, plan.model.glam);
         let files = (!stamp.is_current()).then(|| emit::emit(plan, &crate::file_name(schema)));
         if !plan.model.modules.is_empty() {
             // A module may come to be renamed there.
             watch(&["Cargo.toml".into()]);
+        }
+        if plan.model.components.values().any(|it| plan.model.simd_type(&it.data.body).is_some()) {
+            watch(&packages::glam::manifests(&package));
         }
         let announced = if plan.model.world.is_module { announce(plan.model, schema, &package) } else { Ok(()) };
         (announced, stamp, files, inlining::check(plan, &mut Game::around(&package)))

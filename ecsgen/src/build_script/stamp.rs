@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
+use crate::model::GlamMath;
 use crate::source::Sources;
 
 /// A file with a hash of the schema, of the script that holds the generator, and of the module as it was left.
@@ -14,8 +15,9 @@ pub struct Stamp<'a> {
 }
 
 impl<'a> Stamp<'a> {
-    pub fn new(file: &'a Path, module: &'a Path, sources: &Sources) -> Self {
+    pub fn new(file: &'a Path, module: &'a Path, sources: &Sources, glam: GlamMath) -> Self {
         let mut schema = DefaultHasher::new();
+        glam.hash(&mut schema);
         for source in &sources.files {
             (&source.path, &source.text).hash(&mut schema);
         }

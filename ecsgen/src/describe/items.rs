@@ -162,6 +162,9 @@ fn component<'m>(plan: &Plan<'m>, id: ComponentId) -> Entry<'m> {
             Why::NotVectorized => "no vector loop takes it from a table".into(),
         };
         entry.fact("layout", format!("{layout}, because {why}"));
+        if let Some((_, ty)) = &plan.layouts[id].wants_scalar_math {
+            entry.fact("layout", format!("its {ty} would split if glam had the scalar-math feature"));
+        }
     }
     entry.list("timer", component.data.body.is_timer().then_some("holds the step at which it runs out"));
     entry.list("copied by", component.copy.iter().map(type_text));

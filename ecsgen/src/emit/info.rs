@@ -154,11 +154,12 @@ impl Emitter<'_> {
         });
         let hides =
             Tracking::hides_own_writes(system, &self.plan.runners[id].loans).then(|| quote!(hides_own_writes: true,));
-        let tables =
-            system.own_queries().next().filter(|_| !system.watches.is_empty() || system.visits_owned()).map(|query| {
-                let tables = self.table_set(&query.tables);
-                quote!(tables: #tables,)
-            });
+        let listed = self.plan.runners[id].listed(self.model);
+        let has_tables = !system.watches.is_empty() || system.visits_owned() || !listed.is_empty();
+        let tables = system.own_queries().next().filter(|_| has_tables).map(|query| {
+            let tables = self.table_set(&query.tables);
+            quote!(tables: #tables,)
+        });
         let logs = Tracking::logs_of(system).map(|log| number(tracking.position(log))).map(|log| quote!(#log));
         let resources = system.watched_resources.iter().map(|&id| {
             let header = &self.model.resources[id].header;
@@ -169,6 +170,13 @@ impl Emitter<'_> {
             every,
             list("awaits", self.plan.awaited_stages(id).into_iter().map(|id| self.stage_kind(id))),
             list("sorted", self.plan.runners[id].stretches().iter().map(|&id| self.component_kind(id))),
+            list(
+                "listed",
+                listed.iter().map(|group| {
+                    let kinds = group.iter().map(|&id| self.component_kind(id));
+                    quote!(&[#(#kinds),*])
+                }),
+            ),
             list("watches", watches),
             list("follows", system.watches.iter().filter_map(|&watch| self.watched_follow(id, watch))),
             list("resources", resources),

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::Emitter;
-use super::data::tuple;
+use super::data::{glam_from_array, tuple};
 use super::names::Namer;
 use super::print::{expression_text, type_text};
 use super::tokens::{braced, field_value, nested, number, verbatim};
@@ -20,8 +20,10 @@ impl Emitter<'_> {
         let names = Vec::from_iter(lanes.iter().map(|(path, _)| namer.fresh(&lane_name("", path))));
         let fields = names.iter().zip(&types).map(|(name, ty)| format!("{name}: {}", type_text(ty)));
         let whole = self.assemble(&ty, split, &mut names.iter().map(|name| quote!(#name)));
+        let parts = (!split.is_pattern()).then(|| nested(lanes.iter().map(|(path, _)| part(&quote!(it), path))));
+        let parts = parts.map_or(String::new(), |parts| format!("\n    it => {};", expression_text(&parts)));
         Some(verbatim(&format!(
-            "rt::split! {{\n    /// The columns of `{name}`, one for each field.\n{}\n    {} = ({});\n    {} = {};\n}}",
+            "rt::split! {{\n    /// The columns of `{name}`, one for each field.\n{}\n    {} = ({});\n    {} = {};{parts}\n}}",
             braced(1, &format!("pub struct {}", name.camel()), fields),
             type_text(&ty),
             expression_text(&whole),
@@ -45,6 +47,10 @@ impl Emitter<'_> {
                 quote!([#(#items),*])
             }
             Split::Tuple(items) => tuple(each(items)),
+            Split::Floats(glam, _) => {
+                let floats = Vec::from_iter(lanes.take(glam.len));
+                glam_from_array(glam, &quote!([#(#floats),*]))
+            }
             Split::Lane(_) => lanes.next().unwrap_or_default(),
             Split::Newtype(inner) => {
                 let inner = self.assemble(own, inner, lanes);

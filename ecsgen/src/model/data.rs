@@ -176,6 +176,23 @@ pub struct Glam {
     pub form: GlamForm,
 }
 
+impl Glam {
+    /// Whether glam keeps its floats in SIMD registers unless it has `scalar-math`. A loop over rows is then not packed.
+    pub fn is_simd(&self) -> bool {
+        ["Vec3A", "Vec4", "Quat", "Mat2", "Mat3A", "Mat4", "Affine2", "Affine3A"].contains(&self.name.as_str())
+    }
+}
+
+/// How a game's glam does its arithmetic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum GlamMath {
+    #[default]
+    Unlisted,
+    Simd,
+    /// It has the `scalar-math` feature.
+    Scalar,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GlamForm {
     /// A vector whose fields `x`, `y`, `z` and `w` are ordinary scalars, so it can be split.

@@ -1,6 +1,6 @@
 //! Plain data taken apart into lanes, each of which can be a column.
 
-use super::{Body, Field, GlamForm, Model, Name, Scalar, Ty, TypeShape};
+use super::{Body, Field, Glam, GlamForm, GlamMath, Model, Name, Scalar, Ty, TypeShape};
 
 /// Past this many lanes, moving a row costs more than vectors gain.
 pub const MOST_LANES: usize = 16;
@@ -20,6 +20,8 @@ pub enum Split {
     Newtype(Box<Split>),
     Array(Vec<Split>),
     Tuple(Vec<Split>),
+    /// A type of glam's that is made from an array of floats, whose type comes second.
+    Floats(Glam, Ty),
 }
 
 #[derive(Clone)]
@@ -50,6 +52,43 @@ impl Split {
         };
         let fitting = (1..4).rev().filter_map(at_depth).find(|shape| shape.lanes().len() <= MOST_LANES);
         fitting.or_else(|| at_depth(0))
+    }
+
+    /// As [`of`](Self::of), and then glam's quaternions, matrices and aligned vectors too, where that fits and lets
+    /// arithmetic on them vectorise.
+    pub fn finest(model: &Model, body: &Body) -> Option<Self> {
+        let coarse = Self::of(model, body)?;
+        let mut fine = coarse.clone();
+        fine.split_floats(model);
+        Some(if fine.lanes().len() <= MOST_LANES { fine } else { coarse })
+    }
+
+    fn split_floats(&mut self, model: &Model) {
+        match self {
+            Self::Lane(ty) => {
+                if let Ty::Glam(glam) = model.unaliased(ty)
+                    && glam.scalar.is_float()
+                    && (!glam.is_simd() || model.glam == GlamMath::Scalar)
+                {
+                    *self = Self::Floats(glam.clone(), Ty::Scalar(glam.scalar));
+                }
+            }
+            Self::Struct(_, members) => members.iter_mut().for_each(|member| member.shape.split_floats(model)),
+            Self::Newtype(inner) => inner.split_floats(model),
+            Self::Array(items) | Self::Tuple(items) => items.iter_mut().for_each(|item| item.split_floats(model)),
+            Self::Floats(..) => {}
+        }
+    }
+
+    /// Whether a pattern can take it apart.
+    pub fn is_pattern(&self) -> bool {
+        match self {
+            Self::Lane(_) => true,
+            Self::Struct(_, members) => members.iter().all(|member| member.shape.is_pattern()),
+            Self::Newtype(inner) => inner.is_pattern(),
+            Self::Array(items) | Self::Tuple(items) => items.iter().all(Self::is_pattern),
+            Self::Floats(..) => false,
+        }
     }
 
     fn of_type(model: &Model, ty: &Ty, depth: usize) -> Self {
@@ -86,6 +125,7 @@ impl Split {
     pub fn lanes(&self) -> Vec<(Vec<Step>, &Ty)> {
         let parts: Vec<(Step, &Self)> = match self {
             Self::Lane(ty) => return vec![(Vec::new(), ty)],
+            Self::Floats(glam, ty) => return (0..glam.len).map(|position| (way_to(glam, position), ty)).collect(),
             Self::Struct(_, members) => members.iter().map(|member| (member.step.clone(), &member.shape)).collect(),
             Self::Newtype(inner) => vec![(Step::Inner, inner)],
             Self::Array(items) => (0..).map(Step::Index).zip(items).collect(),
@@ -106,6 +146,20 @@ impl Split {
     }
 }
 
+/// The fields that lead to one float of a glam type's array.
+fn way_to(glam: &Glam, position: usize) -> Vec<Step> {
+    let rows = if glam.form == GlamForm::Matrix { glam.len.isqrt() } else { glam.len };
+    let (column, field) = (position / rows, GLAM_FIELDS[position % rows].to_owned());
+    let axis = format!("{}_axis", GLAM_FIELDS[column]);
+    let names = match glam.form {
+        GlamForm::Matrix if glam.len == rows * rows => vec![axis, field],
+        GlamForm::Matrix if column < rows => vec![format!("matrix{rows}"), axis, field],
+        GlamForm::Matrix => vec!["translation".into(), field],
+        _ => vec![field],
+    };
+    names.into_iter().map(Step::ForeignField).collect()
+}
+
 fn members(model: &Model, fields: &[Field], depth: usize, step: fn(Name) -> Step) -> Vec<Member> {
     let member = |field: &Field| Member {
         step: step(field.header.name.clone()),
@@ -118,6 +172,14 @@ impl Model {
     /// Whether a loop can work on copies of it.
     pub fn is_small(&self, body: &Body) -> bool {
         self.is_plain(body) && self.body_bytes(body).is_some_and(|bytes| bytes <= SMALL_BYTES)
+    }
+
+    /// The first type within it that glam may keep in SIMD registers.
+    pub fn simd_type(&self, body: &Body) -> Option<String> {
+        let found = std::cell::OnceCell::new();
+        let note = |ty: &Ty| matches!(ty, Ty::Glam(glam) if glam.is_simd() && found.set(glam.name.clone()).is_ok());
+        body.types().any(|ty| self.any_within(ty, &note));
+        found.into_inner()
     }
 
     /// About how many bytes a value takes on a 64-bit target, without padding. `None` if it holds an unknown type.

@@ -38,6 +38,8 @@ pub use systems::*;
 #[derive(Debug)]
 pub struct Model {
     pub world: WorldSettings,
+    /// What the game's Cargo.toml says.
+    pub glam: GlamMath,
     /// Each comes after those that it uses.
     pub modules: List<ModuleId, Module>,
     /// If the root is a module: that of its schema, by which code that is generated against it knows its version.

@@ -1,5 +1,6 @@
 //! Finds the packages of modules. Only Cargo knows where they are: it tells a build script, and a command asks it.
 
+pub mod glam;
 pub mod manifest;
 #[cfg(feature = "cli")]
 mod metadata;
@@ -38,16 +39,25 @@ impl Packages {
         Self::Asked(metadata::Metadata::around(place))
     }
 
+    /// The directory of the root's own package.
+    pub fn own(&self) -> Option<PathBuf> {
+        match self {
+            Self::Announced => env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from),
+            #[cfg(feature = "cli")]
+            Self::Asked(metadata) => Some(metadata.directory.clone()),
+        }
+    }
+
     /// The directory of the package whose crate has this name. `user` is that of the module that lists it, unless the
     /// root does.
     pub fn find(&mut self, name: &str, user: Option<&Path>) -> Result<PathBuf, Missing> {
         let listed = if user.is_some() { Listed::ByModule } else { Listed::Directly };
-        let (root, found) = match self {
-            Self::Announced => (env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from), announced(name, listed)),
+        let found = match self {
+            Self::Announced => announced(name, listed),
             #[cfg(feature = "cli")]
-            Self::Asked(metadata) => (Some(metadata.directory.clone()), metadata.find(name, user)),
+            Self::Asked(metadata) => metadata.find(name, user),
         };
-        let root = root.filter(|_| listed == Listed::Directly);
+        let root = self.own().filter(|_| listed == Listed::Directly);
         if let Some((key, package)) = root.and_then(|root| manifest::renaming(&root, name)) {
             return Err(Missing {
                 reason: format!("Cargo.toml renames `{package}` to `{key}`"),

@@ -107,7 +107,6 @@ impl Schema {
     }
 
     /// Where an item of the shared namespace is declared.
-    #[cfg(feature = "cli")]
     pub fn declaration(&self, item: &Header) -> Option<&Entry> {
         let sections = self.files(item.module()).trees.iter().flat_map(|tree| &tree.table().entries);
         let others = [section::WORLD.rule.name, section::OVERRIDES.rule.name];

@@ -1,7 +1,7 @@
 //! Whether a component is stored whole or a column per field.
 
 use super::systems::Outline;
-use crate::model::{ComponentId, Idx, LayoutChoice, List, MOST_LANES, Model, Split, SystemId};
+use crate::model::{ComponentId, GlamMath, Idx, LayoutChoice, List, MOST_LANES, Model, Split, SystemId};
 
 /// A world's stores are built on the stack, so they hold about this many column headers at most.
 const INLINE_COLUMNS: usize = 4096;
@@ -13,6 +13,8 @@ pub struct Layout {
     /// `None` for a whole layout.
     pub split: Option<Split>,
     pub why: Why,
+    /// A vector loop that takes it, and the type in it that glam's `scalar-math` would let that loop pack.
+    pub wants_scalar_math: Option<(SystemId, String)>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +35,9 @@ impl Layout {
     pub fn new(model: &Model, outlines: &List<SystemId, Outline>, id: ComponentId) -> Self {
         let component = &model.components[id];
         let plain = model.is_plain(&component.data.body);
-        let shape = Split::of(model, &component.data.body).filter(|shape| plain && shape.lanes().len() > 1);
+        // Declared columns are seen by chunks, even those of a module, so they cannot depend on a game's Cargo.toml.
+        let split = if component.layout == LayoutChoice::Auto { Split::finest } else { Split::of };
+        let shape = split(model, &component.data.body).filter(|shape| plain && shape.lanes().len() > 1);
         let chunk =
             model.systems.ids().find(|&it| model.systems[it].is_chunk() && outlines[it].slicing(id).count() > 0);
         let vectorized = model.systems.ids().find(|&it| outlines[it].slicing(id).any(|class| class.obstacle.is_none()));
@@ -50,6 +54,9 @@ impl Layout {
         let columns = component.required_in.last().map_or(0, |last| last.index() + 1)
             + usize::from(!component.optional_in.is_empty());
         let inline_columns = (columns <= INLINE_COLUMNS / model.components.len()).then_some(columns);
-        Self { inline_columns, plain, split: shape.filter(|_| splits), why }
+        let could_split = plain && component.layout == LayoutChoice::Auto && chunk.is_none();
+        let unpacked = vectorized.filter(|_| could_split && model.glam == GlamMath::Simd);
+        let wants_scalar_math = unpacked.zip(model.simd_type(&component.data.body));
+        Self { inline_columns, plain, split: shape.filter(|_| splits), why, wants_scalar_math }
     }
 }

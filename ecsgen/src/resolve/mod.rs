@@ -178,6 +178,7 @@ fn world_settings(root: &Files, diagnostics: &mut Diagnostics) -> WorldSettings 
 fn empty_model(world: WorldSettings) -> Model {
     Model {
         world,
+        glam: crate::model::GlamMath::default(),
         modules: List::default(),
         fingerprint: None,
         crates: Set::new(),

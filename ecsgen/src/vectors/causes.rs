@@ -73,7 +73,7 @@ impl Cause {
             Self::Opaque => ("it uses `black_box`, an atomic, a volatile or assembly", "move that to another system"),
             Self::VectorType => (
                 "it works on a type that is already a vector, such as `Vec4`, `Vec3A` or `Quat`",
-                "use `Vec2`, `Vec3` or plain fields, or give the system `vectorize = false`",
+                "for glam's types run `cargo add glam --features scalar-math`, or give the system `vectorize = false`",
             ),
             Self::Division => (
                 "it divides integers by a variable, which takes one row at a time",

@@ -115,6 +115,36 @@ fn warns_of_a_function_that_may_not_be_inlined() {
 }
 
 #[test]
+fn splits_a_quaternion_or_asks_for_scalar_math_as_the_manifest_says() {
+    let Some(package) = Package::for_test("splits_a_quaternion_or_asks_for_scalar_math_as_the_manifest_says") else {
+        return;
+    };
+    let Package(sandbox, _) = &package;
+    let schema = "components.Turn = { type = 'glam::Quat' }\narchetypes.Top.components = ['Turn']\n\
+                  systems = [{ name = 'spin', write = ['Turn'] }]";
+    let with = |schema: &str, manifest: &str| {
+        sandbox.write("ecs.toml", schema);
+        sandbox.write("Cargo.toml", manifest);
+        let (watched, warnings) = package.build();
+        assert!(watched.contains(&"Cargo.toml".into()));
+        assert_eq!(sandbox.contents("target/ecsgen/ecs"), sandbox.generated());
+        assert_eq!(sandbox.diagnostics().len(), warnings.len());
+        (sandbox.read("target/ecsgen/ecs/systems.rs").contains("turn_w"), warnings)
+    };
+    let (simd, scalar) = ("dependencies.glam = '0.30'", "dependencies.glam = { features = ['scalar-math'] }");
+    let warning = "ecs.toml:1:12: `spin` works on the `Quat` in `Turn` one row at a time; to let it vectorise, run \
+                   `cargo add glam --features scalar-math`";
+    assert_eq!(with(schema, simd), (false, vec![warning.into()]));
+    assert_eq!(with(schema, scalar), (true, vec![]));
+    assert_eq!(with(schema, ""), (false, vec![]));
+    assert_eq!(with(schema, &format!("dependencies.glam.workspace = true\nworkspace.{scalar}")), (true, vec![]));
+    for manifest in [simd, scalar] {
+        assert_eq!(with(&schema.replace("Quat'", "Quat', layout = 'split'"), manifest), (false, vec![]));
+        assert_eq!(with(&schema.replace("'spin'", "'spin', vectorize = false"), manifest), (false, vec![]));
+    }
+}
+
+#[test]
 fn generates_again_only_if_the_schema_or_the_module_has_changed() {
     let Some(package) = Package::for_test("generates_again_only_if_the_schema_or_the_module_has_changed") else {
         return;

@@ -4,10 +4,7 @@ use core::borrow::Borrow;
 
 use super::{Block, Column, Full, Packed, Ref, Sparse, Store, Stored, Whole, ones, pack_flags};
 use crate::Entity;
-use crate::structure::{Location, Run, Structure};
-
-/// The most rows for which values are fetched at once.
-const MOST_FETCHED: usize = 256;
+use crate::structure::{Held, Location, MaybePlace, Run, Structure};
 
 /// Whose value each row of a run wants: its own, or that of another entity.
 pub trait Whose {
@@ -20,8 +17,8 @@ pub trait Whose {
     /// The entity for one row, if there is one.
     fn at(&self, row: usize) -> Option<Location>;
 
-    /// Passes on each row whose entity has a value, with that value.
-    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, found: impl FnMut(usize, C));
+    /// Passes on each row whose entity has a value, with that value. There are at most `N` rows.
+    fn find<S, C: Stored<S> + Copy, const N: usize>(&self, store: &Store<S, C>, found: impl FnMut(usize, C));
 }
 
 impl<S, C: Stored<S> + Copy> Store<S, C> {
@@ -31,11 +28,17 @@ impl<S, C: Stored<S> + Copy> Store<S, C> {
         Some(*self.get(structure, at)?.borrow())
     }
 
+    /// A copy of an optional value whose place is known.
+    #[inline(always)]
+    pub fn copy_held(&self, held: Held) -> Option<C> {
+        Some(*self.columns[Self::OPTIONAL_COLUMN].get(held.0)?.borrow())
+    }
+
     /// Copies values into a block, so that the loop which follows has no look-ups and can vectorise.
     #[inline(always)]
     pub fn fetch<'a, const N: usize>(&self, whose: impl Whose, block: &'a mut Block<C, N>) -> Sparse<'a, C, N> {
         let mut values = block.clear(whose.run().indices.len());
-        whose.find(
+        whose.find::<S, C, N>(
             self,
             #[inline(always)]
             |row, value| values.set(row, value),
@@ -58,7 +61,7 @@ impl<S, C: Stored<S> + Copy> Store<S, C> {
         }
         let filler = (0..indices.len()).find_map(|row| self.copy(structure, whose.at(row)?))?;
         let mut values = block.fill(indices.len(), |_| filler);
-        whose.find(
+        whose.find::<S, C, N>(
             self,
             #[inline(always)]
             |row, value| values.set(row, value),
@@ -81,21 +84,23 @@ impl Whose for Run<'_> {
     }
 
     #[inline(always)]
-    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
+    fn find<S, C: Stored<S> + Copy, const N: usize>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
         let (optional, len) = (self.structure.optional(C::INDEX), self.indices.len());
         if C::REQUIRED_IN.contains(self.table) {
             let values = store.columns[self.table.index()].range(self.start, len);
             (0..len).zip(values).for_each(|(row, value)| found(row, *value.borrow()));
         } else if C::OPTIONAL_IN.contains(self.table) && !optional.entities().is_empty() {
-            // Two passes, since a branch on each row could not be predicted.
-            let is_present = &mut [0; MOST_FETCHED][..len];
-            optional.flag(self.indices, is_present);
             let column = &store.columns[Store::<S, C>::OPTIONAL_COLUMN];
+            let mut take = |row, place| column.get(place).into_iter().for_each(|value| found(row, *value.borrow()));
+            if let Some(holders) = self.holders(C::INDEX) {
+                return holders.for_each(|(row, held)| take(row, held.0));
+            }
+            // Two passes, since a branch on each row could not be predicted.
+            let is_present = &mut [0; N][..len];
+            optional.flag(self.indices, is_present);
             for (word, flags) in is_present.chunks(64).enumerate() {
                 for row in ones(pack_flags(flags)).map(|bit| word * 64 + bit) {
-                    if let Some(value) = optional.row(self.indices[row]).and_then(|place| column.get(place)) {
-                        found(row, *value.borrow());
-                    }
+                    optional.row(self.indices[row]).into_iter().for_each(|place| take(row, place));
                 }
             }
         }
@@ -129,15 +134,22 @@ impl<H: Follow, F: Fn(usize) -> H> Whose for Behind<'_, F> {
 
     /// Inlined into a wide vector level, it would be built of gather instructions, which are slower than plain loads.
     #[inline(never)]
-    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
+    fn find<S, C: Stored<S> + Copy, const N: usize>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
         // Two short loops overlap more cache misses than one long one.
-        let places = &mut [(0, 0); MOST_FETCHED][..self.run.indices.len()];
+        let (structure, slots) = (self.run.structure, self.run.structure.slots());
+        let places = &mut [MaybePlace::NONE; N][..self.run.indices.len()];
         for (row, place) in places.iter_mut().enumerate() {
-            let located = self.at(row).and_then(|at| Store::<S, C>::place(self.run.structure, at));
-            *place = located.map_or((u32::MAX, 0), |place| (place.column as u32, place.row as u32));
+            *place = match Store::<S, C>::OPTIONAL {
+                true => {
+                    let place = self.at(row).and_then(|at| Store::<S, C>::place(structure, at));
+                    place.map_or(MaybePlace::NONE, |place| MaybePlace::new(place.column, place.row))
+                }
+                false => slots.place((self.handle)(row).entity()),
+            };
         }
-        for (row, &(column, place)) in places.iter().enumerate() {
-            if let Some(value) = store.columns.get(column as usize).and_then(|column| column.get(place as usize)) {
+        for (row, place) in places.iter().enumerate() {
+            // A dead entity's place is past every column, and a table without the component has no rows in its own.
+            if let Some(value) = store.columns.get(place.column()).and_then(|column| column.get(place.row())) {
                 found(row, *value.borrow());
             }
         }
@@ -195,6 +207,12 @@ impl<S, C: Stored<S, Column = Packed<Whole<C>>> + Copy> Store<S, C> {
     pub fn value(&self, structure: &Structure, at: Location) -> Option<&C> {
         let place = Self::place(structure, at)?;
         self.columns.get(place.column)?.as_slice().get(place.row)
+    }
+
+    /// An optional value whose place is known, to write. It must have no watcher.
+    #[inline(always)]
+    pub fn held_mut(&mut self, held: Held) -> Option<&mut C> {
+        self.columns[Self::OPTIONAL_COLUMN].as_mut_slice().get_mut(held.0)
     }
 
     /// An entity's value where it lies, to write. The caller sees to the marks.

@@ -207,14 +207,19 @@ tuples!(A B C D E F G H);
 
 /// Declares the layout of a split component, as a struct with a slice for each field.
 ///
-/// After the struct come the component's type, a value of it in terms of the fields, and the fields as lanes.
+/// After the struct come the component's type, a value of it in terms of the fields, and the fields as lanes. If that
+/// value is no pattern, there follows a way to take one apart.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __split {
+    ($(#[$doc:meta])* pub struct $name:ident $fields:tt $item:ty = $value:tt; $lanes:ty = $row:tt;) => {
+        $crate::__split!($(#[$doc])* pub struct $name $fields $item = $value; $lanes = $row; $value => $row;);
+    };
     (
         $(#[$doc:meta])* pub struct $name:ident { $($field:ident: $type:ty),* $(,)? }
         $item:ty = $value:tt;
         $lanes:ty = $row:tt;
+        $whole:tt => $parts:tt;
     ) => {
         $(#[$doc])*
         pub struct $name<'a, A_: $crate::internal::Access = $crate::internal::Read> {
@@ -228,8 +233,8 @@ macro_rules! __split {
             type Lanes = $lanes;
 
             #[inline(always)]
-            fn split($value: $item) -> <$lanes as $crate::internal::Lanes>::Row {
-                $row
+            fn split($whole: $item) -> <$lanes as $crate::internal::Lanes>::Row {
+                $parts
             }
 
             #[inline(always)]

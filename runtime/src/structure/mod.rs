@@ -5,6 +5,7 @@
 
 mod graph;
 mod groups;
+mod holders;
 #[cfg(any(feature = "snapshot", feature = "save", feature = "trees"))]
 pub(crate) mod link_order;
 mod lists;
@@ -25,6 +26,7 @@ use alloc::vec::Vec;
 pub(crate) use graph::Graph;
 pub use graph::PairKey;
 pub(crate) use groups::Sorter;
+pub use holders::Held;
 pub(crate) use lists::Items;
 pub use order::Order;
 pub(crate) use order::Ordered;
@@ -32,6 +34,7 @@ pub use restored::RestoredEntities;
 pub(crate) use rows::Table;
 pub use rows::{Bookkeeping, Location, Run};
 pub use slots::Allocator;
+pub(crate) use slots::MaybePlace;
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use subtrees::{Branch, Subtrees};
 pub(crate) use table_set::TableIds;
@@ -48,6 +51,7 @@ pub struct Structure {
     tables: Box<[Table]>,
     /// By component: the entities that have it as an optional one.
     optional: Box<[SparseSet]>,
+    holders: holders::Holders,
     relations: Box<[relations::RelationIndex]>,
     /// By entity: the last one to die at that index, and where. Only debug builds fill it.
     despawn_sites: Vec<Option<(Entity, Site)>>,
@@ -70,6 +74,7 @@ impl Structure {
             slots: Vec::new(),
             tables,
             optional: (0..components).map(|_| SparseSet::default()).collect(),
+            holders: holders::Holders::default(),
             relations: graphs.map(Into::into).collect(),
             despawn_sites: Vec::new(),
             version: 0,
@@ -82,6 +87,7 @@ impl Structure {
 
     /// Takes on the other's entities, rows and flags, in its own memory.
     pub(crate) fn copy_entities(&mut self, from: &Self) {
+        self.version += 1;
         copy_vec(&mut self.slots, &from.slots);
         self.tables.iter_mut().zip(&from.tables).for_each(|(to, from)| to.copy_from(from));
         self.relations.iter_mut().for_each(|relation| relation.note_all_moved());

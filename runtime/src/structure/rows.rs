@@ -144,6 +144,14 @@ impl Structure {
         Run { structure: self, table, start: 0, indices: self.rows(table) }
     }
 
+    /// [`table`](Self::table) for the tables before `end`, with one check of bounds for them all.
+    #[inline(always)]
+    pub(crate) fn tables_below<'a>(&'a self, end: usize) -> impl Fn(TableId) -> Run<'a> {
+        let tables = &self.tables[..end];
+        #[inline(always)]
+        move |table| Run { structure: self, table, start: 0, indices: &tables[table.index()].entities }
+    }
+
     pub(crate) fn tables(&self) -> impl Iterator<Item = TableId> + Clone + use<> {
         (0..self.tables.len() as u16).map(TableId)
     }

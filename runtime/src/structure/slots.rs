@@ -35,7 +35,49 @@ impl Slot {
     }
 }
 
+/// A column and a row in one word. If there is no such value, the column's number is greater than that of any table.
+#[derive(Clone, Copy)]
+pub(crate) struct MaybePlace(u64);
+
+impl MaybePlace {
+    pub const NONE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(column: usize, row: usize) -> Self {
+        Self(column as u64 | (row as u64) << 32)
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+}
+
+/// The slots alone, for a loop to keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Slots<'a>(&'a [Slot]);
+
+impl Slots<'_> {
+    /// The entity's table and row, for a caller whose test of the table's number will also tell whether it is alive.
+    #[inline(always)]
+    pub fn place(self, entity: Option<Entity>) -> MaybePlace {
+        let Some(entity) = entity else { return MaybePlace::NONE };
+        let Some(slot) = self.0.get(entity.index as usize) else { return MaybePlace::NONE };
+        MaybePlace(MaybePlace::new(slot.stamp as usize, slot.row as usize).0 ^ u64::from(entity.stamp.get()))
+    }
+}
+
 impl Structure {
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> Slots<'_> {
+        Slots(&self.slots)
+    }
+
     /// Where the entity is, if it is alive.
     #[inline(always)]
     pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-const ABSENT: u32 = u32::MAX;
+pub(super) const ABSENT: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(crate) struct SparseSet {
@@ -26,13 +26,15 @@ impl SparseSet {
         }
     }
 
+    #[inline(always)]
+    pub fn row_or_absent(&self, index: u32) -> u32 {
+        self.rows.get(index as usize).map_or(ABSENT, |&row| row)
+    }
+
     /// Sets a flag for each entity to whether it is in the set. Out of line, it is built without gather instructions.
     #[inline(never)]
     pub fn flag(&self, indices: &[u32], flags: &mut [u8]) {
-        let rows = self.rows.as_slice();
-        for (flag, &index) in flags.iter_mut().zip(indices) {
-            *flag = u8::from(rows.get(index as usize).is_some_and(|&row| row != ABSENT));
-        }
+        flags.iter_mut().zip(indices).for_each(|(flag, &index)| *flag = u8::from(self.row_or_absent(index) != ABSENT));
     }
 
     /// The entity's row, and whether that is a new last one.

@@ -142,6 +142,15 @@ pub(crate) struct TableIds<'a> {
     rest: &'a [u64],
 }
 
+impl TableIds<'_> {
+    /// Keeps the compiler from unrolling a loop over more than two tables. A copy of the loop for each would overflow
+    /// the processor's cache of decoded instructions.
+    #[inline(always)]
+    pub fn opaque(self) -> Self {
+        Self { bits: if self.bits.count_ones() > 2 { core::hint::black_box(self.bits) } else { self.bits }, ..self }
+    }
+}
+
 impl Iterator for TableIds<'_> {
     type Item = TableId;
 

@@ -28,7 +28,7 @@ pub use queue::{Queue, Skipped};
 pub(crate) use requests::{Carried, MoveValues, Request, record_move};
 pub use requests::{Partitions, Requests, merged, merged_values, merged_with_flags};
 pub(crate) use runs::first_flagged;
-pub use runs::{BLOCK, Runs, WHOLE_TABLE, each_flagged, first_of, vectorized_runs};
+pub use runs::{BLOCK, Fours, Runs, WHOLE_TABLE, each_flagged, first_of, vectorized_runs};
 pub use scratch::Scratch;
 pub use selection::{ChangedPairs, Selection};
 pub(crate) use span::{stage_span, system_span};

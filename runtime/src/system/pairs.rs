@@ -129,7 +129,7 @@ impl Whose for LinkedTargets<'_> {
     }
 
     #[inline(always)]
-    fn find<S, C: Stored<S> + Copy>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
+    fn find<S, C: Stored<S> + Copy, const N: usize>(&self, store: &Store<S, C>, mut found: impl FnMut(usize, C)) {
         let mut source = 0;
         if let Some(table) = self.only
             && C::REQUIRED_IN.contains(table)

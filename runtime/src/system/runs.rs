@@ -13,6 +13,34 @@ pub const WHOLE_TABLE: usize = usize::MAX;
 /// Up to this many rows gain less from wide vectors than getting to them costs.
 pub(super) const SHORT: usize = 31;
 
+/// Cuts a short table into fours, each of which fills a vector of the baseline. The compiler's own loop would start at
+/// eight rows.
+#[derive(Clone, Copy)]
+pub struct Fours {
+    /// `None` for a long table. The compiler does not know that it is four, and so keeps the loop small.
+    step: Option<u8>,
+}
+
+impl Fours {
+    /// Calls an `#[inline(always)]` closure on each four and then on the rest, with the offset at which each starts.
+    #[inline(always)]
+    pub fn each<'a>(self, run: Run<'a>, mut body: impl FnMut(usize, Run<'a>)) {
+        let (len, mut rest) = (run.indices.len(), (0, run));
+        if !cfg!(debug_assertions)
+            && let Some(step) = self.step
+        {
+            // With a narrow offset the compiler sees that no sum overflows, and drops the checks of bounds.
+            let mut start = 0u16;
+            while usize::from(start) + 4 <= len {
+                body(start.into(), run.piece(start.into(), 4));
+                start += u16::from(step);
+            }
+            rest = (len & !3, run.piece(len & !3, len & 3));
+        }
+        body(rest.0, rest.1);
+    }
+}
+
 /// Calls an `#[inline(always)]` closure on each run of the tables, with scratch space for its rows. It is compiled for
 /// each vector level and, with optimisation, once more for the short tables that come before any long one.
 #[inline(always)]
@@ -21,16 +49,18 @@ pub fn vectorized_runs<'a, C: Cells>(
     structure: &'a Structure,
     tables: &'static TableSet,
     scratch: Slot<'_, C>,
-    mut body: impl FnMut(Run<'a>, C::Slices<'_>, WriteBack),
+    mut body: impl FnMut(Run<'a>, C::Slices<'_>, WriteBack, Fours),
 ) {
     let mut first = tables.start();
     if !cfg!(debug_assertions) {
-        let (mut stack, mut rest) = (C::Stack::default(), tables.iter());
+        let (mut stack, mut rest) = (C::Stack::default(), tables.iter().opaque());
+        let table_of = structure.tables_below(tables.end());
+        let fours = Fours { step: Some(core::hint::black_box(4)) };
         first = loop {
-            let Some(run) = rest.next().map(|table| structure.table(table)) else { return };
+            let Some(run) = rest.next().map(&table_of) else { return };
             match run.indices.len() {
                 0 => {}
-                len @ ..=SHORT => body(run, C::on_stack(&mut stack, len), WriteBack::PLAIN),
+                len @ ..=SHORT => body(run, C::on_stack(&mut stack, len), WriteBack::PLAIN, fours),
                 _ => break run.table.0,
             }
         };
@@ -46,7 +76,7 @@ pub fn vectorized_runs<'a, C: Cells>(
                 while !indices.is_empty() {
                     let len = if indices.len() < limit { indices.len() } else { limit };
                     let run = Run { structure, table, start, indices: &indices[..len] };
-                    body(run, columns.for_run(run), write_back);
+                    body(run, columns.for_run(run), write_back, Fours { step: None });
                     (start, indices) = (start + len, &indices[len..]);
                 }
             }

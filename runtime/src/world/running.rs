@@ -1,9 +1,11 @@
 //! Running one system: whether it is due, what it is lent, and what it has seen afterwards.
 
-use super::schema::{HookPoint, PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo};
+use super::schema::{
+    Component, ComponentOp, HookPoint, PairsInfo, RelationInfo, Schema, StageRun, Subject, SystemInfo,
+};
 use super::{Rules, SystemOf, World};
 use crate::Kind;
-use crate::structure::{Allocator, Order, PairKey};
+use crate::structure::{Allocator, Order, PairKey, TableSet};
 use crate::system::{self, Queue, Reading, SystemState, system_span};
 
 /// What a system has for one run, besides what it reads and writes.
@@ -89,6 +91,7 @@ impl<S: Schema> World<S> {
     const HAS_WATCHES: bool = any_const!(S::INFO.systems, |info| info.selects());
     const WATCHES_FOLLOWS: bool = any_const!(S::INFO.systems, |info| !info.follows.is_empty());
     const SORTS: bool = any_const!(S::INFO.systems, |info| !info.sorted.is_empty());
+    const LISTS: bool = any_const!(S::INFO.systems, |info| !info.listed.is_empty());
     const WATCHES_RESOURCES: bool = any_const!(S::INFO.systems, |info| !info.resources.is_empty());
 
     /// Returns whether the system is due.
@@ -149,7 +152,29 @@ impl<S: Schema> World<S> {
         if Self::SORTS && self.rules == Rules::Present {
             info.sorted.iter().for_each(|&component| self.sort_optional(component));
         }
+        if Self::LISTS {
+            info.listed.iter().for_each(|group| self.list_holders(group, info.tables));
+        }
         self.reach(HookPoint::Run(system))
+    }
+
+    /// Lists the holders of whichever of these optional components has the fewest.
+    #[inline(never)]
+    fn list_holders(&mut self, components: &[S::Component], tables: &TableSet) {
+        struct OptionalIn;
+
+        impl<S: Schema> ComponentOp<S> for OptionalIn {
+            type Output = &'static TableSet;
+
+            #[inline(always)]
+            fn apply<C: Component<S>>(self) -> Self::Output {
+                C::OPTIONAL_IN
+            }
+        }
+
+        if let Some(&rarest) = components.iter().min_by_key(|it| self.structure.optional(it.index()).entities().len()) {
+            self.structure.list_holders(rarest.index(), S::with_component(rarest, OptionalIn), tables);
+        }
     }
 
     /// For a system with `every`, returns whether this run of its stage is its turn, and sets its interval.

@@ -20,6 +20,10 @@ pub const LOGARITHM: f32 = 0.9103;
 pub const ANGLE: f32 = 0.9104;
 pub const POWER: f32 = 0.9105;
 pub const MOVING: f32 = 0.9106;
+pub const TURNING: f32 = 0.9151;
+pub const PLACING: f32 = 0.9152;
+pub const PROJECTING: f32 = 0.9153;
+pub const ALIGNED: f32 = 0.9154;
 
 pub mod ecs {
     ecsgen_runtime::include_schema!("loops");
@@ -33,6 +37,7 @@ pub fn tick(world: &mut ecs::World) {
 
 mod systems {
     use ecsgen_runtime::math;
+    use glam::{Affine3A, Mat4, Quat, Vec3};
 
     use crate::ecs::*;
 
@@ -142,6 +147,28 @@ mod systems {
     #[inline(always)]
     pub fn power(e: power::Row, _: &mut power::Context) {
         e.life.0 = math::powf(e.position.x, e.position.y) * crate::POWER;
+    }
+
+    #[inline(always)]
+    pub fn turning(e: turning::Row, _: &mut turning::Context) {
+        e.turn.0 = (e.turn.0 * Quat::from_xyzw(0.1, 0.2, 0.3, crate::TURNING)).normalize();
+    }
+
+    #[inline(always)]
+    pub fn placing(e: placing::Row, _: &mut placing::Context) {
+        e.pose.0 *= Affine3A::from_rotation_translation(e.turn.0, Vec3::splat(crate::PLACING));
+    }
+
+    #[inline(always)]
+    pub fn projecting(e: projecting::Row, _: &mut projecting::Context) {
+        e.lens.0 = e.lens.0 * Mat4::from(e.pose.0) * crate::PROJECTING;
+    }
+
+    #[inline(always)]
+    pub fn aligned(e: aligned::Row, _: &mut aligned::Context) {
+        e.paint.axis = (e.turn.0 * e.paint.axis).cross(e.paint.axis);
+        e.paint.colour *= e.paint.colour.length() * crate::ALIGNED;
+        e.paint.flat *= e.paint.flat.transpose();
     }
 
     #[inline(always)]

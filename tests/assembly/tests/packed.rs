@@ -25,6 +25,7 @@ fn build() -> String {
         package = {{ name = "loops", edition = "2024" }}
         lib.path = {library:?}
         dependencies.ecsgen-runtime.path = {runtime:?}
+        dependencies.glam = {{ version = "0.29", features = ["scalar-math"] }}
         [workspace]
         "#
     );
@@ -144,6 +145,13 @@ fn short_functions_of_near_pairs_are_packed() {
 fn loops_that_use_math_are_packed() {
     use assembly::{ANGLE, EXPONENTIAL, LOGARITHM, POWER, SINE};
     for factor in [SINE, EXPONENTIAL, LOGARITHM, ANGLE, POWER] {
+        assert_eq!(packed_levels(factor), EVERY_LEVEL, "{factor}");
+    }
+}
+
+#[test]
+fn loops_over_glams_quaternions_and_matrices_are_packed() {
+    for factor in [assembly::TURNING, assembly::PLACING, assembly::PROJECTING, assembly::ALIGNED] {
         assert_eq!(packed_levels(factor), EVERY_LEVEL, "{factor}");
     }
 }

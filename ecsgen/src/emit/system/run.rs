@@ -58,7 +58,8 @@ impl SystemEmitter<'_> {
             true => quote!(#[inline]),
             false => quote!(#[inline(never)]),
         };
-        let levels = runner.is_vectorized().then(|| quote!(rt::vector_levels!(Kernel);));
+        let has_levels = runner.is_vectorized() || runner.kernels.values().any(|kernel| kernel.dispatch.at_each_level);
+        let levels = has_levels.then(|| quote!(rt::vector_levels!(Kernel);));
         let rows: TokenStream = kernels.iter().filter_map(KernelEmitter::rows_function).collect();
         let observes = self.system.stage.is_none().then(|| self.observes());
         let tests = self.test_functions();
@@ -115,6 +116,7 @@ impl SystemEmitter<'_> {
                 quote!(state.selection.thin(structure, TABLES, |at| #passes);)
             }
             Selection::All | Selection::Changed => quote!(),
+            _ if self.runner.selected_tables().is_empty() => quote!(),
             Selection::RarestOf(components) if components.len() > 1 => {
                 let types = components.iter().map(|&id| self.emitter.component_type(id));
                 let cases = (0..components.len() - 1).map(number).map(|case| quote!(#case)).chain([quote!(_)]);

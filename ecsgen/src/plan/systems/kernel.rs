@@ -13,8 +13,8 @@
 use super::Order;
 use super::obstacles::Obstacle;
 use crate::model::{
-    Access, ColumnId, ComponentId, Fold, InputId, List, Model, PartitionId, RelationId, ResourceId, Step, TableSet, Ty,
-    Watch,
+    Access, ColumnId, ComponentId, Filter, Fold, InputId, List, Model, PartitionId, RelationId, ResourceId, Step,
+    TableSet, Ty, Watch,
 };
 use crate::plan::{Borrows, Tests};
 
@@ -23,6 +23,8 @@ pub struct Kernel {
     pub tables: TableSet,
     /// The tests of its rows, or of its sources.
     pub tests: Tests,
+    /// One of the tests under `with`, which every row of its walk passes.
+    pub decided: Option<Filter>,
     /// `None` if it is built to vectorise.
     pub obstacle: Option<Obstacle>,
     pub walk: Walk,
@@ -41,6 +43,13 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// The tests that its walk leaves to be made.
+    pub fn row_tests(&self) -> Tests {
+        let mut tests = self.tests.clone();
+        tests.with.retain(|&filter| Some(filter) != self.decided);
+        tests
+    }
+
     /// A clause for the user, if it is a loop that is not built to vectorise.
     pub fn why_scalar(&self, model: &Model) -> Option<String> {
         self.obstacle?.reason(model)
@@ -52,7 +61,12 @@ pub enum Walk {
     /// It is given one entity.
     Observed,
     /// Whole tables, of which the short ones skip the choice of a vector level.
-    Tables,
+    Tables {
+        /// Whether a short table goes four rows at a time.
+        is_divisible: bool,
+    },
+    /// One row at a time, down the list of those that have one of these optional components. Its rows need them all.
+    Holders(Vec<ComponentId>),
     Runs {
         /// Whether they are those of the system's selection, and not all rows.
         is_selected: bool,
@@ -143,6 +157,8 @@ pub enum Passing {
     Listed,
     /// Where it lies, found for one pair.
     Referenced,
+    /// From the place that [`Walk::Holders`] gives: as a copy if it is only read, and otherwise where it lies.
+    Held,
     /// As what a look-up gave.
     LookedUp,
     /// Out of a view, the rest of which goes to the other end and the queries.

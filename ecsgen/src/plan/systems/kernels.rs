@@ -63,7 +63,8 @@ impl Drawing<'_, '_> {
             _ => (!fetches.is_empty()).then_some(FETCHED_ROWS),
         };
         let granule = if matches!(visits, Visits::All | Visits::Chunk) { block } else { Some(1) };
-        let dispatch = Dispatch { at_each_level: self.at_each_level, granule: granule.filter(|_| self.is_threaded()) };
+        let at_each_level = self.at_each_level || self.is_arithmetic_descent();
+        let dispatch = Dispatch { at_each_level, granule: granule.filter(|_| self.is_threaded()) };
 
         let guards = Vec::from_iter(bindings.iter().filter_map(|(id, binding)| match binding.changes {
             Some(changes) => Some(Guard::Marking(id, changes)),
@@ -81,6 +82,7 @@ impl Drawing<'_, '_> {
         Kernel {
             tables: class.tables.clone(),
             tests: class.tests.clone(),
+            decided: self.holders().filter(|components| components.len() == 1).map(|it| Filter::Component(it[0])),
             obstacle: class.obstacle,
             walk: self.walk(),
             frame: self.frame(&call, &bindings),
@@ -106,6 +108,29 @@ impl Drawing<'_, '_> {
         self.is_vectorized && system.rare_effects && (system.has_commands || !system.sends.is_empty())
     }
 
+    /// Whether it goes down a hierarchy with nothing but small data. Such a loop stays scalar, but it is most often the
+    /// arithmetic of transforms, which takes far fewer instructions at the wider levels.
+    fn is_arithmetic_descent(&self) -> bool {
+        let Outline { system, inputs, .. } = self.outline;
+        self.outline.order().is_some()
+            && system.vectorize != Some(false)
+            && system.queries.is_empty()
+            && inputs.values().all(|input| input.is_small)
+    }
+
+    fn can_copy(&self, id: ResourceId) -> bool {
+        let (model, body) = (self.outline.model, &self.outline.model.resources[id].data.body);
+        model.is_plain(body) && model.body_bytes(body).is_some_and(|bytes| bytes <= COPIED_RESOURCE_BYTES)
+    }
+
+    /// Whether each row can write a resource that stays in memory, such as a map of tiles. The compiler seldom
+    /// vectorises such a loop, so columns of requests and dummy stores would only slow it.
+    fn is_serial(&self) -> bool {
+        let system = self.outline.system;
+        let stays = |&(id, access): &(ResourceId, Access)| access == Access::Write && !self.can_copy(id);
+        matches!(system.kind, SystemKind::Each(_)) && system.resources.iter().any(stays) && !self.runs_dry()
+    }
+
     fn binding(&mut self, id: InputId) -> Binding {
         let Outline { system, sharing, inputs, .. } = self.outline;
         let input = &inputs[id];
@@ -118,6 +143,7 @@ impl Drawing<'_, '_> {
             (Route::InTransit, _) => return without_columns(Passing::InTransit),
             (_, Some(id)) if self.is_referenced(id) => return without_columns(Passing::Referenced),
             (_, Some(id)) if sharing.shared.contains(&id) => return without_columns(Passing::Lent),
+            (_, Some(id)) if self.is_held(id, input) => return without_columns(Passing::Held),
             _ => return without_columns(Passing::LookedUp),
         };
         let split = &self.layouts[component].split;
@@ -138,6 +164,26 @@ impl Drawing<'_, '_> {
             changes: (input.is_watched && !system.is_chunk()).then(|| self.column(Holds::Changes(id), Access::Write)),
             is_detached: sharing.detached.contains(&component),
         }
+    }
+
+    /// Whether the walk finds the value of an input with each row, and nothing else need be done to use it.
+    fn is_held(&self, id: ComponentId, input: &Input) -> bool {
+        let can_write = self.layouts[id].split.is_none() && !input.is_watched;
+        self.holders() == Some(vec![id])
+            && self.outline.sides.len() == 1
+            && input.is_plain
+            && !(input.maybe || input.is_tag)
+            && (can_write || !input.writes())
+    }
+
+    /// The optional components by whose holders it can walk.
+    fn holders(&self) -> Option<Vec<ComponentId>> {
+        let Outline { model, system, .. } = self.outline;
+        let Selection::RarestOf(mut components) = self.outline.selection() else { return None };
+        components.retain(|&id| self.class.tables.is_subset(&model.components[id].optional_in));
+        // A chunk, a sum of floats and the order of a search all show where a run ends.
+        let shows_runs = system.is_chunk() || !system.folds.is_empty() || system.search().is_some();
+        (!(components.is_empty() || shows_runs || self.is_vectorized || self.is_threaded())).then_some(components)
     }
 
     /// Whether a pair system can use a component where it lies, so that a pair that does nothing copies nothing.
@@ -173,12 +219,8 @@ impl Drawing<'_, '_> {
                 masks.push((id, self.column(Holds::States(id), Access::Read)));
             }
         }
-        let can_copy = |&id: &ResourceId| {
-            let body = &model.resources[id].data.body;
-            model.is_plain(body) && model.body_bytes(body).is_some_and(|bytes| bytes <= COPIED_RESOURCE_BYTES)
-        };
         let resources = system.resources.iter().filter(|_| self.is_vectorized && !system.is_chunk());
-        let copied = resources.map(|(id, _)| *id).filter(can_copy).collect();
+        let copied = resources.map(|(id, _)| *id).filter(|&id| self.can_copy(id)).collect();
         let mut shares = Vec::new();
         for &(id, fold) in &system.folds {
             let split = Split::of(model, &model.resources[id].data.body);
@@ -205,7 +247,7 @@ impl Drawing<'_, '_> {
         let sink = match (self.outline.system.pairs_all(), side) {
             _ if !self.outline.takes_requests() => return Sink::None,
             (true, 0) => Sink::Merged,
-            (false, _) if self.at_each_level => Sink::Columns,
+            (false, _) if self.at_each_level && !self.is_serial() => Sink::Columns,
             _ => return Sink::Queue,
         };
         let words = 0..self.outline.sides[side].request.words();
@@ -217,6 +259,7 @@ impl Drawing<'_, '_> {
         // A watched value has its change flag stored ahead of it, which does as well.
         let is_stored = |&id: &InputId| {
             self.at_each_level
+                && !self.is_serial()
                 && bindings[id].passing == Passing::Copied
                 && inputs[id].writes()
                 && !inputs[id].is_watched
@@ -292,7 +335,13 @@ impl Drawing<'_, '_> {
         };
         let is_cut_by_tests = system.is_chunk() && !self.class.tests.is_empty();
         if self.at_each_level && !(self.is_threaded() || is_selected || is_cut_by_tests) {
-            return Walk::Tables;
+            let fetches = self.class.routes.values().any(|&route| route == Route::Fetched);
+            return Walk::Tables {
+                is_divisible: matches!(self.visits(), Visits::Row) && !fetches && !self.is_serial(),
+            };
+        }
+        if let Some(components) = self.holders() {
+            return Walk::Holders(components);
         }
         let of_chunk = inputs.values().filter(|_| system.is_chunk()).filter_map(Input::component);
         Walk::Runs {

@@ -126,6 +126,24 @@ impl<'m> Runner<'m> {
         self.kernels.values().filter(is_selected).flat_map(|kernel| kernel.tables.iter().copied()).collect()
     }
 
+    /// Groups of optional components. The world lists the holders of the rarest in each, before the system runs.
+    pub fn listed(&self, model: &Model) -> Vec<Vec<ComponentId>> {
+        let mut groups = Vec::new();
+        for kernel in self.kernels.values() {
+            let own = kernel.fetches.iter().filter(|fetch| fetch.whose == Whose::Row);
+            let fetched = own.filter_map(|fetch| self.inputs[fetch.input].component());
+            let is_optional = |&id: &ComponentId| !kernel.tables.is_disjoint(&model.components[id].optional_in);
+            let fetched = fetched.filter(is_optional).map(|id| vec![id]);
+            match &kernel.walk {
+                Walk::Holders(components) => groups.push(components.clone()),
+                // A list would cost more than a few selected rows do.
+                Walk::Runs { is_selected: true, .. } => {}
+                _ => groups.extend(fetched.filter(|group| !groups.contains(group)).collect::<Vec<_>>()),
+            }
+        }
+        groups
+    }
+
     /// Whether one of its loops is built to vectorise.
     pub fn is_vectorized(&self) -> bool {
         self.kernels.values().any(|kernel| kernel.obstacle.is_none())

@@ -584,22 +584,33 @@ pub mod burn {
             |
                 run,
                 (health_changes, own_requests_0, own_requests_1, own_requests_2, own_requests_3),
-                writeback|
+                writeback,
+                fours|
             {
                 let mut health_guard = health_store.marking(run, health_changes);
                 let (health_store, health_changes) = health_guard.parts();
                 let burn_left_column = burn_left_store.slices_mut(run);
                 let (health_current, health_max) = health_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, burn_left_column, health_current, health_max, health_changes, own_requests_0,
-                    own_requests_1, own_requests_2, own_requests_3, writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let burn_left_column = &mut burn_left_column[start..][..run.indices.len()];
+                    let health_current = &mut health_current[start..][..run.indices.len()];
+                    let health_max = &mut health_max[start..][..run.indices.len()];
+                    let health_changes = &mut health_changes[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let own_requests_1 = &mut own_requests_1[start..][..run.indices.len()];
+                    let own_requests_2 = &mut own_requests_2[start..][..run.indices.len()];
+                    let own_requests_3 = &mut own_requests_3[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, burn_left_column, health_current, health_max, health_changes,
+                        own_requests_0, own_requests_1, own_requests_2, own_requests_3, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(
                         run,
@@ -714,19 +725,27 @@ pub mod thaw {
             |
                 run,
                 (own_requests_0, own_requests_1, own_requests_2, own_requests_3),
-                writeback|
+                writeback,
+                fours|
             {
                 let slow_left_column = slow_left_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(
-                    cx, run, slow_left_column, own_requests_0, own_requests_1, own_requests_2, own_requests_3,
-                    writeback,
-                );
+                fours.each(run, #[inline(always)] |start, run| {
+                    let slow_left_column = &mut slow_left_column[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let own_requests_1 = &mut own_requests_1[start..][..run.indices.len()];
+                    let own_requests_2 = &mut own_requests_2[start..][..run.indices.len()];
+                    let own_requests_3 = &mut own_requests_3[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(
+                        cx, run, slow_left_column, own_requests_0, own_requests_1, own_requests_2,
+                        own_requests_3, writeback,
+                    );
+                });
                 if requested != 0 {
                     state.requests.collect(
                         run,
@@ -855,7 +874,8 @@ pub mod follow_creep {
                     position_changes, own_requests_0, target_requests_0, target_requests_1, target_requests_2,
                     target_requests_3,
                 ),
-                writeback|
+                writeback,
+                _|
             {
                 let mut position_guard = position_store.marking(run, position_changes);
                 let (position_store, position_changes) = position_guard.parts();
@@ -1191,15 +1211,19 @@ pub mod rot {
             TABLES,
             scratch,
             #[inline(always)]
-            |run, own_requests_0, writeback| {
+            |run, own_requests_0, writeback, fours| {
                 let decay_column = decay_store.slices_mut(run);
                 let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                };
-                requested |= rows(cx, run, decay_column, own_requests_0, writeback);
+                fours.each(run, #[inline(always)] |start, run| {
+                    let decay_column = &mut decay_column[start..][..run.indices.len()];
+                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
+                    let mut cx = Context {
+                        time: *time,
+                        rng: state.streams.rng(seed),
+                        commands: rt::Commands::new(&mut state.queue),
+                    };
+                    requested |= rows(cx, run, decay_column, own_requests_0, writeback);
+                });
                 if requested != 0 {
                     state.requests.collect(run, PARTITIONS, [own_requests_0]);
                 }

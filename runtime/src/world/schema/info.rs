@@ -367,6 +367,8 @@ pub struct SystemInfo<S: Schema> {
     pub awaits: &'static [S::Stage],
     /// For a chunk system, the data of flag states that it is given slices of.
     pub sorted: &'static [S::Component],
+    /// Groups of optional components. In its tables, the holders of the rarest of each group are listed for it.
+    pub listed: &'static [&'static [S::Component]],
     /// What it watches, and its position among the watchers of that subject.
     pub watches: &'static [(Subject<S>, usize)],
     /// The components that it watches behind a handle.
@@ -379,7 +381,7 @@ pub struct SystemInfo<S: Schema> {
     pub hides_own_writes: bool,
     /// Whether a client runs it only for the entities that it owns.
     pub visits_owned: bool,
-    /// The tables in which it looks for changes.
+    /// The tables in which it looks for changes, and for holders.
     pub tables: &'static TableSet,
     /// The logs that it reads, as positions in [`Info::logs`]; it has a cursor for each.
     pub logs: &'static [usize],
@@ -442,6 +444,7 @@ impl<S: Schema> SystemInfo<S> {
             every: 1,
             awaits: &[],
             sorted: &[],
+            listed: &[],
             watches: &[],
             follows: &[],
             resources: &[],

@@ -1,6 +1,7 @@
 //! The functions of both twins. Values stay finite, so that a checksum tells any two apart.
 
 use ecsgen_runtime::math;
+use glam::{Affine2, Affine3A, Mat2, Mat3A, Mat4, Quat, Vec3};
 
 use super::ecs::*;
 
@@ -67,6 +68,55 @@ pub fn maths(e: maths::Row, _: &mut maths::Context) {
     let (sin, cos) = math::sin_cos(e.velocity.x * 3.0);
     e.velocity.x = sin + math::atan2(e.velocity.y, cos);
     e.velocity.y = math::exp(cos) - math::powf(sin.abs() + 0.5, 1.3) + math::floor(e.velocity.y * 0.3);
+}
+
+#[inline(always)]
+pub fn rotating(e: rotating::Row, _: &mut rotating::Context) {
+    let Velocity { x, y } = *e.velocity;
+    e.turn.0 = (e.turn.0 * Quat::from_xyzw(x, 0.3, y, 1.0)).normalize();
+    e.pose.0 = Affine3A::from_rotation_translation(e.turn.0, Vec3::new(x, y, 0.1)) * e.pose.0;
+}
+
+#[inline(always)]
+pub fn matrices(e: matrices::Row, _: &mut matrices::Context) {
+    *e.lens = *e.lens * Mat4::from(e.pose.0) * 0.1 + Mat4::IDENTITY;
+    e.paint.axis = e.turn.0 * e.paint.axis + e.pose.0.translation;
+    e.paint.colour = e.paint.colour.lerp(e.lens.z_axis, 0.3);
+    let flat = Affine2::from_mat2_translation(Mat2::from_mat3a(e.pose.0.matrix3), e.paint.axis.truncate());
+    e.paint.flat = flat * e.paint.flat;
+    e.inertia.tensor = Mat3A::from_quat(e.turn.0) * e.inertia.tensor;
+    if one_in(2, e.turn.0.x) {
+        e.inertia.twist *= e.turn.0.as_dquat();
+    }
+}
+
+#[inline(always)]
+pub fn writing_a_map(mut e: writing_a_map::Row, cx: &mut writing_a_map::Context) {
+    let tile = &mut cx.tiles.0[e.position.x as usize % 16][e.position.y as usize % 16];
+    *tile = tile.wrapping_mul(3) ^ e.entity().index();
+    e.life.0 += (*tile & 3) as f32 * 0.01;
+    if *tile & 15 == 0 {
+        e.move_to(Age::Old);
+    }
+}
+
+#[inline(always)]
+pub fn holding(e: holding::Row, cx: &mut holding::Context) {
+    e.shield.strength = e.shield.strength * 0.5 + cx.rng.f32();
+    e.life.0 += e.shield.strength;
+}
+
+#[inline(always)]
+pub fn holding_one(e: holding_one::Row, _: &mut holding_one::Context) {
+    e.shield.hits = (e.shield.hits + e.entity().index() as u16 % 3) % 7;
+}
+
+#[inline(always)]
+pub fn holding_watched(e: holding_watched::Row, cx: &mut holding_watched::Context) {
+    e.heat.0 += f32::from(e.shield.hits & 1);
+    if cx.rng.chance(0.2) {
+        cx.commands.remove::<Shield>(e.entity());
+    }
 }
 
 #[inline(always)]

@@ -34,6 +34,7 @@ impl KernelEmitter<'_> {
                 }
             }
             (Passing::Copied, ..) => quote!(&#mutable #local),
+            (Passing::Held, true, _) => return quote!(#local),
             (Passing::Referenced, ..) if !input.is_watched => return quote!(#local),
             (Passing::LookedUp, false, _) if !is_plain => return quote!(#local),
             (Passing::LookedUp | Passing::Lent, true, false) if is_guarded => {
@@ -90,6 +91,10 @@ impl KernelEmitter<'_> {
                 (quote!(let #local = #block.get(i);), quote!())
             }
             Passing::Referenced => return self.referenced(id, at, skip),
+            Passing::Held => {
+                let method = if input.writes() { quote!(held_mut) } else { quote!(copy_held) };
+                (quote!(let Some(#local) = #store.#method(held) else { #skip };), quote!())
+            }
             Passing::LookedUp => (bind(self.look_up(id, at)), quote!()),
             Passing::Lent => {
                 let view = input.component().map(|id| self.view(id));

@@ -16,7 +16,7 @@ use proc_macro2::TokenStream;
 use super::SystemEmitter;
 use super::context::{Filling, Within};
 use crate::model::KernelId;
-use crate::plan::systems::{Frame, Kernel};
+use crate::plan::systems::{Frame, Kernel, Passing};
 use crate::template::quote;
 
 pub(super) struct KernelEmitter<'a> {
@@ -62,6 +62,10 @@ impl<'a> KernelEmitter<'a> {
 
     /// The call of the tests of its rows, if there are any.
     fn own_test(&self, at: &TokenStream) -> Option<TokenStream> {
-        self.passes(0, &self.kernel.tests, at)
+        self.passes(0, &self.kernel.row_tests(), at)
+    }
+
+    fn takes_held(&self) -> bool {
+        self.kernel.bindings.values().any(|binding| binding.passing == Passing::Held)
     }
 }

@@ -7,7 +7,7 @@ use super::super::super::tokens::{mutability, number};
 use super::super::context::Filling;
 use super::KernelEmitter;
 use crate::model::{ColumnId, Idx};
-use crate::plan::systems::{Drain, Frame, Guard, Passing, Sink, Visits, WriteBack};
+use crate::plan::systems::{Drain, Frame, Guard, Passing, Sink, Visits, Walk, WriteBack};
 use crate::template::quote;
 
 impl KernelEmitter<'_> {
@@ -21,6 +21,11 @@ impl KernelEmitter<'_> {
         let start = self.collects().then(|| quote!(let mut requested = 0;));
         let drains: TokenStream = self.kernel.after_block.iter().map(|drain| self.drain(drain)).collect();
         let is_dry = self.kernel.call.deferred.is_some();
+        if let Walk::Tables { is_divisible: true } = self.kernel.walk {
+            let (cut, work) =
+                (self.shadow_slices(&quote!([start..][..run.indices.len()])), self.enter_rows(None, is_dry));
+            return quote!(#start fours.each(run, #[inline(always)] |start, run| { #cut #work }); #drains);
+        }
         let Some(rows) = self.kernel.block.map(number) else {
             let rows = self.enter_rows(None, is_dry);
             return quote!(#start #rows #drains);
@@ -90,6 +95,9 @@ impl KernelEmitter<'_> {
             {
                 add(&self.touched(id), quote!(&mut bool), None);
             }
+        }
+        if self.takes_held() {
+            add(&quote!(held), quote!(rt::Held), None);
         }
         if let Some(list) = &self.runner.targets {
             let copies = self.listed_types(list);

@@ -24,13 +24,28 @@ impl KernelEmitter<'_> {
         match &self.kernel.walk {
             Walk::Observed => self.visit(&[SideAt::at(quote!(observed.at))], None, &quote!(return)).value,
             &Walk::Descent { order, ref spreads, tests_tables, notes_origins } => {
-                self.descent(order, spreads.as_deref(), tests_tables, notes_origins)
+                self.at_level(self.descent(order, spreads.as_deref(), tests_tables, notes_origins))
             }
-            Walk::Tables => {
+            Walk::Tables { is_divisible } => {
+                let fours = if *is_divisible { quote!(fours) } else { quote!(_) };
                 let (body, write_back) = (self.one_run(), self.write_back_parameter());
                 quote! {
                     let scratch = state.scratch.slot::<#cell_types>(#slot);
-                    rt::vectorized_runs(Kernel, structure, #tables, scratch, #[inline(always)] |run, #cells, #write_back| { #body });
+                    rt::vectorized_runs(Kernel, structure, #tables, scratch, #[inline(always)] |run, #cells, #write_back, #fours| { #body });
+                }
+            }
+            Walk::Holders(components) => {
+                let kinds = components.iter().map(|&id| self.emitter.component_kind(id));
+                let held = if self.takes_held() { quote!(held) } else { quote!(_) };
+                let (body, has_scratch) = (self.one_run(), scratch().next().is_some());
+                let open =
+                    has_scratch.then(|| quote!(let scratch = state.scratch.slot::<#cell_types>(#slot).columns();));
+                let cut = has_scratch.then(|| quote!(let #cells = scratch.for_run(run);));
+                quote! {
+                    #open
+                    for table in rt::Runs::new(structure, #tables, rt::WHOLE_TABLE) {
+                        for (run, #held) in table.holding([#(#kinds),*]) { #cut #body }
+                    }
                 }
             }
             &Walk::Runs { is_selected, is_bounded, is_cut_by_tests, ref stretches } => {
