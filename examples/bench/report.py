@@ -11,7 +11,7 @@ from html import escape
 
 PEERS = {"bevy", "hecs", "flecs", "gecs"}
 WHOLE_GAMES = set(
-    "particles rpg shooter transforms tiny all_pairs grid boids bullets flocking nbody lookup wolves predator_prey".split()
+    "particles rpg shooter transforms tiny all_pairs grid boids bullets flocking nbody lookup wolves dogfight traffic predator_prey".split()
 )
 
 

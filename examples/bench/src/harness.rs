@@ -115,8 +115,13 @@ impl Suite {
                 Format::Table => print_case(&name, &columns, &results),
                 Format::Json => print_json(&name, &results),
             }
-            for result in results.iter().filter(|r| r.checksums != results[0].checksums) {
-                wrong.push(format!("{name}: {} differs from {}", result.label, results[0].label));
+            // glam rounds differently with that feature, so those entries agree only among themselves.
+            let is_scalar = |result: &Measured| result.label.ends_with(":scalar-math");
+            for result in &results {
+                let first = results.iter().find(|it| is_scalar(it) == is_scalar(result)).unwrap_or(result);
+                if result.checksums != first.checksums {
+                    wrong.push(format!("{name}: {} differs from {}", result.label, first.label));
+                }
             }
         }
         if !wrong.is_empty() {

@@ -10,6 +10,7 @@ mod grids;
 mod hecs;
 mod occupants;
 mod plain;
+mod scalar_math;
 mod sky;
 
 pub fn register(suite: &mut crate::harness::Suite) {
@@ -19,4 +20,5 @@ pub fn register(suite: &mut crate::harness::Suite) {
     hecs::register(suite);
     bevy::register(suite);
     flecs::register(suite);
+    scalar_math::register(suite);
 }

@@ -108,8 +108,12 @@ impl<H: Copy, const SPARSE: bool> Sorted<H, SPARSE> {
 }
 
 pub fn add<All: Transforms, Sparse: Transforms>(suite: &mut Suite, label: &'static str) {
-    add_case::<All>(suite, label, "all", 0, 10);
+    add_all::<All>(suite, label);
     add_sparse::<Sparse>(suite, label);
+}
+
+pub fn add_all<E: Transforms>(suite: &mut Suite, label: &'static str) {
+    add_case::<E>(suite, label, "all", 0, 10);
 }
 
 pub fn add_sparse<E: Transforms>(suite: &mut Suite, label: &'static str) {

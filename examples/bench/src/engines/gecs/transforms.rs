@@ -12,7 +12,7 @@ ecs_world! {
     ecs_archetype!(Node, dyn, Translation, Rotation, Global);
 }
 
-struct Scene<const SPARSE: bool>(Sorted<Entity<Node>, SPARSE>, Nodes);
+pub struct Scene<const SPARSE: bool>(Sorted<Entity<Node>, SPARSE>, Nodes);
 
 impl<const SPARSE: bool> Transforms for Scene<SPARSE> {
     fn new() -> Self {
