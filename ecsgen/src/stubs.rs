@@ -100,7 +100,7 @@ fn stub(plan: &Plan, id: SystemId, function: &Ident, scope: &mut Scope) -> Token
     };
     let fallback = format!("The `{}` system.", system.header.name);
     let docs = doc(system.header.doc.as_ref().unwrap_or(&fallback));
-    let inline = plan.runners[id].is_vectorized().then(|| quote!(#[inline(always)]));
+    let inline = plan.runners[id].gains_from_inlining().then(|| quote!(#[inline(always)]));
     let lines: Vec<_> = [(Access::Read, "Reads"), (Access::Write, "Writes")]
         .into_iter()
         .map(|(access, verb)| (verb, fields(plan, system, access)))

@@ -248,6 +248,8 @@ pub struct Timing<C> {
     pub wrap: fn(Timer) -> C,
     /// The position among its watchers of the marks that its wheel reads.
     pub watcher: usize,
+    /// That of the feed of changes, if it is one of them.
+    pub feed: Option<usize>,
 }
 
 /// Gives the newtype of a timer its constructors.

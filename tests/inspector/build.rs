@@ -8,4 +8,5 @@ fn main() {
     ecsgen::build("schemas/heap.toml");
     ecsgen::build("schemas/plain.toml");
     ecsgen::build("schemas/screens.toml");
+    ecsgen::build("schemas/timers.toml");
 }

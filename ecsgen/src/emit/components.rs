@@ -46,7 +46,9 @@ impl Emitter<'_> {
         });
         let interpolated = component.interpolate.then(|| quote! { const INTERPOLATED: bool = true; });
         let timer = self.plan.tracking.wheel(id).map(super::tokens::number).map(|watcher| {
-            quote!(const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing { read: |it| it.0, wrap: Self, watcher: #watcher });)
+            let feed = self.plan.tracking.feed_watcher(Watched::Component(id)).map(super::tokens::number);
+            let feed = feed.map_or(quote!(None), |feed| quote!(Some(#feed)));
+            quote!(const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing { read: |it| it.0, wrap: Self, watcher: #watcher, feed: #feed });)
         });
         let blend = component.interpolate.then(|| {
             let blend = self.types().blend_item(&component.data.body);

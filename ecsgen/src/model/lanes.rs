@@ -31,7 +31,7 @@ pub struct Member {
 }
 
 /// One step from a value to a part of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     Field(Name),
     /// A field of a type that the generator does not define, so its name stays as written.

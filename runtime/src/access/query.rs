@@ -83,7 +83,9 @@ impl<'a, Q: NamedQuery> Matches<'a, Q> {
     /// For a location in one of the query's tables.
     #[inline(always)]
     fn accepts(self, at: Location) -> bool {
-        let is_other = |left_out: Option<Location>| !matches!(left_out, Some(own) if own.index == at.index);
+        // A loop knows its row, and would have to load its index.
+        let is_own = |own: Location| own.row == at.row && own.table == at.table;
+        let is_other = |left_out: Option<Location>| !matches!(left_out, Some(own) if is_own(own));
         is_other(self.left_out[0]) && is_other(self.left_out[1]) && Q::matches(self.structure, at)
     }
 

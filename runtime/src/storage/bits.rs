@@ -81,7 +81,7 @@ impl Bits {
 
     /// Clears every word, passing on each that had a bit, with its position.
     #[inline(always)]
-    fn drain_words(&mut self, mut each: impl FnMut(usize, u64)) {
+    pub(super) fn drain_words(&mut self, mut each: impl FnMut(usize, u64)) {
         for (group, summary) in self.summary.iter_mut().enumerate() {
             if *summary != 0 {
                 for word in ones(core::mem::take(summary)).map(|bit| group * 64 + bit) {

@@ -5,8 +5,9 @@
 
 use alloc::vec::Vec;
 
+use super::Listing;
 use crate::Entity;
-use crate::copy::copy_vec;
+use crate::copy::{copy_vec, prefetch};
 use crate::structure::grown;
 
 /// What a handle leads to: the index that it names, and a word with the generation above two flags.
@@ -68,6 +69,7 @@ pub(crate) struct Followers {
     /// Scratch space: the entities to look at, and the followers to visit.
     pub pending: Vec<u32>,
     pub woken: Vec<u32>,
+    pub listing: Listing,
 }
 
 impl Followers {
@@ -164,6 +166,15 @@ impl Followers {
                 self.woken.push(follower);
             }
             follower = note.next;
+        }
+    }
+
+    /// Starts to load the first note of each list. A walk down one list would wait for that before the next could begin.
+    pub fn prefetch_lists(&self, indices: &[u32]) {
+        for &index in indices {
+            // An address that is not mapped would cost a walk of the page tables.
+            let first = self.notes.len().min(self.heads[self.head_of(index)] as usize);
+            prefetch(self.notes.as_ptr().wrapping_add(first).cast());
         }
     }
 

@@ -6,6 +6,7 @@ mod origins;
 mod pairs;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod picks;
 mod queue;
 mod requests;
 mod runs;
@@ -24,6 +25,7 @@ pub use origins::Origins;
 pub use pairs::{LinkedTargets, PairEnds, TargetSpace};
 #[cfg(feature = "parallel")]
 pub use parallel::{Cut, Dispatcher, Sinks, Task, Tasks, Threading};
+pub use picks::{PickSpace, prefetch_row, row_ahead};
 pub use queue::{Queue, Skipped};
 pub(crate) use requests::{Carried, MoveValues, Request, record_move};
 pub use requests::{Partitions, Requests, merged, merged_values, merged_with_flags};

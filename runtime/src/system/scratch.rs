@@ -70,6 +70,12 @@ impl<C: Cells> ScratchColumns<C> {
     pub fn for_run(&mut self, run: Run<'_>) -> C::Slices<'_> {
         C::on_heap(&mut self.0, run.indices.len())
     }
+
+    /// A cell of each for every row of a list.
+    #[inline(always)]
+    pub fn for_rows(&mut self, rows: &[u32]) -> C::Slices<'_> {
+        C::on_heap(&mut self.0, rows.len())
+    }
 }
 
 #[cold]

@@ -83,6 +83,7 @@ impl Selection {
     /// Adds those of these living entities that are in the tables.
     pub(crate) fn add_entities(&mut self, structure: &Structure, tables: &TableSet, indices: &[u32]) {
         self.cover(tables);
+        indices.iter().for_each(|&index| structure.prefetch(index));
         indices.iter().for_each(|&index| self.add(tables, structure.at(index)));
     }
 
@@ -147,6 +148,11 @@ impl Selection {
             Vec::from_iter(places.filter(|at| !among_selected || self.rows[at.table.index()].get(at.row as usize)));
         self.clear();
         kept.into_iter().for_each(|at| self.add(tables, at));
+    }
+
+    #[inline(always)]
+    pub(super) fn of_table(&mut self, table: TableId) -> Option<&mut Bits> {
+        self.rows.get_mut(table.index())
     }
 
     /// The position of the least count.

@@ -58,7 +58,7 @@ pub struct SystemState<W, P> {
     pub changed_pairs: ChangedPairs,
     /// The scratch columns of each of its loops.
     pub scratch: Scratch,
-    /// The space in which a pair system lists its targets, or its pairs.
+    /// The space in which a pair system lists its targets or its pairs, or a system its scattered rows.
     pub partners: Scratch,
     /// For sorting the commands of a system with `order = "targets-first"`.
     pub origins: Origins,

@@ -18,7 +18,7 @@ use core::borrow::Borrow;
 pub use description::TimerOf;
 use wheel::{PLACE_BITS, Wheel};
 
-use crate::storage::{Column, Mark, Place, Store, Stored, Watch};
+use crate::storage::{Column, Listing, Mark, Place, Store, Stored, Watch};
 use crate::structure::{Structure, TableId};
 use crate::world::schema::{Component, ComponentOp, Hook, HookPoint, Schema};
 use crate::{Time, Timer, World};
@@ -39,6 +39,9 @@ struct Schedule {
     wheel: Wheel,
     /// With more entries than this, most may be those of timers that have since been started again.
     limit: usize,
+    /// Scratch space.
+    listing: Listing,
+    entries: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,13 +108,13 @@ impl<S, C: Stored<S>> Store<S, C> {
         if let Occasion::Resumed = occasion {
             return self.rebuild_wheel(structure, schedule, time);
         }
-        let Schedule { wheel, limit } = schedule;
-        self.settle(structure, wheel, time);
+        let Schedule { wheel, limit, listing, entries } = schedule;
+        self.settle(structure, wheel, listing, time);
         // These were started for no time at all.
-        self.ring(structure, wheel, time.step);
+        self.ring(structure, wheel, entries, time.step);
         if let Occasion::StepEnded = occasion {
             wheel.turn(time.step);
-            self.ring(structure, wheel, time.step + 1);
+            self.ring(structure, wheel, entries, time.step + 1);
             if wheel.len() > *limit {
                 *limit = Self::most_entries(structure);
             }
@@ -129,14 +132,17 @@ impl<S, C: Stored<S>> Store<S, C> {
 
     /// Notes the step in each timer that has been started, and enters all that have been written or have moved.
     #[inline(always)]
-    fn settle(&mut self, structure: &Structure, wheel: &mut Wheel, time: Time) {
+    fn settle(&mut self, structure: &Structure, wheel: &mut Wheel, listing: &mut Listing, time: Time) {
         let Some(timing) = C::TIMER else { return };
-        let (columns, unseen) = (&mut self.columns, &mut self.marks.unseen[timing.watcher]);
+        let (columns, (others, own)) = (&mut self.columns, self.marks.unseen.split_at_mut(timing.watcher));
+        let unseen = &mut own[0];
         let mut settle = |column: &mut C::Column, row: usize, mark: Mark| {
             let Some(timer) = column.get(row).map(|value| (timing.read)(value.borrow())) else { return };
             let anchored = timer.anchored(time);
             if timer.is_fresh() {
                 column.replace(row, (timing.wrap)(anchored));
+                // No system can tell the two values apart, but a copy of the first would never run out.
+                timing.feed.into_iter().for_each(|feed| others[feed].put(mark, true));
             }
             match anchored.due() {
                 Some(due) if Self::IS_AWAITED && (timer.is_fresh() || due > time.step) => {
@@ -147,42 +153,54 @@ impl<S, C: Stored<S>> Store<S, C> {
         };
         for table in C::REQUIRED_IN.iter() {
             let column = &mut columns[table.index()];
-            unseen.rows[table.index()].drain(|row| settle(column, row, Mark::Row(table, row)));
+            listing.take(&mut unseen.rows[table.index()]);
+            let is_started = |row| column.get(row as usize).is_some_and(|it| !(timing.read)(it.borrow()).is_stopped());
+            for &row in listing.retain(is_started) {
+                settle(column, row as usize, Mark::Row(table, row as usize));
+            }
         }
         if Self::OPTIONAL {
             let (column, holders) = (&mut columns[Self::OPTIONAL_COLUMN], structure.optional(C::INDEX));
-            unseen.by_key.drain(|key| {
-                holders.row(key as u32).into_iter().for_each(|row| settle(column, row, Mark::Key(key as u32)));
-            });
+            for &key in listing.take(&mut unseen.by_key) {
+                holders.row(key).into_iter().for_each(|row| settle(column, row, Mark::Key(key)));
+            }
         }
     }
 
     /// Marks the timers that run out at this step, for each system with `due`.
     #[inline(always)]
-    fn ring(&mut self, structure: &Structure, wheel: &mut Wheel, step: u64) {
+    fn ring(&mut self, structure: &Structure, wheel: &mut Wheel, entries: &mut Vec<u64>, step: u64) {
         if !Self::IS_AWAITED {
             return;
         }
-        wheel.take(step, |entries| {
-            for &entry in entries {
-                let (table, key) = (entry >> 32, entry as u32);
-                let place = if Self::OPTIONAL && table == BY_KEY {
-                    structure.optional(C::INDEX).row(key).map(|row| Self::optional_place(row, key))
-                } else {
-                    let table = C::REQUIRED_IN.only().unwrap_or(TableId(table as u16));
-                    let place = Place { column: table.index(), row: key as usize, index: 0 };
-                    (place.row < structure.rows(table).len()).then_some(place)
-                };
-                if let Some(place) = place.filter(|&place| self.timer_in(place).is_some_and(|it| it.due == step)) {
-                    self.marks.mark(C::WATCHERS, Watch::Due, Self::mark_of(place));
-                }
-            }
+        entries.clear();
+        wheel.take(step, |some| {
+            entries.extend_from_slice(some);
+            some.iter().for_each(|&entry| self.prefetch_entry(entry));
         });
+        for &entry in &*entries {
+            let (table, key) = (entry >> 32, entry as u32);
+            let place = if Self::OPTIONAL && table == BY_KEY {
+                structure.optional(C::INDEX).row(key).map(|row| Self::optional_place(row, key))
+            } else {
+                let table = C::REQUIRED_IN.only().unwrap_or(TableId(table as u16));
+                let place = Place { column: table.index(), row: key as usize, index: 0 };
+                (place.row < structure.rows(table).len()).then_some(place)
+            };
+            if let Some(place) = place.filter(|&place| self.timer_in(place).is_some_and(|it| it.due == step)) {
+                self.marks.mark(C::WATCHERS, Watch::Due, Self::mark_of(place));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_entry(&self, entry: u64) {
+        self.columns.get((entry >> 32) as usize).into_iter().for_each(|column| column.prefetch(entry as u32 as usize));
     }
 
     /// Also brings each timer to the world's tick rate, which may not be that of its save.
     #[cold]
-    fn rebuild_wheel(&mut self, structure: &Structure, Schedule { wheel, limit }: &mut Schedule, time: Time) {
+    fn rebuild_wheel(&mut self, structure: &Structure, Schedule { wheel, limit, .. }: &mut Schedule, time: Time) {
         let Some(timing) = C::TIMER else { return };
         wheel.clear();
         *limit = Self::most_entries(structure);

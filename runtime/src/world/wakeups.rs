@@ -93,7 +93,8 @@ impl<S: Schema> WatchedFollow<S> {
         // A note that was just made may be of a later value at the index. That one is marked, which mends the note.
         values.lost.drain(|index| followers.wake_for_loss(index as u32));
         pending.clear();
-        values.drain(structure, |index| pending.push(index));
+        followers.listing.take_entities(values, structure, &mut pending);
+        followers.prefetch_lists(&pending);
         pending.iter().for_each(|&index| followers.wake_for_change(index, || structure.entity(index).generation()));
         followers.pending = pending;
         &self.handles(stores).followers.insert(followers).woken

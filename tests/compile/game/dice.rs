@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ecsgen_runtime::{Entity, Id};
+use ecsgen_runtime::{Entity, Id, Timer};
 
 use crate::user::{Full, Span};
 
@@ -147,6 +147,7 @@ values! {
     glam::IVec2: |it| it.to_array(), |dice| Self::from_array(dice.make());
     glam::Quat: |it| it.to_array(), |dice| Self::from_array(dice.make());
     glam::Mat4: |it| it.to_cols_array(), |dice| Self::from_cols_array(&dice.make());
+    Timer: |it| format!("{it:?}"), |dice| [Self::STOPPED, Self::seconds(0.05), Self::steps(dice.make())][dice.below(3)];
     Full: |it| it.0, |dice| Self(dice.make());
     Span: |it| [it.from, it.to.into()], |dice| Self { from: dice.make(), to: dice.make() };
 }

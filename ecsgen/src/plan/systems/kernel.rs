@@ -77,6 +77,8 @@ pub enum Walk {
         /// A run also ends where the values of these, which are data of a flag's states, are not adjacent.
         stretches: Vec<ComponentId>,
     },
+    /// Whole tables, each with a list of its rows that have changed or are due. Scratch columns go by that list.
+    Picks(Vec<Lead>),
     /// Pairs, from the roots down.
     Descent {
         order: Order,
@@ -87,6 +89,13 @@ pub enum Walk {
         /// Whether its commands and requests are sorted afterwards.
         notes_origins: bool,
     },
+}
+
+/// A handle in each row, and the components that a call is likely to look up behind it.
+pub struct Lead {
+    pub holder: InputId,
+    pub path: Vec<Step>,
+    pub components: Vec<ComponentId>,
 }
 
 /// What marks the changes to an input, even if a call panics.

@@ -328,6 +328,9 @@ impl Drawing<'_, '_> {
         } else if let Some((order, relation)) = self.outline.order().zip(system.pair_relation()) {
             return self.descent(order, relation);
         }
+        if self.outline.can_take_picks() && !self.is_vectorized && !self.is_threaded() {
+            return Walk::Picks(self.outline.leads(self.class));
+        }
         let is_selected = match self.outline.selection() {
             Selection::All => false,
             Selection::Changed => true,

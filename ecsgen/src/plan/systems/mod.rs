@@ -7,6 +7,7 @@ mod classes;
 mod inputs;
 mod kernel;
 mod kernels;
+mod leads;
 mod obstacles;
 mod searches;
 mod selection;
@@ -147,6 +148,12 @@ impl<'m> Runner<'m> {
     /// Whether one of its loops is built to vectorise.
     pub fn is_vectorized(&self) -> bool {
         self.kernels.values().any(|kernel| kernel.obstacle.is_none())
+    }
+
+    /// Whether a call that is not inlined would be much of what one of its rows costs.
+    #[cfg(feature = "cli")]
+    pub fn gains_from_inlining(&self) -> bool {
+        self.kernels.values().any(|kernel| matches!(kernel.obstacle, None | Some(obstacles::Obstacle::Scattered)))
     }
 
     /// A clause for the user, if it has loops and none is built to vectorise.

@@ -11,6 +11,7 @@ pub enum Obstacle {
     NoLoop,
     Declared,
     NoColumns,
+    Scattered,
     NotPlain(Borrowed),
     /// Some of its entities lack the component.
     Optional(Borrowed),
@@ -45,6 +46,7 @@ impl Obstacle {
             Self::NoLoop => return None,
             Self::Declared => "it has `vectorize = false`".into(),
             Self::NoColumns => "it names no component that all its entities have".into(),
+            Self::Scattered => "it visits scattered rows, which are due or have been woken".into(),
             Self::NotPlain(item) => format!("`{}` is not plain data", name(item)),
             Self::Optional(item) => format!("`{}` is not a column of every table that it matches", name(item)),
             Self::Shared(item) => format!("it shares `{}` with a query, or between the ends of a pair", name(item)),
@@ -81,6 +83,8 @@ impl Outline<'_> {
             return Some(Obstacle::NoLoop);
         } else if system.vectorize == Some(false) {
             return Some(Obstacle::Declared);
+        } else if system.vectorize.is_none() && self.is_scattered() {
+            return Some(Obstacle::Scattered);
         }
         let looked_up = self.obstacle_in_inputs(class);
         if let Some(obstacle) = self.obstacle_to_pairs().or(looked_up.filter(|_| self.sides.len() == 2)) {

@@ -1,7 +1,7 @@
 //! Which of its rows and pairs a system looks at, and in which order.
 
 use super::Outline;
-use crate::model::{Access, Cardinality, ComponentId, Filter, PairOrder, Pairs, SystemKind, Watched};
+use crate::model::{Access, Cardinality, ComponentId, Filter, PairOrder, Pairs, SystemKind, WatchKind, Watched};
 
 #[derive(Debug, PartialEq)]
 pub enum Selection {
@@ -41,6 +41,19 @@ impl Outline<'_> {
     pub(super) fn tests_ahead(&self) -> bool {
         let is_each = matches!(self.system.kind, SystemKind::Each(_)) && self.system.folds.is_empty();
         is_each && self.selection() == Selection::Changed && !self.sides[0].tests.is_empty()
+    }
+
+    /// Whether marks select its rows, and nothing shows where a run of them ends, as a fold, a chunk or a search would.
+    pub(super) fn can_take_picks(&self) -> bool {
+        let is_by_row =
+            matches!(self.system.kind, SystemKind::Each(_) | SystemKind::Pair { pairs: Pairs::Linked(_), .. });
+        is_by_row && self.system.folds.is_empty() && self.selection() == Selection::Changed
+    }
+
+    /// Whether it waits for timers or behind handles, and so for rows that are seldom adjacent.
+    pub(super) fn is_scattered(&self) -> bool {
+        let waits = self.system.watches.iter().any(|watch| watch.kind == WatchKind::Due || !watch.is_direct());
+        waits && self.can_take_picks() && !(self.system.parallel || self.system.rare_effects)
     }
 
     pub(super) fn order(&self) -> Option<Order> {

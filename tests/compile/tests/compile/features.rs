@@ -29,6 +29,7 @@ fn a_schema_that_needs_a_feature_gets_one_error_whose_command_mends_it() {
         ("world.features = ['save']\nresources.Span.type = 'core::time::Duration'", "save,serde"),
         ("world.features = ['prefabs']", "prefabs,toml"),
         ("queries.Nearby = { read = ['Place'], near = { by = 'Place', cell = 1.0 } }", "spatial"),
+        ("components.Fuse.timer = true\narchetypes.Bomb.components = ['Fuse']", "timers"),
     ];
     for (schema, features) in cases {
         let found = errors("featureless", &[], schema, "");

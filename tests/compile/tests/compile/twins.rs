@@ -90,10 +90,16 @@ impl Twin<'_> {
                 ]
             }
             Alteration::Readers => {
-                Vec::from_iter(["components", "components", "partitions", "relations"].map(|section| {
-                    let name = self.pick(section);
-                    self.add_idle_system(&format!("changed = ['{name}']"))
-                }))
+                let mut accepted =
+                    Vec::from_iter(["components", "components", "partitions", "relations"].map(|section| {
+                        let name = self.pick(section);
+                        self.add_idle_system(&format!("changed = ['{name}']"))
+                    }));
+                let timers = self.original.items("components").into_iter().filter(|(_, it)| it.get("timer").is_some());
+                accepted.extend(
+                    timers.map(|(name, _)| self.add_idle_system(&format!("due = ['{name}'], stage = 'Frame'"))),
+                );
+                accepted
             }
             Alteration::Indexes => {
                 let end = self.lines.len();

@@ -11,4 +11,5 @@ mod panel;
 mod plain;
 mod running;
 mod screens;
+mod timers;
 mod values;

@@ -1,10 +1,11 @@
 //! One rule to a test.
 
 use std::mem::take;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 pub use ecs::*;
-use ecsgen_runtime::{Entity, LevelFile, Reason, Threading};
+use ecsgen_runtime::{Cursor, Entity, LevelFile, Reason, Threading};
 
 mod ecs {
     ecsgen_runtime::include_schema!("timers");
@@ -246,4 +247,38 @@ fn a_save_with_an_impossible_timer_is_refused() {
         let error = world.load(json.replace(sound, broken).as_bytes()).unwrap_err().to_string();
         assert!(error.contains("Cooldown") && error.contains("out of range"), "{error}");
     }
+}
+
+#[test]
+fn a_copy_that_is_kept_by_the_feed_runs_out_with_the_timer() {
+    let (mut world, mut cursor) = (World::default(), Cursor::new());
+    unit(&mut world, Cooldown::steps(3));
+    let mut look = |world: &mut World| world.changes(&mut cursor).changed::<Cooldown>().next().map(|(_, it)| *it);
+    let first = look(&mut world);
+    world.tick();
+    let copy = look(&mut world).or(first).unwrap();
+    ticks(&mut world, 2);
+    assert!(copy.has_run_out(world.time()) && look(&mut world).is_none());
+}
+
+#[test]
+fn the_timers_that_a_system_started_before_it_panicked_run_out() {
+    let mut world = World::default();
+    let [first, second] = [(); 2].map(|()| unit(&mut world, Cooldown::steps(2)));
+    [first, second].into_iter().for_each(|entity| world.set(entity, Again(true)).unwrap());
+    ticks(&mut world, 2);
+    world.resources.fatal.0 = Some(second);
+    assert!(catch_unwind(AssertUnwindSafe(|| world.tick())).is_err());
+    world.resources.fired.clear();
+    assert_eq!(firings(&mut world, 3), [(4, first)]);
+}
+
+#[test]
+fn more_rows_than_one_list_holds_are_each_visited_once() {
+    let mut world = World::default();
+    let units = (0..3000).map(|i| Unit { cooldown: Cooldown::steps(2 + i % 2), again: Again(true), count: Count(0) });
+    let even = Vec::from_iter(world.spawn_batch(units).into_iter().step_by(2).map(Entity::from));
+    let mut visits = firings(&mut world, 5);
+    visits.retain(|(step, _)| *step != 3);
+    assert_eq!(visits, Vec::from_iter([2, 4].into_iter().flat_map(|step| even.iter().map(move |&it| (step, it)))));
 }

@@ -5,6 +5,7 @@
 macro_rules! shared_systems {
     () => {
         pub fn fire(e: fire::Row, cx: &mut fire::Context) {
+            assert_ne!(cx.fatal.0, Some(e.entity()), "a bug in the game");
             cx.fired.push(e.entity());
             if e.again.is_some_and(|again| again.0) {
                 e.cooldown.restart();

@@ -70,7 +70,10 @@ impl KernelEmitter<'_> {
             let (flags, make) = match guard {
                 Guard::Marking(_, changes) => {
                     let changes = self.column(changes);
-                    (changes.clone(), quote!(marking(run, #changes)))
+                    match self.takes_picks() {
+                        true => (changes.clone(), quote!(marking_rows(run, chosen, #changes))),
+                        false => (changes.clone(), quote!(marking(run, #changes))),
+                    }
                 }
                 Guard::Editing(_) => (self.touched(input), quote!(editing(run))),
             };
@@ -129,8 +132,8 @@ impl KernelEmitter<'_> {
     pub(super) fn store_back(&self, id: InputId) -> TokenStream {
         let (binding, local) = (&self.kernel.bindings[id], self.local(id));
         let note = binding.changes.map(|changes| {
-            let (changes, old) = (self.column(changes), self.load(id));
-            quote!(#changes[i] |= u8::from(!rt::is_same::<Schema, _>(&#local, &#old));)
+            let (changes, row, old) = (self.column(changes), self.flag_row(), self.load(id));
+            quote!(#changes[#row] |= u8::from(!rt::is_same::<Schema, _>(&#local, &#old));)
         });
         let stores = binding.columns.iter().map(|&id| match (&self.kernel.columns[id].holds, self.column(id)) {
             (Holds::Values(_), name) => quote!(#name.set(i, #local);),

@@ -76,9 +76,9 @@ impl KernelEmitter<'_> {
             Passing::InPlace => match binding.changes.map(|id| self.column(id)) {
                 // The flag is set for the length of the call, which may panic after a write.
                 Some(changes) => {
-                    let was = self.of_input(id, &(), "was");
-                    let set = quote!(let #was = ::core::mem::replace(&mut #changes[i], 1););
-                    (quote!(#untouched #set), quote!(#changes[i] = #was | u8::from(#touched);))
+                    let (was, row) = (self.of_input(id, &(), "was"), self.flag_row());
+                    let set = quote!(let #was = ::core::mem::replace(&mut #changes[#row], 1););
+                    (quote!(#untouched #set), quote!(#changes[#row] = #was | u8::from(#touched);))
                 }
                 None => (quote!(#untouched), quote!()),
             },

@@ -16,7 +16,7 @@ use proc_macro2::TokenStream;
 use super::SystemEmitter;
 use super::context::{Filling, Within};
 use crate::model::KernelId;
-use crate::plan::systems::{Frame, Kernel, Passing};
+use crate::plan::systems::{Frame, Kernel, Passing, Walk};
 use crate::template::quote;
 
 pub(super) struct KernelEmitter<'a> {
@@ -58,6 +58,15 @@ impl<'a> KernelEmitter<'a> {
             Frame::Function(_) => [quote!(requests), quote!(requests)],
             Frame::Inline => self.requests_in_run(),
         }
+    }
+
+    fn takes_picks(&self) -> bool {
+        matches!(self.kernel.walk, Walk::Picks(_))
+    }
+
+    /// The present row's place in the flags of changes.
+    fn flag_row(&self) -> TokenStream {
+        if self.takes_picks() { quote!(k) } else { quote!(i) }
     }
 
     /// The call of the tests of its rows, if there are any.

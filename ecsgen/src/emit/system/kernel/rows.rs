@@ -99,6 +99,9 @@ impl KernelEmitter<'_> {
         if self.takes_held() {
             add(&quote!(held), quote!(rt::Held), None);
         }
+        if self.takes_picks() {
+            add(&quote!(chosen), quote!(&[u32]), None);
+        }
         if let Some(list) = &self.runner.targets {
             let copies = self.listed_types(list);
             add(&quote!(targets), quote!(&[(rt::Location, #copies)]), None);

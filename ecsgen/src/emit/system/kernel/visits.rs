@@ -63,6 +63,20 @@ impl KernelEmitter<'_> {
 
     fn row_loop(&self, test: Option<TokenStream>, body: &TokenStream) -> TokenStream {
         let at = self.kernel.call.is_located.then(|| quote!(let at = run.at(i);));
+        if self.takes_picks() {
+            let columns = self.slices().filter(|&id| !self.kernel.columns[id].is_scratch()).map(|id| self.column(id));
+            let prefetches: TokenStream = columns.map(|column| quote!(rt::prefetch_row(#column, ahead);)).collect();
+            let ahead = (!prefetches.is_empty()).then(|| quote!(let ahead = rt::row_ahead(chosen, k);));
+            let test = skip_unless(test.into_iter(), &quote!(continue));
+            return quote! {
+                let (indices, mut next) = (run.indices, 0);
+                while next < chosen.len() {
+                    let (k, i) = (next, chosen[next] as usize);
+                    next += 1;
+                    #ahead #prefetches #test #at #body
+                }
+            };
+        }
         // A `for` loop would be several times slower in a debug build.
         let rows = match test {
             // A loop that only tests keeps what it reads in registers.

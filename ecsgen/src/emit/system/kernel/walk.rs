@@ -4,13 +4,14 @@ use proc_macro2::TokenStream;
 
 use super::super::super::info::variant;
 use super::super::super::names::type_of;
+use super::super::super::splits::part;
 use super::super::super::tokens::{nested, number};
 use super::super::targets::skip_unless;
 use super::KernelEmitter;
 use super::call::SideAt;
 use crate::model::{Access, Idx, Watch, Watched};
 use crate::plan::Borrowed;
-use crate::plan::systems::{Holds, Order, Visits, Walk, WriteBack};
+use crate::plan::systems::{Holds, Lead, Order, Visits, Walk, WriteBack};
 use crate::template::quote;
 
 impl KernelEmitter<'_> {
@@ -46,6 +47,22 @@ impl KernelEmitter<'_> {
                     for table in rt::Runs::new(structure, #tables, rt::WHOLE_TABLE) {
                         for (run, #held) in table.holding([#(#kinds),*]) { #cut #body }
                     }
+                }
+            }
+            Walk::Picks(leads) => {
+                let leads = leads.iter().map(|Lead { holder, path, components }| {
+                    let (store, handle) = (self.store(*holder), part(&quote!(it), path));
+                    let stores = components.iter().map(|&id| self.loan(Borrowed::Component(id)));
+                    quote!(#store.prefetch_behind(run, chosen, |it| #handle, |at| { #(#stores.prefetch(at);)* });)
+                });
+                let (body, has_scratch) = (self.one_run(), scratch().next().is_some());
+                let open =
+                    has_scratch.then(|| quote!(let scratch = state.scratch.slot::<#cell_types>(#slot).columns();));
+                let cut = has_scratch.then(|| quote!(let #cells = scratch.for_rows(chosen);));
+                quote! {
+                    #open
+                    let mut picks = state.partners.kept::<rt::PickSpace>(0).picks(&mut state.selection, structure, #tables);
+                    while let Some((run, chosen)) = picks.next_rows() { #(#leads)* #cut #body }
                 }
             }
             &Walk::Runs { is_selected, is_bounded, is_cut_by_tests, ref stretches } => {

@@ -16,6 +16,8 @@ const REPLACEMENTS: &[(&[&str], &str, &str)] = &[
     (&["[components]"], " = { ", " = { layout = 'split', "),
     (&["[resources]"], " = { ", " = { constant = true, "),
     (&["[resources]"], ", constant = true", ""),
+    (&["[components]"], "timer = true, default = 0.04", "type = 'f32'"),
+    (&["[components]"], r#"type = "u32""#, "timer = true"),
     (&["[enums]"], r#""None", "#, ""),
     (&["[enums]"], r#""None", "#, "'Fresh', 'None', "),
     (&["[enums]"], r#""None", "Type""#, "{ name = 'Fresh', was = ['None', 'Type'] }"),

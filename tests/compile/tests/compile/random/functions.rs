@@ -34,7 +34,7 @@ fn word<'a>(owner: &'a Value, key: &str) -> &'a str {
 fn fields(item: &Value) -> String {
     match item.get("fields").and_then(Value::as_table) {
         Some(fields) => String::from_iter(fields.keys().map(|name| ident(name) + " ")),
-        None if item.get("type").is_some() => "0".into(),
+        None if item.get("type").or(item.get("timer")).is_some() => "0".into(),
         None => String::new(),
     }
 }

@@ -43,6 +43,8 @@ pub struct RandomSchema {
     components: Vec<&'static str>,
     /// Those of `components` that belong to states, one for each of the first partitions.
     of_states: Vec<&'static str>,
+    /// Those of `components` that are timers. A second one belongs to a state.
+    timers: Vec<&'static str>,
     /// An enum, a struct and a described struct.
     declared: [&'static str; 3],
     tags: Vec<&'static str>,
@@ -65,6 +67,7 @@ impl RandomSchema {
         let mut schema = Self {
             components: some(3, 7),
             of_states: some(if_played(2), 3),
+            timers: some(1, 1),
             declared: some(3, 3).try_into().unwrap(),
             tags: some(0, 2),
             partitions: some(if_played(3), 4),
@@ -84,7 +87,8 @@ impl RandomSchema {
             rng,
         };
         schema.of_states.truncate(schema.partitions.len());
-        schema.components.extend(&schema.of_states);
+        schema.components.extend(schema.timers.iter().chain(&schema.of_states));
+        schema.timers.extend(schema.of_states.get(if is_played { 2 } else { 1 }));
         schema.add_systems();
         schema.add_world(seed);
         schema.add_types();
@@ -239,6 +243,10 @@ impl RandomSchema {
                     let ty = self.choose(&format!("{first};glam::Vec3;[f64; 2]"));
                     (format!("type = {ty:?}"), r#";layout = "split";interpolate = true"#)
                 }
+                _ if self.timers.contains(&name) => (
+                    self.choose("timer = true;timer = true, default = 0.04;timer = true, default = { steps = 1 }"),
+                    r#";;;layout = "split";transient = true;derived = true"#,
+                ),
                 // A move carries the first in its request, and the second in a command.
                 _ if self.is_played() && self.of_states[0] == name => {
                     (self.choose(r#"type = "u32";fields = { x = "f32", id = "Option<Entity>" }"#), "")
@@ -348,7 +356,9 @@ impl RandomSchema {
                 // The game's own types are neither `Ord` nor `Hash`.
                 let is_known = |name: &&str| {
                     let line = self.lines.iter().find(|line| line.starts_with(&format!("{name} = ")));
-                    line.is_some_and(|it| !["crate::", "VecDeque"].iter().chain(&self.types).any(|ty| it.contains(ty)))
+                    line.is_some_and(|it| {
+                        !["crate::", "VecDeque", "timer"].iter().chain(&self.types).any(|ty| it.contains(ty))
+                    })
                 };
                 let by = Some(self.components[by]).filter(is_known).filter(|_| self.one_in(3));
                 keys.extend(by.map(|by| key.replace('@', &format!("{by:?}"))));
@@ -444,6 +454,7 @@ impl RandomSchema {
         if self.is_played() {
             self.add_rovers();
             self.add_followers();
+            self.add_waiters();
             self.add_screens();
         }
         self.lines.push("]".into());
@@ -474,6 +485,17 @@ impl RandomSchema {
             format!("{{ name = 'wake', changed = ['{handle}.{of_state}'], write = ['{place}', '{handle}'] }},"),
             format!("{{ name = 'stir', changed = ['{of_state}.id.{place}'], write = ['{place}'], every = 2 }},"),
         ]);
+    }
+
+    /// Systems that wait for each timer: one that starts it again, and one that sits steps out.
+    fn add_waiters(&mut self) {
+        let place = self.components[0];
+        for (number, timer) in self.timers.iter().enumerate() {
+            self.lines.extend([
+                format!("{{ name = 'ring{number}', due = ['{timer}'], write = ['{timer}'] }},"),
+                format!("{{ name = 'doze{number}', due = ['{timer}'], write = ['{place}'], every = 4 }},"),
+            ]);
+        }
     }
 
     /// A path from a component that may be a handle, to any component or tag.
@@ -573,6 +595,9 @@ impl RandomSchema {
                 let names = [&watchable[..], if key == "changed" { &whole } else { &[] }].concat();
                 keys.push(list(key, &self.subset(&names, 1, 2)));
             }
+        }
+        if self.one_in(6) {
+            keys.push(list("due", &self.subset(&self.timers.clone(), 1, 2)));
         }
         if self.resources.len() > 1 && self.one_in(4) {
             keys.push(list(&self.choose("sum;min;max"), &self.resources[1..2]));
