@@ -22,7 +22,7 @@ pub(crate) fn buy_towers(cx: &mut buy_towers::Context) {
         }
         bought.push(tile);
         cx.game.gold -= PRICE;
-        cx.commands.spawn(Tower { position, weapon: Weapon { ammo, cooldown: 0 } });
+        cx.commands.spawn(Tower { position, weapon: Weapon { ammo }, reload: Reload::STOPPED });
         cx.sound.send(Sound(Sample::Hammer));
     }
 }

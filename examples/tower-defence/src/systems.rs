@@ -8,7 +8,7 @@ const TICKS_BETWEEN_CREEPS: u32 = 30;
 const TICKS_BETWEEN_WAVES: u32 = 420;
 const SLOWED_SPEED: f32 = 0.5;
 const RANGE: f32 = 3.0;
-const RELOAD_TICKS: u32 = 40;
+const RELOAD_SECONDS: f32 = 2.0 / 3.0;
 const PROJECTILE_SPEED: f32 = 8.0;
 const BURN_PER_SECOND: f32 = 4.0;
 const BOUNTY: u32 = 5;
@@ -37,7 +37,7 @@ pub fn send_waves(cx: &mut send_waves::Context) {
 }
 
 pub fn march(mut e: march::Row, cx: &mut march::Context) {
-    e.progress.0 += e.speed.0 * e.slow_left.map_or(1.0, |_| SLOWED_SPEED) * cx.time.delta;
+    e.progress.0 += e.speed.0 * e.slow.map_or(1.0, |_| SLOWED_SPEED) * cx.time.delta;
     if let Some(position) = cx.road.at(e.progress.0) {
         e.position.0 = position;
     } else {
@@ -51,17 +51,26 @@ pub fn march(mut e: march::Row, cx: &mut march::Context) {
     }
 }
 
+#[inline(always)]
+pub fn burn_out(mut e: burn_out::Row, _: &mut burn_out::Context) {
+    e.move_to(Fire::Unlit);
+}
+
+#[inline(always)]
+pub fn thaw(mut e: thaw::Row, _: &mut thaw::Context) {
+    e.move_to(Chill::Warm);
+}
+
 /// Aims at the creep in range that has come the farthest.
 pub fn shoot(e: shoot::Row, cx: &mut shoot::Context) {
-    e.weapon.cooldown = e.weapon.cooldown.saturating_sub(1);
-    if e.weapon.cooldown > 0 {
+    if e.reload.is_running(cx.time) {
         return;
     }
     let in_range = cx.creeps.within(e.position, RANGE);
     if let Some(creep) = in_range.max_by(|a, b| a.progress.total_cmp(&b.progress)) {
         let projectile = Projectile { position: *e.position, warhead: Warhead(e.weapon.ammo) };
         cx.commands.spawn(projectile.linked(Homing, creep.id()));
-        e.weapon.cooldown = RELOAD_TICKS;
+        e.reload.start(RELOAD_SECONDS);
     }
 }
 
@@ -76,8 +85,8 @@ pub fn home_in(e: home_in::Pair, cx: &mut home_in::Context) {
     // Giving the value renews an effect that the creep already has.
     match projectile.warhead.0 {
         Ammo::Arrow => {}
-        Ammo::Frost => cx.commands.move_to(creep.id(), chill::Slowed { slow_left: SlowLeft::default() }),
-        Ammo::Flame => cx.commands.move_to(creep.id(), fire::Burning { burn_left: BurnLeft::default() }),
+        Ammo::Frost => cx.commands.move_to(creep.id(), chill::Slowed { slow: Slow::default() }),
+        Ammo::Flame => cx.commands.move_to(creep.id(), fire::Burning { burn: Burn::default() }),
     }
     projectile.despawn();
 }
@@ -87,18 +96,8 @@ pub fn catch_fire(_: catch_fire::Row, cx: &mut catch_fire::Context) {
 }
 
 #[inline(always)]
-pub fn burn(mut e: burn::Row, cx: &mut burn::Context) {
+pub fn burn(e: burn::Row, cx: &mut burn::Context) {
     e.health.current -= BURN_PER_SECOND * cx.time.delta;
-    if runs_out(&mut e.burn_left.0) {
-        e.move_to(Fire::Unlit);
-    }
-}
-
-#[inline(always)]
-pub fn thaw(mut e: thaw::Row, _: &mut thaw::Context) {
-    if runs_out(&mut e.slow_left.0) {
-        e.move_to(Chill::Warm);
-    }
 }
 
 #[inline(always)]
@@ -125,13 +124,5 @@ pub fn fizzle(mut e: fizzle::Row, _: &mut fizzle::Context) {
 
 #[inline(always)]
 pub fn rot(mut e: rot::Row, _: &mut rot::Context) {
-    if runs_out(&mut e.decay.ticks_left) {
-        e.despawn();
-    }
-}
-
-#[inline(always)]
-fn runs_out(ticks_left: &mut u32) -> bool {
-    *ticks_left = ticks_left.saturating_sub(1);
-    *ticks_left == 0
+    e.despawn();
 }

@@ -91,9 +91,9 @@ fn frost_slows_and_wears_off() {
         world.tick();
         world.get::<Progress>(creep).unwrap().0 - before
     };
-    tick_until(&mut world, |world| world.has::<SlowLeft>(creep));
+    tick_until(&mut world, |world| world.has::<Slow>(creep));
     let slowed = stride(&mut world);
-    tick_until(&mut world, |world| !world.has::<SlowLeft>(creep));
+    tick_until(&mut world, |world| !world.has::<Slow>(creep));
     assert!((stride(&mut world) / slowed - 2.0).abs() < 1e-3);
 }
 
@@ -101,8 +101,8 @@ fn frost_slows_and_wears_off() {
 fn flame_goes_on_burning_and_the_bar_shows_it() {
     let (mut world, creep) = duel(Ammo::Flame);
     world.set_enabled(System::Shoot, false);
-    tick_until(&mut world, |world| world.has::<BurnLeft>(creep));
-    tick_until(&mut world, |world| !world.has::<BurnLeft>(creep));
+    tick_until(&mut world, |world| world.has::<Burn>(creep));
+    tick_until(&mut world, |world| !world.has::<Burn>(creep));
     let bar = world.sources::<ChildOf>(creep).next().unwrap();
     // Of 24, the hit takes 2 and three seconds of fire take 12.
     assert!((world.get::<Fill>(bar).unwrap().0 - 10.0 / 24.0).abs() < 1e-3);
@@ -111,8 +111,9 @@ fn flame_goes_on_burning_and_the_bar_shows_it() {
 #[test]
 fn another_hit_renews_the_fire_without_another_sound() {
     let (mut world, creep) = duel(Ammo::Flame);
-    tick_until(&mut world, |world| world.get::<BurnLeft>(creep).is_some_and(|left| left.0 < 170));
-    tick_until(&mut world, |world| world.get::<BurnLeft>(creep).is_some_and(|left| left.0 > 170));
+    let left = |world: &World| world.get::<Burn>(creep).map(|burn| burn.seconds_left(world.time()));
+    tick_until(&mut world, |world| left(world).is_some_and(|left| left < 2.8));
+    tick_until(&mut world, |world| left(world).is_some_and(|left| left > 2.8));
     assert_eq!(sounds(&mut world), [Sample::Hammer, Sample::Crackle]);
 }
 

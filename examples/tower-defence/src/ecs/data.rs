@@ -5,17 +5,19 @@
 
 use ::ecsgen_runtime::internal::prelude::*;
 
-/// In ticks.
+/// The `Burn` component.
 ///
-/// Declared as `[components.BurnLeft]` in `ecs.toml`.
+/// Declared as `[components.Burn]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BurnLeft(pub u32);
+pub struct Burn(pub rt::Timer);
 
-rt::deref!(BurnLeft => u32);
+rt::deref!(Burn => rt::Timer);
 
-impl ::core::default::Default for BurnLeft {
+rt::timer!(Burn);
+
+impl ::core::default::Default for Burn {
     fn default() -> Self {
-        Self(180)
+        Self(rt::Timer::seconds(3.0))
     }
 }
 
@@ -23,14 +25,15 @@ impl ::core::default::Default for BurnLeft {
 ///
 /// Declared as `[components.Decay]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Decay {
-    /// Its `ticks_left`.
-    pub ticks_left: u32,
-}
+pub struct Decay(pub rt::Timer);
+
+rt::deref!(Decay => rt::Timer);
+
+rt::timer!(Decay);
 
 impl ::core::default::Default for Decay {
     fn default() -> Self {
-        Self { ticks_left: 120 }
+        Self(rt::Timer::seconds(2.0))
     }
 }
 
@@ -75,17 +78,29 @@ pub struct Progress(pub f32);
 
 rt::deref!(Progress => f32);
 
-/// In ticks.
+/// The `Reload` component.
 ///
-/// Declared as `[components.SlowLeft]` in `ecs.toml`.
+/// Declared as `[components.Reload]` in `ecs.toml`.
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
+pub struct Reload(pub rt::Timer);
+
+rt::deref!(Reload => rt::Timer);
+
+rt::timer!(Reload);
+
+/// The `Slow` component.
+///
+/// Declared as `[components.Slow]` in `ecs.toml`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SlowLeft(pub u32);
+pub struct Slow(pub rt::Timer);
 
-rt::deref!(SlowLeft => u32);
+rt::deref!(Slow => rt::Timer);
 
-impl ::core::default::Default for SlowLeft {
+rt::timer!(Slow);
+
+impl ::core::default::Default for Slow {
     fn default() -> Self {
-        Self(90)
+        Self(rt::Timer::seconds(1.5))
     }
 }
 
@@ -118,8 +133,6 @@ rt::deref!(Warhead => Ammo);
 pub struct Weapon {
     /// Its `ammo`.
     pub ammo: Ammo,
-    /// Its `cooldown`.
-    pub cooldown: u32,
 }
 
 /// The states of the `Chill` partition.
@@ -212,6 +225,8 @@ pub struct Tower {
     pub position: Position,
     /// Its [`Weapon`].
     pub weapon: Weapon,
+    /// Its [`Reload`].
+    pub reload: Reload,
 }
 
 /// The `ChildOf` relation, and the payload of one of its pairs.

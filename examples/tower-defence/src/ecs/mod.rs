@@ -2,9 +2,9 @@
 // To change it, edit the schema and run `ecsgen generate ecs.toml --out DIR`, or build again.
 
 ::ecsgen_runtime::generated_by! {
-    "0.1.0", needs [snapshot, save, prefabs, toml, spatial];
+    "0.1.0", needs [snapshot, save, prefabs, toml, spatial, timers];
 
-    ::ecsgen_runtime::generated_from!("../../ecs.toml", 0x9c9a47683b66d044);
+    ::ecsgen_runtime::generated_from!("../../ecs.toml", 0x0c8e428d73669963);
 
     #[allow(
         dead_code, non_shorthand_field_patterns, private_bounds,
@@ -57,9 +57,9 @@
     pub use self::generated::schema::Snapshot;
     #[allow(unused_imports)]
     pub use self::generated::data::{
-        Ammo, Build, BurnLeft, ChildOf, Chill, Corpse, Creep, Decay, Fill, Fire, Game,
-        Health, HealthBar, Homing, Leave, Level, Play, Position, Progress, Projectile, Road,
-        Rock, Sample, Screen, SlowLeft, Sound, Speed, Tower, Warhead, Waves, Weapon,
+        Ammo, Build, Burn, ChildOf, Chill, Corpse, Creep, Decay, Fill, Fire, Game, Health,
+        HealthBar, Homing, Leave, Level, Play, Position, Progress, Projectile, Reload, Road,
+        Rock, Sample, Screen, Slow, Sound, Speed, Tower, Warhead, Waves, Weapon,
     };
     #[allow(unused_imports)]
     pub use self::generated::queries::{Creeps, Obstacles};
@@ -67,8 +67,8 @@
     pub use self::generated::states::{chill, fire};
     #[allow(unused_imports)]
     pub use self::generated::systems::{
-        burn, buy_towers, catch_fire, change_screen, die, fizzle, follow_creep, home_in,
-        march, mourn, rot, send_waves, shoot, thaw,
+        burn, burn_out, buy_towers, catch_fire, change_screen, die, fizzle, follow_creep,
+        home_in, march, mourn, rot, send_waves, shoot, thaw,
     };
 
     /// All the entities, resources and systems of this schema.

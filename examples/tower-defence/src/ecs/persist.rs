@@ -17,13 +17,14 @@ impl rt::Items for Schema {
     type SavedResources = SavedResources;
 
     fn list(list: &mut impl rt::ItemList<Self>) {
-        list.component::<data::BurnLeft, _>(rt::Cloned);
-        list.component::<data::Decay, _>(rt::Cloned);
+        list.component::<rt::TimerOf<Schema, data::Burn>, _>(rt::Cloned);
+        list.component::<rt::TimerOf<Schema, data::Decay>, _>(rt::Cloned);
         list.component::<data::Fill, _>(rt::Cloned);
         list.component::<data::Health, _>(rt::Cloned);
         list.component::<data::Position, _>(rt::Cloned);
         list.component::<data::Progress, _>(rt::Cloned);
-        list.component::<data::SlowLeft, _>(rt::Cloned);
+        list.component::<rt::TimerOf<Schema, data::Reload>, _>(rt::Cloned);
+        list.component::<rt::TimerOf<Schema, data::Slow>, _>(rt::Cloned);
         list.component::<data::Speed, _>(rt::Cloned);
         list.component::<data::Warhead, _>(rt::Cloned);
         list.component::<data::Weapon, _>(rt::Cloned);
@@ -81,8 +82,6 @@ rt::enumeration!(#[decoded] data::Ammo as "Ammo" {
 rt::record!(#[decoded] data::Build {
     ammo: data::Ammo = Some(|| data::Ammo::Arrow), tile: math::IVec2 = Some(::glam::IVec2::default),
 });
-rt::newtype!(#[decoded] data::BurnLeft: u32);
-rt::record!(#[decoded] data::Decay { ticks_left: u32 = Some(|| 120) });
 rt::newtype!(#[decoded] data::Fill: f32);
 rt::record!(#[decoded] data::Game {
     escapes: u32 = Some(|| 0), gold: u32 = Some(|| 0), kills: u32 = Some(|| 0),
@@ -111,16 +110,13 @@ rt::enumeration!(#[decoded] data::Screen as "Screen" {
     1 Playing {},
     2 Title {},
 } declared ["Title", "Playing", "GameOver"]);
-rt::newtype!(#[decoded] data::SlowLeft: u32);
 rt::newtype!(data::Sound: data::Sample);
 rt::newtype!(#[decoded] data::Speed: f32);
 rt::newtype!(#[decoded] data::Warhead: data::Ammo);
 rt::record!(#[decoded] data::Waves {
     countdown: u32 = Some(|| 0), number: u32 = Some(|| 0), sent: u32 = Some(|| 0), waiting: u32 = Some(|| 0),
 } declared ["number", "waiting", "countdown", "sent"]);
-rt::record!(#[decoded] data::Weapon {
-    ammo: data::Ammo = Some(|| data::Ammo::Arrow), cooldown: u32 = Some(|| 0),
-});
+rt::record!(#[decoded] data::Weapon { ammo: data::Ammo = Some(|| data::Ammo::Arrow) });
 rt::numbers!(
     math::IVec2 => ::glam::IVec2 as [i32; 2], ["x", "y"],
     |value| value.to_array(),

@@ -19,6 +19,24 @@ impl rt::Inspectable for Schema {
             rt::Visits::Rows(rt::VisitedRows::of(&rt::TableSet::new(&[tables::CREEP]))),
         ),
         (
+            rt::Looping::Scalar("it visits scattered rows, which are due or have been woken"),
+            rt::Visits::Rows(rt::VisitedRows {
+                source: rt::RowSource::Changed,
+                ..rt::VisitedRows::of(
+                    &rt::TableSet::new(&[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING]),
+                )
+            }),
+        ),
+        (
+            rt::Looping::Scalar("it visits scattered rows, which are due or have been woken"),
+            rt::Visits::Rows(rt::VisitedRows {
+                source: rt::RowSource::Changed,
+                ..rt::VisitedRows::of(
+                    &rt::TableSet::new(&[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING]),
+                )
+            }),
+        ),
+        (
             rt::Looping::Scalar("it has queries or relations"),
             rt::Visits::Rows(rt::VisitedRows::of(&rt::TableSet::new(&[tables::TOWER]))),
         ),
@@ -34,14 +52,6 @@ impl rt::Inspectable for Schema {
             rt::Visits::Rows(
                 rt::VisitedRows::of(
                     &rt::TableSet::new(&[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING]),
-                ),
-            ),
-        ),
-        (
-            rt::Looping::Vectorized,
-            rt::Visits::Rows(
-                rt::VisitedRows::of(
-                    &rt::TableSet::new(&[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING]),
                 ),
             ),
         ),
@@ -69,8 +79,11 @@ impl rt::Inspectable for Schema {
             }),
         ),
         (
-            rt::Looping::Vectorized,
-            rt::Visits::Rows(rt::VisitedRows::of(&rt::TableSet::new(&[tables::CORPSE]))),
+            rt::Looping::Scalar("it visits scattered rows, which are due or have been woken"),
+            rt::Visits::Rows(rt::VisitedRows {
+                source: rt::RowSource::Changed,
+                ..rt::VisitedRows::of(&rt::TableSet::new(&[tables::CORPSE]))
+            }),
         ),
         (rt::Looping::None, rt::Visits::Once),
         (rt::Looping::None, rt::Visits::Observed),

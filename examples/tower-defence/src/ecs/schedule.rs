@@ -46,9 +46,15 @@ pub fn r#move(world: &mut rt::World<Schema>) {
     world.run_system(System::March, is_due, |system, parts| {
         systems::march::run(
             system.structure, system, &mut parts.stores.position, &mut parts.stores.progress,
-            &parts.stores.slow_left, &parts.stores.speed, &mut parts.resources.game,
-            &parts.resources.road, &mut parts.stores.sound,
+            &parts.stores.slow, &parts.stores.speed, &mut parts.resources.game, &parts.resources.road,
+            &mut parts.stores.sound,
         );
+    });
+    world.run_system(System::BurnOut, is_due, |system, parts| {
+        systems::burn_out::run(system.structure, system);
+    });
+    world.run_system(System::Thaw, is_due, |system, parts| {
+        systems::thaw::run(system.structure, system);
     });
 }
 
@@ -63,7 +69,7 @@ pub fn fight(world: &mut rt::World<Schema>) {
     world.run_system(System::Shoot, is_due, |system, parts| {
         systems::shoot::run(
             system.structure, system, &parts.stores.position, &parts.stores.progress,
-            &mut parts.stores.weapon, parts.allocator,
+            &mut parts.stores.reload, &parts.stores.weapon, parts.allocator,
         );
     });
     world.run_system(System::HomeIn, is_due, |system, parts| {
@@ -83,12 +89,7 @@ pub fn tidy(world: &mut rt::World<Schema>) {
         matches!(world.resources.game.screen, data::Screen::Playing),
     );
     world.run_system(System::Burn, is_due, |system, parts| {
-        systems::burn::run(
-            system.structure, system, &mut parts.stores.burn_left, &mut parts.stores.health,
-        );
-    });
-    world.run_system(System::Thaw, is_due, |system, parts| {
-        systems::thaw::run(system.structure, system, &mut parts.stores.slow_left);
+        systems::burn::run(system.structure, system, &mut parts.stores.health);
     });
     world.run_system(System::FollowCreep, is_due, |system, parts| {
         systems::follow_creep::run(
@@ -106,7 +107,7 @@ pub fn tidy(world: &mut rt::World<Schema>) {
         systems::fizzle::run(system.structure, system);
     });
     world.run_system(System::Rot, is_due, |system, parts| {
-        systems::rot::run(system.structure, system, &mut parts.stores.decay);
+        systems::rot::run(system.structure, system);
     });
 }
 

@@ -42,7 +42,7 @@ impl ::core::default::Default for Resources {
 
 rt::kind! {
     /// The components and tags.
-    pub enum Component { BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon }
+    pub enum Component { Burn, Decay, Fill, Health, Position, Progress, Reload, Slow, Speed, Warhead, Weapon }
 }
 
 rt::kind! {
@@ -69,17 +69,17 @@ rt::kind! {
     /// The systems in the order they run, and then the observers.
     pub enum System {
         ChangeScreen = "change_screen", LoadLevel = "load_level", BuyTowers = "buy_towers",
-        SendWaves = "send_waves", March = "march", Shoot = "shoot", HomeIn = "home_in", Burn = "burn",
-        Thaw = "thaw", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle", Rot = "rot",
-        Mourn = "mourn", CatchFire = "catch_fire",
+        SendWaves = "send_waves", March = "march", BurnOut = "burn_out", Thaw = "thaw", Shoot = "shoot",
+        HomeIn = "home_in", Burn = "burn", FollowCreep = "follow_creep", Die = "die", Fizzle = "fizzle",
+        Rot = "rot", Mourn = "mourn", CatchFire = "catch_fire",
     }
 }
 
 /// A value of any component or tag.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
-    /// A value of `BurnLeft`.
-    BurnLeft(data::BurnLeft),
+    /// A value of `Burn`.
+    Burn(data::Burn),
     /// A value of `Decay`.
     Decay(data::Decay),
     /// A value of `Fill`.
@@ -90,8 +90,10 @@ pub enum Value {
     Position(data::Position),
     /// A value of `Progress`.
     Progress(data::Progress),
-    /// A value of `SlowLeft`.
-    SlowLeft(data::SlowLeft),
+    /// A value of `Reload`.
+    Reload(data::Reload),
+    /// A value of `Slow`.
+    Slow(data::Slow),
     /// A value of `Speed`.
     Speed(data::Speed),
     /// A value of `Warhead`.

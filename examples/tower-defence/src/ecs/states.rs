@@ -18,8 +18,8 @@ pub mod chill {
     /// Declared as `[partitions.Chill]` in `ecs.toml`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Slowed {
-        /// Its `SlowLeft`.
-        pub slow_left: super::super::data::SlowLeft,
+        /// Its `Slow`.
+        pub slow: super::super::data::Slow,
     }
 }
 
@@ -38,7 +38,7 @@ pub mod fire {
     /// Declared as `[partitions.Fire]` in `ecs.toml`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Burning {
-        /// Its `BurnLeft`.
-        pub burn_left: super::super::data::BurnLeft,
+        /// Its `Burn`.
+        pub burn: super::super::data::Burn,
     }
 }

@@ -11,13 +11,14 @@ pub type Payloads<R> = rt::Payloads<Schema, R>;
 /// Every value in a world but its resources. A store has a column for each table with its component.
 #[derive(Default)]
 pub struct Stores {
-    pub burn_left: Store<data::BurnLeft>,
+    pub burn: Store<data::Burn>,
     pub decay: Store<data::Decay>,
     pub fill: Store<data::Fill>,
     pub health: Store<data::Health>,
     pub position: Store<data::Position>,
     pub progress: Store<data::Progress>,
-    pub slow_left: Store<data::SlowLeft>,
+    pub reload: Store<data::Reload>,
+    pub slow: Store<data::Slow>,
     pub speed: Store<data::Speed>,
     pub warhead: Store<data::Warhead>,
     pub weapon: Store<data::Weapon>,
@@ -30,15 +31,28 @@ pub struct Stores {
     pub sound_outbox_: rt::Outbox<data::Sound>,
 }
 
-rt::component!(BurnLeft in burn_left);
+rt::component!(Burn in burn);
 
-impl rt::Stored<Schema> for data::BurnLeft {
-    rt::stored!(BurnLeft, plain, 5 inline);
+impl rt::Stored<Schema> for data::Burn {
+    rt::stored!(Burn, plain, 5 inline);
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
     );
     const BY_STATE: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
+    const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing {
+        read: |it| it.0,
+        wrap: Self,
+        watcher: 1,
+        feed: None,
+    });
+    /// For `burn_out`, its wheel.
+    const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Due, rt::Watch::Changed];
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
 }
 
 rt::component!(Decay in decay);
@@ -47,6 +61,19 @@ impl rt::Stored<Schema> for data::Decay {
     rt::stored!(Decay, plain, 1 inline);
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CORPSE]);
+    const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing {
+        read: |it| it.0,
+        wrap: Self,
+        watcher: 1,
+        feed: None,
+    });
+    /// For `rot`, its wheel.
+    const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Due, rt::Watch::Changed];
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
 }
 
 rt::component!(Fill in fill);
@@ -105,15 +132,49 @@ impl rt::Stored<Schema> for data::Progress {
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
 }
 
-rt::component!(SlowLeft in slow_left);
+rt::component!(Reload in reload);
 
-impl rt::Stored<Schema> for data::SlowLeft {
-    rt::stored!(SlowLeft, plain, 5 inline);
+impl rt::Stored<Schema> for data::Reload {
+    rt::stored!(Reload, plain, 9 inline);
+
+    const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::TOWER]);
+    const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing {
+        read: |it| it.0,
+        wrap: Self,
+        watcher: 0,
+        feed: None,
+    });
+    /// For its wheel.
+    const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Changed];
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+rt::component!(Slow in slow);
+
+impl rt::Stored<Schema> for data::Slow {
+    rt::stored!(Slow, plain, 5 inline);
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(
         &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
     );
     const BY_STATE: &'static rt::TableSet = &rt::TableSet::new(&[tables::CREEP]);
+    const TIMER: Option<rt::Timing<Self>> = Some(rt::Timing {
+        read: |it| it.0,
+        wrap: Self,
+        watcher: 1,
+        feed: None,
+    });
+    /// For `thaw`, its wheel.
+    const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Due, rt::Watch::Changed];
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
 }
 
 rt::component!(Speed in speed);
@@ -213,7 +274,7 @@ impl rt::State for data::Fire {
 }
 
 impl rt::Partitions for Partition {
-    const VALUE_WORDS: &'static [usize] = &[1, 1];
+    const VALUE_WORDS: &'static [usize] = &[4, 4];
     const WATCHED: &'static [bool] = &[false, true];
 }
 
@@ -244,18 +305,18 @@ impl rt::IntoState<Schema> for super::states::chill::Slowed {
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<Schema>) {
-        _ = (to.visit(self.slow_left),);
+        _ = (to.visit(self.slow),);
     }
 
     #[inline(always)]
     fn write(self, to: &mut rt::Words<'_>) {
-        to.put(self.slow_left.0);
+        to.put(self.slow.0);
     }
 }
 
 impl ::core::default::Default for super::states::chill::Slowed {
     fn default() -> Self {
-        Self { slow_left: data::SlowLeft::default() }
+        Self { slow: data::Slow::default() }
     }
 }
 
@@ -286,17 +347,17 @@ impl rt::IntoState<Schema> for super::states::fire::Burning {
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<Schema>) {
-        _ = (to.visit(self.burn_left),);
+        _ = (to.visit(self.burn),);
     }
 
     #[inline(always)]
     fn write(self, to: &mut rt::Words<'_>) {
-        to.put(self.burn_left.0);
+        to.put(self.burn.0);
     }
 }
 
 impl ::core::default::Default for super::states::fire::Burning {
     fn default() -> Self {
-        Self { burn_left: data::BurnLeft::default() }
+        Self { burn: data::Burn::default() }
     }
 }

@@ -82,10 +82,10 @@ pub struct Creep<'a, A_: rt::Access = rt::Read> {
     pub speed: A_::Slice<'a, data::Speed>,
     /// Each row's `Health`.
     pub health: Health<'a, A_>,
-    /// Each row's `BurnLeft`, if they are `Burning`.
-    pub burn_left: ::core::option::Option<A_::Slice<'a, data::BurnLeft>>,
-    /// Each row's `SlowLeft`, if they are `Slowed`.
-    pub slow_left: ::core::option::Option<A_::Slice<'a, data::SlowLeft>>,
+    /// Each row's `Burn`, if they are `Burning`.
+    pub burn: ::core::option::Option<A_::Slice<'a, data::Burn>>,
+    /// Each row's `Slow`, if they are `Slowed`.
+    pub slow: ::core::option::Option<A_::Slice<'a, data::Slow>>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Creep {
@@ -124,8 +124,8 @@ impl rt::BundleIn<schema::Schema> for data::Creep {
     }
 
     rt::lend_table!(Creep {
-        position: split(Position), progress: plain, speed: plain, health: split(Health),
-        burn_left: plain if BurnLeft, slow_left: plain if SlowLeft,
+        position: split(Position), progress: plain, speed: plain, health: split(Health), burn: plain if Burn,
+        slow: plain if Slow,
     });
 }
 
@@ -135,7 +135,7 @@ impl rt::HasPartition<data::Chill> for data::Creep {}
 impl rt::HasPartition<data::Fire> for data::Creep {}
 
 rt::accepts! { Creep in schema::Schema:
-    Insert { BurnLeft, Health, Position, Progress, SlowLeft, Speed }
+    Insert { Burn, Health, Position, Progress, Slow, Speed }
     MoveTo { Chill, Fire }
     TargetOf { ChildOf, Homing }
 }
@@ -264,6 +264,8 @@ pub struct Tower<'a, A_: rt::Access = rt::Read> {
     pub position: Position<'a, A_>,
     /// Each row's `Weapon`.
     pub weapon: A_::Slice<'a, data::Weapon>,
+    /// Each row's `Reload`.
+    pub reload: A_::Slice<'a, data::Reload>,
 }
 
 impl rt::BundleIn<schema::Schema> for data::Tower {
@@ -274,23 +276,28 @@ impl rt::BundleIn<schema::Schema> for data::Tower {
     fn push_row(stores: &mut storage::Stores, row: rt::NewRow, bundle: Self) {
         stores.position.push(row, bundle.position);
         stores.weapon.push(row, bundle.weapon);
+        stores.reload.push(row, bundle.reload);
     }
 
     #[inline(always)]
     fn swap_remove_row(stores: &mut storage::Stores, gap: rt::Gap) -> Self {
-        Self { position: stores.position.swap_remove(gap), weapon: stores.weapon.swap_remove(gap) }
+        Self {
+            position: stores.position.swap_remove(gap),
+            weapon: stores.weapon.swap_remove(gap),
+            reload: stores.reload.swap_remove(gap),
+        }
     }
 
     #[inline(always)]
     fn unpack(self, to: &mut impl rt::Visitor<schema::Schema>) {
-        _ = (to.visit(self.position), to.visit(self.weapon));
+        _ = (to.visit(self.position), to.visit(self.weapon), to.visit(self.reload));
     }
 
-    rt::lend_table!(Tower { position: split(Position), weapon: plain });
+    rt::lend_table!(Tower { position: split(Position), weapon: plain, reload: plain });
 }
 
 rt::archetype!(own Tower, &rt::TableSet::new(&[TOWER]));
 
 rt::accepts! { Tower in schema::Schema:
-    Insert { Position, Weapon }
+    Insert { Position, Reload, Weapon }
 }

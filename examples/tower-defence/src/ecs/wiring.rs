@@ -16,8 +16,8 @@ const INFO: rt::Info<Schema> = rt::Info {
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Progress, Component::Speed, Component::Health],
             of_states: &[
-                rt::StateData::of(Component::BurnLeft, Partition::Fire, &[data::Fire::Burning as u8]),
-                rt::StateData::of(Component::SlowLeft, Partition::Chill, &[data::Chill::Slowed as u8]),
+                rt::StateData::of(Component::Burn, Partition::Fire, &[data::Fire::Burning as u8]),
+                rt::StateData::of(Component::Slow, Partition::Chill, &[data::Chill::Slowed as u8]),
             ],
             partitions: &[
                 (Partition::Chill, rt::StateStorage::Tables { stride: 2 }),
@@ -43,7 +43,7 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::ArchetypeInfo::of(Archetype::Rock, tables::ROCK)
         },
         rt::ArchetypeInfo {
-            required: &[Component::Position, Component::Weapon],
+            required: &[Component::Position, Component::Weapon, Component::Reload],
             ..rt::ArchetypeInfo::of(Archetype::Tower, tables::TOWER)
         },
     ],
@@ -87,12 +87,12 @@ const INFO: rt::Info<Schema> = rt::Info {
             screen: &[Stage::Begin],
             ..rt::StageInfo::of(Stage::Begin, rt::StageRun::Enter, 1..2)
         },
-        rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 2..5),
-        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 5..7),
-        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 7..13),
+        rt::StageInfo::of(Stage::Move, rt::StageRun::Fixed, 2..7),
+        rt::StageInfo::of(Stage::Fight, rt::StageRun::Fixed, 7..9),
+        rt::StageInfo::of(Stage::Tidy, rt::StageRun::Fixed, 9..14),
         rt::StageInfo {
             screen: &[Stage::Lose],
-            ..rt::StageInfo::of(Stage::Lose, rt::StageRun::Enter, 13..14)
+            ..rt::StageInfo::of(Stage::Lose, rt::StageRun::Enter, 14..15)
         },
     ],
     systems: &[
@@ -108,10 +108,21 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::SystemInfo::of(System::SendWaves, Some(Stage::Move))
         },
         rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::March, Some(Stage::Move)) },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            watches: &[(rt::Subject::Component(Component::Burn), 0)],
+            tables: &rt::TableSet::new(&[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING]),
+            ..rt::SystemInfo::of(System::BurnOut, Some(Stage::Move))
+        },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            watches: &[(rt::Subject::Component(Component::Slow), 0)],
+            tables: &rt::TableSet::new(&[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING]),
+            ..rt::SystemInfo::of(System::Thaw, Some(Stage::Move))
+        },
         rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Shoot, Some(Stage::Fight)) },
         rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::HomeIn, Some(Stage::Fight)) },
         rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Burn, Some(Stage::Tidy)) },
-        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Thaw, Some(Stage::Tidy)) },
         rt::SystemInfo {
             awaits: &[Stage::Begin],
             pairs: Some(rt::PairsInfo {
@@ -129,7 +140,12 @@ const INFO: rt::Info<Schema> = rt::Info {
             ..rt::SystemInfo::of(System::Die, Some(Stage::Tidy))
         },
         rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Fizzle, Some(Stage::Tidy)) },
-        rt::SystemInfo { awaits: &[Stage::Begin], ..rt::SystemInfo::of(System::Rot, Some(Stage::Tidy)) },
+        rt::SystemInfo {
+            awaits: &[Stage::Begin],
+            watches: &[(rt::Subject::Component(Component::Decay), 0)],
+            tables: &rt::TableSet::new(&[tables::CORPSE]),
+            ..rt::SystemInfo::of(System::Rot, Some(Stage::Tidy))
+        },
         rt::SystemInfo::of(System::Mourn, Some(Stage::Lose)),
         rt::SystemInfo { partitions: &[Partition::Fire], ..rt::SystemInfo::of(System::CatchFire, None) },
     ],
@@ -145,11 +161,14 @@ const INFO: rt::Info<Schema> = rt::Info {
 impl rt::Schema for Schema {
     type Extension = rt::Persistence<Self>;
     type Outboxes = rt::Outboxes;
-    type Timers = ();
+    type Timers = rt::Timers;
+    const TIMERS: &'static [Component] = &[
+        Component::Burn, Component::Decay, Component::Reload, Component::Slow,
+    ];
     const INFO: &'static rt::Info<Self> = &INFO;
 
     rt::dispatch! {
-        components { BurnLeft, Decay, Fill, Health, Position, Progress, SlowLeft, Speed, Warhead, Weapon }
+        components { Burn, Decay, Fill, Health, Position, Progress, Reload, Slow, Speed, Warhead, Weapon }
         archetypes { Corpse, Creep, HealthBar, Projectile, Rock, Tower }
         relations { ChildOf, Homing }
     }
@@ -171,16 +190,10 @@ impl rt::Schema for Schema {
     ) {
         match (partition, state) {
             (Partition::Chill, 1) => {
-                rt::IntoState::unpack(
-                    super::states::chill::Slowed { slow_left: data::SlowLeft(from.take()) },
-                    to,
-                )
+                rt::IntoState::unpack(super::states::chill::Slowed { slow: data::Slow(from.take()) }, to)
             }
             (Partition::Fire, 1) => {
-                rt::IntoState::unpack(
-                    super::states::fire::Burning { burn_left: data::BurnLeft(from.take()) },
-                    to,
-                )
+                rt::IntoState::unpack(super::states::fire::Burning { burn: data::Burn(from.take()) }, to)
             }
             _ => {}
         }
