@@ -8,6 +8,7 @@ pub mod children;
 pub mod collisions;
 pub mod crowd;
 pub mod dogfight;
+pub mod factory;
 pub mod field;
 pub mod flocking;
 pub mod fragmented;

@@ -5,6 +5,7 @@
 mod all_pairs;
 mod boids;
 mod bullets;
+mod factory;
 mod grid;
 mod lookup;
 mod nbody;
@@ -35,6 +36,7 @@ pub fn register(suite: &mut Suite) {
     bullets::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    factory::register(suite);
     iterate::add::<Iterate<true>>(suite, "bevy");
     iterate::add::<Iterate<false>>(suite, "bevy:iter_mut");
     steer::add::<Steer>(suite, "bevy");

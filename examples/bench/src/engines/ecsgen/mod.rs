@@ -9,6 +9,7 @@ mod collisions;
 mod crowd;
 mod dense_tracked;
 mod dogfight;
+mod factory;
 mod flocking;
 mod fragmented;
 mod grid;
@@ -52,6 +53,7 @@ pub fn register(suite: &mut Suite) {
     workloads::crowd::add::<crowd::Engine>(suite, "ecsgen");
     workloads::nbody::add::<nbody::Engine>(suite, "ecsgen");
     workloads::lookup::add::<lookup::Engine>(suite, "ecsgen");
+    workloads::factory::add::<factory::Engine>(suite, "ecsgen");
     workloads::wolves::add::<wolves::Engine>(suite, "ecsgen");
     workloads::dogfight::add::<dogfight::Engine>(suite, "ecsgen");
     workloads::traffic::add::<traffic::Engine>(suite, "ecsgen");

@@ -9,6 +9,7 @@ mod bullets;
 mod collisions;
 mod crowd;
 mod dogfight;
+mod factory;
 mod flocking;
 mod grid;
 mod lookup;
@@ -44,6 +45,7 @@ pub fn register(suite: &mut Suite) {
     crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    factory::register(suite);
     wolves::register(suite);
     dogfight::register(suite);
     traffic::register(suite);

@@ -5,6 +5,7 @@ mod boids;
 mod bullets;
 mod crowd;
 mod dogfight;
+mod factory;
 mod flocking;
 mod grid;
 mod lookup;
@@ -41,6 +42,7 @@ pub fn register(suite: &mut Suite) {
     crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    factory::register(suite);
     wolves::register(suite);
     dogfight::register(suite);
     traffic::register(suite);

@@ -9,6 +9,7 @@ mod children;
 mod collisions;
 mod crowd;
 mod dogfight;
+mod factory;
 mod flocking;
 mod grid;
 mod iterate;
@@ -45,6 +46,7 @@ pub fn register(suite: &mut crate::harness::Suite) {
     crowd::register(suite);
     nbody::register(suite);
     lookup::register(suite);
+    factory::register(suite);
     wolves::register(suite);
     dogfight::register(suite);
     traffic::register(suite);
