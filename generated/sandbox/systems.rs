@@ -704,13 +704,15 @@ pub mod die {
         health_store: &Store<data::Health>,
     ) {
         state.selection.thin(structure, TABLES, |at| own_matches(structure, at));
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+        let mut picks = state.partners.kept::<rt::PickSpace>(0)
+            .picks(&mut state.selection, structure, TABLES);
+        while let Some((run, chosen)) = picks.next_rows() {
             let mut cx = Context {
                 time: *time,
                 rng: state.streams.rng(seed),
                 commands: rt::Commands::new(&mut state.queue),
             };
-            rows(cx, run, health_store, &mut state.requests);
+            rows(cx, run, health_store, chosen, &mut state.requests);
         }
     }
 
@@ -719,12 +721,17 @@ pub mod die {
         mut cx: Context<'_>,
         run: rt::Run<'_>,
         health_store: &Store<data::Health>,
+        chosen: &[u32],
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
-        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while let Some(i) = rt::first_of(next, len, |i| own_matches(structure, run.at(i))) {
-            next = i + 1;
+        let (indices, mut next) = (run.indices, 0);
+        while next < chosen.len() {
+            let (k, i) = (next, chosen[next] as usize);
+            next += 1;
+            if !own_matches(structure, run.at(i)) {
+                continue;
+            }
             let at = run.at(i);
             let Some(own_health) = health_store.copy(structure, at) else { continue };
             let mut own_request = [0];
