@@ -125,7 +125,10 @@ impl<S: Schema> ComponentOp<S> for Depart<'_, S::Stores> {
     fn apply<C: Component<S>>(self) {
         match (C::REQUIRED_IN.contains(self.moves.from), C::REQUIRED_IN.contains(self.moves.to)) {
             (true, true) => C::store_mut(self.stores).move_rows(self.moves),
-            (true, false) => C::store_mut(self.stores).drop_rows(self.moves, self.indices),
+            (true, false) => {
+                self.indices.iter().for_each(|&index| touch::<S>(self.stores, index, Touch::Lost(C::INDEX)));
+                C::store_mut(self.stores).drop_rows(self.moves, self.indices);
+            }
             (false, _) => {}
         }
     }
