@@ -179,13 +179,13 @@ pub mod march {
     pub struct Row<'a> {
         /// Its `Speed`.
         pub speed: &'a data::Speed,
-        /// Its `SlowLeft`, if it has one.
-        pub slow_left: Option<&'a data::SlowLeft>,
+        /// Its `Slow`, if it has one.
+        pub slow: Option<&'a data::Slow>,
         /// Its `Progress`.
         pub progress: &'a mut data::Progress,
         /// Its `Position`.
         pub position: &'a mut data::Position,
-        visit_: rt::Visit<'a, [u32; 4]>,
+        visit_: rt::Visit<'a, [u32; 10]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -217,7 +217,7 @@ pub mod march {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &mut Store<data::Position>,
         progress_store: &mut Store<data::Progress>,
-        slow_left_store: &Store<data::SlowLeft>,
+        slow_store: &Store<data::Slow>,
         speed_store: &Store<data::Speed>,
         game_resource: &mut data::Game,
         road_resource: &data::Road,
@@ -241,8 +241,8 @@ pub mod march {
                 sound: rt::Sender::new(sound_outbox),
             };
             rows(
-                cx, run, speed_column, progress_column, position_x, position_y, position_changes,
-                slow_left_store, &mut state.requests,
+                cx, run, speed_column, progress_column, position_x, position_y, position_changes, slow_store,
+                &mut state.requests,
             );
             position_guard.finish();
         }
@@ -257,7 +257,7 @@ pub mod march {
         position_x: &mut [f32],
         position_y: &mut [f32],
         position_changes: &mut [u8],
-        slow_left_store: &Store<data::SlowLeft>,
+        slow_store: &Store<data::Slow>,
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
@@ -266,13 +266,13 @@ pub mod march {
             let i = next;
             next += 1;
             let at = run.at(i);
-            let own_slow_left = slow_left_store.copy(structure, at);
+            let own_slow = slow_store.copy(structure, at);
             let mut own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
-            let mut own_request = [0, 0, 0, 0];
+            let mut own_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 speed: &speed_column[i],
-                slow_left: own_slow_left.as_ref(),
+                slow: own_slow.as_ref(),
                 progress: &mut progress_column[i],
                 position: &mut own_position,
                 visit_: rt::Visit::new(structure, indices[i], &mut own_request),
@@ -286,6 +286,142 @@ pub mod march {
             );
             position_x[i] = own_position.0.x;
             position_y[i] = own_position.0.y;
+            if own_request[0] != 0 || own_request[1] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
+            }
+        }
+    }
+}
+
+/// The `burn_out` system.
+///
+/// Declared as `burn_out` under `[[systems]]` in `ecs.toml`.
+pub mod burn_out {
+    use super::super::prelude::*;
+
+    const TABLES: &rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_WARM_BURNING, tables::CREEP_SLOWED_BURNING],
+    );
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
+
+    /// One entity.
+    pub struct Row<'a> {
+        visit_: rt::Visit<'a, [u32; 10]>,
+    }
+
+    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
+
+    /// What the system has apart from its entities.
+    pub struct Context<'a> {
+        /// The time.
+        pub time: rt::Time,
+        /// Random numbers.
+        pub rng: rt::Rng,
+        /// Structural changes, which apply at the next flush.
+        pub commands: rt::Commands<'a, Schema>,
+    }
+
+    /// Calls `burn_out` for each `Creep`, where `Burn` has run out. The loop is not built to vectorise,
+    /// because it visits scattered rows, which are due or have been woken.
+    #[inline(never)]
+    pub(in super::super) fn run(
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+    ) {
+        let mut picks = state.partners.kept::<rt::PickSpace>(0)
+            .picks(&mut state.selection, structure, TABLES);
+        while let Some((run, chosen)) = picks.next_rows() {
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, chosen, &mut state.requests);
+        }
+    }
+
+    #[inline(always)]
+    fn rows(mut cx: Context<'_>, run: rt::Run<'_>, chosen: &[u32], requests: &mut rt::RequestQueue<Schema>) {
+        let structure = run.structure;
+        let (indices, mut next) = (run.indices, 0);
+        while next < chosen.len() {
+            let (k, i) = (next, chosen[next] as usize);
+            next += 1;
+            let mut own_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+            cx.rng.visit(indices[i]);
+            let e = Row { visit_: rt::Visit::new(structure, indices[i], &mut own_request) };
+            crate::systems::burn_out(e, &mut cx); // Write `pub fn burn_out(e: burn_out::Row, cx: &mut burn_out::Context)`, or run `ecsgen stubs`.
+            if own_request[0] != 0 || own_request[1] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
+            }
+        }
+    }
+}
+
+/// The `thaw` system.
+///
+/// Declared as `thaw` under `[[systems]]` in `ecs.toml`.
+pub mod thaw {
+    use super::super::prelude::*;
+
+    const TABLES: &rt::TableSet = &rt::TableSet::new(
+        &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
+    );
+    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
+
+    /// One entity.
+    pub struct Row<'a> {
+        visit_: rt::Visit<'a, [u32; 10]>,
+    }
+
+    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
+
+    impl rt::HasPartition<data::Chill> for Row<'_> {}
+    impl rt::HasPartition<data::Fire> for Row<'_> {}
+
+    /// What the system has apart from its entities.
+    pub struct Context<'a> {
+        /// The time.
+        pub time: rt::Time,
+        /// Random numbers.
+        pub rng: rt::Rng,
+        /// Structural changes, which apply at the next flush.
+        pub commands: rt::Commands<'a, Schema>,
+    }
+
+    /// Calls `thaw` for each `Creep`, where `Slow` has run out. The loop is not built to vectorise,
+    /// because it visits scattered rows, which are due or have been woken.
+    #[inline(never)]
+    pub(in super::super) fn run(
+        structure: &rt::Structure,
+        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
+    ) {
+        let mut picks = state.partners.kept::<rt::PickSpace>(0)
+            .picks(&mut state.selection, structure, TABLES);
+        while let Some((run, chosen)) = picks.next_rows() {
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, chosen, &mut state.requests);
+        }
+    }
+
+    #[inline(always)]
+    fn rows(mut cx: Context<'_>, run: rt::Run<'_>, chosen: &[u32], requests: &mut rt::RequestQueue<Schema>) {
+        let structure = run.structure;
+        let (indices, mut next) = (run.indices, 0);
+        while next < chosen.len() {
+            let (k, i) = (next, chosen[next] as usize);
+            next += 1;
+            let mut own_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+            cx.rng.visit(indices[i]);
+            let e = Row { visit_: rt::Visit::new(structure, indices[i], &mut own_request) };
+            crate::systems::thaw(e, &mut cx); // Write `pub fn thaw(e: thaw::Row, cx: &mut thaw::Context)`, or run `ecsgen stubs`.
             if own_request[0] != 0 || own_request[1] != 0 {
                 requests.push(structure, indices[i], PARTITIONS, own_request);
             }
@@ -307,7 +443,9 @@ pub mod shoot {
         /// Its `Position`.
         pub position: &'a data::Position,
         /// Its `Weapon`.
-        pub weapon: &'a mut data::Weapon,
+        pub weapon: &'a data::Weapon,
+        /// Its `Reload`.
+        pub reload: &'a mut data::Reload,
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
@@ -342,18 +480,25 @@ pub mod shoot {
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
         position_store: &Store<data::Position>,
         progress_store: &Store<data::Progress>,
-        weapon_store: &mut Store<data::Weapon>,
+        reload_store: &mut Store<data::Reload>,
+        weapon_store: &Store<data::Weapon>,
         allocator: &mut rt::Allocator,
     ) {
-        for run in rt::Runs::new(structure, TABLES, rt::WHOLE_TABLE) {
+        let scratch = state.scratch.slot::<u8>(0).columns();
+        for run in rt::Runs::new(structure, TABLES, rt::BLOCK) {
+            let reload_changes = scratch.for_run(run);
+            let mut reload_guard = reload_store.marking(run, reload_changes);
+            let (reload_store, reload_changes) = reload_guard.parts();
             let (position_x, position_y) = position_store.slices(run);
-            let weapon_column = weapon_store.slices_mut(run);
+            let weapon_column = weapon_store.slices(run);
+            let reload_column = reload_store.slices_mut(run);
             let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
             while next < len {
                 let i = next;
                 next += 1;
                 let at = run.at(i);
                 let own_position = data::Position(::glam::Vec2 { x: position_x[i], y: position_y[i] });
+                let mut own_reload = reload_column[i];
                 let mut own_request = [0];
                 let mut cx = Context {
                     time: *time,
@@ -368,14 +513,18 @@ pub mod shoot {
                 cx.rng.visit(indices[i]);
                 let e = Row {
                     position: &own_position,
-                    weapon: &mut weapon_column[i],
+                    weapon: &weapon_column[i],
+                    reload: &mut own_reload,
                     visit_: rt::Visit::new(structure, indices[i], &mut own_request),
                 };
                 crate::systems::shoot(e, &mut cx); // Write `pub fn shoot(e: shoot::Row, cx: &mut shoot::Context)`, or run `ecsgen stubs`.
+                reload_changes[i] |= u8::from(!rt::is_same::<Schema, _>(&own_reload, &reload_column[i]));
+                reload_column[i] = own_reload;
                 if own_request[0] != 0 {
                     state.requests.push(structure, indices[i], PARTITIONS, own_request);
                 }
             }
+            reload_guard.finish();
         }
     }
 }
@@ -416,7 +565,7 @@ pub mod home_in {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, [u32; 4]>,
+        visit_: rt::Visit<'a, [u32; 10]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Creep), state, despawn, skip_blending, move_to(TARGET_PARTITIONS));
@@ -496,7 +645,7 @@ pub mod home_in {
             let Some(mut target_health) = rt::ViewMut::new(health_store, structure)
                 .claim(target) else { continue };
             let mut own_request = [0];
-            let mut target_request = [0, 0, 0, 0];
+            let mut target_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
             cx.rng.visit_pair(at.index, target.index);
             let e = Pair {
                 source: Source {
@@ -542,11 +691,9 @@ pub mod burn {
 
     /// One entity.
     pub struct Row<'a> {
-        /// Its `BurnLeft`.
-        pub burn_left: &'a mut data::BurnLeft,
         /// Its `Health`.
         pub health: &'a mut data::Health,
-        visit_: rt::Visit<'a, [u32; 4]>,
+        visit_: rt::Visit<'a, [u32; 10]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -566,15 +713,14 @@ pub mod burn {
 
     rt::vector_levels!(Kernel);
 
-    /// Calls `burn` for each `Creep`. The loop is built to vectorise.
+    /// Calls `burn` for each `Creep` with `Fire.Burning`. The loop is built to vectorise.
     #[inline]
     pub(in super::super) fn run(
         structure: &rt::Structure,
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
-        burn_left_store: &mut Store<data::BurnLeft>,
         health_store: &mut Store<data::Health>,
     ) {
-        let scratch = state.scratch.slot::<(u8, u32, u32, u32, u32)>(0);
+        let scratch = state.scratch.slot::<((u8, u32, u32, u32, u32, u32, u32, u32), (u32, u32, u32))>(0);
         rt::vectorized_runs(
             Kernel,
             structure,
@@ -583,17 +729,21 @@ pub mod burn {
             #[inline(always)]
             |
                 run,
-                (health_changes, own_requests_0, own_requests_1, own_requests_2, own_requests_3),
-                writeback,
+                (
+                    (
+                        health_changes, own_requests_0, own_requests_1, own_requests_2, own_requests_3,
+                        own_requests_4, own_requests_5, own_requests_6,
+                    ),
+                    (own_requests_7, own_requests_8, own_requests_9),
+                ),
+                _,
                 fours|
             {
                 let mut health_guard = health_store.marking(run, health_changes);
                 let (health_store, health_changes) = health_guard.parts();
-                let burn_left_column = burn_left_store.slices_mut(run);
                 let (health_current, health_max) = health_store.slices_mut(run);
                 let mut requested = 0;
                 fours.each(run, #[inline(always)] |start, run| {
-                    let burn_left_column = &mut burn_left_column[start..][..run.indices.len()];
                     let health_current = &mut health_current[start..][..run.indices.len()];
                     let health_max = &mut health_max[start..][..run.indices.len()];
                     let health_changes = &mut health_changes[start..][..run.indices.len()];
@@ -601,21 +751,31 @@ pub mod burn {
                     let own_requests_1 = &mut own_requests_1[start..][..run.indices.len()];
                     let own_requests_2 = &mut own_requests_2[start..][..run.indices.len()];
                     let own_requests_3 = &mut own_requests_3[start..][..run.indices.len()];
+                    let own_requests_4 = &mut own_requests_4[start..][..run.indices.len()];
+                    let own_requests_5 = &mut own_requests_5[start..][..run.indices.len()];
+                    let own_requests_6 = &mut own_requests_6[start..][..run.indices.len()];
+                    let own_requests_7 = &mut own_requests_7[start..][..run.indices.len()];
+                    let own_requests_8 = &mut own_requests_8[start..][..run.indices.len()];
+                    let own_requests_9 = &mut own_requests_9[start..][..run.indices.len()];
                     let mut cx = Context {
                         time: *time,
                         rng: state.streams.rng(seed),
                         commands: rt::Commands::new(&mut state.queue),
                     };
                     requested |= rows(
-                        cx, run, burn_left_column, health_current, health_max, health_changes,
-                        own_requests_0, own_requests_1, own_requests_2, own_requests_3, writeback,
+                        cx, run, health_current, health_max, health_changes, own_requests_0,
+                        own_requests_1, own_requests_2, own_requests_3, own_requests_4, own_requests_5,
+                        own_requests_6, own_requests_7, own_requests_8, own_requests_9,
                     );
                 });
                 if requested != 0 {
                     state.requests.collect(
                         run,
                         PARTITIONS,
-                        [own_requests_0, own_requests_1, own_requests_2, own_requests_3],
+                        [
+                            own_requests_0, own_requests_1, own_requests_2, own_requests_3, own_requests_4,
+                            own_requests_5, own_requests_6, own_requests_7, own_requests_8, own_requests_9,
+                        ],
                     );
                 }
                 health_guard.finish();
@@ -625,17 +785,11 @@ pub mod burn {
 
     #[inline(always)]
     fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        burn_left_column: &mut [data::BurnLeft],
-        health_current: &mut [f32],
-        health_max: &mut [f32],
-        health_changes: &mut [u8],
-        own_requests_0: &mut [u32],
-        own_requests_1: &mut [u32],
-        own_requests_2: &mut [u32],
-        own_requests_3: &mut [u32],
-        writeback: rt::WriteBack,
+        mut cx: Context<'_>, run: rt::Run<'_>, health_current: &mut [f32], health_max: &mut [f32],
+        health_changes: &mut [u8], own_requests_0: &mut [u32], own_requests_1: &mut [u32],
+        own_requests_2: &mut [u32], own_requests_3: &mut [u32], own_requests_4: &mut [u32],
+        own_requests_5: &mut [u32], own_requests_6: &mut [u32], own_requests_7: &mut [u32],
+        own_requests_8: &mut [u32], own_requests_9: &mut [u32],
     ) -> u32 {
         let structure = run.structure;
         let mut requested = 0;
@@ -643,18 +797,14 @@ pub mod burn {
         while next < len {
             let i = next;
             next += 1;
-            let mut own_burn_left = burn_left_column[i];
             let mut own_health = data::Health { current: health_current[i], max: health_max[i] };
-            let mut own_request = [0, 0, 0, 0];
+            let mut own_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
-                burn_left: &mut own_burn_left,
                 health: &mut own_health,
                 visit_: rt::Visit::new(structure, indices[i], &mut own_request),
             };
             crate::systems::burn(e, &mut cx); // Write `pub fn burn(e: burn::Row, cx: &mut burn::Context)`, or run `ecsgen stubs`.
-            own_burn_left.0 = writeback.opaque(own_burn_left.0);
-            burn_left_column[i] = own_burn_left;
             health_changes[i] |= u8::from(
                 !rt::is_same::<Schema, _>(
                     &own_health,
@@ -667,127 +817,12 @@ pub mod burn {
             own_requests_1[i] |= own_request[1];
             own_requests_2[i] |= own_request[2];
             own_requests_3[i] |= own_request[3];
-            requested |= own_request[0] | own_request[1];
-        }
-        requested
-    }
-}
-
-/// The `thaw` system.
-///
-/// Declared as `thaw` under `[[systems]]` in `ecs.toml`.
-pub mod thaw {
-    use super::super::prelude::*;
-
-    const TABLES: &rt::TableSet = &rt::TableSet::new(
-        &[tables::CREEP_SLOWED_UNLIT, tables::CREEP_SLOWED_BURNING],
-    );
-    const PARTITIONS: &[Partition] = &[Partition::Chill, Partition::Fire];
-
-    /// One entity.
-    pub struct Row<'a> {
-        /// Its `SlowLeft`.
-        pub slow_left: &'a mut data::SlowLeft,
-        visit_: rt::Visit<'a, [u32; 4]>,
-    }
-
-    rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
-
-    impl rt::HasPartition<data::Chill> for Row<'_> {}
-    impl rt::HasPartition<data::Fire> for Row<'_> {}
-
-    /// What the system has apart from its entities.
-    pub struct Context<'a> {
-        /// The time.
-        pub time: rt::Time,
-        /// Random numbers.
-        pub rng: rt::Rng,
-        /// Structural changes, which apply at the next flush.
-        pub commands: rt::Commands<'a, Schema>,
-    }
-
-    rt::vector_levels!(Kernel);
-
-    /// Calls `thaw` for each `Creep`. The loop is built to vectorise.
-    #[inline]
-    pub(in super::super) fn run(
-        structure: &rt::Structure,
-        rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
-        slow_left_store: &mut Store<data::SlowLeft>,
-    ) {
-        let scratch = state.scratch.slot::<(u32, u32, u32, u32)>(0);
-        rt::vectorized_runs(
-            Kernel,
-            structure,
-            TABLES,
-            scratch,
-            #[inline(always)]
-            |
-                run,
-                (own_requests_0, own_requests_1, own_requests_2, own_requests_3),
-                writeback,
-                fours|
-            {
-                let slow_left_column = slow_left_store.slices_mut(run);
-                let mut requested = 0;
-                fours.each(run, #[inline(always)] |start, run| {
-                    let slow_left_column = &mut slow_left_column[start..][..run.indices.len()];
-                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
-                    let own_requests_1 = &mut own_requests_1[start..][..run.indices.len()];
-                    let own_requests_2 = &mut own_requests_2[start..][..run.indices.len()];
-                    let own_requests_3 = &mut own_requests_3[start..][..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    requested |= rows(
-                        cx, run, slow_left_column, own_requests_0, own_requests_1, own_requests_2,
-                        own_requests_3, writeback,
-                    );
-                });
-                if requested != 0 {
-                    state.requests.collect(
-                        run,
-                        PARTITIONS,
-                        [own_requests_0, own_requests_1, own_requests_2, own_requests_3],
-                    );
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn rows(
-        mut cx: Context<'_>,
-        run: rt::Run<'_>,
-        slow_left_column: &mut [data::SlowLeft],
-        own_requests_0: &mut [u32],
-        own_requests_1: &mut [u32],
-        own_requests_2: &mut [u32],
-        own_requests_3: &mut [u32],
-        writeback: rt::WriteBack,
-    ) -> u32 {
-        let structure = run.structure;
-        let mut requested = 0;
-        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while next < len {
-            let i = next;
-            next += 1;
-            let mut own_slow_left = slow_left_column[i];
-            let mut own_request = [0, 0, 0, 0];
-            cx.rng.visit(indices[i]);
-            let e = Row {
-                slow_left: &mut own_slow_left,
-                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
-            };
-            crate::systems::thaw(e, &mut cx); // Write `pub fn thaw(e: thaw::Row, cx: &mut thaw::Context)`, or run `ecsgen stubs`.
-            own_slow_left.0 = writeback.opaque(own_slow_left.0);
-            slow_left_column[i] = own_slow_left;
-            own_requests_0[i] |= own_request[0];
-            own_requests_1[i] |= own_request[1];
-            own_requests_2[i] |= own_request[2];
-            own_requests_3[i] |= own_request[3];
+            own_requests_4[i] |= own_request[4];
+            own_requests_5[i] |= own_request[5];
+            own_requests_6[i] |= own_request[6];
+            own_requests_7[i] |= own_request[7];
+            own_requests_8[i] |= own_request[8];
+            own_requests_9[i] |= own_request[9];
             requested |= own_request[0] | own_request[1];
         }
         requested
@@ -830,7 +865,7 @@ pub mod follow_creep {
         pub position: &'a data::Position,
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, [u32; 4]>,
+        visit_: rt::Visit<'a, [u32; 10]>,
     }
 
     rt::row_methods!(Target: entity, id(data::Creep), state, despawn, skip_blending, move_to(TARGET_PARTITIONS));
@@ -861,7 +896,8 @@ pub mod follow_creep {
         position_store: &mut Store<data::Position>,
         child_of_payloads: &Payloads<data::ChildOf>,
     ) {
-        let scratch = state.scratch.slot::<(u8, u32, u32, u32, u32, u32)>(0);
+        let scratch = state.scratch
+            .slot::<((u8, u32, u32, u32, u32, u32, u32, u32), (u32, u32, u32, u32))>(0);
         rt::vectorized_runs(
             Kernel,
             structure,
@@ -871,8 +907,11 @@ pub mod follow_creep {
             |
                 run,
                 (
-                    position_changes, own_requests_0, target_requests_0, target_requests_1, target_requests_2,
-                    target_requests_3,
+                    (
+                        position_changes, own_requests_0, target_requests_0, target_requests_1,
+                        target_requests_2, target_requests_3, target_requests_4, target_requests_5,
+                    ),
+                    (target_requests_6, target_requests_7, target_requests_8, target_requests_9),
                 ),
                 writeback,
                 _|
@@ -893,6 +932,12 @@ pub mod follow_creep {
                         let target_requests_1 = &mut target_requests_1[start..][..run.indices.len()];
                         let target_requests_2 = &mut target_requests_2[start..][..run.indices.len()];
                         let target_requests_3 = &mut target_requests_3[start..][..run.indices.len()];
+                        let target_requests_4 = &mut target_requests_4[start..][..run.indices.len()];
+                        let target_requests_5 = &mut target_requests_5[start..][..run.indices.len()];
+                        let target_requests_6 = &mut target_requests_6[start..][..run.indices.len()];
+                        let target_requests_7 = &mut target_requests_7[start..][..run.indices.len()];
+                        let target_requests_8 = &mut target_requests_8[start..][..run.indices.len()];
+                        let target_requests_9 = &mut target_requests_9[start..][..run.indices.len()];
                         let mut requested = 0;
                         let mut cx = Context {
                             time: *time,
@@ -902,7 +947,8 @@ pub mod follow_creep {
                         requested |= rows(
                             cx, run, position_x, position_y, position_changes, fill_column, own_requests_0,
                             target_requests_0, target_requests_1, target_requests_2, target_requests_3,
-                            health_store, position_store, writeback,
+                            target_requests_4, target_requests_5, target_requests_6, target_requests_7,
+                            target_requests_8, target_requests_9, health_store, position_store, writeback,
                         );
                         if requested != 0 {
                             state.requests.collect_pairs(
@@ -911,7 +957,9 @@ pub mod follow_creep {
                                 [PARTITIONS, TARGET_PARTITIONS],
                                 [
                                     own_requests_0, target_requests_0, target_requests_1, target_requests_2,
-                                    target_requests_3,
+                                    target_requests_3, target_requests_4, target_requests_5,
+                                    target_requests_6, target_requests_7, target_requests_8,
+                                    target_requests_9,
                                 ],
                             );
                         }
@@ -935,6 +983,12 @@ pub mod follow_creep {
         target_requests_1: &mut [u32],
         target_requests_2: &mut [u32],
         target_requests_3: &mut [u32],
+        target_requests_4: &mut [u32],
+        target_requests_5: &mut [u32],
+        target_requests_6: &mut [u32],
+        target_requests_7: &mut [u32],
+        target_requests_8: &mut [u32],
+        target_requests_9: &mut [u32],
         health_store: &Store<data::Health>,
         position_store: &mut Store<data::Position>,
         writeback: rt::WriteBack,
@@ -962,7 +1016,7 @@ pub mod follow_creep {
             let target_position = target_position_block.get(i);
             let target_health = target_health_block.get(i);
             let mut own_request = [0];
-            let mut target_request = [0, 0, 0, 0];
+            let mut target_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
             cx.rng.visit_pair(indices[i], target.index);
             if targets.has(i) {
                 let e = Pair {
@@ -995,6 +1049,12 @@ pub mod follow_creep {
             target_requests_1[i] |= target_request[1];
             target_requests_2[i] |= target_request[2];
             target_requests_3[i] |= target_request[3];
+            target_requests_4[i] |= target_request[4];
+            target_requests_5[i] |= target_request[5];
+            target_requests_6[i] |= target_request[6];
+            target_requests_7[i] |= target_request[7];
+            target_requests_8[i] |= target_request[8];
+            target_requests_9[i] |= target_request[9];
             requested |= target_request[0] | target_request[1];
         }
         requested
@@ -1014,7 +1074,7 @@ pub mod die {
     pub struct Row<'a> {
         /// Its `Health`.
         pub health: &'a data::Health,
-        visit_: rt::Visit<'a, [u32; 4]>,
+        visit_: rt::Visit<'a, [u32; 10]>,
     }
 
     rt::row_methods!(Row: entity, state, despawn, skip_blending, move_to(PARTITIONS));
@@ -1060,7 +1120,9 @@ pub mod die {
         allocator: &mut rt::Allocator,
     ) {
         let sound_outbox = sound_log.outbox();
-        for run in state.selection.drain(structure, TABLES, rt::WHOLE_TABLE) {
+        let mut picks = state.partners.kept::<rt::PickSpace>(0)
+            .picks(&mut state.selection, structure, TABLES);
+        while let Some((run, chosen)) = picks.next_rows() {
             let (health_current, health_max) = health_store.slices(run);
             let mut cx = Context {
                 time: *time,
@@ -1070,7 +1132,7 @@ pub mod die {
                 child_of: rt::Related::new(structure, child_of_payloads),
                 sound: rt::Sender::new(sound_outbox),
             };
-            rows(cx, run, health_current, health_max, &mut state.requests);
+            rows(cx, run, health_current, health_max, chosen, &mut state.requests);
         }
     }
 
@@ -1080,15 +1142,19 @@ pub mod die {
         run: rt::Run<'_>,
         health_current: &[f32],
         health_max: &[f32],
+        chosen: &[u32],
         requests: &mut rt::RequestQueue<Schema>,
     ) {
         let structure = run.structure;
-        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while next < len {
-            let i = next;
+        let (indices, mut next) = (run.indices, 0);
+        while next < chosen.len() {
+            let (k, i) = (next, chosen[next] as usize);
             next += 1;
+            let ahead = rt::row_ahead(chosen, k);
+            rt::prefetch_row(health_current, ahead);
+            rt::prefetch_row(health_max, ahead);
             let own_health = data::Health { current: health_current[i], max: health_max[i] };
-            let mut own_request = [0, 0, 0, 0];
+            let mut own_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
             cx.rng.visit(indices[i]);
             let e = Row {
                 health: &own_health,
@@ -1178,8 +1244,6 @@ pub mod rot {
 
     /// One entity.
     pub struct Row<'a> {
-        /// Its `Decay`.
-        pub decay: &'a mut data::Decay,
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
@@ -1195,67 +1259,40 @@ pub mod rot {
         pub commands: rt::Commands<'a, Schema>,
     }
 
-    rt::vector_levels!(Kernel);
-
-    /// Calls `rot` for each `Corpse`. The loop is built to vectorise.
-    #[inline]
+    /// Calls `rot` for each `Corpse`, where `Decay` has run out. The loop is not built to vectorise,
+    /// because it visits scattered rows, which are due or have been woken.
+    #[inline(never)]
     pub(in super::super) fn run(
         structure: &rt::Structure,
         rt::Running { time, seed, state, .. }: rt::Running<'_, Schema>,
-        decay_store: &mut Store<data::Decay>,
     ) {
-        let scratch = state.scratch.slot::<u32>(0);
-        rt::vectorized_runs(
-            Kernel,
-            structure,
-            TABLES,
-            scratch,
-            #[inline(always)]
-            |run, own_requests_0, writeback, fours| {
-                let decay_column = decay_store.slices_mut(run);
-                let mut requested = 0;
-                fours.each(run, #[inline(always)] |start, run| {
-                    let decay_column = &mut decay_column[start..][..run.indices.len()];
-                    let own_requests_0 = &mut own_requests_0[start..][..run.indices.len()];
-                    let mut cx = Context {
-                        time: *time,
-                        rng: state.streams.rng(seed),
-                        commands: rt::Commands::new(&mut state.queue),
-                    };
-                    requested |= rows(cx, run, decay_column, own_requests_0, writeback);
-                });
-                if requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
-                }
-            },
-        );
+        let mut picks = state.partners.kept::<rt::PickSpace>(0)
+            .picks(&mut state.selection, structure, TABLES);
+        while let Some((run, chosen)) = picks.next_rows() {
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+            };
+            rows(cx, run, chosen, &mut state.requests);
+        }
     }
 
     #[inline(always)]
-    fn rows(
-        mut cx: Context<'_>, run: rt::Run<'_>, decay_column: &mut [data::Decay], own_requests_0: &mut [u32],
-        writeback: rt::WriteBack,
-    ) -> u32 {
+    fn rows(mut cx: Context<'_>, run: rt::Run<'_>, chosen: &[u32], requests: &mut rt::RequestQueue<Schema>) {
         let structure = run.structure;
-        let mut requested = 0;
-        let (indices, len, mut next) = (run.indices, run.indices.len(), 0);
-        while next < len {
-            let i = next;
+        let (indices, mut next) = (run.indices, 0);
+        while next < chosen.len() {
+            let (k, i) = (next, chosen[next] as usize);
             next += 1;
-            let mut own_decay = decay_column[i];
             let mut own_request = [0];
             cx.rng.visit(indices[i]);
-            let e = Row {
-                decay: &mut own_decay,
-                visit_: rt::Visit::new(structure, indices[i], &mut own_request),
-            };
+            let e = Row { visit_: rt::Visit::new(structure, indices[i], &mut own_request) };
             crate::systems::rot(e, &mut cx); // Write `pub fn rot(e: rot::Row, cx: &mut rot::Context)`, or run `ecsgen stubs`.
-            own_decay.ticks_left = writeback.opaque(own_decay.ticks_left);
-            decay_column[i] = own_decay;
-            own_requests_0[i] |= own_request[0];
-            requested |= own_request[0];
+            if own_request[0] != 0 {
+                requests.push(structure, indices[i], PARTITIONS, own_request);
+            }
         }
-        requested
     }
 }
 
@@ -1306,7 +1343,7 @@ pub mod catch_fire {
 
     /// One entity.
     pub struct Row<'a> {
-        visit_: rt::Visit<'a, [u32; 4]>,
+        visit_: rt::Visit<'a, [u32; 10]>,
         reason_: rt::Reason,
     }
 
@@ -1335,7 +1372,7 @@ pub mod catch_fire {
         sound_log: &mut rt::Log<data::Sound>,
     ) {
         let sound_outbox = sound_log.outbox();
-        let mut own_request = [0, 0, 0, 0];
+        let mut own_request = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
         let mut cx = Context {
             time: *time,
             rng: state.streams.rng(seed),

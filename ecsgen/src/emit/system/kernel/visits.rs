@@ -67,7 +67,7 @@ impl KernelEmitter<'_> {
             let columns = self.slices().filter(|&id| !self.kernel.columns[id].is_scratch()).map(|id| self.column(id));
             let prefetches: TokenStream = columns.map(|column| quote!(rt::prefetch_row(#column, ahead);)).collect();
             let ahead = (!prefetches.is_empty()).then(|| quote!(let ahead = rt::row_ahead(chosen, k);));
-            let test = skip_unless(test.into_iter(), &quote!(continue));
+            let test = skip_unless(test, &quote!(continue));
             return quote! {
                 let (indices, mut next) = (run.indices, 0);
                 while next < chosen.len() {
