@@ -73,3 +73,8 @@ pub fn mourn<W: Host>(cx: &mut mourn::Context<W>) {
 pub fn draw<W: Host>(e: draw::Row<W>, cx: &mut draw::Context<W>) {
     cx.seen.notes.push(format!("{}", e.blended_place().y));
 }
+
+#[inline(always)]
+pub fn envy<W: Host>(e: envy::Row<W>, cx: &mut envy::Context<W>) {
+    cx.seen.notes.push(format!("{:?}", e.friend_wool.map(|it| it.0)));
+}

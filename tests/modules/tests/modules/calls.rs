@@ -60,6 +60,19 @@ fn every_kind_of_system_has_its_context() -> Outcome {
 }
 
 #[test]
+fn a_module_wakes_through_a_handle_and_a_save_keeps_that() -> Outcome {
+    let mut world = World::default();
+    let ewe = world.spawn(Sheep::default());
+    world.spawn(Sheep { friend: Friend(Some(ewe.entity())), ..Sheep::default() });
+    world.run_stage(Stage::Gossip);
+    world.set(ewe, Wool(3))?;
+    world.load(&world.save()?)?;
+    world.run_stage(Stage::Gossip);
+    assert_eq!(world.resources.seen.notes, ["None", "Some(0)", "Some(3)"]);
+    Ok(())
+}
+
+#[test]
 fn a_bare_name_in_a_default_means_that_of_its_own_schema() {
     let Resources { dog, prize, .. } = World::default().resources;
     assert_eq!((dog.breed, prize.breed), (Breed::Kelpie, HerdBreed::Merino));

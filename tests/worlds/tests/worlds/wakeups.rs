@@ -144,6 +144,24 @@ fn a_frame_system_visits_every_follower_after_a_restore() {
     assert_eq!((draw(world), draw(world)), (arms.to_vec(), vec![]));
 }
 
+#[test]
+fn a_load_follows_former_names_and_visits_all_for_a_new_path() {
+    let world = &mut World::default();
+    let machines = [(); 2].map(|()| world.spawn(Machine::default()));
+    let arms = machines.map(|machine| arm(world, machine));
+    world.tick();
+    world.set(machines[1], Output(1)).unwrap();
+    let save = world.save_json().unwrap();
+    for (save, woken) in [
+        (save.replace("Output", "Yield").replace("From", "Origin"), &arms[1..]),
+        (save.replace("From.Output", "From.other.Output"), &arms[..]),
+    ] {
+        let mut world = World::default();
+        world.load(save.as_bytes()).unwrap();
+        assert_eq!(tick(&mut world), woken);
+    }
+}
+
 /// Each value of a followed component has a stamp, which a write or an addition renews.
 #[derive(Clone, Default)]
 struct Model {
