@@ -4,7 +4,9 @@
 //! the lanes before it into the allocation.
 #![allow(unsafe_code)]
 
+use core::any::TypeId;
 use core::marker::PhantomData;
+use core::mem::transmute_copy;
 
 use super::column::sealed;
 
@@ -68,6 +70,8 @@ pub trait Lanes: sealed::Sealed + 'static {
     unsafe fn read(base: *const u8, capacity: usize, row: usize) -> Self::Row;
     /// Writes a row.
     unsafe fn write(base: *mut u8, capacity: usize, row: usize, value: Self::Row);
+    /// Writes a row that holds `old`. A lane of numbers is not touched if the compiler sees that it is the same in both.
+    unsafe fn rewrite(base: *mut u8, capacity: usize, row: usize, old: Self::Row, new: Self::Row);
     /// Borrows some rows.
     unsafe fn slices<'a>(base: *const u8, capacity: usize, start: usize, len: usize) -> Self::Slices<'a>;
     /// Borrows some rows, to write.
@@ -105,6 +109,26 @@ impl<T: Copy + 'static> Lanes for Lane<T> {
     }
 
     #[inline(always)]
+    unsafe fn rewrite(base: *mut u8, capacity: usize, row: usize, old: T, new: T) {
+        // The compiler drops a flip of no bits. It would keep a plain store, since it cannot tell the lanes apart.
+        macro_rules! flip {
+            ($bits:ty: $($number:ty),+) => {
+                if !cfg!(debug_assertions) && ($(TypeId::of::<T>() == TypeId::of::<$number>())||+) {
+                    // SAFETY: the caller keeps the trait's contract, and these types have one layout and no invalid bits.
+                    return unsafe {
+                        *base.cast::<$bits>().add(row) ^= transmute_copy::<T, $bits>(&old) ^ transmute_copy::<T, $bits>(&new);
+                    };
+                }
+            };
+        }
+
+        flip!(u32: f32, u32, i32);
+        flip!(u64: f64, u64, i64);
+        // SAFETY: the caller keeps the trait's contract.
+        unsafe { Self::write(base, capacity, row, new) }
+    }
+
+    #[inline(always)]
     unsafe fn slices<'a>(base: *const u8, _: usize, start: usize, len: usize) -> &'a [T] {
         // SAFETY: the caller keeps the trait's contract.
         unsafe { &*core::ptr::slice_from_raw_parts((base as *const T).add(start), len) }
@@ -125,12 +149,12 @@ impl<T: Copy + 'static> Lanes for Lane<T> {
 
 /// Each member works on its own part of the allocation, so the contract passes down to it.
 macro_rules! tuples {
-    ($last:ident) => {};
-    ($first:ident $($rest:ident)+) => {
-        tuples!(@impl $first $($rest)+);
+    ($last:ident $old:ident) => {};
+    ($first:ident $old:ident $($rest:ident)+) => {
+        tuples!(@impl $first $old $($rest)+);
         tuples!($($rest)+);
     };
-    (@impl $($lane:ident)+) => {
+    (@impl $($lane:ident $old:ident)+) => {
         impl<$($lane),+> sealed::Sealed for ($($lane,)+) {}
 
         #[allow(non_snake_case, unused_assignments)]
@@ -171,6 +195,15 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
+            unsafe fn rewrite(mut base: *mut u8, capacity: usize, row: usize, ($($old,)+): Self::Row, ($($lane,)+): Self::Row) {
+                // SAFETY: see the macro.
+                unsafe { $(
+                    $lane::rewrite(base, capacity, row, $old, $lane);
+                    base = base.add(capacity * $lane::ROW_BYTES);
+                )+ }
+            }
+
+            #[inline(always)]
             unsafe fn slices<'a>(mut base: *const u8, capacity: usize, start: usize, len: usize) -> Self::Slices<'a> {
                 // SAFETY: see the macro.
                 unsafe { ($({
@@ -203,7 +236,7 @@ macro_rules! tuples {
     };
 }
 
-tuples!(A B C D E F G H);
+tuples!(A a B b C c D d E e F f G g H h);
 
 /// Declares the layout of a split component, as a struct with a slice for each field.
 ///

@@ -279,7 +279,13 @@ impl<L: Layout> Column for Packed<L> {
 
     #[inline(always)]
     fn put_back(&mut self, row: usize, held: &L::Item) -> Option<L::Item> {
-        Some(self.replace(row, *held))
+        if L::Lanes::COUNT == 1 {
+            return Some(self.replace(row, *held));
+        }
+        let old = self.read(row);
+        // SAFETY: `read` has checked the row.
+        unsafe { L::Lanes::rewrite(self.base.as_ptr(), self.capacity, row, L::split(old), L::split(*held)) };
+        Some(old)
     }
 }
 
