@@ -44,23 +44,21 @@ pub mod watch_position {
         position_store: &Store<data::Position>,
         sum_x_resource: &mut data::SumX,
     ) {
-        rt::vectorized_as(Kernel, #[inline(always)] |_| {
-            let scratch = state.scratch.slot::<u32>(0).columns();
-            for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-                let own_requests_0 = scratch.for_run(run);
-                let (position_x, position_y, position_z) = position_store.slices(run);
-                let mut sum_x_copy = rt::Cached::new(sum_x_resource);
-                let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    sum_x: &mut sum_x_copy.value,
-                };
-                requested |= rows(cx, run, position_x, position_y, position_z, own_requests_0);
-                if requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
-                }
+        let scratch = state.scratch.slot::<u32>(0);
+        let runs = state.selection.drain(structure, TABLES, rt::BLOCK);
+        runs.vectorized(Kernel, scratch, #[inline(always)] |run, own_requests_0, _| {
+            let (position_x, position_y, position_z) = position_store.slices(run);
+            let mut sum_x_copy = rt::Cached::new(sum_x_resource);
+            let mut requested = 0;
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+                sum_x: &mut sum_x_copy.value,
+            };
+            requested |= rows(cx, run, position_x, position_y, position_z, own_requests_0);
+            if requested != 0 {
+                state.requests.collect(run, PARTITIONS, [own_requests_0]);
             }
         });
     }
@@ -132,23 +130,21 @@ pub mod watch_health {
         health_store: &Store<data::Health>,
         sum_health_resource: &mut data::SumHealth,
     ) {
-        rt::vectorized_as(Kernel, #[inline(always)] |_| {
-            let scratch = state.scratch.slot::<u32>(0).columns();
-            for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-                let own_requests_0 = scratch.for_run(run);
-                let health_column = health_store.slices(run);
-                let mut sum_health_copy = rt::Cached::new(sum_health_resource);
-                let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    sum_health: &mut sum_health_copy.value,
-                };
-                requested |= rows(cx, run, health_column, own_requests_0);
-                if requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
-                }
+        let scratch = state.scratch.slot::<u32>(0);
+        let runs = state.selection.drain(structure, TABLES, rt::BLOCK);
+        runs.vectorized(Kernel, scratch, #[inline(always)] |run, own_requests_0, _| {
+            let health_column = health_store.slices(run);
+            let mut sum_health_copy = rt::Cached::new(sum_health_resource);
+            let mut requested = 0;
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+                sum_health: &mut sum_health_copy.value,
+            };
+            requested |= rows(cx, run, health_column, own_requests_0);
+            if requested != 0 {
+                state.requests.collect(run, PARTITIONS, [own_requests_0]);
             }
         });
     }
@@ -219,23 +215,21 @@ pub mod watch_mana {
         mana_store: &Store<data::Mana>,
         sum_mana_resource: &mut data::SumMana,
     ) {
-        rt::vectorized_as(Kernel, #[inline(always)] |_| {
-            let scratch = state.scratch.slot::<u32>(0).columns();
-            for run in state.selection.drain(structure, TABLES, rt::BLOCK) {
-                let own_requests_0 = scratch.for_run(run);
-                let mana_column = mana_store.slices(run);
-                let mut sum_mana_copy = rt::Cached::new(sum_mana_resource);
-                let mut requested = 0;
-                let mut cx = Context {
-                    time: *time,
-                    rng: state.streams.rng(seed),
-                    commands: rt::Commands::new(&mut state.queue),
-                    sum_mana: &mut sum_mana_copy.value,
-                };
-                requested |= rows(cx, run, mana_column, own_requests_0);
-                if requested != 0 {
-                    state.requests.collect(run, PARTITIONS, [own_requests_0]);
-                }
+        let scratch = state.scratch.slot::<u32>(0);
+        let runs = state.selection.drain(structure, TABLES, rt::BLOCK);
+        runs.vectorized(Kernel, scratch, #[inline(always)] |run, own_requests_0, _| {
+            let mana_column = mana_store.slices(run);
+            let mut sum_mana_copy = rt::Cached::new(sum_mana_resource);
+            let mut requested = 0;
+            let mut cx = Context {
+                time: *time,
+                rng: state.streams.rng(seed),
+                commands: rt::Commands::new(&mut state.queue),
+                sum_mana: &mut sum_mana_copy.value,
+            };
+            requested |= rows(cx, run, mana_column, own_requests_0);
+            if requested != 0 {
+                state.requests.collect(run, PARTITIONS, [own_requests_0]);
             }
         });
     }

@@ -54,7 +54,7 @@ impl<S: Inspectable> World<S> {
             Visits::Observed => return 1,
             Visits::Rows(VisitedRows { tables, source, passes, relation }) => (*tables, source, passes, relation),
         };
-        if S::INFO.system(system).pairs.as_ref().is_some_and(|pairs| pairs.ends.is_some()) {
+        if S::INFO.system(system).pairs.as_ref().is_some_and(|pairs| pairs.are_picked()) {
             return state.changed_pairs.0.count();
         }
         let calls = |at: Location| match relation.map(|relation| structure.graph(relation.index())) {

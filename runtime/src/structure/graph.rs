@@ -100,6 +100,11 @@ impl Graph {
         self.by_target.iter(target)
     }
 
+    /// Adds the key of each pair that points at one of the targets.
+    pub fn list_arriving(&self, targets: &[u32], keys: &mut Vec<u32>) {
+        self.by_target.list_all(targets, keys);
+    }
+
     #[inline(always)]
     pub fn is_target(&self, index: u32) -> bool {
         !self.by_target.is_empty(index)

@@ -57,6 +57,19 @@ impl Lists {
         Items { only: None, words }
     }
 
+    /// Adds the items of all these lists. The length of a short one could not be predicted, so nothing branches on it.
+    pub fn list_all(&self, owners: &[u32], items: &mut Vec<u32>) {
+        for &owner in owners {
+            let Head { len, words } = self.heads.get(owner as usize).copied().unwrap_or_default();
+            if len as usize > INLINE || words.iter().any(|&word| word >= GAP) {
+                self.iter(owner).for_each(|key| items.push(key.0));
+            } else {
+                items.extend_from_slice(&words);
+                items.truncate(items.len() - (INLINE - len as usize));
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn is_empty(&self, owner: u32) -> bool {
         self.heads.get(owner as usize).is_none_or(|head| head.len == 0)

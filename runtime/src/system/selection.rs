@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
+use super::scratch::{Cells, Slot};
 use crate::Entity;
+use crate::simd::{Levels, WriteBack, vectorized_as};
 use crate::storage::{Bits, Cursor, Stored, Unseen};
 use crate::structure::{Graph, Location, PairKey, Run, Structure, TableId, TableIds, TableSet};
 
@@ -85,6 +87,26 @@ impl Selection {
         self.cover(tables);
         indices.iter().for_each(|&index| structure.prefetch(index));
         indices.iter().for_each(|&index| self.add(tables, structure.at(index)));
+    }
+
+    /// Adds the sources of the to-one pairs of which these entities are the source, the target, or either.
+    pub(crate) fn add_sources_of(
+        &mut self,
+        structure: &Structure,
+        tables: &TableSet,
+        graph: &Graph,
+        (indices, [as_source, as_target]): (&[u32], [bool; 2]),
+    ) {
+        let mut sources = core::mem::take(&mut self.listed);
+        sources.clear();
+        if as_source {
+            sources.extend(indices.iter().filter(|&&index| graph.is_used(PairKey(index))));
+        }
+        if as_target {
+            graph.list_arriving(indices, &mut sources);
+        }
+        self.add_entities(structure, tables, &sources);
+        self.listed = sources;
     }
 
     /// Adds the source of each pair.
@@ -188,6 +210,35 @@ pub struct Drain<'a, 's> {
     table: Run<'a>,
     cursor: Cursor,
     limit: usize,
+}
+
+impl<'a> Drain<'a, '_> {
+    /// Calls an `#[inline(always)]` closure on each run, with scratch space for its rows. It is compiled for each vector
+    /// level and, with optimisation, once more for one row, which needs next to no setting up.
+    #[inline(always)]
+    pub fn vectorized<C: Cells>(
+        self,
+        levels: impl Levels,
+        scratch: Slot<'_, C>,
+        mut body: impl FnMut(Run<'a>, C::Slices<'_>, WriteBack),
+    ) {
+        const FEW: usize = 4;
+        let (columns, mut stack) = (scratch.columns(), C::Stack::default());
+        for run in self {
+            if !cfg!(debug_assertions) && run.indices.len() <= FEW {
+                for row in 0..run.indices.len() {
+                    body(run.piece(row, 1), C::on_stack(&mut stack, 1), WriteBack::PLAIN);
+                }
+            } else {
+                let (body, columns) = (&mut body, &mut *columns);
+                vectorized_as(
+                    levels,
+                    #[inline(always)]
+                    move |write_back| body(run, columns.for_run(run), write_back),
+                );
+            }
+        }
+    }
 }
 
 impl<'a> Iterator for Drain<'a, '_> {

@@ -253,7 +253,10 @@ impl<S: Schema> World<S> {
         let (info, state) = (S::INFO.system(system), &mut self.systems[system.index()]);
         state.changed_pairs.0.clear();
         if let Some(pairs @ PairsInfo { ends: Some(ends), .. }) = &info.pairs {
-            return self.select_changed_pairs(system, pairs, ends);
+            return match pairs.are_picked() {
+                true => self.select_changed_pairs(system, pairs, ends),
+                false => self.select_changed_sources(system, pairs, ends),
+            };
         }
         for follow in if Self::WATCHES_FOLLOWS { info.follows } else { &[] } {
             state.selection.add_entities(&self.structure, info.tables, follow.wake(&self.structure, &mut self.stores));
@@ -280,6 +283,21 @@ impl<S: Schema> World<S> {
         }
         if info.pairs.as_ref().is_none_or(|pairs| pairs.order.is_none()) {
             state.selection.add_all(&self.structure, info.tables);
+        }
+    }
+
+    fn select_changed_sources(&mut self, system: S::System, pairs: &PairsInfo<S>, ends: &[[bool; 2]]) {
+        let (info, selection) = (S::INFO.system(system), &mut self.systems[system.index()].selection);
+        let (structure, graph) = (&self.structure, self.structure.graph(pairs.relation.index()));
+        // The key of a to-one pair is its source, so the marks of the relation count as those of sources.
+        for (&(subject, watcher), &ends) in info.watches.iter().zip(ends) {
+            subject.marks(&mut self.stores).unseen[watcher].drain(structure, |index| self.work.rows.push(index));
+            selection.add_sources_of(structure, info.tables, graph, (&self.work.rows, ends));
+            self.work.rows.clear();
+        }
+        for follow in if Self::WATCHES_FOLLOWS { info.follows } else { &[] } {
+            let woken = follow.wake(structure, &mut self.stores);
+            selection.add_sources_of(structure, info.tables, graph, (woken, follow.ends));
         }
     }
 

@@ -67,6 +67,8 @@ pub enum Walk {
     },
     /// One row at a time, down the list of those that have one of these optional components. Its rows need them all.
     Holders(Vec<ComponentId>),
+    /// The runs of rows that have changed, of which the shortest go a row at a time, at no vector level.
+    Changes,
     Runs {
         /// Whether they are those of the system's selection, and not all rows.
         is_selected: bool,

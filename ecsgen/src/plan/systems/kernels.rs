@@ -346,6 +346,11 @@ impl Drawing<'_, '_> {
         if let Some(components) = self.holders() {
             return Walk::Holders(components);
         }
+        // A fold, a chunk or a search would show where a run is cut.
+        let is_by_row = system.folds.is_empty() && !system.is_chunk() && system.search().is_none();
+        if self.at_each_level && !self.is_threaded() && is_by_row && self.outline.selection() == Selection::Changed {
+            return Walk::Changes;
+        }
         let of_chunk = inputs.values().filter(|_| system.is_chunk()).filter_map(Input::component);
         Walk::Runs {
             is_selected,

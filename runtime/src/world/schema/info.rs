@@ -435,6 +435,15 @@ pub struct PairsInfo<S: Schema> {
     pub ends: Option<&'static [[bool; 2]]>,
 }
 
+impl<S: Schema> PairsInfo<S> {
+    /// Whether its watches select pairs by key. Otherwise a selected source stands for all that it has.
+    #[inline(always)]
+    pub(crate) fn are_picked(&self) -> bool {
+        let relation = S::INFO.relation(self.relation);
+        self.ends.is_some() && (self.order.is_some() || relation.is_many_to_many() || relation.symmetric)
+    }
+}
+
 impl<S: Schema> SystemInfo<S> {
     /// One that watches nothing, for struct update syntax.
     pub const fn of(system: S::System, stage: Option<S::Stage>) -> Self {

@@ -27,6 +27,14 @@ impl KernelEmitter<'_> {
             &Walk::Descent { order, ref spreads, tests_tables, notes_origins } => {
                 self.at_level(self.descent(order, spreads.as_deref(), tests_tables, notes_origins))
             }
+            Walk::Changes => {
+                let (body, write_back) = (self.one_run(), self.write_back_parameter());
+                quote! {
+                    let scratch = state.scratch.slot::<#cell_types>(#slot);
+                    let runs = state.selection.drain(structure, #tables, rt::BLOCK);
+                    runs.vectorized(Kernel, scratch, #[inline(always)] |run, #cells, #write_back| { #body });
+                }
+            }
             Walk::Tables { is_divisible } => {
                 let fours = if *is_divisible { quote!(fours) } else { quote!(_) };
                 let (body, write_back) = (self.one_run(), self.write_back_parameter());
