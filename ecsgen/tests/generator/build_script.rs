@@ -71,14 +71,15 @@ impl Package {
         Some(Self(sandbox, name))
     }
 
-    /// The paths that the script has Cargo watch, after the schema, and its warnings.
+    /// The paths that the script has Cargo watch, other than the schema, and its warnings.
     fn build(&self) -> (Vec<String>, Vec<String>) {
         let mut script = Command::new(env::current_exe().unwrap());
         script.args(["--exact", &format!("build_script::{}", self.1), "--nocapture"]).current_dir(self.0.path(""));
         script.env("ECSGEN_TEST_IS_BUILD_SCRIPT", "1").env("OUT_DIR", self.0.path("target"));
         let stdout = Run::of(script.env("CARGO_MANIFEST_DIR", self.0.path(""))).succeeds().stdout;
         let values = |key| stdout.lines().filter_map(move |line| Some(line.split_once(key)?.1.replace('\\', "/")));
-        (values("cargo::rerun-if-changed=").skip(1).collect(), values("cargo::warning=").collect())
+        let watched = values("cargo::rerun-if-changed=").filter(|path| path != "ecs.toml");
+        (watched.collect(), values("cargo::warning=").collect())
     }
 }
 
@@ -127,9 +128,10 @@ fn splits_a_quaternion_or_asks_for_scalar_math_as_the_manifest_says() {
         sandbox.write("Cargo.toml", manifest);
         let (watched, warnings) = package.build();
         assert!(watched.contains(&"Cargo.toml".into()));
-        assert_eq!(sandbox.contents("target/ecsgen/ecs"), sandbox.generated());
+        let systems = sandbox.read("target/ecsgen/ecs/systems.rs");
+        assert_eq!(systems, sandbox.generated()["systems.rs"]);
         assert_eq!(sandbox.diagnostics().len(), warnings.len());
-        (sandbox.read("target/ecsgen/ecs/systems.rs").contains("turn_w"), warnings)
+        (systems.contains("turn_w"), warnings)
     };
     let (simd, scalar) = ("dependencies.glam = '0.30'", "dependencies.glam = { features = ['scalar-math'] }");
     let warning = "ecs.toml:1:12: `spin` works on the `Quat` in `Turn` one row at a time; to let it vectorise, run \

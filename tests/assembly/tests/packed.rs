@@ -74,7 +74,8 @@ fn levels_with_lanes(factor: f32, most: usize) -> Vec<Level> {
                 let is_spread = copies == lanes || has(&[&constant, "broadcast", register]);
                 is_spread || has(&[&format!("{constant}{{1to{lanes}}}")])
             };
-            if copies == 4 && has(&["\tmulps\t"]) {
+            // The stage's own loop, for short tables, has the baseline's instructions too.
+            if copies == 4 && has(&["\tmulps\t"]) && has(&["baseline", "@function"]) {
                 levels.insert(Level::Baseline);
             }
             // An AVX-512 loop may finish its last rows in narrower registers.
