@@ -156,7 +156,8 @@ mod tests {
         for _ in 0..100 {
             for _ in 0..rng.below(12) {
                 bits.set_range(rng.below(10_000), [1, 2, 300][rng.below(3)]);
-                bits.take(bits.iter().nth(rng.below(5)).unwrap_or(0));
+                let cleared = bits.iter().nth(rng.below(5));
+                bits.take(cleared.unwrap_or(0));
             }
             let expected = Vec::from_iter(bits.iter().map(|bit| bit as u32));
             assert_eq!(listing.take(&mut bits), expected);
