@@ -112,6 +112,12 @@ impl Bits {
         }
     }
 
+    /// The latest `count` bits, from 1 to 64.
+    pub fn last_bits(&self, count: u32) -> u64 {
+        let window = u128::from(self.last) << 64 | u128::from(self.full.last().copied().unwrap_or(0));
+        low((window >> (64 + self.used - count)) as u64, count)
+    }
+
     pub fn append(&mut self, from: &Self) {
         self.extend(from, 0..from.len());
     }

@@ -9,6 +9,7 @@ mod inputs;
 mod peer;
 mod sending;
 mod set;
+mod sharing;
 mod table;
 mod views;
 mod writing;
@@ -201,7 +202,7 @@ impl<S: Replicates> Server<S> {
         });
         // All that was wrong may be gone by the time that a client connects again.
         if self.table.fault.is_some() {
-            (self.table, self.cursor) = Default::default();
+            (self.table, self.cursor, self.scratch) = Default::default();
         }
         dropped
     }

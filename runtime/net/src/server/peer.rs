@@ -166,6 +166,7 @@ impl Peer {
 
     pub fn land(&mut self, Flight { tick, chunk, records, .. }: Flight, has_arrived: bool) {
         if has_arrived {
+            self.views.warm(records.iter().map(|&(slot, _)| slot));
             return records.into_iter().for_each(|(slot, travel)| self.views.acknowledge(slot, tick, travel));
         }
         records.into_iter().for_each(|(slot, _)| self.views.lose(slot, tick));

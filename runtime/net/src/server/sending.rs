@@ -7,8 +7,9 @@ use ecsgen_runtime::{Replicates, World};
 
 use super::Priority;
 use super::peer::{Flight, Peer, Streamed};
+use super::sharing::Shared;
 use super::table::Table;
-use super::writing::{is_behind, write_record};
+use super::writing::is_behind;
 use crate::Limits;
 use crate::bits::Bits;
 use crate::catalog::Catalog;
@@ -24,11 +25,15 @@ const WEIGHTS: (f32, f32) = (1.0 / 64.0, 64.0);
 /// For how many full sends a packet's fate is awaited.
 const SENDS_IN_FLIGHT: usize = 128;
 
+/// How many views are fetched at a time.
+const AHEAD: usize = 64;
+
 /// Kept between sends for its memory.
 #[derive(Default)]
 pub(super) struct Scratch {
     slots: Vec<u32>,
     ranked: Vec<(f32, u32)>,
+    shared: Shared,
     records: Bits,
     /// The slot of each record to send, its travel, and where it is in `records`.
     chosen: Vec<(u32, u64, Range<usize>)>,
@@ -106,10 +111,13 @@ impl<S: Replicates> Sending<'_, S> {
     fn choose(&mut self, peer: &mut Peer, is_ranked: bool) -> bool {
         let (Self { catalog, limits, table, .. }, mut has_all) = (&*self, true);
         let (catalog, limits, table) = (*catalog, *limits, *table);
-        let Scratch { slots, records, chosen, packet, .. } = self.scratch;
+        let Scratch { slots, shared, records, chosen, packet, .. } = self.scratch;
         records.clear();
         chosen.clear();
-        for &slot in &*slots {
+        for (position, &slot) in slots.iter().enumerate() {
+            if position.is_multiple_of(AHEAD) {
+                peer.views.warm(slots[position..].iter().copied().take(AHEAD));
+            }
             let Some(view) = peer.views.get(slot).filter(|view| !view.is_streaming && is_behind(table, slot, view))
             else {
                 peer.views.pending.put(slot, false);
@@ -120,7 +128,7 @@ impl<S: Replicates> Sending<'_, S> {
             if start > limits.packet_bytes * limits.packets_per_send * 8 {
                 return false;
             }
-            write_record((catalog, table, &peer.views), slot, view, records);
+            shared.write((catalog, table, &peer.views), slot, view, records);
             // The stream may take half of a packet, and any other record must fit the rest.
             if records.len() - start + Slots::LONGEST <= limits.room() / 2 {
                 chosen.push((slot, travel, start..records.len()));

@@ -13,6 +13,7 @@ use crate::catalog::Catalog;
 
 /// One slot as one client has it. The numbers are ticks.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub(super) struct View {
     pub handle: Option<Entity>,
     /// False while the client is being told that the entity has gone.
@@ -80,6 +81,12 @@ impl Views {
     #[inline]
     pub fn get_mut(&mut self, slot: u32) -> Option<&mut View> {
         self.views.get_mut((*self.positions.get(slot as usize)? as usize).wrapping_sub(1))
+    }
+
+    /// Reads some views in a loop so short that their cache misses overlap.
+    #[inline]
+    pub fn warm(&self, slots: impl Iterator<Item = u32>) {
+        core::hint::black_box(slots.filter_map(|slot| self.get(slot)).fold(0, |any, view| any | view.since));
     }
 
     /// The view of an entity that the client was last meant to have.

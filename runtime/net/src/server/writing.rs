@@ -2,7 +2,7 @@
 
 use ecsgen_runtime::Replicates;
 
-use super::table::{Table, slot_of};
+use super::table::{Record, Table, slot_of};
 use super::views::{View, Views};
 use crate::bits::{Bits, width_of};
 use crate::catalog::{Catalog, ItemKind};
@@ -14,6 +14,13 @@ use crate::packet::{NEARNESS_BITS, RecordKind};
 pub(super) fn is_behind(table: &Table, slot: u32, view: &View) -> bool {
     let changed = table.records[slot as usize].progress[usize::from(view.is_owner)].changed;
     view.acknowledged < view.since.max(view.targets_changed).max(changed)
+}
+
+/// How many low bits tell each number from all that the client may have for it, or 0 if that is too many.
+#[inline]
+pub(super) fn nearness(record: &Record, view: &View) -> u32 {
+    let distance = record.progress[usize::from(view.is_owner)].travel.wrapping_sub(view.travel);
+    Some(width_of(distance) + 1).filter(|&width| width < 1 << NEARNESS_BITS).unwrap_or(0)
 }
 
 pub(super) fn write_record<S: Replicates>(
@@ -31,9 +38,7 @@ pub(super) fn write_record<S: Replicates>(
         Word::Choice(catalog.layouts.len() as u64).write(layout as u64, out);
         out.flag(view.is_owner);
     }
-    // Whichever version the client has, its numbers are within this distance of the present ones.
-    let distance = record.progress[usize::from(view.is_owner)].travel.wrapping_sub(view.travel);
-    let nearness = Some(width_of(distance) + 1).filter(|&width| width < 1 << NEARNESS_BITS).unwrap_or(0);
+    let nearness = nearness(record, view);
     let mut has_told_nearness = false;
 
     for part in catalog.layouts[layout].parts.iter().filter(|part| view.is_owner || !part.to_owner) {

@@ -80,7 +80,7 @@ macro_rules! mirror {
     };
 }
 
-mirror!(Place Name Shield Stun Hunger Lit; Follows Rides Knows);
+mirror!(Place Name Shield Stun Hunger Lit Fuse; Follows Rides Knows);
 
 #[derive(Default)]
 struct Game {
@@ -97,7 +97,7 @@ impl Game {
             return drop(world.spawn_batch([Sheep::default(), Sheep::default()]));
         };
         let number = rng.below(6) as u8;
-        match rng.below(32) {
+        match rng.below(33) {
             0 | 1 => _ = world.spawn(Sheep::default()),
             2 => _ = world.spawn_batch([Rock::default(); 2]),
             3 => _ = world.spawn(Ghost::default()),
@@ -124,6 +124,7 @@ impl Game {
             27 if number == 0 => self.save = Some(world.save().unwrap()),
             27 if number == 1 => self.save.iter().for_each(|save| _ = world.load(save).unwrap()),
             28 => world.tables_of_mut::<Rock>().for_each(|_, rocks| rocks.shield[0].0 = number),
+            32 => _ = world.insert(a, Fuse(ecsgen_runtime::Timer::steps(2))),
             _ => world.tick(),
         }
     }
