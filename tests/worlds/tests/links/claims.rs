@@ -133,7 +133,9 @@ fn a_retarget_keeps_the_state_and_frees_the_former_target() {
 
 #[test]
 fn a_state_ends_however_its_pair_does() {
-    let endings: [fn(&mut World, Id<Worker>, Id<Job>); 8] = [
+    type Ending = fn(&mut World, Id<Worker>, Id<Job>);
+
+    let endings: [Ending; 8] = [
         |world, worker, job| _ = world.unlink::<Does>(worker, job),
         |world, worker, _| _ = world.unlink_all::<Does>(worker),
         |world, _, job| _ = world.despawn(job),
