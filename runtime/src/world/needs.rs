@@ -153,11 +153,27 @@ impl<S: Schema> World<S> {
                 if let Some(state) = self.structure.fallback::<S>(at, partition)
                     && self.supply_state_data(info.archetype, Some(at), |it| (it == partition).then_some(state)).is_ok()
                 {
+                    let left = self.structure.state::<S>(at, partition);
                     at = self.shift(entity, at, partition, state);
+                    left.into_iter().for_each(|left| self.release_held_pairs(entity, partition, left, Some(state)));
                 }
             }
         }
         at
+    }
+
+    /// The same for new entities that are linked only to each other. One may release the pair that another needs.
+    pub(super) fn start_all_within_needs(&mut self, entities: &[Entity]) {
+        if Self::HAS_NEEDS {
+            let earlier = self.work.unpaired.len();
+            self.work.unpaired.extend(entities);
+            let mut next = earlier;
+            while let Some(&entity) = self.work.unpaired.get(next) {
+                next += 1;
+                self.start_within_needs(entity, self.structure.at(entity.index));
+            }
+            self.work.unpaired.truncate(earlier);
+        }
     }
 
     /// Unlinks the pairs that the state `left` holds and the `entered` one does not need.

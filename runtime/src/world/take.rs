@@ -142,7 +142,7 @@ impl<S: Schema> World<S> {
                 world.place_holder(entity, holder, archetype);
             }
             links.into_iter().for_each(|link| link(world));
-            entities.iter().for_each(|&entity| _ = world.start_within_needs(entity, world.structure.at(entity.index)));
+            world.start_all_within_needs(&entities);
             entities.iter().for_each(|&entity| world.announce(entity, world.structure.at(entity.index), reason));
         });
     }

@@ -208,6 +208,19 @@ fn a_new_entity_without_its_pair_never_is_in_the_state() {
 }
 
 #[test]
+fn a_new_entity_that_lacks_one_pair_of_its_state_releases_the_others() {
+    let mut world = World::default();
+    let job = world.spawn(Job::default());
+    let spawned = world.spawn(Worker::default().in_state(Activity::Hauling).linked(Does, job)).unwrap();
+    assert_eq!((world.state(spawned), world.target::<Does>(spawned)), (Some(Activity::Resting), None));
+
+    let (worker, job, _) = hauling(&mut world);
+    let copies = world.clone_batch([job.entity(), worker.entity()]).unwrap();
+    assert_eq!((world.state(copies[1]), world.target::<Does>(copies[1])), (Some(Activity::Resting), None));
+    assert_eq!((world.state(copies[0]), world.target::<Does>(worker)), (Some(Status::Open), Some(job)));
+}
+
+#[test]
 fn a_level_must_give_a_state_its_pair() {
     let level =
         "entities = [\n{ name = 'dig', archetype = 'Job' },\n{ archetype = 'Worker', Activity = 'Working' },\n]";
