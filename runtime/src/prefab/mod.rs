@@ -93,6 +93,7 @@ impl<S: Prefabs> Holder<S> {
             entries.push((tag, Value::record([])));
         }
 
+        self.leave_first_states(&entries);
         let mut given = Vec::new();
         for (key, value) in entries {
             let key = key.as_str().ok_or_else(|| key.mismatch("the name of a component"))?;
@@ -103,6 +104,21 @@ impl<S: Prefabs> Holder<S> {
             given.push(item);
         }
         Ok(())
+    }
+
+    /// Layers that name no state are in the first, whose data goes if these entries name another. That comes before
+    /// their own data is read, which must fit. Their mistakes are reported then.
+    fn leave_first_states(&mut self, entries: &[(Value, Value)]) {
+        for (key, state) in entries {
+            if let Some(partition) = key.as_str().and_then(|key| item_named::<S, _>(Namespace::Partition, key))
+                && self.states.iter().all(|&(own, _)| own != partition)
+                && let Some(state) = state.as_str().and_then(|name| state_named::<S>(partition, name))
+                && key.as_str().is_some_and(|key| item_named::<S, S::Component>(Namespace::Component, key).is_none())
+            {
+                self.put_state(partition, 0);
+                self.put_state(partition, state);
+            }
+        }
     }
 
     pub(super) fn of_named(archetype: &Value) -> Result<Self, Fault> {

@@ -282,3 +282,17 @@ fn more_rows_than_one_list_holds_are_each_visited_once() {
     visits.retain(|(step, _)| *step != 3);
     assert_eq!(visits, Vec::from_iter([2, 4].into_iter().flat_map(|step| even.iter().map(move |&it| (step, it)))));
 }
+
+#[test]
+fn a_prefab_that_changes_state_leaves_the_timer_of_its_bases_first_state_behind() {
+    let mut world = World::default();
+    let mut add = |keys: &str| {
+        let read = |_: &str| Ok::<_, &str>("archetype = 'Egg'\nHatch = 2");
+        let holder = Holder::parse_with("heir.toml", format!("prefab = 'egg.toml'\n{keys}"), read).unwrap();
+        let egg = world.add(holder, Reason::Loaded).ok()?;
+        Some(world.get::<Hatch>(egg).map(|hatch| hatch.steps_left(world.time())))
+    };
+    assert_eq!(add("Shell = 'Whole'"), Some(Some(120)));
+    assert_eq!(add("Shell = 'Broken'"), Some(None));
+    assert_eq!(add("Hatch = 1\nShell = 'Broken'"), None, "its own keys must fit its state");
+}
