@@ -22,14 +22,16 @@ struct Stretch {
 
 impl<S: Saves> Loader<'_, '_, S> {
     /// A log that merely has no reader any more is no loss; one whose subject is gone is, unless its values
-    /// have moved to other items.
+    /// have moved to other items, by `was` or by a hook.
     pub(super) fn note_lost_logs(&mut self, items: &SavedItems<S>) {
         let subjects = [S::Archetype::NAMES, S::Component::NAMES, S::Relation::NAMES, &items.other_subjects];
         let sources = S::FORMER_PLACES.iter().map(|place| &place.source);
         let is_lost = |log: &&Values| {
             !subjects.iter().copied().flatten().chain(sources.clone()).any(|name| is_log::<S>(&log.name, name))
         };
-        let lost = self.document.logs.iter().filter(|log| log.count > 0).filter(is_lost);
+        let hooked = self.document.components.iter().filter(|_| self.is_hooked);
+        let is_hooked = |log: &Values| hooked.clone().any(|saved| saved.values.name == log.name);
+        let lost = self.document.logs.iter().filter(|log| log.count > 0 && !is_hooked(log)).filter(is_lost);
         self.migration.notes.dropped.extend(lost.map(|log| excerpt(&log.name)));
     }
 
@@ -63,10 +65,14 @@ impl<S: Saves> Loader<'_, '_, S> {
         // A hook converts the last value of what was removed.
         let is_removal = S::Component::NAMES.contains(&item.name) || S::Relation::NAMES.contains(&item.name);
         let hooked = is_removal.then_some(VALUE);
+        // What is left of a removed value after a hook's moves is all that its readers can ask for.
+        let is_hooked = self.is_hooked && S::Component::NAMES.contains(&item.name);
+        let dropped = is_hooked.then(|| self.migration.notes.dropped.clone());
         let bytes = match self.move_in_removals(item.name, saved, &item.shape)? {
             Some(bytes) => bytes.into(),
             None => self.migration.bytes(item.name, saved.parts(), &item.shape, hooked, &mut |_| None)?,
         };
+        dropped.into_iter().for_each(|dropped| self.migration.notes.dropped = dropped);
         let cursor = |reader: &Option<&SystemRecord>| {
             let unread = reader.and_then(|record| record.unread.iter().find(|unread| unread.log == saved.name));
             saved.count.saturating_sub(unread.map_or(0, |unread| unread.count))

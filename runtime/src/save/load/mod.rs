@@ -41,6 +41,8 @@ struct Loader<'a, 'o, S: Saves> {
     is_saved: Vec<bool>,
     /// By relation: the key of each saved pair.
     keys: Vec<Vec<u32>>,
+    /// Whether the hooks of `convert_entities` have had the components, and so decided what of them is dropped.
+    is_hooked: bool,
 }
 
 pub(super) fn load<S: Saves>(
@@ -60,6 +62,7 @@ pub(super) fn load<S: Saves>(
         stores: Box::default(),
         is_saved: vec![false; document.generations.len()],
         keys: vec![Vec::new(); S::Relation::ALL.len()],
+        is_hooked: false,
     };
     check_counters([document.step, document.streams])?;
     loader.place_entities()?;

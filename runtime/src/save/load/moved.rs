@@ -78,6 +78,7 @@ impl<'a, S: Saves> Loader<'a, '_, S> {
         let records = Records::new::<S>(Namespace::Component, self.document.components.iter().map(|it| &it.values));
         let moves = Moves::of::<S>(Namespace::Component, |name| records.shape_of(name));
         let is_hooked = self.migration.has_entity_hooks() && !self.fits_as_it_is(&records, items)?;
+        self.is_hooked = is_hooked;
         if moves.is_empty() && !is_hooked {
             return Ok(moved);
         }

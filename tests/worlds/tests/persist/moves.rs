@@ -20,6 +20,10 @@ pub fn note_later(cx: &mut later::note_later::Context) {
     cx.lefts.extend(cx.removed.timer.iter().map(|removal| removal.value.left));
 }
 
+pub fn note_hooked(cx: &mut by_hook::note_hooked::Context) {
+    cx.lefts.extend(cx.removed.cooldown.iter().map(|removal| removal.value.left));
+}
+
 /// A rich and angry unit, a plain one and a trap. Another trap has died, and its removal is unread.
 fn first_world() -> (first::World, [Entity; 3]) {
     use first::{Armour, Cooldown, Game, Health, Loot, Mood, Regen, Speed, Trap, Unit};
@@ -117,6 +121,16 @@ fn a_hook_sees_the_whole_entity_of_an_older_save() {
             world.load_with(&own, LoadOptions::new().convert_entities(|_| Err("it ran".into()))).unwrap();
         }
     }
+}
+
+#[test]
+fn unread_removals_of_what_a_hook_takes_away_do_not_count_as_dropped() {
+    let (mut old, [rich, ..]) = first_world();
+    old.remove::<first::Loot>(rich).unwrap();
+    let mut world = by_hook::World::default();
+    world.load_with(&old.save().unwrap(), LoadOptions::new().convert_entities(period_to_seconds)).unwrap();
+    world.tick();
+    assert_eq!(world.resources.lefts.0, [8]);
 }
 
 #[test]
