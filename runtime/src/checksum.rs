@@ -4,11 +4,12 @@
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::any::TypeId;
 use core::borrow::Borrow;
 use core::fmt;
 
 use crate::Kind;
-use crate::encode::{Encode, Hasher};
+use crate::encode::{Encode, Hashed, Hasher};
 use crate::items::{Description, ItemList, Items, Keeping, Member, Resource};
 use crate::storage::{Column, Store};
 use crate::structure::TableId;
@@ -219,7 +220,8 @@ pub fn checksum_of<K: Encode>(value: &K::Value) -> u64 {
 
 /// The checksum of a constant, which is computed once.
 pub fn checksum_of_constant<K: Encode>(constant: &Constant<K::Value>) -> u64 {
-    Constant::seal(constant).checksum(|| checksum_of::<K>(constant))
+    let method = checksum_of::<Hashed<TypeId>>(&TypeId::of::<K>());
+    Constant::kept_checksum(constant).get(method as u32, || checksum_of::<K>(constant))
 }
 
 impl<S: Items> World<S> {
@@ -229,7 +231,6 @@ impl<S: Items> World<S> {
     /// With "save", every constant has one. Otherwise one is left out if a type of yours in it lacks what a
     /// [`checksum`](Self::checksum) needs.
     pub fn constant_checksums(&self) -> Checksums {
-        self.assert_same_constants();
         let mut constants = HashingConstants(&self.resources, Vec::new());
         S::list(&mut constants);
         Checksums(constants.1)

@@ -6,27 +6,27 @@ use alloc::rc::Rc as Shared;
 use alloc::sync::Arc as Shared;
 use core::fmt;
 use core::ops::Deref;
+use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicU32};
 
 /// A value that can be read and never written: the field of a `constant` resource. Make one with `into()`.
 ///
-/// Clones share the value, so any number of worlds can have one set of tables.
+/// Clones share the value, so any number of worlds can have one set of tables. To reload those, assign another
+/// `Constant` to the field.
 pub struct Constant<T> {
     value: Shared<T>,
-    seal: Seal,
+    checksum: KeptChecksum,
 }
 
 impl<T> Constant<T> {
     /// Takes the value in.
     pub fn new(value: T) -> Self {
-        Self { value: Shared::new(value), seal: Seal::of(Identity(Shared::new(()))) }
+        Self { value: Shared::new(value), checksum: KeptChecksum::default() }
     }
 
     /// Not a method, so that it hides none of the value's.
-    #[doc(hidden)]
-    pub fn seal(this: &Self) -> &Seal {
-        &this.seal
+    pub(crate) fn kept_checksum(this: &Self) -> &KeptChecksum {
+        &this.checksum
     }
 }
 
@@ -47,7 +47,7 @@ impl<T> From<T> for Constant<T> {
 
 impl<T> Clone for Constant<T> {
     fn clone(&self) -> Self {
-        Self { value: self.value.clone(), seal: Seal::of(self.seal.identity.clone()) }
+        Self { value: self.value.clone(), checksum: KeptChecksum::default() }
     }
 }
 
@@ -69,44 +69,36 @@ impl<T: PartialEq> PartialEq for Constant<T> {
     }
 }
 
-/// Tells a constant and its clones from all others. No other can have its address while a world holds this.
-#[derive(Clone)]
-pub(crate) struct Identity(Shared<()>);
-
-impl PartialEq for Identity {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        Shared::ptr_eq(&self.0, &other.0)
-    }
+/// A checksum that is kept once it has been computed.
+#[derive(Default)]
+pub(crate) struct KeptChecksum {
+    /// Not every target has atomics of 64 bits.
+    halves: [AtomicU32; 2],
+    /// How it was computed, or 0. A value can move to a world whose schema hashes a module's type in another way.
+    method: AtomicU32,
 }
 
-/// The part of a [`Constant`] that is the same for every type.
-pub struct Seal {
-    pub(crate) identity: Identity,
-    /// In halves, since not every target has atomics of 64 bits.
-    checksum: [AtomicU32; 2],
-    has_checksum: AtomicBool,
-}
-
-impl Seal {
-    fn of(identity: Identity) -> Self {
-        Self { identity, checksum: Default::default(), has_checksum: AtomicBool::new(false) }
-    }
-
-    /// Calls `compute` only the first time. Threads that race for that store the same number.
-    pub(crate) fn checksum(&self, compute: impl FnOnce() -> u64) -> u64 {
-        let [low, high] = &self.checksum;
-        if !self.has_checksum.load(Acquire) {
+impl KeptChecksum {
+    /// Calls `compute` only the first time. Threads that race for that have one world, and so store the same numbers.
+    pub fn get(&self, method: u32, compute: impl FnOnce() -> u64) -> u64 {
+        let ([low, high], method) = (&self.halves, method.max(1));
+        if self.method.load(Acquire) != method {
             let checksum = compute();
             low.store(checksum as u32, Relaxed);
             high.store((checksum >> 32) as u32, Relaxed);
-            self.has_checksum.store(true, Release);
+            self.method.store(method, Release);
         }
         u64::from(high.load(Relaxed)) << 32 | u64::from(low.load(Relaxed))
     }
+}
 
-    /// For a new world, whose schema may hash a module's type in another way than the last one did.
-    pub(crate) fn forget_checksum(&self) {
-        self.has_checksum.store(false, Relaxed);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checksum_is_kept_until_another_method_asks() {
+        let kept = KeptChecksum::default();
+        assert_eq!([(0, 5), (0, 6), (9, u64::MAX)].map(|(method, sum)| kept.get(method, || sum)), [5, 5, u64::MAX]);
     }
 }

@@ -59,12 +59,9 @@ impl Emitter<'_> {
     }
 
     fn constants(&self) -> Option<TokenStream> {
-        let infos = self.model.resources.values().filter(|it| it.is_constant()).map(|resource| {
-            let (name, field) = (resource.header.name.as_str(), resource.header.name.snake());
-            quote!(rt::ConstantInfo { name: #name, seal: |resources| rt::Constant::seal(&resources.#field) })
-        });
-        let infos = Vec::from_iter(infos);
-        (!infos.is_empty()).then(|| quote!(const CONSTANTS: &'static [rt::ConstantInfo<Self>] = &[#(#infos),*];))
+        let constants = self.model.resources.values().filter(|it| it.is_constant());
+        let names = Vec::from_iter(constants.map(|resource| resource.header.name.as_str()));
+        (!names.is_empty()).then(|| quote!(const CONSTANTS: &'static [&'static str] = &[#(#names),*];))
     }
 
     fn declared_defaults(&self) -> Option<TokenStream> {

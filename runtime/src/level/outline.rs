@@ -115,7 +115,7 @@ impl<S: Prefabs> Outline<S> {
         let known = Vec::from_iter(LevelItems::<S>::new().resources.iter().map(|(name, _)| *name));
         for (name, value) in entries(place, written)? {
             let position = known.iter().position(|known| *known == present_name::<S>(Namespace::Resource, &name));
-            if S::CONSTANTS.iter().any(|constant| constant.name == present_name::<S>(Namespace::Resource, &name)) {
+            if S::CONSTANTS.contains(&present_name::<S>(Namespace::Resource, &name)) {
                 return Err(place.key(&name).mistake("it is `constant`, so no level can set it"));
             }
             let unknown = || place.key(&name).fault(Fault::unknown("resource", &name, known.iter().copied()));

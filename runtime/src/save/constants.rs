@@ -17,7 +17,7 @@ pub(super) fn noted<S: Saves>(world: &World<S>) -> Vec<NotedConstant> {
 
 /// Whether a name in a save is that of a resource that is `constant` now.
 pub(super) fn is_constant<S: Saves>(saved: &str) -> bool {
-    S::CONSTANTS.iter().any(|constant| constant.name == present_name::<S>(Namespace::Resource, saved))
+    S::CONSTANTS.contains(&present_name::<S>(Namespace::Resource, saved))
 }
 
 /// The checksum of a resource that was `constant` in the saved world.

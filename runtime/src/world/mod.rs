@@ -23,7 +23,6 @@ mod builder;
 mod carry;
 mod checks;
 mod components;
-mod constants;
 mod convert;
 mod convoy;
 mod despawn;
@@ -66,7 +65,6 @@ pub(crate) use timed::timer_of;
 pub(crate) use turns::Latch;
 pub use underway::Unfinished;
 
-use crate::constant::Identity;
 use crate::storage::Touch;
 use crate::structure::{Allocator, Structure};
 use crate::system::SystemState;
@@ -85,8 +83,6 @@ pub(crate) type SystemOf<S> = SystemState<World<S>, <S as Schema>::Partition>;
 pub struct World<S: Schema> {
     /// The resources, a field for each.
     pub resources: S::Resources,
-    /// Which value each `constant` resource had at the start.
-    constants: Box<[Identity]>,
     pub(crate) structure: Structure,
     pub(crate) allocator: Allocator,
     pub(crate) stores: Box<S::Stores>,
@@ -121,7 +117,6 @@ impl<S: Schema> World<S> {
         S::check_files();
         let clock = Clock::new(S::INFO.tick_rate);
         let mut world = Self {
-            constants: constants::adopt::<S>(&resources),
             resources,
             structure: Structure::empty::<S>(),
             allocator: Allocator::default(),

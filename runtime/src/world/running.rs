@@ -56,7 +56,6 @@ impl<S: Schema> World<S> {
                 self.time = self.systems[system.index()].with_interval(&self.time);
             }
             self.lend_to(system, run);
-            self.assert_same_constants();
             self.time.interval = self.time.delta;
             self.end_run(system);
         }

@@ -105,7 +105,6 @@ impl<S: Schema> World<S> {
     /// Runs the startup stages now, unless they have run. Otherwise the first step, frame or stage does.
     #[inline(always)]
     pub fn start(&mut self) {
-        self.assert_same_constants();
         if !self.started {
             self.started = true;
             self.run_startup_stages();

@@ -120,7 +120,7 @@ impl<'a, S: Saves> Evidence<'a, S> {
             let component = items.components.iter().find(|item| item.kind.name() == rival);
             component.is_some_and(|item| holders.into_iter().filter_map(info).all(|info| info.fits(item.kind)))
         } else if document.resources.iter().any(|it| it.name == saved) {
-            items.resources.iter().any(|item| item.name == rival) || S::CONSTANTS.iter().any(|it| it.name == rival)
+            items.resources.iter().any(|item| item.name == rival) || S::CONSTANTS.contains(&rival)
         } else if document.relations.iter().any(|it| it.payloads.name == saved) {
             items.relations.iter().any(|item| item.kind.name() == rival)
         } else if document.archetypes.iter().any(|it| it.name == saved) {

@@ -3,7 +3,6 @@
 use core::ops::Range;
 
 use super::Schema;
-use crate::constant::Seal;
 use crate::structure::{Bookkeeping, Location, Order, Structure, TableId, TableRange, TableSet};
 use crate::{Entity, Kind, PairEnd};
 
@@ -405,14 +404,6 @@ pub struct WatchedFollow<S: Schema> {
 
 /// Gives the entity that a handle names, or `None` if the entity at the location lacks the component that holds it.
 pub type ReadHandle<S> = fn(&<S as Schema>::Stores, &Structure, Location) -> Option<Option<Entity>>;
-
-/// A resource with `constant = true`.
-pub struct ConstantInfo<S: Schema> {
-    /// Its name.
-    pub name: &'static str,
-    /// Finds the seal of its field.
-    pub seal: fn(&S::Resources) -> &Seal,
-}
 
 /// A resource under `changed`.
 pub struct WatchedResource<S: Schema> {

@@ -61,8 +61,9 @@ pub trait Schema: Sized + 'static {
     /// The pairs that states need.
     #[doc(hidden)]
     const NEEDS: &'static [Need<Self>] = &[];
+    /// The names of the `constant` resources.
     #[doc(hidden)]
-    const CONSTANTS: &'static [ConstantInfo<Self>] = &[];
+    const CONSTANTS: &'static [&'static str] = &[];
 
     #[doc(hidden)]
     fn with_component<O: ComponentOp<Self>>(component: Self::Component, op: O) -> O::Output;

@@ -153,11 +153,26 @@ fn a_resource_can_become_constant_or_stop_being_so() {
 }
 
 #[test]
-#[should_panic(expected = "the constant resource `Atlas` has been replaced")]
-fn a_constant_cannot_be_replaced() {
-    let (mut world, _) = played();
-    world.resources = Resources::default();
-    world.tick();
+fn a_constant_can_be_reloaded() {
+    let (mut world, unit) = played();
+    let (snapshot, save) = (world.snapshot(), world.save().unwrap());
+    let price_after_a_step = |world: &mut World| {
+        world.tick();
+        world.get::<Price>(unit).unwrap().0
+    };
+    world.set(unit, Price(41)).unwrap();
+    world.resources.prices = Prices(vec![3, 40]).into();
+    assert_eq!(price_after_a_step(&mut world), 41, "an equal value is no change");
+
+    world.resources.prices = Prices(vec![5, 50]).into();
+    assert_eq!(world.constant_checksums(), world_with([5, 50]).constant_checksums());
+    assert_eq!((price_after_a_step(&mut world), world.resources.gold.0), (50, 11));
+    world.restore(&snapshot);
+    assert_eq!((price_after_a_step(&mut world), world.resources.gold.0), (50, 8));
+    assert_eq!(world.load(&save).unwrap().changed_constants, ["Prices"]);
+
+    world.resources = world_with([3, 40]).resources;
+    world.replay(&recording()).unwrap();
 }
 
 #[test]
