@@ -3,8 +3,7 @@
 use alloc::string::{String, ToString};
 use core::fmt;
 
-use super::lines::line_of;
-use crate::prefab::place::{KeyPath, Mistake, Source};
+use crate::prefab::place::{KeyPath, Mistake, Source, write_error};
 
 /// What is wrong with a level, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,12 +27,7 @@ impl LevelError {
 
 impl fmt::Display for LevelError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.file)?;
-        self.line.iter().try_for_each(|line| write!(f, ":{line}"))?;
-        if !self.key.is_empty() {
-            write!(f, ": `{}`", self.key)?;
-        }
-        write!(f, ": {}", self.cause)
+        write_error(f, &self.file, self.line, &self.key, &self.cause)
     }
 }
 
@@ -42,7 +36,7 @@ impl core::error::Error for LevelError {}
 impl Mistake {
     pub(super) fn locate(self, sources: &[Source]) -> LevelError {
         let (KeyPath { source, key }, cause) = (self.place, self.cause);
-        let Source { file, bytes } = &sources[source];
-        LevelError { line: line_of(file, bytes, &key), key, ..LevelError::of_file(file, cause) }
+        let source = &sources[source];
+        LevelError { line: source.line_of(&key), key, ..LevelError::of_file(&source.file, cause) }
     }
 }

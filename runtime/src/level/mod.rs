@@ -4,7 +4,6 @@
 
 mod build;
 mod error;
-mod lines;
 mod outline;
 
 use alloc::collections::BTreeMap;

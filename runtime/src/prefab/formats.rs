@@ -6,7 +6,7 @@ use core::fmt;
 use super::Prefabs;
 use super::file_name::FileName;
 use super::library::{Library, ReadFile};
-use super::place::{Mistake, Source};
+use super::place::{Mistake, Source, write_error};
 use crate::Holder;
 use crate::codec::{Fault, Value, text_of};
 
@@ -16,6 +16,8 @@ use crate::codec::{Fault, Value, text_of};
 pub struct PrefabError {
     /// The name of its file, or of the one that it extends which is at fault.
     pub file: String,
+    /// Counted from 1. `None` if the file cannot be read as text.
+    pub line: Option<usize>,
     /// The key, such as `Health.max`; empty if the fault is in the file as a whole.
     pub key: String,
     /// What is wrong there.
@@ -25,16 +27,13 @@ pub struct PrefabError {
 impl PrefabError {
     fn new(file: &str, fault: Fault) -> Self {
         let (key, cause) = fault.into_parts();
-        Self { file: file.into(), key, cause }
+        Self { file: file.into(), line: None, key, cause }
     }
 }
 
 impl fmt::Display for PrefabError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self { file, key, cause } if key.is_empty() => write!(f, "{file}: {cause}"),
-            Self { file, key, cause } => write!(f, "{file}: `{key}`: {cause}"),
-        }
+        write_error(f, &self.file, self.line, &self.key, &self.cause)
     }
 }
 
@@ -84,10 +83,9 @@ impl<S: Prefabs> Holder<S> {
             let mut holder = prefab.start(prefabs)?;
             prefab.lay_over(&mut holder, prefabs, None).map(|()| holder)
         });
-        holder.map_err(|Mistake { place, cause }| PrefabError {
-            file: library.sources[place.source].file.clone(),
-            key: place.key,
-            cause,
+        holder.map_err(|Mistake { place, cause }| {
+            let source = &library.sources[place.source];
+            PrefabError { file: source.file.clone(), line: source.line_of(&place.key), key: place.key, cause }
         })
     }
 }

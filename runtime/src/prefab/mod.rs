@@ -8,6 +8,8 @@ pub(super) mod level_items;
 #[cfg(any(feature = "json", feature = "toml"))]
 pub(super) mod library;
 #[cfg(any(feature = "json", feature = "toml"))]
+mod lines;
+#[cfg(any(feature = "json", feature = "toml"))]
 pub(super) mod place;
 mod readers;
 

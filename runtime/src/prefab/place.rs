@@ -61,3 +61,19 @@ pub(crate) struct Mistake {
     pub place: KeyPath,
     pub cause: String,
 }
+
+/// The wording of a prefab's error and of a level's.
+pub(crate) fn write_error(
+    f: &mut fmt::Formatter<'_>,
+    file: &str,
+    line: Option<usize>,
+    key: &str,
+    cause: &str,
+) -> fmt::Result {
+    f.write_str(file)?;
+    line.iter().try_for_each(|line| write!(f, ":{line}"))?;
+    if !key.is_empty() {
+        write!(f, ": `{key}`")?;
+    }
+    write!(f, ": {cause}")
+}

@@ -72,20 +72,20 @@ const CYCLE: &str =
 #[test]
 fn an_error_names_the_file_and_key_that_are_at_fault() {
     for (text, expected) in [
-        ("prefab = 'a.toml'", &*format!("units/more/b.json: `prefab`: {CYCLE}")),
+        ("prefab = 'a.toml'", &*format!("units/more/b.json:2: `prefab`: {CYCLE}")),
         (
             "prefab = 'x.toml'",
-            "units/x.toml: `prefab`: the prefabs form a cycle: `units/x.toml` extends `units/x.toml`",
+            "units/x.toml:1: `prefab`: the prefabs form a cycle: `units/x.toml` extends `units/x.toml`",
         ),
-        ("prefab = 'heir.toml'", "units/bad.toml: `Health.max`: expected a number that fits `u32`, found -1"),
-        ("prefab = 'orphan.toml'", "units/orphan.toml: `prefab`: cannot read `units/lost.toml`: no such file"),
-        ("prefab = 'deeper.toml'", "deeper.toml: `prefab`: a chain of prefabs may have 32 of them"),
-        ("prefab = 'a'", "units/x.toml: `prefab`: there is no prefab `a`; give a file's name with its ending"),
+        ("prefab = 'heir.toml'", "units/bad.toml:2: `Health.max`: expected a number that fits `u32`, found -1"),
+        ("prefab = 'orphan.toml'", "units/orphan.toml:2: `prefab`: cannot read `units/lost.toml`: no such file"),
+        ("prefab = 'deeper.toml'", "deeper.toml:1: `prefab`: a chain of prefabs may have 32 of them"),
+        ("prefab = 'a'", "units/x.toml:1: `prefab`: there is no prefab `a`; give a file's name with its ending"),
         ("prefab = ['a.toml']", "`prefab`: expected the name of a prefab or of its file, found a list of 1"),
-        ("extends = 'a.toml'", "units/x.toml: `extends`: name the prefab that this extends under `prefab`"),
+        ("extends = 'a.toml'", "units/x.toml:1: `extends`: name the prefab that this extends under `prefab`"),
         (
             "prefab = '../guard.toml'\narchetype = 'Door'",
-            "guard.toml: `Mood`: the archetype `Door` has no place for it",
+            "guard.toml:3: `Mood`: the archetype `Door` has no place for it",
         ),
     ] {
         let error = Holder::parse_with("units/x.toml", text, read).unwrap_err().to_string();

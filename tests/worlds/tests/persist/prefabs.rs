@@ -79,7 +79,7 @@ fn errors_name_the_file_the_key_and_the_cause() {
     ];
     for (text, expected) in cases {
         let message = Holder::parse("mobs/bad", text).unwrap_err().to_string();
-        assert!(message.starts_with("mobs/bad: ") && message.ends_with(expected), "{message}");
+        assert!(message.starts_with("mobs/bad:") && message.ends_with(expected), "{message}");
     }
     let cause = |bytes: Vec<u8>| Holder::parse("bad.toml", bytes).unwrap_err().cause;
     for text in ["\u{FEFF}Speed = 1", "Speed = 1"] {
@@ -92,4 +92,23 @@ fn errors_name_the_file_the_key_and_the_cause() {
     }
     assert_eq!(cause(b"\nName = 'Zo\xEB'".into()), "line 2 is not UTF-8 text; save the file as UTF-8");
     assert!(Holder::from_file(fixture("absent.toml")).unwrap_err().file.ends_with("absent.toml"));
+}
+
+#[test]
+fn errors_name_the_line() {
+    let cases = [
+        ("Speed = 1\n\n[Health]\nmax = 3\nnow = -1", 5),
+        ("Speed = 1\nHelth = {}", 2),
+        ("Attacks = [\n'Fire',\n'Blot',\n]", 3),
+        ("Speed = 1\ntags = ['Tme']", 2),
+        ("Speed = 1\narchetype = 'wolf'", 2),
+        ("Speed = 1\n\nName = Rex", 3),
+        ("{\n\"Speed\": 1,\n\"Health\": {\n\"now\": -1\n}\n}", 4),
+    ];
+    for (text, line) in cases {
+        let error = Holder::parse("bad", text).unwrap_err();
+        assert_eq!(error.line, Some(line), "{error}");
+        assert!(error.to_string().starts_with(&format!("bad:{line}: ")), "{error}");
+    }
+    assert_eq!(Holder::from_file(fixture("absent.toml")).unwrap_err().line, None);
 }

@@ -198,7 +198,7 @@ fn a_prefab_fills_in_fields_but_neither_maps_nor_other_variants() {
     let loot = |text| ecs::Holder::parse("a.toml", text).unwrap().remove::<Loot>().unwrap();
     assert_eq!((loot("Loot = { gem = 2, key = 1 }"), loot("Loot = {}")), (gems(), Loot::default()));
     let error = ecs::Holder::parse("a.toml", "Kit.deal.glod = 1").unwrap_err();
-    assert_eq!(error.to_string(), "a.toml: `Kit`: in `deal`: there is no field `glod`; did you mean `gold`?");
+    assert_eq!(error.to_string(), "a.toml:1: `Kit`: in `deal`: there is no field `glod`; did you mean `gold`?");
 }
 
 #[test]

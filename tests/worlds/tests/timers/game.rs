@@ -199,7 +199,7 @@ fn prefabs_and_levels_give_seconds_or_steps() {
     assert_eq!(parse("Fuse = {}").unwrap().get(), Some(&Fuse::steps(5)));
     for written in ["-1", "nan", "1e99", "true", "'soon'", "{ steps = -1 }", "{ steps = 1.5 }", "{ seconds = 1 }"] {
         let error = parse(&format!("Cooldown = {written}")).unwrap_err().to_string();
-        assert!(error.starts_with("unit.toml: `Cooldown`: expected") && error.contains("steps"), "{error}");
+        assert!(error.starts_with("unit.toml:2: `Cooldown`: expected") && error.contains("steps"), "{error}");
     }
 
     world.clear();

@@ -6,23 +6,27 @@ use core::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::formats::{is_json, parse};
+use super::place::Source;
 use crate::codec::{Value, text_of};
-use crate::prefab::formats::{is_json, parse};
 
-/// The line of as much of a key as the file has, or else that of its syntax error.
-pub(super) fn line_of(file: &str, bytes: &[u8], key: &str) -> Option<usize> {
-    let (text, whole) = (text_of(bytes).ok()?, parse(file, bytes));
-    let mut value = whole.as_ref().ok();
-    let steps = key.split(['.', '[']).map(|step| step.trim_end_matches(']')).take_while(|step| {
-        value = match value {
-            Some(Value::List(items)) => step.parse().ok().and_then(|position: usize| items.get(position)),
-            other => other.and_then(|value| value.get(step)),
-        };
-        value.is_some()
-    });
-    let steps = Vec::from_iter(steps);
-    let seek = Seek(whole.is_ok().then_some(&steps[..]));
-    if is_json(file, text) { line_in_json(text, seek) } else { line_in_toml(text, seek) }
+impl Source {
+    /// The line of as much of a key as the file has, or else that of its syntax error.
+    pub fn line_of(&self, key: &str) -> Option<usize> {
+        let Self { file, bytes } = self;
+        let (text, whole) = (text_of(bytes).ok()?, parse(file, bytes));
+        let mut value = whole.as_ref().ok();
+        let steps = key.split(['.', '[']).map(|step| step.trim_end_matches(']')).take_while(|step| {
+            value = match value {
+                Some(Value::List(items)) => step.parse().ok().and_then(|position: usize| items.get(position)),
+                other => other.and_then(|value| value.get(step)),
+            };
+            value.is_some()
+        });
+        let steps = Vec::from_iter(steps);
+        let seek = Seek(whole.is_ok().then_some(&steps[..]));
+        if is_json(file, text) { line_in_json(text, seek) } else { line_in_toml(text, seek) }
+    }
 }
 
 fn line_in_json(_text: &str, _seek: Seek<'_>) -> Option<usize> {
