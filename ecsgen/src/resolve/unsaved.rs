@@ -156,11 +156,16 @@ impl<'a> Resolver<'a> {
                 }
             }
             for used in uses.iter().filter(|used| !is_read_ahead(used)) {
+                let is_unloaded = |kind| {
+                    self.watched_tables(system, used.symbol, kind).is_some_and(|it| !loaded.covers(used.symbol, &it))
+                };
                 if draft.table.words(keys::system::REMOVED).any(|word| word.span == used.word.span) {
                     removals.push(lost_removals(draft.word, used.word));
                 } else if self.finds_optional(system, used.symbol) {
                     report(used.symbol, Some(lost_presence(draft.word, used.word)));
-                } else if self.watched_tables(system, used.symbol).is_some_and(|it| !loaded.covers(used.symbol, &it)) {
+                } else if is_unloaded(WatchKind::Due) {
+                    report(used.symbol, Some(lost_timer(draft.word, used.word)));
+                } else if is_unloaded(WatchKind::Changed) {
                     report(used.symbol, Some(false_change(draft.word, used.word)));
                 } else {
                     report(used.symbol, self.leak_of_value(draft, used, &in_stage));
@@ -223,15 +228,17 @@ impl<'a> Resolver<'a> {
         tables
     }
 
-    /// The tables in which the system watches the values of a component, if it does.
-    fn watched_tables(&self, system: &System, symbol: Symbol) -> Option<TableSet> {
+    /// The tables in which the system watches a component in this way, if it does. A path counts as `Changed`.
+    fn watched_tables(&self, system: &System, symbol: Symbol, kind: WatchKind) -> Option<TableSet> {
         let id = symbol.component_or_tag()?;
         let subject = Watched::Component(id);
         let component = &self.model.components[id];
-        if system.watches.iter().any(|watch| watch.subject == subject && !watch.is_direct()) {
+        if kind == WatchKind::Changed
+            && system.watches.iter().any(|watch| watch.subject == subject && !watch.is_direct())
+        {
             return Some(&component.required_in | &component.optional_in);
         }
-        let watch = system.watches.iter().find(|watch| watch.subject == subject && watch.kind == WatchKind::Changed)?;
+        let watch = system.watches.iter().find(|watch| watch.subject == subject && watch.kind == kind)?;
         let mut tables = TableSet::new();
         for (query, _) in system.own_queries().zip(watch.ends).filter(|(_, is_watched)| *is_watched) {
             tables.extend(query.tables.intersection(&(&component.required_in | &component.optional_in)));
@@ -281,6 +288,14 @@ fn lost_presence(reader: Word, item: Word) -> Leak {
         span: item.span,
         message: format!("`{reader}` depends on which entities have the derived `{item}`, which a restore forgets"),
         help: "require it in its archetypes, with an `Option` in it if need be, or take `derived` off it",
+    }
+}
+
+fn lost_timer(reader: Word, item: Word) -> Leak {
+    Leak {
+        span: item.span,
+        message: format!("a restore or a load resets the derived timer `{item}`, for which `{reader}` waits"),
+        help: REBUILD,
     }
 }
 
