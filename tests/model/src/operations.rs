@@ -15,7 +15,7 @@ pub enum Kind {
     Ghost,
 }
 
-/// A component. Each holds one number, which for `Mark` is 0.
+/// A component. Each holds one number, which for `Mark` is 0 and for `Aim` a serial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Body,
@@ -25,6 +25,7 @@ pub enum Part {
     Task,
     Plan,
     Lean,
+    Aim,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,9 +58,12 @@ impl Tie {
     }
 }
 
+/// Those that can hold any number.
 pub const PARTS: [Part; 7] = [Part::Body, Part::Name, Part::Shield, Part::Mark, Part::Task, Part::Plan, Part::Lean];
 pub const TIES: [Tie; 8] = [Tie::Parent, Tie::Post, Tie::Mate, Tie::Likes, Tie::Owns, Tie::Does, Tie::Allied, Tie::Wed];
 pub const BUSY: usize = 1;
+/// The `Aim` that a transfer leaves of a handle to an entity that stays behind.
+pub const NOBODY: u32 = u32::MAX;
 
 /// What can be done both directly and by command.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +74,8 @@ pub enum Op {
     SpawnIn(usize, u32),
     Despawn(Serial),
     Insert(Serial, Part, u32),
+    /// Inserts an `Aim` at the second.
+    Aim(Serial, Serial),
     Remove(Serial, Part),
     Move(Serial, Axis, usize),
     /// With this number in the data of the state.
@@ -156,6 +162,8 @@ pub enum Note<E = Serial> {
     /// With its `Lean`.
     Entered(E, u32),
     Exited(E, u32),
+    /// With the first component that the system watches behind `Aim`.
+    Woken(E, Part),
 }
 
 impl<E> Note<E> {
@@ -175,6 +183,7 @@ impl<E> Note<E> {
             Self::ChangedSide(e) => Note::ChangedSide(serial(e)),
             Self::Entered(e, lean) => Note::Entered(serial(e), lean),
             Self::Exited(e, lean) => Note::Exited(serial(e), lean),
+            Self::Woken(e, part) => Note::Woken(serial(e), part),
             Self::Heard(e) => Note::Heard(serial(e)),
             Self::Removed(e, part, value) => Note::Removed(serial(e), part, value),
             Self::Unlinked(tie, a, b, payload) => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use crate::operations::{Axis, BUSY, Kind, Note, Op, Pair, Part, Picture, Serial, Step, Thing, Tie, spot};
+use crate::operations::{Axis, BUSY, Kind, NOBODY, Note, Op, Pair, Part, Picture, Serial, Step, Thing, Tie, spot};
 
 impl Kind {
     fn required(self) -> &'static [Part] {
@@ -17,7 +17,7 @@ impl Kind {
     /// As a required or an optional component.
     fn allows(self, part: Part) -> bool {
         match part {
-            Part::Mark => self != Self::Wall,
+            Part::Mark | Part::Aim => self != Self::Wall,
             Part::Task => self == Self::Wall,
             Part::Plan | Part::Lean => false,
             _ => true,
@@ -113,6 +113,8 @@ pub struct Model {
     changed_parts: BTreeSet<(Serial, Part)>,
     changed_sides: BTreeSet<Serial>,
     changed_pairs: BTreeSet<(Tie, Serial, Serial)>,
+    /// By follower and watched part, as of the last step: its `Aim`, and whether that led to the part.
+    sights: BTreeMap<(Serial, Part), (u32, bool)>,
     /// Events and removals that their reader has yet to get.
     unread: Vec<Note>,
     notes: Vec<Note>,
@@ -145,9 +147,9 @@ impl Model {
                 self.despawn(it);
                 self.add(copy);
             }),
-            Step::CloneBatch(ref batch) => self.copy(batch, |_, _| {}),
-            Step::CloneTree(root) => self.copy(&self.tree(root), |_, _| {}),
-            Step::Excursion(ref batch) => self.copy(batch, Self::despawn),
+            Step::CloneBatch(ref batch) => self.copy(batch, false),
+            Step::CloneTree(root) => self.copy(&self.tree(root), false),
+            Step::Excursion(ref batch) => self.copy(batch, true),
             Step::Press(_) | Step::Drain | Step::Snapshot | Step::Restore | Step::SaveAndLoad => {
                 match *step {
                     Step::Press(key) => self.unread.push(Note::Pressed(key)),
@@ -222,6 +224,20 @@ impl Model {
         self.outbox.waiting.push((self.steps, weight));
     }
 
+    /// A system that watches these parts behind `Aim`.
+    fn wake(&mut self, parts: &[Part]) {
+        for (&it, thing) in &self.things {
+            let Some(&aim) = thing.parts.get(&Part::Aim) else { continue };
+            let mut is_woken = false;
+            for &part in parts {
+                let sight = (aim, self.part(aim as Serial, part).is_some());
+                is_woken |= self.sights.insert((it, part), sight) != Some(sight);
+                is_woken |= self.changed_parts.contains(&(aim as Serial, part));
+            }
+            self.notes.extend(is_woken.then_some(Note::Woken(it, parts[0])));
+        }
+    }
+
     fn drain(&mut self) {
         let Outbox { waiting, delivered } = &mut self.outbox;
         waiting.retain(|sent| !delivered.contains(sent));
@@ -261,7 +277,9 @@ impl Model {
         let changed = parents.filter(|pair| self.changed_parts.contains(&(pair.target, Part::Shield)));
         self.notes.extend(changed.map(|pair| Note::ParentChanged(pair.source)));
 
-        let parts = self.changed_parts.iter().filter(|(_, part)| *part != Part::Body);
+        self.wake(&[Part::Shield]);
+        self.wake(&[Part::Task, Part::Mark]);
+        let parts = self.changed_parts.iter().filter(|(_, part)| !matches!(part, Part::Body | Part::Aim));
         let mut late = BTreeSet::from_iter(parts.map(|&(it, _)| it));
         self.changed_parts.retain(|(_, part)| *part == Part::Body);
         for (tie, source, target) in take(&mut self.changed_pairs) {
@@ -295,6 +313,7 @@ impl Model {
             }),
             Op::Despawn(it) => self.despawn_batch(&[it])?,
             Op::Insert(it, part, value) => self.insert(it, part, value)?,
+            Op::Aim(it, at) => self.insert(it, Part::Aim, at as u32)?,
             Op::Remove(it, part) => {
                 let thing = self.things.get(&it)?;
                 let is_fixed = thing.kind.required().contains(&part) || thing.state_data().contains(&part);
@@ -376,8 +395,8 @@ impl Model {
         tree
     }
 
-    /// Adds a copy of each, once, with the pairs among them. `then` is what becomes of the originals.
-    fn copy(&mut self, batch: &[Serial], then: fn(&mut Self, Serial)) -> Option<()> {
+    /// Adds a copy of each, once, with the pairs and handles among them.
+    fn copy(&mut self, batch: &[Serial], is_transfer: bool) -> Option<()> {
         let (mut copies, mut things) = (BTreeMap::new(), Vec::new());
         for &it in batch {
             let thing = self.things.get(&it)?.clone();
@@ -388,7 +407,11 @@ impl Model {
         }
         let copy = |it: &Pair| Some(Pair { source: *copies.get(&it.source)?, target: *copies.get(&it.target)?, ..*it });
         let pairs = Vec::from_iter(self.pairs.iter().filter_map(copy));
-        batch.iter().for_each(|&it| then(self, it));
+        for aim in things.iter_mut().filter_map(|thing| thing.parts.get_mut(&Part::Aim)) {
+            let outsider = if is_transfer { NOBODY } else { *aim };
+            *aim = copies.get(&(*aim as Serial)).map_or(outsider, |&copy| copy as u32);
+        }
+        batch.iter().filter(|_| is_transfer).for_each(|&it| self.despawn(it));
         things.into_iter().for_each(|thing| self.add(thing));
         pairs.into_iter().try_for_each(|pair| self.link(pair))
     }
@@ -437,7 +460,10 @@ impl Model {
 
     fn remove(&mut self, it: Serial, part: Part) {
         let last = self.things.get_mut(&it).and_then(|thing| thing.parts.remove(&part));
-        self.unread.extend(last.map(|value| Note::Removed(it, part, value)));
+        match part {
+            Part::Aim => self.sights.retain(|&(follower, _), _| follower != it),
+            _ => self.unread.extend(last.map(|value| Note::Removed(it, part, value))),
+        }
         self.changed_parts.remove(&(it, part));
     }
 

@@ -16,7 +16,8 @@ macro_rules! typed {
     (part $part:expr, $value:expr, |$made:ident| $action:expr) => {
         typed!(@ $part, $made, $action,
             Part::Body => body($value), Part::Name => name($value), Part::Shield => Shield($value), Part::Mark => Mark,
-            Part::Task => Task($value), Part::Plan => Plan(name($value).0), Part::Lean => Lean($value))
+            Part::Task => Task($value), Part::Plan => Plan(name($value).0), Part::Lean => Lean($value),
+            Part::Aim => Aim(None))
     };
     (kind $kind:expr, $value:expr, |$made:ident| $action:expr) => {
         typed!(@ $kind, $made, $action,
@@ -60,6 +61,8 @@ macro_rules! perform {
             }
             Op::Despawn(it) => $finish($on.despawn(at(it))),
             Op::Insert(it, part, value) => typed!(part part, value, |part| $finish($on.insert(at(it), part))),
+            Op::Aim(it, other) => $finish($on.insert(at(it), Aim(Some(at(other))))),
+            Op::Remove(it, Part::Aim) => $finish($on.remove::<Aim>(at(it))),
             Op::Remove(it, Part::Body) => $finish($on.remove::<Body>(at(it))),
             Op::Remove(it, Part::Name) => $finish($on.remove::<Name>(at(it))),
             Op::Remove(it, Part::Shield) => $finish($on.remove::<Shield>(at(it))),

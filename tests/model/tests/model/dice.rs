@@ -57,7 +57,7 @@ impl Dice {
         let kind = self.one_of(&[Kind::Unit, Kind::Unit, Kind::Wall, Kind::Ghost]);
         let (tie, (part, held)) = (self.one_of(&TIES), self.part());
         let pair = self.rng.choice(&model.pairs);
-        match (self.rng.u32(0..125), pair) {
+        match (self.rng.u32(0..137), pair) {
             (0..14, _) if self.living.len() < self.crowd => {
                 self.living.push(self.spawned);
                 self.spawned += 1;
@@ -82,6 +82,8 @@ impl Dice {
             }
             (78..84, _) => Op::LinkAndMove(Tie::Does, it, other, 1),
             (84..88, _) => Op::LinkAndMove(self.one_of(&[Tie::Wed, tie]), it, other, self.rng.usize(0..4)),
+            (88..98, _) => Op::Aim(it, other),
+            (98..100, _) => Op::Remove(it, Part::Aim),
             _ => Op::Link(tie, it, other, value % 3),
         }
     }

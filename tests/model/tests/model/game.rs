@@ -8,7 +8,7 @@ use ecsgen_runtime::{Snapshot, Threading};
 use super::ecs::*;
 use super::calls::{body, by_tie, name, perform, typed};
 use crate::Subject;
-use crate::operations::{Axis, Kind, Note, Op, Pair, Part, Picture, Serial, Step, TIES, Thing, Tie};
+use crate::operations::{Axis, Kind, NOBODY, Note, Op, Pair, Part, Picture, Serial, Step, TIES, Thing, Tie};
 
 pub struct Game {
     world: World,
@@ -150,6 +150,7 @@ impl Game {
     fn thing(&self, entity: Entity) -> Thing {
         let world = &self.world;
         let whole = world.get::<Body>(entity).inspect(|it| assert_eq!(*it, body(it.whole))).map(|it| it.whole);
+        let serial_of = |named| self.serials.get(&named).map_or(NOBODY, |&serial| serial as u32);
         let parts = [
             (Part::Body, whole),
             (Part::Name, world.get::<Name>(entity).map(|name| name.len() as u32)),
@@ -158,6 +159,7 @@ impl Game {
             (Part::Task, world.get::<Task>(entity).map(|task| task.0)),
             (Part::Plan, world.get::<Plan>(entity).map(|plan| plan.len() as u32)),
             (Part::Lean, world.get::<Lean>(entity).map(|lean| lean.0)),
+            (Part::Aim, world.get::<Aim>(entity).and_then(|aim| aim.0).map(serial_of)),
         ];
         let states =
             [(Axis::Work, world.state(entity).map(Work::index)), (Axis::Side, world.state(entity).map(Side::index))];

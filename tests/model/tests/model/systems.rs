@@ -81,6 +81,14 @@ pub fn hear(cx: &mut hear::Context) {
     cx.early.notes.extend(cx.pressed.iter().map(|key| Note::Pressed(key.0)));
 }
 
+pub fn wake_for_shields(e: wake_for_shields::Row, cx: &mut wake_for_shields::Context) {
+    cx.late.notes.push(Note::Woken(e.entity(), Part::Shield));
+}
+
+pub fn wake_for_tasks(e: wake_for_tasks::Row, cx: &mut wake_for_tasks::Context) {
+    cx.late.notes.push(Note::Woken(e.entity(), Part::Task));
+}
+
 pub fn watch_late(e: watch_late::Row, cx: &mut watch_late::Context) {
     cx.late.notes.push(Note::ChangedLate(e.entity()));
 }
