@@ -13,6 +13,7 @@
         feature = "prefabs",
         feature = "spatial",
         feature = "timers",
+        feature = "replicate",
         feature = "json"
     )),
     allow(dead_code, unused_imports)
