@@ -10,6 +10,18 @@ use crate::system::Reading;
 use crate::world::schema::{Hook, HookPoint, StageRun};
 use crate::{Entity, Interpolated, Kind, World};
 
+/// Has the world run only a client's systems, or only a server's.
+pub fn take_side<S: Replicates>(world: &mut World<S>, is_client: bool) {
+    world.owned = is_client.then(Vec::new);
+    for &system in S::System::ALL {
+        let side = S::SIDES.iter().find(|(it, _)| *it == system).map(|(_, side)| *side);
+        let is_elsewhere = side == if is_client { None } else { Some(Side::Client) };
+        if core::mem::replace(&mut world.systems[system.index()].is_elsewhere, is_elsewhere) != is_elsewhere {
+            world.restart_reading(system);
+        }
+    }
+}
+
 /// Runs a frame, with `steps` in the place of its fixed steps.
 pub fn frame_around<S: Replicates, T>(
     world: &mut World<S>,

@@ -123,7 +123,7 @@ impl<S: Saves> World<S> {
     /// As for [`save`](Self::save).
     pub fn start_recording(&mut self) -> Result<(), SaveError> {
         self.start();
-        let (save, digester, items) = (Blob(self.save()?), Digester::new(), SavedItems::<S>::new());
+        let (save, digester, items) = (Blob(self.save_with_side()?), Digester::new(), SavedItems::<S>::new());
         let saved = items.resources.into_iter().filter(|resource| resource.is_input);
         let mut inputs = Vec::from_iter(saved.chain(items.transient_inputs));
         let types = inputs.iter_mut().map(|input| InputType {
@@ -154,6 +154,15 @@ impl<S: Saves> World<S> {
         recorder.tape.start = recorder.changed_checksums(checksums);
         self.extension.recorder = Some(Box::new(recorder));
         Ok(())
+    }
+
+    /// A save in which the other side's systems are disabled, so that a server's recording plays in any world.
+    fn save_with_side(&mut self) -> Result<Vec<u8>, SaveError> {
+        let switches = Vec::from_iter(self.systems.iter().map(|state| state.enabled));
+        self.systems.iter_mut().for_each(|state| state.enabled = state.is_on());
+        let save = self.save();
+        self.systems.iter_mut().zip(switches).for_each(|(state, enabled)| state.enabled = enabled);
+        save
     }
 
     /// Stops recording and returns the result, or `None` if none was started.

@@ -198,6 +198,12 @@ impl<S: Resumable> World<S> {
                 // Its random numbers must not depend on how often the world has been restored.
                 self.systems[system.index()].streams.runs = 0;
             }
+            // The world that was saved may have been of another side.
+            let (state, run) = (&self.systems[system.index()], S::INFO.system(system).run());
+            let may_be_done = state.is_on() && matches!(run, Some(StageRun::Startup | StageRun::Load));
+            if S::HAS_FEED && !may_be_done && state.is_on() == (state.reading == Reading::Closed) {
+                self.restart_reading(system);
+            }
             if !S::INFO.system(system).is_simulated() {
                 let state = &mut self.systems[system.index()];
                 state.seen_checksums.fill(0);

@@ -24,6 +24,8 @@ pub(crate) enum Reading {
 /// What a world of type `W`, whose partitions are `P`, keeps for one system.
 pub struct SystemState<W, P> {
     pub(crate) enabled: bool,
+    /// Whether the world is a server's or a client's, and the system is for the other side. No save or snapshot has this.
+    pub(crate) is_elsewhere: bool,
     /// While one system of its stage runs alone: whether this one is enabled at other times.
     pub(crate) overridden: Option<bool>,
     /// For a system with `every`, its [`Time::interval`]. That of a frame system grows between its runs.
@@ -71,6 +73,7 @@ impl<W, P> SystemState<W, P> {
     pub(crate) fn new(name: &'static str, reading: Reading, logs: usize, watched_resources: usize) -> Self {
         Self {
             enabled: true,
+            is_elsewhere: false,
             overridden: None,
             interval: 0.0,
             stage_runs: 0,
@@ -96,6 +99,12 @@ impl<W, P> SystemState<W, P> {
             #[cfg(feature = "parallel")]
             dispatcher: super::Dispatcher::default(),
         }
+    }
+
+    /// Whether it is enabled, and for this side.
+    #[inline(always)]
+    pub(crate) fn is_on(&self) -> bool {
+        self.enabled && !self.is_elsewhere
     }
 
     /// The time as a system with `every` sees it.

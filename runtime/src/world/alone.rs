@@ -53,7 +53,7 @@ impl<S: Schema> World<S> {
     pub(crate) fn end_overrides(&mut self) {
         for state in &mut self.systems {
             state.enabled = state.overridden.take().unwrap_or(state.enabled);
-            if !state.enabled {
+            if !state.is_on() {
                 state.reading = Reading::Closed;
             }
         }

@@ -16,12 +16,16 @@ const IDLE_ROUNDS: u64 = 1024;
 impl<S: Schema> World<S> {
     /// Switches a system on or off. While it is off it misses events and removals, but not changes.
     pub fn set_enabled(&mut self, system: S::System, enabled: bool) {
-        let state = &mut self.systems[system.index()];
-        if core::mem::replace(&mut state.enabled, enabled) == enabled {
-            return;
+        if core::mem::replace(&mut self.systems[system.index()].enabled, enabled) != enabled {
+            self.restart_reading(system);
         }
+    }
+
+    /// For a system that has been switched on or off.
+    pub(crate) fn restart_reading(&mut self, system: S::System) {
+        let state = &mut self.systems[system.index()];
         state.reading = match S::INFO.system(system).run() {
-            _ if !enabled => Reading::Closed,
+            _ if !state.is_on() => Reading::Closed,
             Some(StageRun::Fixed) => Reading::Open,
             _ => Reading::Provisional,
         };

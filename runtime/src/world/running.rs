@@ -103,7 +103,7 @@ impl<S: Schema> World<S> {
         let is_turn = info.every == 1 || self.count_turn(system);
         let is_turn = is_turn && !(self.awaits_entry(info) && self.systems[system.index()].overridden.is_none());
         let state = &mut self.systems[system.index()];
-        if !state.enabled {
+        if !state.enabled || S::HAS_FEED && state.is_elsewhere && state.overridden.is_none() {
             return false;
         }
         let (mut condition, mut visits_all) = (condition || state.overridden.is_some(), false);
@@ -233,7 +233,7 @@ impl<S: Schema> World<S> {
         }
         if const { !S::INFO.logs.is_empty() } && !info.logs.is_empty() {
             state.reading = match info.run() {
-                _ if !state.enabled => Reading::Closed,
+                _ if !state.is_on() => Reading::Closed,
                 Some(StageRun::Startup | StageRun::Load) => Reading::Closed,
                 Some(StageRun::Enter | StageRun::Exit) | None => Reading::Provisional,
                 Some(_) => Reading::Open,

@@ -18,7 +18,7 @@ use core::time::Duration;
 use blend::Blending;
 use clock::Clock;
 use ecsgen_runtime::internal::{Event, Side, remote};
-use ecsgen_runtime::{Entity, Kind, Replicates, World};
+use ecsgen_runtime::{Entity, Replicates, World};
 use inputs::Inputs;
 use replica::Replica;
 
@@ -70,8 +70,8 @@ pub struct Client<S: Replicates> {
 }
 
 impl<S: Replicates> Client<S> {
-    /// A client that has yet to greet its server. It disables the world's systems with `side = "server"`, and despawns
-    /// all its entities but those that were spawned in it as a client's own.
+    /// A client that has yet to greet its server. From now on the world runs no system with `side = "server"`. All its
+    /// entities are despawned, but for those that were spawned in it as a client's own.
     ///
     /// To connect again, make another for the same world.
     ///
@@ -96,11 +96,8 @@ impl<S: Replicates> Client<S> {
     #[track_caller]
     pub fn with_session(world: &mut World<S>, limits: Limits, session: u32) -> Self {
         let catalog = Catalog::new(&world.resources, &limits);
-        for &system in S::System::ALL.iter().filter(|&system| S::SIDES.iter().all(|(it, _)| it != system)) {
-            world.set_enabled(system, false);
-        }
+        remote::take_side(world, true);
         remote::keep_indices_for_server(world, limits.entities);
-        remote::set_owned(world, Vec::new());
         Self {
             catalog,
             limits,

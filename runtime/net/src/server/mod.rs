@@ -20,7 +20,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-use ecsgen_runtime::internal::{Side, remote};
+use ecsgen_runtime::internal::remote;
 use ecsgen_runtime::{Cursor, Entity, Replicates, World};
 use peer::Peer;
 use sending::{Scratch, Sending};
@@ -56,15 +56,13 @@ pub struct Server<S: Replicates> {
 }
 
 impl<S: Replicates> Server<S> {
-    /// A server with no clients. It disables the world's systems with `side = "client"`.
+    /// A server with no clients. From now on the world runs no system with `side = "client"`.
     ///
     /// # Panics
     /// If a limit is out of its range, or a client would need the `Default` of a type of yours that has none.
     #[track_caller]
     pub fn new(world: &mut World<S>, limits: Limits) -> Self {
-        for &(system, _) in S::SIDES.iter().filter(|(_, side)| *side == Side::Client) {
-            world.set_enabled(system, false);
-        }
+        remote::take_side(world, false);
         Self {
             catalog: Catalog::new(&world.resources, &limits),
             limits,

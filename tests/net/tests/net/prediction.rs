@@ -167,3 +167,29 @@ fn a_servers_recording_replays_with_its_clients_inputs() {
     assert_eq!(replayed.checksum(), net.world.checksum());
     assert!(state(&replayed, own).0 > 0.0 && state(&replayed, other).0 > 0.0);
 }
+
+#[test]
+fn a_save_does_not_carry_its_side_into_another_world() {
+    let (mut net, _) = duel(CALM, 1);
+    let echoes = |world: &mut World| {
+        world.send(Steer { value: 1.0, sender: 1 });
+        world.tick();
+        world.resources.echoes.0
+    };
+    let mut alone = World::default();
+    alone.load(&net.world.save().unwrap()).unwrap();
+    assert_eq!(echoes(&mut alone), 1);
+
+    net.world.load(&alone.save().unwrap()).unwrap();
+    net.world.set_enabled(System::Echo, false);
+    net.world.set_enabled(System::Echo, true);
+    net.world.start_recording().unwrap();
+    assert_eq!(echoes(&mut net.world), 1);
+    alone.replay(&net.world.finish_recording().unwrap()).unwrap();
+    assert!(net.world.is_enabled(System::Echo));
+
+    // The server keeps no event for the system that it does not run.
+    let size = net.world.save().unwrap().len();
+    (0..500).for_each(|_| _ = echoes(&mut net.world));
+    assert!(net.world.save().unwrap().len() < size + 200);
+}
