@@ -1,7 +1,7 @@
 //! Generates a world for each file in `schemas/`.
 
 fn main() {
-    for schema in ["colony", "duel", "duel_later"] {
+    for schema in ["colony", "duel", "duel_later", "order", "order_reversed"] {
         ecsgen::build(format!("schemas/{schema}.toml"));
     }
 }

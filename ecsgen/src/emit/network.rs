@@ -59,6 +59,7 @@ impl Emitter<'_> {
                 }
             }
         });
+        let refusals = self.refuse_hidden_handles_in_events();
         model.world.features.replicate.then(|| {
             quote! {
                 impl rt::Replicates for Schema {
@@ -66,6 +67,7 @@ impl Emitter<'_> {
                     const SIDES: &'static [(System, rt::Side)] = &[#(#sides),*];
                     #owner
                     #blended
+                    #refusals
                     #outboxes
                 }
             }

@@ -92,7 +92,7 @@ impl System {
     /// Whether a client runs it only for the entities, or the sources, that it owns.
     pub fn visits_owned(&self) -> bool {
         let takes_any_rows = match &self.kind {
-            SystemKind::Each(_) | SystemKind::Chunk(_) => true,
+            SystemKind::Each(_) => true,
             SystemKind::Pair { order, .. } => {
                 *order == PairOrder::Sources && !self.search().is_some_and(|search| search.unordered)
             }

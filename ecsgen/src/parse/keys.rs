@@ -175,7 +175,7 @@ keys!(event {
     INPUT: Flag = flag("input", "Marks it as sent from outside the simulation, so that recordings capture it.");
     OUTGOING: Flag = flag("outgoing", "Keeps each one, with its step, for the main loop to drain.");
 });
-const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, event::ALL, &[REPLICATE.rule], HEADER);
+const EVENT: Grammar = record!("an event": &[FIELDS.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, event::ALL, &[REPLICATE.rule], HEADER);
 
 keys!(enumeration {
     VARIANTS: Members = members(

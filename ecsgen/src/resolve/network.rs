@@ -2,7 +2,9 @@
 
 use super::Resolver;
 use super::names::{self, Item};
-use crate::model::{ArchetypeId, Body, ComponentId, EventId, Field, Header, Replicated, Replication, Scalar, Ty};
+use crate::model::{
+    ArchetypeId, Body, ComponentId, EventId, Field, Header, PartitionId, Replicated, Replication, Scalar, Ty,
+};
 use crate::parse::keys::{self, replicate};
 use crate::source::Span;
 
@@ -28,6 +30,20 @@ impl Resolver<'_> {
         }
         if !self.model.world.is_module {
             self.model.archetypes.ids().for_each(|id| self.check_replica(id));
+            self.model.partitions.ids().for_each(|id| self.check_needs_are_sent(id));
+        }
+    }
+
+    /// A client shows a state only while it has the pairs that the state needs.
+    fn check_needs_are_sent(&mut self, id: PartitionId) {
+        let (model, word) = (&self.model, self.declared.partitions[id].word);
+        let mut needs = model.partitions[id].needs.iter().filter(|_| model.is_replicated(Replicated::Partition(id)));
+        if let Some(need) = needs.find(|need| !model.is_replicated(Replicated::Relation(need.relation))) {
+            let (state, relation) =
+                (&model.partitions[id].states[need.state].name, self.declared.relations[need.relation].word);
+            self.error(word.span, format!("no client would see the state `{state}`, which needs `{relation}`"))
+                .related(relation.span, "this is not replicated")
+                .help("give it `replicate`");
         }
     }
 

@@ -22,6 +22,10 @@ impl<'a> Resolver<'a> {
                     .help("a predicted system is in a fixed stage, and is not exclusive or an observer");
                 return;
             }
+            if matches!(draft.system.kind, SystemKind::Chunk(_)) {
+                self.error(word.span, format!("the chunk system `{}` cannot be predicted", draft.word))
+                    .help("a client's chunks and their random numbers differ from the server's; write it for one row");
+            }
             let help = "a client runs it again after each packet, and only what is replicated goes back for that";
             self.refuse_keys(draft.table, &[system::SPAWN.rule, system::LOCAL.rule], "a predicted system", help);
         }

@@ -243,7 +243,10 @@ impl<S: Inspectable> World<S> {
         let resources = resources.or_else(|| S::RESOURCES.clone.map(|clone| clone(&self.resources)));
         let mut resources = resources.ok_or(HistoryError::NoResources)?;
         S::list(&mut SharingConstants { from: &self.resources, to: &mut resources });
-        Ok(Self::new(resources))
+        let mut twin = Self::new(resources);
+        twin.owned.clone_from(&self.owned);
+        twin.systems.iter_mut().zip(&self.systems).for_each(|(its, own)| its.is_elsewhere = own.is_elsewhere);
+        Ok(twin)
     }
 
     pub(super) fn keep_step(&mut self, point: &HookPoint<S>) {

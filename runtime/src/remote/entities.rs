@@ -6,7 +6,7 @@ use super::Replicates;
 use crate::storage::Touch;
 use crate::structure::{PairKey, TableSet};
 use crate::system::MoveValues;
-use crate::world::schema::{Cardinality, Component, ComponentOp, Relation, Schema};
+use crate::world::schema::{Cardinality, Component, ComponentOp, Need, Relation, Schema};
 use crate::world::states::Move;
 use crate::world::{default_value, touch};
 use crate::{Entity, Holder, Kind, Reason, World};
@@ -49,6 +49,13 @@ pub fn default_in<S: Replicates>(archetype: S::Archetype, component: S::Componen
 /// The number of an entity's state.
 pub fn state<S: Replicates>(world: &World<S>, entity: Entity, partition: S::Partition) -> Option<u8> {
     world.structure.state::<S>(world.structure.locate(entity)?, partition)
+}
+
+/// The state, or the one that an entity with this handle's pairs has in its place for lack of one.
+pub fn within_needs<S: Replicates>(world: &World<S>, entity: Entity, partition: S::Partition, state: u8) -> u8 {
+    let is_unmet = |need: &&Need<S>| !need.is_met(world.structure.graph(need.relation.index()), entity.index);
+    let next = |&state: &u8| Need::<S>::of(partition, state).find(is_unmet).map(|need| need.otherwise);
+    core::iter::successors(Some(state), next).last().unwrap_or(state)
 }
 
 /// Brings one of the server's handles to life, unless its index is taken. Values that have no place are dropped, and

@@ -40,6 +40,10 @@ pub trait Replicates: Feeds + Items {
     #[doc(hidden)]
     fn blended(_list: &mut impl BlendedList<Self>) {}
 
+    /// Does not compile, once it is called, if a replicated event may hold a handle that the server cannot find.
+    #[doc(hidden)]
+    fn refuse_hidden_handles_in_events<Caller>() {}
+
     /// The outbox from which a server sends the event of this log.
     #[doc(hidden)]
     fn outbox(_stores: &mut Self::Stores, _log: usize) -> Option<&mut dyn Any> {
@@ -50,7 +54,7 @@ pub trait Replicates: Feeds + Items {
 /// Is told of each component that a client blends between packets.
 pub trait BlendedList<S: Replicates> {
     /// One of them.
-    fn component<C: Interpolated<S>>(&mut self);
+    fn component<C: Interpolated<S> + Send + Sync>(&mut self);
 }
 
 /// Where a system runs, other than only on the server.

@@ -21,6 +21,10 @@ pub struct Brain {
     inner: Option<Box<Brain>>,
 }
 
+impl ecsgen_runtime::MapHandles for Brain {
+    fn map_handles(&mut self, _: &mut ecsgen_runtime::HandleMap<'_>) {}
+}
+
 fn listen(cx: &mut listen::Context) {
     cx.heard.0 = cx.howl.len() + cx.removed.name.len() + cx.removed.knows.len() + cx.removed.wolf.len();
 }

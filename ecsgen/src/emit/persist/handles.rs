@@ -7,21 +7,37 @@ use crate::emit::Emitter;
 use crate::emit::data::Types;
 use crate::emit::print::print;
 use crate::emit::tokens::verbatim;
-use crate::model::{Interior, Ty};
+use crate::model::{Data, Header, Interior, Replicated, Ty};
 use crate::template::quote;
 
 impl Emitter<'_> {
     /// A check of each type in a component or payload that might keep a handle from `map_handles`.
     pub(super) fn refuse_hidden_handles(&self) -> Option<TokenStream> {
-        let types = self.types();
         let components = self.model.components.values().map(|it| (&it.header, &it.data));
         let relations = self.model.relations.values().map(|it| (&it.header, &it.data));
-        let mut checks = Vec::new();
-        for (header, data) in components.chain(relations).filter(|(_, data)| !data.no_hidden_handles) {
+        let checks = self.handle_checks(components.chain(relations), "a clone or a transfer");
+        (!checks.is_empty()).then(|| {
+            let function = print(quote!(fn refuse_hidden_handles<Caller>() { use rt::Closed as _; #(#checks)* }));
+            let lines = String::from_iter(function.lines().map(|line| format!("    {line}\n")));
+            verbatim(&format!("rt::if_trees! {{\n{lines}}}"))
+        })
+    }
+
+    /// The same for replicated events, whose handles decide who may send or get them.
+    pub fn refuse_hidden_handles_in_events(&self) -> Option<TokenStream> {
+        let events = self.model.events.iter().filter(|&(id, _)| self.model.is_replicated(Replicated::Event(id)));
+        let checks = self.handle_checks(events.map(|(_, it)| (&it.header, &it.data)), "a server");
+        (!checks.is_empty())
+            .then(|| quote!(fn refuse_hidden_handles_in_events<Caller>() { use rt::Closed as _; #(#checks)* }))
+    }
+
+    fn handle_checks<'a>(&self, items: impl Iterator<Item = (&'a Header, &'a Data)>, seeker: &str) -> Vec<TokenStream> {
+        let (types, mut checks) = (self.types(), Vec::new());
+        for (header, data) in items.filter(|(_, data)| !data.no_hidden_handles) {
             for (ty, handles) in data.body.types().flat_map(|ty| probed_types(types, ty)) {
                 let item = &header.name;
                 let message = format!(
-                    "a clone or a transfer cannot find the handles in `{}`, in `{item}`: implement \
+                    "{seeker} cannot find the handles in `{}`, in `{item}`: implement \
                      `ecsgen_runtime::MapHandles` for your type or, if it holds none, give `{item}` the key \
                      `no_hidden_handles = true`",
                     types.as_written(&ty)
@@ -29,11 +45,7 @@ impl Emitter<'_> {
                 checks.push(quote!(const { #handles.refuse_hidden::<Caller>(#message) };));
             }
         }
-        (!checks.is_empty()).then(|| {
-            let function = print(quote!(fn refuse_hidden_handles<Caller>() { use rt::Closed as _; #(#checks)* }));
-            let lines = String::from_iter(function.lines().map(|line| format!("    {line}\n")));
-            verbatim(&format!("rt::if_trees! {{\n{lines}}}"))
-        })
+        checks
     }
 }
 

@@ -66,6 +66,7 @@ impl<S: Replicates> Catalog<S> {
     #[track_caller]
     pub fn new(resources: &S::Resources, limits: &Limits) -> Self {
         limits.assert_valid();
+        S::refuse_hidden_handles_in_events::<Self>();
         let (items, inputs, outgoing, event_logs, outline) = Default::default();
         let mut all = Gatherer::<S> { resources, items, inputs, outgoing, event_logs, outline };
         S::list(&mut all);
@@ -86,10 +87,17 @@ impl<S: Replicates> Catalog<S> {
             add(&mut all, Replication::of("chance").predicted(), ItemKind::Chance, words);
         }
 
-        let Gatherer { items, inputs, outgoing, event_logs, mut outline, .. } = all;
+        // Packets number all these by name, so the two schemas may declare them in any order.
+        let Gatherer { mut items, mut inputs, mut outgoing, event_logs, mut outline, .. } = all;
+        items.sort_by_key(|item| item.how.name);
+        [&mut inputs, &mut outgoing].into_iter().for_each(|events| events.sort_by_key(|event| event.how.name));
+        outline.sort();
+        let mut archetypes = Vec::from_iter(S::INFO.archetypes);
+        archetypes.sort_by_key(|info| info.archetype.name());
         let is_global = |item: &Item<S>| matches!(item.kind, ItemKind::Resource(_) | ItemKind::Chance).then_some(false);
         let mut layouts = vec![Layout::new(None, &items, is_global)];
-        let layout_of = S::INFO.archetypes.iter().map(|info| {
+        let mut layout_of = vec![None; archetypes.len()];
+        for info in archetypes {
             let layout = Layout::new(Some(info.archetype), &items, |item| is_optional_in(item, info));
             let is_target = |item: &Item<S>| match &item.kind {
                 ItemKind::Relation(it) => {
@@ -97,18 +105,17 @@ impl<S: Replicates> Catalog<S> {
                 }
                 _ => false,
             };
-            (!layout.parts.is_empty() || items.iter().any(is_target)).then(|| {
+            if !layout.parts.is_empty() || items.iter().any(is_target) {
                 assert_defaults::<S>(info);
                 let names = layout
                     .parts
                     .iter()
                     .map(|it| [items[it.item].how.name, if it.is_optional { "?" } else { "" }].concat());
                 outline.push(format!("archetype {}: {}", info.archetype.name(), Vec::from_iter(names).join(", ")));
+                layout_of[info.archetype.index()] = Some(layouts.len());
                 layouts.push(layout);
-                layouts.len() - 1
-            })
-        });
-        let layout_of = layout_of.collect();
+            }
+        }
         outline.extend(predicted.iter().map(|system| format!("predicted system {}", system.name())));
         outline.extend([
             format!("protocol {PROTOCOL}"),

@@ -19,7 +19,7 @@ const MOST_SAMPLES: usize = 64;
 
 pub(super) struct Blending<S: Replicates>(Vec<Box<dyn Blender<S>>>);
 
-trait Blender<S: Replicates> {
+trait Blender<S: Replicates>: Send + Sync {
     /// Notes what is shown of an entity that is about to be written.
     fn hold(&mut self, world: &World<S>, entity: Entity, is_owned: bool);
     /// Takes the values that the entities which were held have now, as those of the server's `step`.
@@ -31,7 +31,7 @@ trait Blender<S: Replicates> {
 }
 
 impl<S: Replicates> BlendedList<S> for Blending<S> {
-    fn component<C: Interpolated<S>>(&mut self) {
+    fn component<C: Interpolated<S> + Send + Sync>(&mut self) {
         let is_predicted = S::REPLICATED.iter().any(|how| how.name == C::KIND.name() && how.is_predicted);
         self.0.push(Box::new(Tracks::<C> { is_predicted, tracks: BTreeMap::new(), held: Vec::new() }));
     }
@@ -96,7 +96,7 @@ fn value<S: Replicates, C: Interpolated<S>>(world: &World<S>, entity: Entity) ->
     world.get::<C>(entity).map(|value| *value.borrow())
 }
 
-impl<S: Replicates, C: Interpolated<S>> Blender<S> for Tracks<C> {
+impl<S: Replicates, C: Interpolated<S> + Send + Sync> Blender<S> for Tracks<C> {
     fn hold(&mut self, world: &World<S>, entity: Entity, is_owned: bool) {
         if let Some((value, [_, shown])) = value(world, entity).zip(remote::shown::<S, C>(world, entity)) {
             self.held.push((entity, is_owned && self.is_predicted, value, shown));

@@ -23,6 +23,8 @@ pub(super) struct Mirror {
     pub blobs: Vec<Blob<Vec<u8>>>,
     /// By part: whether the world may differ from it.
     pub is_due: Vec<bool>,
+    /// The server's count of its teleports, and whether that has changed since the last update.
+    jumps: Option<u64>,
     pub has_jumped: bool,
 }
 
@@ -40,6 +42,28 @@ impl Mirror {
             }
         }
         is_present
+    }
+
+    /// The values that it has of some components.
+    pub fn values<S: Replicates>(
+        &self,
+        catalog: &Catalog<S>,
+        wanted: &dyn Fn(S::Component) -> bool,
+        saved: &mut Vec<u8>,
+    ) -> Vec<S::Value> {
+        let value = |part: &Part| match &catalog.items[part.item].kind {
+            ItemKind::Component(it) if wanted(it.component) && self.value(catalog, part, saved) => (it.decode)(saved),
+            _ => None,
+        };
+        catalog.layouts[self.layout].parts.iter().filter_map(value).collect()
+    }
+
+    /// A state that only its owner is told is the first for others.
+    pub fn states<S: Replicates>(&self, catalog: &Catalog<S>) -> impl Iterator<Item = (S::Partition, u8)> {
+        catalog.layouts[self.layout].parts.iter().filter_map(|part| match catalog.items[part.item].kind {
+            ItemKind::Partition(partition) => Some((partition, self.words[part.cell + 1] as u8)),
+            _ => None,
+        })
     }
 
     /// What a record makes of a slot that holds `old`.
@@ -68,7 +92,6 @@ impl Mirror {
             }
             let (item, comes_whole) = (&catalog.items[part.item], is_whole || part.is_optional && from.flag()?);
             mirror.is_due[position] = true;
-            mirror.has_jumped |= !is_whole && matches!(item.kind, ItemKind::Jumps);
             if let ItemKind::Relation(_) = item.kind {
                 mirror.blobs[part.blob] = read_pairs(&item.leaves[0], item.is_valid, from)?;
                 continue;
@@ -82,7 +105,13 @@ impl Mirror {
             mirror.read_leaves(part, &item.leaves, (!comes_whole).then_some(&mut nearness), from)?;
             mirror.value(catalog, part, &mut saved);
             require((item.is_valid)(&saved), "a value is not valid")?;
+            if let ItemKind::Jumps = item.kind {
+                mirror.jumps = Some(mirror.words[part.cell + 1]);
+            }
         }
+        // Every record tells of a teleport until one is acknowledged.
+        let same = old.filter(|old| old.handle == mirror.handle);
+        mirror.has_jumped = same.is_some_and(|old| old.has_jumped || old.jumps != mirror.jumps);
         Ok(Some(mirror))
     }
 
@@ -90,7 +119,7 @@ impl Mirror {
         let sizes = &catalog.layouts[layout];
         let (words, blobs, is_due) =
             (vec![0; sizes.cells], vec![Blob::default(); sizes.blobs], vec![true; sizes.parts.len()]);
-        Self { handle, layout, is_owned, words, blobs, is_due, has_jumped: false }
+        Self { handle, layout, is_owned, words, blobs, is_due, jumps: None, has_jumped: false }
     }
 
     /// With `nearness`, which the record tells once, only some leaves follow.

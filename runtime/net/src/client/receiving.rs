@@ -1,5 +1,6 @@
 //! Reading the server's packets. Each is checked in full before any of it counts.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -16,7 +17,7 @@ use crate::stream::Chunk;
 
 #[derive(Default)]
 struct News {
-    records: Vec<(u32, Option<Mirror>)>,
+    records: BTreeMap<u32, Option<Mirror>>,
     /// The position of each among the outgoing events, and its bytes.
     events: Vec<(usize, Vec<u8>)>,
 }
@@ -66,7 +67,7 @@ impl<S: Replicates> Client<S> {
     fn hear_update(&mut self, update: &Update, mut from: Reader<'_>) -> Result<(), Error> {
         let (mut news, mut slots) = (News::default(), Slots::read_start(&mut from)?);
         while let Some(slot) = slots.read(&mut from, self.limits.entities)? {
-            news.records.push((slot, Mirror::read(&self.catalog, slot, self.replica.mirrors.get(&slot), &mut from)?));
+            self.read_record(slot, &mut from, &mut news)?;
         }
         from.finish()?;
         let messages = self.stream.preview(&update.chunk, self.limits.backlog_bytes)?;
@@ -92,15 +93,19 @@ impl<S: Replicates> Client<S> {
         Ok(())
     }
 
+    fn read_record(&self, slot: u32, from: &mut Reader<'_>, news: &mut News) -> Result<(), Malformed> {
+        let mirror = Mirror::read(&self.catalog, slot, self.replica.mirrors.get(&slot), from)?;
+        // A record of a few bits copies a whole mirror, so repeats could ask for gigabytes.
+        require(news.records.insert(slot, mirror).is_none(), "it has two records of one entity")
+    }
+
     fn read_message(&self, message: &[u8], news: &mut News) -> Result<(), Malformed> {
         let mut from = Reader::new(message);
         match from.small(0)?.checked_sub(1) {
             None => {
                 let slot = from.number()?;
                 require(slot <= self.limits.entities.into(), "an entity's index is beyond the limit")?;
-                let slot = slot as u32;
-                news.records
-                    .push((slot, Mirror::read(&self.catalog, slot, self.replica.mirrors.get(&slot), &mut from)?));
+                self.read_record(slot as u32, &mut from, news)?;
             }
             Some(kind) => {
                 require(kind < self.catalog.outgoing.len() as u64, "there is no such event")?;

@@ -8,7 +8,7 @@ use ecsgen_runtime::{Cursor, Entity, Kind, Replicates, World};
 
 use super::blend::Blending;
 use super::mirror::Mirror;
-use crate::catalog::{Catalog, ItemKind, Part, RESOURCES, predicted};
+use crate::catalog::{Catalog, ItemKind, RESOURCES, predicted};
 
 pub(super) struct Replica<S: Replicates> {
     /// By slot.
@@ -32,6 +32,23 @@ impl<S: Replicates> Default for Replica<S> {
 
 fn slot_of(entity: Entity) -> u32 {
     entity.index() + 1
+}
+
+/// Moves the mirror's entity to a state, unless it is there.
+fn enter<S: Replicates>(
+    catalog: &Catalog<S>,
+    world: &mut World<S>,
+    mirror: &Mirror,
+    (partition, state): (S::Partition, u8),
+    saved: &mut Vec<u8>,
+) {
+    let Some((entity, archetype)) = mirror.handle.zip(catalog.layouts[mirror.layout].archetype) else { return };
+    if remote::state(world, entity, partition).is_some_and(|present| present != state) {
+        let data = S::INFO.archetypes[archetype.index()].of_states.iter();
+        let data = data.filter(|it| it.partition == partition && it.states.contains(&state));
+        let values = mirror.values(catalog, &|component| data.clone().any(|it| it.component == component), saved);
+        remote::move_to(world, entity, (partition, state), values);
+    }
 }
 
 impl<S: Replicates> Replica<S> {
@@ -91,6 +108,11 @@ impl<S: Replicates> Replica<S> {
                 wanted.into_iter().for_each(|entity| self.shape(catalog, world, entity));
             }
             self.link(catalog, world);
+            if !S::NEEDS.is_empty() {
+                let mut slots = slots.clone();
+                slots.extend(world.changes(&mut self.cursor).reshaped().map(slot_of));
+                slots.into_iter().for_each(|slot| self.meet_needs(catalog, world, slot));
+            }
         });
         // None of this is a stray.
         world.changes(&mut self.cursor);
@@ -117,21 +139,9 @@ impl<S: Replicates> Replica<S> {
         if present != Some(archetype) {
             mirror.is_due.fill(true);
         }
-        let mut values = |wanted: &dyn Fn(S::Component) -> bool| {
-            let value = |part: &Part| match &catalog.items[part.item].kind {
-                ItemKind::Component(it) if wanted(it.component) && mirror.value(catalog, part, saved) => {
-                    (it.decode)(saved)
-                }
-                _ => None,
-            };
-            Vec::from_iter(layout.parts.iter().filter_map(value))
-        };
-        // A state that only its owner is told is the first for others.
-        let states = layout.parts.iter().filter_map(|part| match catalog.items[part.item].kind {
-            ItemKind::Partition(partition) => Some((partition, mirror.words[part.cell + 1] as u8)),
-            _ => None,
-        });
+        let mut values = |wanted: &dyn Fn(S::Component) -> bool| mirror.values(catalog, wanted, saved);
         if present.is_none() {
+            let states = mirror.states(catalog).map(|(it, state)| (it, remote::within_needs(world, entity, it, state)));
             remote::place(world, entity, archetype, states.collect(), values(&|_| true));
         } else {
             if present != Some(archetype) {
@@ -151,18 +161,34 @@ impl<S: Replicates> Replica<S> {
                 };
                 value.into_iter().for_each(|value| _ = world.insert_value(entity, value));
             }
-            for (partition, state) in states {
-                if remote::state(world, entity, partition).is_some_and(|present| present != state) {
-                    let data =
-                        info.of_states.iter().filter(|it| it.partition == partition && it.states.contains(&state));
-                    let values = values(&|component| data.clone().any(|it| it.component == component));
-                    remote::move_to(world, entity, (partition, state), values);
+            for (partition, state) in mirror.states(catalog) {
+                // Otherwise the pair may be yet to come.
+                if remote::within_needs(world, entity, partition, state) == state {
+                    enter(catalog, world, mirror, (partition, state), saved);
                 }
             }
         }
         for (part, is_due) in layout.parts.iter().zip(&mut mirror.is_due) {
             if core::mem::take(is_due) && matches!(catalog.items[part.item].kind, ItemKind::Relation(_)) {
                 unlinked.insert(slot_of(entity));
+            }
+        }
+    }
+
+    /// Once pairs are linked, moves an entity to each of its states, or to the `otherwise` of one whose pair it lacks.
+    fn meet_needs(&mut self, catalog: &Catalog<S>, world: &mut World<S>, slot: u32) {
+        let Some((mirror, entity)) = self.mirrors.get(&slot).and_then(|it| Some((it, it.handle?))) else { return };
+        for (partition, state) in mirror.states(catalog) {
+            let shown = remote::within_needs(world, entity, partition, state);
+            enter(catalog, world, mirror, (partition, shown), &mut self.saved);
+            let Some(archetype) = catalog.layouts[mirror.layout].archetype.filter(|_| shown != state) else { continue };
+            // The entity may have been in that state already, with data that the server's no longer has.
+            for data in S::INFO.archetypes[archetype.index()].of_states {
+                if data.partition == partition && data.states.contains(&shown) && !data.states.contains(&state) {
+                    let default = remote::default_in::<S>(archetype, data.component);
+                    let is_sent = S::REPLICATED.iter().any(|how| how.name == data.component.name());
+                    default.into_iter().filter(|_| is_sent).for_each(|value| _ = world.insert_value(entity, value));
+                }
             }
         }
     }

@@ -53,15 +53,10 @@ impl Message {
 
     /// The views must still be those of the last tick, which know the entities that have died since.
     fn is_for(&self, table: &Table, views: &Views) -> bool {
-        let owns = |&entity: &Entity| match table.find(entity) {
-            Some(slot) => views.owned.has(slot),
-            None => views.of(entity).is_some_and(|view| view.is_owner),
-        };
-        let sees = |&entity: &Entity| match table.find(entity) {
-            Some(slot) => views.may_know(table, slot),
-            None => views.sees_all() || views.of(entity).is_some(),
-        };
-        if self.to_owner { self.handles.first().is_some_and(owns) } else { self.handles.iter().all(sees) }
+        match self.to_owner {
+            true => self.handles.first().is_some_and(|&entity| views.owns(table, entity)),
+            false => self.handles.iter().all(|&entity| views.may_know(table, entity)),
+        }
     }
 }
 

@@ -77,7 +77,7 @@ impl<S: Replicates> Server<S> {
         }
     }
 
-    /// Takes packets from a client from now on. One that is connected already starts afresh.
+    /// Takes packets from a client from now on, and keeps events for it. One that is connected already starts afresh.
     ///
     /// # Errors
     /// If its number is 0, which stands for nobody.
@@ -115,7 +115,7 @@ impl<S: Replicates> Server<S> {
         }
     }
 
-    /// Has a client no longer see an entity, unless it owns that.
+    /// Has a client no longer see an entity, unless it owns that. The handle stays hidden through restores and loads.
     pub fn hide(&mut self, client: ClientId, entity: impl Into<Entity>) {
         if let Some(peer) = self.peers.get_mut(&client) {
             peer.views.set_shown(entity.into(), false);
@@ -186,14 +186,14 @@ impl<S: Replicates> Server<S> {
                 peer.allow_a_step(limits);
             }
             peer.views.follow_sight(table, client);
-            let Some(token) = peer.token.filter(|_| peer.is_greeted) else {
-                peer.answer.take().iter().for_each(|answer| transmit(client, sending.scratch.alone(answer)));
-                return true;
-            };
             peer.held.add(&messages, table, &peer.views);
-            peer.views.follow_table(catalog, table, world);
-            peer.held.release(&peer.views, &mut peer.stream);
-            sending.send(peer, token, &mut |packet| transmit(client, packet));
+            if let Some(token) = peer.token.filter(|_| peer.is_greeted) {
+                peer.views.follow_table(catalog, table, world);
+                peer.held.release(&peer.views, &mut peer.stream);
+                sending.send(peer, token, &mut |packet| transmit(client, packet));
+            } else if let Some(answer) = peer.answer.take() {
+                transmit(client, sending.scratch.alone(&answer));
+            }
             let is_swamped = peer.held.bytes + peer.stream.backlog() > limits.backlog_bytes;
             dropped.extend(is_swamped.then_some((client, Error::Backlog)));
             !is_swamped

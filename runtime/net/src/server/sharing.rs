@@ -8,7 +8,7 @@ use super::table::Table;
 use super::views::{View, Views};
 use super::writing::{nearness, write_record};
 use crate::bits::Bits;
-use crate::catalog::{Catalog, ItemKind};
+use crate::catalog::Catalog;
 
 const ENTRIES: usize = 1 << 13;
 
@@ -58,16 +58,15 @@ impl Shared {
 
         write_record((catalog, table, views), slot, view, out);
         let (len, mut ages) = (out.len() - start, [0, u32::MAX]);
+        if len > 64 {
+            return;
+        }
         let mut note = |tick: u64| match u32::try_from(table.tick - tick).unwrap_or(u32::MAX) {
             changed if changed < age => ages[0] = ages[0].max(changed + 1),
             changed => ages[1] = ages[1].min(changed),
         };
         for part in record.layout.iter().flat_map(|&it| &catalog.layouts[it].parts).filter(|part| !part.to_owner) {
             let (item, whole) = (&catalog.items[part.item], record.cells[part.cell]);
-            // Each client gets only the pairs whose targets it sees.
-            if len > 64 || matches!(item.kind, ItemKind::Relation(_)) && whole.changed > view.acknowledged {
-                return;
-            }
             note(whole.changed);
             if whole.changed > view.acknowledged {
                 note(whole.came_or_went());

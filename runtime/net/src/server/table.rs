@@ -2,6 +2,7 @@
 //!
 //! A *tick* is the number of a send. It goes on rising whatever a restore or a load does to the world's steps.
 
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -51,6 +52,18 @@ pub(super) struct Record {
     pub progress: [Progress; 2],
     pub cells: Vec<Cell>,
     pub blobs: Vec<Blob<Bits>>,
+    /// How often the entity has teleported.
+    jumps: u8,
+    /// The generation of the last entity that died in this slot with nothing for others than its owner.
+    pub last_secret: u32,
+}
+
+/// A pair that has come, gone or changed. It is no change to the record, since only those who see the target may learn
+/// of it.
+pub(super) struct Relink {
+    pub source: u32,
+    pub item: usize,
+    pub target: Option<Entity>,
 }
 
 #[derive(Default)]
@@ -63,10 +76,11 @@ pub(super) struct Table {
     pub sendable: [Set; 2],
     /// The rest are of this tick alone. These have changed for others, and for their owners.
     pub changed: [Set; 2],
-    /// These have another entity, archetype or owner, and so are sent whole.
+    /// These have another entity or archetype, and so are sent whole.
     pub renewed: Set,
     pub gone: Set,
     pub reowned: Vec<u32>,
+    pub relinks: Vec<Relink>,
     /// Why the table can no longer be trusted.
     pub fault: Option<Error>,
     pub saved: Saved,
@@ -84,12 +98,18 @@ impl Table {
         Some(slot_of(entity)).filter(|&slot| self.handles.get(slot as usize) == Some(&Some(entity)))
     }
 
+    /// Whether all that the slot has to send is for its owner.
+    pub fn is_secret(&self, slot: u32) -> bool {
+        self.sendable[1].has(slot) && !self.sendable[0].has(slot)
+    }
+
     /// Begins a tick.
     pub fn follow<S: Replicates>(&mut self, catalog: &Catalog<S>, changes: &Changes<'_, S>, most_entities: u32) {
         let world = changes.world();
         self.tick += 1;
         self.changed.iter_mut().chain([&mut self.renewed, &mut self.gone]).for_each(Set::clear);
         self.reowned.clear();
+        self.relinks.clear();
         if self.records.is_empty() {
             self.renew(catalog, world, 0, None);
         }
@@ -99,20 +119,25 @@ impl Table {
         for &entity in changes.gone() {
             let slot = slot_of(entity);
             self.set_owner(slot, 0);
-            (self.handles[slot as usize], self.records[slot as usize].layout) = (None, None);
+            if self.is_secret(slot) {
+                self.records[slot as usize].last_secret = entity.generation();
+            }
+            let record = &mut self.records[slot as usize];
+            (self.handles[slot as usize], record.layout, record.jumps) = (None, None, 0);
             self.sendable.iter_mut().for_each(|set| set.put(slot, false));
             self.gone.put(slot, true);
         }
         let owners = S::OWNER.into_iter().flat_map(|owner| changes.touched(Subject::Component(owner)));
-        let is_another = |table: &Self, entity| {
-            let record = &table.records[slot_of(entity) as usize];
-            (record.layout, record.owner) != (layout_of(catalog, world, entity), S::owner(world, entity))
-        };
+        for entity in changes.teleported() {
+            let jumps = &mut self.records[slot_of(entity) as usize].jumps;
+            *jumps = jumps.wrapping_add(1);
+        }
         for &entity in changes.appeared() {
             self.renew(catalog, world, slot_of(entity), Some(entity));
         }
         for entity in changes.moved().chain(owners) {
-            if is_another(self, entity) {
+            self.set_owner(slot_of(entity), S::owner(world, entity));
+            if self.records[slot_of(entity) as usize].layout != layout_of(catalog, world, entity) {
                 self.renew(catalog, world, slot_of(entity), Some(entity));
             }
         }
@@ -185,7 +210,7 @@ impl Table {
 
     /// Reads one part from the world.
     fn update<S: Replicates>(&mut self, catalog: &Catalog<S>, world: &World<S>, slot: u32, part: Part) {
-        let Self { tick, handles, records, saved, packed, .. } = self;
+        let Self { tick, handles, records, saved, packed, relinks, .. } = self;
         let (item, entity, record) = (&catalog.items[part.item], handles[slot as usize], &mut records[slot as usize]);
         let mut has_changed = false;
         saved.bytes.clear();
@@ -201,12 +226,17 @@ impl Table {
                     item.leaves[0].pack(&mut payload, &mut bits);
                     pairs.push((target, bits));
                 });
-                has_changed = record.blobs[part.blob].pairs() != pairs;
+                if record.blobs[part.blob].pairs() != pairs && !self.renewed.has(slot) {
+                    let mut old = BTreeMap::from_iter(record.blobs[part.blob].pairs().iter().map(|it| (it.0, &it.1)));
+                    let mut note = |target| relinks.push(Relink { source: slot, item: part.item, target });
+                    pairs.iter().filter(|it| old.remove(&it.0) != Some(&it.1)).for_each(|it| note(it.0));
+                    old.into_keys().for_each(note);
+                }
                 record.blobs[part.blob] = Blob::Pairs(pairs);
                 false
             }
             (ItemKind::Jumps, _) => {
-                saved.bytes(&[(record.cells[part.cell + 1].word as u8).wrapping_add(1)]);
+                saved.bytes(&[record.jumps]);
                 true
             }
             (ItemKind::Resource(it), _) => {

@@ -1,5 +1,6 @@
 //! What one client sees, and how much of that it is known to have.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use ecsgen_runtime::internal::remote;
@@ -10,6 +11,9 @@ use super::set::{Set, slots_in};
 use super::table::{Table, slot_of};
 use crate::ClientId;
 use crate::catalog::Catalog;
+
+/// For at least how many ticks a client still gets the events that name an entity which it saw die.
+const MOURNING: u64 = 256;
 
 /// One slot as one client has it. The numbers are ticks.
 #[derive(Clone, Copy, Default)]
@@ -29,12 +33,20 @@ pub(super) struct View {
     pub acknowledged: u64,
     /// The record's travel then.
     pub travel: u64,
-    /// When a target of its pairs last came into sight or left it.
+    /// When those of its pairs that the client sees last changed.
     pub targets_changed: u64,
+    /// The relations of which the client may lack such a change, by their positions among the items, modulo 32.
+    relinked: u32,
     /// The latest send, or 0.
     pub sent: u64,
     /// What its priority grows from.
     pub waits_since: u64,
+}
+
+impl View {
+    pub fn lacks_pairs(&self, item: usize) -> bool {
+        self.targets_changed > self.acknowledged && self.relinked >> (item % 32) & 1 == 1
+    }
 }
 
 #[derive(Default)]
@@ -50,6 +62,11 @@ pub(super) struct Views {
     pub owned: Set,
     sees_all: bool,
     shown: Set,
+    /// With `sees_all`, the handle last hidden in each slot. It outlives its entity, which an event may still name and a
+    /// restore or a load may bring back.
+    hidden: BTreeMap<u32, Entity>,
+    /// The entities that have lately died in sight, each with that tick and whether the client owned it.
+    departed: BTreeMap<Entity, (u64, bool)>,
     /// What the game has said since the last send. Until then, the table may not know the handles.
     sight: Vec<Entity>,
     has_new_sight: bool,
@@ -64,6 +81,7 @@ impl Views {
 
     pub fn set_sight(&mut self, entities: impl Iterator<Item = Entity>) {
         self.edits.clear();
+        self.hidden.clear();
         self.sight.clear();
         self.sight.extend(entities);
         (self.has_new_sight, self.sees_all) = (true, false);
@@ -94,14 +112,26 @@ impl Views {
         self.get(slot_of(entity)).filter(|view| view.is_present && view.handle == Some(entity))
     }
 
-    pub fn sees_all(&self) -> bool {
-        self.sees_all
+    /// Whether the client may know of an entity, be that replicated or not, and alive or dead.
+    pub fn may_know(&self, table: &Table, entity: Entity) -> bool {
+        let slot = slot_of(entity);
+        if table.find(entity).is_some() {
+            return self.owned.has(slot) || self.shown.has(slot) != self.sees_all && !table.is_secret(slot);
+        }
+        // Only the last is remembered, so any earlier one may have been concealed too.
+        let secret = table.records.get(slot as usize).map_or(0, |record| record.last_secret);
+        let concealed = self.hidden.get(&slot).map_or(secret, |hidden| secret.max(hidden.generation()));
+        self.owned_at_death(entity).is_some() || self.sees_all && entity.generation() > concealed
     }
 
-    /// Whether the client may know of the living entity in a slot, be that replicated or not.
-    pub fn may_know(&self, table: &Table, slot: u32) -> bool {
-        let is_secret = table.sendable[1].has(slot) && !table.sendable[0].has(slot);
-        self.owned.has(slot) || self.shown.has(slot) != self.sees_all && !is_secret
+    /// Whether the client owns an entity, or did when that died.
+    pub fn owns(&self, table: &Table, entity: Entity) -> bool {
+        table.find(entity).map_or_else(|| self.owned_at_death(entity) == Some(true), |slot| self.owned.has(slot))
+    }
+
+    /// `None` unless the client saw it die. The views are still those of the last tick.
+    fn owned_at_death(&self, entity: Entity) -> Option<bool> {
+        self.of(entity).map(|view| view.is_owner).or_else(|| self.departed.get(&entity).map(|departed| departed.1))
     }
 
     fn remove(&mut self, slot: u32) {
@@ -124,8 +154,23 @@ impl Views {
                 *self.shown.word_mut(position) &= !table.gone.word(position);
             }
         }
+        for position in 0..if self.hidden.is_empty() { 0 } else { table.records.len().div_ceil(64) } {
+            for slot in slots_in(position, table.renewed.word(position)) {
+                self.shown.put(slot, self.hidden.get(&slot).is_some_and(|&hidden| table.find(hidden).is_some()));
+            }
+        }
         for (entity, is_shown) in self.edits.drain(..) {
-            table.find(entity).into_iter().for_each(|slot| self.shown.put(slot, is_shown != self.sees_all));
+            let (slot, is_alive) = (slot_of(entity), table.find(entity).is_some());
+            if is_alive {
+                self.shown.put(slot, is_shown != self.sees_all);
+            }
+            let last = self.hidden.get(&slot).copied();
+            let is_later = |last: Entity| table.find(last).is_none() && last.generation() < entity.generation();
+            if is_shown && last == Some(entity) {
+                self.hidden.remove(&slot);
+            } else if !is_shown && self.sees_all && (is_alive || last.is_none_or(is_later)) {
+                self.hidden.insert(slot, entity);
+            }
         }
     }
 
@@ -133,6 +178,11 @@ impl Views {
     pub fn follow_table<S: Replicates>(&mut self, catalog: &Catalog<S>, table: &Table, world: &World<S>) {
         let (mut turned, exceptions) = (Vec::new(), if self.sees_all { u64::MAX } else { 0 });
         let has_relations = catalog.relations().next().is_some();
+        if !catalog.outgoing.is_empty() {
+            self.mourn(table);
+        }
+        // A pair matters if the client saw its target at the last tick, or does at this one.
+        self.follow_relinks(catalog, table);
         for position in 0..table.records.len().div_ceil(64) {
             let (owned, shown) = (self.owned.word(position), self.shown.word(position) ^ exceptions);
             let wanted = table.sendable[0].word(position) & shown | table.sendable[1].word(position) & owned;
@@ -143,21 +193,53 @@ impl Views {
             slots_in(position, anew).for_each(|slot| self.begin(table, slot));
             turned.extend(slots_in(position, if has_relations { flipped } else { 0 }));
         }
+        for &slot in &table.reowned {
+            if self.get(slot).is_some_and(|view| view.is_present && view.is_owner != self.owned.has(slot)) {
+                self.begin(table, slot);
+                self.pending.put(slot, true);
+            }
+        }
+        self.follow_relinks(catalog, table);
         for target in turned.into_iter().filter_map(|slot| table.handles[slot as usize]) {
             for (item, it) in catalog.relations() {
-                for slot in remote::sources(world, it.relation, target).map(slot_of) {
-                    let is_told =
-                        |view: &&mut View| view.is_present && (view.is_owner || !catalog.items[item].how.to_owner);
-                    if let Some(view) = self.get_mut(slot).filter(is_told) {
-                        view.targets_changed = table.tick;
-                        self.pending.put(slot, true);
-                    }
-                }
+                remote::sources(world, it.relation, target)
+                    .for_each(|it| self.relink(catalog, table, slot_of(it), item));
             }
         }
     }
 
-    /// Starts a slot afresh, since its entity has come, gone or been renewed.
+    /// Notes the entities that have died in sight, before their views go.
+    fn mourn(&mut self, table: &Table) {
+        if table.tick.is_multiple_of(MOURNING) {
+            self.departed.retain(|_, departed| table.tick - departed.0 <= MOURNING);
+        }
+        for position in 0..table.records.len().div_ceil(64) {
+            for slot in slots_in(position, table.gone.word(position) & self.present.word(position)) {
+                let departed = self.get(slot).and_then(|view| Some((view.handle?, (table.tick, view.is_owner))));
+                self.departed.extend(departed);
+            }
+        }
+    }
+
+    fn follow_relinks<S: Replicates>(&mut self, catalog: &Catalog<S>, table: &Table) {
+        for it in &table.relinks {
+            if it.target.is_none_or(|target| self.of(target).is_some()) {
+                self.relink(catalog, table, it.source, it.item);
+            }
+        }
+    }
+
+    /// The pairs that the client sees of one source and relation have changed.
+    fn relink<S: Replicates>(&mut self, catalog: &Catalog<S>, table: &Table, source: u32, item: usize) {
+        let is_told = |view: &&mut View| view.is_present && (view.is_owner || !catalog.items[item].how.to_owner);
+        if let Some(view) = self.get_mut(source).filter(is_told) {
+            let earlier = if view.targets_changed > view.acknowledged { view.relinked } else { 0 };
+            (view.targets_changed, view.relinked) = (table.tick, earlier | 1 << (item % 32));
+            self.pending.put(source, true);
+        }
+    }
+
+    /// Starts a slot afresh, since its entity has come, gone or been renewed, or the client has gained or lost it.
     fn begin(&mut self, table: &Table, slot: u32) {
         if self.get(slot).is_none() {
             let position = self.free.pop().unwrap_or_else(|| {

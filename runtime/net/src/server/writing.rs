@@ -46,7 +46,7 @@ pub(super) fn write_record<S: Replicates>(
         let is_relation = matches!(item.kind, ItemKind::Relation(_));
         let comes_whole = is_whole || part.is_optional && whole.came_or_went() > acknowledged;
         if !is_whole {
-            let has_changed = whole.changed > acknowledged || is_relation && view.targets_changed > acknowledged;
+            let has_changed = whole.changed > acknowledged || is_relation && view.lacks_pairs(part.item);
             out.flag(has_changed);
             if !has_changed {
                 continue;

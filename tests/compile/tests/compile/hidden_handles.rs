@@ -34,3 +34,24 @@ fn each_type_that_could_hide_a_handle_is_refused_where_handles_are_replaced() {
         assert!(report.contains("the handles in `crate::Brain`, in `Brain`:"), "{report}");
     }
 }
+
+#[test]
+fn a_replicated_event_that_could_hide_a_handle_is_refused() {
+    let schema = r#"
+        world.features = ["replicate"]
+
+        [events]
+        Order = { type = "crate::Plan", input = true, replicate = true }
+        Rumour = { type = "crate::Plan", outgoing = true, replicate = true }
+        Chat = { type = "crate::Plan", input = true, replicate = true, no_hidden_handles = true }
+        Click = { type = "crate::Plan", input = true }
+    "#;
+    let package = Package::with_features("hidden-handles-in-events", &["replicate", "serde"]);
+    package.write("ecs.toml", schema);
+    package.ecsgen("generate ecs.toml --out src/ecs");
+    let check = "<ecs::Schema as ecsgen_runtime::Replicates>::refuse_hidden_handles_in_events::<()>()";
+    package.write("src/main.rs", &format!("mod ecs; pub type Plan = Vec<u64>; fn main() {{ {check} }}"));
+    let report = text(&package.cargo("build").stderr);
+    let refused = ["Order", "Rumour", "Chat", "Click"].map(|item| report.contains(&format!("in `{item}`:")));
+    assert_eq!(refused, [true, true, false, false], "{report}");
+}

@@ -128,13 +128,12 @@ impl Twin<'_> {
             Alteration::Feed => vec![self.add_feature("feed")],
             Alteration::Replication => {
                 let mut accepted = vec![self.add_feature("replicate")];
-                let sections = ["partitions", "components", "relations", "resources"];
+                let sections = ["relations", "partitions", "components", "resources"];
                 for (name, _) in sections.into_iter().flat_map(|section| self.original.items(section)) {
                     let line = self.lines.iter().position(|line| line.starts_with(&format!("{name} = ")));
                     accepted.extend(line.map(|line| self.set_key(line, &[], "replicate = true")));
                 }
-                // Where chunks end decides their random numbers.
-                let is_system = |line: &String| line.starts_with("{ name") && !line.contains("chunk");
+                let is_system = |line: &String| line.starts_with("{ name");
                 for line in Vec::from_iter((0..self.lines.len()).filter(|&line| is_system(&self.lines[line]))) {
                     accepted.push(self.set_key(line, &[], "side = 'predicted'"));
                 }

@@ -114,8 +114,10 @@ fn rounded(value: f32) -> f32 {
 }
 
 /// An entity but for its pairs. Unless it `is_whole`, what is secret or the server's own has its default.
-pub fn values(world: &World, entity: Entity, [is_owner, is_whole]: [bool; 2]) -> String {
-    let mut text = format!("{:?} {:?}", world.archetype_of(entity), world.state::<Mode>(entity));
+pub fn values(world: &World, entity: Entity, [is_owner, is_whole, has_job]: [bool; 3]) -> String {
+    let mode =
+        world.state::<Mode>(entity).map(|mode| if mode == Mode::Working && !has_job { Mode::Idle } else { mode });
+    let mut text = format!("{:?} {mode:?}", world.archetype_of(entity));
     macro_rules! add {
         ($is_told:expr; $($component:ident = $otherwise:expr),*) => {$(
             let value = world.get::<$component>(entity).map(|it| format!("{it:?}"));
@@ -167,9 +169,10 @@ pub fn expected(world: &World, client: u64, sees: impl Fn(Entity) -> bool) -> Vi
     let view = |&entity: &Entity| {
         let is_owner = owner(world, entity) == client;
         let relations = [&PUBLIC[..], if is_owner { &["Spies", "Pact"] } else { &[] }].concat();
+        let has_job = !pairs(world, entity, &["Does"], &is_seen).is_empty();
         let mut told = pairs(world, entity, &relations, &is_seen);
         told.extend(pairs(world, entity, &["Pact"], &is_owned));
-        (entity, (values(world, entity, [is_owner, false]), told))
+        (entity, (values(world, entity, [is_owner, false, has_job]), told))
     };
     sent.iter().map(view).collect()
 }
@@ -179,5 +182,5 @@ pub fn found(world: &World) -> View {
     let (is_seen, relations) =
         (world.entities().map(|it| it.to_string()).collect(), Relation::ALL.iter().map(|it| it.name()));
     let relations = Vec::from_iter(relations);
-    world.entities().map(|it| (it, (values(world, it, [true; 2]), pairs(world, it, &relations, &is_seen)))).collect()
+    world.entities().map(|it| (it, (values(world, it, [true; 3]), pairs(world, it, &relations, &is_seen)))).collect()
 }

@@ -69,12 +69,14 @@ fn play(seed: u64) {
             net.server.set_sight(2, Sights::near(&net.world));
             net.step();
             for entity in net.world.entities() {
-                let both = [false, true].map(|is_owner| values(&net.world, entity, [is_owner, false]));
-                versions.entry(entity).or_default().extend(both);
+                let all = [0, 1, 2, 3].map(|case| values(&net.world, entity, [case % 2 == 1, false, case > 1]));
+                versions.entry(entity).or_default().extend(all);
             }
             for player in net.players.values() {
                 for entity in player.world.entities() {
-                    let version = values(&player.world, entity, [true; 2]);
+                    let version = values(&player.world, entity, [true; 3]);
+                    let is_working = player.world.state::<Mode>(entity) == Some(Mode::Working);
+                    assert!(!is_working || player.world.targets::<Does>(entity).count() == 1, "seed {seed}: {entity}");
                     assert!(versions[&entity].contains(&version), "seed {seed}: {entity} was never {version}");
                 }
             }
@@ -128,4 +130,31 @@ fn what_a_client_does_to_the_servers_entities_is_undone_and_its_own_are_left_alo
     net.run(60);
     net.player(1).world.despawn(own).unwrap();
     assert_eq!(found(&net.players[&1].world), expected(&net.world, 1, |_| true));
+}
+
+#[test]
+fn a_client_has_a_state_only_while_it_has_the_pair_that_the_state_needs() {
+    let mut net = Network::new(limits(), STORM, 0);
+    let (worker, jobs) = (net.world.spawn(worker(0)), net.world.spawn_batch([Rock::default(); 2]));
+    net.world.link_and_move(worker, Does, jobs[0], mode::Working {}).unwrap();
+    net.join(1, Sight::Chosen);
+    net.server.show(1, worker);
+    let settled = |net: &mut Network| {
+        net.run(60);
+        let world = &net.players[&1].world;
+        (world.state::<Mode>(worker).unwrap(), world.targets::<Does>(worker).count())
+    };
+    assert_eq!(settled(&mut net), (Mode::Idle, 0));
+    jobs.iter().for_each(|&job| net.server.show(1, job));
+    assert_eq!(settled(&mut net), (Mode::Working, 1));
+
+    // Another job in the place of the first is no change of state.
+    let mut cursor = ecsgen_runtime::Cursor::new();
+    net.player(1).world.changes(&mut cursor);
+    net.world.retarget::<Does>(worker, jobs[1]).unwrap();
+    assert_eq!(settled(&mut net), (Mode::Working, 1));
+    assert_eq!(net.player(1).world.changes(&mut cursor).moved().count(), 0);
+
+    net.server.hide(1, jobs[1]);
+    assert_eq!(settled(&mut net), (Mode::Idle, 0));
 }

@@ -73,8 +73,10 @@ fn an_input_can_name_only_what_its_client_sees() {
     for victim in [hidden, seen, converted] {
         net.player(1).client.input(Attack { victim, force: 1.0, charm: None, sender: 0 }).unwrap();
     }
+    let charm = Some(crate::Charm { bearer: Some(hidden.entity()), ..Default::default() });
+    net.player(1).client.input(Attack { victim: seen, force: 1.0, charm, sender: 0 }).unwrap();
     net.run(30);
-    assert_eq!((heard(&mut net.world), net.server.refused_inputs(1)), (vec![(1, seen.index())], 2));
+    assert_eq!((heard(&mut net.world), net.server.refused_inputs(1)), (vec![(1, seen.index())], 3));
 }
 
 #[test]
@@ -98,4 +100,43 @@ fn an_input_that_cannot_be_sent_is_refused_at_once() {
         heard(&mut net.world).len()
     }));
     assert_eq!((counts.iter().sum::<usize>(), counts.iter().max()), (1023, Some(&limits().inputs_per_step)));
+}
+
+#[test]
+fn an_event_that_is_sent_during_the_handshake_arrives() {
+    let mut net = Network::new(limits(), STORM, 0);
+    net.join(1, Sight::Chosen);
+    let payee = net.world.spawn(worker(1)).entity();
+    net.world.send(Paid { payee, sum: 5 });
+    net.run(100);
+    assert_eq!(net.player(1).world.drain_outgoing::<Paid>().count(), 1);
+}
+
+#[test]
+fn an_event_that_names_the_dead_goes_only_to_those_who_saw_them() {
+    for wait in [0, 1, 200] {
+        let mut net = Network::new(limits(), CALM, 0);
+        let [seen, spy] = [0; 2].map(|owner| net.world.spawn(worker(owner)).entity());
+        let vault = net.world.spawn(Vault { player: Player(2), purse: Purse(0) }).entity();
+        net.join(1, Sight::Everything);
+        net.server.hide(1, spy);
+        net.join(2, Sight::Chosen);
+        net.server.show(2, seen);
+        net.run(100);
+        let [brief, brief_spy] = [0; 2].map(|owner| net.world.spawn(worker(owner)).entity());
+        net.server.hide(1, brief_spy);
+        let all = [seen, spy, vault, brief, brief_spy];
+        net.world.despawn_batch(all).unwrap();
+        net.world.spawn_batch([Rock::default(); 5]);
+        net.run(wait);
+        all.into_iter().for_each(|entity| net.world.send(Died(entity)));
+        net.world.send(Paid { payee: vault, sum: 1 });
+        net.run(30);
+        let told = [1, 2].map(|id| {
+            let world = &mut net.player(id).world;
+            let dead = Vec::from_iter(world.drain_outgoing::<Died>().map(|it| it.event.0));
+            (dead, world.drain_outgoing::<Paid>().count())
+        });
+        assert_eq!(told, [(vec![seen, brief], 0), (vec![seen, vault], 1)], "after {wait} steps");
+    }
 }

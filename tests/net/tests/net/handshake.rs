@@ -9,6 +9,39 @@ mod later {
     ecsgen_runtime::include_schema!("duel_later");
 }
 
+mod order {
+    ecsgen_runtime::include_schema!("order");
+}
+
+mod reversed {
+    ecsgen_runtime::include_schema!("order_reversed");
+}
+
+#[test]
+fn the_order_of_declarations_is_no_difference() {
+    fn movable<T: Send>(value: T) -> T {
+        value
+    }
+
+    let (mut world, mut replica) = (order::World::default(), reversed::World::default());
+    let mut server = movable(Server::new(&mut world, limits()));
+    let mut client = movable(Client::new(&mut replica, limits()));
+    server.connect(1, Sight::Everything).unwrap();
+    let star = world.spawn(order::Star { mass: order::Mass(1), heat: order::Heat(2) }).entity();
+    world.send(order::Rise(3));
+    for _ in 0..10 {
+        client.update(&mut replica, STEP);
+        client.send(|packet| server.receive(1, packet).unwrap());
+        _ = server.send(&mut world, |_, packet| client.receive(packet).unwrap());
+    }
+    assert_eq!(replica.archetype_of(star), Some(reversed::Archetype::Star));
+    assert_eq!(
+        (replica.get::<reversed::Mass>(star).unwrap().0, replica.get::<reversed::Heat>(star).unwrap().0),
+        (1, 2)
+    );
+    assert_eq!(Vec::from_iter(replica.drain_outgoing::<reversed::Rise>().map(|it| it.event.0)), [3]);
+}
+
 #[test]
 fn another_schema_is_refused_with_the_difference() {
     let (mut old, mut new) = (duel::World::default(), later::World::default());

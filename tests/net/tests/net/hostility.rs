@@ -14,7 +14,7 @@ fn busy(seed: u64) -> Network {
     for number in 0..25 {
         (0..4).for_each(|_| fate.act(&mut net.world, &mut rng));
         net.world.send(News { number, text: "news".into() });
-        let charm = Some(crate::Charm { words: vec!["hex".into()] });
+        let charm = Some(crate::Charm { words: vec!["hex".into()], bearer: None });
         net.player(1).client.input(Attack { victim, force: 1.0, charm, sender: 0 }).unwrap();
         net.player(1).client.input(Letter { value: "é".into(), sender: 0 }).unwrap();
         net.step();
@@ -86,4 +86,23 @@ fn packets_that_are_too_large_or_too_frequent_are_refused() {
     assert_eq!(flood(&mut net), 8 * 32 - 1);
     net.server.tick(&mut net.world);
     assert_eq!(flood(&mut net), 8);
+}
+
+#[test]
+fn a_packet_may_not_repeat_a_record() {
+    let mut net = busy(0);
+    let player = net.player(1);
+    let start = u64::from_le_bytes(*player.heard.last().unwrap().first_chunk().unwrap());
+    // The second packet of send 1023, at step 0 and with no events. Its records say that entity 0 has gone.
+    let packet = |records: &[(u64, u32)]| {
+        let header = [(start, 34), (11, 7), (0, 10), (0b010, 3), (0, 7), (1, 1), (1, 4)];
+        let fields = header.iter().chain(records).chain(&[(0b01, 2)]);
+        let bits =
+            Vec::from_iter(fields.flat_map(|&(value, width)| (0..width).map(move |bit| (value >> bit) as u8 & 1)));
+        Vec::from_iter(bits.chunks(8).map(|bits| bits.iter().rfold(0, |byte, bit| byte << 1 | bit)))
+    };
+    let (gone, restart) = ((0b11_0110, 6), (0b11, 2));
+    let twice = player.client.receive(&packet(&[gone, restart, gone]));
+    assert_eq!(twice, Err(Error::Malformed("it has two records of one entity")));
+    assert_eq!(player.client.receive(&packet(&[gone])), Ok(()));
 }

@@ -15,4 +15,11 @@ mod secrets;
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Charm {
     words: Vec<String>,
+    bearer: Option<ecsgen_runtime::Entity>,
+}
+
+impl ecsgen_runtime::MapHandles for Charm {
+    fn map_handles(&mut self, map: &mut ecsgen_runtime::HandleMap<'_>) {
+        self.bearer.iter_mut().for_each(|bearer| map.apply(bearer));
+    }
 }

@@ -193,3 +193,14 @@ fn a_save_does_not_carry_its_side_into_another_world() {
     (0..500).for_each(|_| _ = echoes(&mut net.world));
     assert!(net.world.save().unwrap().len() < size + 200);
 }
+
+#[test]
+fn blending_goes_on_straight_after_a_teleport() {
+    let (mut net, [_, other]) = duel(Weather { delay: 10..11, ..CALM }, 4);
+    steer_at(&mut net, 2, 1.0);
+    net.run(100);
+    net.world.set(other, Position { x: 500.0, y: 0.0 }).unwrap();
+    net.world.skip_blending(other).unwrap();
+    let strides = strides(&mut net, other, 60);
+    assert_eq!(strides.iter().filter(|&&stride| stride > 1.5).count(), 1, "{strides:?}");
+}

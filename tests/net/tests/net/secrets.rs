@@ -16,8 +16,13 @@ fn packets(secret: u8) -> [Vec<Vec<u8>>; 2] {
     for step in 0..120_u32 {
         let (world, number) = (&mut net.world, u32::from(secret) * step);
         world.modify(rival, |it: &mut Position| it.x += 0.5).unwrap();
-        world.link(own, Knows(format!("a secret of {secret}")), hidden).unwrap();
+        world.link(own, Knows(format!("well {}", step / 30)), rival).unwrap();
         if step % u32::from(secret) == 0 {
+            world.link(own, Knows(format!("a secret of {number}")), hidden).unwrap();
+            if world.unlink::<Allied>(rival, hidden).is_err() || step % 3 == 0 {
+                world.link(hidden, Allied(secret), rival).unwrap();
+            }
+            world.set(rival, Player(if step % 4 < 2 { 2 } else { 3 })).unwrap();
             world.set(hidden, Name(format!("a secret of {secret}"))).unwrap();
             world.set(hidden, Position { x: number as f32, y: 0.0 }).unwrap();
             world.set(rival, Orders(vec![number; secret.into()])).unwrap();
@@ -56,4 +61,27 @@ fn a_hidden_text_is_in_no_packet() {
 fn a_clients_packets_are_the_same_whatever_the_secrets_are_and_whenever_they_change() {
     let [[outsider, insider], [other_outsider, other_insider]] = [2, 7].map(packets);
     assert!(outsider == other_outsider && insider != other_insider);
+}
+
+#[test]
+fn what_is_hidden_stays_so_through_a_load_and_a_restore() {
+    let mut net = Network::new(limits(), STORM, 0);
+    let [seen, spy] = [0; 2].map(|owner| net.world.spawn(worker(owner)).entity());
+    net.world.set(spy, Name("a secret".into())).unwrap();
+    net.join(1, Sight::Everything);
+    net.server.hide(1, spy);
+    net.run(40);
+    net.world.load(&net.world.save().unwrap()).unwrap();
+    net.run(40);
+    let snapshot = net.world.snapshot();
+    net.world.despawn(spy).unwrap();
+    net.run(40);
+    net.world.restore(&snapshot);
+    net.run(40);
+    assert!(!holds(&net.players[&1].heard, "a secret"));
+    assert_eq!(Vec::from_iter(net.players[&1].world.entities()), [seen]);
+
+    net.server.show(1, spy);
+    net.run(40);
+    assert!(net.players[&1].world.contains(spy));
 }
