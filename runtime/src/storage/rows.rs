@@ -37,6 +37,8 @@ pub struct Moves<'a> {
     pub(crate) from: TableId,
     pub(crate) to: TableId,
     pub(crate) rows: &'a [u32],
+    /// The entity of each. An index that lacks the new table is told by this which to take out.
+    pub(crate) indices: &'a [u32],
     /// The lengths of the two tables before the first move.
     pub(crate) lens: (usize, usize),
 }
@@ -72,18 +74,20 @@ impl<S, C: Stored<S>> Store<S, C> {
     pub fn move_rows(&mut self, moves: Moves<'_>) {
         let (from, to) = (moves.from.index(), moves.to.index());
         if Self::WATCHED || C::INTERPOLATED {
-            let place = |column, row| Place { column, row, index: 0 };
-            moves.each(|row, last, new| self.transfer(place(from, row), last, place(to, new)));
+            moves.each(|row, last, new| {
+                let index = if Self::INDEXED { moves.indices[new - moves.lens.1] } else { 0 };
+                self.transfer(Place { column: from, row, index }, last, Place { column: to, row: new, index });
+            });
         } else if let Ok([from, to]) = self.columns.get_disjoint_mut([from, to]) {
             move_values(from, to, moves);
         }
     }
 
-    /// Drops the values of rows that have gone to a table without the component. `indices` are of their entities.
+    /// Drops the values of rows that have gone to a table without the component.
     #[inline]
-    pub(crate) fn drop_rows(&mut self, moves: Moves<'_>, indices: &[u32]) {
+    pub(crate) fn drop_rows(&mut self, moves: Moves<'_>) {
         let column = moves.from.index();
-        for (moved, (&row, &index)) in moves.rows.iter().zip(indices).enumerate() {
+        for (moved, (&row, &index)) in moves.rows.iter().zip(moves.indices).enumerate() {
             if let Some(&row) = moves.rows.get(moved + AHEAD) {
                 self.columns[column].prefetch(row as usize);
             }

@@ -71,13 +71,10 @@ impl<S: Schema> ArchetypeOp<S> for Convoy<'_, S> {
             work.rows.push(row);
         }
 
-        let moves = Moves { from, to, rows: &work.rows, lens };
+        let moves = Moves { from, to, rows: &work.rows, indices: &structure.rows(to)[lens.1..], lens };
         A::move_rows(stores, moves);
         for data in info.of_states {
-            S::with_component(
-                data.component,
-                Depart { stores: &mut **stores, moves, indices: &structure.rows(to)[lens.1..] },
-            );
+            S::with_component(data.component, Depart { stores: &mut **stores, moves });
         }
         for row in lens.1..lens.1 + work.rows.len() {
             if let Some(Request::Move(.., position)) = requests.waiting.pop_front().filter(|_| has_values) {
@@ -115,7 +112,6 @@ impl<S: Schema> ComponentOp<S> for IsSimple {
 struct Depart<'a, Stores> {
     stores: &'a mut Stores,
     moves: Moves<'a>,
-    indices: &'a [u32],
 }
 
 impl<S: Schema> ComponentOp<S> for Depart<'_, S::Stores> {
@@ -126,8 +122,8 @@ impl<S: Schema> ComponentOp<S> for Depart<'_, S::Stores> {
         match (C::REQUIRED_IN.contains(self.moves.from), C::REQUIRED_IN.contains(self.moves.to)) {
             (true, true) => C::store_mut(self.stores).move_rows(self.moves),
             (true, false) => {
-                self.indices.iter().for_each(|&index| touch::<S>(self.stores, index, Touch::Lost(C::INDEX)));
-                C::store_mut(self.stores).drop_rows(self.moves, self.indices);
+                self.moves.indices.iter().for_each(|&index| touch::<S>(self.stores, index, Touch::Lost(C::INDEX)));
+                C::store_mut(self.stores).drop_rows(self.moves);
             }
             (false, _) => {}
         }

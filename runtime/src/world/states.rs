@@ -79,7 +79,7 @@ impl<S: Schema> World<S> {
         let route = self.route(from.table, S::INFO.owner_of(from.table).table_with(from.table, partition, state));
         let to = self.set_state(entity, from, (partition, state), route.to);
         if route.from != route.to {
-            self.move_values(Moves { rows: &[from.row], ..route });
+            self.move_values(route, &[from.row]);
         }
         self.drop_state_data(S::INFO.archetype_at(from.table));
         to
@@ -108,11 +108,18 @@ impl<S: Schema> World<S> {
 
     #[inline(always)]
     fn route(&self, from: TableId, to: TableId) -> Moves<'static> {
-        Moves { from, to, rows: &[], lens: (self.structure.rows(from).len(), self.structure.rows(to).len()) }
+        Moves {
+            from,
+            to,
+            rows: &[],
+            indices: &[],
+            lens: (self.structure.rows(from).len(), self.structure.rows(to).len()),
+        }
     }
 
+    /// Makes the values follow some rows, which are all that have taken the route since it was made.
     #[inline(always)]
-    fn move_values(&mut self, moves: Moves<'_>) {
+    fn move_values(&mut self, route: Moves<'_>, rows: &[u32]) {
         struct MoveRows<'a, Stores>(&'a mut Stores, Moves<'a>);
 
         impl<S: Schema> ArchetypeOp<S> for MoveRows<'_, S::Stores> {
@@ -124,6 +131,7 @@ impl<S: Schema> World<S> {
             }
         }
 
+        let moves = Moves { rows, indices: &self.structure.rows(route.to)[route.lens.1..], ..route };
         S::with_archetype(S::INFO.archetype_at(moves.to), MoveRows(&mut *self.stores, moves));
     }
 
@@ -196,7 +204,7 @@ impl<S: Schema> Move<S, ()> {
 /// dropped.
 pub(super) struct Mover<'a, S: Schema> {
     pub world: &'a mut World<S>,
-    /// All but the rows of the moves whose values are still to follow.
+    /// All but the rows and entities of the moves whose values are still to follow.
     route: Moves<'static>,
     rows: Vec<u32>,
 }
@@ -204,7 +212,7 @@ pub(super) struct Mover<'a, S: Schema> {
 impl<'a, S: Schema> Mover<'a, S> {
     #[inline(always)]
     pub fn new(world: &'a mut World<S>) -> Self {
-        let route = Moves { from: TableId(0), to: TableId(0), rows: &[], lens: (0, 0) };
+        let route = Moves { from: TableId(0), to: TableId(0), rows: &[], indices: &[], lens: (0, 0) };
         Self { rows: core::mem::take(&mut world.work.rows), route, world }
     }
 
@@ -236,7 +244,7 @@ impl<'a, S: Schema> Mover<'a, S> {
 
     fn move_values(&mut self) {
         if !self.rows.is_empty() {
-            self.world.move_values(Moves { rows: &self.rows, ..self.route });
+            self.world.move_values(self.route, &self.rows);
             self.rows.clear();
         }
     }

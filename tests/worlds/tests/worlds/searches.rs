@@ -69,6 +69,15 @@ pub fn connect(cx: &mut connect::Context) {
     }
 }
 
+#[inline(always)]
+pub fn perish(mut e: perish::Row, _: &mut perish::Context) {
+    e.move_to(Life::Dead);
+}
+
+pub fn greet(e: greet::Pair, cx: &mut greet::Context) {
+    cx.greeted.0.push(e.target.entity());
+}
+
 struct Trial {
     world: World,
     rng: Rng,
@@ -248,6 +257,54 @@ fn the_last_rows_of_a_table_leave_its_index() {
     assert_eq!(on(&world, 199), [crates[199].entity()]);
     [199, 3].into_iter().for_each(|x| _ = world.despawn(crates[x]));
     assert_eq!([3, 198, 199].map(|x| on(&world, x)), [vec![], vec![crates[198].entity()], vec![]]);
+}
+
+#[test]
+fn an_entity_that_moves_out_of_a_query_leaves_its_indexes() {
+    let ways: [fn(&mut World, &[Entity]); 3] = [
+        |world, leavers| leavers.iter().for_each(|&it| world.move_to(it, Life::Dead).unwrap()),
+        |world, leavers| _ = world.move_batch(leavers.iter().copied(), Life::Dead),
+        |world, leavers| {
+            leavers.iter().for_each(|&it| _ = world.insert(it, Chosen));
+            world.run_alone(System::Perish);
+        },
+    ];
+    // Keys that lie close together are in an array, and the others are hashed.
+    for (leave, spacing) in ways.into_iter().flat_map(|way| [(way, 1), (way, 100_000)]) {
+        let mut world = World::default();
+        let (position, tile) = (|x| Position(Vec2::new(x as f32, 0.0)), |x| Tile { x: x * spacing, y: 0 });
+        let pawns = (0..200).map(|x| Pawn { position: position(x), tile: tile(x), ..Pawn::default() });
+        let pawns = Vec::from_iter(world.spawn_batch(pawns).into_iter().map(|it| it.entity()));
+        let check = |world: &World, xs: &[usize]| {
+            let (living, expected) = (world.query::<Living>(), Vec::from_iter(xs.iter().map(|&x| pawns[x])));
+            assert_eq!(handles!((197..200).flat_map(|x| living.with_key(tile(x)))), expected);
+            assert_eq!(handles!(living.within(position(199), 2.0)), expected);
+            assert_eq!(handles!(world.query::<Ranked>().range(tile(197)..)), expected);
+        };
+        check(&world, &[197, 198, 199]);
+        leave(&mut world, &pawns[198..]);
+        check(&world, &[197]);
+
+        // No index of the living hears of these, and the newcomers take over their places among the handles.
+        pawns[198..].iter().for_each(|&it| _ = world.despawn(it));
+        check(&world, &[197]);
+        world.spawn(Crate::default());
+        check(&world, &[197]);
+    }
+}
+
+#[test]
+fn a_query_has_the_cells_of_a_pair_system_whose_radius_is_rounded() {
+    let mut world = World::default();
+    let pawn = |x| Pawn { position: Position(Vec2::new(x, 0.0)), ..Pawn::default() };
+    // 9 is on the border of a cell of 1.2, and inside one of the `f32` that is nearest to that.
+    let targets = [9.0, 8.75].map(|x| world.spawn(pawn(x)).entity());
+    let source = world.spawn(pawn(8.5).with(Chosen)).entity();
+    world.run_alone(System::Greet);
+    assert_eq!(world.resources.greeted.0, targets);
+    let mut visited = Vec::new();
+    world.query::<Rounded>().for_each_within(pawn(8.5).position, 1.2, |row| visited.push(row.entity()));
+    assert_eq!(visited, [targets[0], targets[1], source]);
 }
 
 #[test]
