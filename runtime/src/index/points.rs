@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::chains::Chains;
-use super::kd_tree::Fallback;
+use super::kd_tree::{Fallback, ROWS_TO_A_POINT};
 use super::key::hash;
 use super::upkeep::{Index, Values};
 use super::{Indexed, Near};
@@ -28,6 +28,8 @@ pub(super) struct Points<T, const N: usize, S> {
     /// By entity. An entry counts only if its slot's tag agrees.
     slots: Vec<u32>,
     gone: usize,
+    /// How many the last rebuild passed over, since they were not finite.
+    passed_over: usize,
     moved: Chains<[T; N]>,
     /// For `nearest`, where the grid is of little help.
     pub fallback: Shared<Fallback<T, N>>,
@@ -45,7 +47,7 @@ pub(super) struct Points<T, const N: usize, S> {
 
 impl<T, const N: usize, S: Default> Default for Points<T, N, S> {
     fn default() -> Self {
-        let (topology, grid, version, slots, gone, moved) = Default::default();
+        let (topology, grid, version, slots, gone, passed_over, moved) = Default::default();
         let (fallback, had_tree, moved_crowd, unwrapped, resized, listed) = Default::default();
         Self {
             topology,
@@ -53,6 +55,7 @@ impl<T, const N: usize, S: Default> Default for Points<T, N, S> {
             version,
             slots,
             gone,
+            passed_over,
             moved,
             fallback,
             had_tree,
@@ -68,7 +71,7 @@ impl<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize, S: Topology<
     for Points<T, N, S>
 {
     fn prefers_rebuild(&self, changes: usize) -> bool {
-        (changes + self.gone.max(self.moved.len())) * 6 > self.grid.len()
+        (changes + self.gone.max(self.moved.len())) * 6 > self.grid.len() + self.passed_over / ROWS_TO_A_POINT
             || S::WRAPS && self.resized.read(Option::is_some)
     }
 
@@ -89,7 +92,9 @@ impl<Q: Indexed<Near, Key = [T; N]>, T: Coordinate, const N: usize, S: Topology<
         });
         points.reverse();
         entities.reverse();
-        self.build(values.structure, Cells::new(Q::CELL), is_in_order);
+        self.passed_over = values.len() - entities.len();
+        // Rounded as a pair system's `within` is, so that the two have the same cells and can share a sorting.
+        self.build(values.structure, Cells::new(T::radius(Q::CELL).1), is_in_order);
     }
 
     fn put(&mut self, structure: &Structure, index: u32, entry: Option<(&Q::Value, Location)>) {
@@ -197,9 +202,7 @@ impl<T: Coordinate, const N: usize, S: Topology<T, N>> Points<T, N, S> {
     /// A point's place in the order of cells, and in table order within a cell.
     #[inline(always)]
     pub fn rank(&self, at: Location, point: [T; N]) -> ([i64; N], u64) {
-        let mut cell = self.grid.cells.of(point);
-        cell.reverse();
-        (cell, at.order())
+        (self.grid.cells.rank_of(point), at.order())
     }
 
     /// Whether a search is sure to give each entity once, and by rising rank.

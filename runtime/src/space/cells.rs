@@ -1,6 +1,7 @@
 //! Dividing space into square cells, and spreading any number of those over a few buckets.
 
 use super::{Coordinate, Shape};
+use crate::rng::mix;
 
 /// A cell's number on each axis.
 type Cell<const N: usize> = [i64; N];
@@ -8,6 +9,19 @@ type Cell<const N: usize> = [i64; N];
 /// Adding this rounds a smaller number to an integer, and leaves that in the low bits.
 const ROUNDER: f64 = (3_u64 << 51) as f64;
 const FARTHEST: f64 = (1_u64 << 50) as f64;
+
+/// How many items are looked at, to find a usual one.
+pub(super) const SAMPLE: usize = 31;
+
+/// A number for each of some items, from least to greatest. One that is not above zero counts as zero.
+pub(super) fn sample<X>(items: &[X], number: impl Fn(&X) -> f64) -> [f64; SAMPLE] {
+    let len = items.len().max(1) as u64;
+    // Even steps could meet only the exceptions, such as every hundredth entity that a game spawns.
+    let position = |step: u64| ((step * len + mix(step) % len) / SAMPLE as u64) as usize;
+    let mut sample = core::array::from_fn(|it| items.get(position(it as u64)).map_or(0.0, |it| number(it).max(0.0)));
+    <[f64]>::sort_unstable_by(&mut sample, f64::total_cmp);
+    sample
+}
 
 /// Cells of one size. By default there is only one.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,6 +32,18 @@ pub(crate) struct Cells {
 impl Cells {
     pub fn new(side: f64) -> Self {
         Self { per_unit: if side > 0.0 { (1.0 / side).clamp(f64::MIN_POSITIVE, f64::MAX) } else { 1.0 } }
+    }
+
+    /// Cells for a search of this length. A length of zero gives no scale, so they then follow the spacing of the points.
+    pub fn for_search<T: Coordinate, const N: usize>(length: f64, points: &[[T; N]]) -> Self {
+        let Some(middle) = points.get(points.len() / 2).filter(|_| length == 0.0) else { return Self::new(length) };
+        let gap = |point: &[T; N], axis: usize| (point[axis].to_f64() - middle[axis].to_f64()).abs();
+        let spread = sample(points, |point| (0..N).map(|axis| gap(point, axis)).fold(0.0, f64::max))[SAMPLE / 2];
+        Self::new((spread / f64::from(1 << (points.len().ilog2() / N as u32))).min(1.0))
+    }
+
+    pub fn side(self) -> f64 {
+        1.0 / self.per_unit
     }
 
     /// It never falls as the coordinate rises, which is all that a search relies on.
@@ -34,12 +60,24 @@ impl Cells {
         cell
     }
 
+    /// A point's cell with its last axis first, as cells are compared.
+    #[inline(always)]
+    pub fn rank_of<T: Coordinate, const N: usize>(self, point: [T; N]) -> Cell<N> {
+        let mut cell = self.of(point);
+        cell.reverse();
+        cell
+    }
+
     #[inline(always)]
     pub fn around<T, const N: usize>(self, shape: impl Shape<T, N>) -> Window<N> {
         let mut window = Window { first: [0; N], last: [0; N] };
         for axis in 0..N {
             let [least, greatest] = shape.extent(axis);
             (window.first[axis], window.last[axis]) = (self.along(least), self.along(greatest));
+            // The last cell has all that is beyond it, and so hides how many a shape has past the edge of the world.
+            if shape.size(axis) > 0.0 && window.last[axis] == FARTHEST as i64 {
+                window.first[axis] = window.first[axis].min(0);
+            }
         }
         window
     }
@@ -226,6 +264,23 @@ mod tests {
             }
         });
         buckets.len() / width
+    }
+
+    #[test]
+    fn a_sample_does_not_fall_in_step_with_the_items() {
+        for (period, count) in (5..200).flat_map(|period| (1..=3).map(move |times| (period, period * times * SAMPLE))) {
+            let items = alloc::vec::Vec::from_iter(0..count);
+            assert_eq!(sample(&items, |it| if it % period == 0 { 9.0 } else { 1.0 })[SAMPLE / 2], 1.0, "{period}");
+        }
+    }
+
+    #[test]
+    fn a_search_of_no_length_has_cells_that_part_the_points() {
+        let mut rng = Rng::new(1);
+        let mut points = [(); 1000].map(|()| [rng.f32() * 1e-3, rng.f32() * 1e-3]);
+        points[7] = [1e30; 2];
+        let cells = Cells::for_search(0.0, &points);
+        assert!(BTreeSet::from(points.map(|point| cells.of(point))).len() > 500);
     }
 
     #[test]

@@ -28,6 +28,8 @@ pub trait Coordinate: Copy + Default + PartialOrd + Send + Sync + UnwindSafe + R
     fn offset(from: Self, to: Self) -> Self::Offset;
     /// The same place in `0..size`. With a size of zero it is unchanged.
     fn wrapped(self, size: Self) -> Self;
+    /// Whether a range that is not empty has every place of an axis that wraps.
+    fn goes_round(min: Self, max: Self, size: Self) -> bool;
     /// For two wrapped coordinates, two whose offset is the shorter of the two ways round.
     fn short_way(from: Self, to: Self, size: Self) -> [Self; 2];
     /// What [`way_by`](Self::way_by) needs to go round the world once forwards, once backwards or not at all.
@@ -94,6 +96,14 @@ macro_rules! float {
                 let rest = self % size;
                 let rest = if rest < 0.0 { rest + size } else { rest };
                 if rest == size { 0.0 } else { rest }
+            }
+
+            #[inline]
+            fn goes_round(min: Self, max: Self, size: Self) -> bool {
+                let width = max.to_f64() - min.to_f64();
+                let (kept, size) = (max.wrapped(size).to_f64() - min.wrapped(size).to_f64(), size.to_f64());
+                // Rounding may bring the ends together, of a range that all but goes round.
+                width >= size || (kept >= 0.0 && kept + size / 2.0 < width)
             }
 
             #[inline(always)]
@@ -197,6 +207,11 @@ macro_rules! integers {
             #[inline(always)]
             fn wrapped(self, size: Self) -> Self {
                 if (0..size).contains(&self) || size == 0 { self } else { self.rem_euclid(size) }
+            }
+
+            #[inline]
+            fn goes_round(min: Self, max: Self, size: Self) -> bool {
+                min.abs_diff(max) >= size.abs_diff(0)
             }
 
             #[inline(always)]

@@ -89,11 +89,7 @@ fn find_in_order<T: Coordinate, const N: usize>(
     hits.clear();
     each_hit(grid, reach, keeps, |slot| hits.push(slot as u32));
     if !grid.is_dense() {
-        hits.sort_unstable_by_key(|&slot| {
-            let mut cell = grid.cells.of(grid.point(slot as usize));
-            cell.reverse();
-            (cell, slot)
-        });
+        hits.sort_unstable_by_key(|&slot| (grid.cells.rank_of(grid.point(slot as usize)), slot));
         hits.dedup();
     }
     hits.len()

@@ -63,7 +63,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         let ball = Ball::new([T::default(); N], within);
         let length = ball.map_or(1.0, |ball| ball.length);
         self.list.close(self.search.topology);
-        self.sort(structure, Cells::new(length));
+        self.sort(structure, Cells::for_search(length, &self.list.points));
         let Search { within, grid, .. } = &mut self.search;
         within.ball = ball;
         within.sieve.fill(length, (!grid.is_crowded() && !grid.is_dense()).then_some(&grid.points));
@@ -85,7 +85,7 @@ impl<T: Coordinate, const N: usize, V: Copy, S: Topology<T, N>> Neighbours<T, N,
         let (radii, targets) = (&mut self.search.within, self.list.targets[..self.list.len].iter());
         radii.note(0, structure.scan(sources).map(|at| (at.index, of_source(at).unwrap_or(f64::NAN))));
         radii.note(1, targets.map(|&(index, _)| (index, of_target(structure.at(index)).unwrap_or(f64::NAN))));
-        let cells = radii.cells();
+        let cells = Cells::for_search(radii.usual_length(), &self.list.points);
         self.sort(structure, cells);
         self.search.within.sort(structure, &self.search.grid, self.by_slot.iter().map(|&(index, _)| index));
         self

@@ -2,9 +2,11 @@
 //!
 //! The cells suit the usual radii. Large targets have further grids, of like radii each, so that a few huge ones do not
 //! widen the search for the rest. A source meets its usual targets by cell, and then the large ones by slot.
+//! Where many sources would each pass many cells that are all but empty, they get coarser grids to look in.
 
 use alloc::vec::Vec;
 
+use super::cells::{SAMPLE, sample};
 use super::hits::{self, each_hit};
 use super::packs::{PACK, lanes};
 use super::search::{Source, Within};
@@ -12,8 +14,8 @@ use super::shapes::greater;
 use super::{Ball, Bounds, Cells, Coordinate, Grid, Reach, Shape, Topology};
 use crate::structure::{Structure, grown};
 
-/// How many radii are looked at, to find a usual one.
-const SAMPLE: usize = 31;
+/// How many buckets a search passes in the time that it takes to sort one point into a grid.
+const SORTING: f64 = 16.0;
 
 /// A radius for each entity.
 pub struct OwnRadii<T, const N: usize> {
@@ -29,11 +31,12 @@ pub struct OwnRadii<T, const N: usize> {
     greatest_usual: f64,
     /// By rising size. Some may be empty.
     tiers: Vec<Tier<T, N>>,
+    coarse: Vec<Coarse<T, N>>,
 }
 
 /// Large targets that a usual source reaches from about the same distance.
 struct Tier<T, const N: usize> {
-    /// A quarter of the distance gives the size before.
+    /// The [`size`] of that distance.
     size: u64,
     greatest_radius: f64,
     points: Vec<[T; N]>,
@@ -42,18 +45,31 @@ struct Tier<T, const N: usize> {
     grid: Grid<T, N>,
 }
 
-impl<T, const N: usize> Default for OwnRadii<T, N> {
-    fn default() -> Self {
-        let (by_entity, listed, by_slot, is_symmetric, greatest_usual, tiers) = Default::default();
-        Self { by_entity, listed, by_slot, is_symmetric, greatest_usual, tiers }
-    }
+/// The targets again, in cells that suit the sources of one size.
+struct Coarse<T, const N: usize> {
+    /// The [`size`] of their radii.
+    size: u64,
+    /// The greatest of those.
+    of_sources: f64,
+    /// How many buckets they would pass without it.
+    saving: f64,
+    /// It has every target with no more than this: the usual ones, and some whole tiers.
+    of_targets: f64,
+    /// Its tags are slots among all the targets.
+    grid: Grid<T, N>,
 }
 
-/// Some of the radii, from least to greatest. One that is not above zero counts as zero.
-fn sample(radii: &[f64]) -> [f64; SAMPLE] {
-    let mut sample = core::array::from_fn(|it| radii.get(it * radii.len() / SAMPLE).map_or(0.0, |it| it.max(0.0)));
-    <[f64]>::sort_unstable_by(&mut sample, f64::total_cmp);
-    sample
+/// A quarter of a length has the size before, since the bits of a positive float grow as its logarithm does.
+#[inline(always)]
+fn size(length: f64) -> u64 {
+    length.to_bits() >> 53
+}
+
+impl<T, const N: usize> Default for OwnRadii<T, N> {
+    fn default() -> Self {
+        let (by_entity, listed, by_slot, is_symmetric, greatest_usual, tiers, coarse) = Default::default();
+        Self { by_entity, listed, by_slot, is_symmetric, greatest_usual, tiers, coarse }
+    }
 }
 
 impl<T: Coordinate, const N: usize> OwnRadii<T, N> {
@@ -68,15 +84,15 @@ impl<T: Coordinate, const N: usize> OwnRadii<T, N> {
         });
     }
 
-    /// Decides which targets are large, and gives the cells that suit the rest.
+    /// Decides which targets are large, and gives the distance from which most sources reach the rest.
     #[inline(never)]
-    pub(super) fn cells(&mut self) -> Cells {
-        let [of_sources, of_targets] = self.listed.each_ref().map(|radii| sample(radii));
+    pub(super) fn usual_length(&mut self) -> f64 {
+        let [of_sources, of_targets] = self.listed.each_ref().map(|radii| sample(radii, |&it| it));
         let bound = of_sources[SAMPLE / 2] + of_targets[SAMPLE / 2] * 2.0;
         let usual = self.listed[1].iter().map(|&radius| if radius <= bound { radius } else { f64::NEG_INFINITY });
         self.greatest_usual = usual.fold(f64::NEG_INFINITY, greater);
         let of_source = of_sources[SAMPLE - 3].min(of_sources[SAMPLE / 2] * 2.0 + of_targets[SAMPLE / 2]);
-        Cells::new(of_source + self.greatest_usual.max(0.0))
+        of_source + self.greatest_usual.max(0.0)
     }
 
     /// Takes the entity in each slot of the grid, and deals the large ones out to their tiers.
@@ -87,12 +103,13 @@ impl<T: Coordinate, const N: usize> OwnRadii<T, N> {
         self.by_slot.clear();
         self.by_slot.extend(indices.map(|index| radii(index as usize)));
         self.sort_tiers(structure, grid);
+        self.sort_coarsely(structure, grid);
     }
 
     #[inline(never)]
     fn sort_tiers(&mut self, structure: &Structure, grid: &Grid<T, N>) {
         self.is_symmetric = self.by_slot.iter().fold(true, |all, [a, b]| all & (a.to_bits() == b.to_bits()));
-        let of_source = sample(&self.listed[0])[SAMPLE / 2];
+        let of_source = sample(&self.listed[0], |&it| it)[SAMPLE / 2];
         self.tiers.retain(|tier| !tier.slots.is_empty());
         for tier in &mut self.tiers {
             tier.points.clear();
@@ -100,8 +117,7 @@ impl<T: Coordinate, const N: usize> OwnRadii<T, N> {
             tier.greatest_radius = f64::NEG_INFINITY;
         }
         for (slot, &[radius, _]) in (0..).zip(&self.by_slot).filter(|(_, [radius, _])| *radius > self.greatest_usual) {
-            // The bits of a positive float grow as its logarithm does.
-            let size = (of_source + radius).to_bits() >> 53;
+            let size = size(of_source + radius);
             let position = self.tiers.binary_search_by_key(&size, |tier| tier.size).unwrap_or_else(|position| {
                 let (points, slots, grid) = Default::default();
                 self.tiers.insert(position, Tier { size, greatest_radius: radius, points, slots, grid });
@@ -116,6 +132,70 @@ impl<T: Coordinate, const N: usize> OwnRadii<T, N> {
         {
             grid.build(structure, Cells::new(of_source + *greatest_radius), points, |it| slots[it as usize]);
         }
+    }
+
+    /// Builds each coarse grid that would pay. In a dense grid a source passes few buckets for each target that it meets.
+    #[inline(never)]
+    fn sort_coarsely(&mut self, structure: &Structure, grid: &Grid<T, N>) {
+        let mut coarse = core::mem::take(&mut self.coarse);
+        coarse.iter_mut().for_each(|it| (it.of_sources, it.saving) = (0.0, 0.0));
+        let (side, len) = (grid.cells.side(), grid.len() as f64);
+        let sources = if grid.is_dense() { &[][..] } else { &self.listed[0] };
+        for &radius in sources.iter().filter(|&&radius| radius > side * 2.0) {
+            let size = size(radius);
+            let position = coarse.binary_search_by_key(&size, |it| it.size).unwrap_or_else(|position| {
+                let (of_sources, saving, of_targets, grid) = Default::default();
+                coarse.insert(position, Coarse { size, of_sources, saving, of_targets, grid });
+                position
+            });
+            let it = &mut coarse[position];
+            it.of_sources = it.of_sources.max(radius);
+            it.saving += (0..N).map(|_| radius * 2.0 / side).product::<f64>().min(len);
+        }
+        coarse.retain(|it| it.saving > len * SORTING);
+        for it in &mut coarse {
+            let smaller = self.tiers().map(|tier| tier.greatest_radius).filter(|&radius| radius <= it.of_sources);
+            it.of_targets = smaller.fold(self.greatest_usual, greater);
+            let slots = Vec::from_iter((0..grid.len()).filter(|&slot| self.by_slot[slot][0] <= it.of_targets));
+            let mut points = Vec::from_iter(slots.iter().map(|&slot| grid.point(slot)));
+            let cells = Cells::new((it.of_sources + it.of_targets.max(0.0)) / 2.0);
+            it.grid.build(structure, cells, &mut points, |position| slots[position as usize] as u32);
+        }
+        self.coarse = coarse;
+    }
+
+    /// Lists in order the targets that a source may reach, by way of the grid of all the targets or a coarse one.
+    #[inline(always)]
+    fn find_candidates(
+        &self,
+        (grid, topology): (&Grid<T, N>, impl Topology<T, N>),
+        (point, radius): ([T; N], f64),
+        own: u32,
+        hits: &mut Vec<u32>,
+    ) {
+        let list = |grid: &Grid<T, N>, of_targets: f64, hits: &mut Vec<u32>| {
+            if let Some(ball) = Ball::new(point, radius + of_targets) {
+                each_hit(grid, Reach::of(ball, topology), |_| true, |hit| hits.push(grid.tags[hit]));
+            }
+        };
+        let Some(coarse) = self.coarse.iter().find(|it| it.size == size(radius)) else {
+            let usual = Ball::new(point, radius + self.greatest_usual);
+            let len = usual.map_or(0, |ball| hits::find(grid, (&ball, topology), point, [own, own], hits));
+            hits.truncate(len);
+            hits.retain(|&slot| !self.is_large(slot as usize));
+            let len = hits.len();
+            self.tiers().for_each(|tier| list(&tier.grid, tier.greatest_radius, hits));
+            return sort_from(hits, len);
+        };
+        hits.clear();
+        list(&coarse.grid, coarse.of_targets, hits);
+        let larger = self.tiers().filter(|tier| tier.greatest_radius > coarse.of_targets);
+        larger.for_each(|tier| list(&tier.grid, tier.greatest_radius, hits));
+        hits.sort_unstable_by_key(|&slot| match self.is_large(slot as usize) {
+            true => ([i64::MAX; N], slot),
+            false => (grid.cells.rank_of(grid.point(slot as usize)), slot),
+        });
+        hits.dedup();
     }
 
     fn tiers(&self) -> impl Iterator<Item = &Tier<T, N>> {
@@ -147,16 +227,7 @@ impl<T: Coordinate, const N: usize> Within<T, N> for OwnRadii<T, N> {
     ) -> usize {
         let Source { index, point, left_out: [least, own] } = source;
         let radius = self.by_entity[0][index as usize];
-        let usual = Ball::new(point, radius + self.greatest_usual);
-        let len = usual.map_or(0, |ball| hits::find(grid, (&ball, topology), point, [own, own], hits));
-        hits.truncate(len);
-        hits.retain(|&slot| !self.is_large(slot as usize));
-        let len = hits.len();
-        for tier in self.tiers() {
-            let Some(ball) = Ball::new(point, radius + tier.greatest_radius) else { continue };
-            each_hit(&tier.grid, Reach::of(ball, topology), |_| true, |hit| hits.push(tier.grid.tags[hit]));
-        }
-        sort_from(hits, len);
+        self.find_candidates((grid, topology), (point, radius), own, hits);
         hits.retain(|&slot| {
             let (tag, [of_target, as_source]) = (grid.tags[slot as usize], self.by_slot[slot as usize]);
             let is_within = |sum| sum >= 0.0 && topology.is_within(grid.point(slot as usize), point, T::radius(sum).0);
@@ -223,4 +294,34 @@ impl<T: Coordinate, const N: usize> Within<T, N> for OwnRadii<T, N> {
 #[inline(always)]
 fn greatest(radii: &[f64; PACK]) -> f64 {
     radii.iter().fold(f64::NEG_INFINITY, |greatest, &radius| greater(radius, greatest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+    use crate::access::Flat;
+
+    #[test]
+    fn many_wide_sources_among_tiny_ones_find_the_same_in_a_coarse_grid() {
+        let (structure, mut rng) = (Structure::new([].into(), 0, [].into_iter()), Rng::new(1));
+        let points = Vec::from_iter((0..1000).map(|_| [rng.f32() * 600.0, rng.f32() * 600.0]));
+        let radius = |index: u32| [10.0, 0.1, 0.1, 0.1, 0.1, 3.0, 0.1, 0.1, 0.1, 40.0][index as usize % 10];
+        let (mut radii, mut grid) = (OwnRadii::<f32, 2>::default(), Grid::default());
+        (0..2).for_each(|end| radii.note(end, (0..1000).map(|index| (index, radius(index)))));
+        grid.build(&structure, Cells::new(radii.usual_length()), &mut points.clone(), |position| position);
+        radii.sort(&structure, &grid, grid.order.iter().copied());
+        assert_eq!(Vec::from_iter(radii.coarse.iter().map(|it| it.of_targets)), [3.0, 10.0, 40.0]);
+
+        let find = |radii: &OwnRadii<f32, 2>| {
+            Vec::from_iter((0..).zip(&points).map(|(index, &point)| {
+                let mut hits = Vec::new();
+                radii.find(&grid, Flat, Source { index, point, left_out: [index; 2] }, &mut hits);
+                hits
+            }))
+        };
+        let found = find(&radii);
+        radii.coarse.clear();
+        assert!(found == find(&radii) && found.concat().len() > 2000);
+    }
 }

@@ -188,11 +188,12 @@ impl<T: Coordinate, const N: usize, S: Topology<T, N>> Reach<T, N, S> {
 impl<T: Coordinate, const N: usize, S: Topology<T, N>> Shape<T, N> for Reach<T, N, S> {
     #[inline(always)]
     fn extent(self, axis: usize) -> [f64; 2] {
-        // A way over an edge is rounded as a coordinate at the far one is.
-        let margin = self.size(axis) * T::EPSILON;
         let [least, greatest] =
             [self.ball.extent(axis)[0], Ball { centre: self.greatest, ..self.ball }.extent(axis)[1]];
-        if S::WRAPS { [least - margin, greatest + margin] } else { [least, greatest] }
+        // A way over an edge is rounded as a coordinate at the far one is, but never to less than the way to the edge.
+        let size = self.size(axis);
+        let margin = |is_over: bool| if is_over { size * T::EPSILON } else { 0.0 };
+        if S::WRAPS { [least - margin(least < 0.0), greatest + margin(greatest >= size)] } else { [least, greatest] }
     }
 
     #[inline(always)]
@@ -214,10 +215,7 @@ impl<T: Coordinate, const N: usize, S: Topology<T, N>> WrappedBox<T, N, S> {
     pub fn new(bounds: Bounds<T, N>, topology: S) -> Self {
         let mut inside = Bounds(topology.wrapped(bounds.0), topology.wrapped(bounds.1));
         for axis in (0..N).filter(|&axis| topology.size(axis) > 0.0) {
-            let [width, kept] = [bounds, inside].map(|bounds| bounds.extent(axis)).map(|[min, max]| max - min);
-            let size = topology.size(axis);
-            // Rounding may bring the corners together, of a box that all but goes round.
-            if width >= size || (kept >= 0.0 && kept + size / 2.0 < width) {
+            if T::goes_round(bounds.0[axis], bounds.1[axis], topology.sizes()[axis]) {
                 (inside.0[axis], inside.1[axis]) = (T::default(), topology.sizes()[axis]);
             }
         }
@@ -244,5 +242,41 @@ impl<T: Coordinate, const N: usize, S: Topology<T, N>> Shape<T, N> for WrappedBo
     #[inline(always)]
     fn size(self, axis: usize) -> f64 {
         self.1.size(axis)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+    use crate::space::Torus;
+
+    fn reach(x: f32, radius: f32, size: f32) -> Reach<f32, 2, Torus<f32, 2>> {
+        Reach::of(Ball::new([x, 0.0], radius.into()).unwrap(), Torus::new([size, 0.0]))
+    }
+
+    #[test]
+    fn a_huge_world_does_not_widen_a_search_that_is_inside_it() {
+        let [least, greatest] = reach(5.0, 1.0, f32::MAX).extent(0);
+        assert!(least > 3.99 && greatest < 6.01);
+    }
+
+    #[test]
+    fn an_extent_holds_all_that_rounding_brings_within_reach_over_an_edge() {
+        let (mut rng, mut found) = (Rng::new(1), 0);
+        for _ in 0..100_000 {
+            let size = *rng.pick(&[100.3_f32, 1024.0, 3e6, 1e9]).unwrap();
+            let step = size - size.next_down();
+            let mut ends = [rng.f32() * step * 4.0, size - step * (1 + rng.below(4)) as f32];
+            ends.rotate_left(rng.below(2));
+            let reach = reach(ends[0], rng.f32() * step * 6.0, size);
+            if reach.contains([ends[1], 0.0]) {
+                let image = f64::from(ends[1]) + f64::from(size.copysign(ends[0] - ends[1]));
+                let [least, greatest] = reach.extent(0);
+                assert!(reach.crosses_on(0) && (least..=greatest).contains(&image), "{ends:?} in {size}");
+                found += 1;
+            }
+        }
+        assert!(found > 10_000);
     }
 }

@@ -76,12 +76,15 @@ const SKIES: &[([f64; 2], f64, f32, usize)] = &[
 fn populate(world: &mut World, rng: &mut Rng, side: f64, count: usize) -> Vec<Thing> {
     let sixteenths = |rng: &mut Rng, most: f64| (rng.f64() * most * 16.0).floor() / 16.0;
     let is_tame = rng.bool();
+    // Where most are tiny and the world is sparse, the rest search coarser grids.
+    let usual = *rng.choice(&[1.0, 1.0, 0.125, 0.0]).unwrap();
     let radius = |rng: &mut Rng| match rng.u8(if is_tame { 7 } else { 0 }..100) {
         0 => f64::NAN,
         1 => f64::INFINITY,
         2 => -0.5,
         3..8 => sixteenths(rng, side),
-        _ => sixteenths(rng, 1.0),
+        8..35 if usual < 1.0 => sixteenths(rng, side / 8.0),
+        _ => sixteenths(rng, usual),
     };
     let strays = rng.bool();
     Vec::from_iter((0..count).map(|serial| {

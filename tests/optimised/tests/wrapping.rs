@@ -166,3 +166,22 @@ fn answers_are_those_of_a_scan() {
     }
     assert!(found > 1000, "{found}");
 }
+
+#[test]
+fn integers_wrap_exactly_at_the_ends_of_their_type() {
+    let mut world = World::default();
+    let stars = Vec::from_iter((-6..6).map(|it| world.spawn(Star { far: Far([it; 3]) }).entity()));
+    world.resources.void.0 = i64::MAX;
+    let query = world.query::<Stars>();
+    assert_eq!(handles!(query.within(Far([-1; 3]), 2.0)), stars[4..7]);
+    assert_eq!(handles!(query.within(Far([-1; 3]), 1e12)), stars);
+    assert_eq!(handles!(query.k_nearest(Far([-1; 3]), 3)), [5, 4, 6].map(|it| stars[it]));
+
+    // As floats, the corners of the first box are equal and those of the second are 256 apart.
+    world.resources.void.0 = 16;
+    let in_box = |min, max| {
+        handles!(world.query::<Stars>().in_box(Far([(1_i64 << 60) + min; 3]), Far([(1_i64 << 60) + max; 3])))
+    };
+    assert_eq!(in_box(0, 20), stars);
+    assert_eq!(in_box(127, 129), stars[5..8]);
+}
