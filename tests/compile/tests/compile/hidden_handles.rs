@@ -50,7 +50,8 @@ fn a_replicated_event_that_could_hide_a_handle_is_refused() {
     package.write("ecs.toml", schema);
     package.ecsgen("generate ecs.toml --out src/ecs");
     let check = "<ecs::Schema as ecsgen_runtime::Replicates>::refuse_hidden_handles_in_events::<()>()";
-    package.write("src/main.rs", &format!("mod ecs; pub type Plan = Vec<u64>; fn main() {{ {check} }}"));
+    let plan = "#[derive(Clone, serde::Serialize, serde::Deserialize)] pub struct Plan(Vec<u64>);";
+    package.write("src/main.rs", &format!("mod ecs; {plan} fn main() {{ {check} }}"));
     let report = text(&package.cargo("build").stderr);
     let refused = ["Order", "Rumour", "Chat", "Click"].map(|item| report.contains(&format!("in `{item}`:")));
     assert_eq!(refused, [true, true, false, false], "{report}");
