@@ -1,5 +1,6 @@
 //! Players and bots race for coins, over UDP.
 
+/// All the netcode: renet carries the packets, and `ecsgen-net` makes and reads them.
 pub mod net;
 mod systems;
 

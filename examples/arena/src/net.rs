@@ -1,7 +1,4 @@
-//! All the netcode: renet carries the packets, and `ecsgen-net` makes and reads them.
-
-use std::net::{SocketAddr, UdpSocket};
-use std::time::{Duration, UNIX_EPOCH};
+use std::{net::SocketAddr, net::UdpSocket, time::Duration, time::UNIX_EPOCH};
 
 use ecsgen_net::{Client, Limits, Server, Sight::Chosen};
 use renet::{DefaultChannel::Unreliable, RenetClient, RenetServer, ServerEvent::*};
