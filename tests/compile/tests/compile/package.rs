@@ -68,6 +68,11 @@ impl Package {
         self.write("Cargo.toml", &format!("{}{name}.path = '{name}'\n", self.read("Cargo.toml")));
     }
 
+    pub fn add_net(&self) {
+        let net = checkout().join("runtime/net");
+        self.write("Cargo.toml", &format!("{}ecsgen-net.path = {net:?}\n", self.read("Cargo.toml")));
+    }
+
     pub fn write(&self, path: &str, contents: &str) {
         let path = self.0.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

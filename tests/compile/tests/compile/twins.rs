@@ -133,6 +133,8 @@ impl Twin<'_> {
                     let line = self.lines.iter().position(|line| line.starts_with(&format!("{name} = ")));
                     accepted.extend(line.map(|line| self.set_key(line, &[], "replicate = true")));
                 }
+                let number = self.lines.iter().position(|line| line.contains(r#" = { type = "u64""#));
+                accepted.extend(number.map(|line| self.set_key(line, &[], "owner = true")));
                 let is_system = |line: &String| line.starts_with("{ name");
                 for line in Vec::from_iter((0..self.lines.len()).filter(|&line| is_system(&self.lines[line]))) {
                     accepted.push(self.set_key(line, &[], "side = 'predicted'"));
@@ -202,6 +204,8 @@ fn rich_schema(package: &Package, seed: u64) -> Option<Vec<String>> {
 #[test]
 fn random_games_agree_with_their_twins() {
     let package = played_package("twins");
+    package.add_net();
+    package.write("src/replicas.rs", include_str!("../../game/replicas.rs"));
     let mut twins = vec![("original".to_owned(), &ALTERATIONS[..0])];
     if setting("RANDOM_APART", 0) == 0 {
         twins.push(("altered".into(), &ALTERATIONS));
@@ -211,6 +215,7 @@ fn random_games_agree_with_their_twins() {
 
     let mut modules = String::new();
     let mut games = String::new();
+    let mut served = String::new();
     let mut edits = [0; ALTERATIONS.len()];
     for seed in seeds(setting("RANDOM_TWINS", 3)) {
         let lines = (seed * 100..).find_map(|attempt| rich_schema(&package, attempt)).unwrap();
@@ -237,6 +242,9 @@ fn random_games_agree_with_their_twins() {
             modules += &format!("pub mod {module};\n");
             let calls = format!("twins::Calls {{ edit: {module}::systems::edit, input: {module}::systems::input }}");
             games += &format!("({module:?}, |way, seed| twins::play(way, seed, &{calls})),\n");
+            if alterations.iter().any(|it| matches!(it, Alteration::Replication)) {
+                served += &format!("replicas::converges({module:?}, &{calls}),\n");
+            }
         }
         games += "]),\n";
     }
@@ -245,10 +253,10 @@ fn random_games_agree_with_their_twins() {
     package.write(
         "src/main.rs",
         &format!(
-            "{LINTS}pub mod dice;\npub mod twins;\npub mod user;\n{modules}\
+            "{LINTS}pub mod dice;\npub mod replicas;\npub mod twins;\npub mod user;\n{modules}\
              pub fn idle<E, C>(_: E, _: &mut C) {{}}\n\
              fn main() {{\nlet agree = [{games}];\ndice::assert_no_complaints();\nassert!(!agree.contains(&false));\n\
-             dice::assert_every_effect_happened();\n}}\n"
+             dice::assert_every_effect_happened();\nassert!(![{served}].contains(&false));\n}}\n"
         ),
     );
     let output = package.cargo("run");
