@@ -208,8 +208,8 @@ pub struct Picture {
     pub leaving: Vec<Pair>,
     /// By relation, then target, then in link order: each target and source.
     pub arriving: Vec<(Tie, Serial, Serial)>,
-    /// The matches of two named queries and the answers of three indexes, sorted.
-    pub matches: [Vec<Serial>; 5],
+    /// The matches of two named queries and the answers of four indexes, sorted.
+    pub matches: [Vec<Serial>; 6],
     /// Since the last picture, sorted.
     pub notes: Vec<Note>,
 }

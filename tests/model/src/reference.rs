@@ -104,6 +104,15 @@ fn are_adjacent(a: u32, b: u32) -> bool {
     spot(a).into_iter().zip(spot(b)).all(|(a, b)| a.abs_diff(b) <= 1)
 }
 
+/// The shortest way from one body to another in a world of 5 by 4, if it is no longer than `radius`.
+fn way_round(from: u32, to: u32, radius: f64) -> Option<[i64; 2]> {
+    let [x, y] = [(0, 5), (1, 4)].map(|(axis, size)| {
+        let direct = i64::from(spot(to)[axis]) % size - i64::from(spot(from)[axis]) % size;
+        if direct.abs() * 2 > size { direct - size * direct.signum() } else { direct }
+    });
+    ((x * x + y * y) as f64 <= radius * radius).then_some([x, y])
+}
+
 #[derive(Clone, Default)]
 pub struct Model {
     pub things: BTreeMap<Serial, Thing>,
@@ -181,11 +190,13 @@ impl Model {
             let things = self.things.iter().filter(|(_, it)| it.parts.get(&part).is_some_and(|&value| test(it, value)));
             things.map(|(&it, _)| it).collect()
         };
+        let is_here = |thing: &Thing| thing.states.get(&Axis::Work) != Some(&2);
         let matches = [
             busy.map(|(&it, _)| it).collect(),
             unshielded.collect(),
             having(Part::Body, &|_, body| are_adjacent(body, 7)),
-            having(Part::Shield, &|thing, shield| shield == 3 && thing.states.get(&Axis::Work) != Some(&2)),
+            having(Part::Body, &|thing, body| way_round(0, body, 2.0).is_some() && is_here(thing)),
+            having(Part::Shield, &|thing, shield| shield == 3 && is_here(thing)),
             having(Part::Name, &|_, name| (2..6).contains(&name)),
         ];
         self.notes.sort();
@@ -213,6 +224,9 @@ impl Model {
         for (position, &(first, a)) in bodies.iter().enumerate() {
             for &(second, b) in &bodies[..position] {
                 weight += if are_adjacent(a, b) && [first.kind, second.kind].contains(&Kind::Wall) { a ^ b } else { 0 };
+                for (_, from, to) in [(first, a, b), (second, b, a)].into_iter().filter(|it| it.0.kind == Kind::Wall) {
+                    weight += way_round(from, to, f64::from(from) / 2.0).map_or(0, |[x, y]| (x * 3 + y + 9) as u32);
+                }
                 weight += match (first.kind, second.kind) {
                     (Kind::Unit, Kind::Wall) => a & second.parts[&Part::Shield],
                     (Kind::Wall, Kind::Unit) => b & first.parts[&Part::Shield],

@@ -104,10 +104,13 @@ impl Subject for Game {
         let living = self.sorted(self.world.entities());
         picture.things.extend(living.iter().map(|&serial| (serial, self.thing(self.handles[serial]))));
         TIES.into_iter().for_each(|tie| self.add_pairs(tie, &living, &mut picture));
+        let mut looped = Vec::new();
+        self.world.query::<Looped>().for_each_within([0, 0], 2.0, |it| looped.push(it.entity()));
         picture.matches = [
             self.sorted(self.world.query::<Busy>().entities()),
             self.sorted(self.world.query::<PostedUnshielded>().entities()),
             self.sorted(self.world.query::<Placed>().within([2, 1], 1.5).map(|it| it.entity())),
+            self.sorted(looped.into_iter()),
             self.sorted(self.world.query::<Shielded>().with_key(Shield(3)).map(|it| it.entity())),
             self.sorted(self.world.query::<Named>().range(name(2)..name(6)).map(|it| it.entity())),
         ];

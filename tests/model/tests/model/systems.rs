@@ -59,6 +59,11 @@ pub fn weigh_neighbours(e: weigh_neighbours::Pair, cx: &mut weigh_neighbours::Co
 }
 
 #[inline(always)]
+pub fn weigh_sights(e: weigh_sights::Pair, cx: &mut weigh_sights::Context) {
+    cx.weight.0 += (e.offset[0] * 3 + e.offset[1] + 9) as u32;
+}
+
+#[inline(always)]
 pub fn weigh_walls(e: weigh_walls::Pair, cx: &mut weigh_walls::Context) {
     cx.weight.0 += e.source.body.whole & e.target.shield.0;
 }
