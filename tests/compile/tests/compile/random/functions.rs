@@ -184,6 +184,7 @@ impl Functions {
         let mut body = String::from("let dice = &mut Dice::new(cx.rng.u64());\nlet mut entity = dice.other;\n");
         if is_search {
             body += &sometimes("Search", 1, "()");
+            body.extend(system["pair"].get("wrap").map(|_| "dice.feed(&e.offset);\n"));
         }
         for (row, query) in rows {
             body += &self.reads(row, query);
@@ -326,7 +327,12 @@ impl Functions {
             let rows = format!("cx.{}.{method}{suffix}({arguments}).take(6)", ident(name));
             sometimes("Search", odds.min(calls.len() * 4), &format!("for mut row in {rows} {{\n{visit}}}"))
         };
-        calls.iter().map(search).collect()
+        let for_each = query.get("near").map(|near| {
+            let (query, centre) = (ident(name), value(word(near, "by")));
+            let call = format!("cx.{query}.for_each_within{suffix}({centre}, 1.5, |mut row| {{\n{visit}}})");
+            sometimes("Search", odds.min(calls.len() * 4), &call)
+        });
+        calls.iter().map(search).chain(for_each).collect()
     }
 
     fn commands(&self, system: &Value, Odds(odds): Odds) -> String {
