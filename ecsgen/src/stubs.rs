@@ -128,6 +128,7 @@ fn fields(plan: &Plan, system: &System, access: Access) -> Vec<String> {
             fields.push("e.payload".to_owned());
         }
     }
+    fields.extend((access == Access::Read && system.wraps()).then(|| "e.offset".to_owned()));
     let resources = system.resources.iter().copied().chain(system.folds.iter().map(|it| (it.0, Access::Write)));
     let resources = resources.filter(|it| it.1 == access).map(|it| &model.resources[it.0].header);
     let relations = system.relations.iter().filter(|it| it.1 == access).map(|it| &model.relations[it.0].header);

@@ -25,7 +25,7 @@ pub fn entries<'m>(plan: &Plan<'m>, focus: Option<&str>) -> Vec<Entry<'m>> {
                         let wrap = wrap.as_ref().map_or(String::new(), |wrap| format!(", that wraps at {wrap}"));
                         format!("a grid of {}, with cells of side {cell}{wrap}", index.by.text)
                     }
-                    IndexKind::Key => format!("a hash table of {}", index.by.text),
+                    IndexKind::Key => format!("an array or a hash table of {}, as its values suit", index.by.text),
                     IndexKind::Sort => format!("a sorted tree of {}", index.by.text),
                 },
             );

@@ -130,12 +130,14 @@ fn searches_indexes_and_conditions_are_explained() {
 
         [queries.ships]
         near = { by = "Position", cell = 4 }
+        key = "Name"
         sort = "Position.y"
     "#;
     let text = Sandbox::with(format!("{FLEET}{more}")).run(&["explain", "ecs.toml"]).succeeds().stdout;
     let facts = [
         "for each unordered pair whose Position is within Game.sight",
         "a grid of Position, with cells of side 4",
+        "an array or a hash table of Name",
         "a sorted tree of Position.y",
         "when its condition turns true",
         "!Game.paused",

@@ -93,3 +93,13 @@ fn check_warns_of_a_vectorised_function_that_may_not_be_inlined() {
     assert!(warnings("#[inline(always)]").is_empty());
     assert!(warnings("#[cfg_attr(not(debug_assertions), inline(always))]").is_empty());
 }
+
+#[test]
+fn a_stub_for_pairs_in_a_world_that_wraps_lists_their_offset() {
+    let schema = "components.At.type = '[f32; 2]'\narchetypes.Bird.components = ['At']\n\
+                  systems = [{ name = 'flock', pair = { near = 'At', within = 1, wrap = 9 } }]";
+    let sandbox = game("");
+    sandbox.write("ecs.toml", schema);
+    let stubs = sandbox.run(&["stubs", "ecs.toml"]).succeeds().stdout;
+    assert!(stubs.contains("Reads e.source.at, e.target.at, e.offset."), "{stubs}");
+}
