@@ -10,8 +10,10 @@ from collections import defaultdict
 from html import escape
 
 PEERS = {"bevy", "hecs", "flecs", "gecs"}
-WHOLE_GAMES = set(
-    "particles rpg shooter transforms tiny all_pairs grid boids bullets flocking nbody lookup wolves dogfight traffic predator_prey".split()
+# How their cases' names start. The large factories show only how costs grow.
+WHOLE_GAMES = tuple(
+    "particles rpg shooter transforms tiny all_pairs grid boids bullets flocking nbody lookup factory/50k wolves "
+    "dogfight traffic predator_prey".split()
 )
 
 
@@ -68,7 +70,7 @@ def main():
     parser.add_argument("--chart", metavar="FILE", help="also write the chart here")
     arguments = parser.parse_args()
     results = list(rows(sys.stdin))
-    games = [result for result in results if result[0].split("/")[0] in WHOLE_GAMES]
+    games = [result for result in results if result[0].startswith(WHOLE_GAMES)]
     others = [result for result in results if result not in games]
     print(table(games))
     if ratios := [ratio for label, *_, ratio in games if not label.endswith(")")]:
