@@ -22,6 +22,8 @@ pub enum Error {
     UnknownClient(u64),
     /// The two ends replicate different things. A client is told the difference, a line for each item.
     OtherSchema(Option<String>),
+    /// The server's world has been given another value of a replicated constant since the client connected.
+    ChangedConstants,
     /// More events and large values wait than [`Limits::backlog_bytes`](crate::Limits::backlog_bytes).
     Backlog,
     /// The index of a replicated entity is not below [`Limits::entities`](crate::Limits::entities).
@@ -46,6 +48,7 @@ impl fmt::Display for Error {
             Self::UnknownClient(client) => write!(f, "client {client} is not connected"),
             Self::OtherSchema(None) => f.write_str("the client has another schema, and is being told the difference"),
             Self::OtherSchema(Some(difference)) => write!(f, "the server has another schema:\n{difference}"),
+            Self::ChangedConstants => f.write_str("the server has reloaded a replicated constant with another value"),
             Self::Backlog => f.write_str("more events and large values wait than `Limits::backlog_bytes`"),
             Self::TooManyEntities => f.write_str("the world has more entities than `Limits::entities`"),
             Self::Unsendable { item, cause } => write!(f, "a value of `{item}` cannot be sent: {cause}"),

@@ -26,7 +26,7 @@ use peer::Peer;
 use sending::{Scratch, Sending};
 use table::Table;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, constants};
 use crate::{ClientId, Error, Limits};
 
 type Priority<S> = dyn Fn(&World<S>, ClientId, Entity) -> f32 + Send + Sync;
@@ -43,6 +43,7 @@ pub enum Sight {
 /// Sends one world to its clients, and gives the world their inputs.
 pub struct Server<S: Replicates> {
     catalog: Catalog<S>,
+    constants: Vec<u64>,
     limits: Limits,
     cursor: Cursor<S>,
     table: Table,
@@ -65,6 +66,7 @@ impl<S: Replicates> Server<S> {
         remote::take_side(world, false);
         Self {
             catalog: Catalog::new(&world.resources, &limits),
+            constants: constants(world),
             limits,
             cursor: Cursor::new(),
             table: Table::default(),
@@ -169,6 +171,9 @@ impl<S: Replicates> Server<S> {
     #[must_use = "the transport should drop these clients too"]
     pub fn send(&mut self, world: &mut World<S>, mut transmit: impl FnMut(ClientId, &[u8])) -> Vec<(ClientId, Error)> {
         let Self { catalog, limits, table, scratch, .. } = self;
+        if core::mem::replace(&mut self.constants, constants(world)) != self.constants {
+            (*catalog, table.fault) = (Catalog::new(&world.resources, limits), Some(Error::ChangedConstants));
+        }
         let messages = events::drain(catalog, table, world);
         let changes = world.changes(&mut self.cursor);
         table.follow(catalog, &changes, limits.entities);

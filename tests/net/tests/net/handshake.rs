@@ -88,3 +88,26 @@ fn another_value_of_a_replicated_constant_is_refused() {
     server.connect(1, Sight::Everything).unwrap();
     client.send(|packet| assert_eq!(server.receive(1, packet), Err(Error::OtherSchema(None))));
 }
+
+#[test]
+fn a_server_that_reloads_a_constant_takes_only_clients_with_the_new_value() {
+    let with_rules =
+        |rules| duel::World::new(duel::Resources { rules: duel::Rules(rules).into(), ..Default::default() });
+    let hello = |server: &mut Server<_>, rules| {
+        let mut answer = None;
+        server.connect(1, Sight::Everything).unwrap();
+        Client::new(&mut with_rules(rules), limits()).send(|packet| answer = Some(server.receive(1, packet)));
+        answer.unwrap()
+    };
+    let mut world = with_rules(1);
+    let mut server = Server::new(&mut world, limits());
+    assert_eq!(hello(&mut server, 1), Ok(()));
+
+    world.resources.rules = duel::Rules(1).into();
+    assert_eq!(server.send(&mut world, |_, _| ()), []);
+    world.resources.rules = duel::Rules(2).into();
+    assert_eq!(server.send(&mut world, |_, _| ()), [(1, Error::ChangedConstants)]);
+
+    assert_eq!([1, 2].map(|rules| hello(&mut server, rules)), [Err(Error::OtherSchema(None)), Ok(())]);
+    assert_eq!(server.send(&mut world, |_, _| ()), []);
+}
