@@ -121,7 +121,7 @@ fn what_a_system_writes_wakes_followers_for_its_next_run() {
     let world = &mut World::default();
     // Each belt takes from a later row, so an item needs a run for each.
     let belts = [(); 4].map(|()| world.spawn(Machine::default()).entity());
-    belts.windows(2).for_each(|pair| _ = world.insert(pair[0], From(Some(pair[1]))).unwrap());
+    belts.windows(2).for_each(|pair| world.insert(pair[0], From(Some(pair[1]))).unwrap());
     world.run_stage(Stage::Pull);
     world.get_mut::<Output>(belts[3]).unwrap().0 = 7;
     for holder in [2, 1, 0] {
