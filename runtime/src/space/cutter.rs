@@ -1,6 +1,5 @@
 //! Cutting the sources of a run into packs, and listing the stretches of targets that each must pass.
 
-use alloc::vec::Vec;
 use core::hint::black_box;
 
 use super::packs::{Candidate, Cut, NO_LANE, PACK, Pack, Scene, Stretch, in_lanes};
@@ -22,14 +21,12 @@ pub(super) struct Cutter<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R
     scene: &'a Scene<'a, T, N, S, R>,
     cut: &'a mut Cut<S::Shift>,
     cells_per_source: usize,
-    hits: Vec<u32>,
-    thinned: Vec<Stretch<S::Shift>>,
 }
 
 impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutter<'a, T, N, S, R> {
     pub fn new(scene: &'a Scene<'a, T, N, S, R>, cut: &'a mut Cut<S::Shift>) -> Self {
         let cells_per_source = CELLS_PER_SOURCE * scene.search.grid.buckets_per_point().max(1);
-        Self { scene, cut, cells_per_source, hits: Vec::new(), thinned: Vec::new() }
+        Self { scene, cut, cells_per_source }
     }
 
     /// Returns false, and leaves no packs, if they would not pay.
@@ -67,7 +64,7 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
         if self.scene.search.grid.is_lonely() {
             self.thin(first, len, start);
         }
-        let Cut { packs, stretches, lane_of_row } = &mut *self.cut;
+        let Cut { packs, stretches, lane_of_row, .. } = &mut *self.cut;
         let (first_lane, lane_of_row) = ((packs.len() * PACK) as u32, lane_of_row.as_mut_slice());
         for (lane, &tag) in (first_lane..).zip(&self.scene.sources.tags[first..][..len]) {
             lane_of_row[(tag & !ONLY_TARGET) as usize] = lane;
@@ -79,12 +76,12 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
     /// Leaves of a pack's stretches just the targets that pair with some lane, so that the function is spared the rest.
     #[inline(always)]
     fn thin(&mut self, first: usize, len: usize, start: usize) {
-        let (scene, stretches) = (self.scene, &mut self.cut.stretches);
+        let (scene, Cut { stretches, thinned, .. }) = (self.scene, &mut *self.cut);
         let tests = scene.tests(first, len, scene.rows(first, len));
         let (width, mut count) = (black_box(PACK) & PACK, 0);
         for &stretch @ Stretch { from, to, shift, is_large } in &stretches[start..] {
-            grown(&mut self.thinned, count as u32 + to - from, || stretch);
-            let thinned = self.thinned.as_mut_slice();
+            grown(thinned, count as u32 + to - from, || stretch);
+            let thinned = thinned.as_mut_slice();
             for (slot, (point, tag)) in (from..to).zip(scene.search.grid.in_slots(from as usize..to as usize)) {
                 let radius = scene.search.within.of_target(slot as usize, is_large);
                 let (mut lane, mut pairs) = (0, false);
@@ -97,7 +94,7 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
             }
         }
         stretches.truncate(start);
-        stretches.extend_from_slice(&self.thinned[..count]);
+        stretches.extend_from_slice(&thinned[..count]);
     }
 
     /// How many of the sources lie side by side, in one row of cells.
@@ -136,10 +133,10 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
             self.list_usual(Reach::around(bounds, ball, topology))?;
         }
         if R::HAS_LARGE {
-            self.hits.clear();
-            within.find_large(topology, bounds, &radii, &mut self.hits);
+            self.cut.hits.clear();
+            within.find_large(topology, bounds, &radii, &mut self.cut.hits);
             let shift = topology.shift(|_| 0);
-            self.cut.stretches.extend(self.hits.iter().map(|&from| Stretch {
+            self.cut.stretches.extend(self.cut.hits.iter().map(|&from| Stretch {
                 from,
                 to: from + 1,
                 shift,
@@ -198,9 +195,9 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
         if (0..N).any(|axis| reach.crosses_on(axis) && goes_round(axis)) {
             return None;
         }
-        self.hits.clear();
-        self.hits.extend(stretches.drain(start..).flat_map(|stretch| stretch.from..stretch.to));
-        self.list_slots(reach, self.hits.len());
+        self.cut.hits.clear();
+        self.cut.hits.extend(stretches.drain(start..).flat_map(|stretch| stretch.from..stretch.to));
+        self.list_slots(reach, self.cut.hits.len());
         Some(())
     }
 
@@ -212,7 +209,7 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
         let indices = self.scene.indices(rows);
         let left_out = left_out(search.rank_of(*run), rows[0], self.scene.is_mirrored(rows[0]));
         let source = Source { index: indices[0], point, left_out };
-        let len = search.within.find(&search.grid, search.topology, source, &mut self.hits);
+        let len = search.within.find(&search.grid, search.topology, source, &mut self.cut.hits);
         let ball = search.within.ball(&search.within.lanes(&indices)).or(super::Ball::new(point, 0.0));
         if let Some(ball) = ball {
             self.list_slots(Reach::around(Bounds(point, point), ball, search.topology), len);
@@ -223,7 +220,7 @@ impl<'a, T: Coordinate, const N: usize, S: Topology<T, N>, R: Within<T, N>> Cutt
     fn list_slots(&mut self, reach: Reach<T, N, S>, len: usize) {
         let (search, stretches) = (self.scene.search, &mut self.cut.stretches);
         let start = stretches.len();
-        for &slot in &self.hits[..len] {
+        for &slot in &self.cut.hits[..len] {
             let (point, is_large) = (search.grid.point(slot as usize), search.within.is_large(slot as usize));
             let shift = search.topology.shift(|axis| {
                 let ([least, greatest], at) = (reach.extent(axis), point[axis].to_f64());

@@ -163,6 +163,9 @@ pub(super) struct Cut<Shift> {
     pub stretches: Vec<Stretch<Shift>>,
     /// By row: its pack times `PACK` plus its lane, or `NO_LANE`. Empty if there are no packs.
     pub lane_of_row: Vec<u32>,
+    /// The cutter's lists for one pack, kept for their room.
+    pub hits: Vec<u32>,
+    pub thinned: Vec<Stretch<Shift>>,
 }
 
 impl<Shift> Cut<Shift> {
@@ -187,7 +190,13 @@ impl<T: Coordinate, const N: usize, S: Topology<T, N>> Default for Packs<T, N, S
     fn default() -> Self {
         Self {
             sorter: Sorter { grid: Grid::default(), points: Vec::new(), rows: Vec::new() },
-            cut: Cut { packs: Vec::new(), stretches: Vec::new(), lane_of_row: Vec::new() },
+            cut: Cut {
+                packs: Vec::new(),
+                stretches: Vec::new(),
+                lane_of_row: Vec::new(),
+                hits: Vec::new(),
+                thinned: Vec::new(),
+            },
             values: Scratch::default(),
             #[cfg(feature = "parallel")]
             dispatcher: Default::default(),

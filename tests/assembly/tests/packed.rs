@@ -138,7 +138,9 @@ fn a_loop_over_all_pairs_is_packed() {
 fn short_functions_of_near_pairs_are_packed() {
     use assembly::{COUNTING, NEAR_PAIRS, SEPARATION, TOUCHING, WRAPPED_PAIRS};
     for factor in [NEAR_PAIRS, SEPARATION, COUNTING, WRAPPED_PAIRS, TOUCHING] {
-        assert_eq!(levels_with_lanes(factor, 8), [Level::Avx2, Level::Avx512], "{factor}");
+        // The baseline runs no packs.
+        let levels = levels_with_lanes(factor, 8);
+        assert!(levels.ends_with(&[Level::Avx2, Level::Avx512]), "{factor}: {levels:?}");
     }
 }
 

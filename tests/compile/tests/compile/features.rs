@@ -3,7 +3,8 @@
 use crate::package::{Package, text};
 
 const ITEMS: &str = r#"
-    components = { Place.fields = { x = "f32", y = "f32" }, Friend.type = "Option<Entity>" }
+    components.Place.fields = { x = "f32", y = "f32" }
+    components.Friend.type = "Option<Entity>"
     archetypes.Thing.components = ["Place", "Friend"]
 "#;
 
