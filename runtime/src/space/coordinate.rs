@@ -36,7 +36,7 @@ pub trait Coordinate: Copy + Default + PartialOrd + Send + Sync + UnwindSafe + R
     fn shift(size: Self, turns: i8) -> Self;
     /// The short way and its offset, more quickly, where it is known to be the one with this shift.
     fn way_by(from: Self, to: Self, size: Self, shift: Self) -> ([Self; 2], Self::Offset);
-    /// A radius that gives the same answers more quickly. Its length must be in [`ORDINARY`].
+    /// A radius that gives the same answers more quickly. Its length must be in `ORDINARY`.
     fn ordinary(radius: Self::Radius) -> Self::Radius;
 }
 
