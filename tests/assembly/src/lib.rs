@@ -121,7 +121,7 @@ mod systems {
 
     #[inline(always)]
     pub fn touching(e: touching::Pair, _: &mut touching::Context) {
-        e.source.velocity.x -= e.target.life.0 * crate::TOUCHING;
+        e.source.velocity.x += (e.source.position.x - e.target.position.x) * crate::TOUCHING;
     }
 
     #[inline(always)]

@@ -50,11 +50,11 @@ fn build() -> String {
 
 /// The levels at which a function fills a vector register with `factor` and multiplies registers of that width.
 fn packed_levels(factor: f32) -> Vec<Level> {
-    levels_with_lanes(factor, 16)
+    levels_with_lanes(factor, [8, 16])
 }
 
-/// For a loop that has at most so many lanes, whatever the level.
-fn levels_with_lanes(factor: f32, most: usize) -> Vec<Level> {
+/// For a loop that should have so many lanes.
+fn levels_with_lanes(factor: f32, [of_avx2, of_avx512]: [usize; 2]) -> Vec<Level> {
     let word = format!("\t.long\t{:#010x}", factor.to_bits());
     let mut levels = BTreeSet::new();
     let mut is_found = false;
@@ -78,12 +78,15 @@ fn levels_with_lanes(factor: f32, most: usize) -> Vec<Level> {
             if copies == 4 && has(&["\tmulps\t"]) && has(&["baseline", "@function"]) {
                 levels.insert(Level::Baseline);
             }
+            let is_packed = |lanes: usize| {
+                let register = ["%xmm", "%ymm", "%zmm"][lanes / 8];
+                fills(register, lanes) && has(&["\tvmulps\t", register])
+            };
             // An AVX-512 loop may finish its last rows in narrower registers.
-            if fills("%ymm", 8) && has(&["\tvmulps\t", "%ymm"]) && !has(&["%zmm"]) && !has(&["%k"]) {
+            if is_packed(of_avx2) && !has(&["%zmm"]) && !has(&["%k"]) {
                 levels.insert(Level::Avx2);
             }
-            let widest = if most == 8 { "%ymm" } else { "%zmm" };
-            if fills(widest, most) && has(&["\tvmulps\t", widest]) && (has(&["%zmm"]) || has(&["%k"])) {
+            if is_packed(of_avx512) && (has(&["%zmm"]) || has(&["%k"])) {
                 levels.insert(Level::Avx512);
             }
         }
@@ -138,8 +141,8 @@ fn a_loop_over_all_pairs_is_packed() {
 fn short_functions_of_near_pairs_are_packed() {
     use assembly::{COUNTING, NEAR_PAIRS, SEPARATION, TOUCHING, WRAPPED_PAIRS};
     for factor in [NEAR_PAIRS, SEPARATION, COUNTING, WRAPPED_PAIRS, TOUCHING] {
-        // The baseline runs no packs.
-        let levels = levels_with_lanes(factor, 8);
+        // Radii add up as `f64`s, of which AVX2 holds four. The baseline runs no packs.
+        let levels = levels_with_lanes(factor, [if factor == TOUCHING { 4 } else { 8 }, 8]);
         assert!(levels.ends_with(&[Level::Avx2, Level::Avx512]), "{factor}: {levels:?}");
     }
 }
