@@ -28,8 +28,9 @@ fn a_flock_forms_stays_in_its_sky_and_is_hunted() {
 fn flocking_allocates_only_its_list_of_hits() {
     let mut world = boids::new_world(1, 300);
     world.set_enabled(System::Hunt, false);
-    world.tick();
-    assert!(allocations_in(|| world.tick()) <= 1);
+    // The lists that it keeps grow to fit in the first ticks.
+    (0..5).for_each(|_| world.tick());
+    assert!((0..10).all(|_| allocations_in(|| world.tick()) <= 1));
 }
 
 #[test]
