@@ -9,7 +9,7 @@ use core::borrow::Borrow;
 
 use ecsgen_runtime::internal::{
     Cardinality, Component, Description, Event, Input, ItemList, Keeping, Log, Member, Payload, Relation, Replication,
-    Resource, Sink, Stored, TableSet, checksum_of, remote,
+    Resource, Sink, Stored, TableSet, checksum_of_constant, remote,
 };
 use ecsgen_runtime::{Constant, Entity, Kind, Replicates, World};
 
@@ -110,6 +110,23 @@ pub(super) fn replication<S: Replicates>(name: &str) -> Option<Replication> {
     S::REPLICATED.iter().find(|how| how.name == name).copied()
 }
 
+/// The checksums of the replicated constants. A catalog holds only while they are those of its making.
+pub(crate) fn constants<S: Replicates>(world: &World<S>) -> Vec<u64> {
+    let mut constants = Constants(&world.resources, Vec::new());
+    S::list(&mut constants);
+    constants.1
+}
+
+struct Constants<'a, Resources>(&'a Resources, Vec<u64>);
+
+impl<S: Replicates> ItemList<S> for Constants<'_, S::Resources> {
+    fn constant<K: Description<S>>(&mut self, member: Member<S::Resources, Constant<K::Value>>) {
+        if replication::<S>(member.name).is_some() {
+            self.1.push(checksum_of_constant::<K>(member.field.0(self.0)));
+        }
+    }
+}
+
 impl<S: Replicates> Gatherer<'_, S> {
     pub fn describe(&mut self, noun: &str, how: Replication, contents: &str) {
         let step = how.step.map_or(String::new(), |step| format!(" in steps of {step}"));
@@ -202,7 +219,7 @@ impl<S: Replicates> ItemList<S> for Gatherer<'_, S> {
 
     fn constant<K: Description<S>>(&mut self, member: Member<S::Resources, Constant<K::Value>>) {
         if let Some(how) = replication::<S>(member.name) {
-            let checksum = checksum_of::<K>(member.field.0(self.resources));
+            let checksum = checksum_of_constant::<K>(member.field.0(self.resources));
             self.describe("constant", how, &format!("checksum {checksum:016x}"));
         }
     }

@@ -8,8 +8,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use ecsgen_runtime::internal::{ArchetypeInfo, Replication, Side, remote};
-use ecsgen_runtime::{Kind, Replicates, World};
-pub(crate) use items::{EventItem, Item, ItemKind, Named, RelationItem};
+use ecsgen_runtime::{Kind, Replicates};
+pub(crate) use items::{EventItem, Item, ItemKind, Named, RelationItem, constants};
 use items::{Gatherer, replication};
 
 use crate::Limits;
@@ -60,12 +60,6 @@ pub(crate) fn predicted<S: Replicates>() -> Vec<S::System> {
     let mut systems = Vec::from_iter(S::SIDES.iter().filter(|(_, side)| *side == Side::Predicted).map(|(it, _)| *it));
     systems.sort_by_key(|system| system.name());
     systems
-}
-
-/// The checksums of the replicated constants. A catalog holds only while they are those of its making.
-pub(crate) fn constants<S: Replicates>(world: &World<S>) -> Vec<u64> {
-    let all = world.constant_checksums();
-    all.iter().filter(|(name, _)| replication::<S>(name).is_some()).map(|(_, checksum)| checksum).collect()
 }
 
 impl<S: Replicates> Catalog<S> {
