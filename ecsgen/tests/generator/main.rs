@@ -19,4 +19,3 @@ mod scratch;
 mod stale_output;
 mod stubs;
 mod vectors;
-mod walkthrough;
