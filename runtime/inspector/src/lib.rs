@@ -4,21 +4,26 @@
 //! steps. All that it does is also there without egui, in [`ecsgen_runtime::inspect`].
 #![deny(unsafe_code)]
 
-mod controls;
+mod browser;
 #[cfg(feature = "macroquad")]
 mod overlay;
-mod tabs;
-mod values;
-mod widgets;
+mod versions;
 
 use std::time::Duration;
 
+use browser::Browser;
 use ecsgen_runtime::inspect::{Difference, HistoryLimits, Inspectable, Work};
 use ecsgen_runtime::{Entity, World};
+#[cfg(feature = "egui-0-38")]
 pub use egui;
+#[cfg(all(feature = "egui-0-36", not(feature = "egui-0-38")))]
+pub use egui_0_36 as egui;
 #[cfg(feature = "macroquad")]
 pub use overlay::Overlay;
-use tabs::{Browser, Tab};
+pub use versions::{EguiContext, EguiUi};
+
+#[cfg(not(any(feature = "egui-0-38", feature = "egui-0-36")))]
+compile_error!("`ecsgen-inspector` needs the feature for your version of egui: `egui-0-38` or `egui-0-36`");
 
 /// How many differences are listed.
 const DIFFERENCES: usize = 100;
@@ -37,6 +42,16 @@ pub struct Inspector<S: Inspectable> {
     /// The systems that have been switched here. Going back in time leaves them so.
     switches: Vec<(S::System, bool)>,
     differences: Option<Vec<Difference<S>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Tab {
+    Entities,
+    Tables,
+    Resources,
+    Systems,
+    Events,
+    Differences,
 }
 
 /// The answer to the last thing that was done.
@@ -88,23 +103,19 @@ impl<S: Inspectable> Inspector<S> {
     }
 
     /// Draws the panel.
-    pub fn show(&mut self, ui: &mut egui::Ui, world: &mut World<S>) {
+    pub fn show(&mut self, ui: &mut impl EguiUi, world: &mut World<S>) {
         self.watch(world);
         match self.clock {
             _ if world.profile().is_some() => {}
             Some(clock) => world.start_profiling_with(clock),
             None => world.start_profiling(),
         }
-        self.controls(ui, world);
-        ui.separator();
-        self.tabs(ui, world);
+        ui.show_inspector(self, world);
     }
 
     /// Draws the panel in a window of its own.
-    pub fn window(&mut self, context: &egui::Context, world: &mut World<S>) {
-        let size = egui::vec2(540.0, 480.0);
-        let place = context.content_rect().right_top() + egui::vec2(-size.x - 24.0, 12.0);
-        egui::Window::new("Inspector").default_pos(place).default_size(size).show(context, |ui| self.show(ui, world));
+    pub fn window(&mut self, context: &impl EguiContext, world: &mut World<S>) {
+        context.open_inspector(self, world);
     }
 
     /// Shows this entity, such as one that the player has clicked.

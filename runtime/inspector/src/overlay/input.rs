@@ -32,7 +32,6 @@ impl Input {
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(screen_width(), screen_height()))),
             time: Some(get_time()),
-            modifiers: self.modifiers,
             events: std::mem::take(&mut self.events),
             ..RawInput::default()
         };
@@ -56,6 +55,7 @@ impl Input {
         let ctrl = held(ctrl, [KeyCode::LeftControl, KeyCode::RightControl]);
         let logo = held(logo, [KeyCode::LeftSuper, KeyCode::RightSuper]);
         self.modifiers = Modifiers { alt, ctrl, shift, mac_cmd: logo, command: ctrl || logo };
+        self.events.push(Event::ModifiersChanged(self.modifiers));
         // The keys that a text field needs have the same names on both sides.
         let key = if code == KeyCode::KpEnter { Some(Key::Enter) } else { Key::from_name(&format!("{code:?}")) };
         let modifiers = self.modifiers;
@@ -78,7 +78,13 @@ impl EventHandler for Input {
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
         let (unit, delta, modifiers) = (MouseWheelUnit::Point, vec2(x, y) * WHEEL, self.modifiers);
-        self.events.push(Event::MouseWheel { unit, delta, modifiers });
+        self.events.push(Event::MouseWheel {
+            unit,
+            delta,
+            modifiers,
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Unknown,
+        });
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {

@@ -52,8 +52,8 @@ impl<S: Inspectable> Overlay<S> {
         // egui forgets the events if it lays a frame out twice.
         let is_pressed = input.events.iter().any(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
         let had_keyboard = self.has_keyboard();
-        let output = self.context.run(input, |context| self.inspector.window(context, world));
-        if is_pressed && self.context.is_pointer_over_area() || had_keyboard || self.has_keyboard() {
+        let output = self.context.run_ui(input, |ui| self.inspector.window(ui, world));
+        if is_pressed && self.context.is_pointer_over_egui() || had_keyboard || self.has_keyboard() {
             clear_input_queue();
         }
         self.painter.prepare(&self.context, output);
@@ -61,7 +61,7 @@ impl<S: Inspectable> Overlay<S> {
 
     /// Whether the player is typing in the panel. `is_key_down` still reports those keys.
     pub fn has_keyboard(&self) -> bool {
-        self.is_open && self.context.wants_keyboard_input()
+        self.is_open && self.context.egui_wants_keyboard_input()
     }
 
     /// Call this last in each frame. It draws with the default camera.

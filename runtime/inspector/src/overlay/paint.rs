@@ -24,13 +24,13 @@ fn straight(color: Color32) -> [u8; 4] {
 }
 
 impl Painter {
-    pub fn prepare(&mut self, context: &egui::Context, output: egui::FullOutput) {
-        std::mem::replace(&mut self.stale, output.textures_delta.free)
-            .iter()
-            .for_each(|id| drop(self.textures.remove(id)));
-        for (id, ImageDelta { image: ImageData::Color(image), pos, .. }) in output.textures_delta.set {
-            let [width, height] = image.size.map(|length| length as u16);
-            let image = Image { bytes: image.pixels.iter().copied().flat_map(straight).collect(), width, height };
+    pub fn prepare(&mut self, context: &egui::Context, mut output: egui::FullOutput) {
+        self.stale.drain(..).for_each(|id| drop(self.textures.remove(&id)));
+        self.stale.extend(output.textures_delta.free.drain());
+        let deltas = output.textures_delta.set.drain().flat_map(|(id, all)| all.into_iter().map(move |it| (id, it)));
+        for (id, ImageDelta { image: ImageData::Color(image), pos, .. }) in deltas {
+            let [width, height] = image.resolution().map(|length| length as u16);
+            let image = Image { bytes: image.pixels().iter().copied().flat_map(straight).collect(), width, height };
             match self.textures.get(&id).zip(pos) {
                 Some((texture, [x, y])) => texture.update_part(&image, x as i32, y as i32, width.into(), height.into()),
                 None => drop(self.textures.insert(id, Texture2D::from_image(&image))),

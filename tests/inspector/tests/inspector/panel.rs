@@ -81,7 +81,13 @@ fn a_million_entities_cost_the_rows_in_view() {
 
     panel.0.get_by_label("Grain 3v1").hover();
     let (unit, delta, modifiers) = (egui::MouseWheelUnit::Point, egui::vec2(0.0, -1e9), Modifiers::NONE);
-    panel.0.input_mut().events.push(egui::Event::MouseWheel { unit, delta, modifiers });
+    panel.0.input_mut().events.push(egui::Event::MouseWheel {
+        unit,
+        delta,
+        modifiers,
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
+    });
     panel.0.run_steps(9);
     panel.shows("Grain 999999v1").click("Filter by component").click("Marked").shows("1 of 1000000 entities");
 }

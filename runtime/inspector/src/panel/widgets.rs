@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
-use egui::{ComboBox, DragValue, Id, Key, Response, TextEdit, Ui, WidgetInfo, WidgetType};
+use egui::{ComboBox, DragValue, Key, Response, TextEdit, Ui, WidgetInfo};
 
+use super::{NUMBER_FIELD, Role, TEXT_FIELD, egui};
 /// Above this, an `f64` does not hold every integer.
 const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Names a widget for screen readers and tests.
-pub fn named(response: &Response, kind: WidgetType, name: impl Fn() -> String) {
+pub fn named(response: &Response, kind: Role, name: impl Fn() -> String) {
     response.widget_info(|| WidgetInfo::labeled(kind, true, name()));
 }
 
@@ -33,7 +34,7 @@ pub fn number(ui: &mut Ui, shown: &str, is_whole: bool, name: impl Fn() -> Strin
         None
     });
     let response = ui.add(if is_whole { drag.max_decimals(0) } else { drag });
-    named(&response, WidgetType::DragValue, name);
+    named(&response, NUMBER_FIELD, name);
 
     // A field that is entered and left must not put back a value that the game has changed meanwhile.
     let known = response.id.with("known");
@@ -56,7 +57,7 @@ pub fn text(ui: &mut Ui, shown: &str, width: f32, hint: &str, name: impl Fn() ->
     let draft: Option<String> = ui.data(|data| data.get_temp(id));
     let mut text = draft.clone().unwrap_or_else(|| shown.to_owned());
     let response = ui.add(TextEdit::singleline(&mut text).desired_width(width).hint_text(hint));
-    named(&response, WidgetType::TextEdit, name);
+    named(&response, TEXT_FIELD, name);
     let is_changed = draft.is_some() || response.changed();
     if response.has_focus() {
         if is_changed {
@@ -70,10 +71,10 @@ pub fn text(ui: &mut Ui, shown: &str, width: f32, hint: &str, name: impl Fn() ->
 
 /// A drop-down list. It returns the option that has just been picked.
 pub fn choice<T>(ui: &mut Ui, name: &str, shown: &str, options: impl Iterator<Item = (String, T)>) -> Option<T> {
-    let list = ComboBox::from_id_salt(Id::new(name))
+    let list = ComboBox::from_id_salt(name)
         .selected_text(shown)
         .show_ui(ui, |ui| options.filter(|(label, _)| ui.selectable_label(label == shown, label).clicked()).last());
-    named(&list.response, WidgetType::ComboBox, || name.into());
+    named(&list.response, Role::ComboBox, || name.into());
     list.inner.flatten().map(|(_, option)| option)
 }
 

@@ -4,10 +4,10 @@ use ecsgen_runtime::World;
 use ecsgen_runtime::inspect::Inspectable;
 use egui::{Grid, Ui};
 
-use crate::Inspector;
-use crate::widgets::headings;
+use super::widgets::headings;
+use super::{Panel, egui};
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(super) fn differences(&mut self, ui: &mut Ui, world: &mut World<S>) {
         if world.history_steps().is_some() && ui.button("Compare with the step before").clicked() {
             match world.world_at(world.time().step.saturating_sub((!world.is_mid_step()).into())) {

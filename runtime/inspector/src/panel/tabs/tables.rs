@@ -4,11 +4,11 @@ use ecsgen_runtime::inspect::{Filter, Inspectable};
 use ecsgen_runtime::{Kind, World};
 use egui::{Grid, Ui};
 
-use super::Tab;
-use crate::Inspector;
-use crate::widgets::{bytes, headings};
+use super::widgets::{bytes, headings};
+use super::{Panel, egui};
+use crate::Tab;
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(super) fn tables(&mut self, ui: &mut Ui, world: &mut World<S>) {
         let memory = world.tables().map(|table| table.allocated_bytes).sum();
         ui.label(format!("{} entities in {}", world.len(), bytes(memory)));

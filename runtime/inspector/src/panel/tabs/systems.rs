@@ -5,10 +5,10 @@ use ecsgen_runtime::inspect::{Inspectable, Looping, Work};
 use egui::{Grid, Sense, Ui};
 
 use super::plot::{color, plot};
-use crate::Inspector;
-use crate::widgets::headings;
+use super::widgets::headings;
+use super::{Panel, egui};
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(super) fn systems(&mut self, ui: &mut Ui, world: &mut World<S>) {
         let Some(profile) = world.profile() else { return };
         plot(ui, profile);

@@ -4,9 +4,9 @@ use ecsgen_runtime::inspect::Inspectable;
 use ecsgen_runtime::{Kind, World};
 use egui::{CollapsingHeader, Ui};
 
-use crate::Inspector;
+use super::{Panel, egui};
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(super) fn journal(&mut self, ui: &mut Ui, world: &mut World<S>) {
         let Some(journal) = world.journal() else { return };
         let skipped = journal

@@ -1,71 +1,46 @@
 //! The list of entities, and the one that is selected.
 
-use ecsgen_runtime::inspect::{Filter, Inspectable, Item, Listing, state_names};
-use ecsgen_runtime::{Entity, Kind, World};
+use ecsgen_runtime::inspect::{Inspectable, Item, state_names};
+use ecsgen_runtime::{Kind, World};
 use egui::{Button, ScrollArea, Ui};
 
-use crate::values::title;
-use crate::{Inspector, widgets};
+use super::values::title;
+use super::widgets;
+use super::{Panel, egui};
 
 /// A listing that tests more rows than this is made again only every `REFRESH` seconds.
 const ROWS_PER_FRAME: usize = 50_000;
 const REFRESH: f64 = 0.5;
 const LIST_WIDTH: f32 = 150.0;
-/// How many selections can be gone back through.
-const VISITS: usize = 64;
 
-pub struct Browser<S: Inspectable> {
-    pub filter: Filter<S>,
-    listing: Listing,
-    /// The filter and the time of the listing.
-    listed: Option<(Filter<S>, f64)>,
-    /// The selected entity is the last.
-    visited: Vec<Entity>,
-}
-
-impl<S: Inspectable> Default for Browser<S> {
-    fn default() -> Self {
-        Self { filter: Filter::default(), listing: Listing::default(), listed: None, visited: Vec::new() }
-    }
-}
-
-impl<S: Inspectable> Browser<S> {
-    pub fn selected(&self) -> Option<Entity> {
-        self.visited.last().copied()
-    }
-
-    pub fn select(&mut self, entity: Entity) {
-        if self.selected() != Some(entity) {
-            self.visited.drain(..self.visited.len().saturating_sub(VISITS));
-            self.visited.push(entity);
-        }
-    }
-
+impl<S: Inspectable> Panel<'_, S> {
     fn filters(&mut self, ui: &mut Ui) {
         let kinds = |kind| (Kind::name(kind).to_owned(), kind);
-        pick(ui, "archetype", &mut self.filter.archetype, S::Archetype::ALL.iter().copied().map(kinds));
+        pick(ui, "archetype", &mut self.browser.filter.archetype, S::Archetype::ALL.iter().copied().map(kinds));
         let states = S::Partition::ALL.iter().flat_map(|&partition| {
             state_names::<S>(partition).iter().map(move |&it| (format!("{}.{it}", partition.name()), (partition, it)))
         });
-        pick(ui, "state", &mut self.filter.state, states);
+        pick(ui, "state", &mut self.browser.filter.state, states);
         let components = S::Component::ALL.iter().map(|&it| (it.name().to_owned(), it));
-        pick(ui, "component", &mut self.filter.component, components);
+        pick(ui, "component", &mut self.browser.filter.component, components);
     }
 
     fn refresh(&mut self, ui: &Ui, world: &World<S>) {
         let now = ui.input(|input| input.time);
-        let is_fresh = self.listed.is_some_and(|(filter, time)| filter == self.filter && now < time + REFRESH);
-        if !is_fresh || self.listing.rows_tested() <= ROWS_PER_FRAME {
-            (self.listing, self.listed) = (world.list_entities(self.filter), Some((self.filter, now)));
+        let is_fresh =
+            self.browser.listed.is_some_and(|(filter, time)| filter == self.browser.filter && now < time + REFRESH);
+        if !is_fresh || self.browser.listing.rows_tested() <= ROWS_PER_FRAME {
+            (self.browser.listing, self.browser.listed) =
+                (world.list_entities(self.browser.filter), Some((self.browser.filter, now)));
         }
     }
 
     /// Lays out only the rows in view.
-    fn list(&mut self, ui: &mut Ui, world: &World<S>) {
+    fn entity_list(&mut self, ui: &mut Ui, world: &World<S>) {
         let area = ScrollArea::vertical().id_salt("list").auto_shrink(false);
-        area.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, positions| {
+        area.show_rows(ui, ui.spacing().interact_size.y, self.browser.listing.len(), |ui, positions| {
             for position in positions {
-                let Some(entity) = self.listing.get(world, position) else { break };
+                let Some(entity) = self.browser.listing.get(world, position) else { break };
                 if ui
                     .add(Button::selectable(self.selected() == Some(entity), title(world, entity)).truncate())
                     .clicked()
@@ -86,22 +61,22 @@ fn pick<T: PartialEq>(ui: &mut Ui, what: &str, value: &mut Option<T>, all: impl 
     }
 }
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(super) fn entities(&mut self, ui: &mut Ui, world: &mut World<S>) {
         ui.horizontal(|ui| {
-            self.browser.filters(ui);
+            self.filters(ui);
             match widgets::text(ui, "", 56.0, "handle", || "Go to a handle".into()).map(|it| world.parse_entity(&it)) {
                 Some(Ok(entity)) => self.select(entity),
                 Some(Err(error)) => self.refuse(error),
                 None => {}
             }
         });
-        self.browser.refresh(ui, world);
+        self.refresh(ui, world);
         ui.weak(format!("{} of {} entities", self.browser.listing.len(), world.len()));
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(LIST_WIDTH);
-                self.browser.list(ui, world);
+                self.entity_list(ui, world);
             });
             ui.separator();
             ui.vertical(|ui| {

@@ -3,10 +3,11 @@
 use ecsgen_runtime::inspect::{Datum, Edit, Inspectable, Item, Spot};
 use ecsgen_runtime::{Entity, Kind, World};
 use egui::collapsing_header::CollapsingState;
-use egui::{DragValue, Ui, WidgetType};
+use egui::{DragValue, Ui};
 
-use crate::widgets::{self, named};
-use crate::{Inspector, Notice};
+use super::widgets::{self, named};
+use super::{CHECK_BOX, NUMBER_FIELD, Panel, Role, egui};
+use crate::Notice;
 
 /// How many items of a list are shown at a time.
 const PAGE: usize = 16;
@@ -16,7 +17,7 @@ pub fn title<S: Inspectable>(world: &World<S>, entity: Entity) -> String {
     format!("{} {entity}", world.archetype_of(entity).map_or("dead", Kind::name))
 }
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(crate) fn item(&mut self, ui: &mut Ui, world: &mut World<S>, item: Item<S>) {
         let spot = Spot::from(item);
         if let Some(datum) = world.read_spot(&spot) {
@@ -50,7 +51,8 @@ impl<S: Inspectable> Inspector<S> {
             });
             return;
         }
-        let state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("parts"), spot.path.len() < 3);
+        let state =
+            CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id("parts"), spot.path.len() < 3);
         state.show_header(ui, |ui| header(self, ui)).body(|ui| match datum {
             Datum::Record(fields) | Datum::Variant { fields, .. } => {
                 for (name, field) in fields {
@@ -65,11 +67,11 @@ impl<S: Inspectable> Inspector<S> {
     }
 
     fn list(&mut self, ui: &mut Ui, world: &mut World<S>, spot: &Spot<S>, len: usize, is_resizable: bool) {
-        let id = ui.id().with("first");
+        let id = ui.make_persistent_id("first");
         let mut first = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(len.saturating_sub(PAGE));
         if len > PAGE {
             let response = ui.add(DragValue::new(&mut first).range(0..=len - PAGE).prefix("from "));
-            named(&response, WidgetType::DragValue, || format!("First item of {spot}"));
+            named(&response, NUMBER_FIELD, || format!("First item of {spot}"));
             ui.data_mut(|data| data.insert_temp(id, first));
         }
         for index in (first..len).take(PAGE) {
@@ -98,7 +100,7 @@ impl<S: Inspectable> Inspector<S> {
         match datum {
             &Datum::Bool(mut value) => {
                 let response = ui.checkbox(&mut value, "");
-                response.widget_info(|| egui::WidgetInfo::selected(WidgetType::Checkbox, true, value, name()));
+                response.widget_info(|| egui::WidgetInfo::selected(CHECK_BOX, true, value, name()));
                 response.changed().then(|| Edit::set(value))
             }
             Datum::Signed(_) | Datum::Unsigned(_) => widgets::number(ui, &datum.to_string(), true, name).map(Edit::Set),
@@ -153,6 +155,6 @@ impl<S: Inspectable> Inspector<S> {
 /// A small button whose name says more than its sign.
 fn button(ui: &mut Ui, sign: &str, name: impl Fn() -> String) -> bool {
     let response = ui.small_button(sign).on_hover_ui(|ui| drop(ui.label(name())));
-    named(&response, WidgetType::Button, name);
+    named(&response, Role::Button, name);
     response.clicked()
 }

@@ -2,21 +2,22 @@
 
 use ecsgen_runtime::World;
 use ecsgen_runtime::inspect::Inspectable;
-use egui::{Frame, Margin, ScrollArea, Slider, SliderClamping, TopBottomPanel, Ui, WidgetType};
+use egui::{Frame, Margin, ScrollArea, Slider, SliderClamping, Ui};
 
-use crate::widgets::{bytes, named};
-use crate::{Inspector, Notice};
+use super::widgets::{bytes, named};
+use super::{Panel, Role, egui};
+use crate::Notice;
 
 /// Two lines.
 const FOOTER_HEIGHT: f32 = 48.0;
 
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(crate) fn controls(&mut self, ui: &mut Ui, world: &mut World<S>) {
         ui.horizontal(|ui| self.stepping(ui, world));
         ui.horizontal(|ui| self.timeline(ui, world));
         // It is below the pages and always there, so that a notice moves nothing from under the pointer.
-        let footer = TopBottomPanel::bottom(ui.id().with("notice")).exact_height(FOOTER_HEIGHT);
-        footer.frame(Frame::NONE.inner_margin(Margin::symmetric(0, 4))).show_inside(ui, |ui| {
+        let footer = egui::Panel::bottom(ui.make_persistent_id("notice")).exact_size(FOOTER_HEIGHT);
+        footer.frame(Frame::NONE.inner_margin(Margin::symmetric(0, 4))).show(ui, |ui| {
             let area = ScrollArea::vertical().id_salt("notice").min_scrolled_height(0.0).auto_shrink(false);
             area.show(ui, |ui| ui.horizontal_wrapped(|ui| self.show_notice(ui, world)));
         });
@@ -65,7 +66,7 @@ impl<S: Inspectable> Inspector<S> {
         let mut wanted = (ui.add_enabled(steps.contains(&back), egui::Button::new("Back")).clicked()).then_some(back);
         ui.spacing_mut().slider_width = (ui.available_width() - 150.0).max(60.0);
         let slider = ui.add(Slider::new(&mut step, steps).clamping(SliderClamping::Edits));
-        named(&slider, WidgetType::Slider, || "Time".into());
+        named(&slider, Role::Slider, || "Time".into());
         wanted = wanted.or((step != now).then_some(step));
         ui.weak(bytes(world.history_bytes().unwrap_or(0)));
         if let Some(step) = wanted {

@@ -11,21 +11,10 @@ use ecsgen_runtime::World;
 use ecsgen_runtime::inspect::Inspectable;
 use egui::{ScrollArea, Ui};
 
-pub use entities::Browser;
+use super::{Panel, Role, egui, values, widgets};
+use crate::Tab;
 
-use crate::Inspector;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tab {
-    Entities,
-    Tables,
-    Resources,
-    Systems,
-    Events,
-    Differences,
-}
-
-impl<S: Inspectable> Inspector<S> {
+impl<S: Inspectable> Panel<'_, S> {
     pub(crate) fn tabs(&mut self, ui: &mut Ui, world: &mut World<S>) {
         ui.horizontal_wrapped(|ui| {
             for tab in [Tab::Entities, Tab::Tables, Tab::Resources, Tab::Systems, Tab::Events, Tab::Differences] {

@@ -2,9 +2,10 @@
 
 use ecsgen_runtime::inspect::{Inspectable, Profile};
 use egui::ecolor::Hsva;
-use egui::{Align2, Color32, Rect, Sense, TextStyle, Ui, WidgetType, pos2, vec2};
+use egui::{Align2, Color32, Rect, Sense, TextStyle, Ui, pos2, vec2};
 
-use crate::widgets::named;
+use super::widgets::named;
+use super::{Role, egui};
 
 const BARS: usize = 120;
 const HEIGHT: f32 = 90.0;
@@ -32,7 +33,7 @@ pub fn plot<S: Inspectable>(ui: &mut Ui, profile: &Profile<S>) {
     let caption = format!("Longest of the last {BARS} steps: {highest:.0} µs");
 
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
-    named(&response, WidgetType::Image, || caption.clone());
+    named(&response, Role::Image, || caption.clone());
     let (painter, scale) = (ui.painter_at(area), vec2(area.width() / BARS as f32, (HEIGHT - 16.0) / highest));
     painter.rect_filled(area, 2.0, ui.visuals().extreme_bg_color);
     for (bar, bottom, time, color) in bands {
