@@ -115,8 +115,8 @@ mod remote;
 pub mod inspect;
 
 pub use access::{
-    Channel, Commands, Dump, Group, LinkedTo, Links, NamedQuery, Query, QueryMut, ReadOnly, Related, RelatedMut, Rows,
-    Sender, TableStats, strict, table,
+    Channel, Commands, Dump, Group, LinkedTo, Links, MaySpawn, NamedQuery, Query, QueryMut, ReadOnly, Related,
+    RelatedMut, Rows, Sender, TableStats, strict, table,
 };
 pub use checksum::{Checksummed, Checksums};
 #[cfg(any(feature = "save", feature = "serde"))]

@@ -20,7 +20,8 @@ pub trait Spawns<S: Schema> {
     const ARCHETYPES: &'static [S::Archetype];
 }
 
-/// The marker of a system whose `spawn` lists `A`.
+/// The marker of a system whose `spawn` lists `A`. A helper that spawns an `A` for several systems takes
+/// `&mut Commands<Schema, impl MaySpawn<A>>`.
 #[diagnostic::on_unimplemented(
     message = "this system may not create a `{A}`",
     note = "list the archetype under the system's `spawn` key in the schema"
