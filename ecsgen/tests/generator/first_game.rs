@@ -93,7 +93,7 @@ fn new_writes_nothing_when_it_refuses() {
 /// The word after a code block's language says what to do with it.
 #[test]
 fn the_tutorial_works_as_written() {
-    let tutorial = fs::read_to_string(checkout().join("docs/tutorial.md")).unwrap();
+    let tutorial = fs::read_to_string(checkout().join("docs/guide/tutorial.md")).unwrap();
     let (mut here, mut outputs_compared) = (scratch::directory("tutorial"), 0);
     for block in tutorial.split("```").skip(1).step_by(2) {
         let (info, text) = block.split_once('\n').unwrap();

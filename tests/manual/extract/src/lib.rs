@@ -18,18 +18,6 @@ pub use block::{Block, Role, blocks_in};
 
 /// Pages that do not follow the conventions yet.
 const SKIPPED: &[&str] = &[
-    "docs/constants.md",
-    "docs/levels.md",
-    "docs/links.md",
-    "docs/modules.md",
-    "docs/neighbours.md",
-    "docs/performance.md",
-    "docs/prefabs.md",
-    "docs/states.md",
-    "docs/systems.md",
-    "docs/timers.md",
-    "docs/tutorial.md",
-    "docs/world.md",
     //
     "docs/feed.md",
     //
