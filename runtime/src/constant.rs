@@ -13,6 +13,27 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 ///
 /// Clones share the value, so any number of worlds can have one set of tables. To reload those, assign another
 /// `Constant` to the field.
+///
+/// A reload is no part of the simulation: a restore does not undo it, and a recording under way does not hear of it.
+/// Other worlds keep the old value, and a server drops the clients that have the old value of a replicated constant.
+///
+/// # Types of yours
+///
+/// With the `"save"` feature, a type of yours in a constant needs `Serialize` for its checksum, so use a `BTreeSet` and
+/// no `HashSet`. It may hold references. It must be `Send` and `Sync` if the world, or a system that reads it, goes to
+/// another thread.
+///
+/// # When the data differs
+///
+/// - A load lists the resource in its report's `changed_constants`.
+/// - A restore of another world's snapshot keeps this world's value.
+/// - A replay gives `ReplayError::ChangedConstants` and leaves the world untouched. After the recording's
+///   `allow_changed_constants` it plays up to the first difference.
+/// - A system with the resource under `changed` visits every entity once, and so can bring saved values up to date.
+///
+/// If a resource has become constant, a load passes over its saved value, and needs no `allow_dropping`. If one has
+/// stopped being constant, a load keeps the world's value, unless the game gives one with `supply`. Either counts as a
+/// difference if the saved world had another value.
 pub struct Constant<T> {
     value: Shared<T>,
     checksum: KeptChecksum,

@@ -8,6 +8,27 @@ use crate::Time;
 ///
 /// It counts whole steps. One that is started in step `n` for `k` steps runs out as step `n + k` begins, and then stays
 /// run out until it is started again. Starting needs no clock: the world notes the step before the next one begins.
+///
+/// The longest timer has 2³² − 1 steps. One of no length is due in the next step to begin. Losing a timer drops the
+/// visits that systems with `due` have yet to make for it.
+///
+/// A value names a step of its own world, so take a timer to another world in a holder. A holder, a clone or a transfer
+/// keeps what is left. If a system had yet to visit the timer, it runs out again there, for every system.
+///
+/// # Cost
+///
+/// A timer takes 16 bytes. A timer component that some system has under `due` also has a wheel, with a list for each
+/// coming step and 8 bytes for each running timer. A restore or a load rebuilds the wheel in one pass.
+///
+/// # Snapshots and saves
+///
+/// - A system that the save lacks visits all the timers that have run out.
+/// - A frame system keeps its waiting visits through a restore, where the restored timer has run out. A load leaves it
+///   none.
+/// - A load at another `tick_rate` keeps a timer's seconds, to the nearest step. A timer that was started in steps
+///   since the last step keeps those steps.
+/// - A component that has become a timer needs a hook at load, such as `*value = Timer::steps(left).into()`.
+/// - A `transient` timer keeps its step through a restore.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Timer {
     /// The step at which it runs out, or one of the patterns below. There is no enum, so that loops need no branch.

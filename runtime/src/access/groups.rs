@@ -28,6 +28,8 @@ impl<'a, S: Schema, R: Relation<S>> Group<'a, S, R> {
     }
 
     /// The values of a component, whatever its layout; none unless the rows' archetype requires it.
+    ///
+    /// It lacks the data of states that have `storage = "flag"`.
     #[inline(always)]
     pub fn values<C: Component<S>>(&self) -> impl Iterator<Item = Ref<'a, S, C>> + use<'a, S, R, C> {
         let (Run { table, start, .. }, len) = (self.rows, self.len());

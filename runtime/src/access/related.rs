@@ -229,6 +229,8 @@ impl<'a, S: Schema, R: Relation<S>> Deref for Related<'a, S, R> {
 }
 
 /// The pairs of relation `R`, with payloads that can be edited. It also has all the methods of [`Links`].
+///
+/// A pair system that writes its own relation gets no payloads but that of the current pair.
 pub struct RelatedMut<'a, S: Schema, R: Relation<S>> {
     links: Links<'a, S, R>,
     payloads: &'a mut Payloads<S, R>,

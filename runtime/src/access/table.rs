@@ -15,11 +15,17 @@ use crate::{Handle, Id, Kind};
 impl<S: Schema> World<S> {
     /// The entities and the columns of each table of archetype `A` that is not empty, in table order. An archetype
     /// that extends `A` has tables of its own, which are not among them.
+    ///
+    /// The columns are a struct in the generated `schema::tables`. It has a field for each required component that has
+    /// data, and an `Option` of one for the data of each state. With `storage = "flag"`, a table ends wherever the next
+    /// row's state data does not follow in memory, which may be after every row.
     pub fn tables_of<A: BundleIn<S>>(&self) -> Tables<'_, S, A> {
         Tables { stores: &self.stores, runs: Stretches::new(&self.structure) }
     }
 
     /// An archetype's tables, to write.
+    ///
+    /// A column of data that is not plain comes through a [`Tracked`](crate::Tracked) guard.
     pub fn tables_of_mut<A: BundleIn<S>>(&mut self) -> TablesMut<'_, S, A> {
         TablesMut { stores: &mut self.stores, runs: Stretches::new(&self.structure) }
     }

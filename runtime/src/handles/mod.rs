@@ -11,6 +11,27 @@ use crate::{Entity, Handle, Id};
 
 /// Shows the handles in a type of yours, so that a clone or a transfer can replace them. A type that holds none has an
 /// empty function. The types that a schema declares need nothing.
+///
+/// ```
+/// # use ecsgen_runtime::{Entity, HandleMap, MapHandles};
+/// # struct Memory { last_met: Entity }
+/// impl MapHandles for Memory {
+///     fn map_handles(&mut self, map: &mut HandleMap<'_>) {
+///         map.apply(&mut self.last_met);
+///     }
+/// }
+/// ```
+///
+/// The standard collections, cells, locks and pointers implement it, as does `Holder`. What is behind an `Rc` or `Arc`
+/// must be `Clone`, and stays shared unless a handle in it changes.
+///
+/// A game that clones a batch or a tree, or transfers, does not build while a component or payload could hide a handle.
+/// `cargo build` reports that, and `cargo check` does not.
+///
+/// - For another crate's type without handles, give the component or relation `no_hidden_handles = true`.
+/// - For a `Box<dyn Brain>`, write `trait Brain: MapHandles`, or use that key.
+/// - A type with no heap and no 8-byte field, such as a colour, needs nothing.
+/// - The compiler cannot tell a handle that is kept as its bits or in a `repr(packed)` struct, so implement this there.
 pub trait MapHandles {
     /// Passes each of its handles to [`HandleMap::apply`].
     fn map_handles(&mut self, map: &mut HandleMap<'_>);

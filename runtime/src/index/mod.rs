@@ -2,6 +2,35 @@
 //! [`QueryMut`](crate::QueryMut).
 //!
 //! An index watches its component as a system does, lives in that component's store, and catches up when it is asked.
+//!
+//! Indexes are not saved, copied or checksummed. They need atomic compare-and-swap, which a few embedded targets lack.
+//!
+//! # Values
+//!
+//! Fields compare in declared order, and an enum by its variant first. The two zeros of a float are equal, as are all
+//! NaNs, which sort last. A newtype has the fields of what it wraps, and the members of a tuple or an array go by
+//! number.
+//!
+//! Two points are within `r` if `dx * dx + dy * dy <= r * r`. Floats compute that in their own type, scaled so that it
+//! cannot overflow or underflow. Nothing is within a negative or NaN radius.
+//!
+//! `cell` changes only speed and the order of the `for_each_` methods, whose cells are those of a pair system with
+//! `cell` for `within`. That order is the same after a restore or a load. With `wrap`, distances go the short way and a
+//! box may reach over an edge; a system reads the size when it starts.
+//!
+//! # Costs
+//!
+//! - A write to an indexed component costs a comparison and a bit.
+//! - The first answer after writes costs what changed, or a rebuild if that is more than about a sixth of the index.
+//! - An answer costs what it holds, and an allocation above four rows, or above 128 for the `for_each_` methods. Those
+//!   sort only if some rows in the answer have moved since the last rebuild, and at times for a shape of over four
+//!   cells a side. A radius of many cells costs at most a scan.
+//! - `with_key` looks in an array if the value is up to three integers, `bool`s or enums without fields, and the values
+//!   lie in a box of at most 16,384 cells plus eight for each entity, or a smaller one below 128 entities. Otherwise it
+//!   looks in a hash table.
+//! - In a crowd, far from everyone, or where few entities match, the first calls of `nearest` and `k_nearest` cost up
+//!   to a scan each, until they have paid for a k-d tree. The tree lasts until a rebuild, or a change to any entity's
+//!   row, optional components, states or links.
 
 mod buckets;
 mod chains;

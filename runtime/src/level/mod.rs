@@ -20,6 +20,13 @@ use crate::prefab::place::Source;
 use crate::{Entity, Reason, World};
 
 /// A level, read from TOML or JSON. It can be [added](World::add_level) any number of times, to any world of its schema.
+///
+/// - Its `prefabs` can extend each other and files, in any order. A name can be used before the entity that has it.
+/// - Pairs are linked in the order of their sources, and a link that would replace an earlier one is an error. What a
+///   payload leaves out takes its default.
+/// - If the schema has an item called `name` or `prefab`, write `"$name"` or `"$prefab"`.
+/// - `"@gate"` is a handle in any component, payload or resource, and stays text where the type has text. Where the
+///   schema describes the type, `"gate"` will do, and an `Id<Door>` must name a `Door`.
 pub struct LevelFile<S: Prefabs> {
     /// Its own file, and then those of its prefabs.
     sources: Vec<Source>,
@@ -78,6 +85,8 @@ impl<S: Prefabs> fmt::Debug for LevelFile<S> {
 impl<S: Prefabs> World<S> {
     /// Sets a level's resources, and adds its entities to those that the world has. Spawn observers are called once all
     /// are there and linked, with [`Reason::Loaded`].
+    ///
+    /// A recording repeats a call that an exclusive system makes, and not one from the main loop.
     ///
     /// # Errors
     /// If the value of a resource is wrong. That shows only now, since it is laid over the world's own. The world is

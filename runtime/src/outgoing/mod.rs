@@ -37,6 +37,16 @@ impl<S: Schema> World<S> {
     ///
     /// It leaves out those that were drained before a restore and that the same step has sent again, so that a
     /// rollback does not sound twice. What a corrected step sends anew, or with another value, comes.
+    ///
+    /// A restore drops the undrained events of the steps and manual stages that it undoes, and a load starts afresh.
+    /// What frame and load stages send is never a repeat. Events are compared by their checksums. A type of yours that
+    /// has none is compared through `Hash` or else `Debug`; with neither, its events are only counted.
+    ///
+    /// A *round* is a step, a manual stage, or a frame with no step. To tell repeats, the world remembers the latest
+    /// 16,384 drained events of a type, and all those of the last 1,024 rounds. A game that never drains loses the
+    /// events that are both over 1,024 rounds old and not among the latest 65,536.
+    ///
+    /// An outgoing event that a system receives too must be `Clone`.
     pub fn drain_outgoing<E: GoesOut<S>>(&mut self) -> impl Iterator<Item = OutgoingEvent<E>> + use<S, E> {
         self.drain_outgoing_with_repeats().filter(|sent| !sent.is_repeat)
     }

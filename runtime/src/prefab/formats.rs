@@ -42,6 +42,19 @@ impl core::error::Error for PrefabError {}
 impl<S: Prefabs> Holder<S> {
     /// Reads a prefab file, whose name ends in `.toml` or `.json`, and those that it extends.
     ///
+    /// With any other ending, text that starts with `{` is JSON. Files are UTF-8, with or without a byte order mark.
+    /// For a part of a larger file, or another format, `Holder` implements `Deserialize`, which reads no base.
+    ///
+    /// - `archetype` starts the holder with that archetype's defaults, and every other key must fit it. A required
+    ///   component without a default may be left out, for the game to insert.
+    /// - An item of the schema that is called `archetype`, `tags` or `prefab` takes that key for itself; `"$prefab"`
+    ///   always works. `$schema` is ignored.
+    /// - A chain of prefabs may have 32, and its nearest `archetype` counts. `tags` add up, and another state leaves
+    ///   the data of the base's state behind.
+    /// - In a type of yours, a struct's fields that are left out come from the default, and serde's aliases work. A
+    ///   map, a list or another variant replaces the default's whole. A key that the type does not read is an error.
+    /// - A map's keys can be numbers or `bool`s, as in `Drops = { 7 = "gem" }`.
+    ///
     /// # Errors
     /// If a file cannot be read or parsed, or has a key or value that the schema does not allow, or if files extend each
     /// other in a cycle.

@@ -26,6 +26,8 @@ impl<S: Schema> World<S> {
     /// Runs one system now and applies its commands, whatever its `every` and `run_if` and even if it is disabled. No
     /// other system runs, not even those of startup stages, and no time passes.
     ///
+    /// The system's `changed` and `added` still select the entities that it visits.
+    ///
     /// # Panics
     /// If it is an observer.
     #[track_caller]

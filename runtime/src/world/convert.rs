@@ -13,6 +13,9 @@ impl<S: Schema> World<S> {
     /// Turns an entity into an `A`. It keeps its handle, and the components, states and pairs that fit an `A`; the rest
     /// are removed, with no cascade. Components that it lacks take their defaults.
     ///
+    /// A conversion is neither a spawn nor a despawn. The move observers that the entity comes to match are called, and
+    /// a reader of the old archetype under `removed` gets [`Reason::Converted`].
+    ///
     /// # Errors
     /// If the entity is dead, or lacks a component that has no default.
     pub fn convert<A: BundleIn<S>>(&mut self, entity: impl Into<Entity>) -> Result<Id<A>, Error> {

@@ -14,6 +14,10 @@ impl<S: Schema> World<S> {
     /// Links a source to a target. If they are a pair already, only the payload is replaced. An end that takes one pair
     /// loses its former one, with no cascade, unless the relation has `when_taken = "refuse"`.
     ///
+    /// With `"refuse"`, an end is taken if it takes one pair and has another: the source in a to-one relation, and the
+    /// target too in a one-to-one relation. An orphan is not taken. A command that spawns with a refused link goes
+    /// ahead without the link.
+    ///
     /// # Errors
     /// If an end is dead or of the wrong archetype, the two are one entity, the link would close a cycle, or an end is
     /// [taken](Error::Taken).
@@ -54,6 +58,8 @@ impl<S: Schema> World<S> {
 
     /// Points a source's pair, or its orphan, at another target, keeping the payload. The former pair counts as removed,
     /// even with `when_taken = "refuse"`.
+    ///
+    /// With `"refuse"`, only a target that is taken refuses it.
     ///
     /// # Errors
     /// If the source has no pair, or the link would fail.
