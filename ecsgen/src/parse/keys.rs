@@ -1,5 +1,7 @@
-//! Every key of the schema language. Files are checked against these, the resolver reads through them, and editors get
-//! their help from them.
+//! Every key of the schema language. Files are checked against these, the resolver reads through them, and editors and
+//! the manual get their help from them.
+//!
+//! A key's help names its default, unless that is `false` or nothing.
 
 use super::grammar::{Grammar, KeyRule, Record};
 use super::key::{
@@ -59,20 +61,20 @@ pub enum Calling {
     Exclusive,
 }
 
-pub const DOC: Key<Text> = text("doc", "Plain text that documents this in the generated code.");
+pub const DOC: Key<Text> = text("doc", "Documentation for the generated code. Paragraphs and code spans are kept.");
 pub const WAS: Key<Words> =
-    words("was", "Former names, or a former place such as \"Cooldown.period\", so that older saves still load.");
+    words("was", "Former names, or a former place such as \"Cooldown.period\", so that older saves load.");
 pub const NAME: Key<Text> =
     text("name", "What to call it: an ASCII letter, then letters, digits and underscores.").required();
 pub const DERIVE: Key<Words> = words("derive", "Further derive macros, such as \"Hash\" or \"serde::Serialize\".");
 pub const ATTRIBUTES: Key<Words> = words("attributes", "Rust attributes, each without its `#[` and `]`.");
 pub const DEFAULT: Key<Literal> =
-    literal("default", "A value in the shape of the type, or `{ rust = \"expression\" }`.");
+    literal("default", "A value in the shape of the type, or `{ rust = \"expression\" }`. Default: the type's own.");
 pub const RUST: Key<Text> = text("rust", "A default as a Rust expression.");
 pub const TRANSIENT: Key<Flag> = flag("transient", "Leaves it out of saves, snapshots and checksums.");
-pub const DERIVED: Key<Flag> = flag("derived", "Leaves it out of saves and checksums, for a load stage to rebuild.");
+pub const DERIVED: Key<Flag> = flag("derived", "As `transient`, but a restore resets it, for a load stage to rebuild.");
 pub const NO_HIDDEN_HANDLES: Key<Flag> =
-    flag("no_hidden_handles", "Promises that the types in it that lack `MapHandles` hold no handles.");
+    flag("no_hidden_handles", "Promises that its types without `MapHandles` hold no handles.");
 pub const COPY: Key<Text> = text("copy", "The path of a `fn(&T) -> T` that copies it, in place of `Clone`.");
 pub const RUN_IF: Key<Words> = word_or_words(
     "run_if",
@@ -119,8 +121,8 @@ keys!(access {
 
 keys!(filter {
     WITH: Words = words("with", "Components, tags, archetypes, states and relations that an entity must all have.");
-    WITHOUT: Words = words("without", "Components, tags, archetypes, states and relations that exclude an entity.");
-    ANY: Words = words("any", "Components, tags, archetypes, states and relations of which an entity needs one.");
+    WITHOUT: Words = words("without", "Filters, as in `with`, of which none may hold.");
+    ANY: Words = words("any", "Filters, as in `with`, of which at least one must hold.");
 });
 
 const FEATURE: Choice<Feature> = among! {
@@ -135,18 +137,18 @@ const FEATURE: Choice<Feature> = among! {
 keys!(world {
     NAME: Text = text("name", "The name of the world's type. Default: \"World\".");
     SYSTEMS: Text = text("systems", "The module that holds the system functions. Default: \"crate::systems\".");
-    INCLUDE: Words = words("include", "Schema files to read before this one, relative to it.");
+    INCLUDE: Words = words("include", "Schema files to read first, relative to this one. Each is read once.");
     MODULES: Words = words("modules", "Crates among the dependencies whose items and systems this schema takes in.");
     KIND: Choice<SchemaKind> = choice(
         "kind",
         among!("game" => SchemaKind::Game, "module" => SchemaKind::Module),
-        "A module has no world of its own, and runs in those that list it. Default: \"game\".",
+        "A module runs in the worlds that list it. Default: \"game\".",
     );
     TICK_RATE: Number = number("tick_rate", "Fixed steps per second. Default: 60.");
     FEATURES: Choices<Feature> =
-        choices("features", FEATURE, &FEATURE.grammar(), "The optional abilities to generate.");
+        choices("features", FEATURE, &FEATURE.grammar(), "The optional capabilities to generate.");
     DETERMINISTIC: Flag =
-        flag("deterministic", "Refuses any system through which the frame rate could affect the simulation.");
+        flag("deterministic", "Refuses whatever would let frames or unsaved state affect the simulation.");
     STRICT: Flag = flag("strict", "Has no effect, and can only be `true`.");
 });
 const WORLD: Record = Record { noun: "`[world]`", groups: &[world::ALL, &[DOC.rule]] };
@@ -155,40 +157,40 @@ keys!(component {
     LAYOUT: Choice<LayoutChoice> = choice(
         "layout",
         among!("auto" => LayoutChoice::Auto, "split" => LayoutChoice::Split, "whole" => LayoutChoice::Whole),
-        "A column per field, or one in all. Default: \"auto\".",
+        "\"split\" is a column for each field, and \"whole\" one column. Default: \"auto\".",
     );
-    INTERPOLATE: Flag = flag("interpolate", "Lets frame systems see its floats blended between the last two steps.");
+    INTERPOLATE: Flag = flag("interpolate", "Lets frames blend its floats between the last two steps.");
     OWNER: Flag = flag("owner", "Its value, a `u64`, is the client that owns the entity, or 0 for none.");
-    FEED: Flag = flag("feed", "With `false`, the feed of changes leaves it out, and its writes cost nothing more.");
+    FEED: Flag = flag("feed", "Whether the feed of changes reports it. Default: `true`.");
     TIMER: Flag = flag("timer", "Makes it a timer, which systems can list under `due`. Its `default` is in seconds.");
 });
-const COMPONENT: Grammar = record!("a component": &[FIELDS.rule, COPY.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, component::ALL, UNSAVED, &[REPLICATE.rule], HEADER);
+const COMPONENT: Grammar = record!("a component": &[FIELDS.rule], data::ALL, VALUED, component::ALL, UNSAVED, &[COPY.rule, NO_HIDDEN_HANDLES.rule, REPLICATE.rule], HEADER);
 const TAG: Grammar = record!("a tag": &[TRANSIENT.rule], &[REPLICATE.rule], HEADER);
 
 keys!(resource {
-    INPUT: Flag = flag("input", "Marks it as set from outside the simulation, so that recordings capture it.");
+    INPUT: Flag = flag("input", "It is set from outside the simulation, and recordings capture it.");
     CONSTANT: Flag = flag("constant", "It is given when the world is made, and never written, copied, saved or reset.");
 });
-const RESOURCE: Grammar = record!("a resource": &[FIELDS.rule, COPY.rule], data::ALL, VALUED, resource::ALL, UNSAVED, &[REPLICATE.rule], HEADER);
+const RESOURCE: Grammar = record!("a resource": &[FIELDS.rule], data::ALL, VALUED, resource::ALL, UNSAVED, &[COPY.rule, REPLICATE.rule], HEADER);
 
 keys!(event {
-    INPUT: Flag = flag("input", "Marks it as sent from outside the simulation, so that recordings capture it.");
+    INPUT: Flag = flag("input", "It is sent from outside the simulation, and recordings capture it.");
     OUTGOING: Flag = flag("outgoing", "Keeps each one, with its step, for the main loop to drain.");
 });
-const EVENT: Grammar = record!("an event": &[FIELDS.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, event::ALL, &[REPLICATE.rule], HEADER);
+const EVENT: Grammar = record!("an event": &[FIELDS.rule], data::ALL, VALUED, event::ALL, &[NO_HIDDEN_HANDLES.rule, REPLICATE.rule], HEADER);
 
 keys!(enumeration {
     VARIANTS: Members = members(
         "variants",
         &Grammar::Either(&[Grammar::Text, record!("a variant": &[NAME.rule, FIELDS.rule], HEADER)]),
-        "Names or `{ name, fields }`. The first is the default.",
+        "Names or tables. The first variant is the default.",
     )
     .required();
 });
 const ENUM: Grammar = record!("an enum": enumeration::ALL, DEFINITION, HEADER);
 
 keys!(named_type {
-    PATH: Text = text("path", "The Rust type that this name stands for. With `fields`, list all of its fields.");
+    PATH: Text = text("path", "The Rust type that this name stands for. If you give `fields`, list them all, and make them public.");
 });
 const TYPE: Grammar = record!("a type": &[FIELDS.rule], named_type::ALL, DEFINITION, HEADER);
 
@@ -206,13 +208,13 @@ keys!(partition {
     STATES: Members = members(
         "states",
         &Grammar::Either(&[Grammar::Text, record!("a state": &[NAME.rule], state::ALL, HEADER)]),
-        "An entity is in exactly one. The first is the default.",
+        "Names or tables. An entity is in exactly one state, and starts in the first.",
     )
     .required();
     STORAGE: Choice<PartitionStorage> = choice(
         "storage",
         among!("tables" => PartitionStorage::Tables, "flag" => PartitionStorage::Flag),
-        "A table per state (the default), or a column of states.",
+        "A table for each state or, for frequent changes, a column of states. Default: \"tables\".",
     );
 });
 const PARTITION: Grammar = record!("a partition": partition::ALL, &[REPLICATE.rule], HEADER);
@@ -225,8 +227,8 @@ keys!(archetype {
     EXTENDS: Words =
         word_or_words("extends", "Archetypes whose components, tags, partitions and defaults it inherits.");
     ABSTRACT: Flag = flag("abstract", "It has no entities of its own, and exists to be extended.");
-    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Default values for its required components, and those of its states.");
-    CAPACITY: Count = count("capacity", 0, limits::CAPACITY, "How many rows to reserve when the world is made.");
+    DEFAULTS: Entries = entries("defaults", &Grammar::Any, "Values for its required components, and those of its states. Each replaces an inherited value whole.");
+    CAPACITY: Count = count("capacity", 0, limits::CAPACITY, "Rows to reserve at the start, over all its tables. It is not inherited.");
 });
 const ARCHETYPE: Grammar = record!("an archetype": archetype::ALL, HEADER);
 
@@ -245,23 +247,23 @@ keys!(relation {
     WHEN_TAKEN: Choice<WhenTaken> = choice(
         "when_taken",
         among!("replace" => WhenTaken::Replace, "refuse" => WhenTaken::Refuse),
-        "When an end that takes one pair has another: replace that pair (the default), or refuse the link.",
+        "What a link does when an end that takes one pair already has one. Default: \"replace\".",
     );
     SYMMETRIC: Flag = flag("symmetric", "A link is seen from both ends, with one payload.");
     ON_TARGET_DESPAWN: Choice<OnDespawn> = choice(
         "on_target_despawn",
         among!("release" => OnDespawn::Release, "cascade" => OnDespawn::Cascade, "keep" => OnDespawn::Keep),
-        "Drop the pair (the default), despawn the source, or keep the source and payload without a target.",
+        "Drops the pair, despawns the source, or keeps the source and payload as an orphan. Default: \"release\".",
     );
     ON_SOURCE_DESPAWN: Choice<OnDespawn> = choice(
         "on_source_despawn",
         among!("release" => OnDespawn::Release, "cascade" => OnDespawn::Cascade),
-        "Drop the pair (the default), or despawn the target.",
+        "Drops the pair, or despawns the target. Default: \"release\".",
     );
     ACYCLIC: Flag = flag("acyclic", "Refuses a link that would close a cycle.");
-    GROUPED: Flag = flag("grouped", "Stores the sources of each target next to each other.");
+    GROUPED: Flag = flag("grouped", "Stores the sources of each target in adjacent rows.");
 });
-const RELATION: Grammar = record!("a relation": &[FIELDS.rule, NO_HIDDEN_HANDLES.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule], &[REPLICATE.rule], HEADER);
+const RELATION: Grammar = record!("a relation": &[FIELDS.rule], data::ALL, VALUED, relation::ALL, &[TRANSIENT.rule, NO_HIDDEN_HANDLES.rule, REPLICATE.rule], HEADER);
 
 keys!(near {
     BY: Text = text("by", "A component, or a field of one, of two or three numbers.").required();
@@ -278,7 +280,7 @@ keys!(index {
 });
 
 keys!(query {
-    INCLUDE_SELF: Flag = flag("include_self", "Inside a system, it also has the current entity, or both ends of the pair.");
+    INCLUDE_SELF: Flag = flag("include_self", "Keeps a system's current entity, or both ends of its pair, among the matches.");
 });
 const QUERY: Grammar = record!("a query": access::ALL, filter::ALL, index::ALL, query::ALL, &[DOC.rule]);
 
@@ -294,12 +296,13 @@ keys!(stage {
             "enter" => StageRun::Enter,
             "exit" => StageRun::Exit,
         },
-        "When it runs. Default: \"fixed\".",
+        "Runs it in each step, in each frame, at the start, after a restore or load, on `run_stage`, or as `when` \
+         turns. Default: \"fixed\".",
     );
-    WHEN: Words = word_or_words("when", "The tests, as in `run_if`, on whose turning an enter or exit stage runs.");
+    WHEN: Words = word_or_words("when", "Tests, as in `run_if`. An enter stage runs when they turn true, and an exit stage when they turn false.");
     EVERY: Count = count("every", 1, u32::MAX, "Runs it on one in this many steps, frames or calls of `run_stage`.");
-    AFTER: Text = text("after", "Adds it to the other stages, just after this one.");
-    BEFORE: Text = text("before", "Adds it to the other stages, just before this one.");
+    AFTER: Text = text("after", "Adds it just after that stage.");
+    BEFORE: Text = text("before", "Adds it just before that stage.");
 });
 const STAGE: Grammar = record!("a stage": &[NAME.rule], stage::ALL, &[RUN_IF.rule], HEADER);
 
@@ -336,24 +339,24 @@ const PAIR_TARGET: Record = Record { noun: "the target of a pair", groups: &[acc
 
 keys!(system {
     QUERIES: Words = words("queries", "Named queries that it can scan and look entities up in.");
-    LOCAL: Words = words("local", "Types of which it has a value of its own, which is saved with the world.");
+    LOCAL: Words = words("local", "Types of which it has its own value, saved with the world.");
     CHANGED: Words = words(
         "changed",
-        "Visits only entities where one of these has changed since its last run, or all if a resource among them has. \
-         \"Handle.Component\" is that of the entity that the handle names.",
+        "Visits only entities where one of these components, tags, relations, partitions or `\"Handle.Component\"` \
+         paths has changed. A changed resource selects every entity.",
     );
-    ADDED: Words = words("added", "Visits only entities that have gained one of these since its last run.");
-    DUE: Words = words("due", "Visits only entities where one of these timers has run out since its last run.");
+    ADDED: Words = words("added", "Visits only entities that have gained one of these components, tags or relations.");
+    DUE: Words = words("due", "Visits only entities where one of these timers has run out.");
     REMOVED: Words = words("removed", "Components, tags, archetypes and relations whose removals it reads.");
     RESTORED: Flag = flag("restored", "Tells a load system which entities have vanished, and which have come back.");
-    SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to.");
-    SUM: Words = words("sum", "Resources of numbers, to which each entity's share is added.");
-    MIN: Words = words("min", "Resources of numbers, which go down to the least of the entities' shares.");
-    MAX: Words = words("max", "Resources of numbers, which go up to the greatest of the entities' shares.");
+    SPAWN: Words = words("spawn", "Archetypes that it can spawn, or convert entities to. An abstract one stands for its descendants.");
+    SUM: Words = words("sum", "Resources of at most 16 numbers, to which each call adds a share.");
+    MIN: Words = words("min", "As `sum`, keeping the least share.");
+    MAX: Words = words("max", "As `sum`, keeping the greatest share.");
     KIND: Choice<Calling> = choice(
         "kind",
         among!("chunk" => Calling::Chunk, "exclusive" => Calling::Exclusive),
-        "Calls it with slices of columns, or with the whole world.",
+        "Calls it with slices of columns, or once with the whole world.",
     );
     PAIR: TextOrNested = text_or_nested(
         "pair",
@@ -377,18 +380,18 @@ keys!(system {
             "enter" => Trigger::Enter,
             "exit" => Trigger::Exit,
         },
-        "Makes it an observer, called when this happens to an entity.",
+        "Makes it an observer of the entities that it matches.",
     );
     SIDE: Choice<Side> = choice(
         "side",
         among!("server" => Side::Server, "client" => Side::Client, "predicted" => Side::Predicted),
-        "Where it runs in a networked game. A predicted one runs on both. Default: \"server\".",
+        "Where it runs in a networked game. Default: \"server\".",
     );
     PARALLEL: Flag = flag("parallel", "Shares its rows out among threads.");
-    VECTORIZE: Flag = flag("vectorize", "Overrides the choice of whether its loop is built for SIMD.");
+    VECTORIZE: Flag = flag("vectorize", "Whether its loop is built for SIMD. Default: the generator chooses.");
     RARE_EFFECTS: Flag = flag(
         "rare_effects",
-        "Keeps a loop that seldom gives commands or sends events in SIMD, by calling it again for those that do.",
+        "Keeps a loop vectorised that seldom gives commands, sends or spawns. A row that does is called twice.",
     );
     EVERY: Count = count("every", 1, u32::MAX, "Runs it on one in this many runs of its stage.");
 });
@@ -396,7 +399,7 @@ const SYSTEM: Grammar =
     record!("a system": &[NAME.rule], placing::ALL, access::ALL, filter::ALL, system::ALL, &[RUN_IF.rule], HEADER);
 
 keys!(overriding {
-    OMIT: Flag = flag("omit", "Leaves it out of this world.");
+    OMIT: Flag = flag("omit", "Leaves the system out of this world.");
 });
 const OVERRIDE: Grammar = record!(
     "an override": &[placing::STAGE.rule, placing::AFTER.rule, placing::BEFORE.rule, RUN_IF.rule, system::EVERY.rule],

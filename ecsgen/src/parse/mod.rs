@@ -6,6 +6,8 @@ pub mod grammar;
 pub mod key;
 pub mod keys;
 mod places;
+#[cfg(test)]
+mod reference;
 mod tree;
 
 use std::path::PathBuf;
