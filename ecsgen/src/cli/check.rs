@@ -15,7 +15,10 @@ use crate::source::{Sources, Span};
 const EXAMPLES: &str = "\
 Examples:
   ecsgen check ecs.toml
-  ecsgen check ecs.toml --format json";
+  ecsgen check ecs.toml --format json
+
+The JSON is { \"diagnostics\": [...] }. Each has severity, message, help, related, and a location with file, line,
+column, end_line and end_column.";
 
 /// Report a schema's errors and warnings
 #[derive(Args)]

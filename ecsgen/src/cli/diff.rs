@@ -14,6 +14,10 @@ Examples:
   git show v1.0:ecs.toml > released.toml
   ecsgen diff released.toml ecs.toml
 
+It assumes the worst save that OLD allows, and cannot see inside your types or functions. `alters` marks what leaves a
+save as it is, but changes how the game goes on: the tick rate, a default, the simulation's systems or their names,
+the order of rows, or the rules of a relation, state or input.
+
 Exit status: 1 if some save of OLD would not open in NEW without the game's help.";
 
 /// Say what a change of schema does to existing saves and recordings

@@ -12,7 +12,9 @@ const EXAMPLES: &str = "\
 Examples:
   ecsgen explain ecs.toml
   ecsgen explain ecs.toml Position   its layout, and the reason
-  ecsgen explain ecs.toml walk       its loop, and every system that it cannot run beside";
+  ecsgen explain ecs.toml walk       its loop, and every system that it cannot run beside
+
+Sizes are for a 64-bit target, and leave out padding and the heap.";
 
 /// Say what is generated for a schema, and why
 #[derive(Args)]

@@ -16,7 +16,10 @@ use crate::stubs;
 const EXAMPLES: &str = "\
 Examples:
   ecsgen stubs ecs.toml --append src/systems.rs
-  ecsgen stubs ecs.toml --module crate::ai        for systems whose `function` is there";
+  ecsgen stubs ecs.toml --module crate::ai        for systems whose `function` is there
+
+It finds the existing functions by following `mod` and `use` from src/main.rs and src/lib.rs, so it misses those that a
+macro or another crate defines. A module's functions are written through its own schema.";
 
 const HEADER: &str = "//! The functions of the game's systems.\n";
 

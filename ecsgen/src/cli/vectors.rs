@@ -11,7 +11,21 @@ const EXAMPLES: &str = "\
 Examples:
   ecsgen vectors ecs.toml
   ecsgen vectors schemas/ecs.toml --package game
-  ecsgen vectors ecs.toml -- --bin server --features headless";
+  ecsgen vectors ecs.toml -- --bin server --features headless
+
+Verdicts:
+  packed           One instruction works on several rows, at the levels in brackets. Vectors within a row do not
+                   count. A level is left out if its code is merged with that of an identical system.
+  partly packed    Only one side of a branch or some of a chunk system's loops are, or a division goes row by row.
+  scalar           The compiler refused. With no cause given, it probably reckoned that packing would not pay.
+                   A `near` system is always scalar at the baseline.
+  scalar by plan   The loop is not built to vectorise.
+  no loop          The function came down to a copy, a fill or nothing.
+  not found        Nothing in the build runs it, or the compiler removed or merged it.
+
+No verdict changes the exit status. The build goes to target/ecsgen-vectors, with the game's toolchain, profile and
+flags. It covers the library, without LTO, and then each program until every system has been seen. It has 16 codegen
+units unless Cargo.toml or the environment sets another number.";
 
 const OF_MODULE: &str = "a module's loops are in the games that use it; give a game's schema, or that of a test, \
     as in `ecsgen vectors tests/world.toml -- --test systems`";

@@ -1,7 +1,7 @@
 //! bevy_replicon's side.
 //!
 //! Sight is set by `ClientVisibility::set`, and only for the entities that come or go. A `VisibilityFilter` would call
-//! the same for every entity whenever a client moved.
+//! the same for every entity whenever a client moved. Positions go as varints, through `replicate_as`.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;

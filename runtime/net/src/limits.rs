@@ -4,17 +4,22 @@
 /// `packet_bytes`, `entities` and `inputs_per_step`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The most bytes in a packet, either way, from 256 to 65,536. Default: 1,200.
+    /// The most bytes in a packet, either way, from 256 to 65,536. Default: 1,200. A larger packet or input is an
+    /// error, and a larger value is sent in pieces.
     pub packet_bytes: usize,
-    /// The most packets that one [`Server::send`](crate::Server::send) gives a client, from 1 to 64. Default: 8.
+    /// The most packets that one [`Server::send`](crate::Server::send) gives a client, from 1 to 64. Default: 8. Past
+    /// that, priorities decide which entities wait.
     pub packets_per_send: usize,
-    /// How many packets a server takes from a client in a step, on average. Default: 8.
+    /// How many packets a server takes from a client in a step, on average. Default: 8. A client can save up for 32
+    /// steps. More are [`Error::TooFrequent`](crate::Error::TooFrequent).
     pub packets_per_step: u32,
-    /// How many inputs of one client a step gets. Others wait. Default: 16.
+    /// How many inputs of one client a step gets. Others wait. Default: 16. More than 1,024 that wait are an error.
     pub inputs_per_step: usize,
-    /// The most bytes of events and large values that may wait for one client. Default: 4 MiB.
+    /// The most bytes of events and large values that may wait for one client. Default: 4 MiB. Past that, `send`
+    /// disconnects the client.
     pub backlog_bytes: usize,
-    /// The server's entities have indices below this, and a client's own from here up. At most 2²⁹. Default: 2²⁰.
+    /// The server's entities have indices below this, and a client's own from here up. At most 2²⁹. Default: 2²⁰. If
+    /// the server has more, `send` disconnects every client.
     pub entities: u32,
 }
 

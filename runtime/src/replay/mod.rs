@@ -1,4 +1,18 @@
 //! Recordings: a save, then the inputs of each step and the checksums that it ended on.
+//!
+//! The body of a file is a `Tape` and, from version 2, a `Legend`. Each record is its fields in order, in the encoding
+//! of docs/save-format.md. An entry's stage is empty for a step. From version 3 it can also be `(reenter)` and a
+//! stage's name, or `(turns)` for the enter and exit stages before a frame stage. An input that is an event has `+`
+//! before its name, and its value is the list of those that were sent.
+//!
+//! | Aspect | One part of the checksums for each | Covers |
+//! |---|---|---|
+//! | 0; 1 | table | Its handles; their order |
+//! | 2; 3 | table and partition; table and required component | Each entity's state; its value |
+//! | 4 | archetype and optional component | Each value |
+//! | 5; 6 | relation | Its pairs in link order; their payloads |
+//! | 7 | resource | Its value |
+//! | 8; 9 | world | The number of indices and the next free handle; the step, seed and streams |
 
 mod changed;
 mod digest;

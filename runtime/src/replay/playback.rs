@@ -93,6 +93,10 @@ impl<S: Saves> World<S> {
     /// Loads the start of a recording and plays all of it. If the schema has changed since, what it has no place for
     /// is dropped, and only what both schemas have is compared.
     ///
+    /// Such a replay converts the whole world at every step, so it is slower. Inputs migrate as saved values do, and
+    /// those that are gone are passed over. The order of rows is not compared. A run of a manual stage that is gone
+    /// stops it.
+    ///
     /// # Errors
     /// If it does not fit the schema or the world's `constant` resources, or at the first step whose checksum is not the recorded one.
     pub fn replay(&mut self, recording: &Recording) -> Result<(), ReplayError> {

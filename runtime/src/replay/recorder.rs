@@ -117,7 +117,9 @@ impl<S: Saves> World<S> {
     /// each ends on.
     ///
     /// It replaces a recording that is under way. A load or a panic in a system ends the recording there. A restore
-    /// takes it back to the snapshot, or begins it anew if it does not lead there.
+    /// takes it back to the snapshot, or begins it anew if it does not lead there. A later restore forward brings the
+    /// undone steps back, unless play has gone another way. A `transient` input is recorded too, unless it holds a type
+    /// of yours that lacks serde's traits; a replay that differs then names it.
     ///
     /// # Errors
     /// As for [`save`](Self::save).

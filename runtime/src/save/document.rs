@@ -1,4 +1,20 @@
 //! What a save holds. It knows no schema: everything goes by name, and entities by index.
+//!
+//! docs/save-format.md gives the encoding. Each record below is its fields in order. These are the ones that it leaves
+//! out:
+//!
+//! - A system: its name, an enabled flag, its runs, its stage's runs, its hold on its logs (0 open, 1 until the next
+//!   step, 2 closed, 3 until its next turn), a list of marks and a list of what is unread.
+//! - Marks: the name of a component, partition or relation, a flag for `added`, and a list of entities or of positions
+//!   of pairs. For a timer the name follows `(due)`. `notes.rs` and `followers.rs` keep further state in this form.
+//! - What is unread: the name of a log, and how many of its last items. A log is named after its event, or after the
+//!   component, relation or archetype whose removals it holds.
+//! - An enter or exit stage: its name, its latch (0 outside, 1 inside, 2 to be entered again), and a flag for whether
+//!   its condition held.
+//! - An owner: the name of an item or system in the save, a flag for a system, its module's name, and its name there.
+//! - A constant: the resource's name, and its checksum.
+//!
+//! An index that is neither an entity's nor free is retired.
 
 use alloc::string::String;
 use alloc::vec::Vec;

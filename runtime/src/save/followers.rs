@@ -2,6 +2,10 @@
 //!
 //! A file lists only the followers whose handle does not lead to what it did when the system last ran. A load makes the
 //! notes of the others from their values.
+//!
+//! A path has two lists of marks. Under `(named)` and the path are the entities whose component has changed. Under
+//! `(followers)` and the path are three numbers for each listed follower: its index, the index that it named, and 4 ×
+//! that generation + 2 if that entity had the component + 1. The last two are 0 for a new handle.
 
 use alloc::format;
 use alloc::string::String;

@@ -20,6 +20,13 @@ type EntityHook<'a> = Box<dyn FnMut(&mut SavedEntity<'_>) -> Result<(), String> 
 /// What [`World::load_with`](crate::World::load_with) may do to a save from another version of the schema.
 ///
 /// Items go by the names that they have now.
+///
+/// A serde type migrates by its own attributes, and a saved field that it lacks is an error. So does a declared type
+/// that derives serde's traits, inside a generic type other than `Vec` and `Option`. There `was` becomes
+/// `serde(alias)`, spelled as in Rust whatever `rename_all` says, and a new field needs `serde(default)`.
+///
+/// Migrating takes linear time, and a few times an item's size in memory. A value that a hook sees, that moves or that
+/// is of a serde type is first taken apart, at 32 bytes for each number in it. So is all of a JSON save.
 #[derive(Default)]
 #[must_use]
 pub struct LoadOptions<'a> {
@@ -54,7 +61,8 @@ impl<'a> LoadOptions<'a> {
     /// the moves of `was`, and before the hooks of [`convert`](Self::convert).
     ///
     /// The hook runs only if the components, their types or their archetypes have changed since the save, or if one
-    /// holds a type of yours that could have.
+    /// holds a type of yours that could have. It does not see the last values in unread removals, so change the type of
+    /// a component that a system has under `removed` with `convert`.
     pub fn convert_entities(mut self, hook: impl FnMut(&mut SavedEntity<'_>) -> Result<(), String> + 'a) -> Self {
         self.entity_hooks.push(Box::new(hook));
         self

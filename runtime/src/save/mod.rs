@@ -68,6 +68,10 @@ pub trait Saves: Resumable + Renames + Checksummed {
 impl<S: Saves> World<S> {
     /// The simulation's state in the binary format.
     ///
+    /// A value of a serde type loads equal in any of serde's forms, since each is read back to make sure. A field under
+    /// `skip` takes its default. That check compares what the two values write, apart from the order of lists, so it
+    /// cannot tell untagged variants that hold the very same types.
+    ///
     /// # Errors
     /// If the world is not [between steps](Self::is_between_steps), or a value of one of the game's own types cannot
     /// be written or would not load as it is.
@@ -106,8 +110,9 @@ impl<S: Saves> World<S> {
     }
 
     /// Replaces the world with a save in either format, and runs the load stages. No observer fires, and `transient`
-    /// and `derived` state takes its default. `constant` resources stay, and the report lists those that the saved world
-    /// had other values of.
+    /// and `derived` state takes its default. `constant` resources stay, and the report lists those that the saved
+    /// world had other values of. A `transient` resource without a default stays too. Frame systems see every entity as
+    /// added.
     ///
     /// # Errors
     /// If the save is damaged, cannot be migrated, or has data that the schema has no place for, or if an

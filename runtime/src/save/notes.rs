@@ -1,4 +1,11 @@
 //! The counters of a system that its record has no field for. A file packs each as a list of marks, low half first.
+//!
+//! | Name | Number |
+//! |---|---|
+//! | A resource's | Its checksum as the system last saw it |
+//! | `(turns)` | The turns that a system with `every` has sat out |
+//! | `(stale)` and a log's | How many unread items came before the latest step |
+//! | `(behind)` | For how many rounds an idle reader has been far behind |
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -108,10 +108,16 @@ impl<S: Snapshots> World<S> {
     /// Goes back, or forward, to a snapshot, and runs the load stages. No observer fires.
     ///
     /// An entity that is alive both now and in the snapshot keeps its `transient` values. Other entities, and all
-    /// `derived` state, take their defaults. Frame systems see every value as changed.
+    /// `derived` state, take their defaults. Frame systems see every value as changed. Under `added` they see every
+    /// pair, and the entities that came back or that they had yet to see. Their events and removals start afresh.
+    ///
+    /// `transient` resources stay, and so do `transient` pairs between entities that stay. Waiting commands are
+    /// dropped. What a load stage writes to a `derived` component is no change to the simulation. The startup stages
+    /// run afterwards only if they had not run when the snapshot was taken.
     ///
     /// Handles go back too: one that was given out after the snapshot is dead, and will be given out again. A recording
-    /// goes back as well, and goes on from there.
+    /// goes back as well, and goes on from there. A `transient` value does not pass to another entity that has the same
+    /// handle, unless the snapshot is another world's.
     ///
     /// # Panics
     /// In an exclusive system outside the frame stages, or if `snapshot_into` panicked while it wrote the snapshot.

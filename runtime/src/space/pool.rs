@@ -1,4 +1,7 @@
 //! A value that a search holds, and that the other searches of its world may hold too.
+//!
+//! Searches share their sortings this way. A search compares its points with those of each sorting, so sharing needs no
+//! record of writes, and is right after a restore too.
 
 pub(super) use pooled::Pooled;
 

@@ -1,4 +1,8 @@
 //! A timer in checksums, saves and prefabs.
+//!
+//! A save has it as an enum. `Running` has `due`, the step at which it runs out, with its `length` in steps and the
+//! `tick_rate` that those were counted at. `Seconds` with a `length`, and `Steps` with `left`, `length` and a
+//! `tick_rate` that may be 0, start at the save's step. `Stopped` has no fields.
 
 use core::marker::PhantomData;
 

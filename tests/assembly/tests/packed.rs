@@ -1,4 +1,8 @@
 //! Builds the loops of this package in the stock release profile, and reads their assembly.
+//!
+//! Each loop must have a packed multiplication at the baseline, AVX2 and AVX-512, whatever the processor has. The loops
+//! over quaternions and matrices use this package's own version of glam, which has `scalar-math`. The assembly stays in
+//! `target/tmp/assembly/target/release/deps`.
 #![cfg(all(target_arch = "x86_64", target_os = "linux"))]
 
 use std::collections::BTreeSet;

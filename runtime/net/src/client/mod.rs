@@ -46,6 +46,10 @@ enum Handshake {
 }
 
 /// Keeps a world like a server's, and sends that server inputs. It serves one connection.
+///
+/// It predicts at most 128 steps beyond what it has heard. A predicted system with `order` or `unordered` visits all
+/// pairs. Pairs arrive after the spawn observers of their ends, and a despawn on the client cascades through no
+/// replicated relation.
 pub struct Client<S: Replicates> {
     catalog: Catalog<S>,
     limits: Limits,

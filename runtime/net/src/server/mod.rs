@@ -41,6 +41,9 @@ pub enum Sight {
 }
 
 /// Sends one world to its clients, and gives the world their inputs.
+///
+/// It rounds and packs each change once. A client then costs the records that it is sent, a few bit operations for
+/// every 64 entities, and 4 bytes for each entity.
 pub struct Server<S: Replicates> {
     catalog: Catalog<S>,
     constants: Vec<u64>,

@@ -1,4 +1,8 @@
 //! One record for one client: the leaves that differ from the version that it has acknowledged.
+//!
+//! Such a record is right for any later version too, so neither end keeps a history. A number goes as its low bits: the
+//! table sums how far each entity's numbers have moved, which bounds the distance from whichever version the client
+//! has.
 
 use ecsgen_runtime::Replicates;
 

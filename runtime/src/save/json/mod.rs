@@ -1,4 +1,19 @@
 //! A document as JSON: one entity to a line, so that two saves can be compared with a text tool.
+//!
+//! Shapes are under `types`. `order` lists the holders of each flag state's data as they lay in memory, and need not be
+//! kept up in an edit. A value that is nested more than 123 deep cannot be saved as JSON.
+//!
+//! | Value | Written as |
+//! |---|---|
+//! | A variant | `"Fire"`, or `{"Bolt": {"power": 3}}` |
+//! | `None`; `Some(x)`; `Some(None)` | `null`; `x`; `{"(some)": null}` |
+//! | A float that is not finite | `"NaN"`, `"inf"` or `"-inf"`. A NaN's sign and payload are lost |
+//! | The seed, a constant's checksum, or an integer beyond 64 bits | Its digits, as text |
+//! | A map whose keys are not text | `[[key, value], ...]` |
+//!
+//! Within a serde type, version 2 marks the last three, as `{"(float)": "inf"}`, `{"(integer)":
+//! "18446744073709551616"}` and `{"(map)": [[key, value], ...]}`. A map that could be taken for a mark is marked too.
+//! Version 3 adds entries under `stages`, `modules` and `constants`.
 
 mod marks;
 mod read;

@@ -1,4 +1,7 @@
 //! A scratch package that depends on the runtime. All of them share one target directory.
+//!
+//! Each stays in `target/tmp` under its name, such as `accepted`, `hosting`, `twins` or `diffs`, to look into after a
+//! failure.
 
 use std::fs;
 use std::path::{Path, PathBuf};

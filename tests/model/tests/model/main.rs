@@ -1,6 +1,10 @@
 //! Generated worlds do what the reference model does, however they are stored and run.
 //!
 //! `MODEL_OPERATIONS` sets how many operations each test runs, and `MODEL_SEED` where their seeds start.
+//!
+//! After each operation, two worlds and the model must agree on all that can be seen. The model leaves handles and row
+//! order open, so the two worlds, which differ in layout and threads, must also have one checksum. A failure gives the
+//! seed, the operation and the first difference.
 #![forbid(unsafe_code)]
 #![allow(clippy::duplicate_mod, reason = "each variant compiles the same game against its own generated code")]
 
