@@ -22,13 +22,6 @@ const SKIPPED: &[&str] = &[
     "docs/feed.md",
     //
     "docs/inspector.md",
-    //
-    "docs/cli.md",
-    "docs/determinism.md",
-    "docs/networking.md",
-    "docs/rules.md",
-    "docs/saves.md",
-    "docs/schema.md",
 ];
 
 /// Generates the examples of the package whose build script calls it, or prints what is wrong and ends the process.
