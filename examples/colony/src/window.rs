@@ -6,24 +6,34 @@ use example_common::window::open;
 use macroquad::prelude::*;
 
 pub fn play(world: World) {
-    open("Colony", "click: sweep loads away   space: pause", world, |world, elapsed| {
-        let scale = (screen_width() / SIZE.x).min(screen_height() / SIZE.y);
-        if is_mouse_button_pressed(MouseButton::Left) {
-            world.send(Sweep(::glam::Vec2::from(mouse_position()) / scale));
+    open("Colony", "click: sweep loads away   space: pause", world, place, |world, frame| {
+        // An event that is sent in a pause would wait for its end.
+        if is_mouse_button_pressed(MouseButton::Left) && !world.is_paused() {
+            world.send(Sweep(::glam::Vec2::from(mouse_position()) / scale()));
         }
         if is_key_pressed(KeyCode::Space) {
             world.set_paused(!world.is_paused());
         }
-        world.update(elapsed);
-        draw(world, scale);
+        world.update(frame.elapsed);
+        draw(world, scale());
         crate::summary(world)
     });
 }
 
+fn scale() -> f32 {
+    (screen_width() / SIZE.x).min(screen_height() / SIZE.y)
+}
+
+fn place(world: &World, entity: ecs::Entity) -> Option<Circle> {
+    let at = world.blended::<ecs::Position>(entity)?.0 * scale();
+    let radius = if world.get::<Recipe>(entity).is_some() { 2.8 } else { 0.7 };
+    Some(Circle::new(at.x, at.y, radius * scale()))
+}
+
 fn draw(world: &World, scale: f32) {
-    let place = |entity: ecs::Entity| world.blended::<ecs::Position>(entity).unwrap_or_default().0 * scale;
+    let on_screen = |entity: ecs::Entity| world.blended::<ecs::Position>(entity).unwrap_or_default().0 * scale;
     for machine in world.ids::<Machine>() {
-        let (at, size) = (place(machine.into()) - 2.0 * scale, 4.0 * scale);
+        let (at, size) = (on_screen(machine.into()) - 2.0 * scale, 4.0 * scale);
         let (Some(recipe), Some(stock)) = (world.get::<Recipe>(machine), world.get::<Stock>(machine)) else { continue };
         let progress = world.get::<Crafting>(machine).map_or(0.0, |timer| timer.progress(world.time()));
         draw_rectangle(
@@ -38,11 +48,11 @@ fn draw(world: &World, scale: f32) {
         draw_text(format!("{:?}{input}", recipe.output), at.x, at.y - 5.0, 16.0, LIGHTGRAY);
     }
     for (chute, _) in world.each::<ecs::From>() {
-        let at = place(chute);
+        let at = on_screen(chute);
         draw_poly(at.x - scale, at.y, 3, scale, 0.0, GRAY);
     }
     for (hauler, load, _) in world.pairs::<Claims>() {
-        let (from, to) = (place(hauler.into()), place(load.into()));
+        let (from, to) = (on_screen(hauler.into()), on_screen(load.into()));
         draw_line(from.x, from.y, to.x, to.y, 1.0, WHITE.with_alpha(0.15));
     }
     for hauler in world.ids::<Hauler>() {
@@ -51,11 +61,11 @@ fn draw(world: &World, scale: f32) {
             Some(Activity::Resting) => DARKBLUE,
             _ => GRAY,
         };
-        let at = place(hauler.into());
+        let at = on_screen(hauler.into());
         draw_circle(at.x, at.y, 0.7 * scale, color);
     }
     for (load, contents) in world.each::<Contents>() {
-        let at = place(load) - 0.4 * scale;
+        let at = on_screen(load) - 0.4 * scale;
         draw_rectangle(at.x, at.y, 0.8 * scale, 0.8 * scale, color(contents.0));
     }
 }

@@ -11,18 +11,29 @@ const VIEW_WIDTH: f32 = 700.0;
 const PIXELS_PER_SCALE: f32 = 5.0;
 
 pub fn play(world: World) {
-    open("Feeding Frenzy", "up, down: double or halve the fish", world, move |world, elapsed| {
+    open("Feeding Frenzy", "up, down: double or halve the fish", world, place, move |world, frame| {
         let wanted = &mut world.resources.controls.desired_fish;
         *wanted = scaled_by_keys(*wanted, KeyCode::Up, KeyCode::Down).clamp(*FISH_RANGE.start(), *FISH_RANGE.end());
-        world.update(elapsed);
+        world.update(frame.elapsed);
         draw(world);
         crate::summary(world)
     });
 }
 
-fn draw(world: &World) {
+/// From the sea to the screen.
+fn projection() -> impl Fn(&ecs::Position) -> Vec2 {
     let (centre, zoom) = (vec2(screen_width(), screen_height()) / 2.0, screen_width() / VIEW_WIDTH);
-    let on_screen = |at: &ecs::Position| centre + vec2(at.x, at.z) * zoom - Vec2::Y * at.y * PIXELS_PER_SCALE;
+    move |at| centre + vec2(at.x, at.z) * zoom - Vec2::Y * at.y * PIXELS_PER_SCALE
+}
+
+fn place(world: &World, entity: ecs::Entity) -> Option<Circle> {
+    let (position, scale) = (world.get::<ecs::Position>(entity)?, world.get::<ecs::Scale>(entity)?);
+    let at = projection()(&position);
+    Some(Circle::new(at.x, at.y, scale.0 * PIXELS_PER_SCALE))
+}
+
+fn draw(world: &World) {
+    let on_screen = projection();
     let paint = |color: &ecs::Color| Color::new(color.r, color.g, color.b, 1.0);
 
     for (entities, meals) in world.tables_of::<Meal>() {

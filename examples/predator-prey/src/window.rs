@@ -7,9 +7,9 @@ use predator_prey::ecs::{Entity, Hunting, Position, Predator, Prey, World};
 const MAX_ANIMALS: u32 = 128_000;
 
 pub fn play(world: World) {
-    open("Predator and prey", "up, down: prey   right, left: predators", world, move |world, elapsed| {
+    open("Predator and prey", "up, down: prey   right, left: predators", world, place, move |world, frame| {
         follow_keys(world);
-        world.update(elapsed);
+        world.update(frame.elapsed);
         draw(world);
         crate::summary(world)
     });
@@ -24,13 +24,21 @@ fn follow_keys(world: &mut World) {
     }
 }
 
-fn draw(world: &World) {
+/// From the arena to the screen.
+fn projection(world: &World) -> impl Fn(&Position) -> Vec2 {
     let side = screen_width().min(screen_height()) * 0.9;
     let corner = (vec2(screen_width(), screen_height()) - side) / 2.0;
-    let on_screen = |animal: Entity| {
-        let Position { x, y } = world.get::<Position>(animal).as_deref().copied().unwrap_or_default();
-        corner + vec2(x, y) * side / world.resources.config.arena_size
-    };
+    move |at| corner + vec2(at.x, at.y) * side / world.resources.config.arena_size
+}
+
+fn place(world: &World, animal: Entity) -> Option<Circle> {
+    let at = projection(world)(&*world.get::<Position>(animal)?);
+    Some(Circle::new(at.x, at.y, 2.0))
+}
+
+fn draw(world: &World) {
+    let project = projection(world);
+    let on_screen = |animal: Entity| world.get::<Position>(animal).map_or(Vec2::ZERO, |at| project(&at));
     let dot = |at: Vec2, size: f32, color| draw_rectangle(at.x - size / 2.0, at.y - size / 2.0, size, size, color);
 
     for (predator, prey, _) in world.pairs::<Hunting>() {

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod building;
+pub mod controls;
 /// The world that `ecs.toml` describes.
 #[rustfmt::skip]
 pub mod ecs;

@@ -8,9 +8,8 @@ use std::path::PathBuf;
 use clap::Parser;
 use example_common::{Run, Summary, about, fail};
 use tower_defence::building::autoplay;
-use tower_defence::ecs::{Creep, Level, Play, Screen, Tower, World};
-
-const LEVELS: [Level; 2] = [Level::Meadow, Level::Pass];
+use tower_defence::controls::LEVELS;
+use tower_defence::ecs::{Creep, Play, Screen, Tower, World};
 
 #[derive(Parser)]
 #[command(about)]

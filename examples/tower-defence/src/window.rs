@@ -1,73 +1,94 @@
-//! Draws the screens, and turns keys and clicks into input events.
+//! Draws the screens, and hands keys and clicks to the controls.
 
 use std::path::PathBuf;
 
 use example_common::Summary;
 use example_common::window::open;
 use macroquad::prelude::*;
-use tower_defence::ecs::{self, Ammo, Build, Chill, Entity, Fire, Leave, Play, Screen, World};
+use tower_defence::controls::{Controls, LEVELS, start};
+use tower_defence::ecs::{self, Ammo, Chill, Entity, Fire, Screen, World};
 use tower_defence::map;
 
-use crate::LEVELS;
-
-const KEYS: &str = "click: build   1, 2, 3: arrow, frost, flame   space: pause   S: save   T: title";
 const CAPTION_SECONDS: f64 = 1.5;
 
 pub fn play(world: World, save: Option<PathBuf>) {
-    let (mut ammo, mut last_save, mut captions) = (Ammo::Arrow, "none".to_owned(), Vec::new());
-    open("Tower defence", KEYS, world, move |world, elapsed| {
-        let tile_size = (screen_width() / map::SIZE.x as f32).min(screen_height() / map::SIZE.y as f32);
+    let (mut controls, mut captions) = (Controls::new(save), Vec::new());
+    open("Tower defence", &controls.keys(), world, place, move |world, frame| {
         while let Some(key) = get_char_pressed() {
-            match (world.resources.game.screen, key.to_ascii_uppercase()) {
-                (Screen::Title, '1') => world.send(Play(LEVELS[0])),
-                (Screen::Title, '2') => world.send(Play(LEVELS[1])),
-                (_, '1') => ammo = Ammo::Arrow,
-                (_, '2') => ammo = Ammo::Frost,
-                (_, '3') => ammo = Ammo::Flame,
-                (_, ' ') => world.set_paused(!world.is_paused()),
-                (_, 'S') => last_save = try_to_save(world, save.as_ref()),
-                (_, 'T') => world.send(Leave),
-                _ => {}
-            }
+            controls.press(world, key);
         }
         if is_mouse_button_pressed(MouseButton::Left) {
-            world.send(Build { ammo, tile: (::glam::Vec2::from(mouse_position()) / tile_size).floor().as_ivec2() });
+            click(world, &controls);
         }
-        world.update(elapsed);
+        world.update(frame.elapsed);
 
         // Captions stand in for sound, so that the example needs no audio library.
         captions.retain(|&(_, since)| get_time() - since < CAPTION_SECONDS);
         captions.extend(world.drain_outgoing::<ecs::Sound>().map(|sent| (sent.event.0, get_time())));
 
         if world.resources.game.screen == Screen::Title {
-            banner("Tower defence", "1: the meadow   2: the pass");
+            draw_title();
             return Summary::default();
         }
-        draw(world, tile_size);
+        draw(world, tile_size());
         for (row, (sample, _)) in captions.iter().enumerate() {
             draw_text(format!("[{sample:?}]"), screen_width() - 110.0, 24.0 + 20.0 * row as f32, 20.0, YELLOW);
         }
         if world.resources.game.screen == Screen::GameOver {
-            banner("Game over", "T: title");
+            draw_rectangle(0.0, screen_height() / 2.0 - 70.0, screen_width(), 140.0, BLACK.with_alpha(0.7));
+            draw_centred("Game over", middle(), 64);
+            draw_centred("T: title", middle() + vec2(0.0, 44.0), 24);
         }
-        crate::summary(world).line("building", format!("{ammo:?}")).line("last save", &last_save)
+        let summary = crate::summary(world).line("building", format!("{:?}", controls.ammo));
+        controls.last_save.iter().fold(summary, |summary, outcome| summary.line("last save", outcome))
     });
 }
 
-fn banner(title: &str, keys: &str) {
-    draw_rectangle(0.0, screen_height() / 2.0 - 70.0, screen_width(), 140.0, BLACK.with_alpha(0.7));
-    for (text, size, below) in [(title, 64, 0.0), (keys, 24, 44.0)] {
-        let left = (screen_width() - measure_text(text, None, size, 1.0).width) / 2.0;
-        draw_text(text, left, screen_height() / 2.0 + below, size.into(), WHITE);
+fn click(world: &mut World, controls: &Controls) {
+    let at = Vec2::from(mouse_position());
+    if world.resources.game.screen != Screen::Title {
+        controls.build(world, ::glam::Vec2::from((at / tile_size()).to_array()).floor().as_ivec2());
+    } else if let Some(index) = (0..LEVELS.len()).find(|&index| level_button(index).contains(at)) {
+        start(world, LEVELS[index]);
     }
 }
 
-fn try_to_save(world: &World, path: Option<&PathBuf>) -> String {
-    match path.map(|path| world.save_to(path)) {
-        Some(Ok(())) => format!("at tick {}", world.time().step),
-        Some(Err(error)) => error.to_string(),
-        None => "start with --save FILE".to_owned(),
+fn tile_size() -> f32 {
+    (screen_width() / map::SIZE.x as f32).min(screen_height() / map::SIZE.y as f32)
+}
+
+fn middle() -> Vec2 {
+    vec2(screen_width(), screen_height()) / 2.0
+}
+
+fn place(world: &World, entity: Entity) -> Option<Circle> {
+    // The title hides what the last game left.
+    let at = world.blended::<ecs::Position>(entity).filter(|_| world.resources.game.screen != Screen::Title)?;
+    let radius = match world.archetype_of(entity)? {
+        ecs::Archetype::Tower | ecs::Archetype::Rock => 0.6,
+        ecs::Archetype::Creep => 0.34,
+        _ => 0.15,
+    };
+    Some(Circle::new(at.x * tile_size(), at.y * tile_size(), radius * tile_size()))
+}
+
+fn level_button(index: usize) -> Rect {
+    Rect::new(middle().x - 130.0, middle().y + 56.0 * index as f32, 260.0, 44.0)
+}
+
+fn draw_title() {
+    draw_centred("Tower defence", middle() - vec2(0.0, 40.0), 64);
+    for (index, level) in LEVELS.iter().enumerate() {
+        let button = level_button(index);
+        let color = if button.contains(mouse_position().into()) { 0x2f6b45 } else { 0x1f4a30 };
+        draw_rectangle(button.x, button.y, button.w, button.h, Color::from_hex(color));
+        draw_centred(&format!("{}: {level:?}", index + 1), button.center() + vec2(0.0, 8.0), 32);
     }
+}
+
+fn draw_centred(text: &str, baseline: Vec2, size: u16) {
+    let left = baseline.x - measure_text(text, None, size, 1.0).width / 2.0;
+    draw_text(text, left.round(), baseline.y.round(), size.into(), WHITE);
 }
 
 fn draw(world: &World, tile_size: f32) {

@@ -1,8 +1,12 @@
 //! How a game goes, and that a save goes on as the game would have.
 
+use std::path::Path;
+use std::time::Duration;
+
 use glam::ivec2;
 use test_support::Program;
 use tower_defence::building::{PRICE, autoplay};
+use tower_defence::controls::Controls;
 use tower_defence::ecs::*;
 
 const PROGRAM: Program = Program(env!("CARGO_BIN_EXE_tower-defence"));
@@ -159,4 +163,49 @@ fn the_program_saves_and_loads() {
     assert!(PROGRAM.output(&["--ticks", "1", "--level", "2"]).contains("Pass"));
     PROGRAM.assert_fails(&["--ticks", "1", "--load", "no-such.save"], 1, "no-such.save");
     PROGRAM.assert_fails(&["--ticks", "1", "--load", "Cargo.toml"], 1, "save");
+}
+
+/// Presses each key, with a frame after each.
+fn press(controls: &mut Controls, world: &mut World, keys: &str) {
+    for key in keys.chars() {
+        controls.press(world, key);
+        world.update(Duration::from_millis(50));
+    }
+}
+
+#[test]
+fn a_click_in_a_pause_buys_nothing_when_it_ends() {
+    let (mut controls, mut world) = (Controls::new(None), World::default());
+    press(&mut controls, &mut world, "1 ");
+    controls.build(&mut world, ivec2(2, 6));
+    press(&mut controls, &mut world, " 2");
+    assert_eq!(world.count::<Tower>(), 0);
+
+    controls.build(&mut world, ivec2(2, 6));
+    press(&mut controls, &mut world, "3");
+    assert_eq!(Vec::from_iter(world.each::<Weapon>().map(|(_, weapon)| weapon.ammo)), [Ammo::Frost]);
+}
+
+#[test]
+fn screens_change_in_a_pause() {
+    let (mut controls, mut world) = (Controls::new(None), World::default());
+    press(&mut controls, &mut world, "1 t");
+    assert_eq!((world.resources.game.screen, world.is_paused()), (Screen::Title, false));
+    press(&mut controls, &mut world, " t2");
+    let game = world.resources.game;
+    assert_eq!((game.screen, game.level, world.is_paused()), (Screen::Playing, Level::Pass, false));
+}
+
+#[test]
+fn a_save_is_offered_only_with_a_file_for_it() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("controls.save");
+    for file in [None, Some(path.clone())] {
+        let (mut controls, mut world) = (Controls::new(file.clone()), World::default());
+        press(&mut controls, &mut world, "2s");
+        assert_eq!((controls.keys().contains("save"), controls.last_save.is_some()), (file.is_some(), file.is_some()));
+    }
+    let mut loaded = World::default();
+    loaded.load_from(&path).unwrap();
+    assert_eq!(loaded.resources.game.level, Level::Pass);
+    std::fs::remove_file(path).unwrap();
 }

@@ -7,6 +7,8 @@
 mod browser;
 #[cfg(feature = "macroquad")]
 mod overlay;
+#[cfg(any(feature = "macroquad", all(test, feature = "egui-0-38")))]
+mod routing;
 mod versions;
 
 use std::time::Duration;

@@ -1,7 +1,9 @@
 //! macroquad's input, as egui's.
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, ViewportId, pos2, vec2};
+use macroquad::input::is_mouse_button_down;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::miniquad::window::clipboard_get;
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use macroquad::time::get_time;
 use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
@@ -28,6 +30,8 @@ impl Input {
 
     /// All that has happened since the last call.
     pub fn take(&mut self) -> RawInput {
+        // egui has missed the changes while the panel was closed.
+        self.events.push(Event::ModifiersChanged(self.modifiers));
         repeat_all_miniquad_input(self, self.subscriber);
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(screen_width(), screen_height()))),
@@ -60,6 +64,24 @@ impl Input {
         let key = if code == KeyCode::KpEnter { Some(Key::Enter) } else { Key::from_name(&format!("{code:?}")) };
         let modifiers = self.modifiers;
         self.events.extend(key.map(|key| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }));
+        // Windows reports AltGr as Control and Alt.
+        if pressed && modifiers.command && !alt {
+            self.events.extend(match code {
+                KeyCode::C => Some(Event::Copy),
+                KeyCode::X => Some(Event::Cut),
+                KeyCode::V => Some(Event::Paste(String::new())),
+                _ => None,
+            });
+        }
+    }
+}
+
+/// Gives each paste its text. Reading the clipboard waits for another program, so it is done only for an open panel.
+pub fn read_clipboard(input: &mut RawInput) {
+    for event in &mut input.events {
+        if let Event::Paste(text) = event {
+            *text = clipboard_get().unwrap_or_default();
+        }
     }
 }
 
@@ -88,11 +110,27 @@ impl EventHandler for Input {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.button(button, x, y, true);
+        if button != MouseButton::Unknown {
+            self.button(button, x, y, true);
+        }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.button(button, x, y, false);
+        // macroquad also reports a release when the pointer enters the window: of the button that is still down, or
+        // of an unknown one.
+        if button != MouseButton::Unknown && !is_mouse_button_down(button) {
+            self.button(button, x, y, false);
+        }
+    }
+
+    fn window_minimized_event(&mut self) {
+        // This is any loss of focus, after which no release will come.
+        self.modifiers = Modifiers::NONE;
+        self.events.extend([Event::ModifiersChanged(self.modifiers), Event::WindowFocused(false)]);
+    }
+
+    fn window_restored_event(&mut self) {
+        self.events.push(Event::WindowFocused(true));
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {

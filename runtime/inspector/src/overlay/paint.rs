@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use egui::emath::GuiRounding;
 use egui::epaint::{ClippedPrimitive, ImageData, ImageDelta, Primitive};
 use egui::{Color32, TextureId};
 use macroquad::prelude::*;
@@ -41,12 +42,10 @@ impl Painter {
     }
 
     pub fn draw(&self) {
-        push_camera_state();
-        set_default_camera();
         let scale = self.pixels_per_point / screen_dpi_scale();
         for ClippedPrimitive { clip_rect, primitive } in &self.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };
-            let clip = *clip_rect * self.pixels_per_point;
+            let clip = (*clip_rect * self.pixels_per_point).round_to_pixels(1.0);
             clip_to(Some((clip.left() as i32, clip.top() as i32, clip.width() as i32, clip.height() as i32)));
             for indices in mesh.indices.chunks(BATCH) {
                 let vertices = indices.iter().map(|&index| {
@@ -60,8 +59,15 @@ impl Painter {
             }
         }
         clip_to(None);
-        pop_camera_state();
     }
+}
+
+/// Draws with the default camera, and puts the game's back.
+pub fn on_screen(draw: impl FnOnce()) {
+    push_camera_state();
+    set_default_camera();
+    draw();
+    pop_camera_state();
 }
 
 #[allow(unsafe_code)]
