@@ -30,7 +30,7 @@ def require_target():
         sys.exit(f"error: this Rust has no {TARGET}; `rustup target add {TARGET}` installs it")
 
 
-def build(example):
+def build(example, debug=False):
     """Returns the folder of the page."""
     metadata = ["cargo", "metadata", "--format-version", "1", "--all-features", "--filter-platform", TARGET]
     metadata = json.loads(run(*metadata, stdout=subprocess.PIPE))
@@ -40,20 +40,32 @@ def build(example):
         sys.exit(f"error: `{example}` is no example with a window; those are {', '.join(games)}")
     require_target()
     flags = {"RUSTFLAGS": f"{os.environ.get('RUSTFLAGS', '')} {FLAGS}"}
-    run("cargo", "build", "--release", "--target", TARGET, "-p", example, "--features", "window", env=os.environ | flags)
+    profile, folder = ("dev", "debug") if debug else ("release", "release")
+    command = ["cargo", "build", "--profile", profile, "--target", TARGET, "-p", example, "--features", "window"]
+    run(*command, env=os.environ | flags)
 
     target = Path(metadata["target_directory"])
     page = target / "web" / example
     page.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(target / TARGET / "release" / f"{example}.wasm", page / "game.wasm")
+    shutil.copyfile(target / TARGET / folder / f"{example}.wasm", page / "game.wasm")
     shutil.copyfile(HERE / "index.html", page / "index.html")
     # The loader must be of the version that the game was linked with.
     shutil.copyfile(Path(packages["miniquad"]["manifest_path"]).parent / "js" / "gl.js", page / "gl.js")
     return page
 
 
+class Handler(http.server.SimpleHTTPRequestHandler):
+    def end_headers(self):
+        # Only a page that is isolated from other origins gets a clock fine enough to time a system.
+        self.send_header("Cross-Origin-Opener-Policy", "same-origin")
+        self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
+        # Every example's module has the same address.
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+
 def serve(page, port):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=page)
+    handler = functools.partial(Handler, directory=page)
     try:
         server = http.server.ThreadingHTTPServer(("127.0.0.1", port), handler)
     except (OSError, OverflowError) as error:
@@ -70,8 +82,9 @@ if __name__ == "__main__":
     parser.add_argument("example", help="such as boids or tower-defence")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any that is free")
     parser.add_argument("--build-only", action="store_true", help="only write the page's folder")
+    parser.add_argument("--debug", action="store_true", help="build quickly, without optimising")
     arguments = parser.parse_args()
-    page = build(arguments.example)
+    page = build(arguments.example, arguments.debug)
     print(f"The page is in {page}.")
     if not arguments.build_only:
         serve(page, arguments.port)
