@@ -250,10 +250,10 @@ class Playing(unittest.TestCase):
                 if tab.clipboard() == "é 12vt":
                     break
             self.assertEqual(tab.clipboard(), "é 12vt")
-            tab.press("End", "7", "Meta+a", "Control+x")
-            self.assertEqual(tab.clipboard(), "é 12vt7")
-            tab.press("8", "Control+a", "Control+c")
-            self.assertEqual((tab.clipboard(), tab.shows_field()), ("8", True))
+            tab.press("End", "y", "Meta+a", "Control+x")
+            self.assertEqual(tab.clipboard(), "é 12vty")
+            tab.press("z", "Control+a", "Control+c")
+            self.assertEqual((tab.clipboard(), tab.shows_field()), ("z", True))
 
 
 if __name__ == "__main__":
