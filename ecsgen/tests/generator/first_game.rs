@@ -44,12 +44,16 @@ fn a_new_game_runs_and_passes_its_test() {
 }
 
 #[test]
-#[ignore = "it builds macroquad and egui once more"]
-fn a_new_game_with_a_window_builds_and_passes_its_test() {
+fn a_new_game_with_a_window_compiles_and_in_ci_passes_its_test() {
     let parent = scratch::directory("new_window");
     Run::of(ecsgen(&parent).args(["new", "macroquad", "--window", "--path"]).arg(checkout())).succeeds();
-    let run = Run::of(cargo(&parent.join("macroquad")).arg("test")).succeeds();
-    assert!(run.stdout.contains("1 passed") && !run.stderr.contains("warning"), "{run:?}");
+    let game = parent.join("macroquad");
+    // No other test needs macroquad, so Cargo may have yet to download it.
+    Run::of(cargo(&game).env_remove("CARGO_NET_OFFLINE").arg("fetch")).succeeds();
+    // Building egui and macroquad takes about twice as long as checking them, so only CI does.
+    let builds = std::env::var_os("CI").is_some();
+    let run = Run::of(cargo(&game).args([if builds { "test" } else { "check" }, "--all-targets"])).succeeds();
+    assert!(run.stdout.contains("1 passed") == builds && !run.stderr.contains("warning"), "{run:?}");
 }
 
 #[test]
