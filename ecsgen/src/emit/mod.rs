@@ -137,7 +137,7 @@ impl<'a> Emitter<'a> {
                 private("persist", "The list of the items, and the description of each type.", self.persist()),
                 private(
                     reflect::MODULE,
-                    "The systems as the inspector sees them. Only it has this file compiled.",
+                    "The systems and the docs, for the inspector. Only it has this file compiled.",
                     self.reflect(),
                 ),
                 private("schedule", "What each stage runs, and in which order.", self.schedule()),

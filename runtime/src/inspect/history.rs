@@ -50,6 +50,16 @@ impl<S: Schema> Rewind<S> for NoSnapshot {
 }
 
 /// How much history a world keeps. Whichever limit is reached first drops the oldest step.
+///
+/// A snapshot counts as large as the world's tables, with their spare capacity, plus what values own on the heap:
+///
+/// | The heap of | Is counted |
+/// |---|---|
+/// | Declared types, and standard collections of numbers, text and handles | From their lengths, at each step |
+/// | What an `Rc` or `Arc` in the schema points to | Once, when it first appears |
+/// | A type that implements [`HeapSize`](super::HeapSize) | As that says, at each step |
+/// | Any other type with `Debug` | As 8 bytes for each item that it prints. Past 512 KiB, one estimate serves a step more for each 512 KiB |
+/// | Any other type | Not at all |
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HistoryLimits {
     /// Simulated seconds. The default is 5.
@@ -205,7 +215,7 @@ impl<S: Inspectable> World<S> {
     }
 
     /// [Restores](Self::restore) the world as it was when this many steps were complete. The later ones can still be
-    /// gone to, until the game goes on from here.
+    /// gone to, until the game goes on from here or an [edit](Self::edit_spot) is made.
     ///
     /// # Errors
     /// If the history does not have the step.
@@ -247,6 +257,15 @@ impl<S: Inspectable> World<S> {
         twin.owned.clone_from(&self.owned);
         twin.systems.iter_mut().zip(&self.systems).for_each(|(its, own)| its.is_elsewhere = own.is_elsewhere);
         Ok(twin)
+    }
+
+    /// After an edit, the later steps no longer follow from the present, and its own snapshot is out of date. The one
+    /// that [`go_to_step`](Self::go_to_step) or the next step takes has the edit.
+    pub(super) fn drop_later_steps(&mut self) {
+        let first = self.clock.step + u64::from(!self.is_between_steps());
+        let Some(history) = &mut self.monitor.history else { return };
+        let kept = history.steps.partition_point(|past| past.step < first);
+        history.bytes -= history.steps.drain(kept..).map(|past| past.size.bytes()).sum::<usize>();
     }
 
     pub(super) fn keep_step(&mut self, point: &HookPoint<S>) {

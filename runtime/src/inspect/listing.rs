@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Inspectable;
+use super::{Inspectable, Item};
 use crate::structure::{Location, TableId};
 use crate::world::schema::StateStorage;
 use crate::{Entity, Kind, World};
@@ -26,6 +26,37 @@ pub struct Filter<S: Inspectable> {
 impl<S: Inspectable> Default for Filter<S> {
     fn default() -> Self {
         Self { archetype: None, state: None, component: None }
+    }
+}
+
+/// Something that entities can have, and so a heading in a table of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribute<S: Inspectable> {
+    /// A state in this partition.
+    State(S::Partition),
+    /// This component or tag.
+    Component(S::Component),
+    /// Targets in this relation.
+    Targets(S::Relation),
+}
+
+impl<S: Inspectable> Attribute<S> {
+    /// Its name in the schema.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::State(partition) => partition.name(),
+            Self::Component(component) => component.name(),
+            Self::Targets(relation) => relation.name(),
+        }
+    }
+
+    /// What one entity has of it.
+    pub fn of(self, entity: Entity) -> Item<S> {
+        match self {
+            Self::State(partition) => Item::State(entity, partition),
+            Self::Component(component) => Item::Component(entity, component),
+            Self::Targets(relation) => Item::Targets(entity, relation),
+        }
     }
 }
 
@@ -91,6 +122,35 @@ impl<S: Inspectable> World<S> {
             listing.stretches.push((listing.len() + len, stretch));
         }
         listing
+    }
+
+    /// All that an entity which passes the filter can have. What more archetypes share comes first.
+    pub fn attributes(&self, filter: Filter<S>) -> Vec<Attribute<S>> {
+        let mut counts = Vec::<(Attribute<S>, usize)>::new();
+        for info in S::INFO.archetypes {
+            if info.tables.iter().all(|table| self.row_tests(filter, table).is_none()) {
+                continue;
+            }
+            let states = info.partitions.iter().map(|&(partition, _)| Attribute::State(partition));
+            let relations = S::INFO.relations.iter().filter(|it| it.sources.contains(info.tables.first()));
+            let relations = relations.map(|it| Attribute::Targets(it.relation));
+            for attribute in states.chain(info.components().map(Attribute::Component)).chain(relations) {
+                match counts.iter_mut().find(|(known, _)| *known == attribute) {
+                    Some((_, count)) => *count += 1,
+                    None => counts.push((attribute, 1)),
+                }
+            }
+        }
+        counts.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
+        counts.into_iter().map(|(attribute, _)| attribute).collect()
+    }
+
+    /// Some entity that has the component, found without a pass over rows.
+    pub fn any_entity_with(&self, component: S::Component) -> Option<Entity> {
+        let structure = &self.structure;
+        let rows = self.catalog().required_in[component.index()].iter().map(|table| structure.rows(table));
+        let index = rows.flatten().chain(structure.optional(component.index()).entities()).next()?;
+        Some(structure.entity(*index))
     }
 
     /// `None` if no row of the table can pass.

@@ -4,8 +4,10 @@
 //!
 //! | To | Call |
 //! |---|---|
-//! | List entities | [`list_entities`](World::list_entities) |
+//! | List entities | [`list_entities`](World::list_entities), [`tree_rows`](World::tree_rows) |
 //! | Read and change any value | [`items_of`](World::items_of), [`read_spot`](World::read_spot), [`edit_spot`](World::edit_spot) |
+//! | Spawn, despawn, insert, remove, link and unlink | [`edit_entity`](World::edit_entity) |
+//! | Read the schema's `doc` | [`spot_doc`](World::spot_doc), [`doc_of`] |
 //! | Run one system at a time | [`step_system`](World::step_system) |
 //! | Time systems and flushes | [`start_profiling`](World::start_profiling) |
 //! | See events and skipped commands | [`start_journal`](World::start_journal) |
@@ -15,6 +17,9 @@
 mod blame;
 mod catalog;
 mod differences;
+mod docs;
+mod entities;
+mod figures;
 mod history;
 mod journal;
 mod listing;
@@ -23,6 +28,7 @@ mod rows;
 mod spot;
 mod stepping;
 mod timers;
+mod tree;
 mod values;
 
 use alloc::boxed::Box;
@@ -33,12 +39,16 @@ use std::sync::OnceLock;
 
 pub use blame::{Cause, Change};
 pub use differences::{Desync, Difference};
+pub use docs::doc_of;
+pub use entities::EntityEdit;
+pub use figures::{Figures, Mean, Sample};
 pub use history::{HistoryError, HistoryLimits};
 pub use journal::{Journal, SentEvent, SkippedCommands};
-pub use listing::{Filter, Listing, state_names};
-pub use profile::{Figures, Looping, Profile, Sample};
+pub use listing::{Attribute, Filter, Listing, state_names};
+pub use profile::{Looping, Profile};
 pub use spot::{Item, Spot};
 pub use stepping::Work;
+pub use tree::TreeRow;
 
 use crate::World;
 use crate::items::Items;
@@ -50,6 +60,7 @@ use rows::Visits;
 
 /// What generated code uses.
 pub(crate) mod internal {
+    pub use super::docs::Docs;
     pub use super::history::NoSnapshot;
     pub use super::rows::{RowSource, VisitedRows, Visits};
     pub use super::{Inspectable, Inspection, Looping};
@@ -65,6 +76,8 @@ pub trait Inspectable: Items + Schema<Monitor = Inspection<Self>> + Copy + Debug
     const RESOURCES: Abilities<Self::Resources>;
     #[doc(hidden)]
     const SYSTEMS: &'static [(Looping, Visits<Self>)];
+    #[doc(hidden)]
+    const DOCS: docs::Docs = docs::Docs::NONE;
 }
 
 type Listener<S> = fn(&mut World<S>, &HookPoint<S>);

@@ -1,20 +1,18 @@
 //! The time and the rows of each system and each flush.
 
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
-use alloc::string::ToString;
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 use core::fmt;
 use core::time::Duration;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use super::{Inspectable, Work};
+use super::{Figures, Inspectable, Mean, Work};
 use crate::world::schema::{Call, HookPoint, StageRun};
 use crate::{Kind, World};
-
-/// How many samples are kept of each system and flush.
-const SAMPLES: usize = 120;
 
 /// The loop that the generator gave a system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,68 +33,6 @@ impl fmt::Display for Looping {
             Self::Vectorized => "vectorised",
             Self::Scalar(_) => "scalar",
         })
-    }
-}
-
-/// What a system or a flush did in one step or, in a frame stage, in one frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sample {
-    /// How many steps had begun since profiling did. Unlike the world's step, it never goes back.
-    pub round: u64,
-    /// How long it took.
-    pub time: Duration,
-    /// The entities that a system visited, or the pairs of its relation; an observer's calls; a flush's commands.
-    pub rows: usize,
-}
-
-/// The recent samples of one system or flush.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Figures<S: Inspectable> {
-    /// Which one.
-    pub work: Work<S>,
-    /// Its loop.
-    pub looping: Looping,
-    /// The last 120, oldest first.
-    pub samples: VecDeque<Sample>,
-    /// When the run that is under way began, and its rows.
-    current: (Duration, usize),
-    is_per_frame: bool,
-}
-
-impl<S: Inspectable> Figures<S> {
-    /// The mean time of its samples.
-    pub fn mean_time(&self) -> Duration {
-        self.samples.iter().map(|sample| sample.time).sum::<Duration>() / self.samples.len().max(1) as u32
-    }
-
-    /// The longest.
-    pub fn longest_time(&self) -> Duration {
-        self.samples.iter().map(|sample| sample.time).max().unwrap_or_default()
-    }
-
-    /// The rows of its latest sample.
-    pub fn rows(&self) -> usize {
-        self.samples.back().map_or(0, |sample| sample.rows)
-    }
-
-    /// Whether it is an observer, whose time is also in that of the flush or the system that set it off.
-    pub fn is_observer(&self) -> bool {
-        matches!(self.work, Work::System(system) if S::INFO.system(system).stage.is_none())
-    }
-
-    fn add(&mut self, round: u64, time: Duration) {
-        let rows = self.current.1;
-        match self.samples.back_mut() {
-            Some(last) if last.round == round && !self.is_per_frame => {
-                (last.time, last.rows) = (last.time + time, last.rows + rows);
-            }
-            _ => {
-                self.samples.drain(..(self.samples.len() + 1).saturating_sub(SAMPLES));
-                self.samples.push_back(Sample { round, time, rows });
-            }
-        }
     }
 }
 
@@ -134,6 +70,25 @@ impl<S: Inspectable> Profile<S> {
     pub fn round(&self) -> u64 {
         self.round
     }
+
+    /// What [`iter`](Self::iter) has, each with its share of the time of a step, from 0 to 1, the largest first. A frame
+    /// stage has no share, nor has what has not run in 120 steps. An observer's is part of another's too.
+    pub fn by_share(&self) -> Vec<(&Figures<S>, Option<f64>)> {
+        let mut all = Vec::from_iter(self.iter().map(|figures| (figures, figures.seconds_per_step(self.round))));
+        let step: f64 = all.iter().filter(|(figures, _)| !figures.is_observer()).filter_map(|(_, time)| *time).sum();
+        all.iter_mut().for_each(|(_, time)| *time = time.filter(|_| step > 0.0).map(|time| time / step));
+        // Positive floats are in the order of their bits.
+        all.sort_by_cached_key(|(figures, share)| {
+            Reverse((share.map(f64::to_bits), figures.mean_time(), !figures.samples.is_empty()))
+        });
+        all
+    }
+
+    /// The step of the clock, if it is so coarse that some runs seem to take no time.
+    pub fn clock_step(&self) -> Option<Duration> {
+        let times = || self.iter().flat_map(|figures| &figures.samples).map(|sample| sample.time);
+        times().filter(|time| !time.is_zero()).min().filter(|_| times().any(|time| time.is_zero()))
+    }
 }
 
 impl<S: Inspectable> fmt::Display for Profile<S> {
@@ -141,13 +96,15 @@ impl<S: Inspectable> fmt::Display for Profile<S> {
         let width = self.iter().map(|figures| figures.work.to_string().len()).max().unwrap_or(0);
         writeln!(f, "{:width$}  {:>10}  {:>10}  {:>9}  loop", "", "mean µs", "longest µs", "rows")?;
         self.iter().try_for_each(|figures| {
-            let [mean, longest] = [figures.mean_time(), figures.longest_time()].map(|time| time.as_secs_f64() * 1e6);
+            let micros = |time: Duration| format!("{:.1}", time.as_secs_f64() * 1e6);
+            let (mean, longest) = match figures.mean() {
+                Mean::NoSamples => ("no samples".into(), String::new()),
+                Mean::BelowClock => ("too short".into(), String::new()),
+                Mean::Rough(time) => (format!("~{}", micros(time)), micros(figures.longest_time())),
+                Mean::Measured(time) => (micros(time), micros(figures.longest_time())),
+            };
             let (name, rows, looping) = (figures.work.to_string(), figures.rows(), figures.looping);
-            writeln!(
-                f,
-                "{}",
-                alloc::format!("{name:width$}  {mean:10.1}  {longest:10.1}  {rows:9}  {looping}").trim_end()
-            )
+            writeln!(f, "{}", format!("{name:width$}  {mean:>10}  {longest:>10}  {rows:9}  {looping}").trim_end())
         })
     }
 }
@@ -163,13 +120,13 @@ impl<S: Inspectable> World<S> {
 
     /// Starts to profile, by a clock that gives the time since any fixed moment.
     pub fn start_profiling_with(&mut self, clock: fn() -> Duration) {
-        let figures = |work, looping, run| {
-            let is_per_frame = matches!(run, Some(StageRun::EarlyFrame | StageRun::Frame));
-            Figures { work, looping, samples: VecDeque::new(), current: Default::default(), is_per_frame }
+        let figures = |work, looping, run, every| {
+            Figures::new(work, looping, matches!(run, Some(StageRun::EarlyFrame | StageRun::Frame)), every)
         };
         let systems = S::INFO.systems.iter().zip(S::SYSTEMS);
-        let systems = systems.map(|(info, (looping, _))| figures(Work::System(info.system), *looping, info.run()));
-        let flushes = S::INFO.stages.iter().map(|info| figures(Work::Flush(info.stage), Looping::None, Some(info.run)));
+        let systems = systems.map(|(it, (looping, _))| figures(Work::System(it.system), *looping, it.run(), it.every));
+        let flushes = S::INFO.stages.iter();
+        let flushes = flushes.map(|it| figures(Work::Flush(it.stage), Looping::None, Some(it.run), it.every));
         let profile =
             Profile { clock, round: 0, systems: systems.collect(), flushes: flushes.collect(), flushing: None };
         self.monitor.profile = Some(Box::new(profile));
@@ -194,7 +151,13 @@ impl<S: Inspectable> World<S> {
         let Some(mut profile) = self.monitor.profile.take() else { return };
         let Profile { clock, round, systems, flushes, flushing } = &mut *profile;
         match *point {
-            HookPoint::Call(Call::Step) => *round += 1,
+            HookPoint::Call(Call::Step) | HookPoint::Frame => {
+                let is_frame = matches!(point, HookPoint::Frame);
+                *round += u64::from(!is_frame);
+                let switches = self.systems.iter().map(|state| state.overridden.unwrap_or(state.enabled));
+                let all = systems.iter_mut().zip(switches).chain(flushes.iter_mut().map(|flush| (flush, true)));
+                all.filter(|(it, _)| it.is_per_frame == is_frame).for_each(|(figures, is_on)| figures.wait(is_on));
+            }
             HookPoint::Run(system) => {
                 let rows = self.rows_of(system);
                 systems[system.index()].current = (clock(), rows);

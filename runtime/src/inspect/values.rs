@@ -92,11 +92,13 @@ impl<S: Inspectable> World<S> {
     }
 
     /// Changes a component, a payload, a resource or a state, as a direct call would: watchers and observers see it.
+    /// At a step that has been [gone back to](Self::go_to_step), it drops the later steps from the history, so that
+    /// the step keeps the edit.
     ///
     /// # Errors
     /// If the value is not there or is constant, or the edit does not fit its type.
     pub fn edit_spot(&mut self, Spot { item, path }: &Spot<S>, edit: &Edit) -> Result<(), EditError> {
-        match (*item, edit) {
+        let outcome = match (*item, edit) {
             _ if self.is_constant(*item) => Err(EditError::Constant),
             (Item::Component(..) | Item::Payload(..) | Item::Resource(_), _) => {
                 self.catalog().clone().entry(*item).ok_or(EditError::Absent)?.values.edit(self, *item, path, edit)
@@ -109,6 +111,7 @@ impl<S: Inspectable> World<S> {
                 self.change(|world| world.apply_move(entity, change)).map_err(EditError::Refused)
             }
             _ => Err(EditError::Unsupported),
-        }
+        };
+        outcome.map(|()| self.drop_later_steps())
     }
 }

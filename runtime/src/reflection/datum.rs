@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::{Entity, Error};
+use crate::{Entity, Error, Site};
 
 /// One step into a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,13 +148,39 @@ impl fmt::Display for EditError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Absent => f.write_str("there is no such value"),
-            Self::DoesNotFit { given, expected } => write!(f, "`{given}` does not fit `{expected}`"),
+            Self::DoesNotFit { given, expected } => {
+                write!(f, "`{given}` does not fit `{expected}`")?;
+                write_what_fits(expected, f)
+            }
             Self::NoDefault => f.write_str("the new value has no default"),
             Self::Unsupported => f.write_str("the value cannot be edited in this way"),
             Self::Constant => f.write_str("the resource is constant"),
+            // A place in the source is of no use to one who is typing a handle.
+            Self::Refused(Error::Dead { entity, despawned: Some(Site::Call(_)) }) => {
+                write!(f, "entity {entity} is not alive")
+            }
             Self::Refused(error) => error.fmt(f),
         }
     }
+}
+
+fn write_what_fits(type_name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    macro_rules! integers {
+        ($($type:ty)*) => {$(
+            if type_name == stringify!($type) {
+                return write!(f, ", which takes a whole number from {} to {}", <$type>::MIN, <$type>::MAX);
+            }
+        )*};
+    }
+    integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+    f.write_str(match type_name {
+        "f32" | "f64" => ", which takes a number such as 1.5 or 2e-3",
+        "bool" => ", which takes true or false",
+        "char" => ", which takes one character",
+        "Entity" => ", which takes a handle such as 12v1",
+        "Timer" => ", which takes seconds that are not negative",
+        _ => "",
+    })
 }
 
 impl core::error::Error for EditError {}

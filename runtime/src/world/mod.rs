@@ -53,7 +53,7 @@ pub use alone::Ran;
 pub use blueprint::{BlueprintIn, InState, Linked, With};
 pub use builder::Blueprint;
 pub use former::FormerPairs;
-#[cfg(any(feature = "serde", feature = "replicate"))]
+#[cfg(any(feature = "serde", feature = "replicate", feature = "inspect"))]
 pub(crate) use holder::default_value;
 pub use holder::{Holder, Refused};
 pub(crate) use holder::{default_of, duplicate, show};
