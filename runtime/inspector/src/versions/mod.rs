@@ -17,7 +17,7 @@ use crate::Inspector;
 )]
 pub trait EguiUi: Sealed {
     #[doc(hidden)]
-    fn show_inspector<S: Inspectable>(&mut self, inspector: &mut Inspector<S>, world: &mut World<S>);
+    fn show_inspector<S: Inspectable>(&mut self, inspector: &mut Inspector<S>, world: &World<S>);
 }
 
 /// The `Context`, or a `Ui`, of any version of egui whose feature is on.
@@ -25,8 +25,9 @@ pub trait EguiUi: Sealed {
     note = "turn on the feature of `ecsgen-inspector` for your egui: `egui-0-38` or `egui-0-36`"
 )]
 pub trait EguiContext: Sealed {
+    /// Returns whether the panel was drawn, which in a collapsed window it is not.
     #[doc(hidden)]
-    fn open_inspector<S: Inspectable>(&self, inspector: &mut Inspector<S>, world: &mut World<S>);
+    fn open_inspector<S: Inspectable>(&self, inspector: &mut Inspector<S>, world: &mut World<S>) -> bool;
 }
 
 pub trait Sealed {}

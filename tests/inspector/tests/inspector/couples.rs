@@ -3,7 +3,7 @@
 use ecs::*;
 use ecsgen_runtime::inspect::{Edit, EditError, Item, Spot};
 
-mod ecs {
+pub mod ecs {
     ecsgen_runtime::include_schema!("couples");
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use ecsgen_runtime::inspect::{Looping, Work};
+use ecsgen_runtime::inspect::{Looping, Mean, Work};
 use ecsgen_runtime::{SaveError, Threading, Unfinished};
 
 use crate::farm::ecs::*;
@@ -76,7 +76,7 @@ fn a_recording_gets_whole_steps() {
 }
 
 /// A microsecond passes on a thread each time that it looks.
-fn counting_clock() -> Duration {
+pub fn counting_clock() -> Duration {
     thread_local!(static READINGS: Cell<u64> = const { Cell::new(0) });
     Duration::from_micros(READINGS.replace(READINGS.get() + 1))
 }
@@ -111,6 +111,54 @@ fn the_profile_has_times_rows_and_loops() {
 
     run(&mut world, 200);
     assert_eq!(world.finish_profiling().unwrap().of(Work::System(System::Walk)).samples.len(), 120);
+}
+
+/// Between two looks 1 to 3 µs pass, and it shows them in steps of 100 µs.
+fn coarse_clock() -> Duration {
+    thread_local!(static STATE: Cell<(u64, u32)> = const { Cell::new((0, 1)) });
+    let (nanos, random) = STATE.get();
+    let random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+    STATE.set((nanos + 1000 + u64::from(random >> 16) % 2001, random));
+    Duration::from_micros(nanos / 100_000 * 100)
+}
+
+#[test]
+fn a_coarse_clock_gets_a_longer_mean() {
+    let mut world = crate::grove::grove(1).0;
+    let rise = Work::System(crate::grove::ecs::System::Rise);
+    world.start_profiling_with(coarse_clock);
+    let mut mean_after = |steps| {
+        (0..steps).for_each(|_| world.tick());
+        world.profile().unwrap().of(rise).mean()
+    };
+    assert_eq!([mean_after(0), mean_after(1)], [Mean::NoSamples, Mean::BelowClock]);
+    assert!(matches!(mean_after(500), Mean::Rough(_)));
+    mean_after(7000);
+    for _ in 0..6 {
+        let mean = mean_after(200);
+        assert!(matches!(mean, Mean::Measured(time) if (1500..2500).contains(&time.as_nanos())), "{mean:?}");
+    }
+    assert_eq!(world.profile().unwrap().clock_step(), Some(Duration::from_micros(100)));
+}
+
+#[test]
+fn an_input_is_in_the_journal_once_however_its_step_is_run_again() {
+    let Farm { mut world, sheep, .. } = farm();
+    world.set_enabled(System::Suffer, false);
+    world.keep_history(Default::default()).unwrap();
+    world.start_journal();
+    let before = world.snapshot();
+    let run_and_count = |world: &mut World| {
+        world.tick();
+        world.journal().unwrap().events().map(|(_, sent)| sent.len()).sum::<usize>()
+    };
+    for _ in 0..2 {
+        world.restore(&before);
+        world.send(Bleat { from: sheep[2] });
+        assert_eq!(run_and_count(&mut world), 1);
+    }
+    world.go_to_step(0).unwrap();
+    assert_eq!(run_and_count(&mut world), 1);
 }
 
 #[test]

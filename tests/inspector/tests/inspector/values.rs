@@ -84,14 +84,22 @@ fn an_edit_that_does_not_fit_changes_nothing() {
     let of = |component| Spot::component(sheep[1], component);
     let papers = |field| of(Component::Papers).field(field);
     for (spot, edit, why) in [
-        (of(Component::Wool), Edit::set(256), "`256` does not fit `u8`"),
-        (of(Component::Wool), Edit::set(1.5), "`1.5` does not fit `u8`"),
-        (of(Component::Health).field("max"), Edit::set("1e40"), "`1e40` does not fit `f32`"),
-        (papers("serial"), Edit::set(-1), "`-1` does not fit `u64`"),
+        (of(Component::Wool), Edit::set(256), "`256` does not fit `u8`, which takes a whole number from 0 to 255"),
+        (of(Component::Wool), Edit::set(1.5), "`1.5` does not fit `u8`, which takes a whole number from 0 to 255"),
+        (
+            of(Component::Health).field("max"),
+            Edit::set("1e40"),
+            "`1e40` does not fit `f32`, which takes a number such as 1.5 or 2e-3",
+        ),
+        (
+            papers("serial"),
+            Edit::set(-1),
+            "`-1` does not fit `u64`, which takes a whole number from 0 to 18446744073709551615",
+        ),
         (papers("job"), Edit::Choose("Fly"), "`Fly` does not fit `Job`"),
         (papers("friend"), Edit::set(dog), "`3v1` does not fit `Sheep`"),
         (papers("friend"), Edit::set("99v1"), "entity 99v1 is not alive"),
-        (papers("friend"), Edit::set("Dolly"), "`Dolly` does not fit `Entity`"),
+        (papers("friend"), Edit::set("Dolly"), "`Dolly` does not fit `Entity`, which takes a handle such as 12v1"),
         (papers("friend"), Edit::Choose("Some"), "the new value has no default"),
         (Item::State(sheep[1], Partition::Mood).into(), Edit::Choose("Shorn"), "`Shorn` does not fit `Mood`"),
     ] {

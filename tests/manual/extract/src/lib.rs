@@ -21,7 +21,6 @@ const SKIPPED: &[&str] = &[
     //
     "docs/feed.md",
     //
-    "docs/inspector.md",
 ];
 
 /// Generates the examples of the package whose build script calls it, or prints what is wrong and ends the process.

@@ -1,40 +1,54 @@
 //! The values in which two worlds differ.
 
-use ecsgen_runtime::World;
-use ecsgen_runtime::inspect::Inspectable;
-use egui::{Grid, Ui};
+use ecsgen_runtime::inspect::{Difference, Inspectable};
+use egui::{Grid, RichText, Ui};
 
-use super::widgets::headings;
+use super::widgets::{hint, right_cell};
 use super::{Panel, egui};
+use crate::comparison::{Comparison, DIFFERENCES};
+
+const VALUE_WIDTH: f32 = 140.0;
 
 impl<S: Inspectable> Panel<'_, S> {
-    pub(super) fn differences(&mut self, ui: &mut Ui, world: &mut World<S>) {
-        if world.history_steps().is_some() && ui.button("Compare with the step before").clicked() {
-            match world.world_at(world.time().step.saturating_sub((!world.is_mid_step()).into())) {
-                Ok(before) => self.compare(world, &before),
-                Err(error) => self.refuse(error),
-            }
+    pub(super) fn differences(&mut self, ui: &mut Ui) {
+        if self.world.history_steps().is_some() && ui.button("Compare with the step before").clicked() {
+            self.inspector.comparison = Some(Comparison::with_step_before(self.world, self.now));
         }
-        let Some(differences) = self.differences.take() else {
+        let Some(mut comparison) = self.inspector.comparison.take() else {
             return drop(ui.weak("`Inspector::compare` shows here how two worlds differ."));
         };
-        if differences.is_empty() {
-            ui.label("The worlds are the same.");
+        comparison.follow(self.world, self.now);
+        match &comparison.differences {
+            Err(error) => drop(ui.label(format!("Cannot compare: {error}"))),
+            Ok(differences) => self.list_differences(ui, &comparison.headings, differences),
         }
-        Grid::new("differences").striped(true).max_col_width(200.0).show(ui, |ui| {
-            headings(ui, &["Entity", "Value", "This world", "The other"]);
-            for difference in &differences {
+        self.inspector.comparison = Some(comparison);
+    }
+
+    /// With every digit, since two values may differ only in the last.
+    fn list_differences(&mut self, ui: &mut Ui, headings: &[String; 2], differences: &[Difference<S>]) {
+        Grid::new("differences").striped(true).show(ui, |ui| {
+            ui.strong("Entity");
+            ui.strong("Value");
+            headings.iter().for_each(|heading| drop(right_cell(ui, VALUE_WIDTH, RichText::new(heading).strong())));
+            ui.end_row();
+            for difference in differences {
                 match difference.spot.item.entity() {
-                    Some(entity) => self.link(ui, world, entity),
+                    Some(entity) => self.link(ui, entity),
                     None => drop(ui.label("")),
                 }
-                ui.label(difference.spot.label());
+                hint(ui.label(difference.spot.label()), || self.world.spot_doc(&difference.spot));
                 for value in [&difference.ours, &difference.theirs] {
-                    ui.label(value.as_ref().map_or("nothing".into(), ToString::to_string));
+                    let text = value.as_ref().map_or("nothing".into(), ToString::to_string);
+                    hint(right_cell(ui, VALUE_WIDTH, RichText::new(&text).monospace()), || Some(text));
                 }
                 ui.end_row();
             }
         });
-        self.differences = Some(differences);
+        match differences.len() {
+            0 => drop(ui.label("The worlds are the same.")),
+            DIFFERENCES => drop(ui.weak(format!("These are the first {DIFFERENCES}."))),
+            _ => {}
+        }
     }
 }

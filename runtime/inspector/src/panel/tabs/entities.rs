@@ -1,102 +1,107 @@
-//! The list of entities, and the one that is selected.
+//! The Entities page, and what chooses the rows and columns of its table.
 
-use ecsgen_runtime::inspect::{Inspectable, Item, state_names};
-use ecsgen_runtime::{Kind, World};
-use egui::{Button, ScrollArea, Ui};
+use ecsgen_runtime::Kind;
+use ecsgen_runtime::inspect::{EntityEdit, Inspectable, doc_of, state_names};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Key, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 
-use super::values::title;
-use super::widgets;
-use super::{Panel, egui};
+use super::widgets::{choice, hint, named};
+use super::{Panel, TEXT_FIELD, egui};
+use crate::actions::Action;
 
-/// A listing that tests more rows than this is made again only every `REFRESH` seconds.
-const ROWS_PER_FRAME: usize = 50_000;
-const REFRESH: f64 = 0.5;
-const LIST_WIDTH: f32 = 150.0;
+const SEARCH_HELP: &str = "Words, handles such as 12v1, and comparisons such as Health.current < 5. All must hold.";
 
 impl<S: Inspectable> Panel<'_, S> {
+    pub(super) fn entities(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            self.filters(ui);
+            self.columns_menu(ui);
+            if let Some(archetype) = choice(ui, "Spawn an entity", "Spawn", kinds::<S, S::Archetype>()) {
+                self.act(Action::EditEntity(EntityEdit::Spawn(archetype)));
+            }
+        });
+        ui.horizontal(|ui| {
+            self.search(ui);
+            let table = &mut self.inspector.table;
+            table.refresh(self.world, self.now);
+            if table.is_scanning() {
+                ui.ctx().request_repaint();
+            }
+            let status = match (&table.complaint, table.percent_done()) {
+                (Some(complaint), _) => egui::RichText::new(complaint).color(ui.visuals().warn_fg_color),
+                (None, Some(percent)) => format!("{percent}% done").into(),
+                (None, None) => format!("{} of {} entities", table.len(), self.world.len()).into(),
+            };
+            ui.add(egui::Label::new(status).truncate());
+        });
+        self.selected_entity(ui);
+        ui.push_id("sheet", |ui| self.sheet(ui));
+    }
+
     fn filters(&mut self, ui: &mut Ui) {
-        let kinds = |kind| (Kind::name(kind).to_owned(), kind);
-        pick(ui, "archetype", &mut self.browser.filter.archetype, S::Archetype::ALL.iter().copied().map(kinds));
+        let filter = &mut self.inspector.table.query.filter;
+        pick(ui, "archetype", &mut filter.archetype, kinds::<S, _>());
         let states = S::Partition::ALL.iter().flat_map(|&partition| {
             state_names::<S>(partition).iter().map(move |&it| (format!("{}.{it}", partition.name()), (partition, it)))
         });
-        pick(ui, "state", &mut self.browser.filter.state, states);
-        let components = S::Component::ALL.iter().map(|&it| (it.name().to_owned(), it));
-        pick(ui, "component", &mut self.browser.filter.component, components);
+        pick(ui, "state", &mut filter.state, states.map(|(name, state)| (name.clone(), doc_of::<S>(&name), state)));
+        pick(ui, "component", &mut filter.component, kinds::<S, _>());
     }
 
-    fn refresh(&mut self, ui: &Ui, world: &World<S>) {
-        let now = ui.input(|input| input.time);
-        let is_fresh =
-            self.browser.listed.is_some_and(|(filter, time)| filter == self.browser.filter && now < time + REFRESH);
-        if !is_fresh || self.browser.listing.rows_tested() <= ROWS_PER_FRAME {
-            (self.browser.listing, self.browser.listed) =
-                (world.list_entities(self.browser.filter), Some((self.browser.filter, now)));
-        }
-    }
-
-    /// Lays out only the rows in view.
-    fn entity_list(&mut self, ui: &mut Ui, world: &World<S>) {
-        let area = ScrollArea::vertical().id_salt("list").auto_shrink(false);
-        area.show_rows(ui, ui.spacing().interact_size.y, self.browser.listing.len(), |ui, positions| {
-            for position in positions {
-                let Some(entity) = self.browser.listing.get(world, position) else { break };
-                if ui
-                    .add(Button::selectable(self.selected() == Some(entity), title(world, entity)).truncate())
-                    .clicked()
-                {
-                    self.select(entity);
+    fn columns_menu(&mut self, ui: &mut Ui) {
+        let query = &mut self.inspector.table.query;
+        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("Columns").config(config).ui(ui, |ui| {
+            let attributes = self.world.attributes(query.filter);
+            ui.horizontal(|ui| {
+                if ui.button("All").clicked() {
+                    query.hidden.clear();
                 }
-            }
-        });
-    }
-}
-
-fn pick<T: PartialEq>(ui: &mut Ui, what: &str, value: &mut Option<T>, all: impl Iterator<Item = (String, T)> + Clone) {
-    let any = format!("any {what}");
-    let shown = all.clone().find(|(_, option)| Some(option) == value.as_ref()).map_or(any.clone(), |(label, _)| label);
-    let options = [(any, None)].into_iter().chain(all.map(|(label, option)| (label, Some(option))));
-    if let Some(picked) = widgets::choice(ui, &format!("Filter by {what}"), &shown, options) {
-        *value = picked;
-    }
-}
-
-impl<S: Inspectable> Panel<'_, S> {
-    pub(super) fn entities(&mut self, ui: &mut Ui, world: &mut World<S>) {
-        ui.horizontal(|ui| {
-            self.filters(ui);
-            match widgets::text(ui, "", 56.0, "handle", || "Go to a handle".into()).map(|it| world.parse_entity(&it)) {
-                Some(Ok(entity)) => self.select(entity),
-                Some(Err(error)) => self.refuse(error),
-                None => {}
-            }
-        });
-        self.refresh(ui, world);
-        ui.weak(format!("{} of {} entities", self.browser.listing.len(), world.len()));
-        ui.horizontal_top(|ui| {
-            ui.vertical(|ui| {
-                ui.set_width(LIST_WIDTH);
-                self.entity_list(ui, world);
+                if ui.button("None").clicked() {
+                    query.hidden.clone_from(&attributes);
+                }
             });
-            ui.separator();
-            ui.vertical(|ui| {
-                ScrollArea::both().id_salt("entity").auto_shrink(false).show(ui, |ui| self.entity(ui, world))
+            ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                for attribute in attributes {
+                    let mut is_shown = !query.hidden.contains(&attribute);
+                    if hint(ui.checkbox(&mut is_shown, attribute.name()), || doc_of::<S>(attribute.name())).changed() {
+                        query.hidden.retain(|other| *other != attribute);
+                        query.hidden.extend((!is_shown).then_some(attribute));
+                    }
+                }
             });
         });
     }
 
-    fn entity(&mut self, ui: &mut Ui, world: &mut World<S>) {
-        let Some(entity) = self.selected() else { return drop(ui.weak("Select an entity.")) };
-        ui.horizontal(|ui| {
-            ui.heading(format!("Entity {entity}"));
-            if self.browser.visited.len() > 1 && ui.button("Previous").clicked() {
-                self.browser.visited.pop();
-            }
-        });
-        if !world.contains(entity) {
-            ui.label("It is not alive.");
-            return self.question(ui, world, &Item::Archetype(entity).into());
+    /// Enter on a handle selects its entity.
+    fn search(&mut self, ui: &mut Ui) {
+        let text = &mut self.inspector.table.query.search;
+        let response = ui.add(TextEdit::singleline(text).desired_width(240.0).hint_text("Search, as in 12v1 or x < 5"));
+        named(&response, TEXT_FIELD, || "Search".into());
+        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        response.on_hover_text(SEARCH_HELP);
+        if is_entered && let Ok(entity) = self.world.parse_entity(text) {
+            self.act(Action::Select(entity));
         }
-        [Item::Archetype(entity)].into_iter().chain(world.items_of(entity)).for_each(|item| self.item(ui, world, item));
+    }
+}
+
+/// Each of a schema's items of one kind, as an option of a drop-down list.
+pub fn kinds<S: Inspectable, K: Kind>() -> impl Iterator<Item = (String, Option<&'static str>, K)> + Clone {
+    K::ALL.iter().map(|&kind| (kind.name().to_owned(), doc_of::<S>(kind.name()), kind))
+}
+
+fn pick<T: PartialEq>(
+    ui: &mut Ui,
+    what: &str,
+    value: &mut Option<T>,
+    all: impl Iterator<Item = (String, Option<&'static str>, T)> + Clone,
+) {
+    let any = format!("any {what}");
+    let chosen = value.as_ref().and_then(|value| all.clone().find(|(.., option)| option == value));
+    let shown = chosen.map_or(any.clone(), |(label, ..)| label);
+    let options = [(any, None, None)].into_iter().chain(all.map(|(label, doc, option)| (label, doc, Some(option))));
+    if let Some(picked) = choice(ui, &format!("Filter by {what}"), &shown, options) {
+        *value = picked;
     }
 }

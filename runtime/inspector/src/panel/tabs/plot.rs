@@ -30,7 +30,10 @@ pub fn plot<S: Inspectable>(ui: &mut Ui, profile: &Profile<S>) {
         }
     }
     let highest = tops.into_iter().fold(0.0, f32::max);
-    let caption = format!("Longest of the last {BARS} steps: {highest:.0} µs");
+    let caption = match highest > 0.0 {
+        true => format!("Longest of the last {BARS} steps: {highest:.0} µs"),
+        false => "No step has been timed".to_owned(),
+    };
 
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     named(&response, Role::Image, || caption.clone());

@@ -1,7 +1,11 @@
 //! The panel, driven as a user would.
 
+mod entities;
+mod pages;
+mod typing;
+
 use ecsgen_inspector::Inspector;
-use ecsgen_inspector::egui::{self, Key, Modifiers};
+use ecsgen_inspector::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use ecsgen_runtime::World;
 use ecsgen_runtime::inspect::Inspectable;
 use egui_kittest::Harness;
@@ -11,12 +15,18 @@ use crate::farm::ecs::*;
 use crate::farm::{Farm, farm, run};
 use crate::plain;
 
+const SIZE: [f32; 2] = [800.0, 1200.0];
+
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
 struct Panel<S: Inspectable>(Harness<'static, (Inspector<S>, World<S>)>);
 
 impl<S: Inspectable> Panel<S> {
     fn of(world: World<S>) -> Self {
         let show = |ui: &mut egui::Ui, (inspector, world): &mut (Inspector<S>, World<S>)| inspector.show(ui, world);
-        Self(Harness::builder().with_size([800.0, 1200.0]).build_ui_state(show, (Inspector::default(), world)))
+        Self(Harness::builder().with_size(SIZE).build_ui_state(show, (Inspector::default(), world)))
     }
 
     fn world(&mut self) -> &mut World<S> {
@@ -31,11 +41,30 @@ impl<S: Inspectable> Panel<S> {
         self
     }
 
+    /// Clicks an option whose name is a heading too.
+    #[track_caller]
+    fn choose(&mut self, label: &str) -> &mut Self {
+        self.0.get_by_role_and_label(egui::Role::Button, label).click();
+        self.0.run_steps(2);
+        self
+    }
+
+    fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
+        self.0.input_mut().events.extend(events);
+        self.0.step();
+        self
+    }
+
+    #[track_caller]
+    fn start_typing(&mut self, label: &str, text: &str) -> &mut Self {
+        self.click(label).0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.step();
+        self.frame([Event::Text(text.into())])
+    }
+
     #[track_caller]
     fn type_into(&mut self, label: &str, text: &str) -> &mut Self {
-        self.click(label).0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.get_by_label(label).type_text(text);
-        self.0.key_press(Key::Enter);
+        self.start_typing(label, text).0.key_press(Key::Enter);
         self.0.run_steps(2);
         self
     }
@@ -47,7 +76,11 @@ impl<S: Inspectable> Panel<S> {
 
     #[track_caller]
     fn shows(&mut self, text: &str) -> &mut Self {
-        assert!(self.count(text) > 0, "no `{text}` in {:#?}", self.0.root());
+        let texts = |this: &Self| {
+            let nodes = this.0.query_all_by(|_| true);
+            Vec::from_iter(nodes.filter_map(|node| node.accesskit_node().label().or(node.value())))
+        };
+        assert!(self.count(text) > 0, "no `{text}` in {:?}", texts(self));
         self
     }
 }
@@ -63,10 +96,9 @@ fn tables_lead_to_entities_and_links_are_followed() {
     assert_eq!(panel.0.state().0.selected(), Some(dog));
 
     panel.click("Filter by archetype").click("any archetype").shows("4 of 4 entities");
-    panel.click("Filter by component").click("Sick").shows("1 of 4 entities");
+    panel.click("Filter by component").choose("Sick").shows("1 of 4 entities");
     panel.click("Filter by state").click("Coat.Shorn").shows("0 of 4 entities");
-    panel.type_into("Go to a handle", "2v1").shows("Entity 2v1");
-    panel.type_into("Go to a handle", "9v1").shows("entity 9v1 is not alive");
+    panel.type_into("Search", "2v1").shows("Entity 2v1");
 }
 
 #[test]
@@ -89,7 +121,7 @@ fn a_million_entities_cost_the_rows_in_view() {
         source: egui::MouseWheelSource::Unknown,
     });
     panel.0.run_steps(9);
-    panel.shows("Grain 999999v1").click("Filter by component").click("Marked").shows("1 of 1000000 entities");
+    panel.shows("Grain 999999v1").click("Filter by component").choose("Marked").shows("1 of 1000000 entities");
 }
 
 #[test]
@@ -99,7 +131,7 @@ fn values_are_edited_in_place_or_refused() {
     panel.world().tick();
     panel.click("Sheep 1v1").type_into("1v1 Health.max", "12.5").type_into("1v1 Papers.name", "Dolly");
     panel.type_into("1v1 Papers.serial", "18446744073709551615").click("1v1 Papers.tame");
-    panel.click("1v1 Papers.job").click("Graze").type_into("Fill 1v1 Papers.friend", "2v1");
+    panel.click("1v1 Papers.job").choose("Graze").type_into("Fill 1v1 Papers.friend", "2v1");
     panel.click("Add to 1v1 Papers.meals").click("1v1 Coat").click("Shorn");
     panel.type_into("1v1 Wool", "300").shows("1v1 Wool stays as it is: `300` does not fit `u8`");
     panel.click("Resources").type_into("Day.dusks", "4");
@@ -161,9 +193,7 @@ fn the_slider_goes_back_and_a_value_tells_who_changed_it() {
     panel.click("Sheep 2v1").click("Who last changed 2v1 Wool").shows("2v1 Wool went from 6 to 7, by `grow` in step 3");
     assert_eq!(panel.click("Go there").world().time().step, 3);
 
-    let slider =
-        panel.0.get_all_by_label("Time").find(|node| node.accesskit_node().role() == egui::accesskit::Role::Slider);
-    slider.unwrap().click();
+    panel.0.get_by_label("Time").click();
     panel.shows("step 5").click("Step").shows("step 6");
     assert_eq!(panel.world().history_steps(), Some(0..=6));
     assert_eq!(panel.click("History").world().history_bytes(), None);
