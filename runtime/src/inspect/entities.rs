@@ -53,13 +53,13 @@ impl<S: Inspectable> World<S> {
                 if self.contains(target) && self.leaving(source, relation).any(|(_, it)| it == target) {
                     return Ok(source);
                 }
-                S::with_relation(relation, Link { world: self, source, target }).map(|()| Ok(source))?
+                S::with_relation(relation, Link(self, source, target)).map(|()| Ok(source))?
             }
             EntityEdit::Unlink(source, relation, target) => {
                 if !self.leaving(source, relation).any(|(_, it)| it == target) {
                     return Err(EditError::Absent);
                 }
-                S::with_relation(relation, Unlink { world: self, source, target }).map(|()| source)
+                S::with_relation(relation, Unlink(self, source, target)).map(|()| source)
             }
         };
         entity.inspect(|_| self.drop_later_steps()).map_err(EditError::Refused)
@@ -77,34 +77,29 @@ impl<S: Inspectable> World<S> {
     }
 }
 
-struct Link<'a, S: Inspectable> {
-    world: &'a mut World<S>,
-    source: Entity,
-    target: Entity,
-}
+struct Link<'a, S: Inspectable>(&'a mut World<S>, Entity, Entity);
 
 impl<S: Inspectable> RelationOp<S> for Link<'_, S> {
     type Output = Result<(), EditError>;
 
     fn apply<R: Relation<S>>(self) -> Self::Output {
-        let payload = R::ABILITIES.default.ok_or(EditError::NoDefault)?();
-        self.world.change(|world| world.apply_link(self.source, payload, self.target)).map_err(EditError::Refused)
+        let (Self(world, source, target), payload) = (self, R::ABILITIES.default.ok_or(EditError::NoDefault)?());
+        world.change(|world| world.apply_link(source, payload, target)).map_err(EditError::Refused)
     }
 }
 
-struct Unlink<'a, S: Inspectable> {
-    world: &'a mut World<S>,
-    source: Entity,
-    target: Entity,
-}
+struct Unlink<'a, S: Inspectable>(&'a mut World<S>, Entity, Entity);
 
 impl<S: Inspectable> RelationOp<S> for Unlink<'_, S> {
     type Output = Result<(), Error>;
 
     fn apply<R: Relation<S>>(self) -> Self::Output {
-        match self.world.contains(self.target) {
-            true => self.world.unlink::<R>(self.source, self.target).map(drop),
-            false => self.world.unlink_all::<R>(self.source).map(drop),
+        let Self(world, source, target) = self;
+        // An orphan has only the one pair, which cannot be named by its dead target.
+        if world.contains(target) {
+            world.unlink::<R>(source, target).map(drop)
+        } else {
+            world.unlink_all::<R>(source).map(drop)
         }
     }
 }

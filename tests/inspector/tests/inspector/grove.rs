@@ -30,7 +30,7 @@ fn drawn(world: &World, relation: Relation, is_open: impl Fn(Entity) -> bool) ->
 fn docs_are_found_through_lists_options_and_variants() {
     let mut world = World::default();
     let trunk = Trunk { height: 1.0, rings: vec![Ring::default()] };
-    let oak = world.spawn(Oak { trunk, crop: Crop(Some(Fruit::Nut { weight: 1 })), ..Oak::default() }).entity();
+    let oak = world.spawn(Oak { trunk, crop: Crop(Some(Fruit::Nut { weight: 1 })) }).entity();
     let [trunk, crop] = [Component::Trunk, Component::Crop].map(|it| Spot::component(oak, it));
     let (ring, season) = (trunk.clone().field("rings").index(0), Spot::from(Item::State(oak, Partition::Season)));
     for (spot, doc) in [
