@@ -1,21 +1,27 @@
 //! What a cursor is told in one round.
 
+use alloc::vec::Vec;
 use core::fmt;
 
+use super::cursor::Known;
 use super::journal::Journal;
-use super::{Cursor, Feed, Feeds};
-use crate::storage::Ref;
-use crate::world::schema::{Component, Relation, Subject};
+use super::paged::Paged;
+use super::{Feed, Feeds};
+use crate::storage::{Bits, Ref};
+use crate::world::schema::{Component, Interpolated, Relation, Subject};
 use crate::{Entity, Kind, World};
 
-/// The difference between a world and what a [`Cursor`] had seen of it. No list names an entity twice.
+/// The difference between a world and what a [`Cursor`](super::Cursor) had seen of it. No list names an entity twice.
 ///
 /// Deal with [`gone`](Self::gone) before [`appeared`](Self::appeared): after a restore or a load, one handle can be in
 /// both, for two entities. What has changed and changed back may be listed too.
 pub struct Changes<'a, S: Feeds> {
     pub(super) world: &'a World<S>,
     pub(super) feed: &'a Feed,
-    pub(super) cursor: &'a Cursor<S>,
+    pub(super) known: &'a Paged<Known>,
+    pub(super) appeared: &'a [Entity],
+    pub(super) gone: &'a [Entity],
+    pub(super) moving: &'a mut Vec<Bits>,
     pub(super) since: u64,
 }
 
@@ -27,12 +33,12 @@ impl<'a, S: Feeds> Changes<'a, S> {
 
     /// The entities that the cursor knew, and that have died or no longer match its query.
     pub fn gone(&self) -> &'a [Entity] {
-        &self.cursor.gone
+        self.gone
     }
 
     /// The entities that are new to the cursor. One that came and went between two looks is in no list.
     pub fn appeared(&self) -> &'a [Entity] {
-        &self.cursor.appeared
+        self.appeared
     }
 
     /// Each value of a component or tag that has changed, has been added, or belongs to an entity that has appeared.
@@ -40,6 +46,27 @@ impl<'a, S: Feeds> Changes<'a, S> {
         let world = self.world;
         let entities = self.appeared().iter().copied().chain(self.stayed(self.journal_of::<C>()));
         entities.filter_map(move |entity| Some((entity, world.get::<C>(entity)?)))
+    }
+
+    /// Each [`blended`](World::blended) value that may differ from the one that this method last gave.
+    ///
+    /// An entity is listed when it appears, and from a change until frames show it at rest. So a renderer that calls
+    /// this at every look never touches what stands still.
+    pub fn blended<C: Interpolated<S>>(&mut self) -> impl Iterator<Item = (Entity, C)> {
+        let changed = self.journal_of::<C>().since(self.since).chain(self.feed.steered.since(self.since));
+        if self.moving.len() <= C::INDEX {
+            self.moving.resize_with(C::INDEX + 1, Bits::default);
+        }
+        let moving = &mut self.moving[C::INDEX];
+        changed.chain(self.appeared.iter().map(|entity| entity.index())).for_each(|index| moving.set(index as usize));
+
+        let (known, structure) = (self.known, &self.world.structure);
+        let (store, alpha) = (C::store(&self.world.stores), self.world.clock.alpha());
+        moving.retain_map(move |index| {
+            let entity = known.get(index as u32).entity?;
+            let at = structure.at(entity.index());
+            Some(((entity, store.blended(structure, at, alpha)?), !store.is_still(structure, at)))
+        })
     }
 
     /// The entities that have stayed, and have lost a component or tag.
@@ -93,9 +120,9 @@ impl<'a, S: Feeds> Changes<'a, S> {
     }
 
     fn stayed(&self, journal: &'a Journal) -> impl Iterator<Item = Entity> + use<'a, S> {
-        let cursor = self.cursor;
+        let known = self.known;
         journal.since(self.since).filter_map(move |index| {
-            let known = cursor.known.get(index);
+            let known = known.get(index);
             known.entity.filter(|_| !known.is_new)
         })
     }

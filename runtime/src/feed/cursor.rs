@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 
 use super::paged::Paged;
 use super::{Changes, Feeds, collect};
+use crate::storage::Bits;
 use crate::structure::{Location, Structure};
 use crate::world::schema::Hook;
 use crate::{Entity, NamedQuery, World};
@@ -17,10 +18,12 @@ pub struct Cursor<S> {
     covers: fn(&Structure, Location) -> bool,
     /// The identity of the feed that it last read, and that round.
     feed: usize,
-    pub(super) round: u64,
-    pub(super) known: Paged<Known>,
-    pub(super) appeared: Vec<Entity>,
-    pub(super) gone: Vec<Entity>,
+    round: u64,
+    known: Paged<Known>,
+    appeared: Vec<Entity>,
+    gone: Vec<Entity>,
+    /// By component: the indices that [`Changes::blended`] has yet to show at rest.
+    moving: Vec<Bits>,
     schema: PhantomData<fn() -> S>,
 }
 
@@ -47,8 +50,8 @@ impl<S: Feeds> Cursor<S> {
     }
 
     fn covering(covers: fn(&Structure, Location) -> bool) -> Self {
-        let (known, appeared, gone) = Default::default();
-        Self { covers, feed: 0, round: 0, known, appeared, gone, schema: PhantomData }
+        let (known, appeared, gone, moving) = Default::default();
+        Self { covers, feed: 0, round: 0, known, appeared, gone, moving, schema: PhantomData }
     }
 }
 
@@ -60,7 +63,8 @@ impl<S: Feeds> Default for Cursor<S> {
 
 impl<S> Clone for Cursor<S> {
     fn clone(&self) -> Self {
-        Self { known: self.known.clone(), appeared: self.appeared.clone(), gone: Vec::new(), ..*self }
+        let Self { known, appeared, moving, .. } = self;
+        Self { known: known.clone(), appeared: appeared.clone(), gone: Vec::new(), moving: moving.clone(), ..*self }
     }
 }
 
@@ -97,6 +101,7 @@ impl<S: Feeds> World<S> {
                 *cursor.known.get_mut(index) = Known { entity, era, is_new: true };
             }
         }
-        Changes { world: self, feed, cursor, since }
+        let Cursor { known, appeared, gone, moving, .. } = cursor;
+        Changes { world: self, feed, known, appeared, gone, moving, since }
     }
 }

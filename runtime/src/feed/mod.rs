@@ -48,6 +48,7 @@ pub struct Feed {
     shape: Journal,
     moved: Journal,
     jumped: Journal,
+    steered: Journal,
     components: Vec<ComponentJournal>,
     relations: Vec<Journal>,
 }
@@ -72,6 +73,7 @@ impl Default for Feed {
             shape: Journal::default(),
             moved: Journal::default(),
             jumped: Journal::default(),
+            steered: Journal::default(),
             components: Vec::new(),
             relations: Vec::new(),
         }
@@ -99,8 +101,9 @@ fn collect<S: Feeds>(structure: &Structure, stores: &mut S::Stores) {
             feed.touched.moved.set(index as usize);
         }
     }
-    let Feed { touched, shape, moved, jumped, .. } = feed;
-    for (marked, journal) in [(&mut touched.shape, shape), (&mut touched.moved, moved), (&mut touched.jumped, jumped)] {
+    let Feed { touched, shape, moved, jumped, steered, .. } = feed;
+    let marks = [&mut touched.shape, &mut touched.moved, &mut touched.jumped, &mut touched.steered];
+    for (marked, journal) in marks.into_iter().zip([shape, moved, jumped, steered]) {
         marked.drain(|index| journal.note(index as u32, round));
         journal.tidy();
     }

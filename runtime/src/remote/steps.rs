@@ -5,9 +5,10 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::{Replicates, Side};
-use crate::storage::Watch;
+use crate::storage::{Touch, Watch};
 use crate::system::Reading;
 use crate::world::schema::{Hook, HookPoint, StageRun};
+use crate::world::touch;
 use crate::{Entity, Interpolated, Kind, World};
 
 /// Has the world run only a client's systems, or only a server's.
@@ -145,5 +146,6 @@ pub fn shown<S: Replicates, C: Interpolated<S>>(world: &World<S>, entity: Entity
 pub fn show<S: Replicates, C: Interpolated<S>>(world: &mut World<S>, entity: Entity, values: [C; 2]) {
     if let Some(at) = world.structure.locate(entity).filter(|&at| world.structure.has::<S, C>(at)) {
         C::store_mut(&mut world.stores).set_past(&world.structure, at, values);
+        touch::<S>(&mut world.stores, at.index, Touch::Steered);
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 /// A summary bit is set for every word that is not zero, and may be set for one that is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bits {
     words: Vec<u64>,
     summary: Vec<u64>,
@@ -125,6 +125,32 @@ impl Bits {
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.used_words().flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
+    }
+
+    /// Gives what `visit` makes of each bit, and keeps only the bits for which it also says `true`.
+    #[inline]
+    pub fn retain_map<T>(&mut self, mut visit: impl FnMut(usize) -> Option<(T, bool)>) -> impl Iterator<Item = T> {
+        let Self { words, summary } = self;
+        let mut used =
+            summary.iter().enumerate().flat_map(|(group, &bits)| ones(bits).map(move |bit| group * 64 + bit));
+        let (mut word, mut rest) = (0, 0u64);
+        core::iter::from_fn(move || {
+            loop {
+                while rest == 0 {
+                    word = used.next()?;
+                    rest = words[word];
+                }
+                let bit = rest.trailing_zeros();
+                rest &= rest - 1;
+                let found = visit(word * 64 + bit as usize);
+                if !matches!(found, Some((_, true))) {
+                    words[word] &= !(1 << bit);
+                }
+                if let Some((item, _)) = found {
+                    return Some(item);
+                }
+            }
+        })
     }
 
     pub fn count(&self) -> usize {

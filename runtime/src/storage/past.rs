@@ -86,6 +86,14 @@ impl<S, C: Stored<S>> Store<S, C> {
         Some(blend(from.get(row)?.borrow(), to.get(row)?.borrow()))
     }
 
+    /// Whether frames will show the entity at its present value until that is written again.
+    #[inline]
+    pub(crate) fn is_still(&self, structure: &Structure, at: Location) -> bool {
+        let Some(Place { column, row, .. }) = Self::place(structure, at) else { return true };
+        let Some(present) = self.columns[column].get(row) else { return true };
+        self.past[column].ends.iter().all(|end| end.get(row).is_none_or(|it| C::is_same(it.borrow(), present.borrow())))
+    }
+
     pub(crate) fn catch_up(&mut self, structure: &Structure, what: CatchUp) {
         if !C::INTERPOLATED {
             return;

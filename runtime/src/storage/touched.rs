@@ -13,6 +13,8 @@ pub(crate) enum Touch {
     Moved,
     /// It has teleported.
     Jumped,
+    /// The values that frames blend it between have been replaced, as on a client.
+    Steered,
     /// It has lost the component at this position.
     Lost(usize),
     /// It has gained or lost a pair, as the source of the relation at this position.
@@ -26,6 +28,7 @@ pub struct Touched {
     pub(crate) shape: Bits,
     pub(crate) moved: Bits,
     pub(crate) jumped: Bits,
+    pub(crate) steered: Bits,
     /// By component.
     pub(crate) lost: Vec<Bits>,
     /// By relation.
@@ -42,6 +45,7 @@ impl Touched {
             Touch::Shape => {}
             Touch::Moved => self.moved.set(index),
             Touch::Jumped => return self.jumped.set(index),
+            Touch::Steered => return self.steered.set(index),
             Touch::Lost(component) => nth(&mut self.lost, component).set(index),
             Touch::Relinked(relation) => nth(&mut self.relinked, relation).set(index),
         }

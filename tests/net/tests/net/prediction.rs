@@ -119,6 +119,23 @@ fn the_entity_of_another_moves_evenly_between_packets_even_if_some_are_lost() {
     }
 }
 
+/// The client has both packets before it shows either, so the entity's own value is back where frames still show it.
+#[test]
+fn the_feed_lists_an_entity_that_is_shown_going_away_and_back() {
+    let (mut net, [_, other]) = duel(Weather { delay: 1..12, ..CALM }, 1);
+    let (mut cursor, mut scene, mut trips) = (ecsgen_runtime::Cursor::new(), BTreeMap::new(), 0);
+    let home = *net.world.get::<Position>(other).unwrap();
+    for step in 0..400 {
+        net.world.set(other, Position { x: home.x + if step % 20 < 2 { 8.0 } else { 0.0 }, ..home }).unwrap();
+        net.step();
+        let world = &mut net.player(1).world;
+        scene.extend(world.changes(&mut cursor).blended::<Position>());
+        assert_eq!(Some(scene[&other]), world.blended::<Position>(other), "step {step}");
+        trips += usize::from(scene[&other] != home);
+    }
+    assert!(trips > 10, "{trips}");
+}
+
 #[test]
 fn a_teleport_is_not_blended() {
     let (mut net, avatars) = duel(CALM, 3);

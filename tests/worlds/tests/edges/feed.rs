@@ -1,6 +1,7 @@
 //! The feed of changes, against a mirror that is kept by brute force.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use ecsgen_runtime::{Changes, Cursor, Rng};
 
@@ -158,6 +159,48 @@ fn each_cursor_keeps_a_mirror_right_and_the_world_as_it_would_be() {
 }
 
 #[test]
+fn blended_values_keep_a_scene_where_frames_show_each_entity() {
+    for seed in 0..12 {
+        let (mut game, mut rng) = (Game::default(), Rng::new(seed));
+        let (mut cursor, mut scene) = (Cursor::of::<Shown>(), BTreeMap::new());
+        for round in 0..500 {
+            game.act(&mut rng);
+            let world = &mut game.world;
+            let someone = rng.pick(&Vec::from_iter(world.entities())).copied();
+            match (rng.below(12), someone) {
+                (0 | 1, Some(entity)) => _ = world.set(entity, Place { x: rng.below(3) as f32, y: 0.0 }),
+                (2, Some(entity)) => _ = world.skip_blending(entity),
+                (3, _) => world.set_paused(rng.chance(0.3)),
+                (4, _) => continue,
+                _ => _ = world.update(Duration::from_millis(rng.below(30) as u64)),
+            }
+            let mut changes = world.changes(&mut cursor);
+            changes.gone().iter().for_each(|entity| _ = scene.remove(entity));
+            scene.extend(changes.blended::<Place>());
+            let shown = world.entities().filter(|&entity| world.query::<Shown>().contains(entity));
+            let expected = BTreeMap::from_iter(shown.map(|entity| (entity, world.blended::<Place>(entity).unwrap())));
+            assert_eq!(scene, expected, "seed {seed}, round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_blended_value_is_listed_until_it_is_shown_at_rest() {
+    let (mut world, mut cursor) = (World::default(), Cursor::new());
+    world.set_enabled(System::Wander, false);
+    let rocks = world.spawn_batch([Rock::default(); 100]);
+    world.tick();
+    assert_eq!(world.changes(&mut cursor).blended::<Place>().count(), 100);
+
+    world.set(rocks[3], Place { x: 8.0, y: 0.0 }).unwrap();
+    let listed = [(); 6].map(|()| {
+        world.update(Duration::from_secs(1) / 120 + Duration::from_nanos(1));
+        Vec::from_iter(world.changes(&mut cursor).blended::<Place>().map(|(_, place)| place.x.round()))
+    });
+    assert_eq!(listed, [&[0.0][..], &[0.0], &[4.0], &[8.0], &[], &[]]);
+}
+
+#[test]
 fn only_what_has_changed_is_listed() {
     let (mut world, mut cursor) = (World::default(), Cursor::new());
     let sheep = world.spawn_batch(vec![Sheep::default(); 100]);
@@ -198,4 +241,9 @@ fn a_handle_that_a_restore_gives_out_again_is_another_entity() {
     let stranger = other.spawn(Rock::default()).entity();
     let changes = other.changes(&mut cursor);
     assert_eq!((changes.gone(), changes.appeared()), (&[stays, undone][..], &[stranger][..]));
+
+    // The first entity of each world has the same handle.
+    other.restore(&snapshot);
+    let changes = other.changes(&mut cursor);
+    assert_eq!((changes.gone(), changes.appeared()), (&[stranger][..], &[stranger][..]));
 }
