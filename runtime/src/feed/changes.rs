@@ -53,19 +53,23 @@ impl<'a, S: Feeds> Changes<'a, S> {
     /// An entity is listed when it appears, and from a change until frames show it at rest. So a renderer that calls
     /// this at every look never touches what stands still.
     pub fn blended<C: Interpolated<S>>(&mut self) -> impl Iterator<Item = (Entity, C)> {
-        let changed = self.journal_of::<C>().since(self.since).chain(self.feed.steered.since(self.since));
+        let journals = [self.journal_of::<C>(), &self.feed.steered];
         if self.moving.len() <= C::INDEX {
             self.moving.resize_with(C::INDEX + 1, Bits::default);
         }
         let moving = &mut self.moving[C::INDEX];
-        changed.chain(self.appeared.iter().map(|entity| entity.index())).for_each(|index| moving.set(index as usize));
+        for journal in journals {
+            moving.set_all(journal.since_with_repeats(self.since));
+        }
+        moving.set_all(self.appeared.iter().map(|entity| entity.index()));
 
         let (known, structure) = (self.known, &self.world.structure);
         let (store, alpha) = (C::store(&self.world.stores), self.world.clock.alpha());
         moving.retain_map(move |index| {
             let entity = known.get(index as u32).entity?;
             let at = structure.at(entity.index());
-            Some(((entity, store.blended(structure, at, alpha)?), !store.is_still(structure, at)))
+            let (value, is_moving) = store.blend_in_motion(structure, at, |from, to| C::blend(from, to, alpha))?;
+            Some(((entity, value), is_moving))
         })
     }
 

@@ -13,7 +13,8 @@ use crate::{Entity, NamedQuery, World};
 
 /// A place in the feed of changes, for [`World::changes`]. A new one has seen nothing, so every entity appears to it.
 ///
-/// It takes memory by the number of entities, however long it waits, and the world keeps nothing for it.
+/// It takes 16 bytes for each entity, however long it waits. The world keeps nothing for it, so a game can make and drop
+/// any number. The feed itself takes up to about 20 bytes for each value and each entity.
 pub struct Cursor<S> {
     covers: fn(&Structure, Location) -> bool,
     /// The identity of the feed that it last read, and that round.

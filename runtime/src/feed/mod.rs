@@ -22,7 +22,9 @@ use crate::structure::{PairKey, Structure};
 use crate::world::schema::{Schema, Subject};
 use crate::world::timer_of;
 
-/// A schema with the "feed" or "replicate" feature.
+/// A schema with the "feed" or "replicate" feature. With only the latter, the feed has only the replicated components.
+///
+/// Resources are not in the feed. A component with `feed = false` is not either, but a cursor's query can filter by it.
 #[diagnostic::on_unimplemented(
     message = "this world has no feed of changes",
     note = "add \"feed\" to `features` under `[world]` in the schema"

@@ -27,9 +27,19 @@ impl<T: Copy + Default> Paged<T> {
     pub fn get_mut(&mut self, index: u32) -> &mut T {
         let page = index as usize / PAGE;
         if self.0.len() <= page {
-            self.0.resize(page + 1, None);
+            self.grow(page + 1);
         }
-        &mut self.0[page].get_or_insert_with(|| Box::new([T::default(); PAGE]))[index as usize % PAGE]
+        &mut self.0[page].get_or_insert_with(Self::new_page)[index as usize % PAGE]
+    }
+
+    #[cold]
+    fn grow(&mut self, pages: usize) {
+        self.0.resize(pages, None);
+    }
+
+    #[cold]
+    fn new_page() -> Box<[T; PAGE]> {
+        Box::new([T::default(); PAGE])
     }
 
     /// Every value that may not be the default.

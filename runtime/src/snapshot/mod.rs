@@ -117,7 +117,7 @@ impl<S: Snapshots> World<S> {
     ///
     /// Handles go back too: one that was given out after the snapshot is dead, and will be given out again. A recording
     /// goes back as well, and goes on from there. A `transient` value does not pass to another entity that has the same
-    /// handle, unless the snapshot is another world's.
+    /// handle.
     ///
     /// # Panics
     /// In an exclusive system outside the frame stages, or if `snapshot_into` panicked while it wrote the snapshot.

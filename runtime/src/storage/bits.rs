@@ -68,6 +68,19 @@ impl Bits {
         }
     }
 
+    /// Sets each of these bits. Neighbours in one word take one write.
+    #[inline]
+    pub fn set_all(&mut self, bits: impl Iterator<Item = u32>) {
+        let (mut word, mut gathered) = (0, 0);
+        for bit in bits {
+            if bit as usize / 64 != word {
+                self.set_word(core::mem::replace(&mut word, bit as usize / 64), core::mem::take(&mut gathered));
+            }
+            gathered |= 1 << (bit % 64);
+        }
+        self.set_word(word, gathered);
+    }
+
     pub fn set_range(&mut self, start: usize, len: usize) {
         let end = start + len;
         if self.words.len() * 64 < end {

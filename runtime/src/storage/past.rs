@@ -80,18 +80,28 @@ impl<S, C: Stored<S>> Store<S, C> {
     /// Calls `blend` on the entity's values at the ends of the last two steps.
     #[inline]
     pub(crate) fn blend(&self, structure: &Structure, at: Location, blend: impl FnOnce(&C, &C) -> C) -> Option<C> {
-        let Place { column, row, .. } = Self::place(structure, at)?;
-        let Past { ends, newcomers } = self.past.get(column)?;
-        let [from, to] = if newcomers.get(row) { [&self.columns[column]; 2] } else { ends.each_ref() };
-        Some(blend(from.get(row)?.borrow(), to.get(row)?.borrow()))
+        self.with_ends(Self::place(structure, at)?, blend)
     }
 
-    /// Whether frames will show the entity at its present value until that is written again.
-    #[inline]
-    pub(crate) fn is_still(&self, structure: &Structure, at: Location) -> bool {
-        let Some(Place { column, row, .. }) = Self::place(structure, at) else { return true };
-        let Some(present) = self.columns[column].get(row) else { return true };
-        self.past[column].ends.iter().all(|end| end.get(row).is_none_or(|it| C::is_same(it.borrow(), present.borrow())))
+    #[inline(always)]
+    fn with_ends<T>(&self, Place { column, row, .. }: Place, read: impl FnOnce(&C, &C) -> T) -> Option<T> {
+        let Past { ends, newcomers } = self.past.get(column)?;
+        let [from, to] = if newcomers.get(row) { [&self.columns[column]; 2] } else { ends.each_ref() };
+        Some(read(from.get(row)?.borrow(), to.get(row)?.borrow()))
+    }
+
+    /// [`blend`](Self::blend), and whether later frames may show another value without a further write.
+    #[inline(always)]
+    pub(crate) fn blend_in_motion(
+        &self,
+        structure: &Structure,
+        at: Location,
+        blend: impl FnOnce(&C, &C) -> C,
+    ) -> Option<(C, bool)> {
+        let place = Self::place(structure, at)?;
+        let is_present =
+            |value: &C| self.columns[place.column].get(place.row).is_some_and(|it| value.is_same(it.borrow()));
+        self.with_ends(place, |from, to| (blend(from, to), !(from.is_same(to) && is_present(to))))
     }
 
     pub(crate) fn catch_up(&mut self, structure: &Structure, what: CatchUp) {
