@@ -1,0 +1,6 @@
+//! Generates the worlds of the tests.
+
+fn main() {
+    ecsgen::build("pond.toml");
+    ecsgen::build("clock.toml");
+}
