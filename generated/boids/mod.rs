@@ -4,7 +4,7 @@
 ::ecsgen_runtime::generated_by! {
     "0.1.0", needs [spatial];
 
-    ::ecsgen_runtime::generated_from!("../../schemas/boids.toml", 0x9d25525b383e8c4a);
+    ::ecsgen_runtime::generated_from!("../../schemas/boids.toml", 0x3b6205b27e3ed19b);
 
     #[allow(
         dead_code, non_shorthand_field_patterns, private_bounds,

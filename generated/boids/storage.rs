@@ -30,6 +30,7 @@ impl rt::Stored<Schema> for data::Position {
     rt::stored!(Position, split, 2 inline);
 
     const REQUIRED_IN: &'static rt::TableSet = &rt::TableSet::new(&[tables::BOID, tables::HAWK]);
+    const INTERPOLATED: bool = true;
     /// For `prey`.
     const WATCHERS: &'static [rt::Watch] = &[rt::Watch::Index];
 
@@ -37,6 +38,13 @@ impl rt::Stored<Schema> for data::Position {
     fn is_same(&self, other: &Self) -> bool {
         rt::Float::is_same(self.0.to_array()[0], other.0.to_array()[0])
             && rt::Float::is_same(self.0.to_array()[1], other.0.to_array()[1])
+    }
+}
+
+impl rt::Interpolated<Schema> for data::Position {
+    #[inline]
+    fn blend(from: &Self, to: &Self, alpha: f32) -> Self {
+        Self(::glam::Vec2::from_array(rt::Lerp::lerp(from.0.to_array(), to.0.to_array(), alpha)))
     }
 }
 

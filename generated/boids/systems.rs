@@ -31,7 +31,7 @@ pub mod flock {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Source: entity, id(data::Boid), despawn);
+    rt::row_methods!(Source: entity, id(data::Boid), despawn, skip_blending);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -42,7 +42,7 @@ pub mod flock {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Boid), despawn);
+    rt::row_methods!(Target: entity, id(data::Boid), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -200,7 +200,7 @@ pub mod flee {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Source: entity, id(data::Boid), despawn);
+    rt::row_methods!(Source: entity, id(data::Boid), despawn, skip_blending);
 
     /// The target of a pair.
     pub struct Target<'a> {
@@ -209,7 +209,7 @@ pub mod flee {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Target: entity, id(data::Hawk), despawn);
+    rt::row_methods!(Target: entity, id(data::Hawk), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -320,7 +320,7 @@ pub mod flee {
                 writeback.dummy_store(dummy, i);
                 velocity_x[i] = own_velocity.0.x;
                 velocity_y[i] = own_velocity.0.y;
-                own_requests_0[i] = rt::merged(own_requests_0[i], own_request[0]);
+                own_requests_0[i] = rt::merged_with_flags(own_requests_0[i], own_request[0]);
                 requested |= own_request[0];
             }
             if target_request[0] != 0 {
@@ -349,7 +349,7 @@ pub mod steer {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -481,7 +481,7 @@ pub mod hunt {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Row: entity, id(data::Hawk), despawn);
+    rt::row_methods!(Row: entity, id(data::Hawk), despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {
@@ -564,7 +564,7 @@ pub mod fly {
         visit_: rt::Visit<'a, [u32; 1]>,
     }
 
-    rt::row_methods!(Row: entity, despawn);
+    rt::row_methods!(Row: entity, despawn, skip_blending);
 
     /// What the system has apart from its entities.
     pub struct Context<'a> {

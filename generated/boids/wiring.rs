@@ -7,7 +7,7 @@ use super::prelude::*;
 
 const INFO: rt::Info<Schema> = rt::Info {
     tick_rate: 60.0,
-    deterministic: true,
+    deterministic: false,
     archetypes: &[
         rt::ArchetypeInfo {
             required: &[Component::Position, Component::Velocity, Component::Flockmates],
@@ -21,7 +21,7 @@ const INFO: rt::Info<Schema> = rt::Info {
     tables: &[Archetype::Boid, Archetype::Hawk],
     states: &[],
     relations: &[],
-    interpolated: &[],
+    interpolated: &[Component::Position],
     stages: &[
         rt::StageInfo::of(Stage::Startup, rt::StageRun::Startup, 0..0),
         rt::StageInfo::of(Stage::PreUpdate, rt::StageRun::Fixed, 0..0),

@@ -19,7 +19,7 @@ pub fn play(world: World) {
 }
 
 fn place(world: &World, bird: Entity) -> Option<Circle> {
-    let position = world.get::<Position>(bird)?;
+    let position = world.blended::<Position>(bird)?;
     let (screen, sky) = (vec2(screen_width(), screen_height()), Vec2::from(world.resources.sky.size.to_array()));
     let at = screen / 2.0 + (vec2(position.x, position.y) - sky / 2.0) * (screen / sky).min_element() / MARGIN;
     Some(Circle::new(at.x, at.y, if world.archetype_of(bird)? == Archetype::Hawk { 11.0 } else { 4.0 }))

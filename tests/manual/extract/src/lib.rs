@@ -19,7 +19,6 @@ pub use block::{Block, Role, blocks_in};
 /// Pages that do not follow the conventions yet.
 const SKIPPED: &[&str] = &[
     //
-    "docs/feed.md",
     //
 ];
 

@@ -1,0 +1,5 @@
+//! Generates the world from its schema.
+
+fn main() {
+    ecsgen::build("ecs.toml");
+}

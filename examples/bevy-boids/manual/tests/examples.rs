@@ -1,0 +1,3 @@
+//! The examples of docs/guide/bevy.md.
+
+include!(concat!(env!("OUT_DIR"), "/manual/src/lib.rs"));

@@ -1,0 +1,5 @@
+//! Makes a module of each example.
+
+fn main() {
+    manual_extract::build();
+}

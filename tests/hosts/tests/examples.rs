@@ -1,0 +1,3 @@
+//! The examples that are marked `in=tests/hosts`.
+
+include!(concat!(env!("OUT_DIR"), "/manual/src/lib.rs"));
