@@ -66,7 +66,7 @@ impl<S: Inspectable> Profile<S> {
         }
     }
 
-    /// The [`Sample::round`] of the latest step.
+    /// The [`round`](super::Sample::round) of the latest step.
     pub fn round(&self) -> u64 {
         self.round
     }
