@@ -16,12 +16,6 @@ use std::{env, fs, process};
 
 pub use block::{Block, Role, blocks_in};
 
-/// Pages that do not follow the conventions yet.
-const SKIPPED: &[&str] = &[
-    //
-    //
-];
-
 /// Generates the examples of the package whose build script calls it, or prints what is wrong and ends the process.
 pub fn build() {
     package::generate_if_child();
@@ -64,7 +58,6 @@ pub fn pages() -> Vec<String> {
         let names = fs::read_dir(root().join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name());
         pages.extend(names.map(|name| format!("{folder}/{}", name.display())).filter(|page| page.ends_with(".md")));
     }
-    pages.retain(|page| !SKIPPED.contains(&page.as_str()));
     pages.sort();
     pages
 }

@@ -58,7 +58,6 @@ fn broken_links(file: &Path, markdown: &str) -> Vec<(usize, String)> {
 }
 
 #[test]
-#[ignore = "the pages are being moved"]
 fn every_link_resolves() {
     let mut broken = Vec::new();
     for file in files_ending_in(".md") {
