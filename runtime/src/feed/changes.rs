@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::cursor::Known;
+use super::cursor::{Known, Moving};
 use super::journal::Journal;
 use super::paged::Paged;
 use super::{Feed, Feeds};
-use crate::storage::{Bits, Ref};
+use crate::storage::Ref;
 use crate::world::schema::{Component, Interpolated, Relation, Subject};
 use crate::{Entity, Kind, World};
 
@@ -21,7 +21,7 @@ pub struct Changes<'a, S: Feeds> {
     pub(super) known: &'a Paged<Known>,
     pub(super) appeared: &'a [Entity],
     pub(super) gone: &'a [Entity],
-    pub(super) moving: &'a mut Vec<Bits>,
+    pub(super) moving: &'a mut Vec<Moving>,
     pub(super) since: u64,
 }
 
@@ -50,16 +50,18 @@ impl<'a, S: Feeds> Changes<'a, S> {
 
     /// Each [`blended`](World::blended) value that may differ from the one that this method last gave.
     ///
-    /// An entity is listed when it appears, and from a change until frames show it at rest. So a renderer that calls
-    /// this at every look never touches what stands still.
+    /// An entity is listed when it appears, and from a change until frames show it at rest. So a renderer never
+    /// touches what stands still. A look at which this is not called loses nothing.
     pub fn blended<C: Interpolated<S>>(&mut self) -> impl Iterator<Item = (Entity, C)> {
         let journals = [self.journal_of::<C>(), &self.feed.steered];
         if self.moving.len() <= C::INDEX {
-            self.moving.resize_with(C::INDEX + 1, Bits::default);
+            self.moving.resize_with(C::INDEX + 1, Moving::default);
         }
-        let moving = &mut self.moving[C::INDEX];
-        for journal in journals {
-            moving.set_all(journal.since_with_repeats(self.since));
+        let Moving { indices: moving, round } = &mut self.moving[C::INDEX];
+        let since = core::mem::replace(round, self.feed.round).min(self.since);
+        // The journal of shapes has those that appeared at the looks which were passed over.
+        for journal in journals.into_iter().chain((since < self.since).then_some(&self.feed.shape)) {
+            moving.set_all(journal.since_with_repeats(since));
         }
         moving.set_all(self.appeared.iter().map(|entity| entity.index()));
 

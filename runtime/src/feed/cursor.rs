@@ -23,8 +23,8 @@ pub struct Cursor<S> {
     known: Paged<Known>,
     appeared: Vec<Entity>,
     gone: Vec<Entity>,
-    /// By component: the indices that [`Changes::blended`] has yet to show at rest.
-    moving: Vec<Bits>,
+    /// By component.
+    moving: Vec<Moving>,
     schema: PhantomData<fn() -> S>,
 }
 
@@ -36,6 +36,15 @@ pub(super) struct Known {
     era: u32,
     /// Whether it appeared in the latest round.
     pub is_new: bool,
+}
+
+/// What [`Changes::blended`] remembers of one component.
+#[derive(Clone, Default)]
+pub(super) struct Moving {
+    /// Those that it has yet to show at rest.
+    pub indices: Bits,
+    /// The round in which it was last called.
+    pub round: u64,
 }
 
 impl<S: Feeds> Cursor<S> {
@@ -89,6 +98,7 @@ impl<S: Feeds> World<S> {
         if core::mem::replace(&mut cursor.feed, feed.identity) != feed.identity {
             cursor.gone.extend(core::mem::take(&mut cursor.known).values().filter_map(|known| known.entity));
             cursor.round = 0;
+            cursor.moving.clear();
         }
         let since = core::mem::replace(&mut cursor.round, feed.round);
         for index in feed.shape.since(since) {

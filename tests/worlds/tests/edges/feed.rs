@@ -176,6 +176,9 @@ fn blended_values_keep_a_scene_where_frames_show_each_entity() {
             }
             let mut changes = world.changes(&mut cursor);
             changes.gone().iter().for_each(|entity| _ = scene.remove(entity));
+            if rng.chance(0.2) {
+                continue;
+            }
             scene.extend(changes.blended::<Place>());
             let shown = world.entities().filter(|&entity| world.query::<Shown>().contains(entity));
             let expected = BTreeMap::from_iter(shown.map(|entity| (entity, world.blended::<Place>(entity).unwrap())));
