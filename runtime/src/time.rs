@@ -81,6 +81,13 @@ impl Clock {
         self.backlog.div_duration_f32(self.step_length)
     }
 
+    /// NaN counts as 0.
+    pub fn set_alpha(&mut self, alpha: f32) {
+        let step = self.step_length.as_nanos() as u64;
+        // As after `advance`, no whole step is owed.
+        self.backlog = Duration::from_nanos(((step as f64 * f64::from(alpha)) as u64).min(step - 1));
+    }
+
     #[inline(always)]
     pub fn in_step(&self) -> Time {
         let elapsed = self.step as i64 as f64 * self.step_seconds;

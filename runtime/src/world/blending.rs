@@ -37,6 +37,18 @@ impl<S: Schema> World<S> {
         Ok(())
     }
 
+    /// Has frames show what has been written since the last step, as a jump. A frame does this by itself while the
+    /// world is [paused](Self::set_paused), so call it only while you hold the steps back in another way.
+    pub fn show_writes(&mut self) {
+        self.catch_up_blending(CatchUp::Written);
+    }
+
+    /// Sets how far frames blend from the older of the last two steps to the newer, from 0 to 1. It is for a game that
+    /// calls [`tick`](Self::tick) by a clock of its own, since only [`update`](Self::update) moves the world's.
+    pub fn set_alpha(&mut self, alpha: f32) {
+        self.clock.set_alpha(alpha);
+    }
+
     /// Has every entity stand still at its present values, after a restore or a load.
     pub(crate) fn remember_step(&mut self) {
         self.catch_up_blending(CatchUp::All);
