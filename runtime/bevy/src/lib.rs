@@ -13,6 +13,7 @@ mod mirror;
 mod outgoing;
 mod plugin;
 mod schedules;
+mod steps;
 
 pub use mirror::{Mirror, MirrorOf, Mirrors};
 pub use outgoing::Outgoing;

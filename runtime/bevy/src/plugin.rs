@@ -4,15 +4,17 @@ use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin};
 use bevy_ecs::prelude::*;
-use bevy_time::{Time, Virtual};
 use ecsgen_runtime::{Feeds, GoesOut, NamedQuery, Schema, World};
 
 use crate::schedules::SchedulesPlugin;
-use crate::{Mirror, Outgoing, Simulation, SimulationSystems, outgoing};
+use crate::{Mirror, Outgoing, Simulation, SimulationSystems, outgoing, steps};
 
 /// Runs the app's `World<S>`, which the game inserts with `insert_non_send`.
 ///
 /// The game may insert, replace or remove the world at any time. While there is none, there are no mirrors either.
+///
+/// A pause of Bevy's virtual clock is a pause of the world. To run that clock at many times its speed, raise the
+/// world's [catch-up limit](World::set_catch_up_limit) too.
 pub struct EcsgenPlugin<S> {
     steps: bool,
     parts: Vec<Box<Part>>,
@@ -54,6 +56,8 @@ impl<S: Schema> EcsgenPlugin<S> {
 
     /// Leaves the steps to the game, as for a network client or rollback. Run them from a system in
     /// [`BeforeSteps`](crate::BeforeSteps) or in [`SimulationSystems::Step`].
+    ///
+    /// A game that calls `tick` also calls [`set_alpha`](World::set_alpha) and [`frame`](World::frame) in each frame.
     #[must_use]
     pub fn without_steps(self) -> Self {
         Self { steps: false, ..self }
@@ -66,12 +70,17 @@ impl<S: Schema> Plugin for EcsgenPlugin<S> {
             app.add_plugins(SchedulesPlugin);
         }
         if self.steps {
-            app.add_systems(Simulation, step::<S>.in_set(SimulationSystems::Step));
+            steps::add_to::<S>(app);
         }
+        app.add_systems(Simulation, tell_of_no_world::<S>.run_if(run_once).in_set(SimulationSystems::Mirror));
         self.parts.iter().for_each(|add| add(app));
     }
 }
 
-fn step<S: Schema>(mut world: If<NonSendMut<World<S>>>, time: Res<Time<Virtual>>) {
-    world.update(time.delta());
+/// `insert_non_send` takes anything, even Bevy's own `World`. This is no warning, since a game may start in a menu.
+fn tell_of_no_world<S: Schema>(world: Option<NonSend<World<S>>>) {
+    if world.is_none() {
+        let name = std::any::type_name::<World<S>>();
+        log::info!("nothing is stepped or mirrored until the app is given a `{name}` with `insert_non_send`");
+    }
 }

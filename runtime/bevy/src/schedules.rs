@@ -17,7 +17,7 @@ pub struct Simulation;
 /// The parts of [`Simulation`], in their order.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum SimulationSystems {
-    /// Calls `update` on the world. A run condition on this set stops its time.
+    /// Calls `update` on the world. A run condition on this set stops its time, and its frame stages too.
     Step,
     /// Writes the outgoing messages, and updates the mirrors.
     Mirror,

@@ -3,4 +3,5 @@
 fn main() {
     ecsgen::build("pond.toml");
     ecsgen::build("clock.toml");
+    ecsgen::build("race.toml");
 }

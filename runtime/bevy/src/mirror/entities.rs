@@ -1,5 +1,6 @@
 //! Which Bevy entity stands for which of the world's.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use bevy_ecs::entity_disabling::Disabled;
@@ -7,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::ScheduleSystem;
 use ecsgen_runtime as rt;
-use ecsgen_runtime::{Cursor, Feeds, NamedQuery};
+use ecsgen_runtime::{Cursor, Feeds, Kind, NamedQuery};
 
 /// The entity of the world that this Bevy entity stands for.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,8 @@ pub struct Mirrors<Q: 'static> {
     spawned: Vec<(rt::Entity, Entity)>,
     /// The entities whose Bevy entities have been `Lost`.
     lost: Vec<rt::Entity>,
+    /// The bundles that have been removed in this frame, which another component may still call for.
+    pub(super) stripped: Vec<(TypeId, rt::Entity)>,
     query: PhantomData<fn() -> Q>,
 }
 
@@ -30,6 +33,8 @@ pub struct Mirrors<Q: 'static> {
 struct Slot {
     mirror: Entity,
     generation: u32,
+    /// The position of the archetype for which the Bevy entity was made.
+    archetype: u16,
     age: Age,
 }
 
@@ -44,7 +49,7 @@ enum Age {
 
 impl<Q> Default for Mirrors<Q> {
     fn default() -> Self {
-        Self { slots: Vec::new(), spawned: Vec::new(), lost: Vec::new(), query: PhantomData }
+        Self { slots: Vec::new(), spawned: Vec::new(), lost: Vec::new(), stripped: Vec::new(), query: PhantomData }
     }
 }
 
@@ -59,6 +64,14 @@ impl<Q> Mirrors<Q> {
         self.spawned.iter().copied()
     }
 
+    /// The pairs of these entities and of all whose Bevy entities are new, each once.
+    pub(super) fn new_or_among(
+        &self,
+        entities: impl Iterator<Item = rt::Entity>,
+    ) -> impl Iterator<Item = (rt::Entity, Entity)> {
+        entities.filter_map(|entity| Some((entity, self.old(entity)?))).chain(self.spawned())
+    }
+
     /// The Bevy entity, if it is from an earlier frame.
     #[inline]
     pub(super) fn old(&self, entity: rt::Entity) -> Option<Entity> {
@@ -70,15 +83,16 @@ impl<Q> Mirrors<Q> {
         self.slots.get(entity.index() as usize)?.filter(|slot| slot.generation == entity.generation())
     }
 
-    fn put(&mut self, entity: rt::Entity, mirror: Entity, age: Age) {
+    fn put(&mut self, entity: rt::Entity, slot: Slot) {
         let index = entity.index() as usize;
         if self.slots.len() <= index {
             self.slots.resize(index + 1, None);
         }
-        self.slots[index] = Some(Slot { mirror, generation: entity.generation(), age });
+        self.slots[index] = Some(slot);
     }
 
     fn begin_frame(&mut self) {
+        self.stripped.clear();
         for (entity, _) in self.spawned.drain(..) {
             if let Some(Slot { age: age @ Age::New, .. }) = &mut self.slots[entity.index() as usize] {
                 *age = Age::Old;
@@ -109,11 +123,21 @@ pub fn spawn_and_despawn<Q: NamedQuery<Schema: Feeds>, B: Bundle>(
         let changes = world.changes(&mut cursor);
         changes.gone().iter().filter_map(|entity| mirrors.slots[entity.index() as usize].take()).for_each(&mut despawn);
 
-        let mut lost = std::mem::take(&mut mirrors.lost);
-        lost.retain(|&entity| mirrors.slot(entity).is_some());
-        for &entity in changes.appeared().iter().chain(&lost) {
-            let mirror = commands.spawn((MirrorOf(entity), bundle(changes.world(), entity))).id();
-            mirrors.put(entity, mirror, Age::New);
+        let world = changes.world();
+        let archetype_of = |entity| world.archetype_of(entity).map_or(0, |archetype| archetype.index() as u16);
+        let mut remade = std::mem::take(&mut mirrors.lost);
+        remade.retain(|&entity| mirrors.slot(entity).is_some());
+        for entity in changes.moved() {
+            let is_converted = |slot: &Slot| slot.age != Age::Lost && slot.archetype != archetype_of(entity);
+            if let Some(slot) = mirrors.slot(entity).filter(is_converted) {
+                despawn(slot);
+                remade.push(entity);
+            }
+        }
+        for &entity in changes.appeared().iter().chain(&remade) {
+            let mirror = commands.spawn((MirrorOf(entity), bundle(world, entity))).id();
+            let (generation, archetype) = (entity.generation(), archetype_of(entity));
+            mirrors.put(entity, Slot { mirror, generation, archetype, age: Age::New });
             mirrors.spawned.push((entity, mirror));
         }
     };
@@ -127,9 +151,9 @@ pub fn note_loss<Q: 'static>(
     mut mirrors: ResMut<Mirrors<Q>>,
 ) {
     if let Ok(&MirrorOf(entity)) = links.get(despawn.entity)
-        && mirrors.get(entity) == Some(despawn.entity)
+        && let Some(slot) = mirrors.slot(entity).filter(|slot| slot.mirror == despawn.entity)
     {
-        mirrors.put(entity, despawn.entity, Age::Lost);
+        mirrors.put(entity, Slot { age: Age::Lost, ..slot });
         mirrors.lost.push(entity);
     }
 }

@@ -8,11 +8,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::{ScheduleSystem, SystemParam};
 use ecsgen_runtime as rt;
-use ecsgen_runtime::{Changes, Cursor, Feeds, Interpolated, NamedQuery, Ref};
+use ecsgen_runtime::{Changes, Cursor, Feeds, Interpolated, NamedQuery, Ref, StateIn};
 
 use super::Mirrors;
 
-type World<'w, Q> = If<NonSendMut<'w, rt::World<<Q as NamedQuery>::Schema>>>;
+pub(super) type World<'w, Q> = If<NonSendMut<'w, rt::World<<Q as NamedQuery>::Schema>>>;
 
 /// The component `B` of each Bevy entity.
 #[derive(SystemParam)]
@@ -39,7 +39,7 @@ impl<B: Component<Mutability = Mutable> + Default> Targets<'_, '_, B> {
 }
 
 /// Each Bevy entity that is new or whose value has changed, with that value.
-fn changed<'a, Q: NamedQuery<Schema: Feeds>, C: rt::Component<Q::Schema>>(
+pub(super) fn changed<'a, Q: NamedQuery<Schema: Feeds>, C: rt::Component<Q::Schema>>(
     changes: &Changes<'a, Q::Schema>,
     mirrors: &'a Mirrors<Q>,
 ) -> impl Iterator<Item = (Entity, Ref<'a, Q::Schema, C>)> {
@@ -86,17 +86,41 @@ where
     system.into_configs()
 }
 
-pub fn insert_and_remove<Q: NamedQuery<Schema: Feeds>, C: rt::Component<Q::Schema>, B: Bundle>(
-    bundle: impl Fn(&C) -> B + Send + Sync + 'static,
-) -> ScheduleConfigs<ScheduleSystem> {
+pub fn write_optional<Q: NamedQuery<Schema: Feeds>, C: rt::Component<Q::Schema>, B>(
+    write: impl Fn(Option<&C>, &mut B) + Send + Sync + 'static,
+) -> ScheduleConfigs<ScheduleSystem>
+where
+    B: Component<Mutability = Mutable> + Default,
+{
     let mut cursor = Cursor::of::<Q>();
-    let system = move |mut world: World<Q>, mirrors: Res<Mirrors<Q>>, mut commands: Commands| {
+    let system = move |mut world: World<Q>, mirrors: Res<Mirrors<Q>>, mut targets: Targets<B>| {
         let changes = world.changes(&mut cursor);
-        for mirror in changes.removed::<C>().filter_map(|entity| mirrors.old(entity)) {
-            commands.entity(mirror).try_remove::<B>();
+        let touched = changes.changed::<C>().map(|(entity, _)| entity).chain(changes.removed::<C>());
+        for (entity, mirror) in mirrors.new_or_among(touched) {
+            let value = changes.world().get::<C>(entity);
+            targets.write(mirror, |target| write(value.as_ref().map(Borrow::borrow), target));
         }
-        for (mirror, value) in changed::<Q, C>(&changes, &mirrors) {
-            commands.entity(mirror).try_insert(bundle(value.borrow()));
+    };
+    system.into_configs()
+}
+
+pub fn write_state<Q: NamedQuery<Schema: Feeds>, P: StateIn<Q::Schema>, B>(
+    write: impl Fn(P, &mut B) + Send + Sync + 'static,
+) -> ScheduleConfigs<ScheduleSystem>
+where
+    B: Component<Mutability = Mutable> + Default,
+{
+    let mut cursor = Cursor::of::<Q>();
+    // By the index of the world's entity. The feed does not say in which partition an entity has moved.
+    let mut written: Vec<Option<(Entity, P)>> = Vec::new();
+    let system = move |mut world: World<Q>, mirrors: Res<Mirrors<Q>>, mut targets: Targets<B>| {
+        let changes = world.changes(&mut cursor);
+        for (entity, mirror) in mirrors.new_or_among(changes.moved()) {
+            let (Some(state), index) = (changes.world().state::<P>(entity), entity.index() as usize) else { continue };
+            written.resize(written.len().max(index + 1), None);
+            if written[index].replace((mirror, state)) != Some((mirror, state)) {
+                targets.write(mirror, |target| write(state, target));
+            }
         }
     };
     system.into_configs()

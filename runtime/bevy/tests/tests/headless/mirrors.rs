@@ -55,6 +55,30 @@ fn a_rollback_keeps_the_bevy_entities_of_those_that_stay() {
 }
 
 #[test]
+fn a_converted_entity_gets_the_bevy_entity_of_its_new_archetype() {
+    let mut pond = Pond::new();
+    let frog = pond.world().spawn(frog(4.0, 0.0)).entity();
+    pond.frame(0);
+    pond.world().convert::<Stone>(frog).unwrap();
+    pond.frame(0);
+    assert_eq!((pond.drawn(frog), pond.drawn::<Label>(frog)), (Some(&Picture(Some(Archetype::Stone))), None));
+    assert_eq!((pond.mirrored(), pond.x(frog)), (vec![frog], 4.0));
+}
+
+#[test]
+fn a_state_is_written_only_when_it_is_another() {
+    let mut pond = Pond::new();
+    let frog = pond.world().spawn(frog(0.0, 0.0));
+    pond.frame(0);
+    pond.world().move_to(frog, Mood::Asleep).unwrap();
+    let snapshot = pond.world().snapshot();
+    pond.frame(0);
+    pond.world().restore(&snapshot);
+    pond.frame(0);
+    assert_eq!(pond.drawn(frog), Some(&Pose(Some(Mood::Asleep), 2)));
+}
+
+#[test]
 fn the_mirrors_go_and_come_with_the_world() {
     let mut pond = Pond::new();
     let frog = pond.world().spawn(frog(4.0, 0.0)).entity();

@@ -36,15 +36,29 @@ pub struct Bubble(pub u8);
 #[derive(Component)]
 pub struct Halo;
 
+/// The archetype for which the Bevy entity was made.
+#[derive(Component, Debug, PartialEq)]
+pub struct Picture(pub Option<Archetype>);
+
+/// The state, and how often it has been written.
+#[derive(Component, Default, Debug, PartialEq)]
+pub struct Pose(pub Option<Mood>, pub u32);
+
+#[derive(Component, Default, Debug, PartialEq)]
+pub struct Shines(pub bool);
+
 /// What [`plugin`] gives each Bevy entity when it spawns, and never writes.
 pub const DEPTH: f32 = 7.0;
 
 pub fn plugin() -> EcsgenPlugin<Schema> {
-    let drawn = Mirror::<Drawn>::new(|_, _| Transform::from_xyz(0.0, 0.0, DEPTH))
-        .blended(|place: &Place, to: &mut Transform| (to.translation.x, to.translation.y) = (place.x, place.y))
-        .changed(|name: &Name, label: &mut Label| label.0.clone_from(name))
-        .inserted(|dream: &Dream| Bubble(dream.0))
-        .inserted(|_: &Crowned| Halo);
+    let drawn =
+        Mirror::<Drawn>::new(|world, it| (Transform::from_xyz(0.0, 0.0, DEPTH), Picture(world.archetype_of(it))))
+            .blended(|place: &Place, to: &mut Transform| (to.translation.x, to.translation.y) = (place.x, place.y))
+            .changed(|name: &Name, label: &mut Label| label.0.clone_from(name))
+            .optional(|crown: Option<&Crowned>, shines: &mut Shines| shines.0 = crown.is_some())
+            .state(|mood: Mood, pose: &mut Pose| *pose = Pose(Some(mood), pose.1 + 1))
+            .inserted(|dream: &Dream| Bubble(dream.0))
+            .inserted(|_: &Crowned| Halo);
     EcsgenPlugin::default().mirror(drawn).mirror(Mirror::<Royals>::new(|_, _| ())).outgoing::<Splash>()
 }
 

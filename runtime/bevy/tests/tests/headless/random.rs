@@ -1,5 +1,6 @@
 //! After any operations, Bevy has what a scan of the world finds.
 
+use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
 use ecsgen_runtime::Rng;
 
@@ -18,7 +19,7 @@ fn act(pond: &mut Pond, kept: &mut Kept, rng: &mut Rng) {
     };
     let mirror = pond.mirror(entity);
     let world = pond.world();
-    match rng.below(20) {
+    match rng.below(26) {
         0..=3 => _ = world.spawn(frog(rng.f32(), number.into())),
         4 | 5 => _ = world.despawn(entity),
         6 => _ = world.set(entity, Place { x: rng.f32(), y: rng.f32() }),
@@ -30,12 +31,20 @@ fn act(pond: &mut Pond, kept: &mut Kept, rng: &mut Rng) {
         13 => _ = world.insert(entity, Crowned),
         14 => _ = world.remove::<Crowned>(entity),
         15 => world.set_paused(number == 0),
-        16 if number == 0 => kept.snapshot = Some(world.snapshot()),
+        16 if number == 0 && !world.is_mid_step() => kept.snapshot = Some(world.snapshot()),
         16 => kept.snapshot.iter().for_each(|snapshot| world.restore(snapshot)),
-        17 if number == 0 => kept.save = Some(world.save().unwrap()),
+        17 if number == 0 && !world.is_mid_step() => kept.save = Some(world.save().unwrap()),
         17 if number == 1 => kept.save.iter().for_each(|save| _ = world.load(save).unwrap()),
         18 if number == 0 && rng.chance(0.3) => *world = World::default(),
         19 => mirror.into_iter().for_each(|mirror| _ = pond.0.world_mut().despawn(mirror)),
+        20 if number == 0 => _ = world.convert::<Stone>(entity),
+        20 => _ = world.convert::<Frog>(entity),
+        21 => _ = world.clone_entity(entity),
+        22 => _ = world.step_system(),
+        23 if number == 0 => world.keep_history(Default::default()).unwrap(),
+        23 => _ = world.go_to_step(world.time().step.saturating_sub(number.into())),
+        24 if number == 0 => pond.0.world_mut().resource_mut::<Time<Virtual>>().pause(),
+        24 => pond.0.world_mut().resource_mut::<Time<Virtual>>().unpause(),
         _ => world.tick(),
     }
 }
@@ -53,6 +62,9 @@ fn check(pond: &mut Pond) {
         assert_eq!(pond.drawn::<Label>(entity).map(|it| &it.0), world.get::<Name>(entity).map(|it| &it.0));
         assert_eq!(pond.drawn::<Bubble>(entity).map(|it| it.0), world.get::<Dream>(entity).map(|it| it.0));
         assert_eq!(pond.drawn::<Halo>(entity).is_some(), world.has::<Crowned>(entity));
+        assert_eq!(pond.drawn(entity), Some(&Shines(world.has::<Crowned>(entity))));
+        assert_eq!(pond.drawn(entity), Some(&Picture(world.archetype_of(entity))));
+        assert_eq!(pond.drawn::<Pose>(entity).and_then(|pose| pose.0), world.state::<Mood>(entity));
     }
 }
 

@@ -55,6 +55,40 @@ fn a_run_condition_stops_the_steps_and_not_the_mirrors() {
 }
 
 #[test]
+fn a_write_shows_at_once_in_every_kind_of_pause() {
+    let pauses: [fn(&mut Pond); 4] = [
+        |pond| pond.world().set_paused(true),
+        |pond| pond.0.world_mut().resource_mut::<Time<Virtual>>().pause(),
+        |pond| pond.0.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(0.0),
+        |pond| _ = pond.0.configure_sets(Simulation, SimulationSystems::Step.run_if(|| false)),
+    ];
+    let shown = pauses.map(|pause| {
+        let mut pond = Pond::new();
+        let [edited, swims] = [(); 2].map(|()| pond.world().spawn(frog(0.0, 2.0)));
+        pond.frame(STEP + STEP / 2);
+        pause(&mut pond);
+        pond.world().set(edited, Place { x: 50.0, y: 0.0 }).unwrap();
+        pond.frame(STEP);
+        (pond.x(edited), pond.x(swims))
+    });
+    assert_eq!(shown, [(50.0, 1.0); 4]);
+}
+
+#[test]
+fn a_game_that_ticks_says_how_far_to_blend() {
+    let mut pond = Pond::with(plugin().without_steps());
+    let frog = pond.world().spawn(frog(0.0, 4.0));
+    pond.world().tick();
+    let shown = [0.25, 1.0, -1.0, f32::NAN, f32::INFINITY].map(|alpha| {
+        pond.world().set_alpha(alpha);
+        pond.frame(STEP);
+        pond.x(frog)
+    });
+    assert_eq!(shown, [1.0, 4.0, 0.0, 0.0, 4.0]);
+    assert_eq!(pond.world().update(std::time::Duration::ZERO), 0);
+}
+
+#[test]
 fn a_game_can_run_the_steps_itself() {
     let mut pond = Pond::with(plugin().without_steps());
     pond.0.add_systems(BeforeSteps, |mut world: NonSendMut<World>| (0..3).for_each(|_| world.tick()));
