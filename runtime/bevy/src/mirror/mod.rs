@@ -36,17 +36,23 @@ pub struct Mirror<Q> {
 /// A plugin is built from a shared reference, so it cannot give away a system that it holds.
 type MakeSystem = dyn Fn() -> ScheduleConfigs<ScheduleSystem> + Send + Sync;
 
-impl<Q: NamedQuery<Schema: Feeds>> Mirror<Q> {
+// `new` has the bound itself, since only then does the compiler tell a game which feature its schema lacks.
+impl<Q: NamedQuery> Mirror<Q> {
     /// Spawns each Bevy entity with a [`MirrorOf`] and what `bundle` returns.
     ///
     /// For what needs Bevy's assets or resources, return a marker and observe `On<Add, Marker>`.
     pub fn new<B: Bundle>(
         bundle: impl Fn(&rt::World<Q::Schema>, rt::Entity) -> B + Clone + Send + Sync + 'static,
-    ) -> Self {
+    ) -> Self
+    where
+        Q::Schema: Feeds,
+    {
         let mirror = Self { systems: Vec::new(), query: std::marker::PhantomData };
         mirror.then(move || entities::spawn_and_despawn::<Q, B>(bundle.clone()))
     }
+}
 
+impl<Q: NamedQuery<Schema: Feeds>> Mirror<Q> {
     /// Calls `write` in each frame in which the [blended](rt::World::blended) value of `C` may have moved. This is how
     /// a position gets into a `Transform`. A Bevy entity that has no `B` is given the default.
     #[must_use]
