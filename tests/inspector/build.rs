@@ -8,6 +8,7 @@ fn main() {
     ecsgen::build("schemas/farm.toml");
     ecsgen::build("schemas/grove.toml");
     ecsgen::build("schemas/heap.toml");
+    ecsgen::build("schemas/hive.toml");
     ecsgen::build("schemas/plain.toml");
     ecsgen::build("schemas/screens.toml");
     ecsgen::build("schemas/timers.toml");

@@ -4,7 +4,7 @@
 use ecsgen_runtime::inspect::{Edit, EditError, EntityEdit, Inspectable, Spot};
 use ecsgen_runtime::{Entity, Kind, World};
 
-use crate::draft::Field;
+use crate::draft::{Draft, Field};
 use crate::{Inspector, Notice, Tab};
 
 pub enum Action<S: Inspectable> {
@@ -29,7 +29,7 @@ impl<S: Inspectable> Inspector<S> {
         let typed = self.typing.take_finished();
         if !typed.is_empty() {
             self.dismiss_outdated(true);
-            typed.into_iter().for_each(|(field, text)| self.enter(world, field, text));
+            typed.into_iter().for_each(|draft| self.enter(world, draft));
             if let Some(Notice::Refusal { is_of_typing, .. }) = &mut self.notice {
                 *is_of_typing = true;
             }
@@ -95,8 +95,11 @@ impl<S: Inspectable> Inspector<S> {
         }
     }
 
-    fn enter(&mut self, world: &mut World<S>, field: Field<S>, text: String) {
+    fn enter(&mut self, world: &mut World<S>, Draft { field, owner, text, .. }: Draft<S>) {
         match field {
+            _ if field.owner(world) != owner => {
+                self.refuse(format_args!("`{text}` was not entered: the game has replaced what it was typed for"));
+            }
             Field::Value(spot) => self.run(world, Action::Edit(spot, Edit::Set(text))),
             Field::Handle(_) | Field::Target(..) if text.trim().is_empty() => {}
             Field::Handle(spot) => self.run(world, Action::Edit(spot, Edit::Set(text))),
@@ -134,8 +137,13 @@ impl<S: Inspectable> Inspector<S> {
     }
 
     fn go_to(&mut self, world: &mut World<S>, step: u64) {
+        if world.is_client() {
+            return self.refuse(format_args!("Cannot go there: a client follows its server"));
+        }
         // No snapshot holds the middle of a step, so an edit there is kept by ending the step.
-        if self.edited_step.take() == Some(world.time().step) && world.is_mid_step() {
+        let now = world.time().step;
+        let will_be_kept = world.history_steps().is_some_and(|steps| (*steps.start()..=now + 1).contains(&step));
+        if will_be_kept && self.edited_step.take() == Some(now) && world.is_mid_step() {
             world.tick();
         }
         if let Err(error) = world.go_to_step(step) {
@@ -154,7 +162,7 @@ impl<S: Inspectable> Inspector<S> {
 /// What follows "Cannot".
 fn describe<S: Inspectable>(edit: EntityEdit<S>) -> String {
     match edit {
-        EntityEdit::Spawn(archetype) => format!("spawn a `{}`", archetype.name()),
+        EntityEdit::Spawn(archetype) => format!("spawn `{}`", archetype.name()),
         EntityEdit::Clone(entity) => format!("clone {entity}"),
         EntityEdit::Despawn(entity) => format!("despawn {entity}"),
         EntityEdit::Insert(entity, component) => format!("add `{}` to {entity}", component.name()),

@@ -7,6 +7,7 @@
 mod actions;
 mod comparison;
 mod draft;
+mod drag;
 mod moment;
 #[cfg(feature = "macroquad")]
 mod overlay;
@@ -24,7 +25,7 @@ use std::time::Duration;
 use actions::Action;
 use comparison::Comparison;
 use draft::Typing;
-use ecsgen_runtime::inspect::{Difference, EntityEdit, HistoryLimits, Inspectable, Work};
+use ecsgen_runtime::inspect::{Difference, EntityEdit, HistoryLimits, Identity, Inspectable, Work};
 use ecsgen_runtime::{Entity, World};
 #[cfg(feature = "egui-0-38")]
 pub use egui;
@@ -47,6 +48,8 @@ pub struct Inspector<S: Inspectable> {
     limits: HistoryLimits,
     keeps_history: bool,
     clock: Option<fn() -> Duration>,
+    /// The world of the last call.
+    world: Option<Identity>,
     tab: Tab,
     table: Table<S>,
     tree: Tree<S>,
@@ -107,6 +110,7 @@ impl<S: Inspectable> Default for Inspector<S> {
             limits: HistoryLimits::default(),
             keeps_history: true,
             clock: None,
+            world: None,
             tab: Tab::Entities,
             table: Table::default(),
             tree: Tree::of_first_relation(),
@@ -141,7 +145,7 @@ impl<S: Inspectable> Inspector<S> {
     /// Call this in place of drawing while the panel is hidden. It has the world keep its history and its journal, so
     /// that there is a past to show, and makes the edit that was being typed when the panel was hidden.
     pub fn watch(&mut self, world: &mut World<S>) {
-        self.keep_records(world);
+        self.attach(world);
         // A host that also calls this in the frames that it draws has not hidden the panel.
         if self.calls != [HostCall::Watch, HostCall::Show] {
             self.typing.finish();
@@ -150,11 +154,19 @@ impl<S: Inspectable> Inspector<S> {
         self.calls = [self.calls[1], HostCall::Watch];
     }
 
-    fn keep_records(&self, world: &mut World<S>) {
+    /// Has the world keep its records, and forgets what was known of any other world.
+    fn attach(&mut self, world: &mut World<S>) {
+        let identity = world.identity(None);
+        if self.world.replace(identity).is_some_and(|last| last != identity) {
+            (self.edited_step, self.last_work, self.notice, self.selection.linking) = (None, None, None, None);
+            self.switches.clear();
+            self.actions.clear();
+            self.changes += 1;
+        }
         if world.journal().is_none() {
             world.start_journal();
         }
-        if self.keeps_history && world.history_bytes().is_none() {
+        if self.keeps_history && !world.is_client() && world.history_bytes().is_none() {
             // The controls say so if the schema has no snapshots.
             _ = world.keep_history(self.limits);
         }
@@ -162,7 +174,7 @@ impl<S: Inspectable> Inspector<S> {
 
     /// Draws the panel, and then does to the world what the user has asked for.
     pub fn show(&mut self, ui: &mut impl EguiUi, world: &mut World<S>) {
-        self.keep_records(world);
+        self.attach(world);
         self.calls = [self.calls[1], HostCall::Show];
         match self.clock {
             _ if world.profile().is_some() => {}

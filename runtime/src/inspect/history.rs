@@ -166,7 +166,7 @@ impl<S: Inspectable> History<S> {
             let is_full = self.steps.len() >= most_steps
                 || size.bytes().saturating_mul(2).saturating_add(self.bytes) > self.limits.bytes;
             let dropped = match self.steps.back() {
-                // The game has gone back, or has loaded another time.
+                // The game goes on from an earlier step, or a client has leapt.
                 Some(last) if last.step + 1 != step => self.steps.pop_back(),
                 Some(_) if is_full => self.steps.pop_front(),
                 None if is_full => return,
@@ -176,6 +176,14 @@ impl<S: Inspectable> History<S> {
             // The memory of a larger one would stay, uncounted, and so would that of each value that has shrunk.
             old =
                 dropped.filter(|past| past.size.tables <= size.tables && past.size.heap == 0).map(|past| past.snapshot);
+        }
+    }
+
+    /// Keeps only the steps that lead up to this one.
+    fn end_before(&mut self, step: u64) {
+        while let Some(last) = self.steps.back().filter(|last| last.step + 1 != step) {
+            self.bytes -= last.size.bytes();
+            self.steps.pop_back();
         }
     }
 
@@ -215,7 +223,7 @@ impl<S: Inspectable> World<S> {
     }
 
     /// [Restores](Self::restore) the world as it was when this many steps were complete. The later ones can still be
-    /// gone to, until the game goes on from here or an [edit](Self::edit_spot) is made.
+    /// gone to, until the game goes on from here, restores or loads, or an [edit](Self::edit_spot) is made.
     ///
     /// # Errors
     /// If the history does not have the step.
@@ -263,12 +271,14 @@ impl<S: Inspectable> World<S> {
     /// that [`go_to_step`](Self::go_to_step) or the next step takes has the edit.
     pub(super) fn drop_later_steps(&mut self) {
         let first = self.clock.step + u64::from(!self.is_between_steps());
-        let Some(history) = &mut self.monitor.history else { return };
-        let kept = history.steps.partition_point(|past| past.step < first);
-        history.bytes -= history.steps.drain(kept..).map(|past| past.size.bytes()).sum::<usize>();
+        self.monitor.history.iter_mut().for_each(|history| history.end_before(first));
     }
 
     pub(super) fn keep_step(&mut self, point: &HookPoint<S>) {
+        // `go_to_step` has taken the history out, so this is the game's own restore or load.
+        if let (HookPoint::Resumed, Some(history)) = (point, &mut self.monitor.history) {
+            history.end_before(self.clock.step);
+        }
         // A step that an exclusive system calls for starts from a state that no snapshot can hold.
         let is_due = matches!(point, HookPoint::Call(Call::Step)) && self.is_between_steps();
         if let Some(mut history) = self.monitor.history.take_if(|_| is_due) {

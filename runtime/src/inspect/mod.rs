@@ -7,6 +7,7 @@
 //! | List entities | [`list_entities`](World::list_entities), [`tree_rows`](World::tree_rows) |
 //! | Read and change any value | [`items_of`](World::items_of), [`read_spot`](World::read_spot), [`edit_spot`](World::edit_spot) |
 //! | Spawn, despawn, insert, remove, link and unlink | [`edit_entity`](World::edit_entity) |
+//! | Tell whether a handle still means the same entity | [`identity`](World::identity) |
 //! | Read the schema's `doc` | [`spot_doc`](World::spot_doc), [`doc_of`] |
 //! | Run one system at a time | [`step_system`](World::step_system) |
 //! | Time systems and flushes | [`start_profiling`](World::start_profiling) |
@@ -21,6 +22,7 @@ mod docs;
 mod entities;
 mod figures;
 mod history;
+mod identity;
 mod journal;
 mod listing;
 mod profile;
@@ -43,6 +45,7 @@ pub use docs::doc_of;
 pub use entities::EntityEdit;
 pub use figures::{Figures, Mean, Sample};
 pub use history::{HistoryError, HistoryLimits};
+pub use identity::Identity;
 pub use journal::{Journal, SentEvent, SkippedCommands};
 pub use listing::{Attribute, Filter, Listing, state_names};
 pub use profile::{Looping, Profile};
@@ -56,6 +59,7 @@ pub use crate::reflection::heap::HeapSize;
 pub use crate::reflection::{Datum, Edit, EditError, Key};
 use crate::world::schema::{Abilities, Hook, HookPoint, Schema};
 use catalog::Catalog;
+use identity::WorldId;
 use rows::Visits;
 
 /// What generated code uses.
@@ -85,6 +89,7 @@ type Listener<S> = fn(&mut World<S>, &HookPoint<S>);
 /// What a world keeps for an inspector.
 #[doc(hidden)]
 pub struct Inspection<S: Inspectable> {
+    world: WorldId,
     /// It holds only function pointers, and never changes.
     catalog: AssertUnwindSafe<OnceLock<Arc<Catalog<S>>>>,
     /// A pointer, so that what listens is compiled only for a world that starts it.
@@ -98,8 +103,8 @@ pub struct Inspection<S: Inspectable> {
 
 impl<S: Inspectable> Default for Inspection<S> {
     fn default() -> Self {
-        let catalog = Default::default();
-        Self { catalog, listener: None, stepping: None, profile: None, journal: None, history: None, trail: None }
+        let (catalog, listener, stepping, profile, journal, history, trail) = Default::default();
+        Self { world: WorldId::new(), catalog, listener, stepping, profile, journal, history, trail }
     }
 }
 

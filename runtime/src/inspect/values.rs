@@ -49,10 +49,11 @@ impl<S: Inspectable> World<S> {
         self.read_up_to(spot, EXCERPT)
     }
 
-    pub(super) fn read_up_to(&self, Spot { item, path }: &Spot<S>, limit: usize) -> Option<Datum> {
+    /// As [`read_spot`](Self::read_spot), with up to `limit` items of each list.
+    pub fn read_up_to(&self, Spot { item, path }: &Spot<S>, limit: usize) -> Option<Datum> {
         let structure = &self.structure;
-        let list = |entities: &mut dyn Iterator<Item = Entity>, len| match path[..] {
-            [] => Some(Datum::list_of(entities, len, limit)),
+        let list = |entities: &mut dyn Iterator<Item = Entity>, len: &dyn Fn() -> usize| match path[..] {
+            [] => Some(Datum::list_of(entities, len(), limit)),
             [Key::Index(index)] => entities.nth(index).map(Datum::Entity),
             _ => None,
         };
@@ -61,20 +62,19 @@ impl<S: Inspectable> World<S> {
                 self.catalog().entry(*item)?.values.read(self, *item, path, limit)
             }
             Item::Targets(entity, relation) => {
-                let len = self.leaving(entity, relation).count();
-                list(&mut self.leaving(entity, relation).map(|(_, target)| target), len)
+                let len = || self.leaving(entity, relation).count();
+                list(&mut self.leaving(entity, relation).map(|(_, target)| target), &len)
             }
             Item::Sources(entity, relation) => {
                 let (graph, index) = (structure.graph(relation.index()), structure.locate(entity)?.index);
-                list(
-                    &mut graph.arriving(index).map(|key| structure.entity(graph.source(key))),
-                    graph.source_count(index),
-                )
+                list(&mut graph.arriving(index).map(|key| structure.entity(graph.source(key))), &|| {
+                    graph.source_count(index)
+                })
             }
             Item::FreeHandles => {
                 let fresh = Entity::from_parts(self.allocator.issued(), 1);
                 let handles = || self.allocator.free(structure).chain(fresh);
-                list(&mut handles(), handles().count())
+                list(&mut handles(), &|| handles().count())
             }
             _ if !path.is_empty() => None,
             Item::Archetype(entity) => Some(Datum::Opaque(self.archetype_of(entity)?.name().into())),

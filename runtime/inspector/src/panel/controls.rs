@@ -11,6 +11,13 @@ use crate::text::bytes;
 
 impl<S: Inspectable> Panel<'_, S> {
     pub(super) fn controls(&mut self, ui: &mut Ui) {
+        if self.world.is_client() {
+            ui.label(format!(
+                "step {} of a client. Its server keeps the time, and undoes edits of what it sends.",
+                self.now.step
+            ));
+            return;
+        }
         ui.horizontal(|ui| self.stepping(ui));
         ui.horizontal(|ui| self.timeline(ui));
     }

@@ -11,17 +11,23 @@ use egui::{
 use super::widgets::named;
 use super::{NUMBER_FIELD, Panel, TEXT_FIELD, egui};
 use crate::draft::Field;
+use crate::drag::Drag;
 use crate::text::brief;
 
 const NUMBER_WIDTH: f32 = 64.0;
 const PADDING: f32 = 3.0;
 
 impl<S: Inspectable> Panel<'_, S> {
+    /// The keyboard and a drag do not pass to another entity that has come by the same handle.
+    fn field_id(&self, ui: &Ui, field: &Field<S>, name: &str) -> Id {
+        ui.make_persistent_id((name, field.owner(self.world)))
+    }
+
     /// A field that shows `shown` until it is typed in.
     pub(super) fn text(&mut self, ui: &mut Ui, field: Field<S>, shown: &str, width: f32, hint: &str, name: &str) {
-        let id = ui.make_persistent_id(name);
+        let id = self.field_id(ui, &field, name);
         let had_focus = ui.memory(|memory| memory.has_focus(id));
-        let mut text = self.inspector.typing.text_of(&field).unwrap_or(shown).to_owned();
+        let mut text = self.inspector.typing.text_of(self.world, &field).unwrap_or(shown).to_owned();
         // egui would take the keyboard away before the field has the keys that came in the same frame as a click.
         let swap = |ui: &Ui, rule| {
             ui.ctx().options_mut(|options| std::mem::replace(&mut options.input_options.surrender_focus_on, rule))
@@ -40,17 +46,17 @@ impl<S: Inspectable> Panel<'_, S> {
         }
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         if had_focus || has_focus {
-            self.inspector.typing.set(field, text, response.changed());
+            self.inspector.typing.set(self.world, field, text, response.changed());
             self.typing_in = has_focus.then_some(id);
         }
     }
 
     /// A number to click and type over. It returns the value that it has just been dragged to.
     pub(super) fn number(&mut self, ui: &mut Ui, field: Field<S>, datum: &Datum, name: &str) -> Option<String> {
-        let id = ui.make_persistent_id(name);
+        let id = self.field_id(ui, &field, name);
         if ui.memory(|memory| memory.has_focus(id)) {
             let exact = datum.to_string();
-            if self.inspector.typing.text_of(&field).is_none() {
+            if self.inspector.typing.text_of(self.world, &field).is_none() {
                 select_all(ui, id, &exact);
             }
             let width = (exact.len() as f32 * 7.5).max(NUMBER_WIDTH);
@@ -85,30 +91,12 @@ fn select_all(ui: &Ui, id: Id, text: &str) {
     state.store(ui.ctx(), id);
 }
 
-/// A larger number moves faster, and Shift makes it ten times slower.
+/// Shift makes it ten times slower.
 fn dragged(ui: &Ui, response: &Response, datum: &Datum) -> Option<String> {
-    let points = f64::from(response.drag_delta().x - response.drag_delta().y);
-    if points == 0.0 {
-        return None;
+    if response.drag_started() {
+        ui.data_mut(|data| data.insert_temp(Id::NULL, Drag::from(datum.clone())));
     }
-    let (value, unit, speed) = match *datum {
-        Datum::Signed(value) => (value as f64, 1.0, 0.25),
-        Datum::Unsigned(value) => (value as f64, 1.0, 0.25),
-        Datum::F32(value) if value.is_finite() => (value.into(), 0.001, 0.01),
-        Datum::F64(value) if value.is_finite() => (value, 0.001, 0.01),
-        _ => return None,
-    };
-    let speed = speed * value.abs().sqrt().max(1.0) * if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 };
-    // What is less than one unit waits for the next frame.
-    let units = ui.data_mut(|data| {
-        let rest = data.get_temp_mut_or_default::<f64>(response.id.with("rest"));
-        let units = *rest + points * speed / unit;
-        *rest = units.fract();
-        units.trunc()
-    });
-    (units != 0.0).then(|| match *datum {
-        Datum::Signed(value) => value.saturating_add(units as i128).to_string(),
-        Datum::Unsigned(value) => value.saturating_add_signed(units as i128).to_string(),
-        _ => format!("{:.3}", value + units * unit),
-    })
+    let delta = response.dragged().then(|| response.drag_delta())?;
+    let points = f64::from(delta.x - delta.y) * if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 };
+    ui.data_mut(|data| data.get_temp_mut_or_insert_with(Id::NULL, || Drag::from(datum.clone())).advance(points))
 }

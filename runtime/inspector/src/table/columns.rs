@@ -19,9 +19,18 @@ impl<S: Inspectable> Column<S> {
 
     /// `None` if the entity lacks the value, or has no targets.
     pub fn read(&self, world: &World<S>, entity: Entity) -> Option<Datum> {
+        self.present(world.read_spot(&self.spot(entity)))
+    }
+
+    /// With every item of its lists.
+    pub fn read_whole(&self, world: &World<S>, entity: Entity) -> Option<Datum> {
+        self.present(world.read_up_to(&self.spot(entity), usize::MAX))
+    }
+
+    fn present(&self, value: Option<Datum>) -> Option<Datum> {
         let has_no_targets =
             |it: &Datum| matches!((self.attribute, it), (Attribute::Targets(_), Datum::List { len: 0, .. }));
-        world.read_spot(&self.spot(entity)).filter(|datum| !has_no_targets(datum))
+        value.filter(|datum| !has_no_targets(datum))
     }
 
     /// Such as `offset.x`. It is empty for a whole value.

@@ -13,8 +13,10 @@ const SIGNS: [char; 4] = ['<', '>', '=', '!'];
 #[derive(Clone, Copy)]
 enum Test {
     Contains,
-    /// Holds if the value is one of these to the text.
+    /// The value, or some part of it, is one of these to the text.
     Is(&'static [Ordering]),
+    /// No part equals it.
+    Differs,
 }
 
 struct Term<S: Inspectable> {
@@ -43,7 +45,11 @@ impl<S: Inspectable> Search<S> {
     /// Counts in `reads` the values that it looks at.
     pub fn finds(&self, world: &World<S>, entity: Entity, reads: &mut usize) -> bool {
         self.0.iter().all(|term| {
-            let mut values = term.columns.iter().inspect(|_| *reads += 1).filter_map(|it| it.read(world, entity));
+            let mut values = term.columns.iter().filter_map(|column| {
+                let value = column.read_whole(world, entity);
+                *reads += value.as_ref().map_or(1, size);
+                value
+            });
             term.tests_name && term.holds_for_name(world, entity) || values.any(|value| term.holds(&value))
         })
     }
@@ -55,13 +61,13 @@ impl<S: Inspectable> Term<S> {
         let Some(at) = term.find(&SIGNS[..3]) else { return Ok(Self::word(&term.to_lowercase(), all)) };
         let (name, rest) = term.split_at(at - usize::from(term[..at].ends_with('!')));
         let text = rest.trim_start_matches(SIGNS);
-        let orders: &[Ordering] = match &rest[..rest.len() - text.len()] {
-            "<" => &[Less],
-            "<=" => &[Less, Equal],
-            "=" | "==" => &[Equal],
-            "!=" => &[Less, Greater],
-            ">=" => &[Greater, Equal],
-            ">" => &[Greater],
+        let test = match &rest[..rest.len() - text.len()] {
+            "<" => Test::Is(&[Less]),
+            "<=" => Test::Is(&[Less, Equal]),
+            "=" | "==" => Test::Is(&[Equal]),
+            "!=" => Test::Differs,
+            ">=" => Test::Is(&[Greater, Equal]),
+            ">" => Test::Is(&[Greater]),
             sign => return Err(format!("`{sign}` is none of < <= = != >= >")),
         };
         let ending = format!(".{}", name.to_lowercase());
@@ -73,7 +79,7 @@ impl<S: Inspectable> Term<S> {
         if columns.iter().all(|column| column.is_numeric) && text.parse::<f64>().is_err() {
             return Err(format!("`{name}` needs a number to be compared with"));
         }
-        Ok(Self { text: text.to_lowercase(), test: Test::Is(orders), columns, tests_name: false })
+        Ok(Self { text: text.to_lowercase(), test, columns, tests_name: false })
     }
 
     fn word(word: &str, all: &[Column<S>]) -> Self {
@@ -92,22 +98,49 @@ impl<S: Inspectable> Term<S> {
     }
 
     fn holds(&self, value: &Datum) -> bool {
-        let Test::Is(orders) = self.test else { return brief(value).to_lowercase().contains(&self.text) };
-        let order = match *value {
+        match self.test {
+            Test::Contains => brief(value).to_lowercase().contains(&self.text),
+            Test::Is(orders) => self.is(orders, value),
+            Test::Differs => !self.is(&[Ordering::Equal], value),
+        }
+    }
+
+    fn is(&self, orders: &[Ordering], value: &Datum) -> bool {
+        // Fields mean different things, so only equality looks among them.
+        let looks_inside =
+            orders == [Ordering::Equal] || matches!(value, Datum::List { .. } | Datum::Variant { name: "Some", .. });
+        self.compare(value).is_some_and(|order| orders.contains(&order))
+            || looks_inside && parts(value).any(|part| self.is(orders, part))
+    }
+
+    /// `None` if the text is no value of this kind, as a number is no variant.
+    fn compare(&self, value: &Datum) -> Option<Ordering> {
+        let by_name = || (brief(value).to_lowercase() == self.text).then_some(Ordering::Equal);
+        match *value {
             Datum::Signed(value) => self.order(value).or_else(|| self.order(value as f64)),
             Datum::Unsigned(value) => self.order(value).or_else(|| self.order(value as f64)),
-            Datum::F32(value) => self.order(value),
-            Datum::F64(value) => self.order(value),
-            Datum::List { ref items, .. } => return items.iter().any(|item| self.holds(item)),
-            Datum::Variant { name: "Some", ref fields, .. } => return fields.iter().any(|(_, it)| self.holds(it)),
-            Datum::Variant { name, .. } => Some(name.to_lowercase().cmp(&self.text)),
-            _ => Some(brief(value).to_lowercase().cmp(&self.text)),
-        };
-        // A NaN has no order, and is found by `= nan` and by `!=` any number.
-        match order {
-            Some(order) => orders.contains(&order),
-            None if brief(value).eq_ignore_ascii_case(&self.text) => orders.contains(&Ordering::Equal),
-            None => orders == [Ordering::Less, Ordering::Greater],
+            // A NaN has no order, and is found by its name.
+            Datum::F32(value) => {
+                if value.is_nan() {
+                    by_name()
+                } else {
+                    self.order(value)
+                }
+            }
+            Datum::F64(value) => {
+                if value.is_nan() {
+                    by_name()
+                } else {
+                    self.order(value)
+                }
+            }
+            Datum::Text(ref text) => Some(text.to_lowercase().cmp(&self.text)),
+            Datum::Variant { name, ref among, .. } => {
+                let position = |name: &str| among.iter().position(|it| it.eq_ignore_ascii_case(name));
+                Some(position(name)?.cmp(&position(&self.text)?))
+            }
+            Datum::List { .. } => None,
+            _ => by_name(),
         }
     }
 
@@ -115,4 +148,18 @@ impl<S: Inspectable> Term<S> {
     fn order<T: std::str::FromStr + PartialOrd>(&self, value: T) -> Option<Ordering> {
         value.partial_cmp(&self.text.parse().ok()?)
     }
+}
+
+fn parts(value: &Datum) -> impl Iterator<Item = &Datum> {
+    let (items, fields): (&[_], &[_]) = match value {
+        Datum::List { items, .. } => (items, &[]),
+        Datum::Record(fields) | Datum::Variant { fields, .. } => (&[], fields),
+        _ => (&[], &[]),
+    };
+    items.iter().chain(fields.iter().map(|(_, field)| field))
+}
+
+/// How many values it is made of.
+fn size(value: &Datum) -> usize {
+    1 + parts(value).map(size).sum::<usize>()
 }

@@ -1,6 +1,6 @@
 //! A `constant` resource in the inspector.
 
-mod ecs {
+pub mod ecs {
     ecsgen_runtime::include_schema!("constants");
 }
 

@@ -8,6 +8,7 @@ mod farm;
 mod grove;
 mod heap;
 mod history;
+mod hive;
 #[cfg(feature = "egui-0-36")]
 mod older_egui;
 mod panel;

@@ -3,7 +3,7 @@
 use ecs::*;
 use ecsgen_runtime::inspect::{Edit, EditError, HistoryLimits, Spot};
 
-mod ecs {
+pub mod ecs {
     ecsgen_runtime::include_schema!("timers");
 }
 

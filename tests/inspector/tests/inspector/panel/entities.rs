@@ -5,7 +5,7 @@ use crate::grove::{self, grove};
 
 impl<S: Inspectable> Panel<S> {
     /// The indices of the entities in the rows in view.
-    fn rows(&mut self) -> Vec<u32> {
+    pub(super) fn rows(&mut self) -> Vec<u32> {
         self.0.run_steps(2);
         let rows = self.0.query_all_by(|node| node.toggled().is_some() && node.role() == egui::Role::Button);
         let index = |label: String| label.split_once(' ')?.1.split_once('v')?.0.parse().ok();
@@ -59,12 +59,52 @@ fn the_search_takes_words_handles_and_comparisons() {
         ("Health.current>=0.1 wool != 0", &[2]),
         ("wool < 1.5 calm", &[0, 1]),
         ("follows=3v1", &[0]),
+        ("friend > 5", &[]),
+        ("job > 1", &[]),
+        ("job < graze", &[0, 1, 2]),
+        ("friend != 0v1 name != dolly", &[0, 2]),
     ] {
         assert_eq!(panel.start_typing("Search", search).rows(), rows, "{search}");
     }
     panel.start_typing("Search", "age > 1").shows("no column is named `age`");
     panel.start_typing("Search", "wool > é").shows("`wool` needs a number");
     panel.start_typing("Search", "wool <> 1").shows("`<>` is none of");
+}
+
+#[test]
+fn the_search_looks_at_every_item_of_a_list() {
+    let (mut world, oaks) = grove(40);
+    oaks[2..].iter().for_each(|&oak| world.link(oaks[0], grove::ecs::Shades, oak).unwrap());
+    world.link(oaks[1], grove::ecs::Shades, oaks[2]).unwrap();
+    world.set(oaks[5], grove::ecs::Crop(Some(grove::ecs::Fruit::Nut { weight: 7 }))).unwrap();
+    let mut panel = Panel::of(world);
+    for (search, rows) in [
+        ("shades = 39v1", &[0][..]),
+        ("39v1", &[0, 39]),
+        ("shades != 39v1", &[1]),
+        ("more", &[]),
+        ("crop = some", &[5]),
+        ("crop = nut", &[5]),
+        ("crop = 7", &[5]),
+    ] {
+        assert_eq!(panel.start_typing("Search", search).rows(), rows, "{search}");
+    }
+    for odd in ["=", "!", "!=", "é!=İ", "< <", "height<", "height = = 1", "4294967296v1", "\0", "height>1e999"] {
+        assert_eq!(panel.start_typing("Search", odd).rows(), [], "{odd}");
+    }
+}
+
+#[test]
+fn a_nan_is_sorted_last_and_is_found() {
+    let (mut world, oaks) = grove(4);
+    for (oak, height) in oaks.into_iter().zip([-f32::NAN, f32::INFINITY, 1.0, f32::NEG_INFINITY]) {
+        world.get_mut::<grove::ecs::Trunk>(oak).unwrap().height = height;
+    }
+    let mut panel = Panel::of(world);
+    assert_eq!(panel.click("Sort by Trunk.height").rows(), [3, 2, 1, 0]);
+    for (search, rows) in [("height = nan", &[0][..]), ("height != 1", &[3, 1, 0]), ("height >= 1", &[2, 1])] {
+        assert_eq!(panel.start_typing("Search", search).rows(), rows, "{search}");
+    }
 }
 
 #[test]
@@ -127,5 +167,5 @@ fn entities_are_spawned_given_components_linked_and_despawned() {
     panel
         .click("Spawn an entity")
         .click("Ivy")
-        .shows("Cannot spawn a `Ivy`: archetype `Ivy` requires `Host`, which has no");
+        .shows("Cannot spawn `Ivy`: archetype `Ivy` requires `Host`, which has no");
 }

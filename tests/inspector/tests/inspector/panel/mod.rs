@@ -1,7 +1,10 @@
 //! The panel, driven as a user would.
 
 mod entities;
+mod features;
+mod numbers;
 mod pages;
+mod replacing;
 mod typing;
 
 use ecsgen_inspector::Inspector;
@@ -158,18 +161,6 @@ fn looking_edits_nothing() {
     let before = panel.world().save().unwrap();
     panel.click("0v1 Papers.name").click("0v1 Position.y").click("Entities");
     assert_eq!(panel.world().save().unwrap(), before);
-}
-
-#[test]
-fn a_number_is_dragged() {
-    let Farm { world, sheep, .. } = farm();
-    let mut panel = Panel::of(world);
-    let from = panel.click("Sheep 1v1").0.get_by_label("1v1 Wool").rect().center();
-    panel.0.hover_at(from);
-    panel.0.drag_at(from);
-    [20.0, 40.0].into_iter().for_each(|right| panel.0.hover_at(from + egui::vec2(right, 0.0)));
-    panel.0.run_steps(2);
-    assert!(panel.world().get::<Wool>(sheep[1]).unwrap().0 > 5);
 }
 
 #[test]

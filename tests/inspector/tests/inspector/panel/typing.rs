@@ -3,7 +3,7 @@
 use super::*;
 
 /// Sheep 0v1 is selected at step 5, and 50 has been typed into its health without Enter.
-fn typing() -> (Panel<Schema>, [Entity; 3]) {
+pub fn typing() -> (Panel<Schema>, [Entity; 3]) {
     let Farm { world, sheep, .. } = farm();
     let mut panel = Panel::of(world);
     run(panel.world(), 5);
@@ -12,7 +12,7 @@ fn typing() -> (Panel<Schema>, [Entity; 3]) {
     (panel, sheep)
 }
 
-fn health(world: &World<Schema>, sheep: Entity) -> f32 {
+pub fn health(world: &World<Schema>, sheep: Entity) -> f32 {
     world.get::<Health>(sheep).unwrap().current
 }
 
@@ -140,4 +140,22 @@ fn an_edit_at_an_earlier_step_stays_in_that_step() {
     panel.click("Next system").type_into("0v1 Health.current", "90").click("Back");
     assert_eq!(health(panel.world(), sheep[0]), 70.0);
     assert_eq!(health(panel.type_into("Go to step", "4").world(), sheep[0]), 89.0, "and so does one within a step");
+}
+
+#[test]
+fn a_step_that_cannot_be_gone_to_ends_none() {
+    let (mut panel, _) = typing();
+    panel.click("Next system").type_into("0v1 Wool", "9").type_into("Go to step", "99").shows("not in the history");
+    assert!(panel.world().is_mid_step());
+}
+
+#[test]
+fn text_keeps_its_accents_and_line_breaks() {
+    let (mut panel, sheep) = typing();
+    panel.0.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
+    panel.world().get_mut::<Papers>(sheep[0]).unwrap().name = "Zoë\n羊".into();
+    panel.click("0v1 Papers.name").0.key_press_modifiers(Modifiers::COMMAND, Key::End);
+    panel.0.step();
+    panel.frame([Event::Text("🐑".into())]).click("Resources");
+    assert_eq!(panel.world().get::<Papers>(sheep[0]).unwrap().name, "Zoë\n羊🐑");
 }
