@@ -11,6 +11,8 @@ const SAMPLES: usize = 120;
 const SUMS: usize = 59;
 /// The mean of a time below the clock's step is off by about a tenth once the clock has moved in this many runs.
 const ENOUGH: usize = 100;
+/// A run that took this many times as long as any other near it is taken to have been interrupted.
+const STALL: u32 = 10;
 
 /// What a system or a flush did in one step or, in a frame stage, in one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,16 +50,29 @@ struct Sum {
     /// The runs in which the clock moved.
     timed: usize,
     time: Duration,
+    /// The longest run, and the next longest.
+    longest: [Duration; 2],
 }
 
 impl Sum {
     fn of(sample: &Sample) -> Self {
-        Self { first_round: sample.round, runs: 1, timed: usize::from(!sample.time.is_zero()), time: sample.time }
+        let (time, longest) = (sample.time, [sample.time, Duration::ZERO]);
+        Self { first_round: sample.round, runs: 1, timed: usize::from(!time.is_zero()), time, longest }
     }
 
     fn then(self, later: Self) -> Self {
         let (runs, timed, time) = (self.runs + later.runs, self.timed + later.timed, self.time + later.time);
-        Self { runs, timed, time, ..self }
+        let ([ours, our_next], [theirs, their_next]) = (self.longest, later.longest);
+        let longest = [ours.max(theirs), ours.min(theirs).max(our_next).max(their_next)];
+        Self { runs, timed, time, longest, ..self }
+    }
+
+    /// Counts an interrupted run as the next longest, if runs are shorter than the clock's step. One wait for the
+    /// processor outweighs thousands of those, and would stay in their long mean for minutes.
+    fn without_stall(self) -> Self {
+        let [longest, next] = self.longest;
+        let has_stall = self.timed < self.runs && !next.is_zero() && longest / STALL > next;
+        if has_stall { Self { time: self.time - longest + next, longest: [next; 2], ..self } } else { self }
     }
 }
 
@@ -89,7 +104,8 @@ impl<S: Inspectable> Figures<S> {
     }
 
     /// The mean of its last 120 runs. If those are shorter than a step of the clock, as in a browser, it is of as many
-    /// more as it takes for the clock to have moved in 100, up to 7,200.
+    /// more as it takes for the clock to have moved in 100, up to 7,200. There, a lone run that took ten
+    /// times as long as any near it counts as the next longest.
     pub fn mean(&self) -> Mean {
         let Some(Sum { runs, timed, time, .. }) = self.sum() else { return Mean::NoSamples };
         match timed {
@@ -125,8 +141,9 @@ impl<S: Inspectable> Figures<S> {
     }
 
     fn sum(&self) -> Option<Sum> {
-        let recent = self.samples.iter().map(Sum::of).reduce(Sum::then)?;
-        Some(self.earlier.iter().rfold(recent, |sum, earlier| if sum.timed < ENOUGH { earlier.then(sum) } else { sum }))
+        let recent = self.samples.iter().map(Sum::of).reduce(Sum::then)?.without_stall();
+        let earlier = self.earlier.iter().map(|sum| sum.without_stall());
+        Some(earlier.rfold(recent, |sum, earlier| if sum.timed < ENOUGH { earlier.then(sum) } else { sum }))
     }
 
     /// Its seconds in a mean step up to this round, counting the steps in which it did not run.

@@ -142,6 +142,23 @@ fn a_coarse_clock_gets_a_longer_mean() {
 }
 
 #[test]
+fn a_stall_does_not_outweigh_a_long_mean() {
+    thread_local!(static LOST: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+    thread_local!(static STALL: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+    let mut world = crate::grove::grove(1).0;
+    world.start_profiling_with(|| {
+        LOST.set(LOST.get() + STALL.get());
+        coarse_clock() + LOST.get()
+    });
+    for (steps, stall) in [(3000, 0), (1, 20), (500, 0)] {
+        STALL.set(Duration::from_millis(stall));
+        (0..steps).for_each(|_| world.tick());
+    }
+    let mean = world.profile().unwrap().of(Work::System(crate::grove::ecs::System::Rise)).mean_time();
+    assert!((1500..2500).contains(&mean.as_nanos()), "{mean:?}");
+}
+
+#[test]
 fn an_input_is_in_the_journal_once_however_its_step_is_run_again() {
     let Farm { mut world, sheep, .. } = farm();
     world.set_enabled(System::Suffer, false);
