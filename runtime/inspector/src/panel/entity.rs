@@ -14,7 +14,9 @@ const WIDTH: f32 = 330.0;
 impl<S: Inspectable> Panel<'_, S> {
     /// Takes the right side of `ui`, if an entity is selected.
     pub(super) fn selected_entity(&mut self, ui: &mut Ui) {
-        let Some(entity) = self.inspector.selected() else { return ui.skip_ahead_auto_ids(1) };
+        // When a window's edge is grabbed, egui tries it at its narrowest, and the side would keep that width.
+        let entity = self.inspector.selected().filter(|_| !ui.is_sizing_pass());
+        let Some(entity) = entity else { return ui.skip_ahead_auto_ids(1) };
         let side = egui::Panel::right(ui.make_persistent_id("entity")).resizable(true).default_size(WIDTH);
         let frame = Frame::NONE.inner_margin(Margin { left: 8, ..Margin::ZERO });
         side.max_size((ui.available_width() - 100.0).max(100.0)).frame(frame).show(ui, |ui| {

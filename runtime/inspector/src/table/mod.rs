@@ -48,6 +48,8 @@ pub struct Table<S: Inspectable> {
     pub columns: Vec<Column<S>>,
     /// What is wrong with the search.
     pub complaint: Option<String>,
+    /// How many entities the world had when the rows were made.
+    pub total: usize,
     known: KnownColumns<S>,
     rows: Rows,
     /// What the rows, or the scan that is under way, are for; and when it ended or else began.
@@ -63,6 +65,7 @@ impl<S: Inspectable> Default for Table<S> {
             query: Query { filter: Filter::default(), search: String::new(), sort: None, hidden: Vec::new() },
             columns: Vec::new(),
             complaint: None,
+            total: 0,
             known: KnownColumns::default(),
             rows: Rows::Found(Vec::new()),
             made: None,
@@ -121,7 +124,9 @@ impl<S: Inspectable> Table<S> {
             self.start(world);
             self.made = Some((self.query.clone(), now));
         }
-        if let Some(found) = self.scan.as_mut().and_then(|scan| scan.advance(world)) {
+        if let Some(mut found) = self.scan.as_mut().and_then(|scan| scan.advance(world)) {
+            found.retain(|&entity| world.contains(entity));
+            self.total = world.len();
             (self.rows, self.scan, self.made) = (Rows::Found(found), None, Some((self.query.clone(), now)));
         }
         self.is_behind &= self.scan.is_some();
@@ -132,7 +137,9 @@ impl<S: Inspectable> Table<S> {
         let listing = world.list_entities(*filter);
         (self.scan, self.complaint) = (None, None);
         match Search::parse(search, &self.columns) {
-            Ok(_) if search.trim().is_empty() && sort.is_none() => self.rows = Rows::Listed(listing),
+            Ok(_) if search.trim().is_empty() && sort.is_none() => {
+                (self.rows, self.total) = (Rows::Listed(listing), world.len())
+            }
             Ok(search) => {
                 let entities = (0..listing.len()).filter_map(|row| listing.get(world, row)).collect();
                 self.scan = Some(Scan::new(entities, search, sort.clone()));

@@ -30,7 +30,7 @@ impl<S: Inspectable> Panel<'_, S> {
             let status = match (&table.complaint, table.percent_done()) {
                 (Some(complaint), _) => egui::RichText::new(complaint).color(ui.visuals().warn_fg_color),
                 (None, Some(percent)) => format!("{percent}% done").into(),
-                (None, None) => format!("{} of {} entities", table.len(), self.world.len()).into(),
+                (None, None) => format!("{} of {} entities", table.len(), table.total).into(),
             };
             ui.add(egui::Label::new(status).truncate());
         });

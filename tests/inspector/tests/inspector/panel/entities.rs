@@ -108,6 +108,31 @@ fn a_nan_is_sorted_last_and_is_found() {
 }
 
 #[test]
+fn sorted_rows_are_counted_against_the_world_that_they_were_made_of() {
+    let Farm { world, dog, .. } = farm();
+    let mut panel = Panel::of(world);
+    panel.click("Sort by entity").world().despawn(dog).unwrap();
+    for _ in 0..4 {
+        assert!(panel.frame([]).0.query_by_label("4 of 3 entities").is_none());
+    }
+    panel.shows("3 of 3 entities");
+}
+
+#[test]
+fn widening_the_window_leaves_the_entity_its_width() {
+    let window = |ui: &mut egui::Ui, (inspector, world): &mut (Inspector<_>, World<_>)| inspector.window(ui, world);
+    let mut panel = Panel(Harness::builder().with_size(SIZE).build_ui_state(window, (<_>::default(), farm().world)));
+    let lefts = |panel: &Panel<Schema>| ["Pause", "Entity 0v1"].map(|it| panel.0.get_by_label(it).rect().left());
+    let before = lefts(panel.click("Sheep 0v1"));
+    let [edge, near, far] = [7.0, 30.0, 90.0].map(|left| egui::pos2(before[0] - left, 300.0));
+    for event in [Event::PointerMoved(edge), button(edge, true), Event::PointerMoved(near), Event::PointerMoved(far)] {
+        panel.frame([event]).frame([]);
+    }
+    let after = lefts(panel.frame([button(far, false)]).frame([]));
+    assert!(after[0] < before[0] - 50.0 && (after[1] - before[1]).abs() < 2.0, "{before:?} to {after:?}");
+}
+
+#[test]
 fn a_large_world_is_sorted_and_searched_over_many_frames() {
     let (mut world, oaks) = grove(100_000);
     world.get_mut::<grove::ecs::Trunk>(oaks[77_777]).unwrap().height = -1.0;

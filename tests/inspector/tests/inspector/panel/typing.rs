@@ -54,6 +54,18 @@ fn a_text_is_kept_when_another_field_is_entered() {
 }
 
 #[test]
+fn a_text_is_kept_when_a_later_field_is_clicked_over_three_frames() {
+    let (mut panel, sheep) = typing();
+    for (field, text) in [("0v1 Papers.name", "7"), ("Fill 0v1 Papers.friend", "")] {
+        let place = panel.0.get_by_label(field).rect().center();
+        for event in [Event::PointerMoved(place), button(place, true), button(place, false), Event::Text(text.into())] {
+            panel.frame([event]);
+        }
+    }
+    assert_eq!(panel.world().get::<Papers>(sheep[0]).unwrap().name, "7");
+}
+
+#[test]
 fn tab_makes_the_edit_and_escape_gives_it_up() {
     for (key, expected) in [(Key::Tab, 50.0), (Key::Escape, 5.0)] {
         let (mut panel, sheep) = typing();
