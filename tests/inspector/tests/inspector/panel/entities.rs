@@ -122,8 +122,8 @@ fn sorted_rows_are_counted_against_the_world_that_they_were_made_of() {
 fn widening_the_window_leaves_the_entity_its_width() {
     let window = |ui: &mut egui::Ui, (inspector, world): &mut (Inspector<_>, World<_>)| inspector.window(ui, world);
     let mut panel = Panel(Harness::builder().with_size(SIZE).build_ui_state(window, (<_>::default(), farm().world)));
-    let lefts = |panel: &Panel<Schema>| ["Pause", "Entity 0v1"].map(|it| panel.0.get_by_label(it).rect().left());
-    let before = lefts(panel.click("Sheep 0v1"));
+    let lefts = |panel: &Panel<Schema>| ["Resume", "Entity 0v1"].map(|it| panel.0.get_by_label(it).rect().left());
+    let before = lefts(panel.click("Step").click("Sheep 0v1"));
     let [edge, near, far] = [7.0, 30.0, 90.0].map(|left| egui::pos2(before[0] - left, 300.0));
     for event in [Event::PointerMoved(edge), button(edge, true), Event::PointerMoved(near), Event::PointerMoved(far)] {
         panel.frame([event]).frame([]);
