@@ -90,7 +90,7 @@ fn the_search_looks_at_every_item_of_a_list() {
         assert_eq!(panel.start_typing("Search", search).rows(), rows, "{search}");
     }
     for odd in ["=", "!", "!=", "é!=İ", "< <", "height<", "height = = 1", "4294967296v1", "\0", "height>1e999"] {
-        assert_eq!(panel.start_typing("Search", odd).rows(), [], "{odd}");
+        assert_eq!(panel.start_typing("Search", odd).rows(), [0; 0], "{odd}");
     }
 }
 
